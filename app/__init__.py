@@ -1,0 +1,1 @@
+"""The window, rendering and the `roomsmith` command."""

@@ -1,0 +1,46 @@
+"""Triangles and materials, as the renderer and the exporters take them. Metres, Z up."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL.Image import Image
+
+Colour = tuple[float, float, float]  # sRGB, 0..1
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    """Compared by identity: one object is one material in an export. `colour` multiplies `texture`."""
+
+    name: str
+    colour: Colour
+    roughness: float = 0.7
+    metallic: float = 0.0
+    opacity: float = 1.0
+    emissive: Colour = (0.0, 0.0, 0.0)
+    texture: Image | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """Counter-clockwise triangles of one material. `uv` has v = 0 at the image's bottom, and repeats."""
+
+    vertices: NDArray[np.float32]  # [N, 3]
+    faces: NDArray[np.int32]  # [M, 3]
+    normals: NDArray[np.float32]  # [N, 3], unit
+    material: Material
+    uv: NDArray[np.float32] | None = None  # [N, 2]
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A named thing in a room. Twins share the same `Part` objects, so they can be instanced."""
+
+    name: str
+    role: Literal["piece", "floor", "wall", "ceiling", "door", "window", "decor"]
+    parts: tuple[Part, ...]
+    matrix: NDArray[np.float64]  # [4, 4], rigid: the parts' frame to the room's
+    wall: int | None = None  # index into `Room.walls` of the wall that it belongs to
+    host: str | None = None  # name of the piece that a prop lies on

@@ -1,0 +1,67 @@
+"""A furnished room: what scene files hold."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from math import cos, radians, sin
+
+from shapely import Polygon
+
+from engine.room import Point2, Point3, Room
+
+
+@dataclass(frozen=True)
+class Piece:
+    """`position` is the centre of its box's base; at `yaw` 0 (degrees) its front faces -Y."""
+
+    name: str
+    label: str
+    model: str
+    position: Point3
+    size: Point3
+    yaw: float = 0.0
+    footprint: tuple[Point2, ...] | None = None  # about `position`, before `yaw`; None for a rectangle
+    kind: str | None = None  # finer than the label, such as "wardrobe"
+    locked: bool = False
+
+    @property
+    def bottom(self) -> float:
+        return self.position[2]
+
+    @property
+    def top(self) -> float:
+        return self.position[2] + self.size[2]
+
+    @property
+    def front(self) -> Point2:
+        return sin(radians(self.yaw)), -cos(radians(self.yaw))
+
+    def to_room(self, x: float, y: float) -> Point2:
+        """A point of the piece's own plan, in room coordinates."""
+        c, s = cos(radians(self.yaw)), sin(radians(self.yaw))
+        return self.position[0] + x * c - y * s, self.position[1] + x * s + y * c
+
+    @cached_property
+    def polygon(self) -> Polygon:
+        """Its plan in room coordinates."""
+        x, y = self.size[0] / 2, self.size[1] / 2
+        corners = self.footprint or ((-x, -y), (x, -y), (x, y), (-x, y))
+        return Polygon([self.to_room(*corner) for corner in corners])
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """What it takes to draw a scene's volume again."""
+
+    model: str  # identity of the layout model
+    latent: tuple[float, ...]
+    orientation: int  # one of the eight turns and mirrors
+    seed: int | None = None
+    collision_weight: float = 1.0  # the paper's λ
+
+
+@dataclass(frozen=True)
+class Scene:
+    room: Room
+    pieces: tuple[Piece, ...]
+    style: str | None = None  # None is the first style
+    recipe: Recipe | None = None

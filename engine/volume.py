@@ -1,0 +1,61 @@
+"""The semantic volume, and where its voxels lie in the room."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+EMPTY = 0  # channel 0; channel i is classes[i - 1]
+GRID = (32, 32, 16)  # the most voxels that a room may take
+
+# A floor plan is uint8 [X, Y]: these bits for each column of voxels.
+INSIDE, DOOR, WINDOW = 1, 2, 4
+
+
+@dataclass(frozen=True)
+class Frame:
+    """A grid over the room's bounding box, along its main walls.
+
+    In plan `pitch` is within half a voxel a side of `stride`, so that the outer walls fall on voxel
+    faces. Voxel (i, j, k) spans grid coordinates i..i+1, j..j+1, k..k+1.
+    """
+
+    origin: tuple[float, float]  # room coordinates of grid (0, 0)
+    angle: float  # degrees counter-clockwise from the room's X axis to the grid's
+    pitch: tuple[float, float, float]  # metres a voxel
+    shape: tuple[int, int, int]
+    stride: float
+
+    @cached_property
+    def _rotation(self) -> NDArray[np.float64]:
+        c, s = np.cos(np.radians(self.angle)), np.sin(np.radians(self.angle))
+        return np.array([[c, -s, 0], [s, c, 0], [0, 0, 1]])
+
+    def to_room(self, points: ArrayLike) -> NDArray[np.float64]:
+        """Grid coordinates [..., 3] to metres in the room."""
+        return (np.asarray(points) * self.pitch) @ self._rotation.T + (*self.origin, 0.0)
+
+    def to_grid(self, points: ArrayLike) -> NDArray[np.float64]:
+        return ((np.asarray(points) - np.array([*self.origin, 0.0])) @ self._rotation) / self.pitch
+
+
+@dataclass(frozen=True, eq=False)
+class Volume:
+    """Class probabilities [*frame.shape, 1 + classes]. Voxels outside the room are empty."""
+
+    probabilities: NDArray[np.float32]
+    classes: tuple[str, ...]
+    frame: Frame
+    plan: NDArray[np.uint8]
+
+    @classmethod
+    def of_labels(
+        cls, labels: NDArray[np.uint8], classes: tuple[str, ...], frame: Frame, plan: NDArray[np.uint8]
+    ) -> "Volume":
+        return cls(np.eye(len(classes) + 1, dtype=np.float32)[labels], classes, frame, plan)
+
+    @cached_property
+    def labels(self) -> NDArray[np.uint8]:
+        """The likeliest channel of each voxel."""
+        return self.probabilities.argmax(-1).astype(np.uint8)

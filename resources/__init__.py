@@ -1,0 +1,1 @@
+"""Data only: shipped models, tables, styles and icons."""

@@ -1,0 +1,1 @@
+"""View sets, the adversarial training loop and evaluation."""
