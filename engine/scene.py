@@ -3,10 +3,13 @@
 from dataclasses import dataclass
 from functools import cached_property
 from math import cos, radians, sin
+from typing import Literal
 
 from shapely import Polygon
 
-from engine.room import Point2, Point3, Room
+from engine.room import Opening, Point2, Point3, Room
+
+RetrievalMethod = Literal["shape", "box"]
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,16 @@ class Piece:
 
 
 @dataclass(frozen=True)
+class Draw:
+    """One pass of the generator, and its share of a volume."""
+
+    latent: tuple[float, ...]
+    orientation: int
+    openings: tuple[Opening, ...] | None = None
+    weight: float = 1.0
+
+
+@dataclass(frozen=True)
 class Recipe:
     """What it takes to draw a scene's volume again."""
 
@@ -57,6 +70,16 @@ class Recipe:
     orientation: int  # one of the eight turns and mirrors
     seed: int | None = None
     collision_weight: float = 1.0  # the paper's λ
+    method: RetrievalMethod = "shape"
+    openings: tuple[Opening, ...] | None = None  # those that the generator was shown; None for "unknown"
+    faded_in: tuple[Draw, ...] = ()  # further volumes of a cross-fade
+    erased: tuple[str, ...] = ()  # forbidden classes, cleared from the volume
+
+    @property
+    def draws(self) -> tuple[Draw, ...]:
+        """Every pass, the recipe's own first. The weights add up to 1."""
+        rest = 1 - sum(draw.weight for draw in self.faded_in)
+        return Draw(self.latent, self.orientation, self.openings, rest), *self.faded_in
 
 
 @dataclass(frozen=True)

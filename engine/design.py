@@ -1,0 +1,63 @@
+"""What is asked of the designer, and what it answers. Light to import: no torch."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from engine.errors import CannotFurnishError
+from engine.room import Room
+from engine.scene import Piece, Recipe, RetrievalMethod, Scene
+from engine.volume import Volume
+from engine.wishes import Wish
+
+if TYPE_CHECKING:
+    from engine.faults import Fault
+    from engine.furnishing.furnish import Furnishing
+    from engine.furnishing.retrieval import Retrieval
+    from engine.view import View
+
+MAX_SEED = 2**53 - 1  # the largest whole number that every JSON reader keeps exactly
+MAX_COLLISION_WEIGHT = 1000.0
+
+
+@dataclass(frozen=True)
+class Request:
+    """Equal requests give equal designs. The last three fields never change the volume."""
+
+    room: Room
+    seed: int = 0
+    wishes: tuple[Wish, ...] = ()
+    keep: tuple[Piece, ...] = ()  # never moved; the rest is generated around them
+    orientation: int | None = None  # hold one of the eight turns and mirrors
+    like: Recipe | None = None  # vary this design instead of starting afresh
+    strength: float = 0.35  # of the variation: 0 is the same latent, 1 an unrelated one
+    view: View | None = None  # agree with this depth-and-label view of the room
+    collision_weight: float = 1.0  # the paper's λ
+    method: RetrievalMethod = "shape"
+    style: str | None = None  # None lets the seed pick
+
+    def holding(self, pinned: Design) -> Request:
+        """The same request in the orientation and with the openings of `pinned`, so that the two blend well."""
+        recipe = pinned.scene.recipe
+        return replace(self, room=pinned.scene.room, orientation=recipe.orientation if recipe else None)
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """A scene with the steps that led to it, which are None only if it was reopened without its model."""
+
+    scene: Scene
+    volume: Volume | None
+    retrieval: Retrieval | None
+    furnishing: Furnishing | None
+    faults: tuple[Fault, ...]
+    notes: tuple[str, ...] = ()  # plain sentences for the user, such as "A box stands in for ..."
+
+
+class NoDesignError(CannotFurnishError):
+    """The search spent its budget. The message says which part failed; `closest` is the best that it saw."""
+
+    def __init__(self, message: str, closest: Design | None = None) -> None:
+        super().__init__(message)
+        self.closest = closest

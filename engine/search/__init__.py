@@ -1,0 +1,1 @@
+"""Choose among the generator's volumes."""

@@ -1,0 +1,79 @@
+"""What must and must not be in a room."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from engine.errors import InputError
+from engine.scene import Piece
+
+MAX_COUNT = 50
+_ITEM = re.compile(r"(?P<name>[^:=]+?)\s*(?:[:=]\s*(?P<count>[0-9]{1,9}))?")
+
+
+@dataclass(frozen=True)
+class Wish:
+    """Between `least` and `most` pieces whose label, or finer kind such as "wardrobe", is `name`."""
+
+    name: str
+    least: int = 1
+    most: int | None = None
+
+    @classmethod
+    def forbid(cls, name: str) -> "Wish":
+        return cls(name, 0, 0)
+
+    def miss(self, found: int) -> int:
+        """How many pieces too few or too many `found` is."""
+        return max(self.least - found, 0 if self.most is None else found - self.most, 0)
+
+    def count(self, pieces: Iterable[Piece]) -> int:
+        """A name that is a label counts that label only: a desk chair is no desk."""
+        return sum(self.name == piece.label or self.name == kind_name(piece.label, piece.kind) for piece in pieces)
+
+    def __str__(self) -> str:
+        thing = self.name.replace("_", " ")
+        if self.most == 0:
+            return f"no {thing}"
+        if self.most is None:
+            return f"at least {self.least} × {thing}"
+        if self.least == 0:
+            return f"at most {self.most} × {thing}"
+        return f"{self.least} × {thing}" if self.least == self.most else f"{self.least} to {self.most} × {thing}"
+
+
+# Kinds that mean nothing without their label.
+_ADJECTIVES = {
+    "single", "double", "dining", "desk", "coffee", "side", "straight", "corner", "table", "floor", "ceiling",
+    "pendant", "wall", "standing",
+}  # fmt: skip
+
+
+def kind_name(label: str, kind: str | None) -> str:
+    """How a kind is wished for: "wardrobe", "dining_table", "floor_lamp"."""
+    if kind is None or kind == label:
+        return label
+    return f"{kind}_{label}" if kind in _ADJECTIVES else kind
+
+
+def parse_wishes(require: str = "", forbid: str = "") -> tuple[Wish, ...]:
+    """Read lists such as "desk, chair:4". A required count is a least; a forbidden one is the first too many."""
+    least = dict(_items(require))
+    most = {name: count - 1 for name, count in _items(forbid)}
+    wishes = []
+    for name in least | most:
+        if least.get(name) == 0:  # "chair:0" can only mean none
+            most[name] = 0
+        wish = Wish(name, least.get(name, 0), max(most[name], 0) if name in most else None)
+        if wish.most is not None and wish.most < wish.least:
+            raise InputError(f"'{name}' is both required and forbidden.")
+        wishes.append(wish)
+    return tuple(wishes)
+
+
+def _items(text: str) -> Iterable[tuple[str, int]]:
+    for item in filter(None, map(str.strip, re.split(r"[,;]", text))):
+        match = _ITEM.fullmatch(item)
+        if not match or int(match["count"] or 1) > MAX_COUNT:
+            raise InputError(f"Cannot read the wish '{item}': write a name, or a name and a count up to {MAX_COUNT}, as in chair:4.")
+        yield re.sub(r"[\s-]+", "_", match["name"].lower()), int(match["count"] or 1)
