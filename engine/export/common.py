@@ -1,0 +1,62 @@
+"""What the mesh formats share: axes, image encoding and names that are safe in a file."""
+
+import io
+import re
+import unicodedata
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL.Image import Image
+
+# (x, y, z) becomes (x, z, -y).
+Y_UP = np.array([[1.0, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
+
+
+def moved(points: NDArray[np.floating], matrix: NDArray[np.float64]) -> NDArray[np.float64]:
+    return turned(points, matrix) + matrix[:3, 3]
+
+
+def turned(directions: NDArray[np.floating], matrix: NDArray[np.float64]) -> NDArray[np.float64]:
+    return directions @ matrix[:3, :3].T
+
+
+class EncodedImage(NamedTuple):
+    data: bytes
+    suffix: str
+    media_type: str
+
+
+def has_holes(image: Image) -> bool:
+    return image.has_transparency_data and image.convert("RGBA").getchannel("A").getextrema() != (255, 255)
+
+
+def encode_image(image: Image) -> EncodedImage:
+    """JPEG, which is several times smaller and quicker, unless the image needs its alpha."""
+    file = io.BytesIO()
+    if has_holes(image):
+        image.convert("RGBA").save(file, "PNG", compress_level=3)
+        return EncodedImage(file.getvalue(), ".png", "image/png")
+    image.convert("RGB").save(file, "JPEG", quality=90)
+    return EncodedImage(file.getvalue(), ".jpg", "image/jpeg")
+
+
+def one_line(text: str) -> str:
+    """`text` without line breaks, or the control characters that XML forbids."""
+    return " ".join("".join(c if c.isprintable() else " " for c in text).split())
+
+
+def ascii_word(text: str) -> str:
+    """`text` as a word that every OBJ reader and file system takes."""
+    plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
+    return re.sub(r"[^A-Za-z0-9_.-]+", "_", plain).strip("_.-") or "unnamed"
+
+
+def unused(name: str, taken: set[str]) -> str:
+    """`name`, numbered if it is in `taken` in any letter case. The result joins `taken`."""
+    result, number = name, 1
+    while result.casefold() in taken:
+        number += 1
+        result = f"{name}_{number}"
+    taken.add(result.casefold())
+    return result

@@ -1,0 +1,88 @@
+"""Write a scene in the format that a file's suffix names."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from engine.errors import InputError
+from engine.files import write_atomically
+
+if TYPE_CHECKING:
+    from engine.catalogue.catalogue import Catalogue
+    from engine.scene import Scene
+    from engine.volume import Volume
+
+
+@dataclass(frozen=True)
+class Format:
+    suffix: str
+    title: str
+    needs_volume: bool = False
+    has_shell: bool = False  # `walls` and `ceiling` apply
+
+
+FORMATS = {
+    row.suffix: row
+    for row in (
+        Format(".glb", "glTF binary", has_shell=True),
+        Format(".obj", "Wavefront OBJ", has_shell=True),
+        Format(".sh3d", "Sweet Home 3D", has_shell=True),
+        Format(".svg", "Dimensioned plan"),
+        Format(".json", "Roomsmith scene"),
+        Format(".npz", "Semantic volume, arrays", needs_volume=True),
+        Format(".ply", "Semantic volume, coloured mesh", needs_volume=True),
+    )
+}
+
+
+def format_of(path: Path) -> Format:
+    if found := FORMATS.get(path.suffix.lower()):
+        return found
+    raise InputError(f"Cannot export {path.name}: the name must end in one of {', '.join(FORMATS)}.")
+
+
+def export(
+    path: Path | str,
+    scene: Scene,
+    catalogue: Catalogue,
+    *,
+    volume: Volume | None = None,
+    walls: bool = True,
+    ceiling: bool = False,
+) -> list[Path]:
+    """Write `path` and its companions (materials, textures, credits). Returns them, `path` first."""
+    files = encode(Path(path), scene, catalogue, volume=volume, walls=walls, ceiling=ceiling)
+    for file, data in files.items():
+        write_atomically(file, data)
+    return list(reversed(files))
+
+
+def encode(
+    path: Path,
+    scene: Scene,
+    catalogue: Catalogue,
+    *,
+    volume: Volume | None = None,
+    walls: bool = True,
+    ceiling: bool = False,
+) -> dict[Path, bytes]:
+    """What `export` would write, `path` last. Equal scenes give equal bytes."""
+    # Imported here so that menus and --help can read FORMATS at no cost.
+    from engine.assembly import assemble
+    from engine.export import credits, glb, obj, voxels
+
+    kind = format_of(path)
+    if kind.needs_volume:
+        if volume is None:
+            raise InputError(f"Cannot export {path.name}: this scene has no semantic volume.")
+        return {path: voxels.encode_npz(volume) if kind.suffix == ".npz" else voxels.encode_ply(volume)}
+    nodes = assemble(scene, catalogue, walls=walls, ceiling=ceiling)
+    lines = credits.credit_lines(scene, catalogue)
+    files = {f"{path.stem}.credits.txt": "".join(f"{line}\n" for line in lines).encode()} if lines else {}
+    if kind.suffix == ".glb":
+        files[path.name] = glb.encode_glb(nodes, credits=lines)
+    elif kind.suffix == ".obj":
+        files |= obj.encode_obj(path.name, nodes, credits=lines)
+    return {path.parent / name: data for name, data in files.items()}
