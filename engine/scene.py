@@ -8,6 +8,7 @@ from typing import Literal
 from shapely import Polygon
 
 from engine.room import Opening, Point2, Point3, Room
+from engine.wishes import Wish
 
 RetrievalMethod = Literal["shape", "box"]
 
@@ -73,7 +74,7 @@ class Recipe:
     method: RetrievalMethod = "shape"
     openings: tuple[Opening, ...] | None = None  # those that the generator was shown; None for "unknown"
     faded_in: tuple[Draw, ...] = ()  # further volumes of a cross-fade
-    erased: tuple[str, ...] = ()  # forbidden classes, cleared from the volume
+    wishes: tuple[Wish, ...] = ()  # their upper limits hold at every λ
 
     @property
     def draws(self) -> tuple[Draw, ...]:

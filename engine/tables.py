@@ -1,6 +1,7 @@
 """The tables in `resources/`."""
 
 import colorsys
+import re
 import tomllib
 import zlib
 from dataclasses import dataclass
@@ -16,6 +17,11 @@ def read_table(name: str) -> dict[str, Any]:
     return tomllib.loads((files("resources") / f"{name}.toml").read_text(encoding="utf-8"))
 
 
+def plain_name(text: str) -> str:
+    """A label or room type as the tables spell it: "Living room" is `living_room`."""
+    return re.sub(r"[\s-]+", "_", text.strip().lower())
+
+
 @dataclass(frozen=True)
 class RoomType:
     name: str
@@ -26,6 +32,8 @@ class RoomType:
     default_size: tuple[float, float]
     classes: tuple[str, ...]
     essential: tuple[str, ...]
+    main_piece: str = ""
+    least_floor: tuple[float, float] | None = None  # that the main piece needs
 
 
 @cache

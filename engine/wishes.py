@@ -3,9 +3,13 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from engine.errors import InputError
-from engine.scene import Piece
+from engine.tables import plain_name
+
+if TYPE_CHECKING:
+    from engine.scene import Piece
 
 MAX_COUNT = 50
 _ITEM = re.compile(r"(?P<name>[^:=]+?)\s*(?:[:=]\s*(?P<count>[0-9]{1,9}))?")
@@ -27,9 +31,11 @@ class Wish:
         """How many pieces too few or too many `found` is."""
         return max(self.least - found, 0 if self.most is None else found - self.most, 0)
 
-    def count(self, pieces: Iterable[Piece]) -> int:
+    def count(self, pieces: Iterable["Piece"]) -> int:
         """A name that is a label counts that label only: a desk chair is no desk."""
-        return sum(self.name == piece.label or self.name == kind_name(piece.label, piece.kind) for piece in pieces)
+        return sum(
+            self.name == piece.label or self.name == kind_name(piece.label, piece.kind) for piece in pieces
+        )
 
     def __str__(self) -> str:
         thing = self.name.replace("_", " ")
@@ -39,7 +45,9 @@ class Wish:
             return f"at least {self.least} × {thing}"
         if self.least == 0:
             return f"at most {self.most} × {thing}"
-        return f"{self.least} × {thing}" if self.least == self.most else f"{self.least} to {self.most} × {thing}"
+        return (
+            f"{self.least} × {thing}" if self.least == self.most else f"{self.least} to {self.most} × {thing}"
+        )
 
 
 # Kinds that mean nothing without their label.
@@ -75,5 +83,7 @@ def _items(text: str) -> Iterable[tuple[str, int]]:
     for item in filter(None, map(str.strip, re.split(r"[,;]", text))):
         match = _ITEM.fullmatch(item)
         if not match or int(match["count"] or 1) > MAX_COUNT:
-            raise InputError(f"Cannot read the wish '{item}': write a name, or a name and a count up to {MAX_COUNT}, as in chair:4.")
-        yield re.sub(r"[\s-]+", "_", match["name"].lower()), int(match["count"] or 1)
+            raise InputError(
+                f"Cannot read the wish '{item}': write a name, or a name and a count up to {MAX_COUNT}, as in chair:4."
+            )
+        yield plain_name(match["name"]), int(match["count"] or 1)

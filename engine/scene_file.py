@@ -1,0 +1,223 @@
+"""Scene and room files: JSON in metres and degrees. docs/scene-files.md describes the fields."""
+
+import json
+from collections import Counter
+from collections.abc import Callable, Collection
+from dataclasses import asdict
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import shapely
+from pydantic import BeforeValidator, Field, model_validator
+
+from engine.errors import InputError
+from engine.files import write_atomically
+from engine.json_input import Length, Number, Record, naming, parse_json, read_json, validate
+from engine.room import DEFAULT_HEIGHT, Opening, Room
+from engine.room_check import MAX_CORNERS, MAX_OPENINGS, check_room
+from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
+from engine.tables import plain_name, read_table, room_types
+from engine.wishes import Wish
+
+FORMAT, VERSION = "roomsmith-scene", 1
+MAX_OBJECTS = 500
+MAX_PIECE_SIDE = 50.0
+MAX_LATENT_SIZE = 4096
+USUAL_HEIGHTS = {"door": (0.0, 2.05), "window": (0.9, 2.1)}  # bottom and top, where a file gives none
+
+
+def _one_of(known: Callable[[], Collection[str]]) -> BeforeValidator:
+    """Read "Living Room" as `living_room`, but leave the spelling of a user's own names alone."""
+    return BeforeValidator(lambda v: plain_name(v) if isinstance(v, str) and plain_name(v) in known() else v)
+
+
+Name = Annotated[str, Field(min_length=1)]
+Point = tuple[Length, Length]
+Outline = Annotated[tuple[Point, ...], Field(max_length=MAX_CORNERS)]
+Side = Annotated[Length, Field(gt=0, le=MAX_PIECE_SIDE)]
+
+
+class _Opening(Record):
+    kind: Annotated[Literal["door", "window"], _one_of(lambda: USUAL_HEIGHTS)]
+    start: Point
+    end: Point
+    bottom: Length | None = None
+    top: Length | None = None
+
+    def value(self, ceiling: float) -> Opening:
+        bottom, top = USUAL_HEIGHTS[self.kind]
+        bottom = bottom if self.bottom is None else self.bottom
+        return Opening(
+            self.kind, self.start, self.end, bottom, min(top, ceiling) if self.top is None else self.top
+        )
+
+
+Openings = Annotated[tuple[_Opening, ...], Field(max_length=MAX_OPENINGS)]
+
+
+def _openings(records: Openings | None, ceiling: float) -> tuple[Opening, ...] | None:
+    return None if records is None else tuple(record.value(ceiling) for record in records)
+
+
+class _Room(Record):
+    type: Annotated[Name, _one_of(room_types)]
+    outline: Outline
+    height: Length | None = None
+    openings: Openings | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _catch_slips(cls, data: Any) -> Any:
+        """Ignoring "heigth" or "doors" as unknown would silently design for another room."""
+        if isinstance(data, dict):
+            absent = cls.model_fields.keys() - data.keys()
+            for key in data.keys() - cls.model_fields.keys():
+                meant = "openings" if key.removesuffix("s") in USUAL_HEIGHTS else key.removeprefix("ceiling_")
+                for field in get_close_matches(meant[:40], absent, n=1, cutoff=0.8):
+                    raise ValueError(f"The room has no field {key[:40]!r}: use '{field}'")
+        return data
+
+    def value(self) -> Room:
+        height = DEFAULT_HEIGHT if self.height is None else self.height
+        room = Room(self.type, self.outline, height, _openings(self.openings, height))
+        check_room(room)
+        return room
+
+
+class _Piece(Record):
+    name: Name
+    label: Annotated[Name, _one_of(lambda: read_table("label_colours"))]
+    model: str = ""
+    position: tuple[Length, Length, Length]
+    size: tuple[Side, Side, Side]
+    yaw: Number = 0.0
+    footprint: Outline | None = None
+    kind: str | None = None
+    locked: bool = False
+
+    def value(self) -> Piece:
+        if self.footprint is not None and (
+            len(self.footprint) < 3 or not shapely.Polygon(self.footprint).is_valid
+        ):
+            raise InputError(f"The footprint of {self.name!r} is not a simple polygon.")
+        return Piece(**dict(self))
+
+
+class _Draw(Record):
+    latent: Annotated[tuple[Number, ...], Field(min_length=1, max_length=MAX_LATENT_SIZE)]
+    orientation: Annotated[int, Field(ge=0, le=7)]
+    openings: Openings | None = None
+
+
+class _Fade(_Draw):
+    weight: Annotated[float, Field(ge=0, le=1)]
+
+
+class _Wish(Record):
+    name: Name
+    least: Annotated[int, Field(ge=0)] = 1
+    most: Annotated[int, Field(ge=0)] | None = None
+
+
+class _Recipe(_Draw):
+    model: str
+    seed: Annotated[int, Field(ge=0)] | None = None
+    collision_weight: Annotated[Number, Field(ge=0)] = 1.0
+    method: RetrievalMethod = "shape"
+    faded_in: Annotated[tuple[_Fade, ...], Field(max_length=32)] = ()
+    wishes: Annotated[tuple[_Wish, ...], Field(max_length=100)] = ()
+
+    def value(self, ceiling: float) -> Recipe:
+        fades = (
+            Draw(d.latent, d.orientation, _openings(d.openings, ceiling), d.weight) for d in self.faded_in
+        )
+        nested = {
+            "openings": _openings(self.openings, ceiling),
+            "faded_in": tuple(fades),
+            "wishes": tuple(Wish(**dict(wish)) for wish in self.wishes),
+        }
+        return Recipe(**dict(self) | nested)
+
+
+class _Header(Record):
+    format: str = FORMAT
+    version: int = VERSION
+
+
+class _Scene(Record):
+    room: _Room
+    objects: Annotated[tuple[_Piece, ...], Field(max_length=MAX_OBJECTS)] = ()
+    style: str | None = None
+    recipe: _Recipe | None = None
+
+
+def scene_from_dict(data: dict[str, Any]) -> Scene:
+    """A whole scene, or a `room` object alone as a scene with no furniture."""
+    header = validate(_Header, data)
+    if header.format.strip().lower() != FORMAT:
+        raise InputError(f"Its format is {header.format!r}, not '{FORMAT}'.")
+    if header.version > VERSION:
+        raise InputError(f"It is a version {header.version} scene; this release reads version {VERSION}.")
+    if "room" not in data:
+        return Scene(validate(_Room, data).value(), ())
+    record = validate(_Scene, data)
+    for name, count in Counter(piece.name for piece in record.objects).items():
+        if count > 1:
+            raise InputError(f"{count} objects are named {name!r}; each needs a name of its own.")
+    room = record.room.value()
+    pieces = tuple(piece.value() for piece in record.objects)
+    return Scene(room, pieces, record.style, record.recipe and record.recipe.value(room.height))
+
+
+def scene_from_text(text: str | bytes) -> Scene:
+    return scene_from_dict(parse_json(text))
+
+
+def read_scene(path: Path | str) -> Scene:
+    """Read a scene file or a room file."""
+    with naming(Path(path)):
+        return scene_from_dict(read_json(Path(path)))
+
+
+def read_room(path: Path | str) -> Room:
+    return read_scene(path).room
+
+
+def scene_to_dict(scene: Scene) -> dict[str, Any]:
+    """Plain lists and dictionaries, without the fields that are not set."""
+
+    def plain(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: plain(item) for key, item in value.items() if item is not None and item is not False}
+        if isinstance(value, tuple):
+            return [plain(item) for item in value]
+        return value.item() if hasattr(value, "item") else value  # numpy's scalars are not JSON
+
+    fields = plain(asdict(scene))
+    return {
+        "format": FORMAT,
+        "version": VERSION,
+        "room": fields.pop("room"),
+        "objects": fields.pop("pieces"),
+    } | fields
+
+
+def scene_to_text(scene: Scene) -> str:
+    """JSON with one object or opening to a line, so that it can be read, edited and compared."""
+    return _layout(scene_to_dict(scene), "") + "\n"
+
+
+def _layout(value: Any, indent: str) -> str:
+    inner = indent + "  "
+    if isinstance(value, dict):
+        rows, brackets = [f'"{key}": {_layout(item, inner)}' for key, item in value.items()], "{}"
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
+        rows, brackets = [json.dumps(item, allow_nan=False) for item in value], "[]"
+    else:
+        return json.dumps(value, allow_nan=False)
+    return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(rows) + f"\n{indent}{brackets[1]}"
+
+
+def write_scene(path: Path | str, scene: Scene) -> None:
+    write_atomically(Path(path), scene_to_text(scene).encode())
