@@ -38,7 +38,7 @@ class Request:
     style: str | None = None  # None lets the seed pick
 
     def holding(self, pinned: Design) -> Request:
-        """The same request in the orientation and with the openings of `pinned`, so that the two blend well."""
+        """The same request with the orientation and openings of `pinned`, so that the two blend well."""
         recipe = pinned.scene.recipe
         return replace(self, room=pinned.scene.room, orientation=recipe.orientation if recipe else None)
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import shapely
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from engine.errors import InputError
 from engine.files import write_atomically
@@ -35,7 +35,8 @@ def _one_of(known: Callable[[], Collection[str]]) -> BeforeValidator:
 Name = Annotated[str, Field(min_length=1)]
 Point = tuple[Length, Length]
 Outline = Annotated[tuple[Point, ...], Field(max_length=MAX_CORNERS)]
-Side = Annotated[Length, Field(gt=0, le=MAX_PIECE_SIDE)]
+# Other programs write a flat picture with no depth, which would leave it no footprint.
+Side = Annotated[Length, Field(ge=0, le=MAX_PIECE_SIDE), AfterValidator(lambda side: side or 0.001)]
 
 
 class _Opening(Record):

@@ -65,7 +65,7 @@ def kind_name(label: str, kind: str | None) -> str:
 
 
 def parse_wishes(require: str = "", forbid: str = "") -> tuple[Wish, ...]:
-    """Read lists such as "desk, chair:4". A required count is a least; a forbidden one is the first too many."""
+    """Read lists such as "desk, chair:4". Requiring 4 means 4 or more; forbidding 4 allows up to 3."""
     least = dict(_items(require))
     most = {name: count - 1 for name, count in _items(forbid)}
     wishes = []
@@ -84,6 +84,6 @@ def _items(text: str) -> Iterable[tuple[str, int]]:
         match = _ITEM.fullmatch(item)
         if not match or int(match["count"] or 1) > MAX_COUNT:
             raise InputError(
-                f"Cannot read the wish '{item}': write a name, or a name and a count up to {MAX_COUNT}, as in chair:4."
+                f"Cannot read the wish '{item}': write it like desk or chair:4 (up to {MAX_COUNT})."
             )
         yield plain_name(match["name"]), int(match["count"] or 1)
