@@ -1,0 +1,148 @@
+"""What makes a furnished room unsound. Judged on boxes and footprints, not meshes."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import shapely
+
+from engine.labels import rule_for
+from engine.plan_geometry import (
+    TOUCH,
+    boxes_meet,
+    corners_of,
+    distance_to_box,
+    on_floor,
+    plans_overlap,
+    span_within,
+    zone_of,
+)
+from engine.room import DOOR_CLEARANCE, Opening, Room, Wall
+from engine.scene import Piece, Scene
+from engine.tables import room_types
+from engine.walking import doors_cut_off, out_of_reach, walkable_floor
+
+WORKTOP = (0.85, 1.15)  # heights at which a stool may be tucked under an edge
+MOST_TUCKED = 0.14  # square metres
+STEP_AHEAD = 0.3  # a front needs this much room before a wall
+WINDOW_DEPTH = 0.6  # a piece this near a window can hide it
+MOST_HIDDEN = 0.245  # share of a window
+
+
+@dataclass(frozen=True)
+class Fault:
+    kind: str
+    pieces: tuple[str, ...]  # names; none where the fault is the room's
+    message: str
+
+
+def find_faults(scene: Scene) -> tuple[Fault, ...]:
+    """Everything wrong with a scene; nothing if it is sound."""
+    room, pieces = scene.room, scene.pieces
+    faults = list(_room_faults(room, pieces))
+    for a, b in combinations(pieces, 2):
+        if collide(a, b):
+            faults.append(Fault("collision", (a.name, b.name), f"{a.name} and {b.name} overlap."))
+    for piece in pieces:
+        problems = list(own_faults(piece, room))
+        if not (is_fixed(piece, room) or support_of(piece, pieces)):
+            problems.append(("floating", "rests on nothing"))
+        faults += [Fault(kind, (piece.name,), f"{piece.name} {words}.") for kind, words in problems]
+    return tuple(faults)
+
+
+def _room_faults(room: Room, pieces: Sequence[Piece]) -> Iterator[Fault]:
+    present = {piece.label for piece in pieces}
+    for label in room_types()[room.type].essential if room.type in room_types() else ():
+        if label not in present:
+            yield Fault("missing", (), f"The room has no {label.replace('_', ' ')}.")
+    if not room.doors:
+        yield Fault("no door", (), "The room has no door.")
+    floor = walkable_floor(room, pieces)
+    if doors_cut_off(floor, room):
+        yield Fault("unreachable", (), "There is no way through the room to one of its doors.")
+    for piece in out_of_reach(floor, pieces):
+        yield Fault("unreachable", (piece.name,), f"Nobody can walk up to {piece.name}.")
+
+
+def own_faults(piece: Piece, room: Room) -> Iterator[tuple[str, str]]:
+    """The faults that no other piece has a part in, as (kind, the end of a sentence)."""
+    rule = rule_for(piece.label)
+    if not (rule.length[0] <= max(piece.size[:2]) <= rule.length[1]) or not (
+        rule.height[0] <= piece.size[2] <= rule.height[1]
+    ):
+        yield "odd size", f"is an odd size for a {piece.label.replace('_', ' ')}"
+    if piece.bottom < -TOUCH or piece.top > room.height + TOUCH or not on_floor(room, piece):
+        yield "outside", "reaches outside the room"
+    if piece.top > 0 and not rule.top[0] <= piece.top <= rule.top[1]:
+        yield "not at worktop height", "is not at worktop height"
+    ahead = piece.to_room(0, -piece.size[1] / 2 - STEP_AHEAD)
+    if rule.has_front and not shapely.contains_xy(room.polygon, *ahead):
+        yield "faces a wall", "faces a wall"
+    if any(blocks_door(piece, door) for door in room.doors):
+        yield "blocks a door", "is in the way of a door"
+    if rule.at_window:
+        if not any(piece.polygon.distance(zone_of(window, 0.3).polygon) < 0.29 for window in room.windows):
+            yield "curtain without a window", "hangs where there is no window"
+    elif any(hidden_share(window, piece) > MOST_HIDDEN for window in room.windows):
+        yield "hides a window", "hides a window"
+    elif hangs_on_wall(piece, room) and any(boxes_meet(piece, zone_of(w, 0.06)) for w in room.windows):
+        yield "hides a window", "hangs over a window"
+
+
+def blocks_door(piece: Piece, door: Opening) -> bool:
+    return piece.bottom < door.top and plans_overlap(piece, zone_of(door, DOOR_CLEARANCE), by=0.004)
+
+
+def hidden_share(window: Opening, piece: Piece) -> float:
+    rise = min(piece.top, window.top) - max(piece.bottom, window.bottom)
+    if rise <= 0:
+        return 0.0
+    sill = Wall(window.start, window.end)
+    span = span_within(corners_of(piece), sill, -WINDOW_DEPTH, WINDOW_DEPTH)
+    across = max(min(span[1], sill.length) - max(span[0], 0), 0) if span else 0
+    return across / sill.length * rise / (window.top - window.bottom)
+
+
+def may_nest(guest: Piece, host: Piece) -> bool:
+    rule = rule_for(guest.label)
+    if host.label in rule.tucks_under:
+        return WORKTOP[0] <= host.top <= WORKTOP[1] and (guest.polygon & host.polygon).area < MOST_TUCKED
+    return host.label in rule.nests_in
+
+
+def collide(a: Piece, b: Piece) -> bool:
+    return boxes_meet(a, b) and not (may_nest(a, b) or may_nest(b, a))
+
+
+def hangs_on_wall(piece: Piece, room: Room) -> bool:
+    rule = rule_for(piece.label)
+    return (
+        piece.bottom > TOUCH
+        and piece.size[2] <= rule.hangs_up_to
+        and room.polygon.exterior.distance(piece.polygon) <= rule.hangs_within
+    )
+
+
+def is_fixed(piece: Piece, room: Room) -> bool:
+    """Whether the floor, the ceiling or a wall holds it."""
+    on_ceiling = rule_for(piece.label).hangs_from_ceiling and piece.top >= room.height - TOUCH
+    return piece.bottom <= TOUCH or on_ceiling or hangs_on_wall(piece, room)
+
+
+def support_of(piece: Piece, pieces: Sequence[Piece]) -> Piece | None:
+    """The piece that this one rests on or in."""
+    if piece.bottom <= TOUCH:
+        return None
+    for host in pieces:
+        if (
+            host.name == piece.name
+            or host.bottom >= piece.bottom
+            or distance_to_box(host, piece.position) > 0
+        ):
+            continue
+        on_top = abs(host.top - piece.bottom) <= TOUCH
+        held = on_top or (boxes_meet(piece, host) and may_nest(piece, host))
+        if held and host.polygon.contains(piece.polygon.centroid):
+            return host
+    return None

@@ -1,0 +1,1 @@
+"""From a semantic volume to furniture: instances, retrieval and placement."""

@@ -1,0 +1,81 @@
+"""How each class of furniture behaves: `resources/labels.toml`, which explains every field."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, Literal
+
+from engine.catalogue.entry import Mount
+from engine.tables import read_table
+
+Range = tuple[float, float]
+Labels = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Rule:
+    length: Range
+    height: Range
+    top: Range
+    has_front: bool
+    used: bool
+    in_the_way: bool
+    nests_in: Labels
+    tucks_under: Labels
+    hangs_up_to: float
+    hangs_within: float
+    hangs_from_ceiling: bool
+    at_window: bool
+    backs_onto_wall: bool
+    beside: Labels
+    watched_from: Labels
+    needs: Labels
+    sits_at: Labels
+    above: Labels
+    order: int
+    mounts: tuple[Mount, ...]
+    split: Literal["whole", "rectangles", "tiers", "rows"]
+    niche_for: Labels
+    turns: int
+    wall: Literal["always", "often", "never"]
+    twins: bool
+    matches: str
+    centres_on: Labels
+    looks_at: Labels
+    stands_on: Labels
+    snap: float
+    gap: float
+    clearance: float
+    headroom: float
+    hung_at: Range
+    in_run: bool
+    sinks_in: float
+
+
+@dataclass(frozen=True)
+class RunKinds:
+    """The kinds that a kitchen run is made of."""
+
+    unit: str
+    corner: str
+    filler: str
+
+
+@dataclass(frozen=True)
+class RoomRule:
+    without: frozenset[str]
+    run: RunKinds | None
+
+
+@lru_cache(maxsize=1024)
+def rule_for(label: str, kind: str | None = None) -> Rule:
+    table = read_table("labels")
+    row: dict[str, Any] = table["default"] | table["labels"].get(label, {}) | table["kinds"].get(kind, {})
+    frozen: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in row.items()}
+    return Rule(**frozen)
+
+
+@lru_cache(maxsize=64)
+def room_rule(room_type: str) -> RoomRule:
+    rooms = read_table("labels")["rooms"]
+    row = rooms.get(room_type, rooms["default"])
+    return RoomRule(frozenset(row["without"]), RunKinds(**row["run"]) if "run" in row else None)

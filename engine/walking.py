@@ -1,0 +1,47 @@
+"""Where a person can go in a furnished room."""
+
+from collections.abc import Sequence
+
+import shapely
+from shapely import Polygon
+
+from engine.labels import rule_for
+from engine.plan_geometry import zone_of
+from engine.room import DOOR_CLEARANCE, Opening, Room
+from engine.scene import Piece
+
+BODY_RADIUS = 0.256  # half a metre across, and a little for the polygons that stand in for arcs
+REACH = 0.595  # from the body's centre
+DUCKS_UNDER = 1.2  # what starts higher than this is in nobody's way
+
+
+def is_obstacle(piece: Piece) -> bool:
+    return piece.bottom < DUCKS_UNDER and rule_for(piece.label).in_the_way
+
+
+def is_visited(piece: Piece) -> bool:
+    return piece.bottom < DUCKS_UNDER and rule_for(piece.label).used
+
+
+def doorstep(door: Opening) -> Polygon:
+    return zone_of(door, DOOR_CLEARANCE / 2).polygon
+
+
+def walkable_floor(room: Room, pieces: Sequence[Piece]) -> Polygon:
+    """Where a body's centre can go from the first door; with no door, the largest such area."""
+    taken = shapely.union_all([piece.polygon for piece in pieces if is_obstacle(piece)])
+    areas = shapely.get_parts((room.polygon - taken).buffer(-BODY_RADIUS, quad_segs=4))
+    if room.doors:
+        areas = areas[shapely.intersects(areas, doorstep(room.doors[0]))]
+    return max(areas, key=lambda area: area.area, default=Polygon())
+
+
+def out_of_reach(floor: Polygon, pieces: Sequence[Piece]) -> list[Piece]:
+    """The pieces that are used in place and that nobody standing on `floor` can touch."""
+    visited = [piece for piece in pieces if is_visited(piece)]
+    near = shapely.dwithin(floor, [piece.polygon for piece in visited], REACH) if visited else ()
+    return [piece for piece, reached in zip(visited, near, strict=True) if not reached]
+
+
+def doors_cut_off(floor: Polygon, room: Room) -> list[Opening]:
+    return [door for door in room.doors if not floor.intersects(doorstep(door))]
