@@ -1,0 +1,74 @@
+"""Batches of views whose rooms are alike in size, so that little work goes on padding."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import torch
+from torch import Tensor
+
+from engine.plan_features import BLOCK, plan_features
+from engine.projection import Rays, transmittance
+from trainer.evidence import rays_aimed, recorded_evidence, seen_share
+from trainer.photography import trace_views
+from trainer.view_set import Views
+
+
+@dataclass(frozen=True)
+class Batch:
+    """Real views. Generated rooms take their rooms' shapes and are seen through the same rays."""
+
+    views: Views
+    channels: int
+
+    @cached_property
+    def features(self) -> Tensor:
+        return plan_features(self.views.plans, self.views.layers.long())
+
+    @cached_property
+    def rays(self) -> Rays:
+        return trace_views(self.views.cameras, self.views.plans, self.views.layers)
+
+    @cached_property
+    def aimed(self) -> Tensor:
+        return rays_aimed(self.rays)
+
+    @cached_property
+    def evidence(self) -> Tensor:
+        return recorded_evidence(self.views, self.rays, self.aimed, self.channels)
+
+    def evidence_of(self, probabilities: Tensor) -> Tensor:
+        """What these cameras would record of generated volumes [B, X, Y, 16, 1 + C], differentiably."""
+        reached = transmittance(probabilities, self.rays)[:-1]
+        return probabilities.transpose(-1, -2) * seen_share(reached, self.rays, self.aimed)
+
+
+def cropped(views: Views) -> Views:
+    nx, ny = (-(-views.extents().amax(0) // BLOCK) * BLOCK).tolist()
+    return Views(views.depths, views.labels, views.cameras, views.plans[:, :nx, :ny], views.layers)
+
+
+def mirrored(views: Views, flip: Tensor) -> Views:
+    """The views where `flip` holds, as they would be if their rooms were mirrored in X."""
+    width = views.extents()[:, 0]
+    columns = torch.arange(views.plans.shape[1], device=flip.device)
+    sources = torch.where(flip[:, None] & (columns < width[:, None]), width[:, None] - 1 - columns, columns)
+    cameras = views.cameras.clone()
+    cameras[:, 0] = torch.where(flip, width - cameras[:, 0], cameras[:, 0])
+    cameras[:, 3] = torch.where(flip, 180 - cameras[:, 3], cameras[:, 3])
+    depths, labels = (torch.where(flip[:, None, None], a.flip(2), a) for a in (views.depths, views.labels))
+    return Views(depths, labels, cameras, views.plans.take_along_dim(sources[..., None], 1), views.layers)
+
+
+class Sampler:
+    """Draws with replacement, so its only state is the random generator that it is given."""
+
+    def __init__(self, views: Views, channels: int, device: torch.device) -> None:
+        self.views, self.channels, self.device = views, channels, device
+        _, self.size_class = (-(-views.extents() // BLOCK)).unique(dim=0, return_inverse=True)
+        self.members = self.size_class.argsort(stable=True).split(self.size_class.bincount().tolist())
+
+    def draw(self, count: int, random: torch.Generator) -> Batch:
+        members = self.members[self.size_class[torch.randint(len(self.views), (), generator=random)]]
+        views = cropped(self.views[members[torch.randint(len(members), (count,), generator=random)]])
+        views = mirrored(views, torch.rand(count, generator=random) < 0.5)
+        return Batch(views.to(self.device), self.channels)

@@ -1,0 +1,40 @@
+"""A view set of synthetic rooms."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+
+from engine.tables import room_types
+from trainer.photography import photograph
+from trainer.synth.rooms import rules_for, sample_room
+from trainer.synth.voxelise import voxelise
+from trainer.view_set import Subject, Views, ViewSet
+
+SOURCE = "synthetic"
+ROOMS_A_BATCH = 16
+
+
+def held_out_count(rooms: int) -> int:
+    return max(8, min(2000, rooms // 2))
+
+
+def synthesise(
+    room_type: str, rooms: int, views_a_room: int, seed: int, advance: Callable[[int], None] = lambda _: None
+) -> ViewSet:
+    """`advance` hears of each batch of rooms. Held-out views are of further rooms, one view each."""
+    rules_for(room_type)
+    rng = np.random.default_rng(seed)
+
+    def views_of(count: int, each: int) -> Views:
+        parts = []
+        for done in range(0, count, ROOMS_A_BATCH):
+            volumes = [voxelise(sample_room(room_type, rng)) for _ in range(min(ROOMS_A_BATCH, count - done))]
+            parts.append(photograph(volumes, each, rng))
+            advance(len(volumes))
+        # Shuffled, so that a view's place does not tell which room it came from.
+        return Views.join(parts)[torch.from_numpy(rng.permutation(count * each))]
+
+    row = room_types()[room_type]
+    subject = Subject(room_type, row.classes, row.stride, row.sides, row.heights, SOURCE)
+    return ViewSet(subject, views_of(rooms, views_a_room), views_of(held_out_count(rooms), 1))

@@ -1,0 +1,109 @@
+"""Unpaired views: each has a depth image, a label image, a camera and its room's shape, and nothing else."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, fields
+from pathlib import Path
+
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from engine.errors import InputError
+from engine.files import write_atomically
+from engine.model_file import read_header
+from engine.projection import IMAGE_SIZE
+from engine.volume import GRID, INSIDE
+
+FORMAT, VERSION = "roomsmith-view-set", 1
+FILE_NAME = "views.safetensors"
+DEPTH_STEPS = 512  # stored depth is in this fraction of a voxel
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What the views are of. Sizes are in metres."""
+
+    room_type: str
+    classes: tuple[str, ...]
+    stride: float
+    sides: tuple[float, float]
+    heights: tuple[float, float]
+    source: str
+
+
+@dataclass(frozen=True)
+class Views:
+    depths: Tensor  # int16 [N, 18, 32], in 1/512 voxel along the optical axis
+    labels: Tensor  # uint8 [N, 18, 32]; 0 is wall, floor or ceiling
+    cameras: Tensor  # float32 [N, 6]: position in voxels; yaw, pitch and field of view in degrees
+    plans: Tensor  # uint8 [N, X, Y] floor plans, from the grid's corner
+    layers: Tensor  # uint8 [N], ceiling heights in voxels
+
+    def __len__(self) -> int:
+        return len(self.layers)
+
+    def __getitem__(self, rows: Tensor | slice) -> "Views":
+        return Views(*(tensor[rows] for tensor in vars(self).values()))
+
+    def to(self, device: torch.device) -> "Views":
+        return Views(*(tensor.to(device) for tensor in vars(self).values()))
+
+    @classmethod
+    def join(cls, parts: Sequence["Views"]) -> "Views":
+        return cls(*(torch.cat([getattr(part, column.name) for part in parts]) for column in fields(cls)))
+
+    def extents(self) -> Tensor:
+        """[N, 2]: the size of each room's box in voxels."""
+        inside = self.plans & INSIDE
+        rows = inside.amax(2), inside.amax(1)
+        return torch.stack([(row * torch.arange(1, row.shape[1] + 1).to(row)).amax(1) for row in rows], 1).long()
+
+
+@dataclass(frozen=True)
+class ViewSet:
+    subject: Subject
+    training: Views
+    held_out: Views  # of other rooms than the training views
+
+
+def save_view_set(folder: Path, view_set: ViewSet) -> None:
+    tensors = {
+        f"{split}.{name}": tensor.contiguous()
+        for split in ("training", "held_out")
+        for name, tensor in vars(getattr(view_set, split)).items()
+    }
+    header = {"format": FORMAT, "version": VERSION, **asdict(view_set.subject)}
+    write_atomically(folder / FILE_NAME, safetensors.torch.save(tensors, {"roomsmith": json.dumps(header)}))
+
+
+def load_view_set(folder: Path) -> ViewSet:
+    path = folder if folder.is_file() else folder / FILE_NAME
+    header = read_header(path, FORMAT, VERSION)
+    tensors = safetensors.torch.load_file(path)
+    try:
+        subject = Subject(**{key: tuple(v) if isinstance(v, list) else v for key, v in header.items()})
+        splits = [
+            Views(*(tensors[f"{split}.{column.name}"] for column in fields(Views)))
+            for split in ("training", "held_out")
+        ]
+    except (KeyError, TypeError) as error:
+        raise InputError(f"The view set {path} is incomplete: {error}.") from error
+    for views in splits:
+        if cause := flaw(views, subject):
+            raise InputError(f"The view set {path} is damaged: {cause}.")
+    return ViewSet(subject, *splits)
+
+
+def flaw(views: Views, subject: Subject) -> str | None:
+    count, image = len(views), IMAGE_SIZE[::-1]
+    shapes = [(count, *image), (count, *image), (count, 6), (count, *GRID[:2]), (count,)]
+    if not count or [tuple(tensor.shape) for tensor in vars(views).values()] != shapes:
+        return "its arrays are empty or have the wrong shapes"
+    if views.labels.max() > len(subject.classes):
+        return f"it has labels beyond its {len(subject.classes)} classes"
+    if not views.cameras.isfinite().all():
+        return "a camera is not a number"
+    if views.layers.min() < 1 or views.layers.max() > GRID[2] or views.extents().min() < 1:
+        return f"a room is empty, or higher than {GRID[2]} voxels"
+    return None
