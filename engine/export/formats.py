@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import InputError
-from engine.files import write_atomically
+from engine.files import write_together
 
 if TYPE_CHECKING:
     from engine.catalogue.catalogue import Catalogue
@@ -51,11 +51,16 @@ def export(
     volume: Volume | None = None,
     walls: bool = True,
     ceiling: bool = False,
+    imperial: bool = False,
 ) -> list[Path]:
-    """Write `path` and its companions (materials, textures, credits). Returns them, `path` first."""
-    files = encode(Path(path), scene, catalogue, volume=volume, walls=walls, ceiling=ceiling)
-    for file, data in files.items():
-        write_atomically(file, data)
+    """Write `path` and its companions (materials, textures, credits). Returns them, `path` first.
+
+    `imperial` writes a plan's dimensions in feet and inches.
+    """
+    files = encode(
+        Path(path), scene, catalogue, volume=volume, walls=walls, ceiling=ceiling, imperial=imperial
+    )
+    write_together(files)
     return list(reversed(files))
 
 
@@ -67,17 +72,25 @@ def encode(
     volume: Volume | None = None,
     walls: bool = True,
     ceiling: bool = False,
+    imperial: bool = False,
 ) -> dict[Path, bytes]:
     """What `export` would write, `path` last. Equal scenes give equal bytes."""
     # Imported here so that menus and --help can read FORMATS at no cost.
     from engine.assembly import assemble
     from engine.export import credits, glb, obj, voxels
+    from engine.scene_file import scene_to_text
 
     kind = format_of(path)
     if kind.needs_volume:
         if volume is None:
             raise InputError(f"Cannot export {path.name}: this scene has no semantic volume.")
         return {path: voxels.encode_npz(volume) if kind.suffix == ".npz" else voxels.encode_ply(volume)}
+    if kind.suffix == ".json":
+        return {path: scene_to_text(scene).encode()}
+    if kind.suffix == ".svg":
+        from engine.export.plan import encode_plan  # brings in scipy
+
+        return {path: encode_plan(scene, catalogue, imperial=imperial)}
     nodes = assemble(scene, catalogue, walls=walls, ceiling=ceiling)
     lines = credits.credit_lines(scene, catalogue)
     files = {f"{path.stem}.credits.txt": "".join(f"{line}\n" for line in lines).encode()} if lines else {}

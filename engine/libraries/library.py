@@ -1,0 +1,111 @@
+"""A user's library, opened."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.entry import SHAPE_CELLS, Entry
+from engine.catalogue.forms import unit
+from engine.errors import InputError
+from engine.libraries.index import Measurement
+from engine.libraries.listing import Listing, Model, Problem, real_size
+from engine.libraries.storage import Companions, Storage
+from engine.mesh import Part
+from engine.room import Point2, Point3
+from engine.scene import Piece
+
+_MOST_COPIES = 24
+
+
+class UserLibrary:
+    """Implements `Library`. `skipped` are models left out; `warnings` are kept ones that lack a texture."""
+
+    def __init__(
+        self, name: str, path: Path, storage: Storage, listing: Listing, measurements: Sequence[Measurement]
+    ) -> None:
+        self.name, self.path, self.layout = name, path, listing.layout
+        self.unclassified = listing.unclassified
+        self.skipped, self.warnings = list(listing.skipped), list[Problem]()
+        self.entries: list[Entry] = []
+        self._storage = storage
+        self._sources: dict[str, tuple[Model, bytes]] = {}
+        self._natural_parts = lru_cache(maxsize=48)(self._load)
+        self._sized_parts = lru_cache(maxsize=96)(self._resize)
+        for model, measured in zip(listing.models, measurements, strict=True):
+            try:
+                entry = self._entry(model, measured)
+            except InputError as error:
+                self.skipped.append(Problem(model.id, str(error)))
+                continue
+            self.entries.append(entry)
+            self._sources[entry.id] = model, measured.shape
+            self.warnings += [Problem(model.id, note) for note in measured.notes]
+
+    def shapes(self, entries: Sequence[Entry]) -> NDArray[np.bool_]:
+        packed = np.frombuffer(b"".join(self._sources[entry.id][1] for entry in entries), np.uint8)
+        return np.unpackbits(packed).view(bool).reshape(len(entries), *[SHAPE_CELLS] * 3)
+
+    def parts(self, entry: Entry, size: Point3, style: str | None) -> tuple[Part, ...]:
+        """A library's models keep their own materials in every style."""
+        return self._sized_parts(entry, (size[0], size[1], size[2]))
+
+    def _entry(self, model: Model, measured: Measurement) -> Entry:
+        identity = f"{self.name}/{model.id}"
+        if measured.error:
+            raise InputError(measured.error)
+        if identity in self._sources:
+            raise InputError("Another model has the same id.")
+        kind, size = real_size(model, measured.extent)
+        return Entry(
+            identity,
+            kind.label,
+            kind.kind,
+            design=f"{self.name}/{kind.series}" if kind.series else identity,
+            title=model.title,
+            size=size,
+            mount=kind.mount,
+            made_to_measure=kind.made_to_measure,
+            footprint=_notched(size, measured.notch) if kind.notched and measured.notch else None,
+            surface=measured.surface if kind.surface else None,
+            credit=model.credit,
+        )
+
+    def _load(self, entry: Entry) -> tuple[Part, ...]:
+        from engine.libraries.meshes import finished_parts, read_surfaces  # slow, and opening needs neither
+
+        try:
+            surfaces = read_surfaces(self._sources[entry.id][0], Companions(self._storage))
+        except InputError as error:  # moved or changed since it was indexed
+            self.warnings.append(Problem(entry.id, f"{error} A box stands in for it."))
+            return Catalogue().parts(Piece(entry.title, entry.label, "", (0, 0, 0), entry.size), None)
+        return finished_parts(surfaces, entry.size)
+
+    def _resize(self, entry: Entry, size: Point3) -> tuple[Part, ...]:
+        """What is made to measure is repeated along its width rather than stretched far."""
+        copies = min(max(1, round(size[0] / entry.size[0])), _MOST_COPIES) if entry.made_to_measure else 1
+        scale = np.array(size) / entry.size / (copies, 1, 1)
+        shifts = np.outer((np.arange(copies) + 0.5) / copies - 0.5, (size[0], 0, 0))
+        return tuple(_repeated(part, scale, shifts) for part in self._natural_parts(entry))
+
+
+def _repeated(part: Part, scale: NDArray[np.float64], shifts: NDArray[np.float64]) -> Part:
+    copies = len(shifts)
+    return Part(
+        (part.vertices * scale + shifts[:, None]).reshape(-1, 3).astype(np.float32),
+        np.concatenate([part.faces + copy * len(part.vertices) for copy in range(copies)]),
+        np.tile(unit(part.normals / scale), (copies, 1)).astype(np.float32),
+        part.material,
+        None if part.uv is None else np.tile(part.uv, (copies, 1)),
+    )
+
+
+def _notched(size: Point3, notch: tuple[float, float]) -> tuple[Point2, ...]:
+    """An L, counter-clockwise."""
+    x, y = size[0] / 2, size[1] / 2
+    inner_x, inner_y = round(x - abs(notch[0]) * size[0], 4), round(notch[1] * size[1] - y, 4)
+    right = ((-x, -y), (inner_x, -y), (inner_x, inner_y), (x, inner_y), (x, y), (-x, y))
+    return right if notch[0] > 0 else tuple((-u, v) for u, v in reversed(right))

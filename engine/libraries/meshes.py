@@ -1,0 +1,110 @@
+"""From a model's file to parts that can be drawn."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+from PIL import Image
+
+from engine.errors import InputError
+from engine.libraries import limits, repair
+from engine.libraries.listing import Model
+from engine.libraries.storage import Companions
+from engine.libraries.surface import Floats, Surface, face_normals
+from engine.libraries.wavefront import read_obj
+from engine.mesh import Material, Part
+from engine.room import Point3
+
+
+def read_surfaces(model: Model, companions: Companions) -> list[Surface]:
+    """The model in our axes and its own units, without triangles that have no area."""
+    suffix = model.path.rpartition(".")[2].lower()
+    with np.errstate(all="ignore"):
+        if suffix == "obj":
+            found = read_obj(model.path, companions)
+        elif suffix in ("glb", "gltf", "ply", "stl"):
+            from engine.libraries.other_meshes import read_other_mesh  # trimesh is slow to import
+
+            found = read_other_mesh(model.path, companions)
+        else:
+            raise InputError(f"{suffix.upper()} models cannot be read.")
+        if not all((np.abs(values) < 1e12).all() for values in (model.rotation, *(s.corners for s in found))):
+            raise InputError("It has coordinates that are not finite numbers.")
+        turned = [surface.transformed(np.reshape(model.rotation, (3, 3))) for surface in found]
+    kept = [surface.only(face_normals(surface.corners).any(1)) for surface in turned]
+    if surfaces := [surface for surface in kept if len(surface.corners)]:
+        return surfaces
+    raise InputError("It has no triangles.")
+
+
+def all_corners(surfaces: list[Surface]) -> Floats:
+    return np.concatenate([surface.corners for surface in surfaces])
+
+
+def extent_of(corners: Floats) -> Floats:
+    """A flat model, such as a poster, gets a little thickness."""
+    extent = np.ptp(corners, axis=(0, 1))
+    return np.maximum(extent, extent.max() / 200)
+
+
+def finished_parts(surfaces: list[Surface], size: Point3) -> tuple[Part, ...]:
+    """One part a material, `size` large, with its base's centre at the origin."""
+    corners = all_corners(surfaces)
+    scale = size / extent_of(corners)
+    centre = (corners.min((0, 1)) + corners.max((0, 1))) / 2
+    surfaces = [s.transformed(np.diag(scale), (0, 0, size[2] / 2) - centre * scale) for s in surfaces]
+    corners = all_corners(surfaces)
+    normals = np.concatenate([np.zeros_like(s.corners) if s.normals is None else s.normals for s in surfaces])
+    uv = np.concatenate([np.zeros((len(s.corners), 3, 2)) if s.uv is None else s.uv for s in surfaces])
+    values, two_sided = _mended(corners, normals, uv)
+
+    faces_of: defaultdict[tuple[Material, bool], list[int]] = defaultdict(list)
+    first = 0
+    for surface in surfaces:
+        textured = surface.uv is not None and surface.material.texture is not None
+        faces_of[surface.material, textured] += range(first, first := first + len(surface.corners))
+    images = {id(material.texture): material.texture for material, _ in faces_of if material.texture}
+    decoded = {key: _decoded(image) for key, image in images.items()}
+    parts = []
+    for (material, textured), faces in faces_of.items():
+        texture = decoded.get(id(material.texture))
+        if texture and not textured:  # with no coordinates for it, its mean colour is the best there is
+            mean = np.asarray(texture.convert("RGB").resize((1, 1), Image.Resampling.BOX))[0, 0] / 255
+            material, texture = replace(material, colour=tuple((mean * material.colour).tolist())), None
+        parts.append(_part(values[faces], replace(material, texture=texture, two_sided=two_sided)))
+    return tuple(parts)
+
+
+def _mended(corners: Floats, normals: Floats, uv: Floats) -> tuple[Floats, bool]:
+    """[M, 3, 8]: position, normal and uv, wound one way. Also whether both sides should be drawn."""
+    faces = repair.weld(corners)
+    normals = repair.unit(np.nan_to_num(normals, posinf=0, neginf=0))
+    lengths = np.linalg.norm(normals, axis=2)
+    given = (np.abs(lengths - 1) < 0.01).all(1)
+    backed = repair.backed_faces(faces)
+    # An author's normals say which side is outside. Without them the shape has to.
+    reverse = np.einsum("mck,mk->m", normals, face_normals(corners)) < 0
+    if not given.all():
+        reverse = np.where(given, reverse, repair.inside_out(corners, faces))
+    reverse &= ~backed
+    values = np.concatenate([corners, normals, np.nan_to_num(uv).clip(-1e6, 1e6)], axis=2)
+    values[reverse], faces[reverse] = values[reverse, ::-1], faces[reverse, ::-1]
+    if not given.all():
+        values[~given, :, 3:6] = repair.creased_normals(values[..., :3], faces)[~given]
+    # Where faces come in back-to-back pairs, drawing both sides of each would make them flicker.
+    return values, bool(backed.mean() < 0.5)
+
+
+def _decoded(image: Image.Image) -> Image.Image | None:
+    try:
+        image.thumbnail((limits.SHOWN_IMAGE_SIDE, limits.SHOWN_IMAGE_SIDE))
+        return image.convert("RGBA" if image.has_transparency_data else "RGB")
+    except (OSError, ValueError, SyntaxError):  # Pillow's ways of saying that the pixels are damaged
+        return None
+
+
+def _part(values: Floats, material: Material) -> Part:
+    rows = values.reshape(-1, 8)[:, : 8 if material.texture else 6].astype(np.float32)
+    first, faces = repair.row_numbers(rows)
+    vertices, normals, uv = (block.copy() for block in np.split(rows[first], [3, 6], axis=1))
+    return Part(vertices, faces.reshape(-1, 3).astype(np.int32), normals, material, uv if uv.size else None)

@@ -1,0 +1,74 @@
+"""Sweet Home 3D furniture libraries (.sh3f)."""
+
+import posixpath
+import re
+from itertools import count, takewhile
+
+import javaproperties
+import numpy as np
+
+from engine.catalogue.entry import Credit
+from engine.errors import InputError
+from engine.libraries.kinds import Kind, kinds_named
+from engine.libraries.listing import Listing, Model, Problem, rotation_for
+from engine.libraries.storage import Storage
+
+_CATALOGUE = "PluginFurnitureCatalog.properties"
+
+
+def list_sweet_home(archive: Storage) -> Listing:
+    if not archive.stamp(_CATALOGUE):
+        raise InputError(f"It is not a Sweet Home 3D furniture library: it has no {_CATALOGUE}.")
+    try:
+        # Java reads these as ISO-8859-1, and so does `loads`.
+        rows = {key: value.strip() for key, value in javaproperties.loads(archive.read(_CATALOGUE)).items()}
+    except javaproperties.InvalidUEscapeError as error:
+        raise InputError(f"Its {_CATALOGUE} is damaged: {error}.") from error
+    listing, licence = Listing("Sweet Home 3D"), _licence(rows, archive)
+    for number in takewhile(lambda n: f"name#{n}" in rows or f"ignored#{n}" in rows, count(1)):
+        piece = _Piece(rows, number)
+        if piece.is_set("ignored"):
+            continue
+        kinds = () if piece.is_set("doorOrWindow") else kinds_named(piece["name"], piece["category"])
+        if not kinds:
+            listing.unclassified += 1
+            continue
+        try:
+            listing.models.append(_model(piece, kinds, licence))
+        except ValueError:
+            listing.skipped.append(Problem(piece["name"], "Its size, elevation or rotation is not a number."))
+    return listing
+
+
+class _Piece:
+    def __init__(self, rows: dict[str, str], number: int) -> None:
+        self._rows, self._number = rows, number
+
+    def __getitem__(self, key: str) -> str:
+        return self._rows.get(f"{key}#{self._number}", "")
+
+    def is_set(self, key: str) -> bool:
+        return self[key].lower() == "true"
+
+
+def _model(piece: _Piece, kinds: tuple[Kind, ...], licence: str) -> Model:
+    path = piece["model"].lstrip("/")
+    width, depth, height = (round(float(piece[side]) / 100, 4) for side in ("width", "depth", "height"))
+    own = np.array((piece["modelRotation"] or "1 0 0 0 1 0 0 0 1").split(), float).reshape(3, 3)
+    return Model(
+        id=piece["id"].rpartition("#")[2] or posixpath.splitext(path)[0],
+        path=path,
+        title=piece["name"],
+        kinds=kinds,
+        rotation=tuple((np.reshape(rotation_for("+y", "+z"), (3, 3)) @ own).ravel().tolist()),
+        size=(width, depth, height),
+        elevation=float(piece["elevation"] or 0) / 100,
+        credit=Credit(piece["name"], piece["creator"] or "an unnamed author", piece["license"] or licence),
+    )
+
+
+def _licence(rows: dict[str, str], archive: Storage) -> str:
+    """Most libraries name their licence only in a text file, by its Creative Commons address."""
+    text = archive.read("LICENSE.TXT").decode("latin-1") if archive.stamp("LICENSE.TXT") else ""
+    addresses = re.findall(r"https?://creativecommons\.org/\S+", text)
+    return ", ".join(filter(None, [rows.get("license"), *addresses[:1]])) or "see the library's own terms"

@@ -1,0 +1,170 @@
+"""Read OBJ and MTL.
+
+trimesh's reader misplaces relative indices, fills in concave faces, reads only the first material file
+and cannot tell a missing texture from none; real furniture has all four.
+"""
+
+import re
+from array import array
+from collections import defaultdict
+from dataclasses import replace
+from math import isfinite, sqrt
+
+import mapbox_earcut
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.errors import InputError
+from engine.libraries import limits
+from engine.libraries.storage import Companions
+from engine.libraries.surface import PLAIN, Floats, Surface, face_normals
+from engine.mesh import Colour, Material
+
+_MAP_OPTIONS = re.compile(
+    r"(?:-(?:o|s|t|mm)(?:\s+[-+\d.eE]+(?=\s)){1,3}\s+"
+    r"|-(?:blend[uv]|bm|boost|cc|clamp|imfchan|texres|type)\s+\S+\s+)*"
+)
+
+
+def read_obj(path: str, companions: Companions) -> list[Surface]:
+    data = companions.storage.read(path)
+    limits.check_triangles(data.count(b"\nf "))
+    values = {key: array("d") for key in ("v", "vt", "vn")}
+    colours = array("d")
+    # By material, corners a face and numbers a corner, so that each group parses as one array.
+    faces: defaultdict[tuple[str, int, int], list[str]] = defaultdict(list)
+    materials: dict[str, Material] = {}
+    material_files: set[str] = set()
+    current = ""
+    for line in _lines(data):
+        try:
+            key, *words = line.partition("#")[0].split() or ("",)
+            if key == "vt":
+                values[key].extend((float(words[0]), float(words[1]) if len(words) > 1 else 0.0))
+            elif key in values:
+                values[key].extend((float(words[0]), float(words[1]), float(words[2])))
+                if len(words) == 6:
+                    colours.extend(map(float, words[3:]))
+            elif key == "f" and len(words) > 2:
+                if "-" in line:
+                    counts = len(values["v"]) // 3, len(values["vt"]) // 2, len(values["vn"]) // 3
+                    words = [_absolute(word, counts) for word in words]
+                faces[current, len(words), words[0].count("/") + 1].append(" ".join(words))
+            elif key == "usemtl":
+                current = _rest(line)
+            elif key == "mtllib" and line not in material_files:
+                material_files.add(line)
+                materials |= _read_mtllib(_rest(line), path, companions)
+        except (ValueError, IndexError) as error:
+            raise InputError(f"Cannot read the line {line[:60]!r}.") from error
+    limits.check_triangles(sum((corners - 2) * len(rows) for (_, corners, _), rows in faces.items()))
+    tables = [np.reshape(values[key], (-1, width)) for key, width in (("v", 3), ("vt", 2), ("vn", 3))]
+    surfaces = []
+    for (name, corners, width), rows in faces.items():
+        indices = _triangles(_indices(rows, corners, width, len(tables[0])), tables[0])
+        uv, normals = (_lookup(tables[column], indices, column) for column in (1, 2))
+        surface = Surface(tables[0][indices[..., 0]], materials.get(name, PLAIN), normals, uv)
+        if name not in materials and len(colours) == tables[0].size and len(indices):
+            surfaces += surface.painted(np.reshape(colours, (-1, 3))[indices[..., 0]].mean(1))
+        else:
+            surfaces.append(surface)
+    return surfaces
+
+
+def _lines(data: bytes) -> list[str]:
+    return re.sub(r"\\\r?\n", " ", data.decode("utf-8-sig", "replace")).splitlines()
+
+
+def _rest(line: str) -> str:
+    """What follows the keyword; names may hold spaces."""
+    return "".join(line.split(None, 1)[1:]).strip()
+
+
+def _absolute(corner: str, counts: tuple[int, int, int]) -> str:
+    """A negative index counts back from the latest value of its kind."""
+    pairs = zip(corner.split("/"), counts, strict=False)
+    return "/".join(str(count + 1 + int(index)) if index.startswith("-") else index for index, count in pairs)
+
+
+def _indices(rows: list[str], corners: int, width: int, vertices: int) -> NDArray[np.int64]:
+    """[faces, corners, width], from 0; -1 where a corner leaves a value out."""
+    text = f"{' '.join(rows)} ".replace("//", "/0/").replace("/ ", "/0 ").replace("/", " ")
+    try:
+        indices = np.array(text.split(), np.int64).reshape(len(rows), corners, width) - 1
+    except (ValueError, OverflowError) as error:
+        raise InputError("A face's corners are not whole numbers in one form, such as 1/2/3.") from error
+    if indices[..., 0].min() < 0 or indices[..., 0].max() >= vertices:
+        raise InputError("A face names a vertex that does not exist.")
+    return indices
+
+
+def _lookup(table: Floats, indices: NDArray[np.int64], column: int) -> Floats | None:
+    chosen = indices[..., column : column + 1]
+    return table[chosen[..., 0]] if chosen.size and chosen.max() < len(table) and chosen.min() >= 0 else None
+
+
+def _triangles(polygons: NDArray[np.int64], vertices: Floats) -> NDArray[np.int64]:
+    """A fan where that covers the face, and ear clipping where the face is concave."""
+    count, width = polygons.shape[1:]
+    if count == 3:
+        return polygons
+    steps = np.arange(1, count - 1)
+    fans = polygons[:, np.column_stack([0 * steps, steps, steps + 1])]
+    normals = face_normals(vertices[fans[..., 0]])
+    overall = normals.sum(1)
+    concave = (np.einsum("ftk,fk->ft", normals, overall) < 0).any(1)
+    result = [fans[~concave].reshape(-1, 3, width)]
+    for polygon, normal in zip(polygons[concave], overall[concave], strict=True):
+        flat = np.delete(vertices[polygon[:, 0]], np.abs(normal).argmax(), axis=1)
+        ears = polygon[
+            mapbox_earcut.triangulate_float64(flat.copy(), np.array([count], np.uint32)).reshape(-1, 3)
+        ]
+        result.append(ears if face_normals(vertices[ears[..., 0]]).sum(0) @ normal > 0 else ears[:, ::-1])
+    return np.concatenate(result)
+
+
+def _read_mtllib(names: str, named_in: str, companions: Companions) -> dict[str, Material]:
+    """The format separates several files by spaces, while exporters write names that hold spaces."""
+    materials: dict[str, Material] = {}
+    for name in re.split(r"(?i)(?<=\.mtl)\s+", names):
+        path = companions.find(name, named_in)
+        blocks: dict[str, dict[str, str]] = {}
+        block: dict[str, str] = {}
+        for line in _lines(companions.optional(path) or b""):
+            key = "".join(line.split()[:1]).lower()
+            if key == "newmtl":
+                block = blocks[_rest(line)] = {}
+            else:
+                block[key] = _rest(line)
+        materials |= {name: _material(name, block, path, companions) for name, block in blocks.items()}
+    return materials
+
+
+def _material(name: str, block: dict[str, str], path: str, companions: Companions) -> Material:
+    def numbers(key: str) -> list[float]:
+        found = re.findall(
+            r"(?<!\S)[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", block.get(key, "").partition("#")[0]
+        )
+        return [value for value in map(float, found) if isfinite(value)]
+
+    def share(key: str, default: float, scale: float = 1.0) -> float:
+        return min(max((numbers(key) or [default * scale])[0] / scale, 0.0), 1.0)
+
+    def colour(key: str, default: Colour) -> Colour:
+        red, green, blue = np.clip((numbers(key) * 3)[:3] or default, 0, 1).tolist()
+        return red, green, blue
+
+    # Old exporters write a tight highlight even where its colour is black.
+    gloss = sqrt(share("ns", 0.09, 1000)) if any(colour("ks", (1, 1, 1))) else 0.1
+    material = Material(
+        name,
+        colour("kd", PLAIN.colour),
+        roughness=share("pr", max(1 - gloss, 0.25)),
+        metallic=share("pm", 0.0),
+        opacity=share("d", 1 - share("tr", 0.0)),
+        emissive=colour("ke", (0, 0, 0)),
+    )
+    file = _MAP_OPTIONS.sub("", block.get("map_kd", ""), count=1)
+    texture = companions.image(companions.find(file, path)) if file else None
+    # As in Blender and Sweet Home 3D, a texture replaces the colour.
+    return replace(material, colour=(1.0, 1.0, 1.0), texture=texture) if texture else material
