@@ -21,6 +21,7 @@ class Material:
     opacity: float = 1.0
     emissive: Colour = (0.0, 0.0, 0.0)
     texture: Image | None = None
+    two_sided: bool = False  # its faces show from behind too
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,5 +43,6 @@ class Node:
     role: Literal["piece", "floor", "wall", "ceiling", "door", "window", "decor"]
     parts: tuple[Part, ...]
     matrix: NDArray[np.float64]  # [4, 4], rigid: the parts' frame to the room's
-    wall: int | None = None  # index into `Room.walls` of the wall that it belongs to
+    wall: int | None = None  # index into `Room.walls` of the wall that it is part of, or hangs on
     host: str | None = None  # name of the piece that a prop lies on
+    overhead: bool = False  # it hangs from the ceiling

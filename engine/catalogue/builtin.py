@@ -1,0 +1,118 @@
+"""The library that is made by code."""
+
+import re
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.catalogue.designs import beds, chairs, hangings, kitchen, lamps, sofas, storage, tables
+from engine.catalogue.entry import SHAPE_CELLS, Entry
+from engine.catalogue.meshing import Surface, dress, mesh_sketch
+from engine.catalogue.sketch import Design, Sketch
+from engine.mesh import Part
+from engine.room import Point3
+
+NAME = "builtin"
+DESIGNS = tuple(
+    design
+    for family in (beds, sofas, chairs, tables, storage, kitchen, lamps, hangings)
+    for design in family.DESIGNS
+)
+REDRAWN = (0.8, 1.25)  # within these shares of its own size a design is drawn anew; the rest is scaling
+MEASURES = (0.1, 12.0)  # the same in metres, for what is made to measure
+
+
+class BuiltinLibrary:
+    name = NAME
+
+    def __init__(self) -> None:
+        self._designs: dict[str, Design] = {}
+        entries = []
+        for design in DESIGNS:
+            for size in design.sizes:
+                entries.append(_entry(design, size))
+                self._designs[entries[-1].id] = design
+        self.entries: Sequence[Entry] = tuple(entries)
+        self._shapes: dict[str, NDArray[np.bool_]] = {}
+
+    def other_size(self, model_id: str) -> Entry | None:
+        """For an id that names a design but none of its sizes, that design at the nearest width."""
+        named = re.fullmatch(r"(.+?)(?:-(\d{1,4})[x\d]*)?", model_id)
+        if named is None:
+            return None
+        width = int(named[2] or 0) / 100
+        offered = (entry for entry in self.entries if f"{NAME}/{entry.design}" == named[1])
+        return min(offered, key=lambda entry: abs(entry.size[0] - width), default=None)
+
+    def shapes(self, entries: Sequence[Entry]) -> NDArray[np.bool_]:
+        shapes = np.zeros((len(entries), *(SHAPE_CELLS,) * 3), bool)
+        for index, entry in enumerate(entries):
+            if entry.id not in self._shapes:
+                self._shapes[entry.id] = _cells(_sketch(self._designs[entry.id], entry.size))
+            shapes[index] = self._shapes[entry.id]
+        return shapes
+
+    def parts(self, entry: Entry, size: Point3, style: str | None) -> tuple[Part, ...]:
+        return _parts(self._designs[entry.id], entry.size, (size[0], size[1], size[2]), style)
+
+
+@cache
+def builtin_library() -> BuiltinLibrary:
+    return BuiltinLibrary()
+
+
+def _entry(design: Design, size: Point3) -> Entry:
+    centimetres = "x".join(str(round(side * 100)) for side in size)
+    return Entry(
+        id=f"{NAME}/{design.name}-{centimetres}",
+        label=design.label,
+        kind=design.kind,
+        design=design.name,
+        title=design.title,
+        size=size,
+        mount=design.mount,
+        made_to_measure=design.made_to_measure,
+        footprint=design.footprint(size) if design.footprint else None,
+        surface=design.ledge / size[2] if design.ledge else 1.0 if design.top else None,
+    )
+
+
+def _sketch(design: Design, size: Point3) -> Sketch:
+    sketch = Sketch(size)
+    design.draw(sketch)
+    return sketch
+
+
+def _cells(sketch: Sketch) -> NDArray[np.bool_]:
+    corners = np.array(sketch.blocks).reshape(-1, 2, 3) + np.array([sketch.x, sketch.y, 0])
+    corners *= SHAPE_CELLS / np.array([sketch.w, sketch.d, sketch.h])
+    low = np.clip(np.floor(corners[:, 0] + 1e-6), 0, SHAPE_CELLS - 1)
+    high = np.maximum(np.ceil(corners[:, 1] - 1e-6), low + 1)
+    cells = np.zeros((SHAPE_CELLS,) * 3, bool)
+    for i, j, k, u, v, w in np.hstack([low, high]).astype(int).tolist():
+        cells[i:u, j:v, k:w] = True
+    return cells
+
+
+def drawn_size(design: Design, natural: Point3, size: Point3) -> Point3:
+    """The size to draw at, so that boards, handles and seats keep their own dimensions."""
+    if design.footprint:  # a footprint and a ledge are promised as shares of the box
+        return natural
+    width, depth, height = np.clip(size, *np.outer(REDRAWN, natural)).tolist()
+    if design.made_to_measure:
+        width = float(np.clip(size[0], *MEASURES))
+        if design.mount == "wall":
+            height = float(np.clip(size[2], *MEASURES))
+    return width, depth, natural[2] if design.ledge else height
+
+
+@lru_cache(maxsize=256)
+def _surfaces(design: Design, natural: Point3, size: Point3) -> dict[str, Surface]:
+    return mesh_sketch(_sketch(design, drawn_size(design, natural, size)), size)
+
+
+@lru_cache(maxsize=256)
+def _parts(design: Design, natural: Point3, size: Point3, style: str | None) -> tuple[Part, ...]:
+    return dress(_surfaces(design, natural, size), style)

@@ -1,0 +1,75 @@
+"""From a sketch to parts: one mesh for each finish, then a style's materials."""
+
+from collections import defaultdict
+from math import cos, radians, sin
+
+import numpy as np
+
+from engine.catalogue.forms import FORMS, Floats, Surface, join, unit
+from engine.catalogue.sketch import Sketch, Solid
+from engine.catalogue.styles import finish
+from engine.mesh import Part
+from engine.room import Point3
+
+
+def mesh_sketch(sketch: Sketch, size: Point3 | None = None) -> dict[str, Surface]:
+    """Surfaces by finish. With `size`, they are scaled so that their tight box is exactly that."""
+    groups: defaultdict[str, list[Surface]] = defaultdict(list)
+    for solid in sketch.solids:
+        groups[solid.finish].append(_place(solid))
+    surfaces = {name: without_slivers(join(group)) for name, group in groups.items()}
+    if size is None:
+        return surfaces
+    points = np.concatenate([surface.vertices for surface in surfaces.values()])
+    low, high = points.min(0), points.max(0)
+    scale = np.array(size) / (high - low)
+    base = np.array([*(low + high)[:2] / 2, low[2]])
+    return {
+        name: surface._replace(
+            vertices=(surface.vertices - base) * scale, normals=unit(surface.normals / scale)
+        )
+        for name, surface in surfaces.items()
+    }
+
+
+def dress(surfaces: dict[str, Surface], style: str | None) -> tuple[Part, ...]:
+    parts = []
+    for name, surface in surfaces.items():
+        material, repeat = finish(style, name)
+        parts.append(
+            Part(
+                surface.vertices.astype(np.float32),
+                surface.faces.astype(np.int32),
+                surface.normals.astype(np.float32),
+                material,
+                (surface.uv / repeat).astype(np.float32) if material.texture else None,
+            )
+        )
+    return tuple(parts)
+
+
+def without_slivers(surface: Surface) -> Surface:
+    """Drop the triangles of no area that grids leave at poles and creases, and points left unused."""
+    a, b, c = surface.vertices[surface.faces.T]
+    faces = surface.faces[np.abs(np.cross(b - a, c - a)).max(1) > 1e-10]
+    used = np.zeros(len(surface.vertices), bool)
+    used[faces] = True
+    return Surface(
+        surface.vertices[used], (np.cumsum(used) - 1)[faces], surface.normals[used], surface.uv[used]
+    )
+
+
+def _place(solid: Solid) -> Surface:
+    vertices, faces, normals, uv = FORMS[solid.form](*solid.arguments)
+    if solid.tilt or solid.turn:
+        rotation = _rotation(solid.tilt, solid.turn)
+        vertices, normals = vertices @ rotation.T, normals @ rotation.T
+    if solid.form != "sheet":  # neighbouring boards show different parts of the grain
+        x, y, z = solid.centre
+        uv = uv + np.array([x * 1.7 + z * 2.3, x * 2.9 + y + z * 1.3])
+    return Surface(vertices + solid.centre, faces, normals, uv)
+
+
+def _rotation(tilt: float, turn: float) -> Floats:
+    a, b, c, d = cos(radians(tilt)), sin(radians(tilt)), cos(radians(turn)), sin(radians(turn))
+    return np.array([[c, -d, 0], [d, c, 0], [0, 0, 1]]) @ np.array([[1, 0, 0], [0, a, b], [0, -b, a]])

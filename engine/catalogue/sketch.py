@@ -1,0 +1,187 @@
+"""A design is drawn as a list of solids, which cost almost nothing until they are meshed."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise, product
+from math import ceil, cos, dist, radians, sin
+from typing import Any, NamedTuple
+
+from engine.catalogue.entry import Mount
+from engine.room import Point2, Point3
+
+Span = tuple[float, float]  # either order
+Block = tuple[float, float, float, float, float, float]  # low corner, high corner
+SIDES = (-1, 1)
+# Half-widths of rectangles that together stand in for a unit circle.
+_CIRCLE = ((1.0, 0.3), (0.87, 0.6), (0.6, 0.87), (0.3, 1.0))
+
+
+class Solid(NamedTuple):
+    """`form` names a function of `forms`; its mesh is tilted, turned, then moved to `centre`."""
+
+    finish: str
+    form: str
+    arguments: tuple[Any, ...]
+    centre: Point3 = (0.0, 0.0, 0.0)
+    tilt: float = 0.0  # degrees; the top leans towards +Y
+    turn: float = 0.0  # degrees counter-clockwise
+
+
+class Sketch:
+    """A box `w` by `d` by `h` to draw in: X runs -x..x, Y from the front -y to the back y, Z 0..h."""
+
+    def __init__(self, size: Point3) -> None:
+        self.w, self.d, self.h = size
+        self.x, self.y = self.w / 2, self.d / 2
+        self.xs: Span = (-self.x, self.x)
+        self.ys: Span = (-self.y, self.y)
+        self.solids: list[Solid] = []
+        self.blocks: list[Block] = []  # upright boxes that cover the solids, for retrieval
+
+    def box(
+        self, finish: str, xs: Span, ys: Span, zs: Span, r: float = 0.004, *, tilt: float = 0, turn: float = 0
+    ) -> None:
+        """A board or block with edges eased by `r`."""
+        self._fill(finish, "box", xs, ys, zs, (r,), tilt, turn)
+
+    def soft(
+        self, finish: str, xs: Span, ys: Span, zs: Span, r: float = 0.04, *, puff: float = 0, tilt: float = 0
+    ) -> None:
+        """Upholstery: corners of radius `r`, and two broad faces that swell by `puff`."""
+        self._fill(finish, "cushion", xs, ys, zs, (r, puff), tilt)
+
+    def slab(self, finish: str, xs: Span, ys: Span, zs: Span, r: float) -> None:
+        """A level board whose plan has corners of radius `r`."""
+        self._fill(finish, "slab", xs, ys, zs, (r,))
+
+    def cloth(self, finish: str, xs: Span, ys: Span, zs: Span, r: float) -> None:
+        """A cover laid over a block. Layers share their creases, so they never cross."""
+        self._fill(finish, "cloth", xs, ys, zs, (r, (sum(xs) / 2, sum(ys) / 2, sum(zs) / 2)))
+
+    def pillow(self, finish: str, centre: Point3, size: Point3, *, tilt: float = 0, turn: float = 0) -> None:
+        """Upright before `tilt`: `size` is width, thickness, height."""
+        xs, ys, zs = (around(middle, side) for middle, side in zip(centre, size, strict=True))
+        self._fill(finish, "pillow", xs, ys, zs, (), tilt, turn)
+
+    def folds(self, finish: str, xs: Span, ys: Span, zs: Span, pitch: float, gather: float = 0) -> None:
+        """Hanging cloth. A `gather` of -1 or 1 ties it back to that side."""
+        self._fill(finish, "folds", xs, ys, zs, (pitch, gather))
+
+    def print(self, finish: str, xs: Span, ys: Span, zs: Span) -> None:
+        """A flat sheet, level or facing the front, that shows its texture once."""
+        self._fill(finish, "sheet", xs, ys, zs, ())
+
+    def lathe(self, finish: str, at: Point2, profile: Sequence[Point2], squash: float = 1.0) -> None:
+        """(radius, z) pairs, with the outside to the right as they go, spun about an upright axis."""
+        self.solids.append(Solid(finish, "lathe", (tuple(profile), squash), (*at, 0.0)))
+        for (r0, z0), (r1, z1) in pairwise(profile):
+            r = max(r0, r1)
+            for a, b in _CIRCLE if r > 0.12 else ((1.0, 1.0),):
+                x, y = a * r, b * r * squash
+                self.blocks.append((at[0] - x, at[1] - y, min(z0, z1), at[0] + x, at[1] + y, max(z0, z1)))
+
+    def disc(self, finish: str, at: Point2, r: float, zs: Span, squash: float = 1.0) -> None:
+        """An upright cylinder with eased rims."""
+        low, high = zs
+        e = min(0.005, (high - low) / 3, r / 3)
+        profile = ((0, low), (r - e, low), (r, low + e), (r, high - e), (r - e, high), (0, high))
+        self.lathe(finish, at, profile, squash)
+
+    def ball(self, finish: str, centre: Point3, r: float, rise: float | None = None) -> None:
+        """A sphere, or a spheroid that reaches `rise` above and below its centre."""
+        angles = [radians(step * 22.5) for step in range(9)]
+        profile = [(r * sin(angle), centre[2] - (rise or r) * cos(angle)) for angle in angles]
+        self.lathe(finish, centre[:2], profile)
+
+    def rod(self, finish: str, start: Point3, end: Point3, r: float, end_r: float | None = None) -> None:
+        self.tube(finish, (start, end), r, end_r)
+
+    def tube(self, finish: str, path: Sequence[Point3], r: float, end_r: float | None = None) -> None:
+        self.solids.append(Solid(finish, "tube", (tuple(path), r, end_r or r)))
+        self._trace(path, r, 0.0)
+
+    def band(self, finish: str, path: Sequence[Point3], thickness: float, drop: float) -> None:
+        """A curved upright panel with round edges, reaching `drop` down from `path`."""
+        self.solids.append(Solid(finish, "band", (tuple(path), thickness, drop)))
+        self._trace([(x, y, z - thickness / 2) for x, y, z in path], thickness / 2, drop - thickness)
+
+    def _trace(self, path: Sequence[Point3], r: float, drop: float) -> None:
+        for start, end in pairwise(path):
+            slant = sorted(abs(a - b) for a, b in zip(start, end, strict=True))[1]
+            steps = max(1, min(8, ceil(min(slant, dist(start, end)) / 0.06)))
+            (x, y, z), (u, v, w) = start, ((b - a) / steps for a, b in zip(start, end, strict=True))
+            a, b, c = abs(u) / 2 + r, abs(v) / 2 + r, abs(w) / 2 + r
+            for step in range(steps):
+                i, j, k = x + u * (step + 0.5), y + v * (step + 0.5), z + w * (step + 0.5)
+                self.blocks.append((i - a, j - b, k - c - drop, i + a, j + b, k + c))
+
+    def _fill(
+        self,
+        finish: str,
+        form: str,
+        xs: Span,
+        ys: Span,
+        zs: Span,
+        arguments: tuple[Any, ...],
+        tilt: float = 0,
+        turn: float = 0,
+    ) -> None:
+        x, y, z = (xs[0] + xs[1]) / 2, (ys[0] + ys[1]) / 2, (zs[0] + zs[1]) / 2
+        a, b, c = abs(xs[1] - xs[0]) / 2, abs(ys[1] - ys[0]) / 2, abs(zs[1] - zs[0]) / 2
+        self.solids.append(Solid(finish, form, ((a, b, c), *arguments), (x, y, z), tilt, turn))
+        if tilt:
+            lean, upright = abs(sin(radians(tilt))), abs(cos(radians(tilt)))
+            b, c = max(b * upright, c * lean + b * upright / 2), max(b * lean, c * upright)
+        self.blocks.append((x - a, y - b, z - c, x + a, y + b, z + c))
+
+
+@dataclass(frozen=True)
+class Design:
+    """One piece of furniture and the sizes that it comes in."""
+
+    name: str
+    title: str
+    label: str
+    kind: str
+    draw: Callable[[Sketch], None]
+    sizes: tuple[Point3, ...]
+    mount: Mount = "floor"
+    made_to_measure: bool = False
+    top: bool = False  # things can stand on its top
+    ledge: float | None = None  # or at this height in metres: a seat, a mattress, a niche
+    footprint: Callable[[Point3], tuple[Point2, ...]] | None = None
+
+
+def sizes(widths: Iterable[float], depths: Iterable[float], heights: Iterable[float]) -> tuple[Point3, ...]:
+    return tuple(product(widths, depths, heights))
+
+
+def rounds(diameters: Iterable[float], heights: Iterable[float]) -> tuple[Point3, ...]:
+    return tuple((diameter, diameter, height) for diameter, height in product(diameters, heights))
+
+
+def around(middle: float, length: float) -> Span:
+    return middle - length / 2, middle + length / 2
+
+
+def divide(span: Span, count: int, gap: float = 0.0) -> list[Span]:
+    """Equal parts of a span, each short of its share by `gap`."""
+    step = (span[1] - span[0]) / count
+    return [(span[0] + i * step + gap / 2, span[0] + (i + 1) * step - gap / 2) for i in range(count)]
+
+
+def fit(length: float, module: float) -> int:
+    """How many modules of about this length fill it."""
+    return max(1, round(length / module))
+
+
+def arc(
+    centre: Point2, radii: Point2, angles: Span, z: float, dip: float = 0, steps: int = 10
+) -> list[Point3]:
+    """Points on a level ellipse, with both ends `dip` lower than the middle."""
+    points = []
+    for step in range(steps + 1):
+        angle = radians(angles[0] + (angles[1] - angles[0]) * step / steps)
+        height = z - dip * (2 * step / steps - 1) ** 2
+        points.append((centre[0] + radii[0] * cos(angle), centre[1] + radii[1] * sin(angle), height))
+    return points

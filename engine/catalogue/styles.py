@@ -1,0 +1,58 @@
+"""Styles: the material that each finish takes, from `resources/styles.toml`."""
+
+from functools import cache
+from typing import NamedTuple
+
+from PIL import ImageColor
+
+from engine.catalogue.art import artwork
+from engine.catalogue.textures import TEXTURES
+from engine.mesh import Colour, Material
+from engine.tables import read_table
+
+
+class Finish(NamedTuple):
+    material: Material
+    repeat: float  # metres after which its texture repeats
+
+
+def style_names() -> tuple[str, ...]:
+    return tuple(read_table("styles")["styles"])
+
+
+def style_title(style: str) -> str:
+    return str(read_table("styles")["styles"][style]["title"])
+
+
+def finish(style: str | None, name: str) -> Finish:
+    """None, or a style that this release does not have, means the first one."""
+    names = style_names()
+    return _finish(style if style in names else names[0], name)
+
+
+@cache
+def _finish(style: str, name: str) -> Finish:
+    table = read_table("styles")
+    choices = table["styles"][style]
+    choice = choices.get(name, {})
+    row = table["finishes"][name] | ({"colour": choice} if isinstance(choice, str) else choice)
+    texture = None
+    if "texture" in row:
+        texture = TEXTURES[row["texture"]]()
+    elif "art" in row:
+        texture = artwork(row["art"], tuple(choices["palette"]))
+    material = Material(
+        name,
+        _colour(row.get("colour", "#ffffff")),
+        roughness=row.get("roughness", 0.7),
+        metallic=row.get("metallic", 0.0),
+        opacity=row.get("opacity", 1.0),
+        emissive=_colour(row.get("emissive", "#000000")),
+        texture=texture,
+    )
+    return Finish(material, row.get("repeat", 1.0))
+
+
+def _colour(text: str) -> Colour:
+    red, green, blue = ImageColor.getrgb(text)[:3]
+    return red / 255, green / 255, blue / 255
