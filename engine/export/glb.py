@@ -133,7 +133,7 @@ class _Document:
             row["alphaMode"] = "BLEND"
         elif texture is not None and has_holes(texture):
             row["alphaMode"] = "MASK"
-        if getattr(material, "two_sided", False):
+        if material.two_sided:
             row["doubleSided"] = True
         return row
 

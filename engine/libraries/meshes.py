@@ -34,7 +34,7 @@ def read_surfaces(model: Model, companions: Companions) -> list[Surface]:
     kept = [surface.only(face_normals(surface.corners).any(1)) for surface in turned]
     if surfaces := [surface for surface in kept if len(surface.corners)]:
         return surfaces
-    raise InputError("It has no triangles.")
+    raise InputError(" ".join(["It has no triangles.", *companions.notes[:3]]))
 
 
 def all_corners(surfaces: list[Surface]) -> Floats:

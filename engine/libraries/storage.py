@@ -72,6 +72,8 @@ class Folder:
         )
 
     def stamp(self, path: str) -> str:
+        if "/../" in f"/{path}/":
+            return ""
         try:
             status = os.stat(f"{self.root}/{path}")  # noqa: PTH116 (once a model, and twice as fast)
         except (OSError, ValueError):

@@ -76,8 +76,8 @@ def _lines(data: bytes) -> list[str]:
 
 
 def _rest(line: str) -> str:
-    """What follows the keyword; names may hold spaces."""
-    return "".join(line.split(None, 1)[1:]).strip()
+    """What follows the keyword; names may hold spaces, and even a hash, as in "Material #25"."""
+    return "".join(line.partition(" # ")[0].split(None, 1)[1:]).strip()
 
 
 def _absolute(corner: str, counts: tuple[int, int, int]) -> str:
@@ -108,6 +108,9 @@ def _triangles(polygons: NDArray[np.int64], vertices: Floats) -> NDArray[np.int6
     count, width = polygons.shape[1:]
     if count == 3:
         return polygons
+    # Fanning from the lowest vertex gives a face and its reversed twin the same triangles.
+    order = (polygons[..., 0].argmin(1)[:, None] + np.arange(count)) % count
+    polygons = np.take_along_axis(polygons, order[..., None], axis=1)
     steps = np.arange(1, count - 1)
     fans = polygons[:, np.column_stack([0 * steps, steps, steps + 1])]
     normals = face_normals(vertices[fans[..., 0]])
@@ -128,6 +131,9 @@ def _read_mtllib(names: str, named_in: str, companions: Companions) -> dict[str,
     materials: dict[str, Material] = {}
     for name in re.split(r"(?i)(?<=\.mtl)\s+", names):
         path = companions.find(name, named_in)
+        namesake = named_in.rpartition(".")[0] + ".mtl"
+        if not companions.storage.stamp(path) and companions.storage.stamp(namesake):
+            path = namesake  # the pair was renamed after export
         blocks: dict[str, dict[str, str]] = {}
         block: dict[str, str] = {}
         for line in _lines(companions.optional(path) or b""):

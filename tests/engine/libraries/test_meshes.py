@@ -1,0 +1,287 @@
+import base64
+import io
+import json
+import struct
+
+import numpy as np
+import pytest
+import trimesh
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+from PIL import Image
+
+from engine.errors import InputError
+from engine.libraries.kinds import own_kind
+from engine.libraries.listing import Model, rotation_for
+from engine.libraries.measure import measure
+from engine.libraries.meshes import finished_parts, read_surfaces
+from engine.libraries.storage import Companions
+from tests.made_up_models import (
+    assert_is_the_chair,
+    block,
+    chair,
+    in_axes,
+    obj_text,
+    only_parts,
+    png,
+    signed_volume,
+    triangles,
+)
+
+
+class InMemory(dict):
+    def read(self, path):
+        if path not in self:
+            raise InputError(f"{path} is missing.")
+        return self[path]
+
+    def stamp(self, path):
+        return "1" if path in self else ""
+
+
+def model_at(path):
+    return Model(path, path, "", (own_kind("thing"),), rotation_for("+z", "-y"))
+
+
+def parts_of(text, size=(1, 1, 1)):
+    surfaces = read_surfaces(model_at("a.obj"), Companions(InMemory({"a.obj": text.encode()})))
+    return finished_parts(surfaces, size)
+
+
+def chair_mesh(up="+y", front="+z", **more):
+    vertices, quads = chair()
+    return trimesh.Trimesh(in_axes(vertices, up, front), triangles(quads), process=False, **more)
+
+
+def gltf(nodes, vertices, faces, **more):
+    data = vertices.astype("<f4").tobytes() + faces.astype("<u4").tobytes()
+    return {
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}],
+        "nodes": nodes,
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
+        "accessors": [
+            {"bufferView": 0, "componentType": 5126, "count": len(vertices), "type": "VEC3"},
+            {"bufferView": 1, "componentType": 5125, "count": faces.size, "type": "SCALAR"},
+        ],
+        "bufferViews": [
+            {"buffer": 0, "byteLength": 12 * len(vertices)},
+            {"buffer": 0, "byteOffset": 12 * len(vertices), "byteLength": 4 * faces.size},
+        ],
+        "buffers": [{"byteLength": len(data)}],
+    } | more, data
+
+
+def glb(document, data):
+    text = json.dumps(document).encode()
+    text += b" " * (-len(text) % 4)
+    body = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(data), b"BIN\0") + data
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+
+
+@pytest.mark.parametrize("scale", [1, 100, 1000, 1 / 0.0254])
+def test_metres_centimetres_millimetres_and_inches_give_the_real_size(library_of, scale):
+    assert_is_the_chair(library_of({"chair/a.obj": obj_text(chair(), scale=scale)}))
+
+
+@pytest.mark.parametrize(
+    ("suffix", "axes"), [("glb", ("+y", "+z")), ("ply", ("+y", "+z")), ("stl", ("+z", "-y"))]
+)
+def test_other_formats_have_their_usual_axes(library_of, suffix, axes):
+    assert_is_the_chair(library_of({f"chair/a.{suffix.upper()}": chair_mesh(*axes).export(file_type=suffix)}))
+
+
+def test_nested_rotated_and_mirrored_nodes(library_of):
+    half = np.sqrt(0.5)
+    nodes = [
+        {"children": [1], "rotation": [0, half, 0, half], "translation": [5, 1, 2]},
+        {"children": [2], "rotation": [half, 0, 0, half], "scale": [2, 2, 2]},
+        {"mesh": 0, "scale": [-1, 1, 1], "translation": [0, 3, 0]},
+    ]
+    about_y, about_x = (
+        np.array([[0, 0, 1], [0, 1, 0], [-1, 0, 0]]),
+        np.array([[1, 0, 0], [0, 0, -1], [0, 1, 0]]),
+    )
+    vertices, quads = chair()
+    stored = in_axes(vertices) @ np.linalg.inv(about_y @ about_x @ np.diag([-2, 2, 2])).T
+    assert_is_the_chair(library_of({"chair/a.glb": glb(*gltf(nodes, stored, triangles(quads)[:, ::-1]))}))
+
+
+def test_gltf_reads_its_buffer_by_an_escaped_name_or_inline(library_of):
+    document, data = gltf([{"mesh": 0}], in_axes(chair()[0]), triangles(chair()[1]))
+    inline = "data:application/octet-stream;base64," + base64.b64encode(data).decode()
+    files = {"chair/my data.bin": data}
+    for name, uri in (("a", "my%20data.bin"), ("b", inline)):
+        files[f"chair/{name}.gltf"] = json.dumps(
+            document | {"buffers": [{"byteLength": len(data), "uri": uri}]}
+        )
+    library = library_of(files)
+    assert len(library.entries) == 2
+    for entry in library.entries:
+        assert_is_the_chair(library, entry)
+
+
+def test_glb_keeps_its_texture_and_its_linear_colour_becomes_srgb(library_of):
+    material = trimesh.visual.material.PBRMaterial(
+        baseColorFactor=[0.214, 1.0, 0.0, 1.0],
+        baseColorTexture=Image.open(io.BytesIO(png("red"))),
+        metallicFactor=0.25,
+    )
+    mesh = chair_mesh(visual=trimesh.visual.TextureVisuals(np.tile([0.25, 0.75], (24, 1)), material))
+    (part,) = only_parts(library_of({"chair/a.glb": mesh.export(file_type="glb")}))
+    assert part.material.colour == pytest.approx((0.5, 1, 0), abs=0.01)
+    assert (part.material.metallic, part.material.texture.getpixel((0, 0))) == (0.25, (255, 0, 0))
+    assert part.uv[0] == pytest.approx((0.25, 0.75))
+
+
+def test_vertex_colours_become_materials(library_of):
+    colours = np.repeat([(255, 0, 0), (0, 0, 255), (0, 0, 255)], 8, axis=0).astype(np.uint8)
+    parts = only_parts(library_of({"chair/a.ply": chair_mesh(vertex_colors=colours).export(file_type="ply")}))
+    assert {part.material.colour: len(part.faces) for part in parts} == {(1, 0, 0): 12, (0, 0, 1): 24}
+
+
+@given(st.lists(st.booleans(), min_size=18, max_size=18))
+def test_mixed_winding_comes_out_right_side_out(reverse):
+    vertices, quads = chair()
+    quads[reverse] = quads[reverse, ::-1]
+    parts = parts_of(obj_text((vertices, quads), "+z", "-y"), (0.46, 0.5, 0.9))
+    assert signed_volume(parts) == pytest.approx(0.11313, abs=1e-4)
+
+
+def test_faces_with_normals_and_no_texture_coordinates(library_of):
+    vertices, quads = chair()
+    normals = in_axes(np.array([(-1, 0, 0), (1, 0, 0), (0, -1, 0), (0, 1, 0), (0, 0, -1), (0, 0, 1)]))
+    lines = [f"v {x} {y} {z}" for x, y, z in in_axes(vertices)] + [f"vn {x} {y} {z}" for x, y, z in normals]
+    for n, quad in enumerate(quads + 1):  # every third face is wound against its normal
+        lines.append("f " + " ".join(f"{v}//{n % 6 + 1}" for v in (quad if n % 3 else quad[::-1])))
+    assert_is_the_chair(library_of({"chair/a.obj": "\n".join(lines)}))
+
+
+def test_relative_indices_count_back_from_their_own_line(library_of):
+    vertices, quads = chair()
+    lines = []
+    for quad in quads:
+        lines += [*(f"v {x} {y} {z}" for x, y, z in in_axes(vertices)[quad]), "f -4 -3 -2 -1"]
+    assert_is_the_chair(library_of({"chair/a.obj": "\n".join(lines)}))
+
+
+def test_obj_as_windows_programs_write_it(library_of):
+    text = obj_text(chair(), material="dark oak").replace("model.mtl", "My Chair.MTL")
+    text = "\ufeff" + text.replace("v ", "v\t").replace("\nf ", " # a comment\nf \\\n  ", 1).replace(
+        "\n", "\r\n"
+    )
+    mtl = "\ufeffnewmtl dark oak\r\n\tKd 0.2 0.2 0.2\r\n\tmap_Kd -s 1 1 1 -bm 0.5 Maps\\Chêne 2.PNG\r\n"
+    library = library_of(
+        {"chair/a.obj": text, "chair/my chair.mtl": mtl, "chair/maps/chêne 2.png": png("red")}
+    )
+    assert_is_the_chair(library)
+    (part,) = only_parts(library)
+    assert (part.material.colour, part.material.texture.getpixel((0, 0))) == ((1, 1, 1), (255, 0, 0))
+
+
+def test_a_concave_face_is_not_filled_in():
+    corners = [(2, 1), (1, 1), (1, 2), (0, 2), (0, 0), (2, 0)]
+    (part,) = parts_of("".join(f"v {x} {y} 0\n" for x, y in corners) + "f 1 2 3 4 5 6", (2, 2, 0.01))
+    a, b, c = part.vertices[part.faces.T]
+    assert np.abs(np.cross(b - a, c - a)[:, 2]).sum() / 2 == pytest.approx(3)
+    assert (part.normals[:, 2] > 0.99).all()
+
+
+def test_curves_are_smooth_and_edges_sharp_without_normals():
+    mesh = trimesh.creation.cylinder(0.5, 1, sections=24)
+    (part,) = parts_of(mesh.export(file_type="obj", include_normals=False))
+    side = np.abs(part.normals[:, 2]) < 0.5
+    np.testing.assert_allclose(part.normals[side, :2], part.vertices[side, :2] * 2, atol=0.05)
+    np.testing.assert_allclose(np.abs(part.normals[~side, 2]), 1, atol=1e-5)
+
+
+def test_back_to_back_faces_stay_and_are_drawn_from_one_side():
+    vertices, quads = block(1, 1, 1)
+    (single,), (double,) = (parts_of(obj_text((vertices, q))) for q in (quads, np.r_[quads, quads[:, ::-1]]))
+    assert single.material.two_sided and not double.material.two_sided
+    assert len(double.faces) == 24 and signed_volume([double]) == pytest.approx(0, abs=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("mtl", "expected"),
+    [
+        (
+            "Kd 0.1 0.2 0.3",
+            {"colour": (0.1, 0.2, 0.3), "roughness": 0.7, "opacity": 1, "metallic": 0},
+        ),  # no Ns
+        ("Kd 0.5\nNs 250\nd 0.4", {"colour": (0.5, 0.5, 0.5), "roughness": 0.5, "opacity": 0.4}),
+        ("Kd 7 -1 .5\nKs 0 0 0\nNs 900\nTr 0.25", {"colour": (1, 0, 0.5), "roughness": 0.9, "opacity": 0.75}),
+    ],
+)
+def test_materials(library_of, mtl, expected):
+    files = {"chair/a.obj": obj_text(chair(), material="m"), "chair/model.mtl": f"newmtl m\n{mtl}"}
+    (part,) = only_parts(library_of(files))
+    for name, value in expected.items():
+        assert getattr(part.material, name) == pytest.approx(value)
+
+
+@pytest.mark.parametrize(("image", "warning"), [(None, "is missing"), (b"no image", "not a readable image")])
+def test_a_lost_texture_is_named_and_leaves_the_colour(library_of, image, warning):
+    files = {
+        "chair/a.obj": obj_text(chair(), material="m"),
+        "chair/model.mtl": "newmtl m\nKd 0 1 0\nmap_Kd t.png",
+    }
+    library = library_of(files | ({"chair/t.png": image} if image else {}))
+    (part,) = only_parts(library)
+    assert (part.material.colour, part.material.texture) == ((0, 1, 0), None)
+    assert warning in str(library.warnings[0])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "reason"),
+    [
+        ("b.obj", "", "no triangles"),
+        ("b.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9", "vertex that does not exist"),
+        ("b.obj", "v 0 0 nan\nv 1 0 0\nv 0 1 0\nf 1 2 3", "not finite"),
+        ("b.obj", "v 0,5 0 0", "Cannot read the line 'v 0,5 0 0'"),
+        ("b.glb", "version https://git-lfs", "not a readable GLB"),
+        (
+            "b.ply",
+            "ply\nformat ascii 1.0\nelement face 9000000000\nend_header\n",
+            "limit of 500,000 triangles",
+        ),
+        ("b.gltf", '{"accessors": [{"count": 9000000000}]}', "limit of 500,000 triangles"),
+        ("b.gltf", '{"nodes": [{"children": [0]}], "scenes": [{"nodes": [0]}]}', "do not form a tree"),
+        ("b.gltf", '{"extensionsRequired": ["KHR_draco_mesh_compression"]}', "without compression"),
+        ("b.fbx", "", "save it as GLB or OBJ"),
+    ],
+)
+def test_a_broken_model_is_skipped_and_named(library_of, name, content, reason):
+    library = library_of({"chair/a.obj": obj_text(chair()), f"chair/{name}": content})
+    assert [entry.id for entry in library.entries] == ["mine/chair/a.obj"]
+    (problem,) = library.skipped
+    assert problem.model == f"chair/{name}" and reason in problem.reason
+
+
+SAMPLES = {
+    "a.obj": obj_text(chair(), material="m").encode(),
+    "a.glb": chair_mesh().export(file_type="glb", include_normals=True),
+    "a.ply": chair_mesh().export(file_type="ply"),
+    "a.stl": chair_mesh().export(file_type="stl"),
+}
+COMPANIONS = {"model.mtl": b"newmtl m\nKd 1 0 0\nNs 10\nd 1\nmap_Kd -s 1 1 t.png\n", "t.png": png("red")}
+PIECES = st.sampled_from(
+    [b"", b"-", b"/", b" ", b"\n", b"9", b"0", b"1e99", b"\0", b"\xff\x7f", b"\\\n", b"nan"]
+)
+
+
+@settings(max_examples=300, suppress_health_check=list(HealthCheck))
+@given(
+    st.sampled_from([*SAMPLES, *COMPANIONS]),
+    st.lists(st.tuples(st.integers(0, 3000), st.integers(0, 3), PIECES), min_size=1, max_size=3),
+)
+def test_damaged_files_give_a_reason_or_a_sound_mesh(name, edits):
+    files = InMemory(SAMPLES | COMPANIONS)
+    for place, length, piece in edits:
+        place %= len(files[name])
+        files[name] = files[name][:place] + piece + files[name][place + length :]
+    model = model_at(name if name in SAMPLES else "a.obj")
+    if measure(model, files).error is None:
+        for part in finished_parts(read_surfaces(model, Companions(files)), (1, 1, 1)):
+            assert np.abs(part.vertices - (0, 0, 0.5)).max() < 0.501
+            np.testing.assert_allclose(np.linalg.norm(part.normals, axis=1), 1, atol=1e-4)
