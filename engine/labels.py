@@ -48,6 +48,8 @@ class Rule:
     headroom: float
     hung_at: Range
     in_run: bool
+    seats: Labels
+    sole: bool
     sinks_in: float
 
 
@@ -69,7 +71,7 @@ class RoomRule:
 @lru_cache(maxsize=1024)
 def rule_for(label: str, kind: str | None = None) -> Rule:
     table = read_table("labels")
-    row: dict[str, Any] = table["default"] | table["labels"].get(label, {}) | table["kinds"].get(kind, {})
+    row = table["default"] | table["labels"].get(label, {}) | table["kinds"].get(label, {}).get(kind, {})
     frozen: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in row.items()}
     return Rule(**frozen)
 

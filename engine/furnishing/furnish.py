@@ -1,0 +1,209 @@
+"""From a retrieval to the pieces of a room. Placement nudges, fits and drops; it adds no furniture."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import dist
+
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.entry import Entry
+from engine.furnishing import openings
+from engine.furnishing.access import clear_the_way
+from engine.furnishing.jobs import Job
+from engine.furnishing.placing import part_of, place
+from engine.furnishing.ranking import room_scores
+from engine.furnishing.retrieval import Retrieval
+from engine.furnishing.runs import close_gaps, place_corners
+from engine.furnishing.site import Placed, Site, straight_walls, wall_behind
+from engine.labels import room_rule, rule_for
+from engine.plan_geometry import distance_to_box
+from engine.relations import relations_of
+from engine.room import Opening, Room
+from engine.scene import Piece
+from engine.walking import is_obstacle, walkable_floor
+
+RUNNERS_UP = 8
+FITTINGS = 50  # jobs of this order and later are hung or stood in a room whose floor plan is settled
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """A model for a piece's blob, with both terms of equation 3 at the piece's turn."""
+
+    entry: Entry
+    chamfer: float
+    collision: float
+
+    def score(self, collision_weight: float) -> float:
+        return self.chamfer + collision_weight * self.collision
+
+
+@dataclass(frozen=True, eq=False)
+class Furnishing:
+    """Instances are named by their index in the retrieval."""
+
+    room: Room  # with its openings filled in
+    pieces: tuple[Piece, ...]  # the kept ones first, as they were given
+    instance_of: Mapping[str, int]
+    alternatives: Mapping[str, tuple[Alternative, ...]]  # the piece's own model, then the runners-up
+    dropped: tuple[int, ...]  # instances for which no sound place was found
+    merged: tuple[int, ...]  # fragments of another instance's piece
+    taste: int
+
+
+def furnish(
+    retrieval: Retrieval,
+    room: Room,
+    catalogue: Catalogue,
+    *,
+    collision_weight: float = 1.0,
+    keep: Sequence[Piece] = (),
+    skip: Collection[int] = (),
+    previous: Furnishing | None = None,
+) -> Furnishing:
+    """`keep` never moves, `skip` instances stay unfurnished, and choices lean to those of `previous`."""
+    taste, before = (previous.taste, previous.pieces) if previous else (retrieval.taste, ())
+    walls, frame = straight_walls(room), retrieval.frame
+    stood_for, replaced = _claims(retrieval, keep, skip)
+    jobs = [
+        Job(index, match, room_scores(match, collision_weight, room.type, taste, before), frame, walls)
+        for index, match in enumerate(retrieval.matches)
+        if index not in skip and index not in replaced
+    ]
+    jobs.sort(key=lambda job: (not _is_early(job), job.rule.order, -job.instance.count))
+    kept = [Placed(piece, catalogue.entry(piece.model), wall=wall_behind(piece, walls)) for piece in keep]
+
+    def start(room: Room) -> Site:
+        return Site(room, walls, catalogue, frame.stride, list(kept), list(jobs))
+
+    site, merged = start(room), set[int]()
+    old_door = next(iter(previous.room.doors), None) if previous else None
+    if door := _lay_out(site, merged, room.openings is None, old_door):
+        site, merged = start(replace(room, openings=(*(room.openings or ()), door))), set()
+        _lay_out(site, merged, room.openings is None, None)
+    _fit_out(site, merged)
+    if room.openings is None and not site.room.windows and (window := openings.window_on_a_free_wall(site)):
+        site.open(window)
+
+    pieces, instance_of, alternatives = list(keep), dict(stood_for), {}
+    for name, placed in _named(site.placed, keep):
+        assert placed.job
+        pieces.append(replace(placed.piece, name=name))
+        instance_of[name] = placed.job.id
+        alternatives[name] = _alternatives(placed, collision_weight)
+    unfurnished = {job.id for job in jobs} - set(instance_of.values())
+    dropped, fragments = tuple(sorted(unfurnished - merged)), tuple(sorted(unfurnished & merged))
+    finished = replace(site.room, openings=site.room.openings or ())
+    return Furnishing(finished, tuple(pieces), instance_of, alternatives, dropped, fragments, taste)
+
+
+def _is_early(job: Job) -> bool:
+    return job.instance.mounts[0] == "floor" or (
+        job.rule.order < FITTINGS and job.instance.mounts[0] == "wall"
+    )
+
+
+def _place_next(site: Site, merged: set[int]) -> None:
+    job = site.waiting.pop(0)
+    fragment = part_of(site, job)
+    if fragment is None or fragment.rule.in_run:
+        place(site, job)
+    if fragment:
+        merged.add(job.id)
+
+
+def _lay_out(site: Site, merged: set[int], adds_windows: bool, old_door: Opening | None) -> Opening | None:
+    """Place what stands on the floor, and find the openings. Returns a door only if there was no room for one."""
+    kinds = room_rule(site.room.type).run
+    if kinds:
+        place_corners(site, kinds)
+    while site.waiting and _is_early(site.waiting[0]):
+        _place_next(site, merged)
+    if kinds:
+        close_gaps(site, kinds)
+    _drop_the_unrelated(site)
+    for window in openings.windows_for_curtains(site) if adds_windows else ():
+        site.open(window)
+    floor = walkable_floor(site.room, site.pieces)
+    if not site.room.doors:
+        if door := openings.find_door(site, floor, old_door):
+            site.open(door)
+        elif door := openings.least_harmful_door(
+            replace(site, room=replace(site.room, openings=None)) if adds_windows else site, floor
+        ):
+            return door
+    clear_the_way(site, floor)
+    return None
+
+
+def _fit_out(site: Site, merged: set[int]) -> None:
+    settled = len(site.placed)
+    while site.waiting:
+        _place_next(site, merged)
+    if any(is_obstacle(placed.piece) and not placed.host for placed in site.placed[settled:]):
+        clear_the_way(site)
+    _drop_the_unrelated(site)
+
+
+def _drop_the_unrelated(site: Site) -> None:
+    """A desk that got no chair, or a television whose seat had to go."""
+    for placed in list(site.placed):
+        if placed.job and (placed.rule.needs or placed.rule.watched_from) and placed in site.placed:
+            if not all(relation.holds for relation in relations_of(placed.piece, site.pieces, site.room)):
+                site.remove(placed)
+
+
+def _claims(
+    retrieval: Retrieval, keep: Sequence[Piece], skip: Collection[int]
+) -> tuple[dict[str, int], set[int]]:
+    """The instance that each kept piece stands for, and every instance that kept pieces make needless."""
+    stood_for, replaced = {}, set()
+    for piece in keep:
+        kin = {i: blob for i, blob in enumerate(retrieval.instances) if blob.label == piece.label}
+        level = {
+            i: blob
+            for i, blob in kin.items()
+            if blob.bottom < piece.top + 0.2 and piece.bottom < blob.top + 0.2
+        }
+        gaps = {i: dist(blob.centre[:2], piece.position[:2]) for i, blob in level.items() if i not in skip}
+        within = [i for i in gaps if distance_to_box(piece, kin[i].centre) < 0.25]
+        if within:
+            stood_for[piece.name] = own = min(within, key=gaps.__getitem__)
+            replaced |= {own} | {i for i in within if distance_to_box(piece, kin[i].centre) == 0}
+        in_its_place = (within and gaps[own] < 0.35) or any(i in skip for i in kin)
+        if rule_for(piece.label).sole and not in_its_place:
+            replaced |= kin.keys()
+    return stood_for, replaced
+
+
+def _named(placed: Sequence[Placed], keep: Sequence[Piece]) -> list[tuple[str, Placed]]:
+    """Numbered in the order of their instances, so that a new λ renames nothing."""
+    taken, counts, named = {piece.name for piece in keep}, Counter[str](), []
+    for one in sorted(
+        (p for p in placed if p.job), key=lambda p: (p.job.rule.order, p.job.id) if p.job else ()
+    ):
+        label = one.piece.label
+        counts[label] += 1
+        while f"{label}_{counts[label]}" in taken:
+            counts[label] += 1
+        named.append((f"{label}_{counts[label]}", one))
+    return named
+
+
+def _alternatives(placed: Placed, collision_weight: float) -> tuple[Alternative, ...]:
+    job, entry = placed.job, placed.entry
+    assert job and entry
+    match, stock = job.match, job.match.stock
+    chamfer, collision = match.chamfer[:, placed.turn], match.collision[:, placed.turn]
+    if placed.rule.in_run:  # only its like fits into a run
+        suits = stock.where(("kind", entry.kind), lambda other, _: other.kind == entry.kind)
+    else:
+        suits = stock.where(entry.mount, lambda other, _: other.mount == entry.mount) & (
+            job.scores[:, 0] < float("inf")
+        )
+    order = (chamfer + collision_weight * collision).argsort(kind="stable")
+    own = stock.row_of[entry.id]
+    rows = [own, *(row for row in order[suits[order]][: RUNNERS_UP + 1].tolist() if row != own)][
+        : RUNNERS_UP + 1
+    ]
+    return tuple(Alternative(stock.entries[row], float(chamfer[row]), float(collision[row])) for row in rows)

@@ -1,0 +1,168 @@
+"""A door and windows for a room that came without them, where the layout leaves room."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from math import dist
+
+import shapely
+from shapely import Polygon
+
+from engine.faults import WINDOW_DEPTH
+from engine.furnishing.jobs import Job
+from engine.furnishing.lanes import FRAME, clamp, lane, sill_span
+from engine.furnishing.site import Site
+from engine.labels import rule_for
+from engine.plan_geometry import Corners, Span, box_depth, free_spans, span_within, zone_of
+from engine.room import DOOR_CLEARANCE, Opening, Wall
+from engine.walking import doorstep
+
+DOOR_WIDTHS, DOOR_TOP = (0.86, 0.72), 2.05
+JAMB = FRAME + 0.02
+WINDOW_WIDTHS = (0.6, 1.5, 2.8)  # least, usual, most
+SILLS, WINDOW_TOP = (0.9, 1.3), 2.2  # usual and highest
+BESIDE_WINDOW = 0.2  # curtain, or bare wall
+
+
+def _door(site: Site, wall: Wall, start: float, width: float) -> Opening:
+    return Opening(
+        "door", wall.point(start), wall.point(start + width), 0.0, min(DOOR_TOP, site.room.height - 0.1)
+    )
+
+
+def _door_spans(site: Site, wall: Wall) -> list[Span]:
+    size = (DOOR_WIDTHS[0], DOOR_CLEARANCE + 0.01, DOOR_TOP + 0.1)
+    return lane(site, wall, size, 0.0, replace(rule_for(""), gap=JAMB)).spans
+
+
+def find_door(site: Site, floor: Polygon, before: Opening | None) -> Opening | None:
+    """A free place that opens onto `floor`: as `before` if that will do, else near a corner and out of the way."""
+    hung = [job.instance.corners for job in site.waiting if job.instance.mounts[0] == "wall"]
+    main = max(site.placed, key=lambda placed: placed.piece.size[0] * placed.piece.size[1], default=None)
+    choices = []
+    for wall in site.walls:
+        spans, wanted = _door_spans(site, wall), _spans_of(hung, wall, DOOR_CLEARANCE)
+        old = sill_span(before, wall) if before else None
+        for width in DOOR_WIDTHS:
+            for low, high in spans:
+                starts = {
+                    low,
+                    high - width,
+                    *(end + JAMB for _, end in wanted),
+                    *(a - JAMB - width for a, _ in wanted),
+                }
+                for start in sorted(starts | ({old[0]} if old else set())):
+                    if low - 1e-6 <= start <= high - width + 1e-6:
+                        cost = 4 * (DOOR_WIDTHS[0] - width) - 2 * bool(old and abs(start - old[0]) < 1e-6)
+                        cost += sum(
+                            4 * max(min(b, start + width + JAMB) - max(a, start - JAMB), 0) for a, b in wanted
+                        )
+                        cost += 0.3 * min(start, wall.length - start - width, 1.5) - 0.1 * min(
+                            high - low, 2.5
+                        )
+                        if main:  # people enter away from the bed or the sofa
+                            cost += (main.wall is wall) - 0.1 * dist(
+                                wall.point(start), main.piece.position[:2]
+                            )
+                        choices.append((round(cost, 6), len(choices), _door(site, wall, start, width)))
+    return next((door for *_, door in sorted(choices) if floor.intersects(doorstep(door))), None)
+
+
+def least_harmful_door(site: Site, floor: Polygon) -> Opening | None:
+    """Where no wall is free: the door that displaces least, for the room to be furnished again around it."""
+    kept = replace(site, placed=[placed for placed in site.placed if placed.job is None])
+    width, choices = DOOR_WIDTHS[1], []
+    for wall in site.walls:
+        for low, high in _door_spans(kept, wall):
+            steps = int((high - low - width) / 0.15) + 1
+            for start in [low + (high - low - width) * step / steps for step in range(steps + 1)] * (
+                high - low >= width
+            ):
+                zone = zone_of(door := _door(site, wall, start, width), DOOR_CLEARANCE)
+                harm = sum(max(box_depth(zone, p.piece), 0) * 20 / p.rule.order for p in site.placed)
+                away = (
+                    0
+                    if floor.is_empty
+                    else shapely.distance(floor, shapely.Point(wall.point(start + width / 2, 0.5)))
+                )
+                choices.append((round(harm + away, 6), len(choices), door))
+    return min(choices)[2] if choices else None
+
+
+def _spans_of(outlines: list[Corners], wall: Wall, depth: float) -> list[Span]:
+    return [span for corners in outlines if (span := span_within(corners, wall, 0.003, depth))]
+
+
+def _window_spans(site: Site, wall: Wall) -> list[Span]:
+    """Stretches with nothing tall before them, and no other opening."""
+    tall = [
+        p.corners
+        for p in site.placed
+        if p.piece.top > SILLS[1] and not p.rule.at_window and p.piece.bottom < 2.0
+    ]
+    taken = _spans_of(tall, wall, WINDOW_DEPTH + 0.01)
+    for opening in site.room.openings or ():
+        if span := sill_span(opening, wall):
+            taken.append((span[0] - JAMB, span[1] + JAMB))
+    return free_spans((0.0, wall.length), taken)
+
+
+def _window(site: Site, wall: Wall, span: Span) -> Opening | None:
+    """A window over a stretch of wall, with its sill above whatever stands there."""
+    sill = SILLS[0]
+    for other in site.placed:
+        own = None if other.rule.at_window else span_within(other.corners, wall, 0.003, WINDOW_DEPTH + 0.01)
+        if own and own[0] < span[1] + FRAME and own[1] > span[0] - FRAME and other.piece.top <= SILLS[1]:
+            is_tap = other.rule.in_run and other.piece.top > 1.0
+            sill = max(sill, 1.05 if is_tap else other.piece.top + 0.06)
+    top = min(WINDOW_TOP, site.room.height - 0.25)
+    return (
+        Opening("window", wall.point(span[0]), wall.point(span[1]), sill, top) if top - sill > 0.5 else None
+    )
+
+
+def window_behind(site: Site, wall: Wall, curtain: Span) -> Opening | None:
+    """A window for a curtain over this stretch of wall, or as near to it as is free."""
+    middle, best = (curtain[0] + curtain[1]) / 2, None
+    wanted = clamp(curtain[1] - curtain[0] - 2 * BESIDE_WINDOW, 0.8, WINDOW_WIDTHS[2])
+    for low, high in _window_spans(site, wall):
+        half = min(wanted, high - low - 2 * BESIDE_WINDOW) / 2
+        centre = clamp(middle, low + BESIDE_WINDOW + half, high - BESIDE_WINDOW - half)
+        cost = abs(centre - middle) - 2 * half
+        if 2 * half >= WINDOW_WIDTHS[0] and abs(centre - middle) < 1.0 and (best is None or cost < best[0]):
+            best = (cost, (centre - half, centre + half))
+    return _window(site, wall, best[1]) if best else None
+
+
+def windows_for_curtains(site: Site) -> Iterator[Opening]:
+    """Each is found with the earlier ones already open."""
+    for placed in site.placed:
+        if (
+            placed.rule.at_window
+            and placed.wall
+            and (span := span_within(placed.corners, placed.wall, 0, 0.5))
+        ):
+            yield from filter(None, [window_behind(site, placed.wall, span)])
+    curtains: list[Job] = [job for job in site.waiting if job.rule.at_window and job.backings]
+    for job in sorted(curtains, key=lambda job: -job.instance.count):
+        backing = job.backings[0]
+        spans = filter(None, (sill_span(window, backing.wall) for window in site.room.windows))
+        if not any(a - 0.5 < backing.middle < b + 0.5 for a, b in spans):
+            yield from filter(None, [window_behind(site, backing.wall, backing.span)])
+
+
+def window_on_a_free_wall(site: Site) -> Opening | None:
+    """In the middle of the widest bare stretch; rather not on the door's wall, nor behind a headboard."""
+    choices = []
+    for wall in site.walls:
+        hung = _spans_of(
+            [p.corners for p in site.placed if p.piece.bottom > 0.1 and p.piece.top > 0.9], wall, 0.3
+        )
+        shared = any(sill_span(door, wall) for door in site.room.doors)
+        for low, high in (part for span in _window_spans(site, wall) for part in free_spans(span, hung)):
+            half, middle = min(WINDOW_WIDTHS[1], high - low - BESIDE_WINDOW) / 2, (low + high) / 2
+            if 2 * half >= WINDOW_WIDTHS[0] and (
+                window := _window(site, wall, (middle - half, middle + half))
+            ):
+                cost = shared + 3 * (window.bottom - SILLS[0]) - min(high - low, 3.0)
+                choices.append((round(cost, 6), len(choices), window))
+    return min(choices)[2] if choices else None

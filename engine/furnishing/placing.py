@@ -1,0 +1,93 @@
+"""Send a job to the way of fitting that suits it."""
+
+from collections.abc import Iterator
+
+from engine.catalogue.entry import Mount
+from engine.furnishing.along_walls import against_wall, backing_of
+from engine.furnishing.curtains import curtain_at, hang_curtain, window_of
+from engine.furnishing.in_the_open import on_open_floor, turn_costs, under_ceiling
+from engine.furnishing.jobs import WALL_REACH, Job, Option
+from engine.furnishing.on_supports import on_a_support
+from engine.furnishing.ranking import Stance, kinship, ranked
+from engine.furnishing.runs import is_run, lay_run
+from engine.furnishing.seating import seat_at, table_for
+from engine.furnishing.site import MOST_SHIFT, Placed, Site
+from engine.labels import room_rule
+from engine.plan_geometry import distance_to_box
+
+OFF_THE_WALL = 0.35  # cost of standing free, for a piece that often backs onto a wall
+
+
+def place(site: Site, job: Job) -> None:
+    """Add the job's piece, or pieces, to the site if any way can be found."""
+    if (kinds := room_rule(site.room.type).run) and is_run(job):
+        lay_run(site, job, kinds)
+        return
+    for mount in job.instance.mounts:
+        if placed := _mounted(site, job, mount):
+            site.placed.append(placed)
+            return
+
+
+def part_of(site: Site, job: Job) -> Placed | None:
+    """The piece that a blob is only a fragment of: a desk's other leg, a curtain's other half."""
+    instance = job.instance
+    if job.rule.at_window:
+        at = window_of(site, job)
+        return curtain_at(site, *at) if at else None
+    for placed in site.labelled([instance.label]):
+        piece = placed.piece
+        level = piece.bottom - site.stride <= instance.centre[2] <= piece.top + site.stride
+        if level and not job.rule.twins and distance_to_box(piece, instance.centre) < site.stride / 4:
+            return placed
+    return None
+
+
+def _mounted(site: Site, job: Job, mount: Mount) -> Placed | None:
+    rule = job.rule
+    if rule.at_window:
+        at = window_of(site, job)
+        return hang_curtain(site, job, *at) if at else None
+    if mount == "surface":
+        return on_a_support(site, job)
+    if mount == "ceiling":
+        options = ranked(job, kinship(site, job, mount), [(0, 0.0, None, None)])
+        return site.cheapest(options, lambda option: under_ceiling(site, job, option))
+    if rule.beside or rule.above:
+        return _with_its_host(site, job, mount)
+    if rule.sits_at and (table := table_for(site, job)):
+        return seat_at(site, job, table)
+
+    def fit(option: Option) -> Iterator[Placed]:
+        return against_wall(site, job, option) if option.backing else on_open_floor(site, job, option)
+
+    return site.cheapest(ranked(job, kinship(site, job, mount), _stances(site, job, mount)), fit)
+
+
+def _stances(site: Site, job: Job, mount: Mount) -> list[Stance]:
+    stock = job.match.stock
+    if mount == "wall":
+        return [(b.turn, b.cost, b, None) for b in job.backings if b.gap <= 2 * WALL_REACH["often"]]
+    always = stock.where("always", lambda _, rule: rule.wall == "always")
+    never = stock.where("never", lambda _, rule: rule.wall == "never")
+    stances: list[Stance] = []
+    if not never.all():
+        stances += [
+            (b.turn, b.cost, b, ~never if b.gap <= WALL_REACH["often"] else always) for b in job.backings
+        ]
+    if not always.all():
+        extra = 0.0 if job.rule.wall == "never" else OFF_THE_WALL
+        stances += [(turn, cost + extra, None, ~always) for turn, cost in enumerate(turn_costs(site, job))]
+    return stances
+
+
+def _with_its_host(site: Site, job: Job, mount: Mount) -> Placed | None:
+    """A night stand by its bed, a hood over its stove."""
+    hosts = site.labelled(job.rule.beside + job.rule.above)
+    for host in sorted(hosts, key=lambda host: distance_to_box(host.piece, job.instance.centre)):
+        backing = backing_of(job, host)
+        if backing and distance_to_box(host.piece, job.instance.centre) <= MOST_SHIFT:
+            options = ranked(job, kinship(site, job, mount, host), [(backing.turn, 0.0, backing, None)])
+            if placed := site.cheapest(options, lambda o, host=host: against_wall(site, job, o, host)):  # type: ignore[misc]
+                return placed
+    return None

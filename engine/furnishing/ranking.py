@@ -1,0 +1,105 @@
+"""Put a job's models in order: equation 3 first, then what the room has to say."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.catalogue.entry import Mount
+from engine.furnishing.jobs import Backing, Job, Option
+from engine.furnishing.retrieval import Match
+from engine.furnishing.site import Placed, Site
+from engine.labels import room_rule
+from engine.plan_geometry import distance_to_box
+from engine.scene import Piece
+
+Costs = NDArray[np.float32]
+Stance = tuple[int, float, Backing | None, NDArray[np.bool_] | None]  # turn, cost, wall, entries it suits
+
+# In voxels of Chamfer distance.
+TASTE = 0.16  # closer than this, the grid cannot tell two designs apart
+HABIT = 0.25  # for the model that stood here a moment ago
+TWIN = 0.35  # for a model that is already in the room
+SET = 3.0  # for the model at the other side of the same bed, or at the same table
+CLASH = 1.0  # against a second kitchen front
+
+SIZES_TRIED = 10
+SMALLEST_TRIED = 3
+
+
+def room_scores(
+    match: Match, collision_weight: float, room_type: str, taste: int, before: Sequence[Piece]
+) -> Costs:
+    """Equation 3 with near ties broken by `taste`, and leaning to the pieces `before` that stood here."""
+    stock, without = match.stock, room_rule(room_type).without
+    mixed = (stock.designs + np.uint64(taste)) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
+    bias = (mixed >> np.uint64(48)).astype(np.float32) * np.float32(TASTE / 2**16)
+    unwanted = stock.where(without, lambda entry, _: entry.kind in without)
+    if not unwanted.all():
+        bias[unwanted] = np.inf
+    for piece in before:
+        if piece.model in stock.row_of and distance_to_box(piece, match.instance.centre) < 0.2:
+            bias[stock.row_of[piece.model]] -= HABIT
+    return match.scores(collision_weight) + bias[:, None]
+
+
+def mounted(job: Job, mount: Mount) -> NDArray[np.bool_]:
+    return job.match.stock.where(mount, lambda entry, _: entry.mount == mount)
+
+
+def kinship(site: Site, job: Job, mount: Mount, host: Placed | None = None) -> Costs:
+    """[entries]: what each model costs for the company that it would keep."""
+    stock = job.match.stock
+    costs = np.where(mounted(job, mount), np.float32(0), np.float32(np.inf))
+    designs: dict[str, str] = {}
+    twins: dict[int, float] = {}
+    for other in site.placed:
+        if other.entry is None:
+            continue
+        if other.rule.matches:
+            designs.setdefault(other.rule.matches, other.entry.design)
+        if job.rule.twins and (row := stock.row_of.get(other.entry.id)) is not None:
+            if host and other.host and host.piece.label == other.host.piece.label:
+                twins[row] = SET if host is other.host or host.rule.twins else TWIN
+            elif not host and not other.host:
+                twins[row] = TWIN
+    for word, design in designs.items():
+        costs[
+            stock.where((word, design), lambda e, r, w=word, d=design: r.matches == w and e.design != d)
+        ] += CLASH  # type: ignore[misc]
+    for row, bonus in twins.items():
+        design = stock.designs == stock.designs[row]
+        costs[design] -= bonus / 2  # where the twin does not fit, a smaller one of its design may
+        costs[row] -= bonus / 2
+    return costs
+
+
+def ranked(job: Job, costs: Costs, stances: Sequence[Stance]) -> Iterator[Option]:
+    """The best few sizes in each stance, cheapest first; then the smallest models, for a tight spot."""
+    if not stances:
+        return
+    entries = job.match.stock.entries
+    table = job.scores[:, [stance[0] for stance in stances]] + costs[:, None]
+    for column, (_, cost, _, suits) in enumerate(stances):
+        table[:, column] += cost if suits is None else np.where(suits, cost, np.inf)
+    flat = table.ravel()
+    tried: set[tuple[object, ...]] = set()
+
+    def fresh(indices: NDArray[np.intp], most: int) -> Iterator[Option]:
+        most += len(tried)
+        for index in indices:
+            if flat[index] == np.inf or len(tried) >= most:
+                return
+            row, column = divmod(int(index), len(stances))
+            entry, (turn, _, backing, _) = entries[row], stances[column]
+            key = (column, entry.kind, entry.footprint, *(round(side * 12) for side in entry.size))
+            if key not in tried:
+                tried.add(key)
+                yield Option(entry, turn, float(flat[index]), backing)
+
+    order = flat.argsort(kind="stable")
+    yield from fresh(order, SIZES_TRIED)
+    likely = order[flat[order] < flat[order[0]] + 1.5]
+    bulk = job.match.stock.areas[likely // len(stances)]
+    yield from fresh(likely[bulk.argsort(kind="stable")], SMALLEST_TRIED)

@@ -1,0 +1,69 @@
+"""Match every instance of a volume against the catalogue. Nothing here depends on λ."""
+
+import zlib
+from dataclasses import dataclass
+from math import inf
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.entry import Entry
+from engine.errors import InputError
+from engine.furnishing.instances import Instance, find_instances
+from engine.furnishing.stock import Method, Stock, stand_in, stock_of
+from engine.volume import EMPTY, Frame, Volume
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """Both terms of equation 3 for one instance, [entries, turns]. Turn t is 360 t / turns degrees on the grid."""
+
+    instance: Instance
+    stock: Stock
+    chamfer: NDArray[np.float32]
+    collision: NDArray[np.float32]
+
+    def scores(self, collision_weight: float) -> NDArray[np.float32]:
+        return self.chamfer + np.float32(collision_weight) * self.collision
+
+    def best(self, collision_weight: float = 1.0) -> tuple[Entry, float]:
+        """Equation 3 alone, with no regard to the room: the model, and its turn on the grid in degrees."""
+        row, turn = divmod(int(self.scores(collision_weight).argmin()), self.stock.turns)
+        return self.stock.entries[row], 360 * turn / self.stock.turns
+
+
+@dataclass(frozen=True, eq=False)
+class Retrieval:
+    """An instance's id is its index in `matches` and `instances`."""
+
+    frame: Frame
+    matches: tuple[Match, ...]
+    specks: tuple[Instance, ...]  # under their class's minimum size
+    taste: int  # drawn from the volume; chooses among models that match equally well
+
+    @property
+    def instances(self) -> tuple[Instance, ...]:
+        return tuple(match.instance for match in self.matches)
+
+
+def retrieve(volume: Volume, catalogue: Catalogue, *, method: Method = "shape") -> Retrieval:
+    """`method="box"` is the paper's baseline: blobs and models alike are taken as their filled boxes."""
+    if method not in ("shape", "box"):
+        raise InputError(f"There is no retrieval method {method!r}; choose shape or box.")
+    stride, labels = volume.frame.stride, volume.labels
+
+    def largest(label: str) -> tuple[float, float]:
+        stock = stock_of(catalogue, label, stride, method)
+        return stock.largest if stock else (inf, inf)
+
+    matches, specks, occupied = [], [], labels != EMPTY
+    for instance in find_instances(volume, largest):
+        stock = stock_of(catalogue, instance.label, stride, method)
+        if instance.count < (stock.least_voxels(instance.mounts[0]) if stock else 2):
+            specks.append(instance)
+            continue
+        stock = stock or stand_in(instance, stride, method)
+        others = occupied & (labels != volume.classes.index(instance.label) + 1)
+        matches.append(Match(instance, stock, *stock.match(instance, others)))
+    return Retrieval(volume.frame, tuple(matches), tuple(specks), zlib.crc32(labels.tobytes()))

@@ -1,0 +1,151 @@
+"""A room while it is being furnished."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.entry import Entry
+from engine.faults import own_faults
+from engine.furnishing.jobs import Job, Option
+from engine.labels import Rule, rule_for
+from engine.plan_geometry import boxes_meet, corners_of, distance_to_wall
+from engine.relations import relations_of
+from engine.room import Opening, Point2, Point3, Room, Wall
+from engine.scene import Piece
+
+STRETCH = 0.15  # the most that a model is stretched or squeezed along an axis
+SQUEEZE = 1 - STRETCH + 0.001  # a hair inside the limit, which rounding must not cross
+MOST_SHIFT = 1.3  # metres that a piece may be from its blob
+
+# Costs, in voxels of Chamfer distance.
+PER_VOXEL_SHIFTED = 0.3
+PER_SQUEEZE = 3.0  # times the share taken off
+CRAMPED = 0.9  # no room to use it, or none left for a neighbour
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    """A piece in the room, or a proposal for one."""
+
+    piece: Piece
+    entry: Entry | None  # None for a kept piece whose model is unknown
+    job: Job | None = None  # None for a kept piece
+    turn: int = 0
+    cost: float = 0.0
+    wall: Wall | None = None  # that it backs onto
+    host: "Placed | None" = None  # that it stands on, or is drawn up to
+
+    @cached_property
+    def rule(self) -> Rule:
+        return rule_for(self.piece.label, self.piece.kind)
+
+    @cached_property
+    def corners(self) -> list[Point2]:
+        return corners_of(self.piece)
+
+    @cached_property
+    def front_zone(self) -> list[Point2]:
+        """The floor that it likes to have before it."""
+        x, y = self.piece.size[0] / 2 - 0.05, -self.piece.size[1] / 2
+        far = y - self.rule.clearance
+        return [self.piece.to_room(*corner) for corner in ((-x, far), (x, far), (x, y), (-x, y))]
+
+
+def make_piece(entry: Entry, position: Point3, size: Point3, yaw: float, name: str = "") -> Piece:
+    x, y = size[0] / entry.size[0], size[1] / entry.size[1]
+    footprint = tuple((a * x, b * y) for a, b in entry.footprint) if entry.footprint else None
+    return Piece(name, entry.label, entry.id, position, size, yaw % 360, footprint, entry.kind)
+
+
+def propose(
+    job: Job,
+    option: Option,
+    position: Point3,
+    size: Point3,
+    yaw: float,
+    *,
+    extra: float = 0.0,
+    wall: Wall | None = None,
+    host: Placed | None = None,
+) -> Placed:
+    """A piece for a job, at the option's cost plus that of squeezing it, plus `extra`."""
+    entry = option.entry
+    axes = (1,) if entry.made_to_measure else (0, 1, 2)
+    squeeze = sum(max(1 - size[axis] / entry.size[axis], 0) for axis in axes)
+    piece = make_piece(entry, position, size, yaw, f"{entry.label} {job.id}")
+    return Placed(piece, entry, job, option.turn, option.cost + PER_SQUEEZE * squeeze + extra, wall, host)
+
+
+def straight_walls(room: Room) -> tuple[Wall, ...]:
+    """The room's walls, with those that are in line joined."""
+    corners = room.polygon.simplify(0.002).exterior.coords[:-1]
+    return room.walls if len(corners) == len(room.walls) else replace(room, outline=tuple(corners)).walls
+
+
+def wall_behind(piece: Piece, walls: Sequence[Wall], within: float = 0.2) -> Wall | None:
+    back, (x, y) = piece.to_room(0, piece.size[1] / 2), piece.front
+    for wall in walls:
+        if wall.inward[0] * x + wall.inward[1] * y > 0.999 and distance_to_wall(wall, back) <= within:
+            return wall
+    return None
+
+
+@dataclass(eq=False)
+class Site:
+    room: Room
+    walls: tuple[Wall, ...]
+    catalogue: Catalogue
+    stride: float
+    placed: list[Placed] = field(default_factory=list)
+    waiting: list[Job] = field(default_factory=list)  # in the order of their turns
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return [placed.piece for placed in self.placed]
+
+    def labelled(self, labels: Sequence[str]) -> list[Placed]:
+        return [placed for placed in self.placed if placed.piece.label in labels]
+
+    def open(self, opening: Opening) -> None:
+        self.room = replace(self.room, openings=(*(self.room.openings or ()), opening))
+
+    def shift_cost(self, metres: float) -> float:
+        return PER_VOXEL_SHIFTED * metres / self.stride
+
+    def admits(self, proposal: Placed) -> bool:
+        """Whether it meets nothing but its host, has no fault of its own, and stands rightly to the rest."""
+        piece = proposal.piece
+        if any(other is not proposal.host and boxes_meet(piece, other.piece) for other in self.placed):
+            return False
+        if any(own_faults(piece, self.room)):
+            return False
+        # What a piece needs (a desk its chair) comes later, so is checked at the end.
+        return bool(proposal.rule.needs) or all(r.holds for r in relations_of(piece, self.pieces, self.room))
+
+    def cheapest(self, options: Iterable[Option], fit: Callable[[Option], Iterable[Placed]]) -> Placed | None:
+        """The best admitted proposal. Options come cheapest first, and fitting only adds to a cost."""
+        best = None
+        for option in options:
+            if best and option.cost >= best.cost - 0.05:
+                break
+            for proposal in fit(option):
+                if (best is None or proposal.cost < best.cost) and self.admits(proposal):
+                    best = proposal
+                    if best.cost - option.cost < 0.2:
+                        break
+        return best
+
+    def remove(self, gone: Placed) -> None:
+        """Take a piece out, with whatever it is host to."""
+        self.placed.remove(gone)
+        for guest in [placed for placed in self.placed if placed.host is gone]:
+            self.remove(guest)
+
+    def exchange(self, old: Placed, new: Placed) -> bool:
+        """Put `new` in the place of `old` if it is admitted there."""
+        index = self.placed.index(old)
+        del self.placed[index]
+        admitted = self.admits(new)
+        self.placed.insert(index, new if admitted else old)
+        return admitted

@@ -1,0 +1,64 @@
+"""Catalogue models on the volume's grid."""
+
+from functools import cache
+from math import sqrt
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.catalogue.entry import SHAPE_CELLS
+from engine.room import Point3
+from engine.volume import GRID
+
+LEAST_FILL = 0.24  # a table top fills its voxels; a thin leg does not
+SAMPLES = 3  # a side of a voxel, for a model that stands diagonally
+
+
+def cells_along(length: float, stride: float) -> int:
+    return min(max(1, int(length / stride + 0.5)), GRID[0])
+
+
+@cache
+def _pooling(count: int) -> NDArray[np.float32]:
+    """[count, 16]: the share of each of `count` voxels that each cell of a shape takes up."""
+    voxel, cell = np.arange(count)[:, None], np.arange(SHAPE_CELLS) * count / SHAPE_CELLS
+    overlap = np.minimum(voxel + 1, cell + count / SHAPE_CELLS) - np.maximum(voxel, cell)
+    return overlap.clip(0).astype(np.float32)
+
+
+def _filled(shares: NDArray[np.floating]) -> NDArray[np.bool_]:
+    return shares >= min(LEAST_FILL, 0.5 * float(shares.max()))  # so that a wiry model keeps its outline
+
+
+def voxelise_model(shape: NDArray[np.bool_], size: Point3, stride: float) -> NDArray[np.bool_]:
+    """A 16³ shape at the given size, over a whole number of voxels, with its front to -Y."""
+    x, y, z = (_pooling(cells_along(side, stride)) for side in size)
+    layers = y @ (shape.astype(np.float32) @ z.T)
+    return _filled((x @ layers.reshape(SHAPE_CELLS, -1)).reshape(len(x), len(y), len(z)))
+
+
+def voxelise_diagonally(shape: NDArray[np.bool_], size: Point3, stride: float) -> NDArray[np.bool_]:
+    """The same, turned 45 degrees counter-clockwise."""
+    count = cells_along((size[0] + size[1]) / sqrt(2), stride)
+    layers = shape.astype(np.float32) @ _pooling(cells_along(size[2], stride)).T
+    at = ((np.arange(count * SAMPLES) + 0.5) / SAMPLES - count / 2) * stride / sqrt(2)
+    i = np.floor(((at[None] + at[:, None]) / size[0] + 0.5) * SHAPE_CELLS).astype(int)
+    j = np.floor(((at[None] - at[:, None]) / size[1] + 0.5) * SHAPE_CELLS).astype(int)
+    within = (np.minimum(i, j) >= 0) & (np.maximum(i, j) < SHAPE_CELLS)
+    samples = layers[i % SHAPE_CELLS, j % SHAPE_CELLS] * within[..., None]
+    return _filled(samples.reshape(count, SAMPLES, count, SAMPLES, -1).mean((1, 3)))
+
+
+def turned_voxels(
+    shape: NDArray[np.bool_], size: Point3, stride: float, turns: int
+) -> list[NDArray[np.bool_]]:
+    """A model at each of 4 or 8 equal turns counter-clockwise."""
+    firsts = [voxelise_model(shape, size, stride)]
+    if turns == 8:
+        firsts.append(voxelise_diagonally(shape, size, stride))
+    quarters = [firsts]
+    for _ in range(3):
+        quarters.append(
+            [voxels[:, ::-1].swapaxes(0, 1) for voxels in quarters[-1]]
+        )  # rot90, without its checks
+    return [voxels for quarter in quarters for voxels in quarter]
