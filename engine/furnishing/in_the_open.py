@@ -29,6 +29,7 @@ def turn_costs(site: Site, job: Job) -> list[float]:
         cost = DIAGONAL if askew else 0.0
         if job.rule.has_front or job.rule.sits_at:
             cost += HEMMED_IN * max(instance.hemmed[quarter], instance.hemmed[(quarter + bool(askew)) % 4])
+            cost += HEMMED_IN / 3 * (max(instance.hemmed) - instance.hemmed[(quarter + 2) % 4])
         if wanted is not None:
             cost += LOOKING_AWAY * (1 - cos(radians(job.yaw_of(turn) - wanted))) / 2
         costs.append(cost)

@@ -21,7 +21,7 @@ TASTE = 0.16  # closer than this, the grid cannot tell two designs apart
 HABIT = 0.25  # for the model that stood here a moment ago
 TWIN = 0.35  # for a model that is already in the room
 SET = 3.0  # for the model at the other side of the same bed, or at the same table
-CLASH = 1.0  # against a second kitchen front
+CLASH = 1.0  # against a second design of wardrobe, sofa or curtain
 
 SIZES_TRIED = 10
 SMALLEST_TRIED = 3

@@ -139,5 +139,5 @@ def to_size(mask: Mask, largest: tuple[float, float]) -> list[Mask]:
         return [mask]
     parts = []
     for part in by_rectangles(mask):
-        parts += in_equal_parts(part, int(np.ceil(_long_axis(part)[2] / largest[0])))
+        parts += in_equal_parts(part, int(_long_axis(part)[2] / largest[0]) + 1)
     return parts
