@@ -31,11 +31,13 @@ PARTS = ("measured", "simulators", "outlines", "wishes", "locks")
 WISHES = {
     "bedroom": [
         ("desk,chair", "", 10), ("", "television", 0), ("night_stand:2", "", 10), ("wardrobe", "desk", 9),
-        ("television", "", 10), ("lamp:3,picture", "", 10), ("desk,chair,television", "curtain", 14), ("", "chair,picture", 0),
+        ("television", "", 10), ("lamp:3,picture", "", 10), ("desk,chair,television", "curtain", 14),
+        ("", "chair,picture", 0),
     ],
     "living_room": [
         ("television", "", 12), ("", "television", 0), ("chair:4", "", 24), ("shelves", "", 14),
-        ("chair,lamp:2", "shelves", 16), ("picture:2", "", 12), ("table:2,television", "", 22), ("", "chair", 0),
+        ("chair,lamp:2", "shelves", 16), ("picture:2", "", 12), ("table:2,television", "", 22),
+        ("", "chair", 0),
     ],
     "kitchen": [
         ("table,chair:2", "", 11), ("", "table,chair", 0), ("hood", "", 0), ("table,chair:4", "", 15),
@@ -91,7 +93,7 @@ def different_layouts(scenes: Iterable[Scene]) -> int:
 
 
 def plain_rectangle(room: Room) -> Room:
-    """The same floor area at 7:6, or squarer if the range demands it, with the openings left to the designer."""
+    """The same floor area at about 7:6, with the openings left to the designer."""
     area, (least, most) = room.polygon.area, room_types()[room.type].sides
     depth = max((area * 6 / 7) ** 0.5, area / most, least)
     return Room.rectangle(room.type, max(area / depth, least), depth, room.height)
@@ -118,14 +120,10 @@ def report_rooms(tally: Tally, title: str, rooms: dict[str, Room], seeds: range)
     layouts = [different_layouts(scenes) for scenes in by_room]
     print(f"  {title}: sound {share(sum(map(len, by_room)), len(rooms) * len(seeds))}")
     if pieces:
-        print(
-            f"    {mean(pieces):.1f} pieces a room, {sum(pieces) / sum(plain):.0%} of plain rectangles' {mean(plain):.1f}"
-        )
+        print(f"    {mean(pieces):.1f} pieces a room, {sum(pieces) / sum(plain):.0%} of plain rectangles'")
         print(f"    relations hold {share(sum(relations), len(relations))}")
         half = share(sum(2 * count >= len(seeds) for count in layouts), len(layouts))
-        print(
-            f"    different layouts in {len(seeds)} seeds: median {median(layouts):g}; half or more in {half} rooms"
-        )
+        print(f"    different layouts: median {median(layouts):g} of {len(seeds)}; half or more in {half}")
 
 
 def report_outlines(tally: Tally, rooms: dict[str, Room], seeds: range) -> None:
@@ -136,9 +134,7 @@ def report_outlines(tally: Tally, rooms: dict[str, Room], seeds: range) -> None:
             sound, asked = sound + sum(map(bool, found)), asked + len(found)
         except InputError as error:
             refused, told = refused + 1, told + ("range" in str(error))
-    print(
-        f"  simulators' outlines alone: sound {share(sound, asked)}; {told} of {refused} refusals state the range"
-    )
+    print(f"  outlines alone: sound {share(sound, asked)}; {told} of {refused} refusals state the range")
 
 
 def report_wishes(tally: Tally, room_type: str, rooms: dict[str, Room], seeds: range) -> None:
@@ -189,9 +185,7 @@ def report_locks(tally: Tally, rooms: dict[str, Room], seeds: range) -> None:
                 moved += not set(keep) <= set(design.scene.pieces)
                 ratios.append(len(design.scene.pieces) / len(first.scene.pieces))
     fill = mean(ratios or [0])
-    print(
-        f"  locks: sound {share(len(ratios), asked)}; a locked piece moved in {moved}; {fill:.0%} as many pieces"
-    )
+    print(f"  locks: sound {share(len(ratios), asked)}; {moved} with a lock moved; {fill:.0%} as many pieces")
 
 
 def main(

@@ -120,9 +120,8 @@ def time_gpu() -> None:
         model.probabilities(latents, plans, canvas.frame.shape[2])
         torch.cuda.synchronize()
 
-    print(
-        f"volumes a second on a GPU: {1000 * len(latents) / median(milliseconds([draw] * 9)):,.0f}; target 20,000"
-    )
+    rate = 1000 * len(latents) / median(milliseconds([draw] * 9))
+    print(f"volumes a second on a GPU: {rate:,.0f}; target 20,000")
 
 
 def main(

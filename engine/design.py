@@ -12,6 +12,7 @@ from engine.volume import Volume
 from engine.wishes import Wish
 
 if TYPE_CHECKING:
+    from engine.catalogue.catalogue import Catalogue
     from engine.faults import Fault
     from engine.furnishing.furnish import Furnishing
     from engine.furnishing.retrieval import Retrieval
@@ -53,6 +54,7 @@ class Design:
     furnishing: Furnishing | None
     faults: tuple[Fault, ...]
     notes: tuple[str, ...] = ()  # plain sentences for the user, such as "A box stands in for ..."
+    catalogue: Catalogue | None = None  # that the retrieval searched
 
 
 class NoDesignError(CannotFurnishError):

@@ -5,7 +5,7 @@ import re
 import tomllib
 import zlib
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -17,6 +17,7 @@ def read_table(name: str) -> dict[str, Any]:
     return tomllib.loads((files("resources") / f"{name}.toml").read_text(encoding="utf-8"))
 
 
+@lru_cache(maxsize=1024)
 def plain_name(text: str) -> str:
     """A label or room type as the tables spell it: "Living room" is `living_room`."""
     return re.sub(r"[\s-]+", "_", text.strip().lower())

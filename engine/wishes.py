@@ -34,7 +34,7 @@ class Wish:
     def count(self, pieces: Iterable["Piece"]) -> int:
         """A name that is a label counts that label only: a desk chair is no desk."""
         return sum(
-            self.name == piece.label or self.name == kind_name(piece.label, piece.kind) for piece in pieces
+            self.name in (plain_name(piece.label), kind_name(piece.label, piece.kind)) for piece in pieces
         )
 
     def __str__(self) -> str:
@@ -60,8 +60,8 @@ _ADJECTIVES = {
 def kind_name(label: str, kind: str | None) -> str:
     """How a kind is wished for: "wardrobe", "dining_table", "floor_lamp"."""
     if kind is None or kind == label:
-        return label
-    return f"{kind}_{label}" if kind in _ADJECTIVES else kind
+        return plain_name(label)
+    return plain_name(f"{kind}_{label}" if kind in _ADJECTIVES else kind)
 
 
 def parse_wishes(require: str = "", forbid: str = "") -> tuple[Wish, ...]:

@@ -8,8 +8,8 @@ from engine.lengths import INCH, format_length, parse_length, parse_size
 
 @pytest.mark.parametrize(
     "text",
-    ["4.2x3.6", "4,2 x 3,6", " 4.2 X 3.6 m ", "420 × 360 cm", "4200*3600mm", "4,200 x 3.600 mm", "4m20 by 3 m 60 cm",
-     "4.2\N{NO-BREAK SPACE}Metres x 360 centimeters", "４.２x３.６"],
+    ["4.2x3.6", "4,2 x 3,6", " 4.2 X 3.6 m ", "420 × 360 cm", "4200*3600mm", "4,200 x 3.600 mm",
+     "4m20 by 3 m 60 cm", "4.2\N{NO-BREAK SPACE}Metres x 360 centimeters", "４.２x３.６"],
 )  # fmt: skip
 def test_metric_sizes(text):
     assert parse_size(text) == (4.2, 3.6)

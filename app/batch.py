@@ -1,0 +1,180 @@
+"""Design many scenes and write their files, on several cores and in flat memory."""
+
+from __future__ import annotations
+
+import io
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.progress import track
+
+from app.commands.library import open_libraries
+from app.commands.report import report, say
+from engine.design import Request
+from engine.errors import CannotFurnishError, InputError
+from engine.export.formats import FORMATS, encode
+from engine.files import write_together
+
+if TYPE_CHECKING:
+    from engine.designer import Designer
+
+PICTURE = ".png"
+MOST_DEFAULT_PROCESSES = 4  # each holds its own torch
+SCENES_A_PROCESS = 40  # fewer do not repay its start
+
+Job = tuple[str, Request]  # the files' stem, and what to design
+Outcome = tuple[str, str | None]  # the stem, and why it was not written
+
+
+@dataclass(frozen=True)
+class Setup:
+    """What another process needs to build the same designer."""
+
+    device: str
+    models: tuple[Path, ...]
+    libraries: tuple[Path, ...]
+
+    def designer(self) -> Designer:
+        import torch
+
+        from engine.designer import Designer
+
+        torch.set_num_threads(1)  # sums then round alike, however many processes share the batch
+        return Designer(device=self.device, models=self.models, libraries=open_libraries(self.libraries))
+
+
+@dataclass(frozen=True)
+class Output:
+    folder: Path
+    suffixes: tuple[str, ...]
+    force: bool
+
+
+def suffixes(formats: Iterable[str]) -> tuple[str, ...]:
+    known = [*FORMATS, PICTURE]
+    asked = tuple(dict.fromkeys("." + name.lower().lstrip(".") for name in formats))
+    for suffix in asked:
+        if suffix not in known:
+            raise InputError(
+                f"There is no format '{suffix[1:]}': choose from {', '.join(s[1:] for s in known)}."
+            )
+    return asked
+
+
+def generate(
+    requests: Mapping[str, Request],
+    seeds: range,
+    output: Output,
+    setup: Setup,
+    designer: Designer,
+    processes: int | None,
+) -> int:
+    """Write `<name>-<seed>.<format>` for every request and seed. Returns the exit code."""
+    if output.folder.exists() and not output.folder.is_dir():
+        raise InputError(f"--out {output.folder} is a file, not a folder.")
+    output.folder.mkdir(parents=True, exist_ok=True)
+    total = len(requests) * len(seeds)
+    jobs = (
+        (f"{name}-{seed}", replace(request, seed=seed))
+        for name, request in requests.items()
+        for seed in seeds
+    )
+    processes = min(total, processes or min(_cores(), MOST_DEFAULT_PROCESSES, total // SCENES_A_PROCESS))
+    if processes > 1:
+        outcomes = _in_processes(jobs, output, setup, processes)
+    else:
+        outcomes = (_write(job, output, designer) for job in jobs)
+
+    console, code, written = Console(stderr=True), 0, 0
+    for stem, failure in track(
+        outcomes, "Designing", total, console=console, transient=True, disable=not console.is_terminal
+    ):
+        if failure:
+            code = report(CannotFurnishError(failure), stem)
+        else:
+            written += 1
+    if designer.device_note:
+        say(designer.device_note, err=True)
+    if written:
+        say(f"Wrote {written} {'scene' if written == 1 else 'scenes'} to {output.folder}")
+    return code
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _write(job: Job, output: Output, designer: Designer) -> Outcome:
+    stem, request = job
+    try:
+        design = designer.design(request)
+    except CannotFurnishError as error:
+        return stem, str(error)
+    if design.faults:
+        return stem, f"The locked pieces make the room unsound: {design.faults[0].message}"
+    for note in design.notes:
+        say(f"roomsmith: {stem}: {note}", err=True)
+    files: dict[Path, bytes] = {}
+    for suffix in output.suffixes:
+        path = output.folder / f"{stem}{suffix}"
+        if suffix == PICTURE:
+            from app.render.picture import render_scene
+
+            render_scene(design.scene, designer.catalogue).save(picture := io.BytesIO(), "PNG")
+            files[path] = picture.getvalue()
+        else:
+            files |= encode(path, design.scene, designer.catalogue, volume=design.volume)
+    for path, data in files.items():
+        if not output.force and path.is_file() and path.read_bytes() != data:
+            raise InputError(f"{path} already holds something else: add --force to replace it.")
+    write_together(files)
+    return stem, None
+
+
+def _in_processes(jobs: Iterable[Job], output: Output, setup: Setup, processes: int) -> Iterator[Outcome]:
+    """Outcomes in order, with only a few jobs queued at a time."""
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _follow_parent)
+    queued: deque[Future[Outcome]] = deque()
+    try:
+        for job in jobs:
+            queued.append(pool.submit(_write_in_worker, job, output, setup))
+            if len(queued) > 16 * processes:
+                yield queued.popleft().result()
+        while queued:
+            yield queued.popleft().result()
+    except BrokenProcessPool as error:
+        raise CannotFurnishError(
+            "A worker process died, perhaps for lack of memory: try --jobs 1."
+        ) from error
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
+
+    def exit_with_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=exit_with_parent, daemon=True).start()
+
+
+_worker_designer = cache(Setup.designer)
+
+
+def _write_in_worker(job: Job, output: Output, setup: Setup) -> Outcome:
+    return _write(job, output, _worker_designer(setup))

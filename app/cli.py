@@ -1,0 +1,80 @@
+"""The `roomsmith` command. Commands import the engine when they run, so that --help is quick."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from app.commands.export import export_command
+from app.commands.generate import generate_command
+from app.commands.library import library_app
+from app.commands.report import BAD_INPUT, report, say
+from engine.errors import InputError, RoomsmithError
+
+cli = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+    subcommand_metavar="[SCENE.json | COMMAND ...]",
+)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"roomsmith {version('roomsmith')}")
+        raise typer.Exit
+
+
+@cli.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    """Give it a room and it furnishes it. With no command, the application opens."""
+
+
+@cli.command("open")
+def open_command(
+    scene: Annotated[
+        Path | None, typer.Argument(metavar="[SCENE.json]", help="A scene or room file.")
+    ] = None,
+) -> None:
+    """Open the application; the word 'open' may be left out."""
+    if scene and not scene.is_file():
+        raise InputError(f"'{scene}' is neither a file nor a command; see roomsmith --help.")
+    from app.launch import run
+
+    raise typer.Exit(run(scene))
+
+
+cli.command("generate")(generate_command)
+cli.command("export")(export_command)
+cli.add_typer(library_app, name="library")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit code. Expected failures are one line on standard error."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    commands = {command.name for command in cli.registered_commands} | {g.name for g in cli.registered_groups}
+    if not words or not (words[0] in commands or words[0].startswith("-")):
+        words.insert(0, "open")
+    try:
+        return cli(words, prog_name="roomsmith", standalone_mode=False) or 0
+    except (RoomsmithError, OSError) as error:
+        return report(error)
+    except typer.Abort:
+        return 130
+    except typer.TyperException as error:
+        say(f"roomsmith: {error.format_message()}", err=True)
+        return BAD_INPUT
+
+
+if __name__ == "__main__":
+    sys.exit(main())

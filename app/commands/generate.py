@@ -1,0 +1,165 @@
+"""`roomsmith generate`: its options, and the requests that they stand for."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from app.commands.report import report
+from engine.errors import InputError, RoomsmithError
+
+if TYPE_CHECKING:
+    from engine.designer import Designer
+    from engine.scene import Piece, Scene
+
+
+def _number(text: str) -> float:
+    try:
+        return float(str(text).replace(",", "."))
+    except ValueError:
+        raise typer.BadParameter(f"{text!r} is not a number.") from None
+
+
+def _option(metavar: str, help: str, *names: str, **more: Any) -> Any:
+    return typer.Option(*names, metavar=metavar, help=help, **more)
+
+
+def generate_command(
+    out: Annotated[Path, _option("DIR", "The folder to write to.")],
+    rooms: Annotated[
+        list[Path] | None, typer.Argument(metavar="[ROOM.json ...]", help="Room files or whole scene files.")
+    ] = None,
+    room_type: Annotated[
+        str | None,
+        _option("TYPE", "bedroom (the default), living_room, kitchen or that of a --model.", "--type"),
+    ] = None,
+    size: Annotated[
+        str | None, _option("WxD", "A rectangle instead of a file: 4.2x3.6, 13ft9 x 12ft.")
+    ] = None,
+    height: Annotated[
+        str | None, _option("H", "Floor to ceiling; 2.7 m unless a file says otherwise.")
+    ] = None,
+    seed: Annotated[int, _option("N", "The first seed.", min=0)] = 0,
+    count: Annotated[int, _option("N", "Scenes for each room.", min=1)] = 1,
+    collision_weight: Annotated[
+        float, _option("X", "Weight of collisions against shape in retrieval.", "--lambda", parser=_number)
+    ] = 1.0,
+    formats: Annotated[
+        list[str] | None,
+        _option("LIST", "json (the default), glb, obj, png, svg, sh3d, npz, ply.", "--format"),
+    ] = None,
+    require: Annotated[list[str] | None, _option("LIST", "What must be there: desk,chair:4.")] = None,
+    forbid: Annotated[
+        list[str] | None, _option("LIST", "What must not: television. chair:3 allows two.")
+    ] = None,
+    keep: Annotated[
+        list[str] | None,
+        _option(
+            "LIST", "Pieces of the scene file that stay: names, labels, all or none. Default: locked ones."
+        ),
+    ] = None,
+    like: Annotated[Path | None, _option("SCENE.json", "Make variations of this design.")] = None,
+    strength: Annotated[float, _option("X", "How far they stray, from 0 to 1.", parser=_number)] = 0.35,
+    view: Annotated[Path | None, _option("VIEW.json", "Agree with this depth-and-label view.")] = None,
+    style: Annotated[str | None, _option("NAME", "Materials and colours. Default: the seed picks.")] = None,
+    retrieval: Annotated[str, _option("METHOD", "Match models by 'shape' or by 'box'.")] = "shape",
+    model: Annotated[list[Path] | None, _option("FILE", "A trained model, used for its room type.")] = None,
+    library: Annotated[list[Path] | None, _option("PATH", "Furniture, besides the added libraries.")] = None,
+    device: Annotated[str, _option("NAME", "auto, cpu, cuda or cuda:N.")] = "auto",
+    jobs: Annotated[int | None, _option("N", "Processes. Default: up to 4 for big batches.", min=1)] = None,
+    force: Annotated[bool, typer.Option("--force", help="Replace files that hold something else.")] = False,
+) -> None:
+    """Furnish rooms and write them to files, with no display."""
+    from app import batch
+    from engine.design import Request
+    from engine.scene_file import read_scene
+    from engine.tables import plain_name
+    from engine.view import read_view
+    from engine.wishes import parse_wishes
+
+    if rooms and size:
+        raise InputError("Give either room files or --size, not both.")
+    output = batch.Output(out, batch.suffixes(_words(formats) or ["json"]), force)
+    wishes = parse_wishes(",".join(require or ()), ",".join(forbid or ()))
+    original = read_scene(like) if like else None
+    if original and not original.recipe:
+        raise InputError(f"{like}: It holds no recipe, so there is no latent to vary.")
+    if like and not rooms and not size:
+        rooms = [like]
+    _refuse_equal_stems(rooms or [])
+    options: dict[str, Any] = {
+        "wishes": wishes,
+        "like": original and original.recipe,
+        "strength": strength,
+        "view": read_view(view) if view else None,
+        "collision_weight": collision_weight,
+        "method": retrieval.strip().lower(),
+        "style": style and plain_name(style),
+    }
+
+    setup = batch.Setup(device, tuple(model or ()), tuple(library or ()))
+    designer = setup.designer()
+    requests, code = {}, 0
+    for path in rooms or [None]:
+        subject = None  # a file's own errors already name it
+        try:
+            scene = read_scene(path) if path else _empty_rectangle(designer, room_type, size, bool(model))
+            subject = path and str(path)
+            scene = _overridden(scene, room_type, height)
+            request = Request(scene.room, seed + count - 1, keep=_kept(scene, _words(keep)), **options)
+            checked = designer.check(request)
+            requests[path.stem if path else checked.name] = request
+        except RoomsmithError as error:
+            code = max(code, report(error, subject))
+    if requests:
+        code = max(code, batch.generate(requests, range(seed, seed + count), output, setup, designer, jobs))
+    raise typer.Exit(code)
+
+
+def _words(lists: list[str] | None) -> list[str]:
+    return [
+        word.strip() for text in lists or () for word in text.replace(";", ",").split(",") if word.strip()
+    ]
+
+
+def _refuse_equal_stems(paths: list[Path]) -> None:
+    seen: dict[str, Path] = {}
+    for path in paths:
+        first = seen.setdefault(path.stem.casefold(), path)
+        if first.resolve() != path.resolve():
+            raise InputError(f"The scenes of {first} and {path} would have the same names: rename one.")
+
+
+def _empty_rectangle(designer: Designer, room_type: str | None, size: str | None, own_model: bool) -> Scene:
+    from engine.lengths import parse_size
+    from engine.room import Room
+    from engine.scene import Scene
+
+    kind = designer.room_type(room_type or (designer.added_types[-1] if own_model else "bedroom"))
+    return Scene(
+        Room.rectangle(kind.name, *(parse_size(size) if size is not None else kind.default_size)), ()
+    )
+
+
+def _overridden(scene: Scene, room_type: str | None, height: str | None) -> Scene:
+    from engine.lengths import parse_length
+
+    room = scene.room
+    ceiling = room.height if height is None else parse_length(height)
+    return replace(scene, room=replace(room, type=room_type or room.type, height=ceiling))
+
+
+def _kept(scene: Scene, words: list[str]) -> tuple[Piece, ...]:
+    from engine.finishing import with_supports
+    from engine.tables import plain_name
+
+    chosen = set() if words else {piece for piece in scene.pieces if piece.locked}
+    for word in set(map(plain_name, words)) - {"none"}:
+        matches = {p for p in scene.pieces if word in ("all", plain_name(p.name), plain_name(p.label))}
+        if not matches and word != "all":
+            raise InputError(f"--keep: no piece has the name or label '{word}'.")
+        chosen |= matches
+    return tuple(replace(piece, locked=True) for piece in with_supports(chosen, scene))

@@ -1,0 +1,104 @@
+"""The layout models that a designer knows, and the device that runs them."""
+
+import logging
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TypeVar
+
+import torch
+
+from engine.errors import InputError
+from engine.model_file import LayoutModel, ModelCard, load_model, shipped_model_path
+from engine.tables import RoomType, plain_name, room_types
+
+T = TypeVar("T")
+_GPU_TROUBLE = re.compile(r"cuda|cudnn|cublas|nvidia|out of memory", re.IGNORECASE)
+
+
+class LayoutModels:
+    """Shipped models load on first use. A model that the user adds takes over its room type."""
+
+    def __init__(self, device: str = "auto") -> None:
+        self.device_note: str | None = None
+        self._added: dict[Path, LayoutModel] = {}
+        self._shipped: dict[str, LayoutModel] = {}
+        asked = device.strip().lower()
+        if not re.fullmatch(r"auto|cpu|cuda(:[0-9]{1,3})?", asked):
+            raise InputError(f"There is no device '{device}': choose auto, cpu, cuda or cuda:N.")
+        gpus = torch.cuda.device_count() if asked != "cpu" and torch.cuda.is_available() else 0
+        if asked.startswith("cuda") and int(asked.partition(":")[2] or 0) >= gpus:
+            raise InputError(
+                f"The device '{asked}' is not available here ({gpus} CUDA devices): choose auto or cpu."
+            )
+        self.device = asked if asked != "auto" else "cuda" if gpus else "cpu"
+
+    def run(self, work: Callable[[], T]) -> T:
+        """Do `work`; if the GPU fails, do it again, and all that follows, on the CPU."""
+        try:
+            return work()
+        except RuntimeError as error:
+            if self.device == "cpu" or not _GPU_TROUBLE.search(str(error)):
+                raise
+            logging.getLogger(__name__).warning("The GPU failed", exc_info=True)
+            cause = "ran out of memory" if isinstance(error, torch.OutOfMemoryError) else "failed"
+        self.device, self.device_note = "cpu", f"The GPU {cause}, so the work goes on on the CPU."
+        # After a CUDA error even copying weights off the device fails, so they are read again.
+        self._shipped.clear()
+        self._added = {path: load_model(path) for path in self._added}
+        return work()
+
+    def add(self, path: Path) -> RoomType:
+        model = self.run(lambda: load_model(path, self.device))
+        self.remove(path)
+        self._added[path.resolve()] = model
+        return room_type_of(model.card)
+
+    def remove(self, path: Path) -> None:
+        self._added.pop(path.resolve(), None)
+
+    @property
+    def added_types(self) -> dict[str, RoomType]:
+        return {model.card.room_type: room_type_of(model.card) for model in self._added.values()}
+
+    @property
+    def room_types(self) -> dict[str, RoomType]:
+        return room_types() | self.added_types
+
+    def room_type(self, name: str) -> RoomType:
+        known = self.room_types
+        if found := known.get(name) or {plain_name(key): kind for key, kind in known.items()}.get(
+            plain_name(name)
+        ):
+            return found
+        raise InputError(f"There is no model for the room type '{name}': choose from {', '.join(known)}.")
+
+    def for_room(self, room_type: str) -> LayoutModel:
+        return next(self._of_type(self.room_type(room_type).name))
+
+    def with_identity(self, identity: str, room_type: str) -> LayoutModel | None:
+        return next((model for model in self._of_type(room_type) if model.identity == identity), None)
+
+    def _of_type(self, name: str) -> Iterator[LayoutModel]:
+        yield from (model for model in reversed(self._added.values()) if model.card.room_type == name)
+        if name in room_types():
+            if name not in self._shipped:
+                self._shipped[name] = load_model(shipped_model_path(name), self.device)
+            yield self._shipped[name]
+
+
+def room_type_of(card: ModelCard) -> RoomType:
+    known = room_types().get(card.room_type)
+    least, most = card.sides
+    usual = known.default_size if known else (least + 0.5 * (most - least), least + 0.3 * (most - least))
+    width, depth = (min(max(round(side, 1), least), most) for side in usual)
+    title = card.room_type.replace("_", " ").capitalize()
+    own = RoomType(
+        card.room_type, title, card.stride, card.sides, card.heights, (width, depth), card.classes, ()
+    )
+    if known:
+        return replace(
+            own, essential=known.essential, main_piece=known.main_piece, least_floor=known.least_floor
+        )
+    return own

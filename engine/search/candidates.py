@@ -1,0 +1,61 @@
+"""The fixed series of candidates that a seed stands for."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+
+from engine.room import Opening
+from engine.scene import Draw
+from engine.search.drawing import ORIENTATIONS, as_latent, varied
+
+WHIM = 0.5  # how much a seed cares for its own orientations, in units of cost
+WIDENING = 64  # candidates after which a search about a latent has doubled its reach
+STRAYING = 12.0  # cost of ending up at an unrelated latent when the nearest was asked for
+
+
+@dataclass(frozen=True)
+class Candidate:
+    draw: Draw
+    handicap: float = 0.0  # added to every cost of it
+
+
+Series = Iterator[Candidate]
+
+
+def fresh(seed: int, size: int, orientation: int | None, openings: tuple[Opening, ...] | None) -> Series:
+    """Independent latents, taking the orientations in turn.
+
+    Each seed likes some orientations better than others. Without that, the one that suits the doors best
+    would win for every seed.
+    """
+    rng = np.random.default_rng(seed)
+    order = rng.permutation(ORIENTATIONS).tolist()
+    for index in count():
+        place = index % ORIENTATIONS if orientation is None else 0
+        facing = order[place] if orientation is None else orientation
+        yield Candidate(Draw(as_latent(rng.standard_normal(size)), facing, openings), WHIM * place**0.5)
+
+
+def variations(seed: int, original: Draw, strength: float, openings: tuple[Opening, ...] | None) -> Series:
+    """Latents at one distance from the original; only a long search goes further."""
+    rng = np.random.default_rng([seed, 1])
+    # A generator that is told of openings for the first time draws another room, so at first it is not.
+    as_before = None if original.openings is None else openings
+    for index in count():
+        late = max(0.0, index / WIDENING - 0.5)
+        reach = min(1.0, strength + late * max(strength, 0.2))
+        latent = varied(original.latent, rng.standard_normal(len(original.latent)), reach)
+        shown = openings if late and index % 2 else as_before
+        yield Candidate(Draw(latent, original.orientation, shown), STRAYING * (reach - strength) / 4)
+
+
+def neighbours(original: Draw, openings: tuple[Opening, ...] | None) -> Series:
+    """The original, then latents ever further from it, at a growing handicap."""
+    rng = np.random.default_rng(0)
+    for index in count():
+        reach = min(1.0, 0.06 * index**0.5)
+        latent = varied(original.latent, rng.standard_normal(len(original.latent)), reach)
+        shown = openings if index % 2 or original.openings is not None else None
+        yield Candidate(Draw(latent, original.orientation, shown), STRAYING * reach)

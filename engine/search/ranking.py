@@ -1,0 +1,137 @@
+"""Sample, score, refine, and furnish only the best few, within a fixed budget."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Protocol
+
+import torch
+from torch import Tensor
+
+from engine.errors import CancelledError
+from engine.scene import Draw
+from engine.search.candidates import Candidate, Series
+from engine.search.drawing import Canvas, as_latent
+from engine.search.terms import Drawn
+from engine.search.verdict import Verdict
+from engine.volume import Volume
+
+Cancelled = Callable[[], bool]
+BATCH = 16
+
+
+@dataclass(frozen=True)
+class Round:
+    samples: int
+    refined: int  # how many of the best go on by gradient
+    steps: int
+    furnished: int  # at most
+    content: float  # a passing room with no more blemish than this ends the search
+
+
+# The budget counts work, not seconds, so that a slow machine gives the same room as a fast one.
+ROUNDS = (
+    Round(samples=16, refined=0, steps=0, furnished=3, content=1.0),
+    Round(samples=16, refined=0, steps=0, furnished=3, content=2.0),
+    Round(samples=16, refined=4, steps=6, furnished=5, content=4.0),
+    Round(samples=32, refined=4, steps=10, furnished=8, content=8.0),
+    Round(samples=32, refined=4, steps=10, furnished=8, content=float("inf")),
+    Round(samples=32, refined=4, steps=10, furnished=8, content=float("inf")),
+)
+# Sampling all but never hits on a given view, or on furniture in given places.
+GUIDED_ROUNDS = (Round(samples=32, refined=3, steps=10, furnished=4, content=3.0), *ROUNDS[3:])
+FIRST_STEP, LAST_STEP = 0.3, 0.1  # of each latent number, on average
+
+
+class Goal(Protocol):
+    def cost(self, drawn: Drawn) -> Tensor: ...
+
+    def judge(self, draw: Draw, volume: Volume) -> Verdict: ...
+
+    def learn(self, verdicts: Sequence[Verdict]) -> None:
+        """Press harder on whatever these rooms failed at."""
+
+
+@dataclass(frozen=True, eq=False)
+class Scored:
+    candidate: Candidate
+    cost: float
+    probabilities: Tensor
+
+
+def search(
+    canvas: Canvas, series: Series, goal: Goal, rounds: Sequence[Round], cancelled: Cancelled
+) -> list[Verdict]:
+    """The verdicts on all rooms that were furnished, best first."""
+
+    def go_on() -> None:
+        if cancelled():
+            raise CancelledError("The design was cancelled.")
+
+    ranked: list[tuple[float, Verdict]] = []
+
+    def best_first() -> list[Verdict]:
+        return [verdict for _, verdict in sorted(ranked, key=lambda row: (row[1].failures, row[0]))]
+
+    for stage in rounds:
+        pool: list[Scored] = []
+        for start in range(0, stage.samples, BATCH):
+            go_on()
+            pool += _score(list(islice(series, min(BATCH, stage.samples - start))), canvas, goal)
+        pool.sort(key=lambda row: row.cost)
+        if stage.refined:
+            pool[: stage.refined] = _refine(pool[: stage.refined], canvas, goal, stage.steps, go_on)
+            pool.sort(key=lambda row: row.cost)
+        for row in pool[: stage.furnished]:
+            go_on()
+            verdict = goal.judge(row.candidate.draw, canvas.volume(row.probabilities))
+            ranked.append((verdict.blemish + row.cost / 2, verdict))
+            if not verdict.failures and verdict.blemish <= stage.content / 2:
+                return best_first()
+        if not (best := best_first()[0]).failures and best.blemish <= stage.content:
+            break
+        goal.learn([verdict for _, verdict in ranked[-stage.furnished :]])
+    return best_first()
+
+
+@torch.no_grad()
+def _score(candidates: Sequence[Candidate], canvas: Canvas, goal: Goal) -> list[Scored]:
+    probabilities = canvas.probabilities([candidate.draw for candidate in candidates])
+    costs = goal.cost(Drawn(probabilities)).tolist()
+    return [
+        Scored(c, cost + c.handicap, p) for c, cost, p in zip(candidates, costs, probabilities, strict=True)
+    ]
+
+
+@torch.inference_mode(False)
+@torch.enable_grad()
+def _refine(
+    start: Sequence[Scored], canvas: Canvas, goal: Goal, steps: int, go_on: Callable[[], None]
+) -> list[Scored]:
+    """Descend from each candidate, and give the best point on each path.
+
+    Steps have a set length, as a saturated softmax makes the gradient's size meaningless, and latents keep
+    their norm, which keeps them where the generator was trained.
+    """
+    best, draws = list(start), [row.candidate.draw for row in start]
+    latents = canvas.latents(draws)
+    norms, heading = latents.norm(dim=1, keepdim=True), torch.zeros_like(latents)
+    for step in range(steps + 1):
+        go_on()
+        latents = latents.detach().round(decimals=4).requires_grad_(step < steps)
+        probabilities = canvas.probabilities(draws, latents)
+        costs = goal.cost(Drawn(probabilities))
+        for index, (row, cost) in enumerate(zip(best, costs.tolist(), strict=True)):
+            if cost + row.candidate.handicap < row.cost:
+                moved = replace(row.candidate, draw=replace(draws[index], latent=as_latent(latents[index])))
+                best[index] = Scored(moved, cost + moved.handicap, probabilities[index].detach())
+        if step < steps:
+            (gradient,) = torch.autograd.grad(costs.sum(), latents)
+            heading = 0.5 * heading + _unit(gradient.nan_to_num())
+            length = FIRST_STEP + (LAST_STEP - FIRST_STEP) * step / max(steps - 1, 1)
+            latents = _unit(latents - length * norms * _unit(heading)) * norms
+    return best
+
+
+def _unit(vectors: Tensor) -> Tensor:
+    return torch.nn.functional.normalize(vectors, dim=1, eps=1e-20)

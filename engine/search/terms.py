@@ -1,0 +1,198 @@
+"""Differentiable costs of a batch of volumes. Lower is better; 1 is about one spoiled piece."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+
+import numpy as np
+import shapely
+import torch
+from numpy.typing import ArrayLike, NDArray
+from torch import Tensor
+from torch.nn import functional
+
+from engine.faults import MOST_HIDDEN, WINDOW_DEPTH
+from engine.labels import rule_for
+from engine.plan_geometry import zone_of
+from engine.projection import IMAGE_SIZE, project, trace
+from engine.room import DOOR_CLEARANCE
+from engine.scene import Piece
+from engine.search.drawing import Canvas
+from engine.tables import plain_name
+from engine.view import View
+from engine.volume import EMPTY, Frame
+
+SHELL = {"empty", "wall", "floor", "ceiling", "door", "window"}  # where a ray leaves the room
+
+
+class Drawn:
+    """Volumes [B, X, Y, 1 + C, Z], with the summaries that several terms share."""
+
+    def __init__(self, probabilities: Tensor) -> None:
+        self.probabilities = probabilities
+
+    @cached_property
+    def plans(self) -> Tensor:
+        """[B, C, X, Y]: each class seen from above."""
+        return self.probabilities.amax(-1)[..., 1:].permute(0, 3, 1, 2).contiguous()
+
+    @cached_property
+    def areas(self) -> Tensor:
+        """[B, C] in cells."""
+        return self.plans.sum((2, 3))
+
+    def within(self, voxels: Tensor) -> Tensor:
+        """[B, N, 1 + C]: each channel's probability at the N `voxels` [N, 3]."""
+        x, y, z = voxels.unbind(1)
+        return self.probabilities.transpose(-1, -2)[:, x, y, z]
+
+
+Term = Callable[[Drawn], Tensor]
+
+
+def cells_under(piece: Piece, frame: Frame, margin: float = 0.0) -> NDArray[np.bool_]:
+    """[X, Y]. A thin piece gets the row of cells that it lies in."""
+    x, y, _ = np.moveaxis(frame.to_room(np.moveaxis(np.indices((*frame.shape[:2], 1)), 0, -1) + 0.5), -1, 0)
+    reach = max(margin, max(frame.pitch[:2]) * 0.55 - min(piece.size[:2]) / 2)
+    return shapely.contains_xy(piece.polygon.buffer(reach, join_style="mitre"), x[..., 0], y[..., 0])
+
+
+def voxels_of(piece: Piece, canvas: Canvas) -> Tensor:
+    """[N, 3]: indices of the room's voxels in a piece's box."""
+    frame = canvas.frame
+    first = min(max(round(piece.bottom / frame.stride), 0), frame.shape[2] - 1)
+    mask = np.zeros(frame.shape, bool)
+    mask[..., first : max(round(piece.top / frame.stride), first + 1)] = True
+    mask &= (cells_under(piece, frame) & (canvas.plan(None) > 0))[..., None]
+    return torch.from_numpy(np.argwhere(mask)).to(canvas.model.device)
+
+
+def _tensor(values: ArrayLike, canvas: Canvas) -> Tensor:
+    return torch.tensor(np.asarray(values), dtype=torch.float32, device=canvas.model.device)
+
+
+def tidiness(canvas: Canvas) -> Term:
+    """Undecided cells and dented outlines, which retrieval has no model for."""
+
+    def cost(drawn: Drawn) -> Tensor:
+        plans = drawn.plans
+        doubt = (plans * (1 - plans)).sum((1, 2, 3))
+        filled = 4 * functional.avg_pool2d(plans, 2, 1)
+        dents = (1 - 2 * (filled - 3).abs()).relu().sum((1, 2, 3))  # three cells of a square of four
+        return (0.5 * doubt + 0.5 * dents) / drawn.areas.sum(1).clamp_min(1).sqrt()
+
+    return cost
+
+
+def fullness(canvas: Canvas, piece_areas: Sequence[float]) -> Term:
+    """A reward that grows with the number of pieces, ever more slowly within a class."""
+    units = _tensor(piece_areas, canvas)
+    return lambda drawn: -0.6 * torch.tanh(drawn.areas / units / 1.5).sum(1)
+
+
+def at_least(channel: int, area: float, weight: float) -> Term:
+    """The logarithm keeps a gradient where the class is all but absent."""
+    return lambda drawn: weight * (np.log(area) - drawn.areas[:, channel - 1].clamp_min(1e-6).log()).relu()
+
+
+def at_most(channel: int, area: float, unit: float, weight: float) -> Term:
+    return lambda drawn: weight * ((drawn.areas[:, channel - 1] - area).relu() / unit * 2).log1p()
+
+
+def clear_doors(canvas: Canvas) -> Term:
+    zones = [voxels_of(zone_of(door, DOOR_CLEARANCE), canvas) for door in canvas.room.doors]
+    voxels = torch.cat(zones)
+    cube = float(np.prod(canvas.frame.pitch))
+    return lambda drawn: 1.5 * ((1 - drawn.within(voxels)[..., EMPTY]).sum(1) * cube / 0.08).log1p()
+
+
+def clear_windows(canvas: Canvas) -> Term:
+    """Nothing tall before a window, and whatever belongs at windows nowhere else."""
+    dressing = _tensor([rule_for(label).at_window for label in canvas.model.card.classes], canvas)
+    windows = canvas.room.windows
+    zones = [voxels_of(zone_of(window, WINDOW_DEPTH), canvas) for window in windows]
+    near = np.zeros(canvas.frame.shape[:2], bool)
+    for window in windows:
+        near |= cells_under(zone_of(window, 0.05), canvas.frame, margin=0.6)  # curtains reach past its ends
+    elsewhere = _tensor(~near, canvas) * dressing[:, None, None] * canvas.frame.stride
+
+    def cost(drawn: Drawn) -> Tensor:
+        total = 0.7 * (drawn.plans * elsewhere).sum((1, 2, 3)).log1p()
+        for voxels in filter(len, zones):
+            hidden = (drawn.within(voxels)[..., 1:] @ (1 - dressing)).mean(1)
+            total = total + (4 * (hidden - MOST_HIDDEN / 3).relu()).log1p() * 2
+        return total
+
+    return cost
+
+
+def around(piece: Piece, canvas: Canvas) -> Term:
+    """The volume draws a kept piece where it stands, so that what belongs with it comes near."""
+    classes, voxels = canvas.model.card.classes, voxels_of(piece, canvas)
+    if not len(voxels):
+        return lambda drawn: torch.zeros_like(drawn.areas[:, 0])
+    cells = _tensor(cells_under(piece, canvas.frame) & (canvas.plan(None) > 0), canvas)
+    weight = float(np.clip(piece.polygon.area, 0.15, 3.0))
+    own = classes.index(piece.label) + 1 if piece.label in classes else EMPTY
+    rule = rule_for(piece.label)
+    strangers = _tensor(
+        [
+            0,
+            *(
+                label not in (piece.label, *rule.nests_in) and piece.label not in rule_for(label).nests_in
+                for label in classes
+            ),
+        ],
+        canvas,
+    )
+
+    def cost(drawn: Drawn) -> Tensor:
+        clash = (drawn.within(voxels) @ strangers).mean(1)
+        if own == EMPTY:
+            return 3 * weight * clash
+        covered = (drawn.plans[:, own - 1] * cells).sum((1, 2)) / cells.sum()
+        return weight * (3 * clash + 2 * (1 - covered))
+
+    return cost
+
+
+def nowhere_else(label: str, kept: Sequence[Piece], canvas: Canvas) -> Term:
+    """None of a class outside its kept pieces: it would be dropped, and leave a hole."""
+    channel = canvas.model.card.classes.index(label) + 1
+    taken = np.any([cells_under(piece, canvas.frame) for piece in kept], 0)
+    elsewhere = _tensor(~taken * np.prod(canvas.frame.pitch[:2]), canvas)  # square metres
+    return lambda drawn: 2 * (drawn.plans[:, channel - 1] * elsewhere).sum((1, 2))
+
+
+def agreement(view: View, canvas: Canvas) -> Term:
+    """How far the volume's projection is from a view, with small classes counting nearly as much as big."""
+    height, width = view.depth.shape
+    scale = min(1.0, np.sqrt(np.prod(IMAGE_SIZE) / (width * height)))
+    size = max(1, round(width * scale)), max(1, round(height * scale))
+    columns, rows = (
+        ((np.arange(n) + 0.5) * full / n).astype(int) for n, full in zip(size, (width, height), strict=True)
+    )
+    depth = _tensor(view.depth[np.ix_(rows, columns)].ravel(), canvas)
+    seen = view_channels(view, canvas.model.card.classes)[np.ix_(rows, columns)].ravel()
+    shares = np.where(seen >= 0, 1 / np.sqrt(np.bincount(seen + 1)[seen + 1]), 0)
+    weights = _tensor(shares / max(shares.sum(), 1e-9), canvas)
+    channels = _tensor(seen.clip(0), canvas).long()
+    frame, device = canvas.frame, canvas.model.device
+    plan = torch.from_numpy(canvas.plan(None))[None].to(device)
+    rays = trace(view.camera.in_grid(frame)[None].to(device), plan, frame.shape[2], frame.pitch, size=size)
+
+    def cost(drawn: Drawn) -> Tensor:
+        costs = []
+        for volume in drawn.probabilities.transpose(-1, -2):
+            depths, labels = project(volume[None], rays)
+            right = labels.flatten(0, 2).gather(1, channels[:, None])[:, 0]
+            off = ((depths.flatten() - depth).abs() * (depth > 0)).clamp_max(2)
+            costs.append(((off - (right + 0.02).log()) * weights).sum())
+        return 10 * torch.stack(costs)
+
+    return cost
+
+
+def view_channels(view: View, classes: Sequence[str]) -> NDArray[np.int64]:
+    """The view's labels as a model's channels; -1 for a class that the model lacks."""
+    known = dict.fromkeys(SHELL, EMPTY) | {plain_name(label): i for i, label in enumerate(classes, 1)}
+    return np.array([EMPTY, *(known.get(plain_name(label), -1) for label in view.classes)])[view.labels]

@@ -1,0 +1,83 @@
+"""How good a furnished candidate is, and what to tell the user when none is good enough."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import shapely
+
+from engine.design import Design
+from engine.faults import Fault
+from engine.relations import check_relations
+from engine.scene import Scene
+from engine.tables import read_table
+from engine.wishes import Wish
+
+BROKEN_RELATION, DROPPED, SURPLUS = 1.5, 0.4, 0.5
+BARE, LOPSIDED = 5.0, 4.0
+CENTRED = 0.25  # how far furniture's centre may be from the room's, as a share of the room's side
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    design: Design
+    faults: tuple[Fault, ...]  # without those that the kept pieces have by themselves
+    unmet: tuple[Wish, ...]
+    blemish: float  # what a designer would still mind; 0 is nothing
+
+    @property
+    def failures(self) -> int:
+        return len(self.faults) + sum(wish.miss(wish.count(self.design.scene.pieces)) for wish in self.unmet)
+
+
+def judge(design: Design, wishes: Sequence[Wish], excused: Collection[Fault] = ()) -> Verdict:
+    scene = design.scene
+    counts = {wish: wish.count(scene.pieces) for wish in wishes}
+    faults = tuple(fault for fault in design.faults if fault not in excused)
+    blemish = (
+        BROKEN_RELATION
+        * (sum(not relation.holds for relation in check_relations(scene)) + len(design.faults))
+        + DROPPED * (len(design.furnishing.dropped) if design.furnishing else 0)
+        # Whoever asks for four chairs would rather have four than six.
+        + SURPLUS * sum(max(count - wish.least, 0) for wish, count in counts.items() if wish.least > 1)
+        + BARE * bareness(scene)
+        + LOPSIDED * max(lopsidedness(scene) - CENTRED, 0)
+    )
+    return Verdict(design, faults, tuple(wish for wish, count in counts.items() if wish.miss(count)), blemish)
+
+
+def bareness(scene: Scene) -> float:
+    """The share of pieces that the room lacks to feel complete."""
+    aim = read_table("search")["complete"].get(scene.room.type)
+    if not aim:
+        return 0.0
+    return max(0.0, 1 - len(scene.pieces) / (aim["base"] + aim["per_square_metre"] * scene.room.polygon.area))
+
+
+def lopsidedness(scene: Scene) -> float:
+    standing = [piece for piece in scene.pieces if piece.bottom < 0.05]
+    if not standing:
+        return 0.0
+    weights = np.sqrt([piece.size[0] * piece.size[1] for piece in standing])
+    centre = np.average([piece.position[:2] for piece in standing], 0, weights)
+    floor = scene.room.polygon
+    return float(floor.centroid.distance(shapely.Point(centre)) / np.sqrt(floor.area))
+
+
+def explain_failure(verdicts: Sequence[Verdict], kept: bool) -> str:
+    """One sentence on the part of a request that no candidate met. `verdicts` are best first."""
+    tried = f"none of the {len(verdicts)} best layouts"
+    around = " around the locked pieces" if kept else ""
+    if sound := [verdict for verdict in verdicts if not verdict.faults]:
+        never = [wish for wish in sound[0].unmet if all(wish in verdict.unmet for verdict in sound)]
+        pieces = sound[0].design.scene.pieces
+        if never:
+            wishes = " or ".join(f"{wish} (the closest has {wish.count(pieces)})" for wish in never)
+            return f"Could not meet the wish for {wishes}: {tried} of this room{around} allows it."
+        wishes = " and ".join(dict.fromkeys(str(wish) for verdict in sound for wish in verdict.unmet))
+        return f"Could not meet the wishes for {wishes} together: {tried} of this room{around} allows it."
+    # The commonest fault says more about the room than the closest layout's does.
+    messages = Counter(fault.message for verdict in verdicts for fault in verdict.faults)
+    fault = max(verdicts[0].faults, key=lambda fault: messages[fault.message])
+    return f"Could not furnish the room{around}: {tried} is sound. In the closest: {fault.message}"

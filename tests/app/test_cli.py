@@ -1,0 +1,140 @@
+import json
+import subprocess
+import sys
+import types
+from pathlib import Path
+
+import pytest
+from PIL import Image
+
+from app.cli import main
+
+ROOM = {"type": "bedroom", "outline": [[0, 0], [4.4, 0], [4.4, 3.7], [0, 3.7]]}
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Run the command in an empty folder; gives the exit code and the lines on standard error."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, *more):
+        return main([*line.split(), *more]), capsys.readouterr().err.splitlines()
+
+    return run
+
+
+def names(folder):
+    return sorted(path.name for path in Path(folder).iterdir())
+
+
+def load(path):
+    return json.loads(Path(path).read_text())
+
+
+def test_a_rectangle_as_people_type_it(run):
+    assert run("generate --seed 3 --count 2 --height 2,5 --format JSON,glb --out a --size", "4,2 x 3,6") == (
+        0,
+        [],
+    )
+    assert names("a") == ["bedroom-3.glb", "bedroom-3.json", "bedroom-4.glb", "bedroom-4.json"]
+    room = load("a/bedroom-4.json")["room"]
+    assert (room["outline"], room["height"]) == ([[0, 0], [4.2, 0], [4.2, 3.6], [0, 3.6]], 2.5)
+
+
+def test_a_scene_depends_on_its_seed_not_on_its_batch_or_process(run):
+    assert run("generate --count 4 --jobs 2 --out batch") == run("generate --seed 3 --out alone") == (0, [])
+    assert len(names("batch")) == 4
+    assert Path("batch/bedroom-3.json").read_bytes() == Path("alone/bedroom-3.json").read_bytes()
+
+
+def test_a_picture_needs_no_display(tmp_path, monkeypatch):
+    monkeypatch.delenv("DISPLAY", raising=False)
+    subprocess.run(
+        [sys.executable, "-m", "app.cli", "generate", "--format", "png", "--out", tmp_path], check=True
+    )
+    assert Image.open(tmp_path / "bedroom-0.png").entropy() > 5
+
+
+def test_the_other_rooms_are_written_when_one_fails(run):
+    Path("tiny.json").write_text(json.dumps(ROOM | {"outline": [[0, 0], [1.5, 0], [1.5, 1.5], [0, 1.5]]}))
+    Path("chambre é.json").write_text(json.dumps(ROOM))
+    code, (line,) = run("generate tiny.json --out a", "chambre é.json")
+    assert code == 1
+    assert "tiny.json" in line
+    assert "too small for a bed" in line
+    assert names("a") == ["chambre é-0.json"]
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--size 4200x3600", "millimetres"),
+        ("--size 9x4", "2.4 to 6.4"),
+        ("--size big", "'big'"),
+        ("--type garage", "garage"),
+        ("--count 0", "--count"),
+        ("--lambda -1", "Lambda"),
+        ("--lambda much", "--lambda"),
+        ("--format fbx", "fbx"),
+        ("--require piano", "piano"),
+        ("--device tpu", "tpu"),
+        ("--model none.safetensors", "none.safetensors"),
+        ("--keep sofa", "sofa"),
+        ("--colour red", "--colour"),
+        ("missing.json", "missing.json"),
+        ("a/room.json b/Room.json", "same names"),
+        ("room.json --size 4x3", "not both"),
+    ],
+)
+def test_bad_input_is_one_line_and_exit_2(run, options, cause):
+    code, (line,) = run(f"generate --out out {options}")
+    assert code == 2
+    assert cause in line
+    assert not Path("out").exists()
+
+
+def test_a_file_that_holds_something_else_needs_force(run):
+    assert run("generate --out a") == run("generate --out a") == (0, [])
+    Path("a/bedroom-0.json").write_text("mine")
+    code, (line,) = run("generate --out a --format glb,json")
+    assert (code, "--force" in line, names("a")) == (2, True, ["bedroom-0.json"])
+    assert Path("a/bedroom-0.json").read_text() == "mine"
+    assert run("generate --out a --force") == (0, [])
+    assert load("a/bedroom-0.json")["format"] == "roomsmith-scene"
+
+
+def test_keep_wishes_and_like(run):
+    assert run("generate --forbid picture --out .") == (0, [])
+    first = load("bedroom-0.json")
+    assert "picture" not in {piece["label"] for piece in first["objects"]}
+
+    def beds(scene):
+        return [(piece["position"], piece["model"]) for piece in scene["objects"] if piece["label"] == "bed"]
+
+    assert run("generate bedroom-0.json --keep Bed --seed 1 --out .") == (0, [])
+    assert run("generate bedroom-0-1.json --seed 2 --out .") == (0, [])  # the lock is in the file
+    redone = load("bedroom-0-1-2.json")
+    assert (beds(redone), redone["room"]) == (beds(first), first["room"])
+
+    assert run("generate --like bedroom-0.json --strength 0,1 --seed 5 --out .") == (0, [])
+    assert load("bedroom-0-5.json")["recipe"]["latent"] == pytest.approx(first["recipe"]["latent"], abs=1.5)
+
+
+def test_no_command_opens_the_application(run, monkeypatch):
+    opened = []
+    monkeypatch.setitem(
+        sys.modules, "app.launch", types.SimpleNamespace(run=lambda path: opened.append(path) or 0)
+    )
+    Path("my.json").write_text(json.dumps(ROOM))
+    assert run("") == run("my.json") == (0, [])
+    assert opened == [None, Path("my.json")]
+    assert run("generat")[0] == 2
+
+
+def test_help_imports_nothing_heavy():
+    script = "import sys; from app.cli import main; main(['generate', '--help']); print(*sys.modules)"
+    words = subprocess.run(
+        [sys.executable, "-c", script], check=True, capture_output=True, text=True
+    ).stdout.split()
+    assert "--require" in words
+    assert not {"torch", "numpy", "shapely", "pydantic", "PySide6", "rich"} & set(words)
