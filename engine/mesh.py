@@ -1,6 +1,7 @@
 """Triangles and materials, as the renderer and the exporters take them. Metres, Z up."""
 
 from dataclasses import dataclass
+from math import cos, radians, sin
 from typing import Literal
 
 import numpy as np
@@ -46,3 +47,9 @@ class Node:
     wall: int | None = None  # index into `Room.walls` of the wall that it is part of, or hangs on
     host: str | None = None  # name of the piece that a prop lies on
     overhead: bool = False  # it hangs from the ceiling
+
+
+def placement(position: tuple[float, float, float], yaw: float) -> NDArray[np.float64]:
+    """The matrix that turns by `yaw` degrees about Z, then moves to `position`."""
+    c, s, (x, y, z) = cos(radians(yaw)), sin(radians(yaw)), position
+    return np.array([[c, -s, 0, x], [s, c, 0, y], [0, 0, 1, z], [0, 0, 0, 1]])

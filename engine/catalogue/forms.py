@@ -152,7 +152,6 @@ def pillow(half: Point3) -> Surface:
 
 
 def folds(half: Point3, pitch: float, gather: float) -> Surface:
-    """Two-sided, since glTF viewers drop faces seen from behind."""
     waves = max(2, round(2 * half[0] / pitch))
     grid = _pairs(np.linspace(-1, 1, waves * 8 + 1), np.linspace(-1, 1, 13 if gather else 4))
     u, v = grid[..., 0], grid[..., 1]
@@ -164,10 +163,21 @@ def folds(half: Point3, pitch: float, gather: float) -> Surface:
         )
         x = gather + (u - gather) * width
     points = np.stack([x, np.sin(phase) * (0.72 - 0.26 * v), v], -1) * (half[0], half[1] - 0.001, half[2])
-    front = _grid(points, None, grid * (half[0] * 2, half[2]))
-    return join(
-        [front, Surface(front.vertices + (0, 0.001, 0), front.faces[:, ::-1], -front.normals, front.uv)]
-    )
+    return _two_sided(_grid(points, None, grid * (half[0] * 2, half[2])))
+
+
+def leaf(length: float) -> Surface:
+    """Upright from the origin, curling towards +Y."""
+    grid = _pairs(np.linspace(-1, 1, 3), np.array([0.02, 0.15, 0.4, 0.7, 0.99]))
+    u, v = grid[..., 0], grid[..., 1]
+    x = u * 0.3 * np.sin(np.pi * v**0.8) ** 0.8
+    return _two_sided(_grid(np.stack([x, 0.2 * v * v - 0.3 * np.abs(x), v], -1) * length, None, grid))
+
+
+def _two_sided(front: Surface) -> Surface:
+    """Viewers drop faces that are seen from behind."""
+    back = Surface(front.vertices + np.array([0, 0.001, 0]), front.faces[:, ::-1], -front.normals, front.uv)
+    return join([front, back])
 
 
 def sheet(half: Point3) -> Surface:
@@ -274,5 +284,5 @@ def band(path: Sequence[Point3], thickness: float, drop: float) -> Surface:
 
 
 FORMS: dict[str, Callable[..., Surface]] = {
-    form.__name__: form for form in (box, cushion, cloth, pillow, folds, sheet, lathe, slab, tube, band)
+    form.__name__: form for form in (box, cushion, cloth, pillow, folds, leaf, sheet, lathe, slab, tube, band)
 }

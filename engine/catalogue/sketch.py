@@ -71,6 +71,9 @@ class Sketch:
         """A flat sheet, level or facing the front, that shows its texture once."""
         self._fill(finish, "sheet", xs, ys, zs, ())
 
+    def leaf(self, finish: str, stalk: Point3, length: float, *, tilt: float, turn: float) -> None:
+        self.solids.append(Solid(finish, "leaf", (length,), stalk, tilt, turn))
+
     def lathe(self, finish: str, at: Point2, profile: Sequence[Point2], squash: float = 1.0) -> None:
         """(radius, z) pairs, with the outside to the right as they go, spun about an upright axis."""
         self.solids.append(Solid(finish, "lathe", (tuple(profile), squash), (*at, 0.0)))

@@ -5,7 +5,7 @@ from math import cos, radians, sin
 
 from engine.catalogue.designs import sofas
 from engine.catalogue.designs.joinery import legs, posts, rails
-from engine.catalogue.sketch import SIDES, Design, Sketch, arc, divide, rounds, sizes
+from engine.catalogue.sketch import SIDES, Design, Sketch, arc, divide, rounds
 
 SEAT = 0.46
 

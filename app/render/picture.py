@@ -1,0 +1,79 @@
+"""Pictures of rooms, with no display. Not for a process that has a Qt viewport open."""
+
+import atexit
+from collections.abc import Iterable, Sequence
+from functools import cache
+
+import pyvista
+from PIL import Image, ImageDraw, ImageFont
+from vtkmodules.util.numpy_support import vtk_to_numpy
+from vtkmodules.vtkCommonCore import vtkUnsignedCharArray
+
+from app.render.stage import Stage
+from app.render.views import View, orbit_view
+from engine.assembly import assemble
+from engine.catalogue.catalogue import Catalogue
+from engine.mesh import Node
+from engine.room import Point3, Room
+from engine.scene import Scene
+from engine.volume import Volume
+
+SIZE = (1280, 960)
+
+
+@cache
+def _studio() -> tuple[pyvista.Plotter, Stage]:
+    """One for the process: opening a context and compiling shaders costs more than a picture."""
+    plotter = pyvista.Plotter(off_screen=True)
+    atexit.register(plotter.close)
+    return plotter, Stage(plotter)
+
+
+def render_nodes(
+    nodes: Iterable[Node], room: Room, view: View, size: tuple[int, int], volume: Volume | None = None
+) -> Image.Image:
+    plotter, stage = _studio()
+    stage.show(nodes, room)
+    if volume is None:
+        stage.hide_voxels()
+    else:
+        stage.show_volume(volume)
+    stage.look(view)
+    plotter.render_window.SetSize(*size)
+    plotter.render_window.Render()
+    pixels = vtkUnsignedCharArray()
+    plotter.render_window.GetPixelData(0, 0, size[0] - 1, size[1] - 1, 1, pixels, 0)
+    return Image.fromarray(vtk_to_numpy(pixels).reshape(size[1], size[0], 3)[::-1])
+
+
+def render_scene(
+    scene: Scene,
+    catalogue: Catalogue,
+    *,
+    size: tuple[int, int] = SIZE,
+    camera: tuple[Point3, Point3, float] | None = None,
+) -> Image.Image:
+    """`camera` is a position, a focus and a field of view; by default, the best view from outside."""
+    view = View(*camera) if camera else orbit_view(scene, size[0] / size[1])
+    return render_nodes(assemble(scene, catalogue, ceiling=True), scene.room, view, size)
+
+
+def render_volume(
+    volume: Volume, scene: Scene, catalogue: Catalogue, *, size: tuple[int, int] = SIZE
+) -> Image.Image:
+    """The volume in the scene's empty room, seen as `render_scene` sees the scene."""
+    shell = assemble(Scene(scene.room, (), scene.style), catalogue)
+    return render_nodes(shell, scene.room, orbit_view(scene, size[0] / size[1]), size, volume)
+
+
+def contact_sheet(pictures: Sequence[tuple[str, Image.Image]], columns: int) -> Image.Image:
+    """Captioned pictures of one size, in rows."""
+    width, height = pictures[0][1].size
+    rows = -(-len(pictures) // columns)
+    sheet = Image.new("RGB", (width * columns, height * rows), "white")
+    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(max(11, width // 32))
+    for index, (caption, picture) in enumerate(pictures):
+        x, y = index % columns * width, index // columns * height
+        sheet.paste(picture, (x, y))
+        pen.text((x + 6, y + height - 5), caption, "#44464a", font, anchor="ld")
+    return sheet

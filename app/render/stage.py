@@ -1,0 +1,209 @@
+"""Draws rooms and volumes on a plotter, on screen or off. It never renders or handles input itself."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary, WeakMethod
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+from vtkmodules.util.numpy_support import numpy_to_vtk
+from vtkmodules.vtkCommonMath import vtkMatrix4x4
+from vtkmodules.vtkRenderingCore import vtkActor, vtkLight, vtkPolyDataMapper, vtkTexture
+
+from app.render.actors import albedo_of, part_actor, polygons, set_pixels
+from app.render.shade import bake, grid_for
+from app.render.views import View
+from app.render.voxels import class_colours, voxel_faces
+from engine.mesh import Colour, Material, Node, Part
+from engine.room import Room
+from engine.volume import EMPTY, Frame, Volume
+
+if TYPE_CHECKING:
+    from pyvista import BasePlotter
+
+BACKGROUND = ((0.9, 0.905, 0.915), (0.975, 0.975, 0.98))
+DAYLIGHT = Material("daylight", (0.0, 0.0, 0.0), roughness=1.0, emissive=(0.9, 1.0, 1.12))
+SAMPLES = 4
+TINT = 0.36
+FLUSH = 0.3  # a ceiling lamp no taller than this would seem to float, so it shows only from below
+
+
+@dataclass
+class _Cast:
+    """A node and the actors that play it."""
+
+    node: Node
+    actors: list[vtkActor]
+    matrix: vtkMatrix4x4
+
+
+class Stage:
+    def __init__(self, plotter: "BasePlotter") -> None:
+        """Takes over the renderer that is current."""
+        self.renderer = plotter.renderer
+        self._window = plotter.render_window
+        self._room: Room | None = None
+        self._cast: dict[str, _Cast] = {}
+        self._highlights: dict[str, tuple[frozenset[str], Colour]] = {}
+        self._albedos: WeakKeyDictionary[Material, vtkTexture | None] = WeakKeyDictionary()
+        self._shade = vtkTexture()
+        self._shade.RepeatOff()
+        self._shade.EdgeClampOn()
+        self._shade_is_stale = False
+        self._voxels = self._voxel_actor()
+        self.renderer.SetUseOIT(False)  # it would cost the anti-aliasing
+        self.set_background(*BACKGROUND)
+        self.set_quality(fine=True)
+        prepare = WeakMethod(self._prepare)  # VTK holds observers for good
+        self.renderer.AddObserver("StartEvent", lambda *_: (method := prepare()) and method())
+
+    def show(self, nodes: Iterable[Node], room: Room) -> None:
+        """Replace what is shown. Nodes whose parts are already on stage only move."""
+        spare, self._cast = self._cast, {}
+        changed = room != self._room
+        for node in nodes:
+            fits = [name for name, cast in spare.items() if cast.node.parts == node.parts]
+            cast = spare.pop(node.name if node.name in fits else fits[0]) if fits else self._hire(node)
+            changed |= not fits or not np.array_equal(cast.node.matrix, node.matrix)
+            cast.node = node
+            cast.matrix.DeepCopy(node.matrix.ravel().tolist())
+            self._cast[node.name] = cast
+        for cast in spare.values():
+            for actor in cast.actors:
+                self._dismiss(actor)
+        self._room = room
+        self._shade_is_stale |= changed or bool(spare)
+
+    def highlight(self, group: str, names: Collection[str], colour: Colour) -> None:
+        """Tint these nodes, even if cut away, in place of the group's last. Groups made earlier win."""
+        self._highlights[group] = frozenset(names), colour
+
+    def show_voxels(
+        self, frame: Frame, mask: NDArray[np.bool_], rgb: NDArray[np.uint8], opacity: float = 1.0
+    ) -> None:
+        """`mask` is [X, Y, Z] and `rgb` [X, Y, Z, 3]."""
+        corners, normals, colours = voxel_faces(frame, mask, rgb)
+        # Standing a little proud keeps faces from flickering against the floor, walls and furniture.
+        mesh = polygons(
+            corners + normals * np.float32(0.002), np.arange(len(corners)).reshape(-1, 4), normals
+        )
+        mesh.GetPointData().SetScalars(numpy_to_vtk(colours, deep=True))
+        self._voxels.GetMapper().SetInputData(mesh)
+        self._voxels.GetProperty().SetOpacity(opacity)
+        self._voxels.SetVisibility(len(corners) > 0)
+
+    def show_volume(self, volume: Volume, opacity: float = 1.0) -> None:
+        """Every filled voxel, in its class's colour."""
+        self.show_voxels(volume.frame, volume.labels != EMPTY, class_colours(volume), opacity)
+
+    def hide_voxels(self) -> None:
+        self._voxels.VisibilityOff()
+
+    def set_background(self, bottom: Colour, top: Colour | None = None) -> None:
+        self.renderer.SetBackground(*bottom)
+        self.renderer.SetBackground2(*(top or bottom))
+        self.renderer.SetGradientBackground(top is not None)
+
+    def set_quality(self, *, fine: bool) -> None:
+        """Anti-aliasing, for the whole window. Turn it off while the user drags."""
+        self._window.SetMultiSamples(SAMPLES if fine else 0)
+
+    def look(self, view: View) -> None:
+        camera = self.renderer.GetActiveCamera()
+        camera.SetPosition(*view.position)
+        camera.SetFocalPoint(*view.focus)
+        camera.SetViewUp(0, 0, 1)
+        camera.SetViewAngle(view.fov)
+        self.renderer.camera_set = True  # or pyvista frames the scene itself
+
+    def name_of(self, actor: vtkActor | None) -> str | None:
+        """The node that a picked actor belongs to."""
+        return next((name for name, cast in self._cast.items() if actor in cast.actors), None)
+
+    def hidden(self) -> frozenset[str]:
+        """The nodes that are cut away from where the camera is now."""
+        if self._room is None:
+            return frozenset()
+        room, camera = self._room, self.renderer.GetActiveCamera()
+        x, y, z = camera.GetPosition()
+        inside = z < room.height and bool(shapely.contains_xy(room.polygon, x, y))
+        # From straight above, walls in front hide nothing and the plan reads better with all of them.
+        steep = camera.GetDirectionOfProjection()[2] < -0.985
+        cut = {i for i, wall in enumerate(room.walls) if not (inside or steep) and wall.locate((x, y))[1] < 0}
+        kept = {name for names, _ in self._highlights.values() for name in names}
+
+        def is_hidden(node: Node) -> bool:
+            if node.overhead:
+                return not inside and (steep or room.height - node.matrix[2, 3] <= FLUSH)
+            return node.wall in cut or (node.role == "ceiling" and not inside)
+
+        return frozenset(
+            name for name, cast in self._cast.items() if name not in kept and is_hidden(cast.node)
+        )
+
+    def _hire(self, node: Node) -> _Cast:
+        cast = _Cast(node, [], vtkMatrix4x4())
+        for part in node.parts:
+            cast.actors.append(self._actor(node, part))
+            cast.actors[-1].SetUserMatrix(cast.matrix)
+            self.renderer.AddViewProp(cast.actors[-1])
+        return cast
+
+    def _actor(self, node: Node, part: Part) -> vtkActor:
+        material = part.material
+        if node.role == "window" and material.opacity < 1:
+            return part_actor(replace(part, material=DAYLIGHT), self._shade, None, shaded=False)
+        if material not in self._albedos:
+            self._albedos[material] = albedo_of(material)
+        outdoors = node.role == "wall" and (node.wall is None or material.name == "section")
+        return part_actor(
+            part, self._shade, self._albedos[material], shaded=not outdoors and node.role != "window"
+        )
+
+    def _dismiss(self, actor: vtkActor) -> None:
+        # Removing an actor unloads its textures, which others still use.
+        actor.GetProperty().RemoveAllTextures()
+        self.renderer.RemoveViewProp(actor)
+
+    def _voxel_actor(self) -> vtkActor:
+        actor, light = vtkActor(), vtkLight()
+        actor.SetMapper(vtkPolyDataMapper())
+        actor.GetMapper().SetColorModeToDirectScalars()
+        actor.GetProperty().BackfaceCullingOn()
+        actor.GetProperty().SetAmbient(0.62)
+        actor.GetProperty().SetDiffuse(0.45)
+        actor.VisibilityOff()
+        light.SetLightTypeToCameraLight()
+        light.SetPosition(-0.45, 1.0, 0.8)
+        self.renderer.RemoveAllLights()
+        self.renderer.AddLight(light)
+        self.renderer.AddViewProp(actor)
+        return actor
+
+    def _prepare(self) -> None:
+        """Runs before each frame."""
+        if self._room is None:
+            return
+        grid = grid_for(self._room)
+        if self._shade_is_stale:
+            light = bake(grid, (c.node for c in self._cast.values() if c.node.role in ("piece", "decor")))
+            set_pixels(self._shade, light.reshape(light.shape[0] * light.shape[1], -1, 4))
+            self._shade_is_stale = False
+        camera, view_to_axes = self.renderer.GetActiveCamera(), vtkMatrix4x4()
+        view = np.reshape(camera.GetViewTransformMatrix().GetData(), (4, 4))
+        view_to_axes.DeepCopy((grid.cell * grid.to_cells @ np.linalg.inv(view)).T.ravel().tolist())
+        hidden, sun, cells = self.hidden(), grid.sun.tolist(), grid.outside.shape[::-1]
+        for name, cast in self._cast.items():
+            tints = ((*colour, TINT) for names, colour in self._highlights.values() if name in names)
+            tint = next(tints, (0.0, 0.0, 0.0, 0.0))
+            for actor in cast.actors:
+                actor.SetVisibility(name not in hidden)
+                uniforms = actor.GetShaderProperty().GetFragmentCustomUniforms()
+                uniforms.SetUniformMatrix("viewToAxes", view_to_axes)
+                uniforms.SetUniform3f("cells", cells)
+                uniforms.SetUniformf("cellsAMetre", 1 / grid.cell)
+                uniforms.SetUniform3f("sun", sun)
+                uniforms.SetUniform4f("tint", tint)
+        self.renderer.ResetCameraClippingRange()

@@ -1,0 +1,174 @@
+"""Rugs, props, a plant and splashbacks, as `resources/decor.toml` asks for them."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from math import dist
+
+import shapely
+
+from engine.catalogue.builtin import NAME
+from engine.catalogue.designs.props import PROPS
+from engine.catalogue.meshing import dress, mesh_sketch
+from engine.catalogue.shell import span_on, upright, wall_frame
+from engine.catalogue.sketch import Sketch, around
+from engine.mesh import Node, Part, placement
+from engine.plan_geometry import distance_to_box, distance_to_wall, free_spans, span_within, wall_of, zone_of
+from engine.room import DOOR_CLEARANCE, Point3, Room
+from engine.scene import Piece, Scene
+from engine.tables import read_table
+
+RUG_PILE = 0.008
+RUG_MARGIN = 0.1
+RUG_STEP = 0.15
+SPLASHBACK = 0.55
+PLANT_ROOM = 0.12  # free floor round the plant, beyond its leaves
+
+
+def wall_behind(room: Room, piece: Piece, within: float = 0.26) -> int | None:
+    """The index of the wall that a piece has its back to."""
+    back, (x, y) = piece.to_room(0, piece.size[1] / 2), piece.front
+    gaps = [
+        (distance_to_wall(wall, back), index)
+        for index, wall in enumerate(room.walls)
+        if wall.inward[0] * x + wall.inward[1] * y > 0.9
+    ]
+    gap, index = min(gaps, default=(within, 0))
+    return index if gap < within else None
+
+
+def feature_wall(scene: Scene) -> int | None:
+    labels = read_table("decor")["feature_wall_behind"]
+    main = max((p for p in scene.pieces if p.label in labels), key=lambda p: p.size[0], default=None)
+    return wall_behind(scene.room, main) if main else None
+
+
+def decor_nodes(scene: Scene, *, walls: bool) -> list[Node]:
+    return [*_rugs(scene), *_props(scene), *_house_plant(scene), *(_splashbacks(scene) if walls else ())]
+
+
+def _rugs(scene: Scene) -> Iterator[Node]:
+    rules, laid = read_table("decor")["rugs"], []
+    floor = scene.room.polygon.buffer(-RUG_MARGIN, join_style="mitre")
+    for host in sorted((p for p in scene.pieces if p.label in rules), key=lambda p: -p.size[0]):
+        rule, (w, d, _) = rules[host.label], host.size
+        others = [
+            p for p in scene.pieces if p is not host and p.bottom < 0.02 and p.label not in rule["under"]
+        ]
+        free = floor - shapely.union_all([shapely.Polygon(), *laid, *(p.polygon for p in others)])
+        # The run of a corner sofa is as deep as a straight one; its return stands on the rug.
+        back, front = d / 2 - rule["from_back"], d / 2 - min(d, 1.0) if host.footprint else -d / 2
+        choices = [
+            (
+                round(w / 2 + rule["beside"] - i * RUG_STEP, 2),
+                round(back - front + rule["ahead"] - j * RUG_STEP, 2),
+            )
+            for i in range(3)
+            for j in range(5)
+        ]
+        shapely.prepare(free)
+        for x, length in sorted(choices, key=lambda choice: -choice[0] * choice[1]):
+            corners = ((-x, back), (-x, back - length), (x, back - length), (x, back))
+            plan = shapely.Polygon([host.to_room(*corner) for corner in corners])
+            if min(x, length) > 0.4 and free.contains(plan):
+                laid.append(plan)
+                matrix = placement((*host.to_room(0, back - length / 2), 0), host.yaw)
+                yield Node(
+                    f"decor_rug_{host.name}",
+                    "decor",
+                    _rug(2 * x, length, scene.style),
+                    matrix,
+                    host=host.name,
+                )
+                break
+
+
+@lru_cache(maxsize=32)
+def _rug(width: float, length: float, style: str | None) -> tuple[Part, ...]:
+    s = Sketch((width, length, RUG_PILE))
+    s.box("rug_border", s.xs, s.ys, (0, RUG_PILE - 0.002), 0)
+    s.box("rug", around(0, width - 0.1), around(0, length - 0.1), (0.001, RUG_PILE), 0)
+    return dress(mesh_sketch(s), style)
+
+
+@lru_cache(maxsize=64)
+def _prop(name: str, style: str | None) -> tuple[Part, ...]:
+    sketch = Sketch((1, 1, 1))
+    PROPS[name].draw(sketch)
+    return dress(mesh_sketch(sketch), style)
+
+
+def _is_clear(at: Point3, radius: float, height: float, pieces: Sequence[Piece]) -> bool:
+    return all(
+        piece.top <= at[2] + 0.002 or piece.bottom >= at[2] + height or distance_to_box(piece, at) >= radius
+        for piece in pieces
+    )
+
+
+def _props(scene: Scene) -> Iterator[Node]:
+    table, used = read_table("decor"), set()
+    for host in sorted(scene.pieces, key=lambda piece: -piece.size[0]):
+        # Only built-in tops are known to be flat. A desk chair shares its kind with desks.
+        if not host.model.startswith(f"{NAME}/") or host.label not in table["props_on"]:
+            continue
+        kind, taken = host.kind or host.label, list[tuple[Point3, float]]()
+        once = [row for row in table["once"].get(kind, ()) if row[0] not in used]
+        for name, across, back in (*table["props"].get(kind, ()), *once):
+            _, radius, height = PROPS[name]
+            x, y = host.size[0] / 2 - radius - 0.02, host.size[1] / 2 - radius - 0.02
+            at = (*host.to_room(across * x, back * y), host.top)
+            apart = all(dist(at, other) > radius + reach for other, reach in taken)
+            if min(x, y) >= 0 and apart and _is_clear(at, radius, height, scene.pieces):
+                taken.append((at, radius))
+                if [name, across, back] in once:
+                    used.add(name)
+                parts, matrix = _prop(name, scene.style), placement(at, host.yaw)
+                yield Node(f"decor_{name}_{host.name}", "decor", parts, matrix, host=host.name)
+
+
+def _house_plant(scene: Scene) -> Iterator[Node]:
+    """One plant, in the empty corner nearest a window."""
+    room, (_, radius, height) = scene.room, PROPS["house_plant"]
+    if not scene.pieces or room.type not in read_table("decor")["house_plant_in"]:
+        return
+    solid = [piece for piece in scene.pieces if piece.label != "curtain"]
+    doorways = [zone_of(door, DOOR_CLEARANCE) for door in room.doors]
+    spots = [(*wall.point(radius + 0.04, radius + 0.04), 0.0) for wall in room.walls]
+    spots.sort(key=lambda at: min((dist(at[:2], window.start) for window in room.windows), default=0))
+    for at in spots:
+        if (
+            _is_clear(at, radius + PLANT_ROOM, height, [*solid, *doorways])
+            and _is_clear(at, radius - 0.1, height, scene.pieces)
+            and room.polygon.contains(shapely.Point(at[:2]).buffer(radius))
+        ):
+            yield Node("decor_plant", "decor", _prop("house_plant", scene.style), placement(at, 0))
+            return
+
+
+def _splashbacks(scene: Scene) -> Iterator[Node]:
+    room, kinds = scene.room, read_table("decor")["splashback_behind"]
+    units = [piece for piece in scene.pieces if (piece.kind or piece.label) in kinds and piece.bottom < 0.02]
+    if not units:
+        return
+    worktop = min(unit.top for unit in units)
+    for index, wall in enumerate(room.walls):
+        whole = (0.0, wall.length)
+        behind = [
+            span for unit in units if (span := span_within(unit.polygon.exterior.coords, wall, -0.02, 0.05))
+        ]
+        runs = free_spans(whole, [gap for gap in free_spans(whole, behind) if gap[1] - gap[0] > 0.02])
+        tiles = shapely.union_all(
+            [shapely.box(low, worktop, high, worktop + SPLASHBACK) for low, high in runs]
+        )
+        for opening in room.openings or ():
+            if wall_of(room, opening) is wall:
+                low, high = span_on(wall, opening)
+                tiles -= shapely.box(low, opening.bottom, high, opening.top)
+        if behind and tiles.area > 0.01:
+            yield Node(
+                f"decor_splashback_{index + 1}", "decor", _tiling(tiles, scene.style), wall_frame(wall), index
+            )
+
+
+@lru_cache(maxsize=16)
+def _tiling(shape: shapely.Geometry, style: str | None) -> tuple[Part, ...]:
+    return dress({"splashback": upright(shape, 0.004)}, style)
