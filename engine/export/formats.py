@@ -98,4 +98,8 @@ def encode(
         files[path.name] = glb.encode_glb(nodes, credits=lines)
     elif kind.suffix == ".obj":
         files |= obj.encode_obj(path.name, nodes, credits=lines)
+    else:
+        from engine.export.sweet_home import encode_sh3d
+
+        files[path.name] = encode_sh3d(scene, catalogue, nodes, lines)
     return {path.parent / name: data for name, data in files.items()}

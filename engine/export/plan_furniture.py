@@ -1,0 +1,155 @@
+"""The furniture on a plan: symbols, numbered labels and the list that explains them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+import shapely
+from shapely import Geometry, Point, Polygon, affinity
+
+from engine.catalogue.catalogue import Catalogue
+from engine.export.sheet import FAINT, INK, PAPER, Sheet, text_box, upright
+from engine.export.top_view import top_view
+from engine.labels import rule_for
+from engine.room import Point2
+from engine.scene import Piece, Scene
+from engine.tables import label_colour, read_table
+
+_CUT = 1.2  # a plan looks down from this height; what hangs above it is dashed
+_THIN = 0.15  # unless it is this shallow, and so hides nothing
+_BADGE, _NAME = 0.075, 0.1  # radius; letter size
+_ROW = 0.24
+
+
+@dataclass(frozen=True)
+class Item:
+    """Pieces of one name and size: a row of the list."""
+
+    number: int
+    title: str
+    pieces: tuple[Piece, ...]
+
+
+def items_of(scene: Scene) -> list[Item]:
+    alike: defaultdict[tuple[str, tuple[float, ...]], list[Piece]] = defaultdict(list)
+    for piece in sorted(scene.pieces, key=lambda piece: (_hangs(piece), -piece.polygon.area)):
+        alike[_title(piece), tuple(round(side, 2) for side in piece.size)].append(piece)
+    return [Item(n, title, tuple(pieces)) for n, ((title, _), pieces) in enumerate(alike.items(), 1)]
+
+
+def _title(piece: Piece) -> str:
+    title = read_table("plan_titles").get(piece.label, {}).get(piece.kind, piece.label.replace("_", " "))
+    return (title[:1].upper() + title[1:])[:40]
+
+
+def _hangs(piece: Piece) -> bool:
+    return piece.bottom >= _CUT and piece.size[1] > _THIN
+
+
+def _tint(label: str, strength: float) -> str:
+    return "#" + "".join(f"{round(255 - (255 - value) * strength):02x}" for value in label_colour(label))
+
+
+def _stacked(scene: Scene) -> list[Piece]:
+    """Lowest first. A chair goes under its table, though its back is the higher."""
+    return sorted(scene.pieces, key=lambda p: (p.bottom, not rule_for(p.label).sits_at, p.top))
+
+
+def draw_symbols(sheet: Sheet, scene: Scene, catalogue: Catalogue) -> None:
+    view = cache(top_view)  # twins share their parts
+    for piece in _stacked(scene):
+        outlines = [
+            affinity.translate(affinity.rotate(outline, piece.yaw, origin=(0, 0)), *piece.position[:2])
+            for outline in view(catalogue.parts(piece, scene.style))
+        ]
+        whole = shapely.union_all(outlines)
+        sheet.group(piece.name)
+        if _hangs(piece):
+            sheet.shape(whole.convex_hull, line=FAINT, dash=0.04)
+            continue
+        for outline in outlines:
+            sheet.shape(outline, fill=_tint(piece.label, 0.22), line=FAINT, width=0.005)
+        sheet.shape(whole, width=0.009)
+
+
+def draw_labels(sheet: Sheet, scene: Scene, items: Sequence[Item], taken: Sequence[Geometry]) -> None:
+    """A number for every piece, on it or at the end of a leader, and its name where that fits on it."""
+    item_of = {piece.name: item for item in items for piece in item.pieces}
+    standing = [piece for piece in _stacked(scene) if not _hangs(piece)]
+    hanging = [piece for piece in scene.pieces if _hangs(piece)]
+    used = [*taken, *(piece.polygon.exterior.buffer(0.005, quad_segs=1) for piece in hanging)]
+    free_floor = scene.room.polygon - shapely.union_all([Polygon(), *(piece.polygon for piece in standing)])
+    for piece in sorted(scene.pieces, key=lambda piece: piece.polygon.area):
+        item, centre = item_of[piece.name], piece.polygon.centroid
+        above = [] if _hangs(piece) else standing[standing.index(piece) + 1 :]
+        visible = piece.polygon - shapely.union_all([Polygon(), *(other.polygon for other in above)])
+        busy = shapely.union_all([Polygon(), *(shape for shape in used if shape.dwithin(centre, 2.5))])
+        sheet.group(piece.name)
+        if not _hangs(piece) and (named := _named_place(piece, item.title, visible - busy)):
+            spot, middle, angle = named
+            sheet.text(item.title, middle, _NAME, angle=angle)
+            used.append(text_box(item.title, middle, _NAME, angle))
+        else:
+            nearby = free_floor & centre.buffer(0.55, quad_segs=3)
+            spots = (_nearest(area - busy, centre) for area in (visible, nearby, scene.room.polygon))
+            spot = next(filter(None, spots), centre.coords[0])
+            if not piece.polygon.contains(Point(spot)):
+                leader = shapely.shortest_line(
+                    Point(spot), (visible or piece.polygon).buffer(-0.01) or centre
+                )
+                sheet.shape(leader, width=0.005)
+                sheet.shape(Point(leader.coords[1]).buffer(0.012, quad_segs=3), fill=INK, line="none")
+        _badge(sheet, item, spot)
+        used.append(Point(spot).buffer(_BADGE, quad_segs=3))
+
+
+def _nearest(area: Geometry, target: Point) -> Point2 | None:
+    """The point nearest to `target` where a badge fits in `area`."""
+    room = area.buffer(-_BADGE - 0.025, quad_segs=3)
+    return None if room.is_empty else shapely.shortest_line(room, target).coords[0]
+
+
+def _named_place(piece: Piece, title: str, area: Geometry) -> tuple[Point2, Point2, float] | None:
+    """Where the badge and the name fit in `area`: their centres, and the name's angle."""
+    length = text_box(title, (0, 0), _NAME).bounds[2] * 2
+    centre = np.array(piece.polygon.centroid.coords[0])
+    sides = (piece.front, (-piece.front[1], piece.front[0]))
+    for angle in sorted(map(upright, sides), key=abs):
+        along = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
+        up = along[::-1] * (-1, 1)
+        for shift in (0, 0.12, -0.12, 0.25, -0.25, 0.5, -0.5):
+            for middle in (centre + shift * along, centre + shift * up):
+                stacked = middle + 0.07 * up, middle - 0.085 * up
+                in_line = middle - length / 2 * along, middle + _BADGE * along
+                for spot, name in (stacked, in_line):
+                    box = text_box(title, tuple(name), _NAME, angle)
+                    if area.contains(box) and area.contains(Point(spot).buffer(_BADGE, quad_segs=2)):
+                        return tuple(spot), tuple(name), angle
+    return None
+
+
+def _badge(sheet: Sheet, item: Item, at: Point2) -> None:
+    sheet.shape(Point(at).buffer(_BADGE, quad_segs=6), fill=PAPER, width=0.006)
+    sheet.text(str(item.number), at, 0.085, bold=True)
+
+
+def draw_list(
+    sheet: Sheet, items: Sequence[Item], corner: Point2, size_text: Callable[[Piece], str]
+) -> float:
+    """The list, down from its top left `corner`. Returns where it ends."""
+    left, y = corner
+    names = [item.title + (f" × {len(item.pieces)}" if len(item.pieces) > 1 else "") for item in items]
+    sizes = [size_text(item.pieces[0]) for item in items]
+    right = left + 0.5 + 0.06 * (max(map(len, names)) + max(map(len, sizes)))
+    sheet.text("Furniture", (left, y), 0.11, anchor="start", bold=True)
+    sheet.text("W × D × H", (right, y), 0.1, anchor="end", colour=FAINT)
+    sheet.line((left, y - _ROW / 2), (right, y - _ROW / 2))
+    for item, name, size in zip(items, names, sizes, strict=True):
+        y -= _ROW
+        _badge(sheet, item, (left + _BADGE, y))
+        sheet.text(name, (left + 0.24, y), 0.11, anchor="start")
+        sheet.text(size, (right, y), 0.1, anchor="end", colour=FAINT)
+        sheet.line((left, y - _ROW / 2), (right, y - _ROW / 2), colour="#e1e3e6", width=0.005)
+    return y - _ROW / 2

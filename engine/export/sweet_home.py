@@ -1,0 +1,243 @@
+"""A Sweet Home 3D home (.sh3d), with walls, a room, doors, windows and furniture that stay editable.
+
+Its plan is in centimetres with Y down the page, and its angles are radians, clockwise.
+"""
+
+import io
+import zipfile
+from collections.abc import Sequence
+from dataclasses import replace
+from math import atan2, pi, radians, tau
+from xml.etree.ElementTree import Element, SubElement, indent, tostring
+
+import numpy as np
+import shapely
+from PIL import Image, ImageDraw
+
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.shell import SKIRTING, WALL_THICKNESS, span_on
+from engine.catalogue.styles import finish
+from engine.export.common import door_leaves, encode_image, one_line
+from engine.export.obj import encode_obj, tinted
+from engine.export.top_view import top_view
+from engine.mesh import Colour, Material, Node, Part
+from engine.plan_geometry import wall_of
+from engine.room import Opening, Point2, Room, Wall
+from engine.scene import Scene
+
+_ICON = 128  # pixels
+
+
+def encode_sh3d(scene: Scene, catalogue: Catalogue, nodes: Sequence[Node], credits: Sequence[str]) -> bytes:
+    home, room = _Home(scene), scene.room
+    entries = {piece.name: catalogue.entry(piece.model) for piece in scene.pieces}
+    for node in nodes:
+        if node.role in ("door", "window"):
+            home.add_opening(node)
+        elif node.role in ("piece", "decor") and node.parts:
+            element, entry = home.add_model("pieceOfFurniture", node), entries.get(node.name)
+            if entry:
+                element.set("description", one_line(entry.title))
+            if entry and entry.credit:
+                element.set("creator", one_line(entry.credit.creator))
+    walls = {node.wall: node for node in nodes if node.role == "wall" and node.wall is not None}
+    for index, node in walls.items():
+        home.add_wall(index, node.parts[0].material if node.parts else None)
+    levels = {node.role: node.parts[0].material for node in nodes if node.role in ("floor", "ceiling")}
+    home.add_room(levels["floor"], levels.get("ceiling"))
+    for wall in room.walls:
+        ends = _ends(wall.start, wall.end)
+        _child(home.root, "dimensionLine", **ends, offset=100 * WALL_THICKNESS + 30)
+    if credits:
+        home.files["CREDITS.txt"] = "\n".join(credits).encode()
+    return home.encode()
+
+
+def _child(parent: Element, tag: str, **values: float | str | bool) -> Element:
+    return _set(SubElement(parent, tag), **values)
+
+
+def _set(element: Element, **values: float | str | bool) -> Element:
+    for name, value in values.items():
+        if isinstance(value, bool):
+            element.set(name, "true" if value else "false")
+        else:
+            element.set(name, one_line(value) if isinstance(value, str) else f"{round(value, 5) + 0.0:.9g}")
+    return element
+
+
+def _ends(start: Point2, end: Point2) -> dict[str, float]:
+    return {"xStart": 100 * start[0], "yStart": -100 * start[1], "xEnd": 100 * end[0], "yEnd": -100 * end[1]}
+
+
+def _argb(colour: Colour) -> str:
+    return "FF" + "".join(f"{round(255 * value):02X}" for value in colour)
+
+
+def _box(parts: Sequence[Part]) -> tuple[np.ndarray, np.ndarray]:
+    points = np.concatenate([part.vertices for part in parts]).astype(float)
+    return points.min(0), points.max(0)
+
+
+def _centre_line_corner(before: Wall, after: Wall) -> Point2:
+    """Its walls are given by their centre lines, which lie outside our inner faces."""
+    a, b = np.array(before.inward), np.array(after.inward)
+    x, y = after.start - (a + b) / max(1 + a @ b, 0.05) * WALL_THICKNESS / 2
+    return x, y
+
+
+class _Home:
+    def __init__(self, scene: Scene) -> None:
+        self.room, self._style = scene.room, scene.style
+        self.files: dict[str, bytes] = {}
+        self.root = _set(
+            Element("home"), version="5300", camera="topCamera", wallHeight=100 * self.room.height
+        )
+        self._models: dict[tuple[Part, ...], str] = {}
+        _child(self.root, "environment", groundColor="FFD9D9D6", skyColor="FFE6EDF3", lightColor="FFE0E0E0")
+        self._add_cameras(self.room)
+
+    def _add_cameras(self, room: Room) -> None:
+        """At yaw 0 a camera looks down the page."""
+        left, bottom, right, top = room.polygon.bounds
+        x, y, reach = 50 * (left + right), -50 * (bottom + top), 100 * max(right - left, top - bottom)
+        _child(self.root, "compass", x=100 * left - 130, y=-100 * top, diameter=60, visible=False)
+        inside, view = room.polygon.point_on_surface(), radians(63)
+        eye = {"x": 100 * inside.x, "y": -100 * inside.y, "z": 160, "yaw": pi, "pitch": 0.2}
+        _child(self.root, "observerCamera", attribute="observerCamera", **eye, fieldOfView=view)
+        above = {"x": x, "y": y + 0.7 * reach, "z": 1.8 * reach + 135, "yaw": pi, "pitch": 1.2}
+        _child(self.root, "camera", attribute="topCamera", **above, fieldOfView=view)
+
+    def add_model(self, tag: str, node: Node) -> Element:
+        low, high = _box(node.parts)
+        x, y, z, _ = 100 * node.matrix @ (*(low + high)[:2] / 2, low[2], 1)
+        width, depth, height = np.maximum(100 * (high - low), 0.1)
+        if node.parts not in self._models:
+            folder = self._models[node.parts] = str(len(self._models))
+            files = encode_obj("model.obj", [replace(node, matrix=np.eye(4))])
+            self.files |= {f"{folder}/{name}": data for name, data in files.items()}
+            self.files[f"icon-{folder}"] = _icon(node.parts, stretched=False)
+            self.files[f"plan-{folder}"] = _icon(node.parts, stretched=True)
+        folder, angle = self._models[node.parts], -atan2(node.matrix[1, 0], node.matrix[0, 0]) % tau
+        element = _child(self.root, tag, name=node.name, model=f"{folder}/model.obj", icon=f"icon-{folder}")
+        if tag == "pieceOfFurniture":
+            _set(element, planIcon=f"plan-{folder}")
+        return _set(
+            element, x=x, y=-y, elevation=max(z, 0), angle=angle, width=width, depth=depth, height=height
+        )
+
+    def add_opening(self, node: Node) -> None:
+        """The node's origin is the middle of the hole's sill, and its Y points into the room."""
+
+        def distance(opening: Opening) -> float:
+            middle = (*np.mean([opening.start, opening.end], axis=0), opening.bottom)
+            return float(np.linalg.norm(node.matrix[:3, 3] - middle))
+
+        opening = min((each for each in self.room.openings or () if each.kind == node.role), key=distance)
+        wall = wall_of(self.room, opening)
+        (start, end), (low, high) = span_on(wall, opening), _box(node.parts)
+        (width, depth, height), hole = high - low, min(opening.top, self.room.height) - opening.bottom
+        # The hole and the sashes are shares of the model's box, from its left, its back and its top.
+        left = (start + end) / 2 + low[0]
+        element = _set(
+            self.add_model("doorOrWindow", node),
+            movable=False,
+            wallLeft=(start - left) / width,
+            wallWidth=(end - start) / width,
+            wallTop=(high[2] - hole) / height,
+            wallHeight=hole / height,
+            wallDistance=high[1] / depth,
+            wallThickness=WALL_THICKNESS / depth,
+            wallCutOutOnBothSides=True,
+            cutOutShape="M0,0 v1 h1 v-1 z",
+        )
+        for hinge, latch in door_leaves(wall, opening) if opening.kind == "door" else ():
+            place = {
+                "xAxis": (hinge - left) / width,
+                "yAxis": high[1] / depth,
+                "width": abs(latch - hinge) / width,
+            }
+            _child(element, "sash", **place, startAngle=0 if latch > hinge else pi, endAngle=pi / 2)
+
+    def add_wall(self, index: int, inside: Material | None) -> None:
+        """The room is on its left."""
+        walls, count = self.room.walls, len(self.room.walls)
+        before, after = (index - 1) % count, (index + 1) % count
+        ends = (
+            _centre_line_corner(walls[before], walls[index]),
+            _centre_line_corner(walls[index], walls[after]),
+        )
+        element = _child(
+            self.root, "wall", id=f"wall{index}", wallAtStart=f"wall{before}", wallAtEnd=f"wall{after}"
+        )
+        _set(element, **_ends(*ends), height=100 * self.room.height, thickness=100 * WALL_THICKNESS)
+        plain = finish(self._style, "wall").material
+        self._cover(element, "leftSide", inside or plain)
+        self._cover(element, "rightSide", plain)
+        trim = _argb(finish(self._style, "trim").material.colour)
+        _child(
+            element,
+            "baseboard",
+            attribute="leftSideBaseboard",
+            thickness=1,
+            height=100 * SKIRTING,
+            color=trim,
+        )
+
+    def add_room(self, floor: Material, ceiling: Material | None) -> None:
+        element = _child(
+            self.root, "room", name=self.room.type.replace("_", " ").capitalize(), areaVisible=True
+        )
+        _set(element, ceilingVisible=ceiling is not None)
+        self._cover(element, "floor", floor)
+        if ceiling:
+            self._cover(element, "ceiling", ceiling)
+        for x, y in (wall.start for wall in self.room.walls):
+            _child(element, "point", x=100 * x, y=-100 * y)
+
+    def _cover(self, element: Element, side: str, material: Material) -> None:
+        if material.texture is None:
+            element.set(f"{side}Color", _argb(material.colour))
+            return
+        image, repeat = f"texture-{material.name}", 100 * finish(self._style, material.name).repeat
+        if image not in self.files:
+            self.files[image] = encode_image(tinted(material.texture, material.colour)).data
+        _child(
+            element,
+            "texture",
+            attribute=f"{side}Texture",
+            name=material.name,
+            width=repeat,
+            height=repeat,
+            image=image,
+        )
+
+    def encode(self) -> bytes:
+        indent(self.root)
+        file = io.BytesIO()
+        with zipfile.ZipFile(file, "w") as archive:
+            for name, data in {
+                "Home.xml": tostring(self.root, "utf-8", xml_declaration=True),
+                **self.files,
+            }.items():
+                # A bare ZipInfo has a fixed date, so equal scenes give equal files.
+                archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=3)
+        return file.getvalue()
+
+
+def _icon(parts: Sequence[Part], *, stretched: bool) -> bytes:
+    """The model from above. Sweet Home 3D stretches a plan's icon to the piece, and a list's to a square."""
+    low, high = _box(parts)
+    sides = np.maximum(high - low, 1e-3)[:2]
+    pixels = np.maximum(sides / sides.max() * 2 * _ICON, 4)
+    canvas = pixels if stretched else np.full(2, 2 * _ICON)
+    image = Image.new("RGBA", tuple(canvas.round().astype(int).tolist()), (128, 128, 128, 0))
+    pen = ImageDraw.Draw(image)
+    for outline in top_view(parts):
+        for polygon in shapely.get_parts(outline):
+            ring = (shapely.get_coordinates(polygon.exterior) - (low + high)[:2] / 2) * pixels / sides
+            if len(ring):
+                pen.polygon((ring * (1, -1) + canvas / 2).ravel().tolist(), "#f4f1ec", "#50545a")
+    file = io.BytesIO()
+    image.save(file, "PNG", compress_level=3)
+    return file.getvalue()
