@@ -4,18 +4,19 @@ import atexit
 from collections.abc import Iterable, Sequence
 from functools import cache
 
+import numpy as np
 import pyvista
 from PIL import Image, ImageDraw, ImageFont
 from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkUnsignedCharArray
 
 from app.render.stage import Stage
-from app.render.views import View, orbit_view
+from app.render.views import View, framing, orbit_view
 from engine.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
 from engine.mesh import Node
-from engine.room import Point3, Room
-from engine.scene import Scene
+from engine.room import Opening, Point3, Room
+from engine.scene import Piece, Scene
 from engine.volume import Volume
 
 SIZE = (1280, 960)
@@ -64,6 +65,23 @@ def render_volume(
     """The volume in the scene's empty room, seen as `render_scene` sees the scene."""
     shell = assemble(Scene(scene.room, (), scene.style), catalogue)
     return render_nodes(shell, scene.room, orbit_view(scene, size[0] / size[1]), size, volume)
+
+
+def render_piece(
+    piece: Piece, catalogue: Catalogue, style: str | None = None, *, size: tuple[int, int] = (256, 256)
+) -> Image.Image:
+    """One piece alone, from its front right."""
+    width, depth, height = piece.size
+    x, y = width / 2 + 0.5, depth / 2 + 0.5
+    room = Room(
+        "studio",
+        ((x, y), (-x, y), (-x, -y), (x, -y)),
+        height + 0.5,
+        (Opening("window", (-x, -y), (x, -y), 0, 0),),
+    )
+    node = Node(piece.name, "piece", catalogue.parts(piece, style), np.eye(4))
+    points = np.concatenate([part.vertices for part in node.parts])
+    return render_nodes([node], room, framing(points, size[0] / size[1], -62, 22, fill=0.78), size)
 
 
 def contact_sheet(pictures: Sequence[tuple[str, Image.Image]], columns: int) -> Image.Image:

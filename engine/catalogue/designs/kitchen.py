@@ -218,7 +218,14 @@ DESIGNS = (
         for name, title, kind, draw, offered in _UNITS
     ),
     Design(
-        "kitchen-corner", "Corner unit", "cabinet", "kitchen_corner", corner, ((0.6, 0.6, WORKTOP),), top=True
+        "kitchen-corner",
+        "Corner unit",
+        "cabinet",
+        "kitchen_corner",
+        corner,
+        ((0.6, 0.6, WORKTOP),),
+        made_to_measure=True,
+        top=True,
     ),
     Design(
         "kitchen-wall",

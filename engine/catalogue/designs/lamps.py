@@ -105,7 +105,7 @@ def chandelier(s: Sketch) -> None:
 
 
 def row_pendant(s: Sketch) -> None:
-    for left, _ in divide((s.y - s.x, s.x - s.y), fit(s.w, 0.45)) + [(s.x - s.y, 0)]:
+    for left, _ in [*divide((s.y - s.x, s.x - s.y), fit(s.w, 0.45)), (s.x - s.y, 0)]:
         _dome(s, "metal", (left, 0), s.y, (0, 0.16))
         s.rod("dark", (left, 0, 0.15), (left, 0, s.h), 0.004)
     s.box("metal", (s.y - s.x - 0.04, s.x - s.y + 0.04), around(0, 0.04), (s.h - 0.02, s.h))

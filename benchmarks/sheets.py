@@ -1,0 +1,84 @@
+"""Contact sheets to judge by eye.
+
+python -m benchmarks.sheets catalogue OUT.jpg [--label bed]    one size of each built-in design
+python -m benchmarks.sheets styles OUT.jpg [--seed 0]          designed rooms in every style
+python -m benchmarks.sheets scenes OUT.jpg --folder ROOMS      a folder of scene files
+"""
+
+import argparse
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import cycle
+from pathlib import Path
+
+from PIL.Image import Image
+
+from app.render.picture import contact_sheet, render_piece, render_scene
+from engine.catalogue.builtin import builtin_library
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.entry import Entry
+from engine.catalogue.styles import style_names, style_title
+from engine.room import Room
+from engine.scene import Piece
+from engine.scene_file import read_scene
+from engine.tables import room_types
+
+Pictures = Iterator[tuple[str, Image]]
+
+
+def catalogue(options: argparse.Namespace) -> Pictures:
+    designs: dict[str, list[Entry]] = {}
+    for entry in builtin_library().entries:
+        if not options.label or entry.label in options.label:
+            designs.setdefault(entry.design, []).append(entry)
+    for entries in designs.values():
+        entry = entries[len(entries) // 2]
+        piece = Piece(entry.design, entry.label, entry.id, (0, 0, 0), entry.size)
+        yield (
+            entry.title,
+            render_piece(piece, Catalogue(), options.style, size=(options.width, options.width)),
+        )
+
+
+def styles(options: argparse.Namespace) -> Pictures:
+    from engine.design import Request
+    from engine.designer import Designer
+
+    designer = Designer()
+    rooms = [Room.rectangle(name, *kind.default_size) for name, kind in room_types().items()]
+    for seed, (style, room) in enumerate(zip(style_names(), cycle(rooms)), options.seed):
+        scene = replace(designer.design(Request(room, seed)).scene, style=style)
+        yield style_title(style), render_scene(scene, designer.catalogue, size=_size(options))
+
+
+def scenes(options: argparse.Namespace) -> Pictures:
+    for path in sorted(options.folder.glob("*.json")):
+        yield path.stem, render_scene(read_scene(path), Catalogue(), size=_size(options))
+
+
+def _size(options: argparse.Namespace) -> tuple[int, int]:
+    return options.width, options.width * 4 // 5
+
+
+def main() -> None:
+    sheets = {"catalogue": (catalogue, 12, 170), "styles": (styles, 3, 660), "scenes": (scenes, 4, 480)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("sheet", choices=sheets)
+    parser.add_argument("out", type=Path)
+    parser.add_argument("--folder", type=Path, default=Path())
+    parser.add_argument("--label", action="append")
+    parser.add_argument("--style", choices=style_names())
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--columns", type=int)
+    parser.add_argument("--width", type=int, help="of one picture, in pixels")
+    options = parser.parse_args()
+    draw, columns, width = sheets[options.sheet]
+    options.width = options.width or width
+    pictures = list(draw(options))
+    if not pictures:
+        parser.error("there is nothing to show")
+    contact_sheet(pictures, options.columns or columns).save(options.out, quality=86, optimize=True)
+
+
+if __name__ == "__main__":
+    main()
