@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.decor import decor_nodes, feature_wall, wall_behind
+from engine.catalogue.decor import decor_nodes, feature_wall, wall_index
 from engine.catalogue.shell import ceiling_node, floor_node, wall_nodes
 from engine.mesh import Node, placement
 from engine.scene import Piece, Scene
@@ -40,6 +40,6 @@ def _piece_node(scene: Scene, piece: Piece, catalogue: Catalogue) -> Node:
         "piece",
         catalogue.parts(piece, scene.style),
         placement(piece.position, piece.yaw),
-        wall=wall_behind(scene.room, piece) if mount == "wall" else None,
+        wall=wall_index(scene.room, piece) if mount == "wall" else None,
         overhead=mount == "ceiling",
     )

@@ -14,6 +14,7 @@ from app.render.stage import Stage
 from app.render.views import View, framing, orbit_view
 from engine.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
+from engine.errors import RoomsmithError
 from engine.mesh import Node
 from engine.room import Opening, Point3, Room
 from engine.scene import Piece, Scene
@@ -25,7 +26,10 @@ SIZE = (1280, 960)
 @cache
 def _studio() -> tuple[pyvista.Plotter, Stage]:
     """One for the process: opening a context and compiling shaders costs more than a picture."""
-    plotter = pyvista.Plotter(off_screen=True)
+    with pyvista.vtk_verbosity("off"):  # VTK warns of each kind of context that it tries in vain
+        plotter = pyvista.Plotter(off_screen=True, lighting="none")
+        if not plotter.render_window.SupportsOpenGL():
+            raise RoomsmithError("Pictures need OpenGL 3.2. With no display, install Mesa's EGL library.")
     atexit.register(plotter.close)
     return plotter, Stage(plotter)
 

@@ -5,111 +5,88 @@ camera, so drawing a frame costs only a few texture reads a pixel, even with no 
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
-from math import cos, radians, sin
 from weakref import WeakKeyDictionary
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 
-from engine.gridding import main_direction
-from engine.mesh import Node, Part, placement
-from engine.plan_geometry import wall_of
-from engine.room import Room
+from app.render.shade_grid import DETAIL, Field, Grid
+from engine.mesh import Node, Part
 
-Field = NDArray[np.float32]
-FINEST = 0.05  # metres a cell
-MOST_CELLS = 220_000
-MOST_ROWS = 8000  # of the texture that holds the layers
+Bytes = NDArray[np.uint8]
 SAMPLE_SPACING = 0.026
 MOST_SAMPLES = 40_000  # a part
-WALL_SHADE = 0.6  # walls and floor throw light back, so they shade less than furniture
 REACH = 0.75  # metres over which ambient shade fades
 GLOW_REACH = 0.42
+ON_FLOOR = 0.012  # what lies lower, such as a rug, takes shadows and throws none
+CONTACT = 0.12  # what is lower darkens the floor round its foot
+# Heights up to which things throw ever softer shadows, and the blur for each in pixels of detail.
+PENUMBRAS = ((0.35, 0.5), (0.9, 1.2), (np.inf, 2.6))
 
 
-@dataclass(frozen=True, eq=False)
-class Grid:
-    to_cells: NDArray[np.float64]  # [4, 4] from the room's frame; cell i spans i..i+1
-    cell: float
-    outside: Field  # [Z, Y, X]: shade thrown by the shell
-    sun: NDArray[np.float64]  # unit vector towards the key light, along the grid's axes
-    daylight: Field  # [Z, Y, X], 0..1: nearness to windows
+def bake(grid: Grid, nodes: Iterable[Node]) -> tuple[Bytes, Bytes]:
+    """The shade grid, and finer detail for the floor.
 
-
-@lru_cache(maxsize=4)
-def grid_for(room: Room) -> Grid:
-    """Along the main walls, with one cell of margin all round."""
-    turn = placement((0, 0, 0), -main_direction(room))
-    corners = np.array(room.outline) @ turn[:2, :2].T
-    extent = np.array([*np.ptp(corners, axis=0), room.height])
-    cell = max(FINEST, (extent.prod() / MOST_CELLS) ** (1 / 3), extent.max() / 400)
-    while np.prod(np.ceil(extent[1:] / cell) + 2) > MOST_ROWS:
-        cell *= 1.1
-    nx, ny, nz = (np.ceil(extent / cell - 1e-6) + 2).astype(int)
-    to_cells = np.diag([1 / cell] * 3 + [1]) @ placement((*(cell - corners.min(0)), cell), 0) @ turn
-    to_room = np.linalg.inv(to_cells)
-    plan = np.stack(np.meshgrid(np.arange(nx), np.arange(ny)), -1) + 0.5
-    x, y = np.moveaxis(plan @ to_room[:2, :2].T + to_room[:2, 3], -1, 0)
-    outside = np.empty((nz, ny, nx), np.float32)
-    outside[:] = ~shapely.contains_xy(room.polygon, x, y) * WALL_SHADE
-    outside[0] = WALL_SHADE
-
-    heights = ((np.arange(nz) - 0.5) * cell).astype(np.float32)[:, None, None]
-    daylight = np.zeros_like(outside)
-    for window in room.windows:
-        sill = shapely.LineString([window.start, window.end])
-        across = shapely.distance(sill, shapely.points(x, y)).astype(np.float32)
-        up = np.maximum(heights - window.top, 0) * 2 + np.maximum(window.bottom - heights, 0) * 0.4
-        daylight += min(1.0, sill.length * (window.top - window.bottom) / 2) / (1 + (across**2 + up**2) / 3)
-    return Grid(to_cells, cell, outside, turn[:3, :3] @ _sun(room), np.minimum(daylight, 1))
-
-
-def _sun(room: Room) -> NDArray[np.float64]:
-    """High, and a little to one side of the widest window."""
-    widest = max(room.windows, key=lambda w: np.hypot(*np.subtract(w.start, w.end)), default=None)
-    x, y = (wall_of(room, widest) if widest else room.walls[0]).inward
-    level = placement((0, 0, 0), 32)[:2, :2] @ (-x, -y)
-    return np.array([*level * cos(radians(56)), sin(radians(56))])
-
-
-def bake(grid: Grid, nodes: Iterable[Node]) -> NDArray[np.uint8]:
-    """[Z, Y, 2, X, 4]: how open each cell is to +X, -X, +Y, -Y; then to +Z, the sun, lamps and windows."""
-    solid, lamps = np.zeros(grid.outside.size, np.float32), []
-    limit = np.array(grid.outside.shape[::-1], np.float32)[:, None] - 1.01
-    strides = np.array([1, grid.outside.shape[2], grid.outside[0].size], np.float32)
-    cells, areas = [np.zeros(0, np.int64)], [np.zeros(0)]
+    Shade is [Z, Y, 2, X, 4]: how open each cell is to +X, -X, +Y and -Y; then to +Z, the sun, lamps and
+    windows. Detail is [Y, X, 3]: how open the floor is to the sky and to the sun, and `Grid.panes`.
+    """
+    spots, weights, lamps = [np.zeros((3, 0), np.float32)], [np.zeros(0, np.float32)], {}
     for node in nodes:
-        matrix = (grid.to_cells @ node.matrix).astype(np.float32)
+        matrix = (grid.to_axes @ node.matrix / grid.cell).astype(np.float32)
         for part in node.parts:
             points, area = _samples(part)
             at = matrix[:3, :3] @ points + matrix[:3, 3:]
             if any(part.material.emissive) and at.size:
-                lamps.append((node.name, at.mean(1)))
-            if not node.overhead:
-                cells.append((strides @ np.floor(np.clip(at, 1, limit))).astype(np.int64))
-                areas.append(np.full(at.shape[1], area))
-    solid += np.bincount(np.concatenate(cells), np.concatenate(areas), len(solid))
-    solid = np.minimum(solid * (1.15 / grid.cell**2), 1).reshape(grid.outside.shape)
+                lamps[node.name] = at.mean(1)
+            if not node.overhead and at[2].max(initial=0) > 1 + ON_FLOOR / grid.cell:
+                spots.append(at)
+                weights.append(np.full(at.shape[1], area / grid.cell**2, np.float32))
+    at, cover = np.concatenate(spots, 1), np.concatenate(weights)
+    return _shade(grid, at, cover, list(lamps.values())), _detail(grid, at, cover)
 
+
+def _tally(at: Field, weights: Field, shape: tuple[int, ...]) -> Field:
+    """Sum weights into cells. `at` is [X, Y, ...] and `shape` the other way round."""
+    index = np.zeros(len(weights), np.int32)
+    for coordinates, count in zip(at[::-1], shape, strict=True):
+        index = index * count + np.clip(coordinates, 0, count - 1).astype(np.int32)
+    return np.bincount(index, weights, int(np.prod(shape))).astype(np.float32).reshape(shape)
+
+
+def _shade(grid: Grid, at: Field, cover: Field, lamps: list[Field]) -> Bytes:
+    nz, ny, nx = grid.outside.shape
+    solid = np.minimum(_tally(at, cover, (nz, ny, nx)) * 1.15, 1)
     blockers, fade = np.maximum(solid, grid.outside), float(np.exp(-grid.cell / REACH))
-    shift = grid.sun[:2] / grid.sun[2]
-    channels = [
-        *(
-            _sweep(blockers, axis, sign, fade, 1.25)
-            for axis, sign in ((2, 1), (2, -1), (1, 1), (1, -1), (0, 1))
-        ),
-        _sweep(solid, 0, 1, fade**0.3, 0.5, (shift[1], shift[0])),
-        _glow(grid, list(dict(lamps).values())),
-        grid.daylight,
-    ]
-    nz, ny, nx = solid.shape
+    x, y = grid.sun[:2] / grid.sun[2]
+    ways = ((2, 1), (2, -1), (1, 1), (1, -1), (0, 1))
+    channels = [_sweep(blockers, axis, sign, fade, 1.25) for axis, sign in ways]
+    channels += [_sweep(solid, 0, 1, fade**0.2, 0.5, (y, x)), _glow(grid, lamps), grid.daylight]
     light = np.empty((nz, ny, 2, nx, 4), np.uint8)
     for index, channel in enumerate(channels):
         light[:, :, index // 4, :, index % 4] = channel * 255
     return light
+
+
+def _detail(grid: Grid, at: Field, cover: Field) -> Bytes:
+    ny, nx = grid.panes.shape
+
+    def blurred(field: Field, width: float) -> Field:
+        return _spread(ny, width, 0) @ field @ _spread(nx, width, 0).T
+
+    rise, cover = at[2] - 1, cover * DETAIL**2
+    low = rise * grid.cell < CONTACT
+    feet = _tally(at[:2, low] * DETAIL, cover[low] * (1 - rise[low] * (grid.cell / CONTACT)), (ny, nx))
+    contact = 1 - 0.9 * blurred(np.minimum(feet * 0.8, 1), 1.5)
+
+    thrown = (at[:2] - np.float32(grid.sun[:2, None] / grid.sun[2]) * rise) * DETAIL
+    band = sum(rise * grid.cell > top for top, _ in PENUMBRAS)
+    layers = _tally(np.vstack([thrown, band], dtype=np.float32), cover, (len(PENUMBRAS), ny, nx))
+    sun = np.ones((ny, nx), np.float32)
+    for layer, (_, width) in zip(layers, PENUMBRAS, strict=True):
+        # The first blur closes the gaps between samples, before cover is capped at full.
+        sun *= 1 - blurred(np.minimum(blurred(layer, 0.7) * 0.85, 1), width)
+    return (np.stack([contact, sun, grid.panes], -1).clip(0, 1) * 255).astype(np.uint8)
 
 
 _SAMPLES: WeakKeyDictionary[Part, tuple[Field, float]] = WeakKeyDictionary()

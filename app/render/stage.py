@@ -12,8 +12,10 @@ from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonMath import vtkMatrix4x4
 from vtkmodules.vtkRenderingCore import vtkActor, vtkLight, vtkPolyDataMapper, vtkTexture
 
-from app.render.actors import albedo_of, part_actor, polygons, set_pixels
-from app.render.shade import bake, grid_for
+from app.render.actors import albedo_of, part_actor, polygons, set_pixels, shader_matrix
+from app.render.shade import ON_FLOOR, bake
+from app.render.shade_grid import grid_for
+from app.render.shaders import OUTDOORS, surface_shader
 from app.render.views import View
 from app.render.voxels import class_colours, voxel_faces
 from engine.mesh import Colour, Material, Node, Part
@@ -24,7 +26,6 @@ if TYPE_CHECKING:
     from pyvista import BasePlotter
 
 BACKGROUND = ((0.9, 0.905, 0.915), (0.975, 0.975, 0.98))
-DAYLIGHT = Material("daylight", (0.0, 0.0, 0.0), roughness=1.0, emissive=(0.9, 1.0, 1.12))
 SAMPLES = 4
 TINT = 0.36
 FLUSH = 0.3  # a ceiling lamp no taller than this would seem to float, so it shows only from below
@@ -47,11 +48,11 @@ class Stage:
         self._room: Room | None = None
         self._cast: dict[str, _Cast] = {}
         self._highlights: dict[str, tuple[frozenset[str], Colour]] = {}
-        self._albedos: WeakKeyDictionary[Material, vtkTexture | None] = WeakKeyDictionary()
-        self._shade = vtkTexture()
-        self._shade.RepeatOff()
-        self._shade.EdgeClampOn()
-        self._shade_is_stale = False
+        self._albedos: WeakKeyDictionary[Material, vtkTexture] = WeakKeyDictionary()
+        self._light = {"shade": vtkTexture(), "detail": vtkTexture()}
+        for texture in self._light.values():
+            texture.SetWrap(vtkTexture.ClampToEdge)
+        self._casters: set[str] | None = None  # whose shadows the textures hold; None if any has moved
         self._voxels = self._voxel_actor()
         self.renderer.SetUseOIT(False)  # it would cost the anti-aliasing
         self.set_background(*BACKGROUND)
@@ -74,7 +75,8 @@ class Stage:
             for actor in cast.actors:
                 self._dismiss(actor)
         self._room = room
-        self._shade_is_stale |= changed or bool(spare)
+        if changed or spare:
+            self._casters = None
 
     def highlight(self, group: str, names: Collection[str], colour: Colour) -> None:
         """Tint these nodes, even if cut away, in place of the group's last. Groups made earlier win."""
@@ -152,15 +154,18 @@ class Stage:
         return cast
 
     def _actor(self, node: Node, part: Part) -> vtkActor:
-        material = part.material
+        material, textures = part.material, dict(self._light)
         if node.role == "window" and material.opacity < 1:
-            return part_actor(replace(part, material=DAYLIGHT), self._shade, None, shaded=False)
-        if material not in self._albedos:
-            self._albedos[material] = albedo_of(material)
-        outdoors = node.role == "wall" and (node.wall is None or material.name == "section")
-        return part_actor(
-            part, self._shade, self._albedos[material], shaded=not outdoors and node.role != "window"
-        )
+            return part_actor(
+                replace(part, material=replace(material, opacity=1)), OUTDOORS, {}, shaded=False
+            )
+        if material.texture is not None and part.uv is not None:
+            if material not in self._albedos:
+                self._albedos[material] = albedo_of(material.texture)
+            textures["albedo"] = self._albedos[material]
+        flat = node.role in ("floor", "decor") and node.matrix[2, 3] + part.vertices[:, 2].max() < ON_FLOOR
+        shader = surface_shader(textured="albedo" in textures, on_floor=bool(flat))
+        return part_actor(part, shader, textures, shaded=node.role != "window" and material.name != "section")
 
     def _dismiss(self, actor: vtkActor) -> None:
         # Removing an actor unloads its textures, which others still use.
@@ -186,15 +191,16 @@ class Stage:
         """Runs before each frame."""
         if self._room is None:
             return
-        grid = grid_for(self._room)
-        if self._shade_is_stale:
-            light = bake(grid, (c.node for c in self._cast.values() if c.node.role in ("piece", "decor")))
-            set_pixels(self._shade, light.reshape(light.shape[0] * light.shape[1], -1, 4))
-            self._shade_is_stale = False
-        camera, view_to_axes = self.renderer.GetActiveCamera(), vtkMatrix4x4()
-        view = np.reshape(camera.GetViewTransformMatrix().GetData(), (4, 4))
-        view_to_axes.DeepCopy((grid.cell * grid.to_cells @ np.linalg.inv(view)).T.ravel().tolist())
-        hidden, sun, cells = self.hidden(), grid.sun.tolist(), grid.outside.shape[::-1]
+        grid, hidden = grid_for(self._room), self.hidden()
+        casters = {name for name, cast in self._cast.items() if cast.node.role in ("piece", "decor")} - hidden
+        if casters != self._casters:
+            shade, detail = bake(grid, [cast.node for name, cast in self._cast.items() if name in casters])
+            set_pixels(self._light["shade"], shade.reshape(shade.shape[0] * shade.shape[1], -1, 4))
+            set_pixels(self._light["detail"], detail)
+            self._casters = casters
+        view = np.reshape(self.renderer.GetActiveCamera().GetViewTransformMatrix().GetData(), (4, 4))
+        view_to_axes = shader_matrix(grid.to_axes @ np.linalg.inv(view))
+        axes_to_panes, sun = shader_matrix(grid.to_panes @ np.linalg.inv(grid.to_axes)), grid.sun.tolist()
         for name, cast in self._cast.items():
             tints = ((*colour, TINT) for names, colour in self._highlights.values() if name in names)
             tint = next(tints, (0.0, 0.0, 0.0, 0.0))
@@ -202,7 +208,8 @@ class Stage:
                 actor.SetVisibility(name not in hidden)
                 uniforms = actor.GetShaderProperty().GetFragmentCustomUniforms()
                 uniforms.SetUniformMatrix("viewToAxes", view_to_axes)
-                uniforms.SetUniform3f("cells", cells)
+                uniforms.SetUniformMatrix("axesToPanes", axes_to_panes)
+                uniforms.SetUniform3f("cells", grid.outside.shape[::-1])
                 uniforms.SetUniformf("cellsAMetre", 1 / grid.cell)
                 uniforms.SetUniform3f("sun", sun)
                 uniforms.SetUniform4f("tint", tint)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import product
 from math import dist
+from typing import Any
 
 import shapely
 
@@ -11,35 +13,30 @@ from engine.catalogue.designs.props import PROPS
 from engine.catalogue.meshing import dress, mesh_sketch
 from engine.catalogue.shell import span_on, upright, wall_frame
 from engine.catalogue.sketch import Sketch, around
+from engine.furnishing.site import wall_behind
 from engine.mesh import Node, Part, placement
-from engine.plan_geometry import distance_to_box, distance_to_wall, free_spans, span_within, wall_of, zone_of
+from engine.plan_geometry import distance_to_box, free_spans, span_within, wall_of, zone_of
 from engine.room import DOOR_CLEARANCE, Point3, Room
 from engine.scene import Piece, Scene
 from engine.tables import read_table
 
 RUG_PILE = 0.008
 RUG_MARGIN = 0.1
-RUG_STEP = 0.15
+SMALLEST_RUG = 0.8
 SPLASHBACK = 0.55
 PLANT_ROOM = 0.12  # free floor round the plant, beyond its leaves
 
 
-def wall_behind(room: Room, piece: Piece, within: float = 0.26) -> int | None:
-    """The index of the wall that a piece has its back to."""
-    back, (x, y) = piece.to_room(0, piece.size[1] / 2), piece.front
-    gaps = [
-        (distance_to_wall(wall, back), index)
-        for index, wall in enumerate(room.walls)
-        if wall.inward[0] * x + wall.inward[1] * y > 0.9
-    ]
-    gap, index = min(gaps, default=(within, 0))
-    return index if gap < within else None
+def wall_index(room: Room, piece: Piece) -> int | None:
+    """The wall that a piece has its back to, as an index into `Room.walls`."""
+    wall = wall_behind(piece, room.walls, within=0.26)
+    return room.walls.index(wall) if wall else None
 
 
 def feature_wall(scene: Scene) -> int | None:
     labels = read_table("decor")["feature_wall_behind"]
     main = max((p for p in scene.pieces if p.label in labels), key=lambda p: p.size[0], default=None)
-    return wall_behind(scene.room, main) if main else None
+    return wall_index(scene.room, main) if main else None
 
 
 def decor_nodes(scene: Scene, *, walls: bool) -> list[Node]:
@@ -47,39 +44,37 @@ def decor_nodes(scene: Scene, *, walls: bool) -> list[Node]:
 
 
 def _rugs(scene: Scene) -> Iterator[Node]:
-    rules, laid = read_table("decor")["rugs"], []
-    floor = scene.room.polygon.buffer(-RUG_MARGIN, join_style="mitre")
+    rules, floor = read_table("decor")["rugs"], scene.room.polygon.buffer(-RUG_MARGIN, join_style="mitre")
     for host in sorted((p for p in scene.pieces if p.label in rules), key=lambda p: -p.size[0]):
-        rule, (w, d, _) = rules[host.label], host.size
+        rule = rules[host.label]
         others = [
             p for p in scene.pieces if p is not host and p.bottom < 0.02 and p.label not in rule["under"]
         ]
-        free = floor - shapely.union_all([shapely.Polygon(), *laid, *(p.polygon for p in others)])
-        # The run of a corner sofa is as deep as a straight one; its return stands on the rug.
-        back, front = d / 2 - rule["from_back"], d / 2 - min(d, 1.0) if host.footprint else -d / 2
-        choices = [
-            (
-                round(w / 2 + rule["beside"] - i * RUG_STEP, 2),
-                round(back - front + rule["ahead"] - j * RUG_STEP, 2),
-            )
-            for i in range(3)
-            for j in range(5)
-        ]
+        free = floor - shapely.union_all([shapely.Polygon(), *(p.polygon for p in others)])
         shapely.prepare(free)
-        for x, length in sorted(choices, key=lambda choice: -choice[0] * choice[1]):
-            corners = ((-x, back), (-x, back - length), (x, back - length), (x, back))
+        for left, right, front, back in _rug_plans(host, rule):
+            corners = ((left, back), (left, front), (right, front), (right, back))
             plan = shapely.Polygon([host.to_room(*corner) for corner in corners])
-            if min(x, length) > 0.4 and free.contains(plan):
-                laid.append(plan)
-                matrix = placement((*host.to_room(0, back - length / 2), 0), host.yaw)
-                yield Node(
-                    f"decor_rug_{host.name}",
-                    "decor",
-                    _rug(2 * x, length, scene.style),
-                    matrix,
-                    host=host.name,
-                )
+            if free.contains(plan):
+                floor -= plan.buffer(0.3)
+                parts = _rug(round(right - left, 2), round(back - front, 2), scene.style)
+                matrix = placement((*host.to_room((left + right) / 2, (front + back) / 2), 0), host.yaw)
+                yield Node(f"decor_rug_{host.name}", "decor", parts, matrix, host=host.name)
                 break
+
+
+def _rug_plans(host: Piece, rule: dict[str, Any]) -> list[tuple[float, float, float, float]]:
+    """Left, right, front and back in the piece's own plan, largest and most even first."""
+    w, d, _ = host.size
+    # The run of a corner sofa is as deep as a straight one; its return stands on the rug.
+    back, edge = d / 2 - rule["from_back"], d / 2 - min(d, 1.0) if host.footprint else -d / 2
+    sides = product(rule["beside"], repeat=2)
+    plans = [
+        (-w / 2 - left, w / 2 + right, edge - ahead, back)
+        for (left, right), ahead in product(sides, rule["ahead"])
+        if max(left, right) > 0 and min(w + left + right, back - edge + ahead) > SMALLEST_RUG
+    ]
+    return sorted(plans, key=lambda p: (p[1] - p[0] - 1.2 * abs(p[0] + p[1])) * (p[2] - p[3]))
 
 
 @lru_cache(maxsize=32)

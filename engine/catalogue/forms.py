@@ -89,6 +89,12 @@ def box(half: Point3, r: float) -> Surface:
     return Surface(vertices, faces if r else faces[:12], normals, np.concatenate(uv))
 
 
+def counter(half: Point3, centre: Point3) -> Surface:
+    surface = box(half, 0)
+    x, y, z = (surface.vertices + centre).T
+    return surface._replace(uv=np.stack([x, y + z], 1))
+
+
 def _rounded(half: Point3, r: float, spacing: float, floor: bool = True) -> Surface:
     """Six grids pulled onto a box with round edges."""
     r = min(r, min(half) * 0.98)
@@ -188,7 +194,7 @@ def sheet(half: Point3) -> Surface:
 
 
 def _circle(r: float) -> Floats:
-    count = 8 if r < 0.03 else 12 if r < 0.08 else 24 if r < 0.25 else 40
+    count = 8 if r < 0.025 else 16 if r < 0.07 else 24 if r < 0.25 else 40
     angles = np.linspace(0, 2 * np.pi, count + 1)
     return np.stack([np.cos(angles), np.sin(angles)], 1)
 
@@ -284,5 +290,6 @@ def band(path: Sequence[Point3], thickness: float, drop: float) -> Surface:
 
 
 FORMS: dict[str, Callable[..., Surface]] = {
-    form.__name__: form for form in (box, cushion, cloth, pillow, folds, leaf, sheet, lathe, slab, tube, band)
+    form.__name__: form
+    for form in (box, counter, cushion, cloth, pillow, folds, leaf, sheet, lathe, slab, tube, band)
 }

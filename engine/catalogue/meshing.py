@@ -64,7 +64,7 @@ def _place(solid: Solid) -> Surface:
     if solid.tilt or solid.turn:
         rotation = _rotation(solid.tilt, solid.turn)
         vertices, normals = vertices @ rotation.T, normals @ rotation.T
-    if solid.form != "sheet":  # neighbouring boards show different parts of the grain
+    if solid.form not in ("sheet", "counter"):  # neighbouring boards show different parts of the grain
         x, y, z = solid.centre
         uv = uv + np.array([x * 1.7 + z * 2.3, x * 2.9 + y + z * 1.3])
     return Surface(vertices + solid.centre, faces, normals, uv)

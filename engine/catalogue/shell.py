@@ -37,8 +37,12 @@ def span_on(wall: Wall, opening: Opening) -> Span:
 
 @lru_cache(maxsize=16)
 def floor_node(room: Room, style: str | None) -> Node:
-    finish = read_table("decor")["floors"].get(room.type, "floor")
-    return Node("floor", "floor", dress({finish: _level(room, room.polygon, 0, 1)}, style), np.eye(4))
+    surface = _level(room, room.polygon, 0, 1)
+    return Node("floor", "floor", dress({_flooring(room): surface}, style), np.eye(4))
+
+
+def _flooring(room: Room) -> str:
+    return str(read_table("decor")["floors"].get(room.type, "floor"))
 
 
 @lru_cache(maxsize=16)
@@ -133,7 +137,7 @@ def _slab(room: Room, style: str | None) -> Node:
         sills += [_level(room, shape, 0, 1) for shape in _polygons(rim & doorway)]
         rim -= doorway
     sections += [_level(room, shape, 0, 1) for shape in _polygons(rim)]
-    groups = {"section": sections, "trim": sills}
+    groups = {"section": sections, "threshold": sills}
     surfaces = {finish: without_slivers(join(group)) for finish, group in groups.items() if group}
     return Node("wall_base", "wall", dress(surfaces, style), np.eye(4))
 

@@ -54,6 +54,10 @@ class Sketch:
         """A level board whose plan has corners of radius `r`."""
         self._fill(finish, "slab", xs, ys, zs, (r,))
 
+    def counter(self, finish: str, xs: Span, ys: Span, zs: Span) -> None:
+        """A square-edged board whose pattern runs on into its neighbours', with no groove at the joint."""
+        self._fill(finish, "counter", xs, ys, zs, ((sum(xs) / 2, sum(ys) / 2, sum(zs) / 2),))
+
     def cloth(self, finish: str, xs: Span, ys: Span, zs: Span, r: float) -> None:
         """A cover laid over a block. Layers share their creases, so they never cross."""
         self._fill(finish, "cloth", xs, ys, zs, (r, (sum(xs) / 2, sum(ys) / 2, sum(zs) / 2)))

@@ -18,7 +18,7 @@ def _body(s: Sketch, zs: Span) -> None:
 
 
 def _worktop(s: Sketch, top: float) -> None:
-    s.box("worktop", s.xs, s.ys, (top - SLAB, top), 0)  # square ends leave no groove at a joint
+    s.counter("worktop", s.xs, s.ys, (top - SLAB, top))
 
 
 def _doors(s: Sketch, zs: Span, handle: Handle) -> None:
@@ -101,13 +101,13 @@ def sink(s: Sketch, bowl: str = "steel", apron: bool = False) -> None:
     rail = floor - 0.01 if apron else top - SLAB - 0.17
     _doors(s, (KICK, rail), "bar")
     for side in SIDES:
-        s.box("worktop", (side * half, side * s.x), s.ys, slab, 0)
+        s.counter("worktop", (side * half, side * s.x), s.ys, slab)
         s.box("kitchen", (side * half, side * s.x), (HANDLE + 0.002 - s.y, s.y), (floor - 0.01, slab[0]), 0)
         s.box(bowl, (side * half, side * (half - 0.014)), ys, (floor, top + 0.002), 0)
-    s.box("worktop", xs, (ys[1], s.y), slab, 0)
+    s.counter("worktop", xs, (ys[1], s.y), slab)
     s.box("kitchen", xs, (ys[1], s.y), (floor - 0.01, slab[0]), 0)
     if not apron:
-        s.box("worktop", xs, (-s.y, ys[0]), slab, 0)
+        s.counter("worktop", xs, (-s.y, ys[0]), slab)
         fronts(s, "kitchen", s.xs, (rail, slab[0]), 1, 1, "none")
     between = (0.014 - half, half - 0.014)
     for y in (ys[0], ys[1] - 0.014):
@@ -133,7 +133,7 @@ def _burners(s: Sketch) -> list[tuple[float, float]]:
 def hob(s: Sketch) -> None:
     """An induction hob set into the worktop, over an oven."""
     _body(s, (KICK, s.h - SLAB))
-    s.box("worktop", s.xs, s.ys, (s.h - SLAB, s.h - 0.002), 0)
+    s.counter("worktop", s.xs, s.ys, (s.h - SLAB, s.h - 0.002))
     s.box("screen", (0.025 - s.x, s.x - 0.025), (0.05 - s.y, s.y - 0.05), (s.h - 0.01, s.h - 0.001), 0)
     for index, at in enumerate(_burners(s)):
         r = 0.09 if index % 3 == 0 else 0.07

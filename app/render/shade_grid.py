@@ -1,0 +1,96 @@
+"""The grid that holds a room's shade, and the light that depends on the room alone."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from math import cos, dist, radians, sin
+
+import numpy as np
+import shapely
+from numpy.typing import NDArray
+
+from engine.catalogue.openings import panes
+from engine.catalogue.shell import span_on, wall_frame
+from engine.gridding import main_direction
+from engine.mesh import placement
+from engine.plan_geometry import wall_of
+from engine.room import Room, Wall
+
+Field = NDArray[np.float32]
+Matrix = NDArray[np.float64]
+FINEST = 0.05  # metres a cell
+MOST_CELLS = 220_000
+MOST_ROWS = 8000  # of the texture that holds the layers
+DETAIL = 3  # the floor's own shadows are this much finer
+WALL_SHADE = 0.55  # walls and floor throw light back, so they shade less than furniture
+SUN_ELEVATION = 50
+SUN_SKEW = 28  # degrees to one side of the sunny wall
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    to_axes: Matrix  # rigid, from the room's frame; cell i then spans i to i + 1 times `cell`
+    cell: float
+    outside: Field  # [Z, Y, X]: the shade that the shell throws
+    daylight: Field  # [Z, Y, X], 0..1: nearness to windows
+    sun: NDArray[np.float64]  # unit vector towards it, along the grid's axes
+    panes: Field  # [Y, X] times DETAIL, stretched over the sunny wall: 1 where there is glass
+    to_panes: Matrix  # from the room's frame, along the sun's rays, to (0..1, 0..1, metres out)
+
+
+@lru_cache(maxsize=4)
+def grid_for(room: Room) -> Grid:
+    """Along the main walls, with one cell of margin all round."""
+    turn = placement((0, 0, 0), -main_direction(room))
+    corners = np.array(room.outline) @ turn[:2, :2].T
+    extent = np.array([*np.ptp(corners, axis=0), room.height])
+    cell = max(FINEST, (extent.prod() / MOST_CELLS) ** (1 / 3), extent.max() / 400)
+    while np.prod(np.ceil(extent[1:] / cell) + 2) > MOST_ROWS:
+        cell *= 1.1
+    nx, ny, nz = (np.ceil(extent / cell - 1e-6) + 2).astype(int)
+    x0, y0 = cell - corners.min(0)
+    to_axes = placement((x0, y0, cell), 0) @ turn
+    to_room = np.linalg.inv(to_axes)
+    plan = (np.stack(np.meshgrid(np.arange(nx), np.arange(ny)), -1) + 0.5) * cell
+    x, y = np.moveaxis(plan @ to_room[:2, :2].T + to_room[:2, 3], -1, 0)
+    outside = np.empty((nz, ny, nx), np.float32)
+    outside[:] = ~shapely.contains_xy(room.polygon, x, y) * WALL_SHADE
+    outside[0] = WALL_SHADE
+
+    heights = ((np.arange(nz) - 0.5) * cell).astype(np.float32)[:, None, None]
+    daylight = np.zeros_like(outside)
+    for window in room.windows:
+        sill = Wall(window.start, window.end)
+        along, out = sill.locate((x, y))
+        across = ((along - np.clip(along, 0, sill.length)) ** 2 + out**2).astype(np.float32)
+        up = np.maximum(heights - window.top, 0) * 2 + np.maximum(window.bottom - heights, 0) * 0.4
+        daylight += min(1.0, sill.length * (window.top - window.bottom) / 2) / (1 + (across + up**2) / 3)
+
+    widest = max(room.windows, key=lambda window: dist(window.start, window.end), default=None)
+    wall = wall_of(room, widest) if widest else room.walls[0]
+    skew, elevation = radians(SUN_SKEW), radians(SUN_ELEVATION)
+    u, v, w = sin(skew) * cos(elevation), -cos(skew) * cos(elevation), sin(elevation)  # in the wall's frame
+    along_rays = np.array([[1, -u / v, 0, 0], [0, -w / v, 1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
+    frame = wall_frame(wall)
+    return Grid(
+        to_axes,
+        cell,
+        outside,
+        np.minimum(daylight, 1),
+        (turn @ frame)[:3, :3] @ (u, v, w),
+        _glass(room, wall, ny * DETAIL, nx * DETAIL),
+        np.diag([1 / wall.length, 1 / room.height, 1, 1]) @ along_rays @ np.linalg.inv(frame),
+    )
+
+
+def _glass(room: Room, wall: Wall, rows: int, columns: int) -> Field:
+    def within(count: int, length: float, span: tuple[float, float]) -> NDArray[np.float64]:
+        middles = (np.arange(count) + 0.5) * length / count
+        inset = np.minimum(middles - span[0], span[1] - middles)
+        return np.pad(np.clip(inset[1:-1] / 0.04 + 0.5, 0, 1), 1)  # soft edges, and a dark border
+
+    glass = np.zeros((rows, columns), np.float32)
+    for window in room.windows:
+        if wall_of(room, window) is wall:
+            for xs, zs in panes(span_on(wall, window), (window.bottom, window.top)):
+                glass += np.outer(within(rows, room.height, zs), within(columns, wall.length, xs))
+    return glass
