@@ -32,6 +32,7 @@ class Rule:
     sits_at: Labels
     above: Labels
     order: int
+    speck: float
     mounts: tuple[Mount, ...]
     split: Literal["whole", "rectangles", "tiers", "rows"]
     niche_for: Labels
@@ -48,6 +49,7 @@ class Rule:
     headroom: float
     hung_at: Range
     in_run: bool
+    fills: bool
     seats: Labels
     sole: bool
     sinks_in: float

@@ -99,7 +99,7 @@ def _levels(site: Site, job: Job, option: Option, span: Span, height: float) -> 
 def _slots(
     site: Site, job: Job, option: Option, free: Lane, middle: float, width: float, *, snaps: bool
 ) -> Iterator[tuple[Span, float]]:
-    """Stretches of the lane for the piece, each with its cost: first one that leaves room for those to come."""
+    """Stretches of the lane, with their costs: first one that leaves room for the pieces to come."""
     backing, entry, rule = option.backing, option.entry, option.rule
     assert backing
     least = (

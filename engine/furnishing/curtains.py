@@ -48,7 +48,7 @@ def hang_curtain(site: Site, job: Job, window: Opening, wall: Wall) -> Placed | 
 
 
 def _hung(site: Site, job: Job, option: Option, window: Opening, wall: Wall) -> Iterator[Placed]:
-    """To the floor if the blob is and nothing is in the way; else to the sill, or to just above the furniture."""
+    """To the floor if the blob is and nothing is in the way; else to the sill, or clear of the furniture."""
     entry, rule = option.entry, option.rule
     if (glass := sill_span(window, wall)) is None:
         return

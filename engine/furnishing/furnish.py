@@ -73,16 +73,16 @@ def furnish(
     jobs.sort(key=lambda job: (not _is_early(job), job.rule.order, -job.instance.count))
     kept = [Placed(piece, catalogue.entry(piece.model), wall=wall_behind(piece, walls)) for piece in keep]
 
-    def start(room: Room) -> Site:
-        return Site(room, walls, catalogue, frame.stride, list(kept), list(jobs))
+    def start(shell: Room) -> Site:
+        return Site(shell, walls, catalogue, frame.stride, room.openings is None, list(kept), list(jobs))
 
     site, merged = start(room), set[int]()
     old_door = next(iter(previous.room.doors), None) if previous else None
-    if door := _lay_out(site, merged, room.openings is None, old_door):
+    if door := _lay_out(site, merged, old_door):
         site, merged = start(replace(room, openings=(*(room.openings or ()), door))), set()
-        _lay_out(site, merged, room.openings is None, None)
+        _lay_out(site, merged, None)
     _fit_out(site, merged)
-    if room.openings is None and not site.room.windows and (window := openings.window_on_a_free_wall(site)):
+    if site.adds_windows and not site.room.windows and (window := openings.window_on_a_free_wall(site)):
         site.open(window)
 
     pieces, instance_of, alternatives = list(keep), dict(stood_for), {}
@@ -112,9 +112,9 @@ def _place_next(site: Site, merged: set[int]) -> None:
         merged.add(job.id)
 
 
-def _lay_out(site: Site, merged: set[int], adds_windows: bool, old_door: Opening | None) -> Opening | None:
-    """Place what stands on the floor, and find the openings. Returns a door only if there was no room for one."""
-    kinds = room_rule(site.room.type).run
+def _lay_out(site: Site, merged: set[int], old_door: Opening | None) -> Opening | None:
+    """Place what stands on the floor, and find the openings. Returns a door only if no wall was free."""
+    given, kinds = site.room, room_rule(site.room.type).run
     if kinds:
         place_corners(site, kinds)
     while site.waiting and _is_early(site.waiting[0]):
@@ -122,15 +122,13 @@ def _lay_out(site: Site, merged: set[int], adds_windows: bool, old_door: Opening
     if kinds:
         close_gaps(site, kinds)
     _drop_the_unrelated(site)
-    for window in openings.windows_for_curtains(site) if adds_windows else ():
+    for window in openings.windows_for_curtains(site) if site.adds_windows else ():
         site.open(window)
     floor = walkable_floor(site.room, site.pieces)
     if not site.room.doors:
         if door := openings.find_door(site, floor, old_door):
             site.open(door)
-        elif door := openings.least_harmful_door(
-            replace(site, room=replace(site.room, openings=None)) if adds_windows else site, floor
-        ):
+        elif door := openings.least_harmful_door(replace(site, room=given), floor):
             return door
     clear_the_way(site, floor)
     return None
@@ -147,10 +145,10 @@ def _fit_out(site: Site, merged: set[int]) -> None:
 
 def _drop_the_unrelated(site: Site) -> None:
     """A desk that got no chair, or a television whose seat had to go."""
-    for placed in list(site.placed):
-        if placed.job and (placed.rule.needs or placed.rule.watched_from) and placed in site.placed:
-            if not all(relation.holds for relation in relations_of(placed.piece, site.pieces, site.room)):
-                site.remove(placed)
+    for placed in [p for p in site.placed if p.job and (p.rule.needs or p.rule.watched_from)]:
+        holds = all(relation.holds for relation in relations_of(placed.piece, site.pieces, site.room))
+        if not holds and placed in site.placed:
+            site.remove(placed)
 
 
 def _claims(

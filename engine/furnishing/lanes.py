@@ -50,7 +50,7 @@ def lane(
 ) -> Lane:
     """The free stretches for a box whose back is on `line`.
 
-    `roomy` also keeps floor free before this piece and before the others. `whole` is for a line that is no wall.
+    `roomy` also keeps floor free before this piece and the others. `whole` is for a line that is no wall.
     """
     _, depth, height = size
     top, gap = bottom + height, rule.gap

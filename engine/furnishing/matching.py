@@ -19,7 +19,7 @@ MARGIN = 2  # voxels of distances kept beyond what is needed now, to spare the n
 
 
 def squared_distances(masks: Mask, corner: Cell, low: Cell, high: Cell) -> NDArray[np.int16]:
-    """The exact distance transform over the cells low..high, of masks [X, Y, Z, ...] that start at `corner`."""
+    """The exact distance transform over cells low..high, of masks [X, Y, Z, ...] starting at `corner`."""
     field = np.where(masks, np.int16(0), np.int16(FAR))
     for axis in (2, 1, 0):
         sources = np.arange(corner[axis], corner[axis] + field.shape[axis], dtype=np.int16)
@@ -77,7 +77,7 @@ class ModelBank:
         return csr_array((ones, np.concatenate(rows), starts), shape=(len(masks), canvas.size))
 
     def _distances_over(self, low: Cell, shape: Sequence[int]) -> NDArray[np.int16]:
-        """[*shape, models]: squared distances to each model. The stored field grows to cover what is asked."""
+        """[*shape, models]: squared distances to each model. The stored field grows as needed."""
         high = [start + size for start, size in zip(low, shape, strict=True)]
         if any(low[a] < self._low[a] or high[a] > self._high[a] for a in range(3)):
             x, y = (max(-low[a] + MARGIN, high[a] + MARGIN, self._high[a]) for a in range(2))

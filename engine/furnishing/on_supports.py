@@ -1,6 +1,7 @@
-"""Stand a piece on, or in, another: a lamp on a night stand, a television in its niche, a pillow on a sofa."""
+"""Stand a piece on, or in, another: a lamp on a table, a television in its niche, a pillow on a sofa."""
 
 from collections.abc import Iterator
+from functools import partial
 from math import dist
 
 from engine.furnishing.contact import room_to_enter
@@ -24,15 +25,14 @@ def on_a_support(site: Site, job: Job) -> Placed | None:
             if gap < WITHIN and rise < LEVEL:
                 hosts.append((gap + rise / 2, level, host))
     for _, level, host in sorted(hosts, key=lambda row: row[0])[:2]:
-        turns = range(0, job.match.stock.turns, job.match.stock.turns // 4)
-        if job.rule.has_front or job.rule.sinks_in:
-            facings = [job.turn_of(host.piece.yaw)] if host.wall or host.rule.has_front else list(turns)
-        else:
-            facings = [job.turn_of(host.piece.yaw)]
+        turns = job.match.stock.turns
+        facings = [job.turn_of(host.piece.yaw)]
+        if job.rule.has_front and not (host.wall or host.rule.has_front):
+            facings = list(range(0, turns, turns // 4))
         options = ranked(
             job, kinship(site, job, "surface", host), [(turn, 0.0, None, None) for turn in facings]
         )
-        if stood := site.cheapest(options, lambda o, h=host, z=level: _stood(site, job, o, h, z)):  # type: ignore[misc]
+        if stood := site.cheapest(options, partial(_stood, site, job, host=host, level=level)):
             return stood
     return None
 
@@ -82,7 +82,7 @@ def _stood(site: Site, job: Job, option: Option, host: Placed, level: float) -> 
 def _pushed_in(
     site: Site, option: Option, host: Placed, size: tuple[float, float, float], x: float, level: float
 ) -> float | None:
-    """Where a guest ends up when slid in from the host's front until it touches; None if it does not go in."""
+    """Where a guest stops when slid in from the host's front; None if it does not go in."""
     assert host.entry
     below, sinks_in = host.piece, option.rule.sinks_in
     outer, inner = site.catalogue.shapes([host.entry, option.entry])

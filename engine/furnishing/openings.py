@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from math import dist
 
-import shapely
-from shapely import Polygon
+import numpy as np
+from shapely import Point, Polygon
 
 from engine.faults import WINDOW_DEPTH
 from engine.furnishing.jobs import Job
@@ -35,7 +35,7 @@ def _door_spans(site: Site, wall: Wall) -> list[Span]:
 
 
 def find_door(site: Site, floor: Polygon, before: Opening | None) -> Opening | None:
-    """A free place that opens onto `floor`: as `before` if that will do, else near a corner and out of the way."""
+    """A free place that opens onto `floor`: as `before` if that will do, else near a corner."""
     hung = [job.instance.corners for job in site.waiting if job.instance.mounts[0] == "wall"]
     main = max(site.placed, key=lambda placed: placed.piece.size[0] * placed.piece.size[1], default=None)
     choices = []
@@ -73,17 +73,12 @@ def least_harmful_door(site: Site, floor: Polygon) -> Opening | None:
     width, choices = DOOR_WIDTHS[1], []
     for wall in site.walls:
         for low, high in _door_spans(kept, wall):
-            steps = int((high - low - width) / 0.15) + 1
-            for start in [low + (high - low - width) * step / steps for step in range(steps + 1)] * (
-                high - low >= width
-            ):
+            if (play := high - low - width) < 0:
+                continue
+            for start in np.linspace(low, low + play, int(play / 0.15) + 2).tolist():
                 zone = zone_of(door := _door(site, wall, start, width), DOOR_CLEARANCE)
                 harm = sum(max(box_depth(zone, p.piece), 0) * 20 / p.rule.order for p in site.placed)
-                away = (
-                    0
-                    if floor.is_empty
-                    else shapely.distance(floor, shapely.Point(wall.point(start + width / 2, 0.5)))
-                )
+                away = 0 if floor.is_empty else floor.distance(Point(wall.point(start + width / 2, 0.5)))
                 choices.append((round(harm + away, 6), len(choices), door))
     return min(choices)[2] if choices else None
 

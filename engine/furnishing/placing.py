@@ -1,6 +1,9 @@
 """Send a job to the way of fitting that suits it."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from math import copysign
 
 from engine.catalogue.entry import Mount
 from engine.furnishing.along_walls import against_wall, backing_of
@@ -8,7 +11,7 @@ from engine.furnishing.curtains import curtain_at, hang_curtain, window_of
 from engine.furnishing.in_the_open import on_open_floor, turn_costs, under_ceiling
 from engine.furnishing.jobs import WALL_REACH, Job, Option
 from engine.furnishing.on_supports import on_a_support
-from engine.furnishing.ranking import Stance, kinship, ranked
+from engine.furnishing.ranking import FEW_SIZES, SIZES_TRIED, Stance, kinship, ranked
 from engine.furnishing.runs import is_run, lay_run
 from engine.furnishing.seating import seat_at, table_for
 from engine.furnishing.site import MOST_SHIFT, Placed, Site
@@ -16,6 +19,7 @@ from engine.labels import room_rule
 from engine.plan_geometry import distance_to_box
 
 OFF_THE_WALL = 0.35  # cost of standing free, for a piece that often backs onto a wall
+BACK_TO_A_WALL = 2.5  # and of doing so with its back all but at one
 
 
 def place(site: Site, job: Job) -> None:
@@ -61,7 +65,8 @@ def _mounted(site: Site, job: Job, mount: Mount) -> Placed | None:
     def fit(option: Option) -> Iterator[Placed]:
         return against_wall(site, job, option) if option.backing else on_open_floor(site, job, option)
 
-    return site.cheapest(ranked(job, kinship(site, job, mount), _stances(site, job, mount)), fit)
+    sizes = FEW_SIZES if rule.wall == "never" else SIZES_TRIED
+    return site.cheapest(ranked(job, kinship(site, job, mount), _stances(site, job, mount), sizes), fit)
 
 
 def _stances(site: Site, job: Job, mount: Mount) -> list[Stance]:
@@ -76,8 +81,10 @@ def _stances(site: Site, job: Job, mount: Mount) -> list[Stance]:
             (b.turn, b.cost, b, ~never if b.gap <= WALL_REACH["often"] else always) for b in job.backings
         ]
     if not always.all():
-        extra = 0.0 if job.rule.wall == "never" else OFF_THE_WALL
-        stances += [(turn, cost + extra, None, ~always) for turn, cost in enumerate(turn_costs(site, job))]
+        backed = {backing.turn for _, _, backing, _ in stances if backing and backing.gap < site.stride}
+        for turn, cost in enumerate(turn_costs(site, job)):
+            cost += 0 if never.all() else BACK_TO_A_WALL if turn in backed else OFF_THE_WALL
+            stances.append((turn, cost, None, ~always))
     return stances
 
 
@@ -88,6 +95,21 @@ def _with_its_host(site: Site, job: Job, mount: Mount) -> Placed | None:
         backing = backing_of(job, host)
         if backing and distance_to_box(host.piece, job.instance.centre) <= MOST_SHIFT:
             options = ranked(job, kinship(site, job, mount, host), [(backing.turn, 0.0, backing, None)])
-            if placed := site.cheapest(options, lambda o, host=host: against_wall(site, job, o, host)):  # type: ignore[misc]
+            if placed := site.cheapest(options, partial(against_wall, site, job, host=host)):
+                _match_twin(site, placed)
                 return placed
     return None
+
+
+def _match_twin(site: Site, new: Placed) -> None:
+    """Where the second night stand had to be smaller, the first follows suit."""
+    if not (new.host and new.wall and new.entry and new.rule.twins):
+        return
+    width, depth, _ = new.piece.size
+    for twin in site.labelled([new.piece.label]):
+        if twin.job and twin.host is new.host and twin.piece.size != new.piece.size:
+            along, middle = (new.wall.locate(p.piece.position[:2])[0] for p in (twin, new.host))
+            along += copysign(1, middle - along) * (twin.piece.size[0] - width) / 2
+            position = (*new.wall.point(along, depth / 2), twin.piece.bottom)
+            piece = replace(new.piece, name=twin.piece.name, position=position)
+            site.exchange(twin, replace(twin, piece=piece, entry=new.entry))

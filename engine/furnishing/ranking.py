@@ -23,8 +23,8 @@ TWIN = 0.35  # for a model that is already in the room
 SET = 3.0  # for the model at the other side of the same bed, or at the same table
 CLASH = 1.0  # against a second design of wardrobe, sofa or curtain
 
-SIZES_TRIED = 10
-SMALLEST_TRIED = 3
+SIZES_TRIED = 8
+FEW_SIZES = 3  # where one size fits about as well as another
 
 
 def room_scores(
@@ -75,7 +75,7 @@ def kinship(site: Site, job: Job, mount: Mount, host: Placed | None = None) -> C
     return costs
 
 
-def ranked(job: Job, costs: Costs, stances: Sequence[Stance]) -> Iterator[Option]:
+def ranked(job: Job, costs: Costs, stances: Sequence[Stance], sizes: int = SIZES_TRIED) -> Iterator[Option]:
     """The best few sizes in each stance, cheapest first; then the smallest models, for a tight spot."""
     if not stances:
         return
@@ -99,7 +99,7 @@ def ranked(job: Job, costs: Costs, stances: Sequence[Stance]) -> Iterator[Option
                 yield Option(entry, turn, float(flat[index]), backing)
 
     order = flat.argsort(kind="stable")
-    yield from fresh(order, SIZES_TRIED)
+    yield from fresh(order, sizes)
     likely = order[flat[order] < flat[order[0]] + 1.5]
     bulk = job.match.stock.areas[likely // len(stances)]
-    yield from fresh(likely[bulk.argsort(kind="stable")], SMALLEST_TRIED)
+    yield from fresh(likely[bulk.argsort(kind="stable")], 1 + sizes // 5)

@@ -14,10 +14,12 @@ from engine.furnishing.instances import Instance, find_instances
 from engine.furnishing.stock import Method, Stock, stand_in, stock_of
 from engine.volume import EMPTY, Frame, Volume
 
+MOST_INSTANCES = 120  # a barely trained model draws hundreds; the smaller ones count as specks
+
 
 @dataclass(frozen=True, eq=False)
 class Match:
-    """Both terms of equation 3 for one instance, [entries, turns]. Turn t is 360 t / turns degrees on the grid."""
+    """Both terms of equation 3 for one instance, [entries, equal turns on the grid]."""
 
     instance: Instance
     stock: Stock
@@ -58,9 +60,12 @@ def retrieve(volume: Volume, catalogue: Catalogue, *, method: Method = "shape") 
         return stock.largest if stock else (inf, inf)
 
     matches, specks, occupied = [], [], labels != EMPTY
-    for instance in find_instances(volume, largest):
+    found = list(find_instances(volume, largest))
+    counts = sorted((instance.count for instance in found), reverse=True)
+    too_few = counts[MOST_INSTANCES] if len(counts) > MOST_INSTANCES else 0
+    for instance in found:
         stock = stock_of(catalogue, instance.label, stride, method)
-        if instance.count < (stock.least_voxels(instance.mounts[0]) if stock else 2):
+        if instance.count < max(stock.least_voxels(instance.mounts[0]) if stock else 2, too_few + 1):
             specks.append(instance)
             continue
         stock = stock or stand_in(instance, stride, method)

@@ -18,7 +18,8 @@ from engine.room import Wall
 DEPTH = 0.6
 AT_CORNER = 1.05  # a run that comes this near a corner goes into it
 NARROWEST_UNIT = 0.25  # anything narrower is a filler, or on the wall is left out
-WIDEST_GAP = 0.5  # between two members of a run, that is still closed
+WIDEST_FILLER = 0.45
+LONGEST_STRETCH = 0.65  # of a unit, to close a gap
 HAIRLINE = 0.004
 
 
@@ -30,7 +31,7 @@ def is_run(job: Job) -> bool:
     stock, mount = job.match.stock, job.instance.mounts[0]
     suits = stock.where(("backed", mount), lambda entry, rule: entry.mount == mount and rule.wall != "never")
     row = int(np.where(suits, job.scores[:, backing.turn], np.inf).argmin())
-    return bool(stock.where("lengths", lambda entry, rule: rule.in_run and rule.snap >= 0.3)[row])
+    return bool(stock.where("fills", lambda _, rule: rule.fills)[row])
 
 
 def _model(site: Site, job: Job, kind: str | None, turn: int) -> Option | None:
@@ -39,7 +40,7 @@ def _model(site: Site, job: Job, kind: str | None, turn: int) -> Option | None:
     if kind:
         suits = stock.where(("kind", kind), lambda entry, _: entry.kind == kind)
     else:
-        suits = stock.where("lengths", lambda entry, rule: rule.in_run and rule.snap >= 0.3)
+        suits = stock.where("fills", lambda _, rule: rule.fills)
     scores = job.scores[:, turn]
     costs = np.where(suits, kinship(site, job, mount) + np.where(np.isfinite(scores), scores, 0), np.inf)
     row = int(costs.argmin())
@@ -93,15 +94,19 @@ def lay_run(site: Site, job: Job, kinds: RunKinds) -> None:
         if slot[1] - slot[0] > -0.1:
             low, high = snapped(slot, span, free, rule.snap, stretch=True)
             wedged = low in free.firm and high in free.firm
-            if wedged or high - low >= NARROWEST_UNIT + 0.03:
+            if not bottom and high - low > 0.1 and (low in free.firm) != (high in free.firm):
+                # The end of a run gets a whole door, if there is room.
+                more = max(NARROWEST_UNIT + 0.05 - (high - low), 0)
+                low, high = (
+                    (low, min(high + more, span[1])) if low in free.firm else (max(low - more, span[0]), high)
+                )
+            if (wedged and not bottom) or high - low >= NARROWEST_UNIT + 0.03:
                 _fill(site, job, option, backing.wall, (low, min(high, low + rule.length[1])), kinds, bottom)
 
 
 def place_corners(site: Site, kinds: RunKinds) -> None:
     """Where two runs meet, a blind unit takes the corner, so that no appliance ends up behind another."""
-    members = [
-        job for job in site.waiting if job.instance.mounts[0] == "floor" and job.rule.used and job.backings
-    ]
+    members = [j for j in site.waiting if j.instance.mounts[0] == "floor" and j.rule.used and j.backings]
     for before, after in pairwise((*site.walls, site.walls[0])):
         if before.inward[0] * after.direction[0] + before.inward[1] * after.direction[1] < 0.9999:
             continue  # not a square, inward corner
@@ -109,13 +114,14 @@ def place_corners(site: Site, kinds: RunKinds) -> None:
         near = sorted((*arms[0], *arms[1]), key=lambda row: row[0])
         units = [job for _, _, job in near if is_run(job)]
         taken = any(far < DEPTH + 0.25 and job not in units for _, far, job in near)
-        if units and not taken and all(any(far > DEPTH + 0.1 for _, far, _ in arm) for arm in arms):
-            if corner := _model(site, units[0], kinds.corner, units[0].turn_of(yaw_facing(after.inward))):
-                _add(site, units[0], corner, after, (0.0, corner.entry.size[0]))
+        if not units or taken or not all(any(far > DEPTH + 0.1 for _, far, _ in arm) for arm in arms):
+            continue
+        if corner := _model(site, units[0], kinds.corner, units[0].turn_of(yaw_facing(after.inward))):
+            _add(site, units[0], corner, after, (0.0, corner.entry.size[0]))
 
 
 def _near_corner(jobs: list[Job], wall: Wall, corner: float) -> Iterator[tuple[float, float, Job]]:
-    """The jobs that back onto a wall near one of its ends, with their nearest and farthest distances from it."""
+    """The jobs on a wall near one of its ends, with their least and greatest distances from that end."""
     for job in jobs:
         backing = job.backings[0]
         near, far = sorted(abs(end - corner) for end in backing.span)
@@ -129,25 +135,34 @@ def close_gaps(site: Site, kinds: RunKinds) -> None:
     if donor is None:
         return
     for wall in site.walls:
-        members = [p for p in site.placed if p.wall is wall and p.rule.in_run and not p.piece.bottom]
-        unit = members and _model(site, donor, kinds.unit, donor.turn_of(yaw_facing(wall.inward)))
-        if not unit:
+        if not _members(site, wall):
             continue
-        free = lane(site, wall, unit.entry.size, 0.0, unit.rule, roomy=True)
-        for low, high in free.spans:
-            if not (HAIRLINE < high - low <= WIDEST_GAP and low in free.firm and high in free.firm):
-                continue
-            for member in members:
-                own = span_within(member.corners, wall, 0, DEPTH)
-                if own and min(abs(own[1] - low), abs(own[0] - high)) < HAIRLINE:
-                    if not _lengthen(site, member, (min(own[0], low), max(own[1], high))):
-                        _fill(site, donor, unit, wall, (low, high), kinds, 0.0)
-                    break
+        if unit := _model(site, donor, kinds.unit, donor.turn_of(yaw_facing(wall.inward))):
+            free = lane(site, wall, unit.entry.size, 0.0, unit.rule, roomy=True)
+            for low, high in free.spans:
+                if not (HAIRLINE < high - low <= LONGEST_STRETCH and low in free.firm and high in free.firm):
+                    continue
+                beside = [
+                    (member, (min(own[0], low), max(own[1], high)))
+                    for member, own in _members(site, wall)
+                    if min(abs(own[1] - low), abs(own[0] - high)) < HAIRLINE
+                ]
+                if (
+                    beside
+                    and not any(_lengthen(site, *pair) for pair in beside)
+                    and high - low <= WIDEST_FILLER
+                ):
+                    _fill(site, donor, unit, wall, (low, high), kinds, 0.0)
+
+
+def _members(site: Site, wall: Wall) -> list[tuple[Placed, Span]]:
+    standing = [p for p in site.placed if p.wall is wall and p.rule.in_run and not p.piece.bottom]
+    return [(p, span) for p in standing if (span := span_within(p.corners, wall, 0, DEPTH))]
 
 
 def _lengthen(site: Site, unit: Placed, slot: Span) -> bool:
     """Make a made-to-measure unit take up the gap beside it."""
-    if not (unit.job and unit.wall and unit.entry and unit.entry.made_to_measure and unit in site.placed):
+    if not (unit.job and unit.wall and unit.entry and unit.entry.made_to_measure):
         return False
     _, depth, height = unit.piece.size
     position = (*unit.wall.point((slot[0] + slot[1]) / 2, depth / 2), 0.0)

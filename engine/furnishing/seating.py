@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 from math import dist
 
 import numpy as np
@@ -10,7 +11,7 @@ from engine.faults import WORKTOP
 from engine.furnishing.contact import room_to_enter
 from engine.furnishing.jobs import Job, Option
 from engine.furnishing.lanes import clamp
-from engine.furnishing.ranking import kinship, ranked
+from engine.furnishing.ranking import FEW_SIZES, kinship, ranked
 from engine.furnishing.site import MOST_SHIFT, SQUEEZE, Placed, Site, propose
 from engine.plan_geometry import distance_to_box, to_local
 from engine.relations import SIDE_TABLE
@@ -75,8 +76,8 @@ def seat_at(site: Site, job: Job, host: Placed) -> Placed | None:
     costs += 0.2 * ~stock.where(host.rule.seats[:1], lambda entry, _: entry.kind == host.rule.seats[0])
     for side in _sides(host, here)[:3]:
         yaw = host.piece.yaw + 90 * side.index + 180
-        options = ranked(job, costs, [(job.turn_of(yaw), 0.0, None, None)])
-        if seated := site.cheapest(options, lambda o, side=side: _drawn_up(site, job, o, side)):  # type: ignore[misc]
+        options = ranked(job, costs, [(job.turn_of(yaw), 0.0, None, None)], FEW_SIZES)
+        if seated := site.cheapest(options, partial(_drawn_up, site, job, side=side)):
             return seated
     return None
 

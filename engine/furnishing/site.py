@@ -97,6 +97,7 @@ class Site:
     walls: tuple[Wall, ...]
     catalogue: Catalogue
     stride: float
+    adds_windows: bool
     placed: list[Placed] = field(default_factory=list)
     waiting: list[Job] = field(default_factory=list)  # in the order of their turns
 

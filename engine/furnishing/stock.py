@@ -54,7 +54,8 @@ class Stock:
 
     def least_voxels(self, mount: Mount) -> int:
         """The class minimum: half the smallest model, since a blob often loses voxels to its neighbours."""
-        return max(2, self._least.get(mount, min(self._least.values())) // 2)
+        smallest = self._least.get(mount, min(self._least.values()))
+        return max(2, smallest // 2, round(self.rule.speck / self.stride**3))
 
     def where(self, key: object, test: Callable[[Entry, Rule], bool]) -> Mask:
         """The entries that pass a test, remembered under `key`."""

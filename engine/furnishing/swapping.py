@@ -51,7 +51,7 @@ def swap(scene: Scene, name: str, alternative: Alternative, catalogue: Catalogue
         new.bottom
         + height * (entry.surface or 1)
         - old.bottom
-        - old.size[2] * (former and former.surface or 1)
+        - old.size[2] * ((former and former.surface) or 1)
     )
     changed = {name: replace(new, locked=old.locked)}
     for rider in riders(scene.pieces, name):
