@@ -67,6 +67,10 @@ def part_actor(part: Part, shader: str, textures: dict[str, vtkTexture], *, shad
     program = actor.GetShaderProperty()
     program.AddFragmentShaderReplacement("//VTK::Light::Impl", True, shader, False)
     program.AddFragmentShaderReplacement("//VTK::TCoord::Impl", True, "", False)
+    # Under multisampling, a normal read outside its thin triangle would sparkle along eased edges.
+    normal = "vec3 normalVCVSOutput;"
+    program.AddVertexShaderReplacement(f"out {normal}", False, f"centroid out {normal}", False)
+    program.AddFragmentShaderReplacement(f"in {normal}", False, f"centroid in {normal}", False)
     uniforms = program.GetFragmentCustomUniforms()
     uniforms.SetUniformf("roughness", material.roughness)
     uniforms.SetUniformf("metallic", material.metallic)

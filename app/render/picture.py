@@ -21,6 +21,8 @@ from engine.scene import Piece, Scene
 from engine.volume import Volume
 
 SIZE = (1280, 960)
+OVERSAMPLE = 1.5  # keeps door gaps and cords unbroken
+LARGE = 2000  # pixels; a larger picture does not need it
 
 
 @cache
@@ -44,11 +46,13 @@ def render_nodes(
     else:
         stage.show_volume(volume)
     stage.look(view)
-    plotter.render_window.SetSize(*size)
+    width, height = (round(side * OVERSAMPLE) for side in size) if max(size) <= LARGE else size
+    plotter.render_window.SetSize(width, height)
     plotter.render_window.Render()
     pixels = vtkUnsignedCharArray()
-    plotter.render_window.GetPixelData(0, 0, size[0] - 1, size[1] - 1, 1, pixels, 0)
-    return Image.fromarray(vtk_to_numpy(pixels).reshape(size[1], size[0], 3)[::-1])
+    plotter.render_window.GetPixelData(0, 0, width - 1, height - 1, 1, pixels, 0)
+    picture = Image.fromarray(vtk_to_numpy(pixels).reshape(height, width, 3)[::-1])
+    return picture.resize(size, Image.Resampling.LANCZOS)
 
 
 def render_scene(

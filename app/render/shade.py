@@ -39,7 +39,7 @@ def bake(grid: Grid, nodes: Iterable[Node]) -> tuple[Bytes, Bytes]:
             at = matrix[:3, :3] @ points + matrix[:3, 3:]
             if any(part.material.emissive) and at.size:
                 lamps[node.name] = at.mean(1)
-            if not node.overhead and at[2].max(initial=0) > 1 + ON_FLOOR / grid.cell:
+            elif not node.overhead and at[2].max(initial=0) > 1 + ON_FLOOR / grid.cell:
                 spots.append(at)
                 weights.append(np.full(at.shape[1], area / grid.cell**2, np.float32))
     at, cover = np.concatenate(spots, 1), np.concatenate(weights)

@@ -8,7 +8,6 @@ _START = """
 """
 
 _READ_SHADE = """
-  vec3 n = mat3(viewToAxes) * normalVCVSOutput;
   vec4 place = viewToAxes * vertexVC;
   vec3 at = clamp(place.xyz * cellsAMetre + n * 0.6, vec3(0.5), cells - 0.5);
   float layer = floor(at.z - 0.5);
@@ -33,12 +32,14 @@ _LIGHT = """
   toward *= toward;
   away *= away;
   float clear = toward.x * sides.x + away.x * sides.y + toward.y * sides.z + away.y * sides.w
-    + toward.z * sky.x + away.z * 0.29 * (sides.x + sides.y + sides.z + sides.w);
+    + toward.z * sky.x + away.z * 0.36 * (sides.x + sides.y + sides.z + sides.w);
   float facing = max(dot(n, eye), 0.0);
   float sunlit = dot(n, sun);
+  vec3 ambient = vec3(0.44, 0.45, 0.475) + sky.w * vec3(0.13, 0.14, 0.16);
+  vec3 key = vec3(0.24, 0.226, 0.2) * (1.0 + 0.7 * toward.z) + beam * sky.y * vec3(0.95, 0.87, 0.7);
   vec3 light = vec3(0.235, 0.218, 0.2) * (1.0 - 0.3 * toward.z)
-    + clear * (vec3(0.49, 0.5, 0.525) + 0.17 * facing + 0.04 * sunlit + sky.w * vec3(0.13, 0.14, 0.16))
-    + max(sunlit, 0.0) * sky.y * (vec3(0.24, 0.226, 0.2) * (1.0 + 0.7 * toward.z) + beam * sky.y * vec3(0.7, 0.64, 0.52))
+    + clear * (ambient + 0.17 * facing + 0.07 * n.z + 0.04 * sunlit)
+    + max(sunlit, 0.0) * sky.y * key
     + sky.z * vec3(0.5, 0.31, 0.14);
 
   vec3 mirrored = reflect(-eye, n);
@@ -53,7 +54,7 @@ _LIGHT = """
   float sheen = 0.72 + 0.5 * smoothstep(0.05, 0.5, band) + 0.2 * mirrored.z;
   vec3 lit = base * base * light * mix(1.0, sheen, metallic)
     + gloss * clear * (0.1 * glint * glint * sky.y + 0.14 * graze * graze);
-  lit = mix(lit, glow * glow * (0.8 + 0.75 * facing) + lit * 0.3, step(0.01, glow.r + glow.g + glow.b));
+  lit = mix(lit, glow * glow * (0.75 + 1.3 * facing * facing) + lit * 0.3, step(0.01, glow.r + glow.g + glow.b));
   // Roll off highlights, so that white things keep their form.
   float peak = max(max(lit.r, lit.g), max(lit.b, 0.76)), over = peak - 0.76;
   lit = mix(lit / peak, vec3(1.0), min(0.45 * over, 0.6)) * (0.76 + over / (1.0 + 3.4 * over));
@@ -65,11 +66,14 @@ OUTDOORS = f"""{_START}
   float bearing = atan(eye.y, eye.x), up = -eye.z;
   float trees = 0.02 + 0.022 * sin(bearing * 11.0) + 0.012 * sin(bearing * 29.0);
   vec3 air = mix(vec3(0.95, 0.97, 0.985), vec3(0.72, 0.85, 0.97), smoothstep(0.0, 0.4, abs(up)));
-  vec3 land = mix(vec3(0.87, 0.93, 0.97), vec3(0.76, 0.84, 0.75), smoothstep(-0.33, -0.02, up));
+  vec3 land = mix(vec3(0.8, 0.89, 0.96), vec3(0.76, 0.84, 0.75), smoothstep(-0.33, -0.02, up));
   gl_FragData[0] = vec4(mix(land, air, smoothstep(-0.025, 0.025, up - trees)), 1.0);
 """
 
 
 def surface_shader(*, textured: bool, on_floor: bool) -> str:
     albedo = " * texture(albedo, tcoordVCVSOutput).rgb" if textured else ""
-    return f"{_START}  vec3 base = diffuseColor{albedo};{_READ_SHADE}{_READ_FLOOR * on_floor}{_LIGHT}"
+    # A constant normal lets the compiler drop the reads that a floor does not need.
+    normal = "vec3(0.0, 0.0, 1.0)" if on_floor else "mat3(viewToAxes) * normalVCVSOutput"
+    inputs = f"  vec3 base = diffuseColor{albedo};\n  vec3 n = {normal};"
+    return f"{_START}{inputs}{_READ_SHADE}{_READ_FLOOR * on_floor}{_LIGHT}"

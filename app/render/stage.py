@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary, WeakMethod
 
 import numpy as np
-import shapely
 from numpy.typing import NDArray
 from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonMath import vtkMatrix4x4
 from vtkmodules.vtkRenderingCore import vtkActor, vtkLight, vtkPolyDataMapper, vtkTexture
 
 from app.render.actors import albedo_of, part_actor, polygons, set_pixels, shader_matrix
+from app.render.cutaway import cut_away
 from app.render.shade import ON_FLOOR, bake
 from app.render.shade_grid import grid_for
 from app.render.shaders import OUTDOORS, surface_shader
@@ -27,8 +27,8 @@ if TYPE_CHECKING:
 
 BACKGROUND = ((0.9, 0.905, 0.915), (0.975, 0.975, 0.98))
 SAMPLES = 4
-TINT = 0.36
-FLUSH = 0.3  # a ceiling lamp no taller than this would seem to float, so it shows only from below
+TINT = 0.28
+VOXEL = Material("voxel", (1.0, 1.0, 1.0))
 
 
 @dataclass
@@ -54,6 +54,7 @@ class Stage:
             texture.SetWrap(vtkTexture.ClampToEdge)
         self._casters: set[str] | None = None  # whose shadows the textures hold; None if any has moved
         self._voxels = self._voxel_actor()
+        self._solid_voxels: list[Node] = []  # a ghosted volume throws no shadow
         self.renderer.SetUseOIT(False)  # it would cost the anti-aliasing
         self.set_background(*BACKGROUND)
         self.set_quality(fine=True)
@@ -87,10 +88,11 @@ class Stage:
     ) -> None:
         """`mask` is [X, Y, Z] and `rgb` [X, Y, Z, 3]."""
         corners, normals, colours = voxel_faces(frame, mask, rgb)
-        # Standing a little proud keeps faces from flickering against the floor, walls and furniture.
-        mesh = polygons(
-            corners + normals * np.float32(0.002), np.arange(len(corners)).reshape(-1, 4), normals
-        )
+        quads = np.arange(len(corners), dtype=np.int32).reshape(-1, 4)
+        faces = quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+        solid = Node("voxels", "piece", (Part(corners, faces, normals, VOXEL),), np.eye(4))
+        self._shade_voxels([solid] if opacity == 1 else [])
+        mesh = polygons(corners, faces, normals)
         mesh.GetPointData().SetScalars(numpy_to_vtk(colours, deep=True))
         self._voxels.GetMapper().SetInputData(mesh)
         self._voxels.GetProperty().SetOpacity(opacity)
@@ -102,6 +104,7 @@ class Stage:
 
     def hide_voxels(self) -> None:
         self._voxels.VisibilityOff()
+        self._shade_voxels([])
 
     def set_background(self, bottom: Colour, top: Colour | None = None) -> None:
         self.renderer.SetBackground(*bottom)
@@ -128,22 +131,13 @@ class Stage:
         """The nodes that are cut away from where the camera is now."""
         if self._room is None:
             return frozenset()
-        room, camera = self._room, self.renderer.GetActiveCamera()
-        x, y, z = camera.GetPosition()
-        inside = z < room.height and bool(shapely.contains_xy(room.polygon, x, y))
-        # From straight above, walls in front hide nothing and the plan reads better with all of them.
-        steep = camera.GetDirectionOfProjection()[2] < -0.985
-        cut = {i for i, wall in enumerate(room.walls) if not (inside or steep) and wall.locate((x, y))[1] < 0}
-        kept = {name for names, _ in self._highlights.values() for name in names}
+        camera, nodes = self.renderer.GetActiveCamera(), (cast.node for cast in self._cast.values())
+        cut = cut_away(nodes, self._room, camera.GetPosition(), camera.GetDirectionOfProjection())
+        return cut.difference(*(names for names, _ in self._highlights.values()))
 
-        def is_hidden(node: Node) -> bool:
-            if node.overhead:
-                return not inside and (steep or room.height - node.matrix[2, 3] <= FLUSH)
-            return node.wall in cut or (node.role == "ceiling" and not inside)
-
-        return frozenset(
-            name for name, cast in self._cast.items() if name not in kept and is_hidden(cast.node)
-        )
+    def _shade_voxels(self, nodes: list[Node]) -> None:
+        if nodes or self._solid_voxels:
+            self._solid_voxels, self._casters = nodes, None
 
     def _hire(self, node: Node) -> _Cast:
         cast = _Cast(node, [], vtkMatrix4x4())
@@ -177,8 +171,8 @@ class Stage:
         actor.SetMapper(vtkPolyDataMapper())
         actor.GetMapper().SetColorModeToDirectScalars()
         actor.GetProperty().BackfaceCullingOn()
-        actor.GetProperty().SetAmbient(0.62)
-        actor.GetProperty().SetDiffuse(0.45)
+        actor.GetProperty().SetAmbient(0.72)
+        actor.GetProperty().SetDiffuse(0.34)
         actor.VisibilityOff()
         light.SetLightTypeToCameraLight()
         light.SetPosition(-0.45, 1.0, 0.8)
@@ -194,7 +188,8 @@ class Stage:
         grid, hidden = grid_for(self._room), self.hidden()
         casters = {name for name, cast in self._cast.items() if cast.node.role in ("piece", "decor")} - hidden
         if casters != self._casters:
-            shade, detail = bake(grid, [cast.node for name, cast in self._cast.items() if name in casters])
+            nodes = [cast.node for name, cast in self._cast.items() if name in casters]
+            shade, detail = bake(grid, nodes + self._solid_voxels)
             set_pixels(self._light["shade"], shade.reshape(shade.shape[0] * shade.shape[1], -1, 4))
             set_pixels(self._light["detail"], detail)
             self._casters = casters

@@ -6,6 +6,7 @@ from itertools import product
 from math import dist
 from typing import Any
 
+import numpy as np
 import shapely
 
 from engine.catalogue.builtin import NAME
@@ -121,14 +122,17 @@ def _props(scene: Scene) -> Iterator[Node]:
 
 
 def _house_plant(scene: Scene) -> Iterator[Node]:
-    """One plant, in the empty corner nearest a window."""
+    """One plant, in the empty corner that is most behind the furniture, where it hides least."""
     room, (_, radius, height) = scene.room, PROPS["house_plant"]
     if not scene.pieces or room.type not in read_table("decor")["house_plant_in"]:
         return
     solid = [piece for piece in scene.pieces if piece.label != "curtain"]
     doorways = [zone_of(door, DOOR_CLEARANCE) for door in room.doors]
     spots = [(*wall.point(radius + 0.04, radius + 0.04), 0.0) for wall in room.walls]
-    spots.sort(key=lambda at: min((dist(at[:2], window.start) for window in room.windows), default=0))
+    ahead = np.array([piece.size[0] * piece.size[2] for piece in scene.pieces]) @ [
+        piece.front for piece in scene.pieces
+    ]
+    spots.sort(key=lambda at: ahead @ at[:2])
     for at in spots:
         if (
             _is_clear(at, radius + PLANT_ROOM, height, [*solid, *doorways])
