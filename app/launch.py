@@ -1,0 +1,94 @@
+"""Start the application. The window appears first; VTK and the engine load behind it."""
+
+import gc
+import logging
+import os
+import signal
+import sys
+from contextlib import suppress
+from logging.handlers import RotatingFileHandler
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon, QSurfaceFormat
+from PySide6.QtWidgets import QApplication
+
+from app.state.settings import log_path, read_settings
+from app.studio.studio import Studio
+from app.ui.main_window import MainWindow
+from app.ui.theme import ICONS
+from engine.errors import InputError
+
+# Each time the GUI thread asks for Python's lock back from a worker, it waits this long at most.
+SWITCH_SECONDS = 0.0005
+LOG_BYTES = 1_000_000
+FONT_PIXELS = 12
+
+
+def prepare(application: QApplication) -> None:
+    """What every Roomsmith window needs of its application. Call it before the first is made."""
+    surface = QSurfaceFormat()  # VTK's needs, which must be the default before any window exists
+    surface.setRenderableType(QSurfaceFormat.RenderableType.OpenGL)
+    surface.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
+    surface.setVersion(3, 2)
+    surface.setDepthBufferSize(8)
+    QSurfaceFormat.setDefaultFormat(surface)
+    application.setApplicationName("Roomsmith")
+    application.setWindowIcon(QIcon(str(ICONS / "roomsmith.svg")))
+    application.setStyle("Fusion")
+    font = application.font()
+    font.setFamilies(["Inter", font.family()])
+    font.setPixelSize(FONT_PIXELS)
+    application.setFont(font)
+    sys.setswitchinterval(SWITCH_SECONDS)
+
+
+def open_window(scene_path: Path | None = None) -> MainWindow:
+    studio = Studio(read_settings())
+    window = MainWindow(studio)
+    if scene_path:
+        studio.ready.connect(lambda: window.files.open(scene_path))
+    else:
+        window.files.new()
+    window.show()
+
+    def load() -> None:
+        window.canvas.load_viewport()
+        studio.start_engine()
+
+    QTimer.singleShot(0, window, load)
+    return window
+
+
+def _start_log() -> None:
+    with suppress(OSError):  # a read-only home is no reason not to start
+        log_path().parent.mkdir(parents=True, exist_ok=True)
+        handler = RotatingFileHandler(log_path(), maxBytes=LOG_BYTES, backupCount=1, encoding="utf-8")
+        logging.basicConfig(handlers=[handler], format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+        logging.captureWarnings(True)
+
+
+def _settle_memory() -> None:
+    """The libraries' objects live for good. Walking them at each full collection would stall the window."""
+    gc.freeze()
+    gc.enable()
+
+
+def start(scene_path: Path | None) -> tuple[QApplication, MainWindow]:
+    # Without a display Qt would abort, with a message about plugins.
+    if sys.platform == "linux" and not any(map(os.getenv, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"))):
+        raise InputError("There is no display for the window. 'roomsmith generate' needs none.")
+    gc.disable()
+    _start_log()
+    application = QApplication(sys.argv[:1])
+    prepare(application)
+    window = open_window(scene_path)
+    window.studio.ready.connect(_settle_memory)
+    sys.excepthook = lambda _kind, error, _trace: window.studio.report(error)
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work is offered back at the next start
+    return application, window
+
+
+def run(scene_path: Path | None = None) -> int:
+    application, _window = start(scene_path)
+    return application.exec()

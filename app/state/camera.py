@@ -1,0 +1,171 @@
+"""Cameras, and what lies under the pointer. Degrees and metres, in the room's coordinates."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import atan, atan2, cos, degrees, dist, inf, radians, sin, tan
+
+import numpy as np
+from numpy.typing import NDArray
+from shapely import Point, get_coordinates, shortest_line
+
+from app.render.views import ELEVATION, View, best_azimuth, orbit_view
+from engine.mesh import Node
+from engine.room import Point2, Point3, Room
+from engine.scene import Scene
+
+Vector = NDArray[np.float64]
+
+MARGIN = 1.07
+EYE_HEIGHT = 1.5
+EYE_FOV = 92.0  # horizontal
+
+
+def heading(azimuth: float, elevation: float) -> Vector:
+    a, e = radians(azimuth), radians(elevation)
+    return np.array([cos(a) * cos(e), sin(a) * cos(e), sin(e)])
+
+
+def axes(forward: Vector) -> Vector:
+    """Rows: right, up and forward, for a level camera."""
+    right = np.cross(forward, (0.0, 0.0, 1.0))
+    right /= np.linalg.norm(right)
+    return np.array([right, np.cross(right, forward), forward])
+
+
+@dataclass(frozen=True, eq=False)
+class Ray:
+    origin: Vector
+    direction: Vector
+
+    def at_height(self, z: float) -> Point2 | None:
+        reach = (z - self.origin[2]) / self.direction[2] if abs(self.direction[2]) > 1e-3 else -1.0
+        x, y, _ = (self.origin + reach * self.direction).tolist()
+        return (x, y) if reach > 0 else None
+
+
+@dataclass(frozen=True, eq=False)
+class Lens:
+    """A camera on a picture, whose coordinates run 0..1 from the top left, so pixels never matter."""
+
+    position: Vector
+    focus: Vector
+    fov: float  # vertical
+    aspect: float
+
+    @cached_property
+    def _axes(self) -> Vector:
+        forward, half = self.focus - self.position, tan(radians(self.fov) / 2)
+        return axes(forward / np.linalg.norm(forward)) * np.array([[half * self.aspect], [half], [1.0]])
+
+    @property
+    def view(self) -> View:
+        return View(tuple(self.position.tolist()), tuple(self.focus.tolist()), self.fov)
+
+    def ray(self, x: float, y: float) -> Ray:
+        direction = np.array([2 * x - 1, 1 - 2 * y, 1.0]) @ self._axes
+        return Ray(self.position, direction / np.linalg.norm(direction))
+
+    def project(self, point: Point3) -> Point2:
+        x, y, depth = np.linalg.solve(self._axes.T, point - self.position).tolist()
+        return (x / depth + 1) / 2, (1 - y / depth) / 2
+
+
+@dataclass(frozen=True)
+class Orbit:
+    """Relative to the room, so that it stays framed as the room or the window changes."""
+
+    turn: float = 0.0
+    elevation: float = ELEVATION
+    zoom: float = 1.0
+    shift: Point2 = (0.0, 0.0)  # right and up, in picture heights at zoom 1
+
+    def turned(self, left: float, up: float) -> "Orbit":
+        return replace(self, turn=self.turn + left, elevation=min(max(self.elevation + up, 4.0), 89.0))
+
+    def zoomed(self, factor: float) -> "Orbit":
+        return replace(self, zoom=min(max(self.zoom * factor, 0.5), 6.0))
+
+    def panned(self, right: float, up: float) -> "Orbit":
+        x, y = np.clip(np.add(self.shift, np.divide((right, up), self.zoom)), -1, 1).tolist()
+        return replace(self, shift=(x, y))
+
+    def lens(self, room: Room, aspect: float, home: float) -> Lens:
+        """Fitted from the azimuth `home` alone, so that the size does not pump as the camera goes round."""
+        position, focus, fov = orbit_view(Scene(room, ()), aspect, azimuth=home)
+        distance, away = MARGIN * dist(position, focus), heading(home + self.turn, self.elevation)
+        centre = focus + self.shift @ axes(-away)[:2] * 2 * tan(radians(fov) / 2) * distance
+        return Lens(centre + away * distance / self.zoom, centre, fov, aspect)
+
+
+@dataclass(frozen=True)
+class Eye:
+    """A person standing in the room. At `yaw` 0 they look along +X."""
+
+    place: Point2
+    yaw: float
+    pitch: float = -14.0
+
+    def turned(self, left: float, up: float) -> "Eye":
+        return replace(self, yaw=(self.yaw + left) % 360, pitch=min(max(self.pitch + up, -70.0), 60.0))
+
+    def placed(self, room: Room, point: Point2) -> "Eye":
+        """As near to `point` as the walls allow."""
+        inner = room.polygon.buffer(-0.2)
+        x, y = shortest_line(room.polygon if inner.is_empty else inner, Point(point)).coords[0]
+        return replace(self, place=(x, y))
+
+    def walked(self, room: Room, ahead: float, left: float = 0.0) -> "Eye":
+        x, y, _ = heading(self.yaw, 0) * ahead + heading(self.yaw + 90, 0) * left
+        return self.placed(room, (self.place[0] + x, self.place[1] + y))
+
+    def position(self, room: Room) -> Point3:
+        return *self.place, min(EYE_HEIGHT, room.height - 0.2)
+
+    def lens(self, room: Room, aspect: float) -> Lens:
+        position = np.array(self.position(room))
+        fov = min(2 * degrees(atan(tan(radians(EYE_FOV) / 2) / aspect)), 80.0)
+        return Lens(position, position + heading(self.yaw, self.pitch), fov, aspect)
+
+
+def first_eye(scene: Scene) -> Eye:
+    """Stand clear of tall furniture on the side from which the room looks best, and face its middle."""
+    floor, side = scene.room.polygon, heading(best_azimuth(scene), 0)[:2]
+    middle = floor.centroid if floor.contains(floor.centroid) else floor.point_on_surface()
+    tall = [piece for piece in scene.pieces if piece.top > 1.1 and piece.bottom < 1.8]
+    places = [
+        place
+        for place in get_coordinates(floor.buffer(-0.3).segmentize(0.25)).tolist()
+        if floor.contains(sight := shortest_line(Point(place), middle))
+        and all(sight.distance(piece.polygon) > 0.35 for piece in tall)
+    ]
+    x, y = max(
+        places, key=lambda place: place @ side, default=(middle.x + side[0] / 9, middle.y + side[1] / 9)
+    )
+    return Eye((x, y), degrees(atan2(middle.y - y, middle.x - x)))
+
+
+def pick(nodes: Iterable[Node], ray: Ray) -> tuple[str, Vector] | None:
+    """The nearest piece that the ray meets, and where. A prop counts as the piece that it lies on."""
+    nearest, found = inf, None
+    for node in nodes:
+        name = node.name if node.role == "piece" else node.host
+        if not name:
+            continue
+        rotation = node.matrix[:3, :3]
+        origin, direction = (ray.origin - node.matrix[:3, 3]) @ rotation, ray.direction @ rotation
+        # Seen along the ray, it is the point (0, 0), and a triangle is hit if it covers that point.
+        side = np.cross(direction, np.eye(3)[np.abs(direction).argmin()])
+        basis = np.array([side, np.cross(direction, side), direction]).T
+        for part in node.parts:
+            seen = (part.vertices - origin) @ basis
+            if (seen[:, :2].min(0) > 0).any() or (seen[:, :2].max(0) < 0).any():
+                continue
+            x, y, depth = seen[part.faces].transpose(2, 0, 1)
+            shares = np.roll(x, -1, 1) * np.roll(y, 1, 1) - np.roll(x, 1, 1) * np.roll(y, -1, 1)
+            area = shares.sum(1)
+            hit = (shares * area[:, None] >= 0).all(1) & (np.abs(area) > 1e-12)
+            reaches = (shares[hit] * depth[hit]).sum(1) / area[hit]
+            if (reach := reaches[reaches > 0].min(initial=inf)) < nearest:
+                nearest, found = reach, name
+    return (found, ray.origin + nearest * ray.direction) if found else None

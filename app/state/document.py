@@ -1,0 +1,90 @@
+"""Everything that the window shows, in one place that announces its changes."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any, Literal, TypeVar
+
+from app.state.camera import Eye
+from app.state.draft import Draft
+from app.state.edits import find
+from app.state.settings import Settings
+from app.state.voxels import VoxelOptions
+from app.state.workshop import Inventory, Look
+from engine.room import Opening
+from engine.scene import Piece
+
+T = TypeVar("T")
+Content = Literal["furnished", "volume", "ghost", "split"]
+Viewpoint = Literal["orbit", "plan", "inside"]
+
+
+@dataclass(frozen=True, eq=False)
+class Notice:
+    """A sentence for the user, with buttons."""
+
+    text: str
+    alarming: bool = False
+    choices: tuple[tuple[str, Callable[[], object]], ...] = ()
+
+
+@dataclass(frozen=True, eq=False)
+class State:
+    draft: Draft
+    settings: Settings
+    look: Look | None = None  # trails `draft` while the engine is at work
+    working: bool = True
+    milliseconds: float = 0.0  # that the engine last took
+    inventory: Inventory = field(default_factory=Inventory)
+    selection: str | Opening | None = None  # a piece goes by its name
+    hover: str | None = None
+    changed: frozenset[str] | None = None  # by the latest move of λ
+    tool: Literal["door", "window"] | None = None
+    content: Content = "furnished"
+    viewpoint: Viewpoint = "orbit"
+    voxels: VoxelOptions = field(default_factory=VoxelOptions)
+    eye: Eye | None = None  # the camera that stands in the room
+    show_eye: bool = False
+    notices: tuple[Notice, ...] = ()
+    theme_serial: int = 0  # goes up whenever colours change
+
+    @property
+    def selected_piece(self) -> Piece | None:
+        return find(self.draft.scene, self.selection)
+
+    @property
+    def faulty(self) -> frozenset[str]:
+        return (
+            frozenset(name for fault in self.look.faults for name in fault.pieces)
+            if self.look
+            else frozenset()
+        )
+
+
+@dataclass
+class _Watch:
+    select: Callable[[State], Any]
+    react: Callable[[Any], object]
+    seen: Any
+
+
+class Document:
+    def __init__(self, state: State) -> None:
+        self.state = state
+        self._watches: list[_Watch] = []
+
+    def watch(self, select: Callable[[State], T], react: Callable[[T], object]) -> None:
+        """Call `react` with the selected value now, and whenever it changes."""
+        watch = _Watch(select, react, select(self.state))
+        self._watches.append(watch)
+        react(watch.seen)
+
+    def update(self, **changes: Any) -> None:
+        self.state = replace(self.state, **changes)
+        for watch in self._watches:
+            value = watch.select(self.state)  # a reaction may have updated the state again
+            if value is not watch.seen and value != watch.seen:
+                watch.seen = value
+                watch.react(value)
+
+    def close(self) -> None:
+        self._watches.clear()

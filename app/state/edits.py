@@ -1,0 +1,205 @@
+"""Edits of a scene's pieces: move, turn, add, copy, delete and lock."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from itertools import count
+from math import dist
+
+import numpy as np
+from shapely import Point, shortest_line
+
+from engine.catalogue.entry import Entry, Mount
+from engine.errors import InputError
+from engine.faults import own_faults
+from engine.labels import rule_for
+from engine.plan_geometry import (
+    TOUCH,
+    boxes_meet,
+    corners_of,
+    distance_to_wall,
+    on_floor,
+    span_within,
+    to_local,
+    yaw_facing,
+)
+from engine.room import Point2, Room, Wall
+from engine.scene import Piece, Scene
+
+Entries = Mapping[str, Entry]
+
+WALL_SNAP = 0.14
+MAX_PIECES = 200
+
+
+def find(scene: Scene | None, name: object) -> Piece | None:
+    return next((piece for piece in scene.pieces if piece.name == name), None) if scene else None
+
+
+def title_of(piece: Piece) -> str:
+    return piece.name.replace("_", " ").capitalize()
+
+
+def carried(scene: Scene, piece: Piece) -> set[str]:
+    """The names of a piece and of all that stands on it."""
+    from engine.furnishing.swapping import riders  # brings in scipy, which the window does not wait for
+
+    return {piece.name, *(rider.name for rider in riders(scene.pieces, piece.name))}
+
+
+def posed(scene: Scene, old: Piece, new: Piece) -> Scene:
+    """What stands on the piece goes with it."""
+    riders = carried(scene, old)
+
+    def follow(rider: Piece) -> Piece:
+        x, y = new.to_room(*to_local(old, rider.position))
+        yaw = (rider.yaw + new.yaw - old.yaw) % 360
+        return replace(rider, position=(x, y, rider.bottom + new.top - old.top), yaw=yaw)
+
+    pieces = [new if p.name == old.name else follow(p) if p.name in riders else p for p in scene.pieces]
+    return replace(scene, pieces=tuple(pieces))
+
+
+def moved(scene: Scene, piece: Piece, point: Point2, entries: Entries, *, snap: bool = True) -> Scene:
+    """As near to `point` as the walls allow."""
+    return posed(scene, piece, _settled(scene, piece, point, entries, WALL_SNAP if snap else 0.0))
+
+
+def turned(scene: Scene, piece: Piece, degrees: float, entries: Entries) -> Scene:
+    if _mount(piece, entries) == "wall":
+        raise InputError(f"{title_of(piece)} hangs on a wall: drag it to another wall to turn it.")
+    spun = replace(piece, yaw=(piece.yaw + degrees) % 360)
+    return posed(scene, piece, _settled(scene, spun, piece.position[:2], entries, 0.0))
+
+
+def deleted(scene: Scene, piece: Piece) -> Scene:
+    gone = carried(scene, piece)
+    return replace(scene, pieces=tuple(other for other in scene.pieces if other.name not in gone))
+
+
+def locked(scene: Scene, piece: Piece, lock: bool) -> Scene:
+    """Locking a piece locks what it stands on; unlocking one frees what stands on it."""
+    from engine.finishing import with_supports
+
+    names = {kept.name for kept in with_supports([piece], scene)} if lock else carried(scene, piece)
+    return replace(
+        scene, pieces=tuple(replace(p, locked=lock) if p.name in names else p for p in scene.pieces)
+    )
+
+
+def duplicated(scene: Scene, piece: Piece, entries: Entries) -> Scene:
+    """The copy comes last, in the nearest free place."""
+    return _inserted(scene, replace(piece, locked=False), entries)
+
+
+def added(scene: Scene, entry: Entry, entries: Entries) -> Scene:
+    """The new piece comes last, in a free place."""
+    from engine.furnishing.site import make_piece
+    from engine.furnishing.swapping import mounting_height
+
+    centre = scene.room.polygon.representative_point()
+    piece = make_piece(entry, (centre.x, centre.y, mounting_height(entry, scene.room)), entry.size, 0.0)
+    return _inserted(scene, piece, entries)
+
+
+def _inserted(scene: Scene, piece: Piece, entries: Entries) -> Scene:
+    if len(scene.pieces) >= MAX_PIECES:
+        raise InputError(f"A room holds at most {MAX_PIECES} pieces.")
+    taken = {other.name for other in scene.pieces}
+    piece = replace(piece, name=next(n for i in count(1) if (n := f"{piece.label}_{i}") not in taken))
+    for place in _places(scene, piece, entries):
+        if not any(boxes_meet(place, other) for other in scene.pieces) and not any(
+            own_faults(place, scene.room)
+        ):
+            return replace(scene, pieces=(*scene.pieces, place))
+    # A crowded room still takes it; the fault shows, and the user makes space.
+    return replace(scene, pieces=(*scene.pieces, _settled(scene, piece, piece.position[:2], entries, 0.0)))
+
+
+def _places(scene: Scene, piece: Piece, entries: Entries) -> Iterator[Piece]:
+    """Places worth trying, likeliest first."""
+    room, mount, here = scene.room, _mount(piece, entries), piece.position[:2]
+    if mount == "surface":
+        for host in scene.pieces:
+            on_top = replace(piece, position=(*host.position[:2], 0.0), yaw=host.yaw)
+            if (landed := _landed(scene, on_top, entries)).bottom > 0:
+                yield landed
+        piece = replace(piece, position=(*here, 0.0))
+    by_walls = [
+        _backed(piece, wall, float(along))
+        for wall in room.walls
+        for along in np.arange(piece.size[0] / 2, wall.length - piece.size[0] / 2 + TOUCH, 0.2)
+    ]
+    left, bottom, right, top = room.polygon.bounds
+    step = max(0.25, room.polygon.area**0.5 / 16)
+    in_the_open = [
+        replace(piece, position=(float(x), float(y), piece.bottom))
+        for x in np.arange(left + step, right, step)
+        for y in np.arange(bottom + step, top, step)
+    ]
+    free_standing = mount == "ceiling" or rule_for(piece.label, piece.kind).wall == "never"
+    for places in (
+        [by_walls] if mount == "wall" else [in_the_open] if free_standing else [by_walls, in_the_open]
+    ):
+        yield from sorted(places, key=lambda place: dist(place.position[:2], here))
+
+
+def _mount(piece: Piece, entries: Entries) -> Mount:
+    if entry := entries.get(piece.model):
+        return entry.mount
+    return "floor" if piece.bottom <= TOUCH else "ceiling"  # a stand-in keeps its height
+
+
+def _backed(piece: Piece, wall: Wall, along: float) -> Piece:
+    margin = min(piece.size[0], wall.length) / 2
+    x, y = wall.point(min(max(along, margin), wall.length - margin), piece.size[1] / 2)
+    return replace(piece, position=(x, y, piece.bottom), yaw=yaw_facing(wall.inward))
+
+
+def _settled(scene: Scene, piece: Piece, point: Point2, entries: Entries, snap: float) -> Piece:
+    room, mount = scene.room, _mount(piece, entries)
+    if mount == "wall":
+        wall = min(room.walls, key=lambda wall: distance_to_wall(wall, point))
+        return _backed(piece, wall, wall.locate(point)[0])
+    inner = room.polygon.buffer(-min(piece.size[:2]) / 2, join_style="mitre")
+    x, y = shortest_line(room.polygon if inner.is_empty else inner, Point(point)).coords[0]
+    placed = _off_walls(room, replace(piece, position=(x, y, piece.bottom)), snap)
+    return _landed(scene, placed, entries) if mount == "surface" else placed
+
+
+def _off_walls(room: Room, piece: Piece, snap: float) -> Piece:
+    """Push a piece out of the walls, and draw it flush to those within `snap`."""
+    pulled: list[Point2] = []
+    for wall in sorted(room.walls, key=lambda wall: distance_to_wall(wall, piece.position[:2])):
+        corners = corners_of(piece)
+        span = span_within(corners, wall, -max(piece.size), snap)
+        if (
+            not span
+            or span[1] < TOUCH
+            or span[0] > wall.length - TOUCH
+            or wall.locate(piece.position[:2])[1] < 0
+        ):
+            continue
+        gap = min(wall.locate(corner)[1] for corner in corners)
+        if gap > 0 and any(abs(np.dot(wall.inward, other)) > 0.5 for other in pulled):
+            continue  # already flush with the wall opposite
+        if gap < -TOUCH and on_floor(room, piece):
+            continue  # it reaches past an inner corner, not into a wall
+        pulled.append(wall.inward)
+        x, y = (piece.position[axis] - gap * wall.inward[axis] for axis in (0, 1))
+        piece = replace(piece, position=(x, y, piece.bottom))
+    return piece
+
+
+def _landed(scene: Scene, piece: Piece, entries: Entries) -> Piece:
+    """On the highest surface under it, or else on the floor."""
+    hosts = rule_for(piece.label, piece.kind).stands_on
+    heights = [
+        host.bottom + entry.surface * host.size[2]
+        for host in scene.pieces
+        if host.label in hosts
+        and host.name != piece.name
+        and (entry := entries.get(host.model))
+        and entry.surface
+        and host.polygon.contains(Point(piece.position[:2]))
+    ]
+    return replace(piece, position=(*piece.position[:2], max(heights, default=0.0)))

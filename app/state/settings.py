@@ -1,0 +1,63 @@
+"""Preferences, kept as JSON where appdirs says."""
+
+import json
+import logging
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import appdirs
+
+from engine.files import write_atomically
+
+APP_NAME = "roomsmith"
+log = logging.getLogger(__name__)
+
+
+def settings_path() -> Path:
+    return Path(appdirs.user_config_dir(APP_NAME, False)) / "settings.json"
+
+
+def data_folder(name: str) -> Path:
+    return Path(appdirs.user_data_dir(APP_NAME, False)) / name
+
+
+def log_path() -> Path:
+    return Path(appdirs.user_log_dir(APP_NAME, False)) / "roomsmith.log"
+
+
+@dataclass(frozen=True)
+class Settings:
+    theme: str = "system"
+    imperial: bool = False
+    room_type: str = "bedroom"
+    folder: str = ""  # where the last file went
+    export_suffix: str = ".glb"
+    geometry: str = ""  # Qt's own encodings, in base 64
+    splitters: list[str] = field(default_factory=list)
+    hidden_panels: list[str] = field(default_factory=list)
+    recent: list[str] = field(default_factory=list)
+    models: list[str] = field(default_factory=list)  # users' own layout models
+
+
+def read_settings() -> Settings:
+    """Whatever is missing or damaged takes its default."""
+    try:
+        stored = dict(json.loads(settings_path().read_text(encoding="utf-8-sig")))
+    except FileNotFoundError:
+        return Settings()
+    except (OSError, ValueError, TypeError, RecursionError) as error:
+        log.warning("Starting with default settings: %s", error)
+        return Settings()
+    defaults = asdict(Settings())
+    return Settings(**{name: stored[name] for name in defaults if _like(stored.get(name), defaults[name])})
+
+
+def _like(value: Any, default: Any) -> bool:
+    items = value if isinstance(value, list) else ()
+    return type(value) is type(default) and all(isinstance(item, str) for item in items)
+
+
+def store_settings(changes: dict[str, Any]) -> None:
+    """Write only `changes`, so that another running copy keeps its own."""
+    write_atomically(settings_path(), json.dumps(asdict(read_settings()) | changes, indent=1).encode())

@@ -1,0 +1,1 @@
+"""Between the widgets and the engine: undo, worker threads, the gallery and files."""

@@ -1,0 +1,165 @@
+"""Commands that change what is asked of the engine: the room, the seed, wishes, λ, style and pins."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from app.state.draft import PIN_NAMES, Draft, Order
+from app.state.orders import Blend, Keep, Refurnish, Reopen, Sample, Turn
+from app.studio.studio import Studio, default_room, guarded
+from engine.design import MAX_SEED, Request
+from engine.errors import InputError
+from engine.room import Point2, Room
+from engine.scene import Scene
+from engine.wishes import Wish
+
+
+def _sampled(draft: Draft, **changes: Any) -> Draft:
+    """A new sample makes all earlier orders pointless."""
+    return replace(draft, request=replace(draft.request, **changes), orders=(Sample(),), point=None)
+
+
+def _ordered(draft: Draft, order: Order) -> Draft:
+    return replace(draft, orders=(*draft.orders, order))
+
+
+def fresh(room: Room, seed: int = 0) -> Draft:
+    return Draft(Request(room, seed), orders=(Sample(),))
+
+
+def reopened(scene: Scene) -> Draft:
+    """A saved design exactly as it was. A bare room is furnished."""
+    if not scene.pieces and not scene.recipe:
+        return fresh(scene.room)
+    request = Request(scene.room, style=scene.style)
+    if recipe := scene.recipe:
+        request = replace(
+            request,
+            seed=recipe.seed or 0,
+            wishes=recipe.wishes,
+            collision_weight=recipe.collision_weight,
+            method=recipe.method,
+        )
+    return Draft(request, orders=(Reopen(scene),))
+
+
+def generate(studio: Studio) -> None:
+    """A seed that has not been shown yet. Locked pieces stay."""
+    text = "Redo the rest" if studio.draft.locks else "Generate"
+    choose(studio, replace(studio.draft.request, seed=studio.next_seed, like=None), text)
+
+
+def choose(studio: Studio, request: Request, text: str = "Choose a design") -> None:
+    """The sample that `request` names, for the room, wishes and style that are set now."""
+    if not request.like:
+        studio.next_seed = max(studio.next_seed, request.seed + 1) % (MAX_SEED + 1)
+    if (piece := studio.state.selected_piece) and not piece.locked:
+        studio.document.update(selection=None)
+    studio.commit(
+        text, _sampled(studio.draft, seed=request.seed, like=request.like, strength=request.strength)
+    )
+
+
+@guarded
+def set_seed(studio: Studio, text: str) -> None:
+    digits = text.strip().removeprefix("#")
+    if not (digits.isdecimal() and len(digits) < 20 and int(digits) <= MAX_SEED):
+        raise InputError(f"A seed is a whole number from 0 to {MAX_SEED}.")
+    studio.next_seed = 0
+    choose(studio, replace(studio.draft.request, seed=int(digits), like=None), "Set the seed")
+
+
+def restore(studio: Studio, other: Draft, text: str) -> None:
+    """Go back to a design as it was left. Pins last as long as the room does."""
+    same_room = _shape(other.request.room) == _shape(studio.draft.request.room)
+    studio.commit(text, replace(other, pins=studio.draft.pins if same_room else Draft.pins))
+
+
+def _shape(room: Room) -> tuple[object, ...]:
+    return room.type, room.outline, room.height
+
+
+def set_room(studio: Studio, room: Room, text: str, gesture: str | None = None) -> None:
+    if room != studio.draft.request.room:
+        studio.commit(text, replace(_sampled(studio.draft, room=room), pins=Draft.pins), gesture)
+
+
+@guarded
+def change_room(studio: Studio, text: str, change: Callable[[Room], Room]) -> None:
+    set_room(studio, change(studio.draft.request.room), text)
+
+
+def set_room_type(studio: Studio, name: str) -> None:
+    """A room that the user has not shaped takes the usual size of the new type."""
+    draft, types = studio.draft, studio.state.inventory.room_types
+    room = draft.request.room
+    if name == room.type:
+        return
+    untouched = room.type in types and room == default_room(types[room.type])
+    room = default_room(types[name]) if untouched else replace(room, type=name)
+    if draft.scene:
+        draft = draft.with_scene(
+            replace(draft.scene, pieces=tuple(replace(p, locked=False) for p in draft.scene.pieces))
+        )
+    studio.prefer(room_type=name)
+    studio.commit(
+        "Change the room type", replace(_sampled(draft, room=room, wishes=(), like=None), pins=Draft.pins)
+    )
+
+
+def set_wish(studio: Studio, name: str, wish: Wish | None) -> None:
+    wishes = [other for other in studio.draft.request.wishes if other.name != name] + ([wish] if wish else [])
+    studio.commit("Change a wish", _sampled(studio.draft, wishes=tuple(wishes)))
+
+
+def set_style(studio: Studio, style: str | None) -> None:
+    """None lets each seed pick its own."""
+    draft = replace(studio.draft, request=replace(studio.draft.request, style=style))
+    if style and draft.scene:
+        draft = draft.with_scene(replace(draft.scene, style=style))
+    studio.commit("Change the style", draft)
+
+
+def set_collision_weight(studio: Studio, weight: float) -> None:
+    draft = studio.draft
+    orders = (*(order for order in draft.orders if not isinstance(order, Refurnish)), Refurnish())
+    request = replace(draft.request, collision_weight=weight)
+    studio.commit("Change λ", replace(draft, request=request, orders=orders), "λ")
+
+
+def turn(studio: Studio, *, mirror: bool = False) -> None:
+    draft = _ordered(studio.draft, Turn(0 if mirror else 1, mirror))
+    studio.commit("Mirror the layout" if mirror else "Turn the layout", draft)
+
+
+def pin(studio: Studio, slot: int, design: Draft | None) -> None:
+    """Pin a design at A, B, C or D, or with None clear that pin."""
+    pins = list(studio.draft.pins)
+    pins[slot] = design.snapshot() if design else None
+    text = f"{'Pin' if design else 'Unpin'} {PIN_NAMES[slot]}"
+    point = (float(slot % 2), float(slot // 2)) if design is studio.draft else None
+    studio.commit(text, replace(studio.draft, pins=tuple(pins), point=point))
+
+
+def can_pin(studio: Studio, design: Draft) -> bool:
+    same_room = _shape(design.request.room) == _shape(studio.draft.request.room)
+    return same_room and design.has_volume and not design.orders
+
+
+def pin_next(studio: Studio) -> None:
+    """Pin this design in the first free place; when all are taken, at B."""
+    if can_pin(studio, studio.draft):
+        pin(
+            studio,
+            next((slot for slot, pinned in enumerate(studio.draft.pins) if not pinned), 1),
+            studio.draft,
+        )
+
+
+def browse(studio: Studio, point: Point2) -> None:
+    if point != studio.draft.point:
+        studio.commit("Blend", replace(studio.draft, orders=(Blend(point),), point=point), "blend")
+
+
+def keep(studio: Studio) -> None:
+    studio.commit("Keep the blend", _ordered(studio.draft, Keep()))

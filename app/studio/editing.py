@@ -1,0 +1,99 @@
+"""Commands on the selected piece, door or window."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from app.state import edits, outline
+from app.state.orders import Swap
+from app.studio.designing import set_room
+from app.studio.studio import Studio, guarded
+from engine.catalogue.entry import Entry
+from engine.room import Opening, Point2, Room
+from engine.scene import Scene
+
+if TYPE_CHECKING:
+    from engine.furnishing.furnish import Alternative
+
+
+def _commit(studio: Studio, text: str, scene: Scene, gesture: str | None = None) -> None:
+    if scene != studio.draft.scene:
+        studio.commit(text, studio.draft.with_scene(scene), gesture)
+
+
+def select(studio: Studio, selection: str | Opening | None) -> None:
+    studio.end_gesture()
+    studio.document.update(selection=selection)
+
+
+def shown_room(studio: Studio) -> Room:
+    """The user's room, with the designer's doors and windows if the user has placed none."""
+    room, scene = studio.draft.request.room, studio.draft.scene
+    suggested = scene and scene.room.outline == room.outline and scene.room.openings
+    return replace(room, openings=suggested) if suggested and room.openings is None else room
+
+
+class Drag:
+    """Moves the selected piece from where it was grabbed, so that nothing sticks to it on the way."""
+
+    def __init__(self, studio: Studio, grip: Point2) -> None:
+        self._studio, self._grip = studio, grip
+        self._scene = self._latest = studio.draft.scene
+        self._piece = studio.state.selected_piece
+
+    def to(self, point: Point2, *, snap: bool = True) -> None:
+        studio, piece = self._studio, self._piece
+        if not piece or not self._scene or studio.draft.scene is not self._latest:
+            return  # another design arrived under the pointer
+        x, y = (piece.position[axis] + point[axis] - self._grip[axis] for axis in (0, 1))
+        scene = edits.moved(self._scene, piece, (x, y), studio.state.inventory.entries, snap=snap)
+        _commit(studio, f"Move {edits.title_of(piece).lower()}", scene, "move")
+        self._latest = studio.draft.scene
+
+
+def nudge(studio: Studio, step: Point2) -> None:
+    Drag(studio, (0.0, 0.0)).to(step, snap=False)
+
+
+@guarded
+def rotate(studio: Studio, degrees: float) -> None:
+    if (piece := studio.state.selected_piece) and (scene := studio.draft.scene):
+        turned = edits.turned(scene, piece, degrees, studio.state.inventory.entries)
+        _commit(studio, f"Rotate {edits.title_of(piece).lower()}", turned)
+
+
+def delete(studio: Studio) -> None:
+    if isinstance(opening := studio.state.selection, Opening):
+        set_room(studio, outline.opening_removed(shown_room(studio), opening), f"Delete the {opening.kind}")
+    elif (piece := studio.state.selected_piece) and (scene := studio.draft.scene):
+        _commit(studio, f"Delete {edits.title_of(piece).lower()}", edits.deleted(scene, piece))
+
+
+@guarded
+def duplicate(studio: Studio) -> None:
+    if (piece := studio.state.selected_piece) and (scene := studio.draft.scene):
+        _insert(studio, "Duplicate", edits.duplicated(scene, piece, studio.state.inventory.entries))
+
+
+@guarded
+def add(studio: Studio, entry: Entry) -> None:
+    if scene := studio.draft.scene:
+        _insert(studio, "Add", edits.added(scene, entry, studio.state.inventory.entries))
+
+
+def _insert(studio: Studio, verb: str, scene: Scene) -> None:
+    _commit(studio, f"{verb} {edits.title_of(scene.pieces[-1]).lower()}", scene)
+    select(studio, scene.pieces[-1].name)
+
+
+def toggle_lock(studio: Studio, name: object) -> None:
+    if (piece := edits.find(studio.draft.scene, name)) and (scene := studio.draft.scene):
+        text = f"{'Unlock' if piece.locked else 'Lock'} {edits.title_of(piece).lower()}"
+        _commit(studio, text, edits.locked(scene, piece, not piece.locked))
+
+
+def swap(studio: Studio, alternative: Alternative) -> None:
+    if piece := studio.state.selected_piece:
+        draft = replace(studio.draft, orders=(*studio.draft.orders, Swap(piece.name, alternative)))
+        studio.commit(f"Swap {edits.title_of(piece).lower()}", draft)

@@ -1,0 +1,223 @@
+"""Other designs to choose from: ideas, variations, history, favourites and the filmstrip."""
+
+import logging
+import time
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from app.state.document import State
+from app.state.draft import Draft
+from app.state.orders import Blend, Sample
+from app.state.settings import data_folder
+from app.studio import designing
+from app.studio.studio import Studio
+from app.studio.worker import Cancelled
+from engine.design import MAX_SEED, Request
+from engine.errors import InputError
+from engine.scene import Scene
+
+PAGE = 8
+HISTORY = 40
+FRAMES = (0.25, 0.5, 0.75)
+SETTLE_MS = 250
+STRENGTHS = {"Subtle": 0.18, "Moderate": 0.35, "Bold": 0.6}
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    caption: str
+    scene: Scene | None = None  # None until it arrives, or if it cannot be made
+    draft: Draft | None = None
+    request: Request | None = None  # of a sample
+    path: Path | None = None  # of a favourite
+
+
+def _layout_of(scene: Scene | None) -> object:
+    """Equal for scenes that came from one volume, however they were edited."""
+    recipe = scene and scene.recipe
+    return (scene.room.outline, recipe.draws) if scene and recipe else scene
+
+
+def _brief(draft: Draft) -> Request:
+    """What, of a request, decides the layouts that its seeds give."""
+    request = draft.sample_request()
+    return Request(request.room, 0, request.wishes, request.keep, request.orientation)
+
+
+class Gallery(QObject):
+    changed = Signal(str)  # the shelf
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self._studio = studio
+        self.shelves: dict[str, list[Tile]] = {
+            name: [] for name in ("ideas", "similar", "history", "favourites", "filmstrip")
+        }
+        self.strength = STRENGTHS["Moderate"]
+        self._original: Draft | None = None  # that the similar designs vary
+        self._refill = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        self._refill.timeout.connect(self._fill_ideas)
+        watch = studio.document.watch
+        watch(lambda state: (_brief(state.draft), state.inventory), lambda _: self._forget_samples())
+        watch(lambda state: (state.draft.request.seed, state.working), lambda _: self._follow_seed())
+        watch(lambda state: state.draft.pins[:2], lambda _: self._fill_filmstrip())
+        watch(self._settled, self._remember)
+        studio.ready.connect(self._load_favourites)
+
+    @property
+    def idle(self) -> bool:
+        return not self._refill.isActive()
+
+    def close(self) -> None:
+        self._refill.stop()
+
+    def is_current(self, tile: Tile) -> bool:
+        if tile.path:
+            return tile.scene == self._studio.draft.scene
+        return tile.scene is not None and _layout_of(tile.scene) == _layout_of(self._studio.draft.scene)
+
+    def styled(self, tile: Tile) -> Scene:
+        """Its scene as choosing it would show it."""
+        assert tile.scene
+        style = self._studio.draft.request.style
+        return replace(tile.scene, style=style) if style and tile.request else tile.scene
+
+    def choose(self, tile: Tile) -> None:
+        if tile.request:
+            designing.choose(self._studio, tile.request)
+        elif tile.draft:
+            designing.restore(self._studio, tile.draft, "Go back to a design")
+        elif tile.scene:
+            designing.restore(self._studio, designing.reopened(tile.scene), "Open a favourite")
+
+    def _put(self, shelf: str, tiles: list[Tile]) -> None:
+        self.shelves[shelf] = tiles
+        self.changed.emit(shelf)
+
+    # Ideas and variations
+
+    def more(self, shelf: str) -> None:
+        """The next page of samples."""
+        last = self.shelves[shelf][-1].request if self.shelves[shelf] else None
+        if last:
+            self._fill(shelf, replace(last, seed=(last.seed + 1) % (MAX_SEED + 1)))
+
+    def vary(self, *, again: bool = False) -> None:
+        """Fill the similar shelf with variations of this design, or `again` of the last one varied."""
+        if not again:
+            self._original = self._studio.draft
+        scene = self._original.scene if self._original else None
+        if scene and scene.recipe:
+            self._fill(
+                "similar",
+                replace(self._studio.draft.request, seed=0, like=scene.recipe, strength=self.strength),
+            )
+
+    def _forget_samples(self) -> None:
+        for shelf in ("ideas", "similar"):
+            self._studio.engine.cancel(shelf)
+            self._put(shelf, [])
+        self._original = None
+        self._refill.start()
+
+    def _follow_seed(self) -> None:
+        request = self._studio.draft.request
+        listed = any(tile.request and tile.request.seed == request.seed for tile in self.shelves["ideas"])
+        if not self.shelves["ideas"] or not (listed or request.like):
+            self._refill.start()
+
+    def _fill_ideas(self) -> None:
+        if self._studio.started and not self._studio.state.working:
+            self._fill("ideas", replace(self._studio.draft.request, like=None))
+
+    def _fill(self, shelf: str, first: Request) -> None:
+        draft, workshop = self._studio.draft, self._studio.workshop
+        seeds = range(first.seed, min(first.seed + PAGE, MAX_SEED + 1))
+        requests = [
+            replace(draft.request, seed=seed, like=first.like, strength=first.strength) for seed in seeds
+        ]
+        tiles = [Tile(f"Variation {r.seed + 1}" if r.like else f"Seed {r.seed}", request=r) for r in requests]
+
+        def draw(index: int, cancelled: Cancelled) -> tuple[int, Draft]:
+            return index, workshop.fulfil(
+                replace(draft, request=requests[index], orders=(Sample(),)), cancelled
+            )
+
+        def arrive(result: tuple[int, Draft]) -> None:
+            index, made = result
+            if made.problem:
+                tiles[index] = replace(tiles[index], caption="No design", draft=made.snapshot())
+            else:
+                tiles[index] = replace(tiles[index], scene=made.scene, draft=made.snapshot())
+            self.changed.emit(shelf)
+
+        self._put(shelf, tiles)
+        self._studio.engine.submit(shelf, [partial(draw, index) for index in range(len(tiles))], arrive)
+
+    def _fill_filmstrip(self) -> None:
+        draft, workshop = self._studio.draft, self._studio.workshop
+        self._studio.engine.cancel("filmstrip")
+        self._put("filmstrip", [])
+        if all(draft.pins[:2]):
+            steps = [partial(workshop.fulfil, replace(draft, orders=(Blend((x, 0.0)),))) for x in FRAMES]
+            self._studio.engine.submit(
+                "filmstrip",
+                steps,
+                lambda made: self._put("filmstrip", [*self.shelves["filmstrip"], Tile("", made.scene)]),
+            )
+
+    # History
+
+    def _settled(self, state: State) -> Draft | None:
+        draft = state.draft
+        return None if state.working or draft.problem or self._studio.gesture or not draft.design else draft
+
+    def _remember(self, draft: Draft | None) -> None:
+        """One tile for each layout seen, newest first, with its latest edits."""
+        if not draft or not draft.scene:
+            return
+        seed = draft.scene.recipe.seed if draft.scene.recipe else None
+        caption = "Blend" if seed is None else "Variation" if draft.request.like else f"Seed {seed}"
+        tile, tiles = Tile(caption, draft.scene, draft.snapshot()), self.shelves["history"]
+        if any(map(self.is_current, tiles)):
+            self._put("history", [tile if self.is_current(other) else other for other in tiles])
+        else:
+            self._put("history", [tile, *tiles][:HISTORY])
+
+    # Favourites
+
+    def favourite_of(self, scene: Scene | None) -> Tile | None:
+        return next((tile for tile in self.shelves["favourites"] if tile.scene == scene), None)
+
+    def toggle_favourite(self, scene: Scene | None) -> None:
+        tiles, disk = self.shelves["favourites"], self._studio.disk
+        if (known := self.favourite_of(scene)) and (path := known.path):
+            self._put("favourites", [tile for tile in tiles if tile is not known])
+            disk.submit("write", lambda _: path.unlink(missing_ok=True), key=path)
+        elif scene:
+            from engine.scene_file import write_scene
+
+            file = data_folder("favourites") / f"{time.time_ns()}.json"
+            self._put("favourites", [self._favourite(file, scene), *tiles])
+            disk.submit("write", lambda _: write_scene(file, scene), key=file)
+
+    def _favourite(self, path: Path, scene: Scene) -> Tile:
+        return Tile(scene.room.type.replace("_", " ").capitalize(), scene, path=path)
+
+    def _load_favourites(self) -> None:
+        def read(_: Cancelled) -> list[Tile]:
+            from engine.scene_file import read_scene
+
+            tiles = []
+            for path in sorted(data_folder("favourites").glob("*.json"), reverse=True):
+                try:
+                    tiles.append(self._favourite(path, read_scene(path)))
+                except (InputError, OSError) as error:
+                    log.warning("Left out a favourite: %s", error)
+            return tiles
+
+        self._studio.disk.submit("read", read, partial(self._put, "favourites"), key="favourites")

@@ -1,0 +1,257 @@
+"""Keeps the document, the undo stack and the engine in step."""
+
+import logging
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial, wraps
+from pathlib import Path
+from typing import Any, Concatenate, ParamSpec
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from app.state.camera import Eye, first_eye
+from app.state.document import Document, Notice, State
+from app.state.draft import Draft
+from app.state.edits import find
+from app.state.orders import Refurnish, Reopen, Sample, changed_pieces
+from app.state.settings import Settings, log_path, store_settings
+from app.state.workshop import Inventory, Look, Workshop
+from app.studio.worker import Cancelled, Worker
+from engine.design import Request
+from engine.errors import RoomsmithError
+from engine.room import Opening, Room
+from engine.scene import Scene
+from engine.tables import RoomType, room_types
+
+UNDO_STEPS = 500
+NOTICE_MS = 7000
+FLASH_MS = 2200
+ENGINE_LANES = (
+    "viewport",
+    "start",
+    "design",
+    "probe",
+    "export",
+    "thumbnail",
+    "filmstrip",
+    "similar",
+    "ideas",
+)
+P = ParamSpec("P")
+log = logging.getLogger(__name__)
+
+
+@dataclass
+class _Step:
+    """A place on the undo stack. Its draft is filled in when the engine answers, and during a drag."""
+
+    draft: Draft
+
+
+class _Command(QUndoCommand):
+    def __init__(self, text: str, before: _Step, after: _Step, go: Callable[[_Step], None]) -> None:
+        super().__init__(text)
+        self._before, self._after, self._go = before, after, go
+
+    def undo(self) -> None:
+        self._go(self._before)
+
+    def redo(self) -> None:
+        self._go(self._after)
+
+
+def default_room(room_type: RoomType) -> Room:
+    return Room.rectangle(room_type.name, *room_type.default_size)
+
+
+def sentence_for(error: BaseException) -> str:
+    if isinstance(error, RoomsmithError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename}." if error.filename else f"{error.strerror}."
+    return f"Something went wrong ({type(error).__name__}). The details are in {log_path()}."
+
+
+class Studio(QObject):
+    ready = Signal()  # the engine has loaded for the first time
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        room_type = room_types().get(settings.room_type) or next(iter(room_types().values()))
+        self._step = self._before = _Step(Draft(Request(default_room(room_type))))
+        self.document = Document(State(self._step.draft, settings))
+        self.history = QUndoStack(self, undoLimit=UNDO_STEPS)
+        self.workshop = Workshop()
+        self.engine = Worker(
+            "engine", ENGINE_LANES, self.report, urgent=("design", "probe"), patient=ENGINE_LANES[-3:]
+        )
+        self.disk = Worker("disk", ("write", "read"), self.report)
+        self.indexer = Worker("indexer", ("library",), self.report)
+        self.started = False
+        self.gesture: str | None = None
+        self.next_seed = 1
+        self._running: _Step | None = None
+        self._flash = QTimer(self, singleShot=True, interval=FLASH_MS)
+        self._flash.timeout.connect(lambda: self.document.update(changed=None))
+
+    @property
+    def state(self) -> State:
+        return self.document.state
+
+    @property
+    def draft(self) -> Draft:
+        return self._step.draft
+
+    @property
+    def idle(self) -> bool:
+        return not (self.engine.busy() or self.disk.busy() or self.indexer.busy())
+
+    def start_engine(self) -> None:
+        """Load the engine, or load it again after the user's models or libraries have changed."""
+        models = [Path(path) for path in self.state.settings.models]
+        self.engine.submit("start", lambda _: self.workshop.start(models), self._on_started)
+
+    def close(self) -> None:
+        self._flash.stop()
+        self.engine.close()
+        self.indexer.close()
+        self.disk.close(finish=True)
+        self.document.close()
+        self.history.blockSignals(True)
+        self.history.clear()
+
+    # Commands
+
+    def commit(self, text: str, draft: Draft, gesture: str | None = None) -> None:
+        """Make `draft` current as one undo step. Successive calls with one `gesture` share a step."""
+        if gesture and gesture == self.gesture and not self.history.isClean():
+            self._step.draft = draft
+            self._show()
+        else:
+            self.history.push(_Command(text, self._step, _Step(draft), self._go))
+            self.gesture = gesture
+
+    def end_gesture(self) -> None:
+        self.gesture = None
+        self.document.update()
+
+    def begin(self, draft: Draft) -> None:
+        """Start another document, with nothing to undo."""
+        self.history.clear()
+        self.document.update(selection=None)
+        self._go(_Step(draft))
+
+    def prefer(self, **changes: Any) -> None:
+        self.document.update(settings=replace(self.state.settings, **changes))
+        self.disk.submit("write", lambda _: store_settings(changes), key=tuple(changes))
+
+    # Notices
+
+    def tell(self, notice: Notice) -> None:
+        """A notice with choices stays until it is answered; any other replaces the last, and fades."""
+        others = tuple(other for other in self.state.notices if other.choices)
+        self.document.update(notices=(*others, notice))
+        if not notice.choices:
+            QTimer.singleShot(NOTICE_MS * (1 + notice.alarming), self, partial(self.dismiss, notice))
+
+    def dismiss(self, notice: Notice) -> None:
+        self.document.update(notices=tuple(other for other in self.state.notices if other is not notice))
+
+    def record(self, error: BaseException) -> None:
+        if isinstance(error, RoomsmithError | OSError):
+            log.warning("%s", error)
+        else:
+            log.error("Unexpected failure", exc_info=error)
+
+    def report(self, error: BaseException) -> None:
+        self.record(error)
+        self.tell(Notice(sentence_for(error), alarming=True))
+
+    # Following the current draft
+
+    def _go(self, step: _Step) -> None:
+        self._before, self._step, self.gesture = self._step, step, None
+        self._show(changed=None)
+
+    def _show(self, **changes: Any) -> None:
+        """Publish the current draft, and have the engine do what it still needs."""
+        draft, look = self.draft, changes.get("look", self.state.look)
+        working = bool(draft.orders) or not look or look.design is not draft.design
+        selection = self.state.selection
+        openings = draft.request.room.openings or (draft.scene and draft.scene.room.openings) or ()
+        if not (selection in openings if isinstance(selection, Opening) else find(draft.scene, selection)):
+            selection = None
+        if not working:
+            self.engine.cancel("design")
+            self._running = None
+        elif self.started and self._running is not self._step and (draft.orders or draft.design):
+            # Within one drag the running job may finish, or a quick hand would never see a result.
+            self._running = self._step
+            job = partial(_realise, self.workshop, draft)
+            self.engine.submit("design", job, partial(self._on_realised, draft), failed=self._on_failed)
+        self.document.update(draft=draft, working=working, selection=selection, **changes)
+
+    def _on_started(self, inventory: Inventory) -> None:
+        first, self.started = not self.started, True
+        if inventory.problems:
+            self.tell(Notice(" ".join(inventory.problems), alarming=True))
+        if not first and self.draft.scene and not self.draft.orders:
+            # Stand-ins may now be models, or the other way round.
+            self._step.draft = replace(self.draft, orders=(Reopen(self.draft.scene),))
+        self._show(inventory=inventory)
+        if first:
+            self.ready.emit()
+
+    def _on_realised(self, asked: Draft, answer: tuple[Draft, Look | None, float]) -> None:
+        (result, look, seconds), draft, self._running = answer, self.draft, None
+        if draft is asked:
+            self._step.draft = result
+        elif asked.orders and draft.design is asked.design:
+            remaining = tuple(order for order in draft.orders if order not in asked.orders)
+            self._step.draft = replace(draft.showing(result), orders=remaining)
+        changes: dict[str, Any] = {"milliseconds": 1000 * seconds} if asked.orders else {}
+        if look:
+            changes |= {"look": look, "eye": self._eye_for(look.scene, asked)}
+        before = self._before.draft.scene
+        if before and result.scene and asked.orders and all(isinstance(o, Refurnish) for o in asked.orders):
+            changes["changed"] = changed_pieces(before, result.scene)
+            self._flash.start()
+        self._show(**changes)
+
+    def _eye_for(self, scene: Scene, asked: Draft) -> Eye:
+        """A new design is entered at its best spot, unless the user is aiming the camera themselves."""
+        eye, is_new = self.state.eye, any(isinstance(order, Sample | Reopen) for order in asked.orders)
+        return (
+            first_eye(scene)
+            if not eye or (is_new and not self.state.show_eye)
+            else eye.placed(scene.room, eye.place)
+        )
+
+    def _on_failed(self, error: Exception) -> None:
+        """A fault in the program: keep what is on screen, and do not try the same work again."""
+        self._running = None
+        self.report(error)
+        self._step.draft = replace(self.draft, orders=(), problem=sentence_for(error))
+        self.document.update(draft=self.draft, working=False)
+
+
+def _realise(workshop: Workshop, draft: Draft, cancelled: Cancelled) -> tuple[Draft, Look | None, float]:
+    started = time.perf_counter()
+    draft = workshop.fulfil(draft, cancelled)
+    seconds = time.perf_counter() - started
+    return draft, workshop.look(draft.design, draft.azimuth) if draft.design else None, seconds
+
+
+def guarded(command: Callable[Concatenate[Studio, P], object]) -> Callable[Concatenate[Studio, P], None]:
+    """A command whose expected failures become a sentence in the window."""
+
+    @wraps(command)
+    def run(studio: Studio, /, *args: P.args, **kwargs: P.kwargs) -> None:
+        try:
+            command(studio, *args, **kwargs)
+        except RoomsmithError as error:
+            studio.report(error)
+
+    return run

@@ -1,0 +1,130 @@
+"""Every menu command: its title, shortcut, icon and tooltip, and when it is available."""
+
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
+
+from app.state.document import State
+from app.ui.theme import THEMES, set_icon
+
+Key = QKeySequence.StandardKey
+
+
+class Spec(NamedTuple):
+    title: str
+    keys: str | Key = ""  # alternatives are separated by "; "
+    icon: str = ""
+    tip: str = ""
+    needs: Callable[[State], object] | None = None
+
+
+def _design(state: State) -> object:
+    return state.draft.design
+
+
+def _volume(state: State) -> object:
+    return state.draft.has_volume
+
+
+def _piece(state: State) -> object:
+    return state.selected_piece
+
+
+CONTENTS = {
+    "furnished": Spec("Furnished", "1", tip="The furnished room"),
+    "volume": Spec("Volume", "2", tip="The voxels that the generator drew"),
+    "ghost": Spec("Both", "3", tip="The voxels, ghosted over the furniture"),
+    "split": Spec("Side by side", "4", tip="The room and its voxels, with linked cameras"),
+}
+VIEWPOINTS = {
+    "orbit": Spec("3D", "5", "orbit", "From outside, with the near walls cut away"),
+    "plan": Spec("Plan", "6", "plan", "A dimensioned plan that you can edit"),
+    "inside": Spec("Inside", "7", "eye", "From eye level"),
+}
+SPECS = {
+    "new": Spec("&New", Key.New, "new"),
+    "open": Spec("&Open…", Key.Open, "open"),
+    "save": Spec("&Save", Key.Save, "save", needs=_design),
+    "save_as": Spec("Save &as…", "Ctrl+Shift+S", needs=_design),
+    "export": Spec("&Export…", "Ctrl+E", "export", "3D files, plans, pictures and batches", _design),
+    "export_gif": Spec(
+        "Export A to B as a &GIF…", icon="film", needs=lambda state: all(state.draft.pins[:2])
+    ),
+    "sources": Spec("&Libraries and models…", icon="library"),
+    "quit": Spec("&Quit", "Ctrl+Q"),
+    "undo": Spec("&Undo", Key.Undo, "undo"),
+    "redo": Spec("&Redo", "Ctrl+Shift+Z; Ctrl+Y", "redo"),
+    "add": Spec("&Add furniture…", "A", "add", "Add a piece from the catalogue", _design),
+    "lock": Spec("&Lock or unlock", "L", "lock", "Keep this piece when you generate again", _piece),
+    "rotate": Spec("Rotate l&eft", "R", "turn", needs=_piece),
+    "rotate_back": Spec("Rotate r&ight", "Shift+R", "turn_back", needs=_piece),
+    "rotate_little": Spec("Rotate left by 15°", "[", needs=_piece),
+    "rotate_little_back": Spec("Rotate right by 15°", "]", needs=_piece),
+    "duplicate": Spec("Du&plicate", "Ctrl+D", "copy", needs=_piece),
+    "delete": Spec("&Delete", "Del; Backspace", "delete", needs=lambda state: state.selection),
+    "generate": Spec("&Generate", "G; Ctrl+G; F5", "generate", "A new design for this room"),
+    "redo_rest": Spec(
+        "&Redo the rest",
+        "",
+        "generate",
+        "Lock the pieces that you like, then generate the others again",
+        lambda state: state.draft.locks,
+    ),
+    "similar": Spec("More &like this", "M", "similar", needs=_volume),
+    "turn": Spec("&Turn the layout", "T", "turn", needs=_volume),
+    "mirror": Spec("&Mirror the layout", "Shift+T", "mirror", needs=_volume),
+    "pin": Spec("&Pin for blending", "P", "pin", needs=_volume),
+    "favourite": Spec("&Favourite", "F", "star", "Keep this design among the favourites", _design),
+    **CONTENTS,
+    **VIEWPOINTS,
+    "reset_view": Spec("&Reset the view", "0", "frame"),
+    "imperial": Spec("&Feet and inches"),
+    "room_panel": Spec("Room and design panel"),
+    "inspector": Spec("Pieces and volume panel"),
+    "gallery": Spec("Gallery and blend"),
+    **{name: Spec(f"Theme: {title.lower()}") for name, title in THEMES.items()},
+    "help": Spec("&Mouse and keys", "F1"),
+    "log": Spec("Open the &log file"),
+    "about": Spec("&About Roomsmith"),
+}
+PANELS = ("room_panel", "inspector", "gallery")
+# "-" is a separator.
+MENUS = {
+    "&File": "new open recent - save save_as - export export_gif - sources - quit",
+    "&Edit": "undo redo - add lock rotate rotate_back rotate_little rotate_little_back duplicate delete",
+    "&Design": "generate redo_rest similar - turn mirror - pin favourite",
+    "&View": " ".join([*CONTENTS, "-", *VIEWPOINTS, "reset_view", "-", *PANELS, "-", "imperial", *THEMES]),
+    "&Help": "help log about",
+}
+_CHECKABLE = {*CONTENTS, *VIEWPOINTS, *PANELS, *THEMES, "imperial"}
+
+
+def make_actions(window: QWidget) -> dict[str, QAction]:
+    actions = {}
+    for name, spec in SPECS.items():
+        action = actions[name] = QAction(spec.title, window, objectName=name, checkable=name in _CHECKABLE)
+        if spec.keys:
+            action.setShortcuts(
+                QKeySequence.listFromString(spec.keys) if isinstance(spec.keys, str) else spec.keys
+            )
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip((spec.tip or action.iconText()) + (f"  ({keys})" if keys else ""))
+        if spec.icon and name not in _CHECKABLE:  # a tick takes the icon's place
+            set_icon(action, spec.icon)
+    return actions
+
+
+def fill_menus(bar: QMenuBar, actions: Mapping[str, QAction], recent: QMenu) -> None:
+    for title, names in MENUS.items():
+        menu = bar.addMenu(title)
+        for name in names.split():
+            if name == "-":
+                menu.addSeparator()
+            else:
+                menu.addAction(recent.menuAction() if name == "recent" else actions[name])
+
+
+def available(state: State) -> dict[str, bool]:
+    return {name: bool(spec.needs(state)) for name, spec in SPECS.items() if spec.needs}

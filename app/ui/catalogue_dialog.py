@@ -1,0 +1,82 @@
+"""Choose a model to add to the room."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
+
+from app.studio import editing
+from app.studio.studio import Studio
+from app.studio.thumbnails import Thumbnails
+from app.ui.controls import STRETCH, button, column, label, row, size_text
+from app.ui.tiles import Card, Tiles
+from engine.catalogue.entry import Entry
+
+MOST_SHOWN = 500
+
+
+class CatalogueDialog(QDialog):
+    def __init__(self, studio: Studio, thumbnails: Thumbnails, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Add furniture")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._studio, self._thumbnails = studio, thumbnails
+        inventory = studio.state.inventory
+        room_type = inventory.room_types.get(studio.draft.request.room.type)
+        usual = room_type.classes if room_type else ()
+        # The classes of this kind of room come first.
+        self._labels = sorted(
+            {entry.label for entry in inventory.entries.values()}, key=lambda name: (name not in usual, name)
+        )
+        self.entries: list[Entry] = []
+        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True, accessibleName="Search")
+        self.classes = QListWidget(accessibleName="Classes")
+        self.classes.addItems([name.replace("_", " ").capitalize() for name in self._labels])
+        self.classes.setFixedWidth(140)
+        self.tiles = Tiles("Models", thumbnails, QSize(132, 112), wrap=True)
+        self.tiles.empty_text = "Nothing matches."
+        self._count = label(role="muted")
+        footer = row(self._count, STRETCH, button("Cancel", self.reject))
+        self.setLayout(column(self.search, row(self.classes, self.tiles), footer, spacing=10, margins=(14,)))
+        self.resize(720, 540)
+        self.search.textChanged.connect(self._show)
+        self.classes.currentRowChanged.connect(
+            lambda: self.search.clear() if self.search.text() else self._show()
+        )
+        self.tiles.chosen.connect(self._add)
+        self.classes.setCurrentRow(0)
+
+    def _show(self) -> None:
+        state, words = self._studio.state, self.search.text().casefold().split()
+
+        def matches(entry: Entry) -> bool:
+            text = f"{entry.title} {entry.label} {entry.kind} {entry.id}".replace("_", " ").casefold()
+            return (
+                all(word in text for word in words)
+                if words
+                else entry.label == self._labels[self.classes.currentRow()]
+            )
+
+        found = list(filter(matches, state.inventory.entries.values()))
+        self.entries = found[:MOST_SHOWN]
+        self.tiles.show_cards(
+            [
+                Card(
+                    f"{entry.title}\n{size_text(entry.size, state.settings.imperial)}",
+                    partial(self._thumbnails.of_model, entry),
+                    entry.title,
+                )
+                for entry in self.entries
+            ]
+        )
+        self.tiles.scrollToTop()
+        cut = len(found) > MOST_SHOWN
+        self._count.setText(
+            f"The first {MOST_SHOWN} of {len(found):,}: search to narrow them."
+            if cut
+            else "Click a model to add it."
+        )
+
+    def _add(self, number: int) -> None:
+        editing.add(self._studio, self.entries[number])
+        self.accept()

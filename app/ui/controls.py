@@ -1,0 +1,216 @@
+"""Small parts that the panels share."""
+
+import html
+from collections.abc import Callable, Mapping
+from functools import partial
+
+from PySide6.QtCore import QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPixmap
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QBoxLayout,
+    QButtonGroup,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QPushButton,
+    QScrollArea,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from app.ui.theme import set_icon
+from engine.lengths import format_length, parse_length
+
+STRETCH = None
+Item = QWidget | QLayout | int | None  # a number is a gap
+
+
+def _fill(layout: QBoxLayout, items: tuple[Item, ...], spacing: int, margins: tuple[int, ...]) -> None:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*(margins * 4)[:4])
+    for item in items:
+        if isinstance(item, QWidget):
+            layout.addWidget(item)
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        elif item is STRETCH:
+            layout.addStretch(1)
+        else:
+            layout.addSpacing(item)
+
+
+def row(*items: Item, spacing: int = 6, margins: tuple[int, ...] = (0,)) -> QHBoxLayout:
+    layout = QHBoxLayout()
+    _fill(layout, items, spacing, margins)
+    return layout
+
+
+def column(*items: Item, spacing: int = 7, margins: tuple[int, ...] = (0,)) -> QVBoxLayout:
+    layout = QVBoxLayout()
+    _fill(layout, items, spacing, margins)
+    return layout
+
+
+def frame(layout: QLayout, name: str = "") -> QFrame:
+    """`name` picks its look in the style sheet."""
+    made = QFrame(objectName=name)
+    made.setLayout(layout)
+    return made
+
+
+def rule(*, upright: bool = False) -> QFrame:
+    line = QFrame(objectName="rule")
+    (line.setFixedWidth if upright else line.setFixedHeight)(1)
+    return line
+
+
+def scrolling(content: QWidget) -> QScrollArea:
+    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(content)
+    return area
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
+    """Always plain text, since names and messages may come from users' files."""
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def tooltip(text: str) -> str:
+    """Plain text as a tooltip that wraps."""
+    return "<p>" + html.escape(text).replace("\n", "<br>") + "</p>"
+
+
+def describe(widget: QWidget, name: str, tip: str = "") -> None:
+    widget.setAccessibleName(name)
+    widget.setAccessibleDescription(tip)
+    widget.setToolTip(tooltip(tip) if len(tip) > 50 else tip or name)
+
+
+def _prepare(made: QAbstractButton, name: str, tip: str, click: Callable[[], object] | None) -> None:
+    describe(made, name, tip)
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keyboard where it was
+    made.setIconSize(QSize(17, 17))
+    if click:
+        made.clicked.connect(lambda: click())
+
+
+def button(
+    text: str, click: Callable[[], object] | None = None, *, icon: str = "", tip: str = "", role: str = ""
+) -> QPushButton:
+    made = QPushButton(text.replace("&", "&&"), autoDefault=False)
+    made.setProperty("role", role)
+    _prepare(made, text, tip, click)
+    if icon:
+        made.setText(f" {made.text()}")
+        set_icon(made, icon, "on_accent" if role == "primary" else "text")
+    return made
+
+
+def icon_button(
+    icon: str, name: str, click: Callable[[], object] | None = None, *, tip: str = ""
+) -> QToolButton:
+    made = QToolButton()
+    _prepare(made, name, tip, click)
+    if icon:
+        set_icon(made, icon)
+    return made
+
+
+def action_button(action: QAction, text: str = "", role: str = "") -> QAbstractButton:
+    """An icon alone, or with `text`."""
+    if not text:
+        tool = icon_button("", action.iconText())
+        tool.setDefaultAction(action)
+        return tool
+    made = button(text, action.trigger, icon=action.property("icon_name"), role=role)
+    made.setToolTip(action.toolTip())
+    made.setEnabled(action.isEnabled())
+    action.enabledChanged.connect(made.setEnabled)
+    return made
+
+
+def draw_fitted(painter: QPainter, pixmap: QPixmap | None, area: QRectF) -> None:
+    """As large as fits, in the middle."""
+    if pixmap and not pixmap.isNull():
+        size = pixmap.size().toSizeF().scaled(area.size(), Qt.AspectRatioMode.KeepAspectRatio)
+        target = QRectF(area.topLeft(), size)
+        target.moveCenter(area.center())
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.drawPixmap(target, pixmap, QRectF(pixmap.rect()))
+
+
+class Segments(QFrame):
+    """A row of choices, of which one is on. `options` maps each key to its title and tooltip."""
+
+    chosen = Signal(str)
+
+    def __init__(
+        self, options: Mapping[str, tuple[str, str]], icons: Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__(objectName="segments")
+        self.buttons = {
+            key: button(title, partial(self.chosen.emit, key), tip=tip, icon=(icons or {}).get(key, ""))
+            for key, (title, tip) in options.items()
+        }
+        group = QButtonGroup(self)
+        for each in self.buttons.values():
+            each.setCheckable(True)
+            group.addButton(each)
+        self.setLayout(row(*self.buttons.values(), spacing=0, margins=(2,)))
+        self.show_choice(next(iter(options)))
+
+    def show_choice(self, key: str) -> None:
+        self.buttons[key].setChecked(True)
+
+
+class Field(QLineEdit):
+    """Says `entered` once the user has typed something new, and otherwise shows what it is told."""
+
+    entered = Signal(str)
+
+    def __init__(self, name: str, tip: str = "") -> None:
+        super().__init__(maxLength=60)
+        describe(self, name, tip)
+        self.setAcceptDrops(False)  # dropped files are for the window
+        self._shown = ""
+        self.editingFinished.connect(self._finish)
+
+    def show_text(self, text: str) -> None:
+        self._shown = text
+        if not self.isModified() and text != self.text():
+            self.setText(text)
+
+    def _finish(self) -> None:
+        typed, modified = self.text(), self.isModified()
+        self.setText(self._shown)  # which stands if what was typed is refused
+        if modified and typed != self._shown:
+            self.entered.emit(typed)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self._shown)
+        super().keyPressEvent(event)
+
+
+def read_length(text: str, imperial: bool) -> float:
+    return parse_length(text, "ft" if imperial else "m")
+
+
+def size_text(size: tuple[float, ...], imperial: bool) -> str:
+    if imperial:
+        return " × ".join(format_length(side, True) for side in size)
+    return " × ".join(f"{side:.2f}" for side in size) + " m"

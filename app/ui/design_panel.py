@@ -1,0 +1,171 @@
+"""What is asked of the designer: seed, style, wishes and λ."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QComboBox, QGridLayout, QMenu, QSlider, QWidget
+
+from app.state.document import Notice, State
+from app.studio import designing
+from app.studio.studio import Studio
+from app.ui.controls import (
+    STRETCH,
+    Field,
+    action_button,
+    button,
+    clear,
+    column,
+    describe,
+    frame,
+    icon_button,
+    label,
+    row,
+)
+from engine.wishes import Wish
+
+LAMBDA_STEPS = 100
+LAMBDA_HALFWAY, LAMBDA_MOST = 1.0, 20.0
+_CURVE = (LAMBDA_MOST / LAMBDA_HALFWAY - 1) ** 2  # an exponential through 0, halfway and most
+WISH_COUNTS = (1, 2, 3, 4, 6)
+
+
+def weight_at(position: int) -> float:
+    return float(f"{LAMBDA_MOST * (_CURVE ** (position / LAMBDA_STEPS) - 1) / (_CURVE - 1):.2g}")
+
+
+class DesignPanel(QWidget):
+    def __init__(self, studio: Studio, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._studio = studio
+        self.seed = Field("Seed", "The same seed in the same room always gives the same design")
+        self.seed.entered.connect(partial(designing.set_seed, studio))
+        self.copy_seed = icon_button("copy", "Copy the seed", self._copy_seed)
+        self.style_choice = QComboBox()
+        describe(self.style_choice, "Style", "Changes materials and colours, and moves nothing")
+        self.style_choice.activated.connect(
+            lambda: designing.set_style(studio, self.style_choice.currentData())
+        )
+        self.add_wish = button(
+            "Must or must not", icon="add", tip="Ask for a piece, or rule one out", role="quiet"
+        )
+        self.wish_menu = QMenu(self)
+        self.add_wish.setMenu(self.wish_menu)
+        self._wishes = column(spacing=3)
+        self.weight = QSlider(Qt.Orientation.Horizontal, maximum=LAMBDA_STEPS, pageStep=10)
+        describe(
+            self.weight,
+            "Collision weight λ",
+            "Chooses models for the same layout. Low: the closest shape. High: the least overlap.",
+        )
+        self.weight.valueChanged.connect(
+            lambda position: designing.set_collision_weight(studio, weight_at(position))
+        )
+        self.weight.sliderReleased.connect(studio.end_gesture)
+        self._weight_value, self._weight_effect = label(role="strong"), label(role="small")
+
+        form = QGridLayout()
+        form.setSpacing(6)
+        form.setColumnStretch(1, 1)
+        form.setColumnMinimumWidth(0, 48)
+        for number, name in enumerate(("Seed", "Style", "Wishes")):
+            form.addWidget(label(name, "muted"), number, 0)
+        form.addLayout(row(self.seed, self.copy_seed, spacing=2), 0, 1)
+        form.addWidget(self.style_choice, 1, 1)
+        form.addLayout(row(self.add_wish, STRETCH), 2, 1)
+        turns = [action_button(actions[name]) for name in ("turn", "mirror")]
+        self.setLayout(
+            column(
+                row(label("Design", "heading"), STRETCH, *turns, spacing=1),
+                form,
+                self._wishes,
+                column(
+                    row(label("Avoid collisions", "muted"), STRETCH, self._weight_value),
+                    self.weight,
+                    self._weight_effect,
+                    spacing=1,
+                ),
+                spacing=6,
+            )
+        )
+        watch = studio.document.watch
+        watch(_seed_of, self._show_seed)
+        watch(
+            lambda state: (state.inventory, state.draft.request.style),
+            lambda _: self._show_styles(studio.state),
+        )
+        watch(
+            lambda state: state.inventory.wish_names.get(state.draft.request.room.type, ()),
+            self._offer_wishes,
+        )
+        watch(lambda state: state.draft.request.wishes, self._show_wishes)
+        watch(lambda state: state.draft.request.collision_weight, self._show_weight)
+        watch(lambda state: state.draft.has_volume, self.weight.setEnabled)
+        watch(lambda state: state.changed, self._show_effect)
+
+    def _show_seed(self, seed: str) -> None:
+        self.seed.show_text(seed if seed.isdecimal() else "")
+        self.seed.setPlaceholderText("" if seed.isdecimal() else seed)
+        self.copy_seed.setEnabled(seed.isdecimal())
+
+    def _copy_seed(self) -> None:
+        QGuiApplication.clipboard().setText(self.seed.text())
+        self._studio.tell(Notice(f"Copied the seed {self.seed.text()}."))
+
+    def _show_styles(self, state: State) -> None:
+        self.style_choice.clear()
+        self.style_choice.addItem("Varied", None)
+        for name, title in state.inventory.styles.items():
+            self.style_choice.addItem(title, name)
+        self.style_choice.setCurrentIndex(max(self.style_choice.findData(state.draft.request.style), 0))
+
+    def _offer_wishes(self, names: tuple[str, ...]) -> None:
+        for submenu in self.wish_menu.findChildren(QMenu):
+            submenu.deleteLater()
+        self.wish_menu.clear()
+        self.add_wish.setEnabled(bool(names))
+        for name in sorted(names):
+            submenu = self.wish_menu.addMenu(name.replace("_", " ").capitalize().replace("&", "&&"))
+            wishes = {
+                "Must have" if count == 1 else f"At least {count}": Wish(name, count) for count in WISH_COUNTS
+            }
+            for title, wish in (wishes | {"Must not have": Wish.forbid(name)}).items():
+                submenu.addAction(title, partial(designing.set_wish, self._studio, name, wish))
+
+    def _show_wishes(self, wishes: tuple[Wish, ...]) -> None:
+        clear(self._wishes)
+        for wish in wishes:
+            remove = icon_button(
+                "close", f"Drop the wish: {wish}", partial(designing.set_wish, self._studio, wish.name, None)
+            )
+            chip = row(label(str(wish).capitalize()), STRETCH, remove, margins=(9, 0, 0, 0))
+            self._wishes.addWidget(frame(chip, "segments"))
+
+    def _show_weight(self, weight: float) -> None:
+        self._weight_value.setText(f"λ = {weight:g}")
+        if weight_at(self.weight.value()) != weight:
+            self.weight.blockSignals(True)
+            self.weight.setValue(min(range(LAMBDA_STEPS + 1), key=lambda step: abs(weight_at(step) - weight)))
+            self.weight.blockSignals(False)
+
+    def _show_effect(self, changed: frozenset[str] | None) -> None:
+        if changed is None:
+            self._weight_effect.setText("Same layout, other models")
+        elif changed:
+            self._weight_effect.setText(
+                f"{len(changed)} {'piece' if len(changed) == 1 else 'pieces'} changed"
+            )
+        else:
+            self._weight_effect.setText("The same models still fit best")
+
+
+def _seed_of(state: State) -> str:
+    """The seed, or why this design has none."""
+    draft = state.draft
+    if draft.request.like:
+        return "A variation"
+    if draft.orders or draft.problem or not draft.scene:
+        return "A blend" if draft.point else str(draft.request.seed)
+    recipe = draft.scene.recipe
+    return "None" if not recipe else "A blend" if recipe.seed is None else str(recipe.seed)

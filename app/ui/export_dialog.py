@@ -1,0 +1,254 @@
+"""One dialog for every format, pictures, animations and batches."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtWidgets import (
+    QCheckBox,
+    QComboBox,
+    QDialog,
+    QFormLayout,
+    QLineEdit,
+    QProgressBar,
+    QSpinBox,
+    QWidget,
+)
+
+from app.state.camera import Lens
+from app.state.document import Notice
+from app.studio.darkroom import Darkroom
+from app.studio.exporting import ANIMATION, EXPORTS, PICTURE, Export, export_steps
+from app.studio.studio import Studio, sentence_for
+from app.ui.controls import STRETCH, Segments, button, column, describe, label, row
+from app.ui.file_dialogs import ask_for_path
+from engine.errors import InputError
+
+MOST_IN_A_BATCH = 10_000
+PICTURE_SIZES = ((1600, 1200), (1920, 1080), (1080, 1080), (3840, 2160), (800, 600))
+USES = {
+    ".glb": "One file for Blender, Unity, Unreal, Godot and the web.",
+    ".obj": "For almost any 3D tool. Materials and textures are written beside it.",
+    ".sh3d": "Go on with the design in Sweet Home 3D.",
+    ".svg": "A drawing to print or edit.",
+    ".json": "Opens in Roomsmith exactly as it is now.",
+    ".npz": "Class probabilities for every voxel, for NumPy.",
+    ".ply": "The voxels as a mesh, coloured by class.",
+    PICTURE: "The furnished room, as the 3D view sees it.",
+    ANIMATION: "A loop from pin A to pin B and back.",
+}
+
+
+def suggested_path(studio: Studio, suffix: str) -> Path:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    stem = "".join(letter if letter.isalnum() else "-" for letter in studio.draft.request.room.type)
+    return Path(studio.state.settings.folder or documents) / f"{stem}{suffix}"
+
+
+class ExportDialog(QDialog):
+    def __init__(
+        self, studio: Studio, parent: QWidget, view: Callable[[float], Lens] | None, suffix: str = ""
+    ) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Export")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._studio, self._view = studio, view
+        self._darkroom: Darkroom | None = None
+        self._left_out: list[str] = []
+        self._may_replace: list[Path] = []
+        self.format = QComboBox(accessibleName="Format")
+        for kind in EXPORTS.values():
+            self.format.addItem(f"{kind.title}  ({kind.suffix})", kind.suffix)
+        self.format.setCurrentIndex(
+            max(self.format.findData(suffix or studio.state.settings.export_suffix), 0)
+        )
+        self._use = label(role="small", wrap=True)
+        self.scope = Segments(
+            {
+                "one": ("This design", ""),
+                "batch": ("A batch", "One file for each seed, counting up from this one"),
+            }
+        )
+        self.count = QSpinBox(
+            minimum=1,
+            maximum=MOST_IN_A_BATCH,
+            value=20,
+            suffix=" designs",
+            accessibleName="Designs in the batch",
+        )
+        self.walls, self.ceiling = QCheckBox("Walls, doors and windows", checked=True), QCheckBox("Ceiling")
+        self.picture_size = QComboBox(accessibleName="Picture size")
+        self.picture_size.addItems([f"{width} × {height}" for width, height in PICTURE_SIZES])
+        self.path = QLineEdit(str(suggested_path(studio, self._suffix)))
+        describe(self.path, "File")
+        self.message = label(wrap=True)
+        self.progress = QProgressBar(textVisible=False, accessibleName="Progress")
+        self.progress.hide()
+        self.start = button("Export", self._check, role="primary")
+        self.start.setDefault(True)
+        self.cancel = button("Cancel", self.reject)
+
+        self._options = QWidget()
+        self._form = form = QFormLayout(self._options, verticalSpacing=9, horizontalSpacing=14)
+        form.setContentsMargins(0, 0, 0, 0)
+        self._scope_row, self._shell_row = (
+            row(self.scope, self.count, STRETCH),
+            row(self.walls, 8, self.ceiling, STRETCH),
+        )
+        for name, part in (
+            ("Format", column(self.format, self._use, spacing=3)),
+            ("What", self._scope_row),
+            ("Include", self._shell_row),
+            ("Size", row(self.picture_size, STRETCH)),
+            ("File", row(self.path, button("Browse…", self._browse))),
+        ):
+            form.addRow(label(name, "muted"), part)
+        footer = row(STRETCH, self.cancel, self.start)
+        self.setLayout(
+            column(self._options, STRETCH, self.message, self.progress, footer, spacing=10, margins=(18,))
+        )
+        self.resize(540, 270)
+        self.format.currentIndexChanged.connect(self._set_suffix)
+        self.scope.chosen.connect(self._show)
+        self.path.textEdited.connect(self._show)
+        self.finished.connect(self._stop)
+        self._show()
+
+    @property
+    def _suffix(self) -> str:
+        return str(self.format.currentData())
+
+    @property
+    def _is_batch(self) -> bool:
+        return self.scope.buttons["batch"].isChecked() and self._suffix != ANIMATION
+
+    def _set_suffix(self) -> None:
+        stem, _, suffix = self.path.text().rpartition(".")
+        self.path.setText((stem if f".{suffix.lower()}" in EXPORTS else self.path.text()) + self._suffix)
+        self._show()
+
+    def _show(self) -> None:
+        kind, draft = EXPORTS[self._suffix], self._studio.draft
+        self._use.setText(USES.get(kind.suffix, ""))
+        self._form.setRowVisible(self._scope_row, kind.suffix != ANIMATION)
+        self._form.setRowVisible(self._shell_row, kind.has_shell)
+        self._form.setRowVisible(3, kind.suffix == PICTURE)
+        self.count.setVisible(self._is_batch)
+        obstacle = ""
+        if kind.suffix == ANIMATION and not all(draft.pins[:2]):
+            obstacle = "Pin two designs as A and B first."
+        elif kind.needs_volume and not draft.has_volume and not self._is_batch:
+            obstacle = "This design has no volume."
+        self._say(obstacle)
+        self._may_replace = []
+        self.start.setText("Export")
+        self.start.setEnabled(not obstacle)
+
+    def _say(self, text: str) -> None:
+        self.message.setText(text)
+        self.message.setVisible(bool(text))
+
+    def _browse(self) -> None:
+        def chosen(path: Path) -> None:
+            self.path.setText(str(path))
+            self._show()
+            self._may_replace = [path]  # the file dialog has asked already
+
+        kinds = f"{EXPORTS[self._suffix].title} (*{self._suffix})"
+        ask_for_path(self, "Export as", self.path.text(), kinds, chosen, suffix=self._suffix)
+
+    def _order(self) -> Export:
+        typed = self.path.text().strip().strip('"')
+        try:
+            path = suggested_path(self._studio, "").parent / Path(typed).expanduser()
+        except RuntimeError as error:
+            raise InputError(f"There is no home folder for {typed}.") from error
+        if not Path(typed).name or typed.endswith(("/", "\\")):
+            raise InputError("Give the file a name.")
+        if path.suffix.lower() not in EXPORTS:  # a known suffix that the user typed decides the format
+            path = path.with_name(path.name + self._suffix)
+        return Export(
+            path,
+            self.count.value() if self._is_batch and path.suffix.lower() != ANIMATION else None,
+            self.walls.isChecked(),
+            self.ceiling.isChecked(),
+            self._studio.state.settings.imperial,
+            PICTURE_SIZES[self.picture_size.currentIndex()],
+            self._view,
+        )
+
+    def _check(self) -> None:
+        try:
+            order = self._order()
+        except InputError as error:
+            self._fail(error)
+            return
+        targets = list(order.targets(self._studio.draft).values())
+        self._set_running(True)
+        self._studio.engine.submit(
+            "export",
+            lambda _: [path for path in targets if path.exists()],
+            partial(self._run, order),
+            key="check",
+            failed=self._fail,
+        )
+
+    def _run(self, order: Export, taken: list[Path]) -> None:
+        studio = self._studio
+        if set(taken) - set(self._may_replace):
+            self._set_running(False)
+            self._may_replace = taken
+            self._say(
+                f"{taken[0].name} already exists."
+                if len(taken) == 1
+                else f"{len(taken)} of these files already exist."
+            )
+            self.start.setText("Replace")
+            return
+        self._darkroom, self._left_out = Darkroom(studio.state.inventory.libraries), []
+        try:
+            steps = export_steps(order, studio.draft, studio.workshop, self._darkroom)
+        except InputError as error:
+            self._fail(error)
+            return
+        self.progress.setRange(0, len(steps) if len(steps) > 1 else 0)
+        self.progress.setValue(0)
+        studio.engine.submit(
+            "export", steps, self._step_done, finished=partial(self._finish, order), failed=self._fail
+        )
+
+    def _set_running(self, running: bool) -> None:
+        self._options.setEnabled(not running)
+        self.start.setEnabled(not running)
+        self.progress.setVisible(running)
+        self._say("Exporting…" if running else "")
+
+    def _step_done(self, left_out: str | None) -> None:
+        self._left_out += [left_out] if left_out else []
+        self.progress.setValue(self.progress.value() + 1)
+        self._say(f"Exporting… {self.progress.value()} of {self.progress.maximum()}")
+
+    def _finish(self, order: Export) -> None:
+        what = (
+            order.path.name
+            if order.count is None
+            else f"{order.count - len(self._left_out)} of {order.count} designs"
+        )
+        self._studio.prefer(folder=str(order.path.parent), export_suffix=order.suffix)
+        text = " ".join([f"Exported {what} to {order.path.parent}.", *self._left_out[:1]])
+        self._studio.tell(Notice(text, alarming=bool(self._left_out)))
+        self.accept()
+
+    def _fail(self, error: Exception) -> None:
+        self._stop()
+        self._studio.record(error)
+        self._set_running(False)
+        self._say(sentence_for(error))
+
+    def _stop(self) -> None:
+        """Files that are already written stay."""
+        self._studio.engine.cancel("export", "check")
+        self._studio.engine.cancel("export")
+        if self._darkroom:
+            self._darkroom.close()

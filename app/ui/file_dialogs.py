@@ -1,0 +1,30 @@
+"""File dialogs that do not block: results from the engine keep arriving behind them."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+
+def ask_for_path(
+    parent: QWidget,
+    title: str,
+    start: str,
+    kinds: str | None,
+    chosen: Callable[[Path], object],
+    *,
+    suffix: str = "",
+) -> None:
+    """A folder if `kinds` is None; a file to write if a `suffix` is given; otherwise a file to read."""
+    dialog = QFileDialog(parent, title, "" if suffix else start, kinds or "")
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    if suffix:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(suffix)
+        dialog.setDirectory(str(Path(start).parent))
+        dialog.selectFile(Path(start).name)
+    else:
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile if kinds else QFileDialog.FileMode.Directory)
+    dialog.accepted.connect(lambda: chosen(Path(dialog.selectedFiles()[0])))
+    dialog.open()

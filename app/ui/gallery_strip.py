@@ -1,0 +1,116 @@
+"""The gallery along the bottom of the window."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import QPoint, QSize, Qt
+from PySide6.QtGui import QAction, QPixmap
+from PySide6.QtWidgets import QComboBox, QMenu, QWidget
+
+from app.state.draft import PIN_NAMES
+from app.studio import designing
+from app.studio.gallery import STRENGTHS, Gallery, Tile
+from app.studio.studio import Studio
+from app.studio.thumbnails import Thumbnails
+from app.ui.controls import STRETCH, Segments, button, column, describe, row
+from app.ui.tiles import Card, Tiles
+
+SHELVES = {
+    "ideas": ("Ideas", "Other designs for this room"),
+    "similar": ("More like this", "Variations of the design on screen"),
+    "history": ("History", "The designs that you have looked at"),
+    "favourites": ("Favourites", "Starred designs, kept from one day to the next"),
+}
+EMPTY_TEXTS = {
+    "ideas": "",
+    "similar": "Click More like this for variations of the design on screen.",
+    "history": "The designs that you look at gather here.",
+    "favourites": "Star a design to keep it here.",
+}
+
+
+class GalleryStrip(QWidget):
+    def __init__(
+        self, studio: Studio, gallery: Gallery, thumbnails: Thumbnails, actions: Mapping[str, QAction]
+    ) -> None:
+        super().__init__()
+        self._studio, self._gallery, self._thumbnails = studio, gallery, thumbnails
+        self.shelf = "ideas"
+        self.tabs = Segments(SHELVES)
+        self.tabs.chosen.connect(self.open_shelf)
+        self.strength = QComboBox()
+        self.strength.addItems(list(STRENGTHS))
+        self.strength.setCurrentText("Moderate")
+        describe(self.strength, "Strength of the variations")
+        self.strength.activated.connect(self._set_strength)
+        self.more = button(
+            "More", lambda: gallery.more(self.shelf), icon="more", tip="Show the next designs", role="quiet"
+        )
+        self.tiles = Tiles("Gallery", thumbnails, QSize(118, 108), wrap=False)
+        self.tiles.setFixedHeight(116)
+        self.tiles.chosen.connect(lambda number: gallery.choose(gallery.shelves[self.shelf][number]))
+        self.tiles.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.tiles.customContextMenuRequested.connect(self._show_menu)
+        header = row(self.tabs, STRETCH, self.strength, self.more, margins=(3, 0, 3, 0))
+        self.setLayout(column(header, self.tiles, spacing=5))
+        gallery.changed.connect(lambda shelf: self._show() if shelf == self.shelf else None)
+        actions["similar"].triggered.connect(lambda: self.open_shelf("similar"))
+        studio.document.watch(lambda state: state.draft.design, lambda _: self._show(reveal=True))
+
+    def open_shelf(self, shelf: str) -> None:
+        self.shelf = shelf
+        self.tabs.show_choice(shelf)
+        if shelf == "similar":
+            self._gallery.vary()
+        self._show()
+        self.tiles.horizontalScrollBar().setValue(0)
+
+    def _set_strength(self) -> None:
+        self._gallery.strength = STRENGTHS[self.strength.currentText()]
+        self._gallery.vary(again=True)
+
+    def _picture(self, tile: Tile) -> QPixmap | None:
+        return (
+            self._thumbnails.of_scene(self._gallery.styled(tile), tile.draft and tile.draft.azimuth)
+            if tile.scene
+            else None
+        )
+
+    def _show(self, *, reveal: bool = False) -> None:
+        tiles = self._gallery.shelves[self.shelf]
+        problems = [tile.draft.problem if tile.draft else None for tile in tiles]
+        cards = [
+            Card(
+                tile.caption,
+                partial(self._picture, tile),
+                problem or "",
+                self._gallery.is_current(tile),
+                "warning" if problem else "orbit",
+            )
+            for tile, problem in zip(tiles, problems, strict=True)
+        ]
+        self.tiles.empty_text = EMPTY_TEXTS[self.shelf]
+        self.tiles.show_cards(cards)
+        self.more.setVisible(self.shelf in ("ideas", "similar"))
+        self.strength.setVisible(self.shelf == "similar")
+        for number, card in enumerate(cards):
+            if reveal and card.current:
+                self.tiles.scrollToItem(self.tiles.item(number))
+
+    def _show_menu(self, position: QPoint) -> None:
+        number = self.tiles.indexAt(position).row()
+        tile = self._gallery.shelves[self.shelf][number] if number >= 0 else None
+        if not tile or not tile.scene:
+            return
+        menu, scene = QMenu(self), self._gallery.styled(tile)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for slot, name in enumerate(PIN_NAMES):
+            action = menu.addAction(f"Pin as {name}", partial(designing.pin, self._studio, slot, tile.draft))
+            action.setEnabled(bool(tile.draft and designing.can_pin(self._studio, tile.draft)))
+        menu.addSeparator()
+        starred = self._gallery.favourite_of(scene)
+        menu.addAction(
+            "Remove from favourites" if starred else "Add to favourites",
+            partial(self._gallery.toggle_favourite, scene),
+        )
+        menu.popup(self.tiles.viewport().mapToGlobal(position))

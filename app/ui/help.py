@@ -1,0 +1,65 @@
+"""The Help menu's two boxes."""
+
+from importlib.metadata import version
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QWidget
+
+from app.ui.controls import STRETCH, button, column, label, row
+
+GESTURES = {
+    "Design": {
+        "G": "A new design; locked pieces stay",
+        "M": "More like this",
+        "P": "Pin this design for blending",
+        "1 to 4": "Furnished, volume, both, side by side",
+        "5, 6, 7": "3D, plan, inside",
+    },
+    "3D view": {
+        "Drag the background": "Turn the room",
+        "Right-drag or Shift-drag": "Pan",
+        "Scroll, + and −": "Zoom; inside, walk",
+        "0": "Reset the view",
+    },
+    "Pieces": {
+        "Drag, or arrow keys": "Move; Shift turns snapping off",
+        "R, Shift+R, [ and ]": "Rotate by 90° or 15°",
+        "L, Ctrl+D, Delete": "Lock, duplicate, delete",
+    },
+    "Plan": {
+        "Drag a corner or wall": "Reshape; Shift frees a right angle",
+        "Click a length": "Type it exactly",
+        "Double-click a wall": "Add a corner",
+        "Double-click a door or window": "Type its measures",
+    },
+}
+
+
+def _show(parent: QWidget, title: str, body: QLayout) -> None:
+    dialog = QDialog(parent, windowTitle=title)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setLayout(column(body, row(STRETCH, button("Close", dialog.accept)), spacing=14, margins=(20,)))
+    dialog.open()
+
+
+def show_keys(parent: QWidget) -> None:
+    form = QFormLayout(horizontalSpacing=22, verticalSpacing=4)
+    for number, (heading, gestures) in enumerate(GESTURES.items()):
+        title = label(heading, "heading")
+        title.setContentsMargins(0, 10 if number else 0, 0, 0)
+        form.addRow(title)
+        for gesture, effect in gestures.items():
+            form.addRow(label(gesture), label(effect, "muted"))
+    _show(parent, "Mouse and keys", form)
+
+
+def show_about(parent: QWidget) -> None:
+    text = (
+        "Give it a room and it furnishes it. A generative network draws the room as labelled voxels, "
+        "and each blob becomes a piece of furniture."
+    )
+    _show(
+        parent,
+        "About Roomsmith",
+        column(label(f"Roomsmith {version('roomsmith')}", "heading"), label(text, wrap=True)),
+    )

@@ -1,0 +1,301 @@
+"""The window: lays the panels out, and binds the menus to commands."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QMimeData, Qt, QUrl
+from PySide6.QtGui import (
+    QCloseEvent,
+    QDesktopServices,
+    QDragEnterEvent,
+    QDropEvent,
+    QGuiApplication,
+    QKeyEvent,
+)
+from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedLayout, QWidget
+
+from app.state.document import State
+from app.state.settings import log_path
+from app.studio import designing, editing
+from app.studio.exporting import ANIMATION
+from app.studio.files import Files, Recovery
+from app.studio.gallery import Gallery
+from app.studio.sources import Sources
+from app.studio.studio import Studio
+from app.studio.thumbnails import Thumbnails
+from app.ui import help
+from app.ui.actions import CONTENTS, PANELS, VIEWPOINTS, available, fill_menus, make_actions
+from app.ui.blend_panel import BlendPanel
+from app.ui.canvas import Canvas
+from app.ui.catalogue_dialog import CatalogueDialog
+from app.ui.controls import STRETCH, Segments, column, frame, row, rule, scrolling
+from app.ui.design_panel import DesignPanel
+from app.ui.export_dialog import ExportDialog
+from app.ui.file_menu import FileMenu
+from app.ui.gallery_strip import GalleryStrip
+from app.ui.pieces_panel import PiecesPanel
+from app.ui.room_panel import RoomPanel
+from app.ui.sources_dialog import SourcesDialog
+from app.ui.status import StatusBar
+from app.ui.theme import THEMES, apply_theme, set_icon
+from app.ui.toolbar import Toolbar
+from app.ui.volume_panel import VolumePanel
+
+FIRST_SIZE = (1440, 900)
+ROTATIONS = {"rotate": 90, "rotate_back": -90, "rotate_little": 15, "rotate_little_back": -15}
+INSPECTORS = {
+    "pieces": ("Pieces", "The furniture in this design"),
+    "volume": ("Volume", "The voxels behind this design"),
+}
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(acceptDrops=True)
+        self.studio, self._may_close = studio, False
+        self.files, self.gallery, self.sources = Files(studio), Gallery(studio), Sources(studio)
+        self.thumbnails = Thumbnails(studio)
+        self.thumbnails.scale = self.devicePixelRatioF()
+        self.file_menu = FileMenu(studio, self.files, self)
+        self.recovery = Recovery(studio, self.files, self.file_menu.confirm)
+        studio.document.watch(lambda state: state.settings.theme, lambda _: self._restyle())
+        QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
+        self.commands = make_actions(self)
+        fill_menus(self.menuBar(), self.commands, self.file_menu.recent)
+        self._sources_dialog: SourcesDialog | None = None
+        self._build()
+        self._bind()
+        self._restore_layout()
+
+    def _build(self) -> None:
+        """Made in the order that Tab visits them."""
+        studio, commands, thumbnails = self.studio, self.commands, self.thumbnails
+        self.toolbar = Toolbar(studio, commands)
+        self.room_panel, self.design_panel = RoomPanel(studio), DesignPanel(studio, commands)
+        self.canvas = Canvas(studio, commands)
+        self.room_panel.plan.hinted.connect(self.canvas.show_hint)
+        self.inspectors = Segments(INSPECTORS)
+        self.pieces_panel, self.volume_panel = PiecesPanel(studio, thumbnails, commands), VolumePanel(studio)
+        self.gallery_strip = GalleryStrip(studio, self.gallery, thumbnails, commands)
+        self.blend_panel = BlendPanel(studio, self.gallery, thumbnails, commands)
+        self.status = StatusBar(studio)
+        self.setStatusBar(self.status)
+
+        left = column(
+            self.room_panel, rule(), self.design_panel, STRETCH, spacing=10, margins=(14, 12, 14, 8)
+        )
+        left.setStretchFactor(self.room_panel, 20)
+        self._inspector_pages = QStackedLayout()
+        for page in (self.pieces_panel, self.volume_panel):
+            self._inspector_pages.addWidget(scrolling(frame(column(page, margins=(12, 0, 12, 8)), "panel")))
+        right = column(row(self.inspectors, margins=(12, 10, 12, 2)), self._inspector_pages)
+        bottom = row(
+            self.gallery_strip, rule(upright=True), self.blend_panel, spacing=10, margins=(9, 7, 12, 0)
+        )
+        bottom.setStretchFactor(self.gallery_strip, 1)
+        self.blend_panel.setFixedWidth(372)
+        parts = (
+            scrolling(frame(left, "panel")),
+            frame(right, "panel"),
+            frame(column(rule(), bottom, spacing=0), "panel"),
+        )
+        self._panels: dict[str, QWidget] = dict(zip(PANELS, parts, strict=True))
+        parts[0].setMinimumWidth(276)
+        parts[1].setMinimumWidth(276)
+        inner = _splitter(self.canvas, parts[1], stretch=0)
+        beside = column(inner, parts[2], spacing=0)
+        beside.setStretchFactor(inner, 1)
+        outer = _splitter(parts[0], frame(beside), stretch=1)
+        self._splitters = (outer, inner)
+        whole = column(self.toolbar, outer, spacing=0)
+        whole.setStretchFactor(outer, 1)
+        self.setCentralWidget(frame(whole))
+        self.canvas.setFocus()
+
+    def _bind(self) -> None:
+        studio, menu, history = self.studio, self.file_menu, self.studio.history
+        handlers: dict[str, Callable[[], object]] = {
+            "new": menu.new,
+            "open": menu.open,
+            "save": menu.save,
+            "save_as": menu.save_as,
+            "export": self.export,
+            "export_gif": partial(self.export, ANIMATION),
+            "sources": self.show_sources,
+            "quit": self.close,
+            "undo": history.undo,
+            "redo": history.redo,
+            "add": lambda: CatalogueDialog(studio, self.thumbnails, self).open(),
+            "lock": lambda: editing.toggle_lock(studio, studio.state.selection),
+            **{name: partial(editing.rotate, studio, angle) for name, angle in ROTATIONS.items()},
+            "duplicate": partial(editing.duplicate, studio),
+            "delete": partial(editing.delete, studio),
+            "generate": partial(designing.generate, studio),
+            "redo_rest": partial(designing.generate, studio),
+            "turn": partial(designing.turn, studio),
+            "mirror": partial(designing.turn, studio, mirror=True),
+            "pin": partial(designing.pin_next, studio),
+            "favourite": lambda: self.gallery.toggle_favourite(studio.draft.scene),
+            **{name: partial(self._show_content, name) for name in CONTENTS},
+            **{name: partial(studio.document.update, viewpoint=name) for name in VIEWPOINTS},
+            **{name: partial(self._toggle_panel, name) for name in PANELS},
+            **{name: partial(studio.prefer, theme=name) for name in THEMES},
+            "imperial": lambda: studio.prefer(imperial=not studio.state.settings.imperial),
+            "help": partial(help.show_keys, self),
+            "log": lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(log_path())),
+            "about": partial(help.show_about, self),
+        }
+        for name, handler in handlers.items():
+            self.commands[name].triggered.connect(partial(self._run, handler))
+        self.inspectors.chosen.connect(self._choose_inspector)
+        history.indexChanged.connect(self._show_history)
+        self._show_history()
+        self.gallery.changed.connect(self._show_favourite)
+        watch = studio.document.watch
+        watch(available, lambda flags: [self.commands[name].setEnabled(on) for name, on in flags.items()])
+        watch(_ticked, lambda _: self._show_ticks())
+        watch(lambda state: state.draft.design, self._show_favourite)
+        watch(
+            lambda state: state.content,
+            lambda content: self._show_inspector("pieces" if content == "furnished" else "volume"),
+        )
+        watch(
+            lambda state: state.selection,
+            lambda name: isinstance(name, str) and self._show_inspector("pieces"),
+        )
+
+    def _run(self, handler: Callable[[], object], _checked: bool = False) -> None:
+        handler()
+        self._show_ticks()  # Qt unticks a choice that is chosen twice
+
+    def _show_ticks(self) -> None:
+        ticked = _ticked(self.studio.state)
+        for name, action in self.commands.items():
+            action.setChecked(name in ticked)
+        for name, panel in self._panels.items():
+            panel.setHidden(name not in ticked)
+
+    def _show_history(self) -> None:
+        history = self.studio.history
+        for name, possible, text in (
+            ("undo", history.canUndo(), history.undoText()),
+            ("redo", history.canRedo(), history.redoText()),
+        ):
+            self.commands[name].setEnabled(possible)
+            self.commands[name].setText(
+                f"&{name.capitalize()} {text[:1].lower()}{text[1:].replace('&', '&&')}"
+            )
+
+    def _show_favourite(self, _: object) -> None:
+        starred = self.gallery.favourite_of(self.studio.draft.scene)
+        look = ("starred", "changed") if starred else ("star", "text")
+        if self.commands["favourite"].property("icon_name") != look[0]:
+            set_icon(self.commands["favourite"], *look)
+
+    def _show_content(self, content: str) -> None:
+        viewpoint = self.studio.state.viewpoint
+        self.studio.document.update(content=content, viewpoint="orbit" if viewpoint == "plan" else viewpoint)
+
+    def _show_inspector(self, name: str) -> None:
+        self.inspectors.show_choice(name)
+        self._inspector_pages.setCurrentIndex(list(INSPECTORS).index(name))
+
+    def _choose_inspector(self, name: str) -> None:
+        """The view follows, so that what the panel controls can be seen."""
+        if self.studio.state.content in ("furnished", "volume"):
+            self.studio.document.update(content="furnished" if name == "pieces" else "volume")
+        self._show_inspector(name)
+
+    def _toggle_panel(self, name: str) -> None:
+        self.studio.prefer(hidden_panels=sorted(set(self.studio.state.settings.hidden_panels) ^ {name}))
+
+    def _restyle(self) -> None:
+        apply_theme(self.studio.state.settings.theme, self)
+        self.studio.document.update(theme_serial=self.studio.state.theme_serial + 1)
+
+    def _restore_layout(self) -> None:
+        settings = self.studio.state.settings
+        if not self.restoreGeometry(QByteArray.fromBase64(settings.geometry.encode(errors="replace"))):
+            space = QGuiApplication.primaryScreen().availableSize()
+            self.resize(min(FIRST_SIZE[0], space.width()), min(FIRST_SIZE[1], space.height()))
+        for splitter, saved in zip(self._splitters, settings.splitters, strict=False):
+            splitter.restoreState(QByteArray.fromBase64(saved.encode(errors="replace")))
+
+    def export(self, suffix: str = "") -> None:
+        viewport = self.canvas.viewport
+        ExportDialog(self.studio, self, viewport.framing() if viewport else None, suffix).open()
+
+    def show_sources(self) -> None:
+        self._sources_dialog = self._sources_dialog or SourcesDialog(self.studio, self.sources, self)
+        self._sources_dialog.open()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.studio.document.update(tool=None, selection=None)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(_dropped_path(event.mimeData()) is not None)
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        """A scene or room opens; a trained model or a furniture library is added."""
+        if not (path := _dropped_path(event.mimeData())):
+            return
+        event.acceptProposedAction()
+        if path.suffix.lower() == ".safetensors":
+            self.sources.add_model(path)
+        elif path.suffix.lower() == ".sh3f" or path.is_dir():
+            self.show_sources()
+            self.sources.add_library(path)
+        else:
+            self.file_menu.open_path(path)
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self._may_close and not self.studio.history.isClean():
+            event.ignore()
+            self.file_menu.confirm(self.close_without_asking)
+            return
+        self.studio.prefer(
+            geometry=_encoded(self.saveGeometry()),
+            splitters=[_encoded(each.saveState()) for each in self._splitters],
+        )
+        self.hide()  # at once, though the engine may take a moment to let go
+        self.blend_panel.stop()
+        self.gallery.close()
+        self.recovery.close()
+        self.studio.close()
+        if self.canvas.viewport:
+            self.canvas.viewport.shut()
+
+
+def _splitter(first: QWidget, second: QWidget, *, stretch: int) -> QSplitter:
+    splitter = QSplitter(handleWidth=1, childrenCollapsible=False)
+    splitter.addWidget(first)
+    splitter.addWidget(second)
+    splitter.setStretchFactor(stretch, 1)
+    splitter.setSizes([10_000 if index == stretch else 1 for index in range(2)])
+    return splitter
+
+
+def _ticked(state: State) -> set[str]:
+    settings = state.settings
+    units = {"imperial"} if settings.imperial else set()
+    return {
+        state.content,
+        state.viewpoint,
+        settings.theme,
+        *units,
+        *set(PANELS) - set(settings.hidden_panels),
+    }
+
+
+def _encoded(data: QByteArray) -> str:
+    return data.toBase64().toStdString()
+
+
+def _dropped_path(data: QMimeData) -> Path | None:
+    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)

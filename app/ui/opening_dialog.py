@@ -1,0 +1,57 @@
+"""Exact measures for a door or window."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
+
+from app.state import outline
+from app.studio import designing, editing
+from app.studio.studio import Studio
+from app.ui.controls import STRETCH, button, column, label, read_length, row
+from engine.errors import InputError
+from engine.lengths import format_length
+from engine.plan_geometry import wall_of
+from engine.room import Opening
+
+
+class OpeningDialog(QDialog):
+    def __init__(self, studio: Studio, opening: Opening, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(opening.kind.capitalize())
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._studio, self._opening, self._room = studio, opening, editing.shown_room(studio)
+        x, y = wall_of(self._room, opening).direction
+        corner = ("left" if x > 0 else "right") if abs(x) > abs(y) else ("lower" if y > 0 else "upper")
+        names = (
+            f"From the {corner} corner of the plan",
+            "Width",
+            "Bottom, above the floor",
+            "Top, above the floor",
+        )
+        self._measures = outline.opening_measures(self._room, opening)
+        self._fields = [
+            QLineEdit(format_length(value, studio.state.settings.imperial)) for value in self._measures
+        ]
+        form = QFormLayout()
+        for name, field in zip(names, self._fields, strict=True):
+            field.setAccessibleName(name)
+            form.addRow(name, field)
+        self._message = label(role="fault", wrap=True)
+        done = button("Set", self._apply, role="primary")
+        done.setDefault(True)
+        self.setLayout(
+            column(form, self._message, row(STRETCH, button("Cancel", self.reject), done), margins=(16,))
+        )
+
+    def _apply(self) -> None:
+        imperial = self._studio.state.settings.imperial
+        try:
+            measures = [
+                read_length(field.text(), imperial) if field.isModified() else exact
+                for field, exact in zip(self._fields, self._measures, strict=True)
+            ]
+            room = outline.opening_measured(self._room, self._opening, *measures)
+        except InputError as error:
+            self._message.setText(str(error))
+            return
+        designing.set_room(self._studio, room, f"Measure a {self._opening.kind}")
+        self.accept()

@@ -1,0 +1,213 @@
+"""The pieces of the design, and the selected one with its alternatives."""
+
+from collections.abc import Mapping
+from functools import partial
+
+from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
+from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from app.state import edits
+from app.state.document import State
+from app.studio import editing
+from app.studio.studio import Studio
+from app.studio.thumbnails import Thumbnails
+from app.ui.controls import STRETCH, action_button, column, label, row, rule, size_text, tooltip
+from app.ui.piece_input import PIECE_ACTIONS, piece_menu
+from app.ui.theme import current, icon_pixmap
+from app.ui.tiles import Card, Index, Tiles
+from engine.tables import label_colour
+
+NAME = Qt.ItemDataRole.UserRole
+ROW_HEIGHT = 25
+LOCK_WIDTH = 28
+
+
+class _Row(QStyledItemDelegate):
+    """A dot in the class's colour, the name, and marks for a fault and a lock."""
+
+    def __init__(self, studio: Studio, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._studio = studio
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, ROW_HEIGHT)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        state, theme, box = self._studio.state, current(), option.rect
+        if not (piece := edits.find(state.draft.scene, index.data(NAME))):
+            return
+        selected = piece.name == state.selection
+        pointed = piece.name == state.hover or option.state & QStyle.StateFlag.State_HasFocus
+        painter.save()
+        painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+        painter.setPen(Qt.PenStyle.NoPen)
+        if selected or pointed:
+            painter.setBrush(QColor(theme.accent_soft if selected else theme.field))
+            painter.drawRoundedRect(box, 6, 6)
+        painter.setBrush(QColor(*label_colour(piece.label)))
+        painter.drawRoundedRect(box.left() + 8, box.center().y() - 4, 10, 10, 3, 3)
+        faulty = piece.name in state.faulty
+        painter.setPen(
+            QColor(
+                theme.fault
+                if faulty
+                else theme.changed
+                if piece.name in (state.changed or ())
+                else theme.text
+            )
+        )
+        place = box.adjusted(26, 0, -LOCK_WIDTH - 20 * faulty, 0)
+        title = option.fontMetrics.elidedText(index.data(), Qt.TextElideMode.ElideRight, place.width())
+        painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, title)
+        mark = QRect(box.right() - 21, box.center().y() - 7, 16, 16)
+        lock = (
+            ("lock", theme.accent)
+            if piece.locked
+            else ("unlock", theme.muted if selected or pointed else theme.faint)
+        )
+        painter.drawPixmap(mark, icon_pixmap(*lock))
+        if faulty:
+            painter.drawPixmap(mark.translated(-22, 0), icon_pixmap("warning", theme.fault))
+        painter.restore()
+
+
+class PieceList(QListWidget):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio = studio
+        self.setAccessibleName("Pieces")
+        self.setItemDelegate(_Row(studio, self))
+        self.setMouseTracking(True)
+        self.setMinimumHeight(2 * ROW_HEIGHT)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.customContextMenuRequested.connect(self._show_menu)
+        self.itemSelectionChanged.connect(self._select)
+        self.itemEntered.connect(lambda item: studio.document.update(hover=item.data(NAME)))
+        watch = studio.document.watch
+        watch(
+            lambda state: (state.draft.design, state.look, state.selection),
+            lambda _: self._show(studio.state),
+        )
+        watch(lambda state: (state.hover, state.changed), lambda _: self.viewport().update())
+
+    def _show(self, state: State) -> None:
+        pieces = state.draft.scene.pieces if state.draft.scene else ()
+        self.blockSignals(True)
+        while self.count() > len(pieces):
+            self.takeItem(self.count() - 1)
+        self.clearSelection()
+        for number, piece in enumerate(pieces):
+            item = self.item(number) or QListWidgetItem(self)
+            faults = (
+                [fault.message for fault in state.look.faults if piece.name in fault.pieces]
+                if state.look
+                else []
+            )
+            item.setText(edits.title_of(piece))
+            item.setData(NAME, piece.name)
+            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, "Locked" if piece.locked else "")
+            item.setToolTip(
+                tooltip("\n".join(faults) or "Click the lock to keep this piece when you generate again.")
+            )
+            if piece.name == state.selection:
+                self.setCurrentItem(item)
+        self.blockSignals(False)
+        self.viewport().update()
+
+    def _select(self) -> None:
+        editing.select(self._studio, next((item.data(NAME) for item in self.selectedItems()), None))
+
+    def _show_menu(self, position: QPoint) -> None:
+        if self.itemAt(position):
+            piece_menu(self).popup(self.viewport().mapToGlobal(position))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        item = self.itemAt(event.position().toPoint())
+        if item and event.position().x() > self.viewport().width() - LOCK_WIDTH:
+            editing.toggle_lock(self._studio, item.data(NAME))
+        else:
+            super().mousePressEvent(event)
+
+    def leaveEvent(self, _: QEvent) -> None:
+        self._studio.document.update(hover=None)
+
+
+class PiecesPanel(QWidget):
+    def __init__(self, studio: Studio, thumbnails: Thumbnails, actions: Mapping[str, QAction]) -> None:
+        super().__init__()
+        self._studio, self._thumbnails = studio, thumbnails
+        self.list = PieceList(studio)
+        self.redo_rest = action_button(actions["redo_rest"], "Redo the rest")
+        self._title, self._size = label(role="strong"), label(role="small")
+        self._title.setMinimumWidth(1)  # a long name is cut off, and does not widen the panel
+        self.alternatives = Tiles("Alternatives", thumbnails, QSize(80, 88), wrap=True)
+        self.alternatives.setMinimumHeight(90)
+        self.alternatives.empty_text = "No other model fits here."
+        self.alternatives.chosen.connect(self._swap)
+        tools = [action_button(actions[name]) for name in PIECE_ACTIONS]
+        self._details = QWidget()
+        self._details.setLayout(
+            column(
+                rule(),
+                2,
+                column(self._title, self._size, spacing=1),
+                row(*tools, STRETCH, spacing=3),
+                label("Swap for", "small"),
+                self.alternatives,
+                spacing=4,
+            )
+        )
+        self._advice = label("Click a piece to move, swap or lock it.", "small", wrap=True)
+        buttons = row(action_button(actions["add"], "Add"), self.redo_rest)
+        layout = column(self.list, self._advice, buttons, self._details)
+        layout.setStretchFactor(self.list, 2)
+        layout.setStretchFactor(self._details, 3)
+        self.setLayout(layout)
+        studio.document.watch(self._shown, lambda _: self._show(studio.state))
+
+    @staticmethod
+    def _shown(state: State) -> object:
+        style = state.draft.scene and state.draft.scene.style
+        return (
+            state.selected_piece,
+            id(state.draft.alternatives),
+            style,
+            state.settings.imperial,
+            state.inventory,
+        )
+
+    def _show(self, state: State) -> None:
+        piece = state.selected_piece
+        self._details.setVisible(piece is not None)
+        self._advice.setVisible(piece is None)
+        if not piece:
+            return
+        entry = state.inventory.entries.get(piece.model)
+        self._title.setText(entry.title if entry else edits.title_of(piece))
+        self._title.setToolTip(tooltip(piece.model))
+        self._size.setText(size_text(piece.size, state.settings.imperial))
+        self.alternatives.show_cards(
+            [
+                Card(
+                    f"distance {other.chamfer:.2f}\ncollision {other.collision:.0%}",
+                    partial(self._thumbnails.of_model, other.entry),
+                    f"{other.entry.title}\n{size_text(other.entry.size, state.settings.imperial)}\n"
+                    "Distance: from the generated shape, in voxels. Collision: overlap with its neighbours.",
+                    current=other.entry.id == piece.model,
+                )
+                for other in state.draft.alternatives.get(piece.name, ())
+            ]
+        )
+
+    def _swap(self, number: int) -> None:
+        if piece := self._studio.state.selected_piece:
+            editing.swap(self._studio, self._studio.draft.alternatives[piece.name][number])

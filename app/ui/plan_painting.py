@@ -1,0 +1,218 @@
+"""Draws a room from above: walls, openings, furniture, lengths and the camera."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from math import dist
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
+
+from app.state.camera import EYE_FOV, Eye, heading
+from app.state.document import State
+from app.ui.theme import current, icon_pixmap, tint
+from engine.catalogue.shell import hinged_at_start, span_on
+from engine.lengths import format_length
+from engine.plan_geometry import corners_of, wall_of
+from engine.room import Opening, Point2, Room, Wall
+from engine.scene import Piece
+from engine.tables import label_colour
+
+EYE_REACH = 34  # pixels from the camera to the handle that aims it
+OVERHEAD = 1.25  # a piece that starts above this is drawn as an outline
+
+
+@dataclass(frozen=True)
+class Paper:
+    """Metres to pixels and back."""
+
+    scale: float
+    origin: QPointF  # where (0, 0) is drawn
+    large: bool
+
+    @classmethod
+    def fitting(cls, room: Room, size: QSizeF, large: bool) -> "Paper":
+        left, bottom, right, top = room.polygon.bounds
+        margin = 74 if large else 27
+        across, down = max(size.width() - 2 * margin, 20), max(size.height() - 2 * margin, 20)
+        scale = min(across / (right - left), down / (top - bottom))
+        x, y = size.width() / 2 - scale * (left + right) / 2, size.height() / 2 + scale * (bottom + top) / 2
+        return cls(scale, QPointF(x, y - (8 if large else 0)), large)
+
+    @property
+    def wall_width(self) -> float:
+        return 9 if self.large else 5
+
+    def at(self, point: Iterable[float]) -> QPointF:
+        x, y = point
+        return self.origin + QPointF(x, -y) * self.scale
+
+    def metres(self, point: QPointF) -> Point2:
+        return (point.x() - self.origin.x()) / self.scale, (self.origin.y() - point.y()) / self.scale
+
+    def polygon(self, points: Iterable[Iterable[float]]) -> QPolygonF:
+        return QPolygonF([self.at(point) for point in points])
+
+    def beside(self, wall: Wall, along: float, outside: float) -> QPointF:
+        """`outside` pixels behind a wall's inner face."""
+        return self.at(wall.point(along, -outside / self.scale))
+
+    def length_centre(self, wall: Wall) -> QPointF:
+        return self.beside(wall, wall.length / 2, 30 if self.large else 15)
+
+    def shows_length(self, wall: Wall) -> bool:
+        return wall.length * self.scale > (24 if self.large else 36)
+
+    def aim(self, eye: Eye) -> QPointF:
+        return self.at(eye.place + heading(eye.yaw, 0)[:2] * EYE_REACH / self.scale)
+
+
+def _pen(colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+    return QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.MiterJoin)
+
+
+def paint_shell(painter: QPainter, paper: Paper, room: Room) -> None:
+    theme, floor = current(), paper.polygon(room.outline)
+    painter.setPen(_pen(theme.wall, 2 * paper.wall_width))
+    painter.drawPolygon(floor)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme.floor))
+    painter.drawPolygon(floor)
+
+
+def paint_wall(painter: QPainter, paper: Paper, wall: Wall) -> None:
+    """Lit up, under the pointer."""
+    painter.setPen(_pen(current().accent, paper.wall_width))
+    painter.drawLine(*(paper.beside(wall, along, paper.wall_width / 2) for along in (0, wall.length)))
+
+
+def paint_piece(painter: QPainter, paper: Paper, piece: Piece, state: State, faulty: bool) -> None:
+    theme, colour = current(), QColor(*label_colour(piece.label))
+    plan, overhead = paper.polygon(corners_of(piece)), piece.bottom > OVERHEAD
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(tint(theme.floor, 0.0 if overhead else 0.9))
+    painter.drawPolygon(plan)
+    painter.setBrush(tint(colour, 0.12 if overhead else 0.45 if piece.name == state.hover else 0.28))
+    painter.setPen(_pen(colour, 1.1, Qt.PenStyle.DashLine if overhead else Qt.PenStyle.SolidLine))
+    painter.drawPolygon(plan)
+    width, depth, _ = piece.size
+    if not overhead and depth * paper.scale > 12 and not piece.footprint:  # a band marks its back
+        band = min(0.09, depth / 6)
+        painter.setPen(_pen(tint(colour, 0.55), band * paper.scale))
+        painter.drawLine(*(paper.at(piece.to_room(x, (depth - band) / 2)) for x in (-width / 2, width / 2)))
+    marks = (
+        (piece.name in (state.changed or ()), theme.changed),
+        (piece.name == state.selection, theme.accent),
+        (faulty, theme.fault),
+    )
+    for grow, mark in enumerate(colour for on, colour in marks if on):
+        painter.setBrush(tint(mark, 0.14))
+        painter.setPen(_pen(mark, 3.0 - grow * 1.5 if paper.large else 2.0))
+        painter.drawPolygon(plan)
+
+
+def paint_caption(painter: QPainter, paper: Paper, piece: Piece, *, named: bool) -> None:
+    theme, box = current(), paper.polygon(corners_of(piece)).boundingRect()
+    text = (piece.kind if piece.kind and piece.label == "cabinet" else piece.label).replace("_", " ")
+    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+    needed = QFontMetricsF(painter.font()).boundingRect(box, flags, text)
+    named = named and needed.width() < box.width() - 2 and needed.height() < box.height()
+    if named:
+        painter.setPen(QColor(theme.text))
+        painter.drawText(box, flags, text)
+    if piece.locked:
+        side = 16 if paper.large else 12
+        spot = QRectF(0, 0, side, side)
+        spot.moveCenter(box.center() - QPointF(0, needed.height() / 2 + 8 if named else 0))
+        painter.drawPixmap(spot.toRect(), icon_pixmap("lock", theme.text))
+
+
+def paint_opening(painter: QPainter, paper: Paper, room: Room, opening: Opening, lit: bool) -> None:
+    theme, wall = current(), wall_of(room, opening)
+    near, far = span_on(wall, opening)
+    middle = QLineF(*(paper.beside(wall, along, paper.wall_width / 2) for along in (near, far)))
+    painter.setPen(_pen(theme.floor, paper.wall_width + 1))
+    painter.drawLine(middle)
+    colour = theme.accent if lit else theme.glass if opening.kind == "window" else theme.muted
+    if opening.kind == "window":
+        painter.setPen(_pen(tint(colour, 0.35), paper.wall_width))
+        painter.drawLine(middle)
+        painter.setPen(_pen(colour, 1.6))
+        painter.drawLine(middle)
+    else:
+        hinge, reach = (near, far - near) if hinged_at_start(wall, opening) else (far, near - far)
+        angles = np.linspace(0, np.pi / 2, 16)
+        leaf = min(abs(reach), 1.0) * np.sign(reach)
+        arc = [wall.point(hinge + leaf * np.cos(angle), abs(leaf) * np.sin(angle)) for angle in angles]
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(tint(colour, 0.12))
+        painter.drawPolygon(paper.polygon([wall.point(hinge), *arc]))
+        painter.setPen(_pen(colour, 0.9))
+        painter.drawPolyline(paper.polygon(arc))
+        painter.setPen(_pen(colour, 2))
+        painter.drawLine(paper.at(wall.point(hinge)), paper.at(arc[-1]))
+    if lit:
+        for end in (middle.p1(), middle.p2()):
+            paint_handle(painter, end, 3.5, False)
+
+
+def paint_opening_measures(
+    painter: QPainter, paper: Paper, room: Room, opening: Opening, imperial: bool
+) -> None:
+    """Its width and its distances from both corners, inside the room."""
+    wall = wall_of(room, opening)
+    stops = [0.0, *span_on(wall, opening), wall.length]
+    for start, end in pairwise(stops):
+        if (end - start) * paper.scale > 34:
+            centre = paper.beside(wall, (start + end) / 2, -13)
+            _paint_text(
+                painter, wall, centre, format_length(end - start, imperial), current().accent, current().floor
+            )
+
+
+def paint_length(painter: QPainter, paper: Paper, wall: Wall, imperial: bool, lit: bool, ground: str) -> None:
+    theme = current()
+    if paper.large:
+        painter.setPen(_pen(theme.faint))
+        painter.drawLine(paper.beside(wall, 0, 30), paper.beside(wall, wall.length, 30))
+        for along in (0, wall.length):
+            painter.drawLine(paper.beside(wall, along, 25), paper.beside(wall, along, 35))
+    colour = theme.accent if lit else theme.text if paper.large else theme.muted
+    _paint_text(
+        painter, wall, paper.length_centre(wall), format_length(wall.length, imperial), colour, ground
+    )
+
+
+def _paint_text(painter: QPainter, wall: Wall, centre: QPointF, text: str, colour: str, ground: str) -> None:
+    """Along the wall, and never upside down."""
+    angle = -np.degrees(np.arctan2(wall.direction[1], wall.direction[0]))
+    size = QFontMetricsF(painter.font()).size(0, text) + QSizeF(8, 0)
+    box = QRectF(-size.width() / 2, -size.height() / 2, size.width(), size.height())
+    painter.save()
+    painter.translate(centre)
+    painter.rotate((angle + 90.5) % 180 - 90.5)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(ground))
+    painter.drawRoundedRect(box, 4, 4)
+    painter.setPen(QColor(colour))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+    painter.restore()
+
+
+def paint_handle(painter: QPainter, centre: QPointF, radius: float, lit: bool) -> None:
+    painter.setPen(_pen(current().accent, 1.6))
+    painter.setBrush(QColor(current().accent if lit else current().panel))
+    painter.drawEllipse(centre, radius, radius)
+
+
+def paint_eye(painter: QPainter, paper: Paper, eye: Eye) -> None:
+    centre, aim = paper.at(eye.place), paper.aim(eye)
+    reach = dist(centre.toTuple(), aim.toTuple())
+    cone = QPainterPath(centre)
+    cone.arcTo(
+        QRectF(centre.x() - reach, centre.y() - reach, 2 * reach, 2 * reach), eye.yaw - EYE_FOV / 2, EYE_FOV
+    )
+    painter.fillPath(cone, tint(current().accent, 0.3))
+    paint_handle(painter, centre, 6, True)
+    paint_handle(painter, aim, 3.5, False)

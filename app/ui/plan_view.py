@@ -1,0 +1,343 @@
+"""The plan: shape the room, put doors and windows on its walls, and move furniture."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from math import atan2, degrees
+from typing import Any, Literal
+
+from PySide6.QtCore import QEvent, QLineF, QPointF, QSizeF, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QMenu, QWidget
+from shapely import Point
+
+from app.state import outline
+from app.state.camera import Eye
+from app.state.document import State
+from app.studio import designing, editing
+from app.studio.studio import Studio
+from app.ui import plan_painting as paint
+from app.ui.controls import Field, read_length
+from app.ui.opening_dialog import OpeningDialog
+from app.ui.piece_input import NUDGE, arrow_of, piece_menu
+from app.ui.theme import current, tint
+from engine.errors import InputError
+from engine.lengths import format_length
+from engine.plan_geometry import distance_to_wall, wall_of
+from engine.room import Opening, Point2, Room, Wall
+
+REACH = 8  # pixels
+Cursor = Qt.CursorShape
+HINTS = {
+    "corner": "Drag the corner. Hold Shift to leave the right angle.",
+    "wall": "Drag the wall, or double-click to add a corner.",
+    "length": "Click to type an exact length.",
+    "opening": "Drag it along the walls, or double-click to type its measures.",
+    "end": "Drag to change its width.",
+    "piece": "Drag to move it. Hold Shift not to snap.",
+    "eye": "Drag the camera.",
+    "aim": "Drag to aim the camera.",
+}
+
+
+@dataclass(frozen=True)
+class Target:
+    kind: str  # a key of HINTS
+    subject: Any = None  # an index, an opening, a piece's name, or an opening and its other end
+
+
+class PlanView(QWidget):
+    hinted = Signal(str)
+
+    def __init__(self, studio: Studio, *, large: bool) -> None:
+        super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
+        self.setAccessibleName("Plan" if large else "Small plan")
+        self._studio, self._large = studio, large
+        self._target: Target | None = None
+        self._preview: Opening | None = None  # where the door or window tool would put one
+        self._pressed: QPointF | None = None
+        self._drag: Callable[[Point2, bool], None] | None = None
+        self._held: paint.Paper | None = None  # the scale stays put while something is dragged
+        self._wall_typed = 0
+        self._editor = Field("Wall length", "Type a length, such as 3.45 or 11' 4\"")
+        self._editor.setParent(self)
+        self._editor.hide()
+        self._editor.entered.connect(self._set_length)
+        self._editor.editingFinished.connect(self._editor.hide)
+        studio.document.watch(self._drawn, lambda _: self.update())
+
+    @staticmethod
+    def _drawn(state: State) -> object:
+        marks = state.selection, state.hover, state.changed, state.tool, state.look
+        return state.draft, marks, _eye_of(state), state.settings.imperial, state.theme_serial
+
+    @property
+    def paper(self) -> paint.Paper:
+        return self._held or paint.Paper.fitting(
+            self._studio.draft.request.room, QSizeF(self.size()), self._large
+        )
+
+    @property
+    def _grid(self) -> float:
+        return outline.IMPERIAL_GRID if self._studio.state.settings.imperial else outline.GRID
+
+    def paintEvent(self, _: QPaintEvent) -> None:
+        state, room, paper, target = (
+            self._studio.state,
+            editing.shown_room(self._studio),
+            self.paper,
+            self._target,
+        )
+        scene, imperial, faulty = state.draft.scene, state.settings.imperial, state.faulty
+        ground = current().canvas if self._large else current().field
+        with QPainter(self) as painter:
+            painter.setRenderHints(
+                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+            )
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(tint(ground, 1))
+            painter.drawRoundedRect(self.rect(), 8, 8)
+            font = self.font()
+            font.setPixelSize(12 if self._large else 10)
+            painter.setFont(font)
+            paint.paint_shell(painter, paper, room)
+            if target and target.kind in ("wall", "length") and target.subject < len(room.walls):
+                paint.paint_wall(painter, paper, room.walls[target.subject])
+            if scene:
+                painter.setOpacity(1.0 if scene.room.outline == room.outline else 0.3)
+                for piece in sorted(scene.pieces, key=lambda piece: (piece.bottom, piece.top)):
+                    paint.paint_piece(painter, paper, piece, state, piece.name in faulty)
+                for piece in scene.pieces:
+                    paint.paint_caption(painter, paper, piece, named=self._large and piece.bottom < 0.05)
+                painter.setOpacity(1.0)
+            added = (
+                scene.room.openings if scene and not state.working else ()
+            )  # a door, where the user gave none
+            for opening in dict.fromkeys((*(room.openings or ()), *(added or ()))):
+                lit = opening == state.selection or target == Target("opening", opening)
+                paint.paint_opening(painter, paper, room, opening, lit)
+            if state.tool and self._preview:
+                paint.paint_opening(painter, paper, room, self._preview, True)
+            for index, wall in enumerate(room.walls):
+                if paper.shows_length(wall):
+                    paint.paint_length(
+                        painter, paper, wall, imperial, target == Target("length", index), ground
+                    )
+            for index, wall in enumerate(room.walls):
+                paint.paint_handle(
+                    painter,
+                    paper.at(wall.start),
+                    5 if self._large else 3.5,
+                    target == Target("corner", index),
+                )
+            if isinstance(measured := self._preview if state.tool else state.selection, Opening):
+                paint.paint_opening_measures(painter, paper, room, measured, imperial)
+            if eye := _eye_of(state):
+                paint.paint_eye(painter, paper, eye)
+
+    def _target_at(self, position: QPointF) -> Target | None:
+        state, room, paper = self._studio.state, editing.shown_room(self._studio), self.paper
+        point, reach = paper.metres(position), REACH / paper.scale
+
+        def near(spot: QPointF, radius: float = REACH) -> bool:
+            return QLineF(spot, position).length() <= radius
+
+        def on(wall: Wall) -> bool:
+            return distance_to_wall(wall, point) < reach * 1.3 and wall.locate(point)[1] < reach * 0.35
+
+        if (eye := _eye_of(state)) and (near(paper.at(eye.place)) or near(paper.aim(eye))):
+            return Target("eye" if near(paper.at(eye.place)) else "aim")
+        for index, wall in enumerate(room.walls):
+            if near(paper.at(wall.start)):
+                return Target("corner", index)
+        for opening in room.openings or ():
+            wall = wall_of(room, opening)
+            if on(wall) and distance_to_wall(Wall(opening.start, opening.end), point) < reach * 1.3:
+                for end, other in ((opening.start, opening.end), (opening.end, opening.start)):
+                    if opening == state.selection and near(paper.beside(wall, wall.locate(end)[0], 3), 6):
+                        return Target("end", (opening, other))
+                return Target("opening", opening)
+        for index, wall in enumerate(room.walls):
+            if on(wall):
+                return Target("wall", index)
+        for index, wall in enumerate(room.walls):
+            if paper.shows_length(wall) and near(paper.length_centre(wall), 19):
+                return Target("length", index)
+        pieces = state.draft.scene.pieces if state.draft.scene else ()
+        under = [piece for piece in pieces if piece.polygon.distance(Point(point)) < reach / 4]
+        return Target("piece", min(under, key=lambda piece: piece.polygon.area).name) if under else None
+
+    def _point_at(self, position: QPointF) -> None:
+        state, room = self._studio.state, self._studio.draft.request.room
+        target, self._preview = None if state.tool else self._target_at(position), None
+        if state.tool:
+            with suppress(InputError):
+                self._preview = _last(
+                    outline.opening_added(room, state.tool, self.paper.metres(position), self._grid)
+                )
+        if target != self._target or state.tool:
+            self._target = target
+            self.hinted.emit(HINTS[target.kind] if target else "")
+            self.update()
+        cursor = Cursor.CrossCursor if state.tool else Cursor.OpenHandCursor if target else Cursor.ArrowCursor
+        if target and target.kind == "wall":
+            x, y = room.walls[target.subject].direction
+            cursor = Cursor.SizeVerCursor if abs(x) > abs(y) else Cursor.SizeHorCursor
+        self.setCursor(Cursor.IBeamCursor if target and target.kind == "length" else cursor)
+        self._studio.document.update(hover=target.subject if target and target.kind == "piece" else None)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        studio, point = self._studio, self.paper.metres(event.position())
+        self._point_at(event.position())
+        target = self._target
+        if kind := studio.state.tool:
+            self._add_opening(kind, point)
+        elif target and target.kind == "length":
+            self._type_length(target.subject)
+        else:
+            if not target or target.kind in ("piece", "opening"):
+                editing.select(studio, target.subject if target else None)
+            self._pressed, self._drag = event.position(), self._grab(target, point) if target else None
+
+    def _grab(self, target: Target, grip: Point2) -> Callable[[Point2, bool], None]:
+        """What dragging `target` does, given the pointer and whether Shift is down."""
+        studio, grid, reach, subject = self._studio, self._grid, REACH / self.paper.scale, target.subject
+        room, shown, piece = studio.draft.request.room, editing.shown_room(studio), editing.Drag(studio, grip)
+
+        def drag(point: Point2, free: bool) -> None:
+            eye = studio.state.eye
+            if target.kind == "piece":
+                piece.to(point, snap=not free)
+            elif target.kind == "corner":
+                moved = outline.corner_moved(room, subject, point, grid, reach, free=free)
+                designing.set_room(studio, moved, "Move a corner", "outline")
+            elif target.kind == "wall":
+                wall = room.walls[subject]
+                shift = outline.snapped_shift(
+                    room, subject, wall.locate(point)[1] - wall.locate(grip)[1], grid, reach
+                )
+                designing.set_room(studio, outline.wall_moved(room, subject, shift), "Move a wall", "outline")
+            elif target.kind == "opening":
+                x, y = (outline.middle(subject)[axis] + point[axis] - grip[axis] for axis in (0, 1))
+                self._set_opening(outline.opening_moved(shown, subject, (x, y), grid), "Move", "opening")
+            elif target.kind == "end":
+                self._set_opening(
+                    outline.opening_stretched(shown, *subject, point, grid), "Resize", "opening"
+                )
+            elif eye and target.kind == "eye":
+                studio.document.update(eye=eye.placed(room, point))
+            elif eye:
+                yaw = degrees(atan2(point[1] - eye.place[1], point[0] - eye.place[0]))
+                studio.document.update(eye=eye.turned(yaw - eye.yaw, 0))
+
+        return drag
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if not self._drag or self._pressed is None:
+            self._point_at(event.position())
+        elif self._held or QLineF(self._pressed, event.position()).length() > 3:
+            self._held = self.paper
+            try:
+                self._drag(
+                    self._held.metres(event.position()),
+                    bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier),
+                )
+            except InputError as error:  # it stays where it last could be
+                self.hinted.emit(str(error))
+
+    def mouseReleaseEvent(self, _: QMouseEvent) -> None:
+        self._drag = self._pressed = self._held = self._target = None
+        self._studio.end_gesture()
+        self.update()
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        target = self._target_at(event.position())
+        if target and target.kind == "wall":
+            self._split(target.subject, self.paper.metres(event.position()))
+        elif target and target.kind == "opening":
+            OpeningDialog(self._studio, target.subject, self).open()
+
+    def leaveEvent(self, _: QEvent) -> None:
+        self._target = self._preview = None
+        self._studio.document.update(hover=None)
+        self.hinted.emit("")
+        self.update()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._editor.hide()
+            self._studio.document.update(tool=None, selection=None)
+        elif arrow := arrow_of(event):
+            editing.nudge(self._studio, (arrow[0] * NUDGE, arrow[1] * NUDGE))
+        else:
+            super().keyPressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        studio, point = self._studio, self.paper.metres(QPointF(event.pos()))
+        if not (target := self._target_at(QPointF(event.pos()))):
+            return
+        if target.kind in ("piece", "opening"):
+            editing.select(studio, target.subject)
+        menu = piece_menu(self) if target.kind == "piece" else QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        if target.kind in ("wall", "length"):
+            menu.addAction("Type its length…", partial(self._type_length, target.subject))
+            menu.addAction("Add a door here", partial(self._add_opening, "door", point))
+            menu.addAction("Add a window here", partial(self._add_opening, "window", point))
+            menu.addAction("Add a corner here", partial(self._split, target.subject, point))
+        elif target.kind == "corner":
+            remove = partial(outline.corner_removed, index=target.subject)
+            menu.addAction(
+                "Remove this corner", partial(designing.change_room, studio, "Remove a corner", remove)
+            )
+        elif target.kind == "opening":
+            menu.addAction("Type its measures…", lambda: OpeningDialog(studio, target.subject, self).open())
+            menu.addAction("Delete", partial(editing.delete, studio))
+        menu.popup(event.globalPos())
+
+    def _add_opening(self, kind: Literal["door", "window"], point: Point2) -> None:
+        try:
+            self._set_opening(
+                outline.opening_added(self._studio.draft.request.room, kind, point, self._grid), "Add"
+            )
+            self._studio.document.update(tool=None)
+        except InputError as error:
+            self._studio.report(error)
+
+    def _set_opening(self, room: Room, verb: str, gesture: str | None = None) -> None:
+        designing.set_room(self._studio, room, f"{verb} a {_last(room).kind}", gesture)
+        self._studio.document.update(selection=_last(room))
+
+    def _split(self, index: int, point: Point2) -> None:
+        designing.change_room(
+            self._studio, "Add a corner", lambda room: outline.wall_split(room, index, point, self._grid)
+        )
+
+    def _type_length(self, index: int) -> None:
+        wall, editor, self._wall_typed = self._studio.draft.request.room.walls[index], self._editor, index
+        centre = self.paper.length_centre(wall).toPoint()
+        editor.show_text(format_length(wall.length, self._studio.state.settings.imperial))
+        editor.setGeometry(min(max(centre.x() - 38, 0), self.width() - 76), max(centre.y() - 13, 0), 76, 26)
+        editor.show()
+        editor.selectAll()
+        editor.setFocus()
+
+    def _set_length(self, text: str) -> None:
+        def change(room: Room) -> Room:
+            length = read_length(text, self._studio.state.settings.imperial)
+            return outline.with_wall_length(room, self._wall_typed % len(room.walls), length)
+
+        designing.change_room(self._studio, "Set a wall's length", change)
+        self.setFocus()
+
+
+def _eye_of(state: State) -> Eye | None:
+    return state.eye if state.show_eye or state.viewpoint == "inside" else None
+
+
+def _last(room: Room) -> Opening:
+    assert room.openings
+    return room.openings[-1]

@@ -1,0 +1,151 @@
+"""The room: its type, size, shape, doors and windows."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QPointF, QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+
+from app.state import outline
+from app.state.document import State
+from app.studio import designing, editing
+from app.studio.studio import Studio
+from app.ui.controls import STRETCH, Field, button, column, describe, icon_button, label, read_length, row
+from app.ui.plan_view import PlanView
+from app.ui.theme import current
+from engine.errors import InputError
+from engine.lengths import format_length
+from engine.room import Room
+from engine.tables import read_table
+
+SIDES = ("Width", "Depth", "Height")
+
+
+def _shape_icon(corners: list[list[float]]) -> QIcon:
+    pixmap = QPixmap(72, 72)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QPen(QColor(current().text), 4.5, j=Qt.PenJoinStyle.RoundJoin))
+        # Shallow features are deepened, to show at this size.
+        painter.drawPolygon(
+            QPolygonF(
+                [QPointF(7 + 58 * x, 61 - 50 * (y if y in (0, 1) else min(y, 0.66))) for x, y in corners]
+            )
+        )
+    return QIcon(pixmap)
+
+
+class RoomPanel(QWidget):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio = studio
+        self.type = QComboBox()
+        describe(self.type, "Room type")
+        self.type.activated.connect(lambda: designing.set_room_type(studio, self.type.currentData()))
+        self.sides = [Field(name, "Type a length, such as 4.2, 420 cm or 13' 9\"") for name in SIDES]
+        for axis, field in enumerate(self.sides):
+            field.entered.connect(partial(self._set_side, axis))
+        self.shapes = {
+            name: icon_button("", shape["title"], partial(self._set_shape, name))
+            for name, shape in read_table("room_shapes").items()
+        }
+        self.units = button("", self._switch_units, role="quiet")
+        describe(self.units, "Units", "Switch between metres, and feet and inches")
+        self.plan = PlanView(studio, large=False)
+        self.plan.setMinimumHeight(168)
+        self.plan.setMaximumHeight(300)
+        self.tools = {
+            kind: button(
+                kind.capitalize(),
+                partial(self._toggle_tool, kind),
+                icon=kind,
+                tip=f"Click a wall to add a {kind}",
+            )
+            for kind in ("door", "window")
+        }
+        for tool in self.tools.values():
+            tool.setCheckable(True)
+        self.automatic = QCheckBox("Auto", focusPolicy=Qt.FocusPolicy.TabFocus)
+        describe(
+            self.automatic,
+            "Automatic doors and windows",
+            "Let Roomsmith put the door and windows where each layout leaves room",
+        )
+        self.automatic.clicked.connect(self._set_automatic)
+
+        sides = [
+            column(label(name, "small"), field, spacing=2)
+            for name, field in zip(SIDES, self.sides, strict=True)
+        ]
+        layout = column(
+            row(label("Room", "heading"), 14, self.type),
+            row(*sides),
+            row(*self.shapes.values(), STRETCH, self.units, spacing=1),
+            self.plan,
+            row(*self.tools.values(), STRETCH, self.automatic, spacing=5),
+        )
+        layout.itemAt(0).layout().setStretchFactor(self.type, 1)  # type: ignore[union-attr]
+        layout.setStretchFactor(self.plan, 1)
+        self.setLayout(layout)
+        watch = studio.document.watch
+        watch(
+            lambda state: (state.draft.request.room, state.settings.imperial, state.inventory),
+            lambda _: self._show(studio.state),
+        )
+        watch(lambda state: state.tool, self._show_tool)
+        watch(lambda state: state.theme_serial, lambda _: self._draw_shapes())
+
+    def _show(self, state: State) -> None:
+        room, imperial = state.draft.request.room, state.settings.imperial
+        titles = {name: room_type.title for name, room_type in state.inventory.room_types.items()}
+        titles.setdefault(room.type, room.type)
+        if list(titles) != [self.type.itemData(index) for index in range(self.type.count())]:
+            self.type.clear()
+            for name, title in titles.items():
+                self.type.addItem(title, name)
+        self.type.setCurrentIndex(self.type.findData(room.type))
+        for field, length in zip(self.sides, (*outline.extent(room), room.height), strict=True):
+            field.show_text(format_length(length, imperial))
+        self.units.setText("Feet" if imperial else "Metres")
+        self.automatic.setChecked(room.openings is None)
+
+    def _show_tool(self, tool: str | None) -> None:
+        for kind, each in self.tools.items():
+            each.setChecked(kind == tool)
+
+    def _draw_shapes(self) -> None:
+        for name, each in self.shapes.items():
+            each.setIcon(_shape_icon(read_table("room_shapes")[name]["corners"]))
+            each.setIconSize(QSize(21, 21))
+
+    def _set_side(self, axis: int, text: str) -> None:
+        def change(room: Room) -> Room:
+            length = read_length(text, self._studio.state.settings.imperial)
+            if not 0.5 <= length <= outline.LONGEST_SIDE:
+                raise InputError(
+                    f"A room cannot measure {format_length(length)}. For another unit, write it: 420 cm."
+                )
+            size = [*outline.extent(room), room.height]
+            size[axis] = length
+            return outline.with_height(room, length) if axis == 2 else outline.resized(room, size[0], size[1])
+
+        designing.change_room(self._studio, f"Set the {SIDES[axis].lower()}", change)
+
+    def _set_shape(self, name: str) -> None:
+        designing.change_room(self._studio, "Change the shape", partial(outline.shaped, shape=name))
+
+    def _switch_units(self) -> None:
+        self._studio.prefer(imperial=not self._studio.state.settings.imperial)
+
+    def _toggle_tool(self, kind: str) -> None:
+        self._studio.document.update(tool=None if self._studio.state.tool == kind else kind)
+        self.plan.setFocus()  # so that Escape puts the tool down
+
+    def _set_automatic(self, automatic: bool) -> None:
+        room = editing.shown_room(self._studio)
+        text = "Free the doors and windows" if automatic else "Fix the doors and windows"
+        designing.set_room(
+            self._studio, replace(room, openings=None if automatic else room.openings or ()), text
+        )

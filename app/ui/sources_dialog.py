@@ -1,0 +1,98 @@
+"""The user's furniture libraries and trained models."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+
+from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QProgressBar, QPushButton, QWidget
+
+from app.studio.sources import Sources
+from app.studio.studio import Studio
+from app.ui.controls import STRETCH, button, column, label, row, rule, tooltip
+from app.ui.file_dialogs import ask_for_path
+
+
+class PathList(QListWidget):
+    def __init__(self, name: str, remove: Callable[[Path], None]) -> None:
+        super().__init__(accessibleName=name, objectName="boxed")
+        self._paths: list[Path] = []
+        self.remove_button: QPushButton = button("Remove", lambda: remove(self._paths[self.currentRow()]))
+        self.remove_button.setEnabled(False)
+        self.currentRowChanged.connect(lambda number: self.remove_button.setEnabled(number >= 0))
+
+    def show_paths(self, paths: Iterable[Path | str]) -> None:
+        self.clear()
+        self._paths = [Path(path) for path in paths]
+        for path in self._paths:
+            QListWidgetItem(path.name, self).setToolTip(tooltip(str(path)))
+
+
+class SourcesDialog(QDialog):
+    def __init__(self, studio: Studio, sources: Sources, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("Libraries and models")
+        self.libraries = PathList("Libraries", sources.remove_library)
+        self.models = PathList("Models", sources.remove_model)
+        self._progress = QProgressBar(textVisible=False, accessibleName="Indexing")
+        self._indexing = QWidget()
+        self._indexing.setLayout(
+            row(label("Indexing…", "muted"), self._progress, button("Stop", sources.cancel))
+        )
+        self._indexing.hide()
+        self._message = label(role="muted", wrap=True)
+
+        def adder(text: str, kinds: str | None, add: Callable[[Path], None]) -> QPushButton:
+            return button(
+                f"{text}…",
+                lambda: ask_for_path(self, text, studio.state.settings.folder, kinds, add),
+                icon="add",
+            )
+
+        self.setLayout(
+            column(
+                label("Furniture libraries", "heading"),
+                label(
+                    "A Sweet Home 3D library (.sh3f), ShapeNetCore, 3D-FUTURE, or a folder of meshes "
+                    "sorted by class. Their models are used first, and the built-in ones fill the gaps.",
+                    "muted",
+                    wrap=True,
+                ),
+                self.libraries,
+                self._indexing,
+                row(
+                    adder("Add a file", "Sweet Home 3D libraries (*.sh3f)", sources.add_library),
+                    adder("Add a folder", None, sources.add_library),
+                    STRETCH,
+                    self.libraries.remove_button,
+                ),
+                6,
+                rule(),
+                6,
+                label("Trained models", "heading"),
+                label(
+                    "A model from roomsmith-trainer takes over its room type, or adds a new one.",
+                    "muted",
+                    wrap=True,
+                ),
+                self.models,
+                row(
+                    adder("Add a model", "Layout models (*.safetensors)", sources.add_model),
+                    STRETCH,
+                    self.models.remove_button,
+                ),
+                6,
+                self._message,
+                row(STRETCH, button("Done", self.accept, role="primary")),
+                margins=(18,),
+            )
+        )
+        self.resize(520, 520)
+        sources.progressed.connect(self._show_progress)
+        studio.indexer.busy_changed.connect(lambda: self._indexing.setVisible(sources.indexing))
+        watch = studio.document.watch
+        watch(lambda state: state.inventory.libraries, self.libraries.show_paths)
+        watch(lambda state: state.settings.models, self.models.show_paths)
+        watch(lambda state: " ".join(n.text for n in state.notices if not n.choices), self._message.setText)
+
+    def _show_progress(self, done: int, total: int) -> None:
+        self._progress.setRange(0, total)
+        self._progress.setValue(done)

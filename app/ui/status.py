@@ -1,0 +1,120 @@
+"""What the window says: notices over the view, and the status bar."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QMenu, QProgressBar, QStatusBar, QWidget
+
+from app.state.document import Notice, State
+from app.state.workshop import Look
+from app.studio import editing
+from app.studio.studio import Studio
+from app.ui.controls import button, clear, column, frame, icon_button, label, row, tooltip
+from app.ui.theme import set_icon
+
+BUSY_AFTER_MS = 250  # quicker work would only make the bar flicker
+
+
+class Notices(QWidget):
+    """The studio's notices, why a request failed, and what a reopened design lacks."""
+
+    def __init__(self, studio: Studio, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._studio = studio
+        self._dismissed: set[str] = set()
+        self._cards = column(spacing=6)
+        self.setLayout(self._cards)
+        self.texts: list[str] = []
+        studio.document.watch(lambda state: (state.notices, _remarks(state)), lambda _: self._show())
+
+    def _show(self) -> None:
+        state = self._studio.state
+        remarks = _remarks(state)
+        self._dismissed &= {text for text, _ in remarks}
+        notices = [Notice(text, alarming) for text, alarming in remarks if text not in self._dismissed]
+        notices += [notice for notice in state.notices if all(notice.text != text for text, _ in remarks)]
+        clear(self._cards)
+        self.texts = [notice.text for notice in notices]
+        for notice in notices:
+            text = label(notice.text, wrap=True)
+            text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+            choices = [button(title, partial(self._answer, notice, act)) for title, act in notice.choices]
+            close = icon_button("close", "Dismiss", partial(self._answer, notice, None))
+            layout = row(text, *choices, close, margins=(13, 6, 6, 6))
+            layout.setStretchFactor(text, 1)
+            card = frame(layout, "card")
+            card.setProperty("alarming", notice.alarming)
+            card.setAccessibleName(notice.text)
+            self._cards.addWidget(card)
+            card.show()
+        self.setVisible(bool(notices))
+        self.place()
+
+    def place(self) -> None:
+        room = self.parentWidget().width()  # type: ignore[union-attr]
+        width = min(room - 110, 580)
+        self.setGeometry((room - width) // 2, 12, width, max(self._cards.heightForWidth(width), 0))
+        self.raise_()
+
+    def _answer(self, notice: Notice, act: object) -> None:
+        self._dismissed.add(notice.text)
+        self._studio.dismiss(notice)
+        self._show()
+        if callable(act):
+            act()
+
+
+def _remarks(state: State) -> tuple[tuple[str, bool], ...]:
+    draft = state.draft
+    notes = [(" ".join(draft.design.notes), False)] if draft.design and draft.design.notes else []
+    return (*([(draft.problem, True)] if draft.problem else []), *notes)
+
+
+class StatusBar(QStatusBar):
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._studio = studio
+        self.faults = button("", self._list_faults, role="quiet")
+        self.faults.setAccessibleName("Faults")
+        self.summary, self.device = label(role="muted"), label(role="muted")
+        self.summary.setMinimumWidth(1)
+        self.busy = QProgressBar(maximum=0, textVisible=False)
+        self.busy.setAccessibleName("Working")
+        self.busy.setFixedWidth(70)
+        self._show_busy = QTimer(self, singleShot=True, interval=BUSY_AFTER_MS)
+        self._show_busy.timeout.connect(self.busy.show)
+        self.setContentsMargins(4, 0, 10, 0)
+        self.addWidget(self.faults)
+        self.addWidget(self.summary, 1)
+        self.addPermanentWidget(self.busy)
+        self.addPermanentWidget(self.device)
+        studio.document.watch(
+            lambda state: (state.look, state.milliseconds), lambda shown: self._show(*shown)
+        )
+        studio.document.watch(lambda state: state.working, self._set_working)
+
+    def _set_working(self, working: bool) -> None:
+        self.busy.hide()
+        (self._show_busy.start if working else self._show_busy.stop)()
+
+    def _show(self, look: Look | None, milliseconds: float) -> None:
+        self.faults.setVisible(look is not None)
+        if not look:
+            self.summary.setText("Starting…")
+            return
+        count, pieces = len(look.faults), len(look.scene.pieces)
+        self.faults.setText(" No faults" if not count else f" {count} {'fault' if count == 1 else 'faults'}")
+        set_icon(self.faults, *(("warning", "fault") if count else ("check", "accent")))
+        sound = "Nothing overlaps, doors open, and every piece can be reached."
+        self.faults.setToolTip(tooltip("\n".join(fault.message for fault in look.faults) or sound))
+        facts = f"{pieces} {'piece' if pieces == 1 else 'pieces'}"
+        self.summary.setText(look.faults[0].message if count else facts)
+        self.device.setText(f"{look.device_note or look.device.upper()}  ·  {milliseconds:.0f} ms")
+
+    def _list_faults(self) -> None:
+        look, menu = self._studio.state.look, QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for fault in look.faults if look else ():
+            first = next(iter(fault.pieces), None)
+            menu.addAction(fault.message.replace("&", "&&"), partial(editing.select, self._studio, first))
+        menu.popup(self.faults.mapToGlobal(self.faults.rect().topLeft()))

@@ -1,0 +1,183 @@
+"""The 3D view: what it draws. Importing this brings in VTK, which the first window does not wait for."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QColor, QResizeEvent
+from PySide6.QtWidgets import QWidget
+from pyvistaqt import QtInteractor
+
+from app.render.stage import Stage
+from app.state.camera import Lens, Orbit
+from app.state.document import State
+from app.state.edits import find
+from app.state.voxels import coloured_voxels
+from app.state.workshop import Look
+from app.studio.studio import Studio
+from app.ui.controls import column
+from app.ui.theme import current
+from engine.mesh import Colour, Node, placement
+from engine.scene import Scene
+
+GHOST_OPACITY = 0.42
+SHARPEN_MS = 220  # after the last movement
+
+
+def _rgb(colour: str) -> Colour:
+    value = QColor(colour)
+    return value.redF(), value.greenF(), value.blueF()
+
+
+def _following(look: Look, scene: Scene | None) -> Iterator[Node]:
+    """The look's nodes where `scene` has its pieces, so that a drag never waits for the engine."""
+    shifts = {}
+    for old in look.scene.pieces if scene is not look.scene else ():
+        if (new := find(scene, old.name)) and (new.model, new.size) == (old.model, old.size) and new != old:
+            shifts[old.name] = placement(new.position, new.yaw) @ np.linalg.inv(
+                placement(old.position, old.yaw)
+            )
+    for node in look.nodes:
+        shift = shifts.get(node.host or node.name)
+        yield node if shift is None else replace(node, matrix=shift @ node.matrix)
+
+
+class Viewport(QWidget):
+    """One plotter with two renderers on one camera; the second is drawn only side by side."""
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__()
+        self._studio = studio
+        self.plotter = QtInteractor(self, shape=(1, 2), border=False, lighting="none", auto_update=False)
+        self.plotter.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self.plotter.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.plotter.setAcceptDrops(False)
+        self.setLayout(column(self.plotter))
+        self.plotter.subplot(0, 1)
+        self.beside = Stage(self.plotter)
+        self.plotter.subplot(0, 0)
+        self.stage = Stage(self.plotter)
+        self.orbit = Orbit()
+        self.home = 0.0  # the azimuth that `orbit` turns from
+        self.nodes: tuple[Node, ...] = ()  # on the main stage
+        self.voxels: np.ndarray | None = None  # the mask of those shown
+        self._sharpen = QTimer(self, singleShot=True, interval=SHARPEN_MS)
+        self._sharpen.timeout.connect(self._draw_finely)
+        watch = studio.document.watch
+        watch(lambda state: state.theme_serial, lambda _: self._show_theme())
+        watch(
+            lambda state: (state.look, state.content, studio.gesture == "move" and state.draft),
+            lambda _: self._show_nodes(),
+        )
+        watch(
+            lambda state: state.content != "furnished" and (state.look, state.voxels, state.content),
+            lambda _: self._show_voxels(),
+        )
+        watch(self._marks, self._show_marks)
+        watch(self._framing, lambda _: self.aim())
+
+    def _framing(self, state: State) -> object:
+        # While a wall is dragged, designs come and go; the camera stays put until the hand lets go.
+        azimuth = state.look and not self._studio.gesture and state.look.azimuth
+        room = state.look and state.look.scene.room
+        return (
+            room,
+            azimuth,
+            state.content == "split",
+            state.viewpoint,
+            state.viewpoint == "inside" and state.eye,
+        )
+
+    @property
+    def panes(self) -> int:
+        return 2 if self._studio.state.content == "split" else 1
+
+    @property
+    def lens(self) -> Lens | None:
+        framing = self.framing()
+        return framing(self.width() / self.panes / max(self.height(), 1)) if framing else None
+
+    def framing(self) -> Callable[[float], Lens] | None:
+        """The camera as it is now, for a picture of any aspect."""
+        state = self._studio.state
+        if not state.look:
+            return None
+        if state.viewpoint == "inside" and state.eye:
+            return partial(state.eye.lens, state.look.scene.room)
+        return partial(self.orbit.lens, state.look.scene.room, home=self.home)
+
+    def aim(self, orbit: Orbit | None = None) -> None:
+        """Point the cameras. Once the user has turned the room, it stays turned that way."""
+        self.orbit, look = orbit or self.orbit, self._studio.state.look
+        if look and not self.orbit.turn and not self._studio.gesture:
+            self.home = look.azimuth
+        self.stage.renderer.SetViewport(0, 0, 1 / self.panes, 1)
+        self.beside.renderer.SetDraw(self.panes == 2)
+        if lens := self.lens:
+            for stage in (self.stage, self.beside):
+                stage.look(lens.view)
+        self.plotter.update()
+
+    def hurry(self) -> None:
+        """Draw without anti-aliasing until things stop moving."""
+        self.stage.set_quality(fine=False)
+        self._sharpen.start()
+
+    def shut(self) -> None:
+        self._sharpen.stop()
+        self.plotter.close()
+
+    def resizeEvent(self, _: QResizeEvent) -> None:
+        self.aim()
+
+    def _draw_finely(self) -> None:
+        if self._studio.gesture and self._studio.state.working:
+            self._sharpen.start()
+        else:
+            self.stage.set_quality(fine=True)
+            self.plotter.update()
+
+    def _show_theme(self) -> None:
+        for stage in (self.stage, self.beside):
+            stage.set_background(_rgb(current().canvas))
+        self._show_marks(self._marks(self._studio.state))
+
+    def _show_nodes(self) -> None:
+        state = self._studio.state
+        if not (look := state.look):
+            return
+        nodes = tuple(_following(look, state.draft.scene if self._studio.gesture == "move" else look.scene))
+        shell = tuple(node for node in nodes if node.role not in ("piece", "decor"))
+        self.nodes = shell if state.content == "volume" else nodes
+        self.stage.show(self.nodes, look.scene.room)
+        self.beside.show(shell if state.content == "split" else (), look.scene.room)
+        if self._studio.gesture:
+            self.hurry()
+        self.plotter.update()
+
+    def _show_voxels(self) -> None:
+        state, self.voxels = self._studio.state, None
+        self.stage.hide_voxels()
+        self.beside.hide_voxels()
+        if state.content != "furnished" and state.look and (volume := state.look.design.volume):
+            self.voxels, colours = coloured_voxels(state.look.design, state.voxels)
+            stage = self.beside if state.content == "split" else self.stage
+            stage.show_voxels(
+                volume.frame, self.voxels, colours, GHOST_OPACITY if state.content == "ghost" else 1.0
+            )
+        self.plotter.update()
+
+    @staticmethod
+    def _marks(state: State) -> tuple[frozenset[str], ...]:
+        selected, hovered = (
+            frozenset([name] if isinstance(name, str) else []) for name in (state.selection, state.hover)
+        )
+        return state.faulty, state.changed or frozenset(), selected, hovered - selected
+
+    def _show_marks(self, marks: tuple[frozenset[str], ...]) -> None:
+        colours = {"fault": "#f0402a", "changed": "#ffb31a", "selected": "#14b8a6", "hover": "#c8f5ee"}
+        for (group, colour), names in zip(colours.items(), marks, strict=True):
+            self.stage.highlight(group, names, _rgb(colour))
+        self.plotter.update()

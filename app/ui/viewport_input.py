@@ -1,0 +1,155 @@
+"""The 3D view: what the mouse and keyboard do in it."""
+
+from math import degrees, radians, tan
+
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+
+from app.state.camera import Orbit, Ray, Vector, axes, first_eye, pick
+from app.state.voxels import voxel_on, voxel_text
+from app.studio import designing, editing
+from app.studio.studio import Studio
+from app.ui.piece_input import NUDGE, arrow_of, piece_menu
+from app.ui.viewport import Viewport
+
+Button = Qt.MouseButton
+SLOP = 4  # pixels that a click may wander
+DEGREES_A_PIXEL = 0.35
+KEY_TURN = 8.0
+STRIDE = 0.25
+
+
+class InteractiveViewport(Viewport):
+    hinted = Signal(str)
+
+    def __init__(self, studio: Studio) -> None:
+        super().__init__(studio)
+        self.setAccessibleName("3D view")
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)  # the right button also pans
+        self._pressed: QPointF | None = None
+        self._last = QPointF()
+        self._moving = False
+        self._drag: tuple[editing.Drag, float] | None = None  # and the height at which the piece is held
+
+    def reset(self) -> None:
+        if look := self._studio.state.look:
+            self._studio.document.update(eye=first_eye(look.scene))
+        self.aim(Orbit())
+
+    def _ray(self, position: QPointF) -> Ray | None:
+        lens, x = self.lens, position.x() / self.width() * self.panes
+        return (
+            lens.ray(
+                x - 1 if x > 1 and self.panes == 2 and not self._drag else x, position.y() / self.height()
+            )
+            if lens
+            else None
+        )
+
+    def _over_volume(self, position: QPointF) -> bool:
+        return self.voxels is not None and (self.panes == 1 or position.x() > self.width() / 2)
+
+    def piece_at(self, position: QPointF) -> tuple[str, Vector] | None:
+        ray, hidden = self._ray(position), self.stage.hidden()
+        if not ray or position.x() > self.width() / self.panes:
+            return None
+        return pick((node for node in self.nodes if node.name not in hidden), ray)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._pressed = self._last = event.position()
+        self._moving, self._drag = False, None
+        hit = self.piece_at(event.position()) if event.button() == Button.LeftButton else None
+        # Inside, furniture fills the view, so only a piece that is already selected is dragged.
+        if hit and (self._studio.state.viewpoint == "orbit" or hit[0] == self._studio.state.selection):
+            x, y, z = hit[1].tolist()
+            editing.select(self._studio, hit[0])
+            self._drag = editing.Drag(self._studio, (x, y)), z
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        position, shift = event.position(), bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        if self._pressed is None or not event.buttons():
+            self._hover(position)
+            return
+        self._moving |= (position - self._pressed).manhattanLength() > SLOP
+        if not self._moving:
+            return
+        step, self._last = position - self._last, position
+        self.hurry()
+        if self._drag:
+            ray = self._ray(position)
+            if ray and (point := ray.at_height(self._drag[1])):
+                self._drag[0].to(point, snap=not shift)
+        elif self._studio.state.viewpoint == "inside":
+            fov = self.lens.fov if self.lens else 60
+            self._turn(
+                *(degrees(value * 2 * tan(radians(fov) / 2) / self.height()) for value in step.toTuple())
+            )
+        elif event.buttons() & Button.LeftButton and not shift:
+            self._turn(-step.x() * DEGREES_A_PIXEL, step.y() * DEGREES_A_PIXEL)
+        else:
+            self.aim(self.orbit.panned(-step.x() / self.height(), step.y() / self.height()))
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        if self._pressed is not None and not self._moving and not self._drag:
+            hit = self.piece_at(event.position())
+            editing.select(self._studio, hit[0] if hit else None)
+            if hit and event.button() == Button.RightButton:
+                piece_menu(self).popup(event.globalPosition().toPoint())
+        self._pressed = self._drag = None
+        self._studio.end_gesture()
+
+    def _hover(self, position: QPointF) -> None:
+        hit, ray, look = self.piece_at(position), self._ray(position), self._studio.state.look
+        self._studio.document.update(hover=hit[0] if hit else None)
+        self.setCursor(Qt.CursorShape.OpenHandCursor if hit else Qt.CursorShape.ArrowCursor)
+        text = "Drag to move it.  R rotates, L locks, Delete removes." if hit else ""
+        volume = look and look.design.volume
+        if volume and ray and self.voxels is not None and self._over_volume(position):
+            cell = voxel_on(volume.frame, self.voxels, ray.origin, ray.direction)
+            text = voxel_text(volume, cell) if cell else text
+        self.hinted.emit(text)
+
+    def leaveEvent(self, _: QEvent) -> None:
+        self._studio.document.update(hover=None)
+        self.hinted.emit("")
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self._approach(event.angleDelta().y() / 120)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        studio, lens, arrow = self._studio, self.lens, arrow_of(event)
+        if arrow and lens and studio.state.selected_piece:
+            # Along whichever of the room's axes looks most like that way on screen.
+            x, y, _ = axes(lens.focus - lens.position)[0].tolist()
+            x, y = (round(x / abs(x)), 0) if abs(x) > abs(y) else (0, round(y / abs(y)))
+            editing.nudge(
+                studio, ((arrow[0] * x - arrow[1] * y) * NUDGE, (arrow[0] * y + arrow[1] * x) * NUDGE)
+            )
+        elif arrow and studio.state.viewpoint == "inside" and arrow[1]:
+            self._approach(arrow[1])
+        elif arrow:
+            self._turn(-arrow[0] * KEY_TURN, arrow[1] * KEY_TURN)
+        elif event.key() in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
+            self._approach(-1 if event.key() == Qt.Key.Key_Minus else 1)
+        elif event.key() == Qt.Key.Key_Space:
+            designing.generate(studio)
+        else:
+            super().keyPressEvent(event)
+
+    def _turn(self, left: float, up: float) -> None:
+        state = self._studio.state
+        self.hurry()
+        if state.viewpoint == "inside" and state.eye:
+            self._studio.document.update(eye=state.eye.turned(left, up))
+        else:
+            self.aim(self.orbit.turned(left, up))
+
+    def _approach(self, steps: float) -> None:
+        state = self._studio.state
+        self.hurry()
+        if state.viewpoint == "inside" and state.eye and state.look:
+            self._studio.document.update(eye=state.eye.walked(state.look.scene.room, steps * STRIDE))
+        else:
+            self.aim(self.orbit.zoomed(1.12**steps))
