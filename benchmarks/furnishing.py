@@ -105,7 +105,8 @@ def _placement(designs: Sequence[Design], catalogue: Catalogue) -> str:
             if boxes_meet(guest, host) and may_nest(guest, host) and not rule_for(guest.label).sinks_in:
                 nested, crossing = nested + 1, crossing + meshes_intersect(guest, host, catalogue)
     return (
-        f"{1 - dropped / instances:.1%} of {instances} instances furnished, median shift {median(shifts):.2f} voxels, "
+        f"{1 - dropped / instances:.1%} of {instances} instances furnished, "
+        f"median shift {median(shifts):.2f} voxels, "
         f"{crossing} of {nested} nested pairs intersect as meshes"
     )
 

@@ -34,7 +34,7 @@ class Rule:
     order: int
     speck: float
     mounts: tuple[Mount, ...]
-    split: Literal["whole", "rectangles", "tiers", "rows"]
+    split: Literal["never", "oversize", "rectangles", "tiers", "rows"]
     niche_for: Labels
     turns: int
     wall: Literal["always", "often", "never"]
@@ -51,6 +51,8 @@ class Rule:
     in_run: bool
     fills: bool
     seats: Labels
+    narrowest: float
+    alone: float
     sole: bool
     sinks_in: float
 

@@ -6,7 +6,6 @@ from dataclasses import replace
 import shapely
 from shapely import Polygon
 
-from engine.furnishing.along_walls import NARROWEST_CUT
 from engine.furnishing.site import SQUEEZE, Placed, Site, make_piece
 from engine.room import Room
 from engine.scene import Piece
@@ -95,7 +94,7 @@ def _variants(placed: Placed, *, slides: bool) -> Iterator[Placed]:
     thin = depth if placed.rule.in_run else min(depth, max(entry.size[1] * SQUEEZE, placed.rule.length[0]))
     changes = [(0.0, 0.0, width, thin)] if thin < depth else []
     if slides and entry.made_to_measure:
-        cuts = [cut for cut in (0.25, 0.6) if width - cut >= NARROWEST_CUT]
+        cuts = [cut for cut in (0.25, 0.6) if width - cut >= placed.rule.narrowest]
         changes += [(way * cut / 2, 0.0, width - cut, thin) for cut in cuts for way in (-1, 1)]
     if slides and not placed.rule.in_run:
         narrow = width if entry.made_to_measure else min(width, entry.size[0] * SQUEEZE)

@@ -10,7 +10,6 @@ from engine.plan_geometry import Span, span_within, yaw_facing
 UNDER_CEILING = 0.02
 NEARLY_CENTRED = 0.4  # metres
 ABOVE = 0.14  # between a hung piece and what stands below it
-NARROWEST_CUT = 0.4  # made-to-measure furniture
 
 
 def against_wall(site: Site, job: Job, option: Option, host: Placed | None = None) -> Iterator[Placed]:
@@ -19,7 +18,7 @@ def against_wall(site: Site, job: Job, option: Option, host: Placed | None = Non
     assert backing
     wall, (width, depth, height) = backing.wall, entry.size
     if entry.made_to_measure:
-        width = clamp(backing.span[1] - backing.span[0], NARROWEST_CUT, rule.length[1])
+        width = clamp(backing.span[1] - backing.span[0], 1.5 * rule.narrowest, rule.length[1])
     middle, lined_up = _target(site, option, width, host)
     for bottom, fitted_height in _levels(site, job, option, (middle - width / 2, middle + width / 2), height):
         for fitted_depth in (depth,) if rule.in_run or bottom else (depth, depth * SQUEEZE):
@@ -103,7 +102,7 @@ def _slots(
     backing, entry, rule = option.backing, option.entry, option.rule
     assert backing
     least = (
-        max(NARROWEST_CUT, width * 0.4) if entry.made_to_measure else width * (1 if rule.in_run else SQUEEZE)
+        max(rule.narrowest, width * 0.4) if entry.made_to_measure else width * (1 if rule.in_run else SQUEEZE)
     )
     least = max(least, min(width, rule.length[0]))
     considerate = free.spans
@@ -155,6 +154,6 @@ def _less_what_others_need(site: Site, own: Backing, span: Span) -> Span:
                 and span[0] - 0.2 < backing.middle < span[1] + 0.2
             ):
                 width = backing.span[1] - backing.span[0]
-                need = max(0.42, width * 0.85) if job.rule.split == "whole" else width * 0.5
+                need = max(0.42, width * 0.85) if job.rule.split in ("never", "oversize") else width * 0.5
                 low, high = (low + need, high) if backing.middle < own.middle else (low, high - need)
     return low, high

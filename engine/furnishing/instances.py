@@ -20,6 +20,7 @@ Box = tuple[slice, slice, slice]
 NEIGHBOURS = np.ones((3, 3, 3), bool)
 STANDS_BELOW = 0.65  # metres: a blob that starts lower has lost its legs, and stands on the floor
 OVERHEAD = 1.7
+STEP = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,11 +56,13 @@ def find_instances(volume: Volume, largest: Callable[[str], tuple[float, float]]
         if bounds is None:
             continue
         label = volume.classes[channel - 1]
+        length, breadth = (1.15 * side / stride + 1 for side in largest(label))
+        if rule_for(label).split == "never":
+            length = breadth = np.inf
         blobs, _ = ndimage.label(volume.labels[bounds] == channel, NEIGHBOURS)
         for number, box in enumerate(ndimage.find_objects(blobs), 1):
             mask = blobs[box] == number
             x, y, z = (outer.start + inner.start for outer, inner in zip(bounds, box, strict=True))
-            length, breadth = (1.15 * side / stride + 1 for side in largest(label))
             parts = [
                 piece
                 for part in _split(grid, label, mask, (x, y, z))
@@ -75,7 +78,7 @@ def find_instances(volume: Volume, largest: Callable[[str], tuple[float, float]]
 
 def _split(grid: "_Grid", label: str, mask: Mask, corner: Cell) -> list[Mask]:
     rule, stride = rule_for(label), grid.frame.stride
-    if rule.split == "whole" or mask.size <= 8:
+    if rule.split in ("never", "oversize") or mask.size <= 8:
         return [mask]
     if rule.split == "rows":
         return splitting.by_rows(mask, stride)
@@ -127,13 +130,6 @@ class _Grid:
         if mounts[0] == "floor":
             z0 = 0
         points = self.frame.to_room([(x0, y0, z0), (x1, y0, z0), (x1, y1, z1), (x0, y1, z1)]).tolist()
-        xs, ys, zs = slice(x0 + 1, x1 + 1), slice(y0 + 1, y1 + 1), slice(z0, z1)
-        sides = (
-            self.solid[xs, y0, zs],
-            self.solid[x1 + 1, ys, zs],
-            self.solid[xs, y1 + 1, zs],
-            self.solid[x0, ys, zs],
-        )
         x, y, z = ((a + b) / 2 for a, b in zip(points[0], points[2], strict=True))
         return Instance(
             label,
@@ -146,7 +142,19 @@ class _Grid:
             centre=(x, y, z),
             bottom=points[0][2],
             top=points[2][2],
-            hemmed=tuple(int(np.count_nonzero(side)) / side.size for side in sides),
+            hemmed=self._hemmed((x0, y0, z0), (x1, y1, z1)),
+        )
+
+    def _hemmed(self, low: Cell, high: Cell) -> tuple[float, ...]:
+        """How blocked each side is: wholly by what touches it, and mostly by what is within a step."""
+        (x0, y0, z0), (x1, y1, z1), step = low, high, max(1, int(STEP / self.frame.stride))
+        across_x, across_y = self.solid[x0 + 1 : x1 + 1, :, z0:z1], self.solid[:, y0 + 1 : y1 + 1, z0:z1]
+        across_x = across_x.swapaxes(0, 1)
+        outwards = across_x[y0::-1], across_y[x1 + 1 :], across_x[y1 + 1 :], across_y[x0::-1]
+        return tuple(
+            (0.3 * int(np.count_nonzero(rows[0])) + 0.7 * int(np.count_nonzero(rows[:step].any(0))))
+            / rows[0].size
+            for rows in outwards
         )
 
     def _mounts(self, label: str, low: Cell, high: Cell) -> tuple[Mount, ...]:

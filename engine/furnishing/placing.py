@@ -20,6 +20,7 @@ from engine.plan_geometry import distance_to_box
 
 OFF_THE_WALL = 0.35  # cost of standing free, for a piece that often backs onto a wall
 BACK_TO_A_WALL = 2.5  # and of doing so with its back all but at one
+FRAGMENTS = 0.45  # metres: nobody puts two stoves, or two lamps, this close
 
 
 def place(site: Site, job: Job) -> None:
@@ -42,7 +43,8 @@ def part_of(site: Site, job: Job) -> Placed | None:
     for placed in site.labelled([instance.label]):
         piece = placed.piece
         level = piece.bottom - site.stride <= instance.centre[2] <= piece.top + site.stride
-        if level and not job.rule.twins and distance_to_box(piece, instance.centre) < site.stride / 4:
+        within = FRAGMENTS if job.rule.split == "never" else 0.0 if job.rule.twins else site.stride / 4
+        if level and distance_to_box(piece, instance.centre) < within:
             return placed
     return None
 
@@ -66,7 +68,8 @@ def _mounted(site: Site, job: Job, mount: Mount) -> Placed | None:
         return against_wall(site, job, option) if option.backing else on_open_floor(site, job, option)
 
     sizes = FEW_SIZES if rule.wall == "never" else SIZES_TRIED
-    return site.cheapest(ranked(job, kinship(site, job, mount), _stances(site, job, mount), sizes), fit)
+    costs = kinship(site, job, mount) + job.match.stock.alone
+    return site.cheapest(ranked(job, costs, _stances(site, job, mount), sizes), fit)
 
 
 def _stances(site: Site, job: Job, mount: Mount) -> list[Stance]:

@@ -35,6 +35,7 @@ class Stock:
         self.row_of = {entry.id: row for row, entry in enumerate(entries)}
         self.designs = np.array([zlib.crc32(entry.design.encode()) for entry in entries], np.uint64)
         self.areas = np.array([entry.size[0] * entry.size[1] for entry in entries])
+        self.alone = np.array([rule_for(e.label, e.kind).alone for e in entries], np.float32)
         self._masks: dict[object, Mask] = {}
         self._fixed_rows = [row for row, entry in enumerate(entries) if not entry.made_to_measure]
         self._cut_rows = [row for row, entry in enumerate(entries) if entry.made_to_measure]

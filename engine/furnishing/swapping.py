@@ -47,12 +47,8 @@ def swap(scene: Scene, name: str, alternative: Alternative, catalogue: Catalogue
     new = make_piece(entry, (*old.to_room(0, back), bottom), (width, depth, height), old.yaw, name)
 
     former = catalogue.entry(old.model)
-    rise = (
-        new.bottom
-        + height * (entry.surface or 1)
-        - old.bottom
-        - old.size[2] * ((former and former.surface) or 1)
-    )
+    level = old.bottom + old.size[2] * (former.surface or 1 if former else 1)
+    rise = new.bottom + height * (entry.surface or 1) - level
     changed = {name: replace(new, locked=old.locked)}
     for rider in riders(scene.pieces, name):
         x, y = to_local(old, rider.position)

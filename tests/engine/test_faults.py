@@ -58,11 +58,19 @@ def test_a_sound_room_has_no_faults_and_all_its_relations_hold():
         (changed("cabinet_1", yaw=270), "faces a wall", ("cabinet_1",)),
         (changed("cabinet_1", position=(0.3, 2.7, 0)), "blocks a door", ("cabinet_1",)),
         (changed("cabinet_1", position=(4.5, 2.0, 0), yaw=270), "hides a window", ("cabinet_1",)),
-        (changed("television_1", position=(4.995, 1.0, 1.0), size=(1, 0.01, 0.6), yaw=270), "hides a window", ("television_1",)),
-        (changed("curtain_1", position=(2.5, 3.9, 1.7), size=(1, 0.1, 0.8), yaw=0), "curtain without a window", ("curtain_1",)),
+        (
+            changed("television_1", position=(4.995, 1.0, 1.0), size=(1, 0.01, 0.6), yaw=270),
+            "hides a window",
+            ("television_1",),
+        ),
+        (
+            changed("curtain_1", position=(2.5, 3.9, 1.7), size=(1, 0.1, 0.8), yaw=0),
+            "curtain without a window",
+            ("curtain_1",),
+        ),
         (changed("chair_1", size=(0.5, 0.5, 1.5)), "odd size", ("chair_1",)),
     ],
-)  # fmt: skip
+)
 def test_each_fault_is_found_and_named(scene, kind, names):
     assert [(fault.kind, fault.pieces) for fault in find_faults(scene)] == [(kind, names)]
 

@@ -17,7 +17,7 @@ def catalogue():
 
 @pytest.fixture(scope="session")
 def paint():
-    """A room's volume from (label, x0, x1, y0, y1, z0, z1) blocks of voxels; later ones paint over, None erases."""
+    """A volume from (label, x0, x1, y0, y1, z0, z1) blocks; later ones paint over, and None erases."""
 
     def volume(room, *blocks, classes=None):
         kind = room_types().get(room.type, room_types()["bedroom"])

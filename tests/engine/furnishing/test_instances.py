@@ -28,10 +28,16 @@ def boxes(catalogue, paint):
 @pytest.mark.parametrize(
     ("room", "blocks"),
     [
-        pytest.param(BEDROOM, [("cabinet", 0, 8, 0, 3, 0, 11), ("cabinet", 8, 13, 0, 2, 0, 4)], id="wardrobe and chest"),
-        pytest.param(BEDROOM, [("cabinet", 0, 8, 0, 2, 0, 2), ("cabinet", 8, 12, 0, 2, 0, 5)], id="stand and chest"),
+        pytest.param(
+            BEDROOM, [("cabinet", 0, 8, 0, 3, 0, 11), ("cabinet", 8, 13, 0, 2, 0, 4)], id="wardrobe and chest"
+        ),
+        pytest.param(
+            BEDROOM, [("cabinet", 0, 8, 0, 2, 0, 2), ("cabinet", 8, 12, 0, 2, 0, 5)], id="stand and chest"
+        ),
         pytest.param(BEDROOM, [("bed", 2, 9, 0, 10, 0, 3), ("bed", 9, 16, 0, 10, 0, 3)], id="twin beds"),
-        pytest.param(BEDROOM, [("curtain", 0, 10, 0, 1, 0, 12), ("curtain", 0, 1, 1, 8, 0, 12)], id="corner curtains"),
+        pytest.param(
+            BEDROOM, [("curtain", 0, 10, 0, 1, 0, 12), ("curtain", 0, 1, 1, 8, 0, 12)], id="corner curtains"
+        ),
         pytest.param(KITCHEN, [("chair", x, x + 3, 6, 9, 0, 4) for x in (4, 7, 10)], id="row of chairs"),
         pytest.param(
             KITCHEN,
@@ -44,7 +50,7 @@ def boxes(catalogue, paint):
             id="tall, base and wall units",
         ),
     ],
-)  # fmt: skip
+)
 def test_touching_pieces_of_one_class_come_apart(boxes, room, blocks):
     assert boxes(room, *blocks) == sorted(blocks)
 
@@ -70,8 +76,13 @@ def test_what_is_under_its_class_minimum_is_a_speck(catalogue, paint):
 
 @pytest.mark.parametrize(
     ("block", "mount"),
-    [((8, 10, 0, 2, 3, 5), "surface"), ((14, 16, 0, 2, 0, 8), "floor"), ((14, 16, 12, 14, 11, 14), "ceiling"), ((20, 22, 0, 1, 7, 9), "wall")],
-)  # fmt: skip
+    [
+        ((8, 10, 0, 2, 3, 5), "surface"),
+        ((14, 16, 0, 2, 0, 8), "floor"),
+        ((14, 16, 12, 14, 11, 14), "ceiling"),
+        ((20, 22, 0, 1, 7, 9), "wall"),
+    ],
+)
 def test_where_a_lamp_is_says_what_holds_it(catalogue, paint, block, mount):
     volume = paint(BEDROOM, ("night_stand", 8, 10, 0, 2, 0, 3), ("lamp", *block))
     assert retrieve(volume, catalogue).instances[-1].mounts[0] == mount
