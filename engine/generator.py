@@ -1,6 +1,7 @@
 """The room-conditioned generator: a latent and a floor plan to class logits for every voxel."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -11,13 +12,23 @@ from engine.volume import EMPTY, GRID
 
 SKETCH = 5  # cells a side of the latent's sketch, which is stretched over the room
 SLOPE = 0.2
+MOST_CHANNELS = 1024
 
 
 @dataclass(frozen=True)
 class Architecture:
     latent_size: int = 32
     style_size: int = 192
-    widths: tuple[int, int, int] = (128, 96, 64)  # channels at a quarter, a half and full resolution
+    widths: tuple[int, int, int] = (128, 64, 48)  # channels at a quarter, a half and full resolution
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any]) -> "Architecture":
+        """As a file describes it. Raises KeyError, TypeError or ValueError if that cannot be built."""
+        coarse, middle, fine = record["widths"]
+        sizes = record["latent_size"], record["style_size"], coarse, middle, fine
+        if not all(isinstance(size, int) and 0 < size <= MOST_CHANNELS for size in sizes):
+            raise ValueError(f"a layer must have 1 to {MOST_CHANNELS} channels")
+        return cls(record["latent_size"], record["style_size"], (coarse, middle, fine))
 
 
 class Modulated(nn.Module):
@@ -54,7 +65,8 @@ class Generator(nn.Module):
             return Modulated(nn.ConvTranspose2d(channels_in, channels_out, 4, 2, 1), style)
 
         self.room_inputs = nn.ModuleList(
-            nn.Conv2d(FEATURE_COUNT, width, cell, cell) for width, cell in ((coarse, 4), (middle, 2), (fine, 1))
+            nn.Conv2d(FEATURE_COUNT, width, cell, cell)
+            for width, cell in ((coarse, 4), (middle, 2), (fine, 1))
         )
         self.mapping = nn.Sequential(
             nn.Linear(architecture.latent_size + coarse + 2, style),
@@ -76,7 +88,10 @@ class Generator(nn.Module):
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def forward(self, latents: Tensor, features: Tensor) -> Tensor:
-        """Latents [B, L] and `plan_features` to logits [B, X, Y, 1 + C, 16]."""
+        """Latents [B, L] and `plan_features` to logits [1 + C, 16, B, X, Y].
+
+        Classes and heights come first, so that work across them runs over long rows of memory.
+        """
         rooms = [layer(features) for layer in self.room_inputs]
         masks = [functional.max_pool2d(features[:, :1], cell).to(rooms[0].dtype) for cell in (4, 2, 1)]
         size = extents(features)
@@ -92,7 +107,10 @@ class Generator(nn.Module):
         for level, (doubling, refinement) in enumerate(zip(self.doublings, self.refinements, strict=True)):
             cells = doubling(cells * masks[level], style, rooms[level + 1])
             cells = cells + refinement(cells * masks[level + 1], style)
-        return self.head(cells).permute(0, 2, 3, 1).unflatten(-1, (-1, GRID[2]))
+        assert self.head.bias is not None
+        columns = cells.permute(0, 2, 3, 1)
+        logits = torch.addmm(self.head.bias[:, None], self.head.weight.flatten(1), columns.flatten(0, 2).T)
+        return logits.view(-1, GRID[2], *columns.shape[:3])
 
 
 def stretch(lengths: Tensor, cells: int) -> Tensor:
@@ -100,8 +118,3 @@ def stretch(lengths: Tensor, cells: int) -> Tensor:
     centres = (torch.arange(cells).to(lengths) + 0.5) * BLOCK
     place = (centres / lengths[:, None] * SKETCH - 0.5).clamp(0, SKETCH - 1)
     return functional.relu(1 - (place[..., None] - torch.arange(SKETCH).to(lengths)).abs())
-
-
-def class_probabilities(logits: Tensor) -> Tensor:
-    """The generator's logits to [B, X, Y, 16, 1 + C]. Height stays innermost in memory: it vectorises."""
-    return logits.softmax(-2, dtype=torch.float32).transpose(-1, -2)

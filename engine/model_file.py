@@ -14,12 +14,11 @@ from torch import Tensor
 
 from engine.errors import InputError
 from engine.files import write_atomically
-from engine.generator import Architecture, Generator, class_probabilities
+from engine.generator import Architecture, Generator
 from engine.plan_features import plan_features
 from engine.volume import EMPTY, GRID, INSIDE
 
 FORMAT, VERSION = "roomsmith-model", 1
-MOST_CHANNELS = 1024
 MOST_CLASSES = 254
 
 
@@ -55,7 +54,8 @@ class LayoutModel:
         plans = plans.to(self.device)
         count, nx, ny = plans.shape
         features = plan_features(plans, torch.full((count,), layers, device=self.device))
-        drawn = class_probabilities(self.generator(latents.to(self.device), features))[:, :nx, :ny, :layers]
+        drawn = self.generator(latents.to(self.device), features).softmax(0).permute(2, 3, 4, 1, 0)
+        drawn = drawn[:, :nx, :ny, :layers].contiguous()
         empty = torch.eye(drawn.shape[-1], device=self.device)[EMPTY]
         return torch.where((plans & INSIDE).bool()[..., None, None], drawn, empty)
 
@@ -91,8 +91,6 @@ def read_header(path: Path, expected: str, version: int) -> dict[str, Any]:
 def read_card(path: Path) -> ModelCard:
     header = read_header(path, FORMAT, VERSION)
     try:
-        network = header["architecture"]
-        coarse, middle, fine = map(int, network["widths"])
         (short, long), (low, high) = header["sides"], header["heights"]
         card = ModelCard(
             str(header["room_type"]),
@@ -100,14 +98,13 @@ def read_card(path: Path) -> ModelCard:
             float(header["stride"]),
             (float(short), float(long)),
             (float(low), float(high)),
-            Architecture(int(network["latent_size"]), int(network["style_size"]), (coarse, middle, fine)),
+            Architecture.from_record(header["architecture"]),
             dict(header["training"]),
         )
     except (KeyError, ValueError, TypeError, OverflowError) as error:
-        raise InputError(f"The description in {path} is damaged: {error!r}.") from error
-    sizes = card.architecture.latent_size, card.architecture.style_size, *card.architecture.widths
-    if not all(0 < size <= MOST_CHANNELS for size in sizes) or not 0 < len(card.classes) <= MOST_CLASSES:
-        raise InputError(f"{path} exceeds the limits of {MOST_CHANNELS} channels and {MOST_CLASSES} classes.")
+        raise InputError(f"The description in {path} is damaged: {error}.") from error
+    if not 0 < len(card.classes) <= MOST_CLASSES:
+        raise InputError(f"{path} must have 1 to {MOST_CLASSES} classes.")
     if not 0 < card.sides[0] <= card.sides[1] <= card.stride * GRID[0] + 1e-6 < 1000:
         raise InputError(f"The room sizes in {path} do not fit its grid of {GRID[0]} voxels a side.")
     return card

@@ -132,16 +132,15 @@ class _Transmittance(torch.autograd.Function):
         return behind * reached[:-1]
 
 
-def transmittance(probabilities: Tensor, rays: Rays) -> Tensor:
-    """[K + 1, B, R]: the chance that a ray reaches each of its voxels, and lastly the wall."""
-    occupied = (1 - probabilities[..., EMPTY]).reshape(-1)
-    stops = occupied.gather(0, rays.voxels.view(-1)).view_as(rays.voxels) * rays.live
+def transmittance(occupancy: Tensor, rays: Rays) -> Tensor:
+    """Occupancy [B, X, Y, Z] to [K + 1, B, R]: the chance that a ray reaches each voxel, and the wall."""
+    stops = occupancy.reshape(-1).gather(0, rays.voxels.view(-1)).view_as(rays.voxels) * rays.live
     return _Transmittance.apply(1 - stops)
 
 
 def project(probabilities: Tensor, rays: Rays) -> tuple[Tensor, Tensor]:
     """Volumes [B, X, Y, Z, 1 + C] to expected depth [B, H, W] and label probabilities [B, H, W, 1 + C]."""
-    reached = transmittance(probabilities, rays)
+    reached = transmittance(1 - probabilities[..., EMPTY], rays)
     depth = ((reached[:-1] - reached[1:]) * rays.entries).sum(0) + reached[-1] * rays.exits
     classes = functional.embedding_bag(
         rays.voxels.flatten(1).T,

@@ -6,8 +6,9 @@ from functools import cached_property
 import torch
 from torch import Tensor
 
-from engine.plan_features import BLOCK, plan_features
+from engine.plan_features import plan_features
 from engine.projection import Rays, transmittance
+from engine.volume import EMPTY
 from trainer.evidence import rays_aimed, recorded_evidence, seen_share
 from trainer.photography import trace_views
 from trainer.view_set import Views
@@ -19,6 +20,7 @@ class Batch:
 
     views: Views
     channels: int
+    dtype: torch.dtype = torch.float32
 
     @cached_property
     def features(self) -> Tensor:
@@ -34,17 +36,16 @@ class Batch:
 
     @cached_property
     def evidence(self) -> Tensor:
-        return recorded_evidence(self.views, self.rays, self.aimed, self.channels)
+        return recorded_evidence(self.views, self.rays, self.aimed, self.channels, self.dtype)
 
     def evidence_of(self, probabilities: Tensor) -> Tensor:
-        """What these cameras would record of generated volumes [B, X, Y, 16, 1 + C], differentiably."""
-        reached = transmittance(probabilities, self.rays)[:-1]
-        return probabilities.transpose(-1, -2) * seen_share(reached, self.rays, self.aimed)
-
-
-def cropped(views: Views) -> Views:
-    nx, ny = (-(-views.extents().amax(0) // BLOCK) * BLOCK).tolist()
-    return Views(views.depths, views.labels, views.cameras, views.plans[:, :nx, :ny], views.layers)
+        """What these cameras would record of generated volumes [1 + C, 16, B, X, Y], differentiably."""
+        # A sum of the classes, as 1 - P(empty) would lose all its digits in 16 bits.
+        solid = torch.ones(self.channels).to(probabilities)
+        solid[EMPTY] = 0
+        occupancy = (probabilities * solid.view(-1, 1, 1, 1, 1)).sum(0).float().movedim(0, -1)
+        seen = seen_share(transmittance(occupancy, self.rays)[:-1], self.rays, self.aimed)
+        return probabilities * seen.to(probabilities.dtype)
 
 
 def mirrored(views: Views, flip: Tensor) -> Views:
@@ -62,13 +63,16 @@ def mirrored(views: Views, flip: Tensor) -> Views:
 class Sampler:
     """Draws with replacement, so its only state is the random generator that it is given."""
 
-    def __init__(self, views: Views, channels: int, device: torch.device) -> None:
-        self.views, self.channels, self.device = views, channels, device
-        _, self.size_class = (-(-views.extents() // BLOCK)).unique(dim=0, return_inverse=True)
+    def __init__(
+        self, views: Views, channels: int, device: torch.device, dtype: torch.dtype = torch.float32
+    ) -> None:
+        self.views, self.channels, self.device, self.dtype = views, channels, device, dtype
+        self.size_class = views.size_classes()
         self.members = self.size_class.argsort(stable=True).split(self.size_class.bincount().tolist())
 
     def draw(self, count: int, random: torch.Generator) -> Batch:
+        """Half are mirrored, and half hide their openings, so that a model works with and without them."""
         members = self.members[self.size_class[torch.randint(len(self.views), (), generator=random)]]
-        views = cropped(self.views[members[torch.randint(len(members), (count,), generator=random)]])
-        views = mirrored(views, torch.rand(count, generator=random) < 0.5)
-        return Batch(views.to(self.device), self.channels)
+        views = self.views[members[torch.randint(len(members), (count,), generator=random)]].cropped()
+        flip, hide = torch.rand(2, count, generator=random) < 0.5
+        return Batch(mirrored(views, flip).without_openings(hide).to(self.device), self.channels, self.dtype)

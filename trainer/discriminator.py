@@ -12,7 +12,7 @@ FREE_SPACE_WEIGHT = 0.3  # a view holds far more free voxels than surface ones
 
 
 class PlanEncoder(nn.Module):
-    """Evidence [B, X, Y, 1 + C, 16] and plan features to local features and one vector for the view."""
+    """Evidence [1 + C, 16, B, X, Y] and plan features to local features and one vector for the view."""
 
     def __init__(self, class_count: int, widths: tuple[int, int, int, int] = (48, 64, 96, 128)) -> None:
         super().__init__()
@@ -22,8 +22,8 @@ class PlanEncoder(nn.Module):
         gains[EMPTY] = FREE_SPACE_WEIGHT
         self.gains: Tensor
         self.register_buffer("gains", gains.view(-1), persistent=False)
-        self.columns = nn.Linear(gains.numel(), fine)
-        self.room = nn.Linear(FEATURE_COUNT, fine, bias=False)
+        self.columns = nn.Linear(gains.numel(), fine, bias=False)
+        self.room = nn.Linear(FEATURE_COUNT, fine)
         self.halvings = nn.ModuleList([nn.Conv2d(fine, middle, 4, 2, 1), nn.Conv2d(middle, coarse, 4, 2, 1)])
         self.refinements = nn.ModuleList(nn.Conv2d(width, width, 3, 1, 1) for width in (middle, coarse))
         self.wide = nn.Conv2d(coarse, self.width, 3, 2, 1)
@@ -35,8 +35,11 @@ class PlanEncoder(nn.Module):
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
     def forward(self, evidence: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
-        cells = functional.linear(evidence.flatten(3), self.columns.weight * self.gains, self.columns.bias)
-        cells = functional.leaky_relu(cells + self.room(features.permute(0, 2, 3, 1)), SLOPE).permute(0, 3, 1, 2)
+        cells = (self.columns.weight * self.gains @ evidence.flatten(2).flatten(0, 1)).T.contiguous()
+        cells = cells.view(*evidence.shape[2:], -1)
+        cells = functional.leaky_relu(cells + self.room(features.permute(0, 2, 3, 1)), SLOPE).permute(
+            0, 3, 1, 2
+        )
         for halving, refinement in zip(self.halvings, self.refinements, strict=True):
             cells = functional.leaky_relu(halving(cells), SLOPE)
             cells = cells + functional.leaky_relu(refinement(cells), SLOPE)

@@ -8,10 +8,9 @@ from trainer.view_set import DEPTH_STEPS, Views
 
 
 def count_in_voxels(weights: Tensor, rays: Rays) -> Tensor:
-    """Sum weights [K, B, R] of ray steps into their voxels [B, X, Y, 1, Z]."""
-    count, nx, ny, nz = rays.shape
-    sums = weights.new_zeros(count * nx * ny * nz).scatter_add(0, rays.voxels.view(-1), weights.view(-1))
-    return sums.view(count, nx, ny, 1, nz)
+    """Sum weights [K, B, R] of ray steps into their voxels [Z, B, X, Y]."""
+    sums = weights.new_zeros(rays.shape).view(-1).scatter_add(0, rays.voxels.view(-1), weights.view(-1))
+    return sums.view(rays.shape).movedim(-1, 0).contiguous()
 
 
 def seen_share(reached: Tensor, rays: Rays, aimed: Tensor) -> Tensor:
@@ -23,13 +22,14 @@ def rays_aimed(rays: Rays) -> Tensor:
     return count_in_voxels(rays.live, rays).clamp_min(1)
 
 
-def recorded_evidence(views: Views, rays: Rays, aimed: Tensor, channels: int) -> Tensor:
-    """[B, X, Y, channels, Z]: each voxel's label, times how well the view saw it. Zero where it did not."""
+def recorded_evidence(views: Views, rays: Rays, aimed: Tensor, channels: int, dtype: torch.dtype) -> Tensor:
+    """[channels, Z, B, X, Y]: each voxel's label, times how well the view saw it. Zero where it did not."""
     depths, labels = views.depths.flatten(1) / DEPTH_STEPS, views.labels.flatten(1)
     reached = (depths + 0.5 / DEPTH_STEPS - rays.entries).sign().clamp_min(0) * rays.live
     last = (reached.sum(0, keepdim=True).long() - 1).clamp_min(0)
     hit = rays.voxels.gather(0, last)[0]
     found = torch.zeros(aimed.numel(), dtype=torch.long, device=hit.device)
     found.scatter_reduce_(0, hit.view(-1), labels.reshape(-1).long(), "amax")
-    evidence = aimed.new_zeros(*aimed.shape[:3], channels, aimed.shape[-1])
-    return evidence.scatter_(3, found.view_as(aimed), seen_share(reached, rays, aimed))
+    evidence = aimed.new_zeros(channels, *aimed.shape, dtype=dtype)
+    found = found.view(rays.shape).movedim(-1, 0).contiguous()
+    return evidence.scatter_(0, found[None], seen_share(reached, rays, aimed).to(dtype)[None])

@@ -35,7 +35,9 @@ def draw_volume(
         pen.polygon(list(zip(across, down, strict=True)), fill=tuple(int(value) for value in colour))
 
     for x, y in np.argwhere(plan & INSIDE):
-        tint = (200, 225, 195) if plan[x, y] & DOOR else (190, 215, 245) if plan[x, y] & WINDOW else (228,) * 3
+        tint = (
+            (200, 225, 195) if plan[x, y] & DOOR else (190, 215, 245) if plan[x, y] & WINDOW else (228,) * 3
+        )
         paint((x, y, -1), FACES[0][0], tint)
     colours = np.array([(0, 0, 0), *map(label_colour, classes)])
     padded = np.pad(labels, (0, 1))

@@ -1,8 +1,9 @@
 """Unpaired views: each has a depth image, a label image, a camera and its room's shape, and nothing else."""
 
+import hashlib
 import json
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 
 import safetensors.torch
@@ -12,6 +13,7 @@ from torch import Tensor
 from engine.errors import InputError
 from engine.files import write_atomically
 from engine.model_file import read_header
+from engine.plan_features import BLOCK
 from engine.projection import IMAGE_SIZE
 from engine.volume import GRID, INSIDE
 
@@ -57,7 +59,22 @@ class Views:
         """[N, 2]: the size of each room's box in voxels."""
         inside = self.plans & INSIDE
         rows = inside.amax(2), inside.amax(1)
-        return torch.stack([(row * torch.arange(1, row.shape[1] + 1).to(row)).amax(1) for row in rows], 1).long()
+        return torch.stack(
+            [(row * torch.arange(1, row.shape[1] + 1).to(row)).amax(1) for row in rows], 1
+        ).long()
+
+    def size_classes(self) -> Tensor:
+        """[N]: equal for the rooms that the networks pad to the same size."""
+        blocks = -(-self.extents() // BLOCK)
+        return blocks[:, 0] * GRID[1] + blocks[:, 1]
+
+    def cropped(self) -> "Views":
+        """With plans no larger than the networks need."""
+        nx, ny = (-(-self.extents().amax(0) // BLOCK) * BLOCK).tolist()
+        return replace(self, plans=self.plans[:, :nx, :ny])
+
+    def without_openings(self, where: Tensor) -> "Views":
+        return replace(self, plans=torch.where(where[:, None, None], self.plans & INSIDE, self.plans))
 
 
 @dataclass(frozen=True)
@@ -65,6 +82,12 @@ class ViewSet:
     subject: Subject
     training: Views
     held_out: Views  # of other rooms than the training views
+
+    def fingerprint(self) -> str:
+        digest = hashlib.sha256(repr(self.subject).encode())
+        for tensor in vars(self.training).values():
+            digest.update(tensor.contiguous().numpy().data)
+        return digest.hexdigest()[:16]
 
 
 def save_view_set(folder: Path, view_set: ViewSet) -> None:

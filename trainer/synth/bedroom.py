@@ -50,7 +50,9 @@ def place_beds(draft: Draft) -> list[Piece]:
         widest = min(2.0, max(1.5, room - 1.2))
         width, kind = (rng.uniform(1.02, 1.25), "single") if single else (rng.uniform(1.5, widest), "double")
         play = (room - width) / 2 - stand - 0.1
-        corners = [a for a, gap in ((start + width / 2, start), (end - width / 2, wall.length - end)) if not gap]
+        corners = [
+            a for a, gap in ((start + width / 2, start), (end - width / 2, wall.length - end)) if not gap
+        ]
         if corners and (play < 0 or draft.chance(0.6 if single else 0.03)):
             centres = [rng.choice(corners)]
         elif draft.chance(0.45) or play < 0:

@@ -83,7 +83,9 @@ def choose_runs(draft: Draft) -> list[Run]:
     if length > 4.6:  # a very long wall is not all units
         keep = rng.uniform(3.6, 4.6)
         at_start = others[0].wall.end == main.start if others else draft.chance(0.5)
-        first = Run(main, first.start, first.start + keep) if at_start else Run(main, first.end - keep, first.end)
+        first = (
+            Run(main, first.start, first.start + keep) if at_start else Run(main, first.end - keep, first.end)
+        )
     return [first, *others]
 
 

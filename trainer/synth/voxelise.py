@@ -32,7 +32,9 @@ def rough_shape(piece: Piece, cells: tuple[int, ...], stride: float) -> NDArray[
     shape = np.ones(cells, bool)
     if piece.footprint:
         x, y = (np.indices(cells[:2]) + 0.5) / np.reshape(cells[:2], (2, 1, 1)) - 0.5
-        shape[~shapely.contains_xy(shapely.Polygon(piece.footprint), x * piece.size[0], y * piece.size[1])] = 0
+        shape[
+            ~shapely.contains_xy(shapely.Polygon(piece.footprint), x * piece.size[0], y * piece.size[1])
+        ] = 0
     seat = max(1, round(SEAT / stride))
     match piece.label, piece.kind:
         case "bed", _:

@@ -1,0 +1,1 @@
+"""How good a layout model is: the measures of the paper and of the field."""

@@ -1,0 +1,115 @@
+"""The networks of a run, and one step of each of its two stages."""
+
+import copy
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from engine.generator import Generator
+from trainer import losses
+from trainer.batches import Batch
+from trainer.discriminator import Discriminator
+from trainer.optimiser import Optimiser
+from trainer.settings import Settings
+
+R1_EVERY, PENALTY_EVERY = 8, 4
+R1_RANGE = (1e-3, 100.0)
+
+
+def quick_dtype(device: torch.device) -> torch.dtype:
+    """bfloat16 where the hardware has it; emulated, it is over ten times slower than float32."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
+    return torch.bfloat16 if native else torch.float32
+
+
+class Learner(nn.Module):
+    def __init__(self, class_count: int, settings: Settings, device: torch.device) -> None:
+        super().__init__()
+        self.settings, self.device, self.dtype = settings, device, quick_dtype(device)
+        with torch.random.fork_rng([]):
+            torch.manual_seed(settings.seed)
+            self.generator = Generator(class_count, settings.architecture)
+            self.discriminator = Discriminator(class_count)
+            width, latent_size = 2 * self.discriminator.encoder.width, settings.architecture.latent_size
+            self.posterior = nn.Sequential(
+                nn.Linear(width, 192), nn.LeakyReLU(0.2), nn.Linear(192, 2 * latent_size)
+            )
+        self.average = copy.deepcopy(self.generator).requires_grad_(False)
+        self.r1_weight: Tensor
+        self.score_gap: Tensor
+        self.register_buffer("r1_weight", torch.tensor(0.1))
+        self.register_buffer("score_gap", torch.tensor(0.0))
+        self.to(device)
+        self.optimisers = {
+            "reconstruction": Optimiser([self.generator, self.discriminator.encoder, self.posterior], 0.9),
+            "generator": Optimiser([self.generator], 0.0),
+            "discriminator": Optimiser([self.discriminator], 0.0),
+        }
+
+    def reconstruct(self, batch: Batch, noise: Tensor, step: int, progress: float) -> dict[str, Tensor]:
+        """A variational auto-encoder of single views: a quick start for both networks, with every class.
+
+        The discriminator's trunk reads a view, and the generator must draw a room that agrees with it.
+        """
+        settings, optimiser = self.settings, self.optimisers["reconstruction"]
+        with self._autocast():
+            _, summary = self.discriminator.encoder(batch.evidence, batch.features)
+            mean, log_variance = self.posterior(summary).float().chunk(2, 1)
+            variance = log_variance.clamp(-8, 4).exp()
+            logits = self.generator(mean + noise * variance.sqrt(), batch.features)
+        error = losses.reconstruction_loss(logits, batch.evidence, settings.solid_weight)
+        divergence = (mean.square() + variance - 1 - variance.log()).sum() / (2 * len(noise))
+        ((error + settings.prior_weight * min(1, 4 * progress) * divergence) / 100).backward()
+        nn.utils.clip_grad_norm_(optimiser.parameters, 5.0)
+        optimiser.step(settings.reconstruction_rate * min(1, (step + 1) / 50, 3 * (1.03 - progress)))
+        self._follow_generator(step)
+        return {"reconstruction": error.detach(), "KL": divergence.detach()}
+
+    def contest(self, batch: Batch, latents: Tensor, step: int, progress: float) -> dict[str, Tensor]:
+        """The non-saturating GAN loss with R1. One generated batch serves both networks' updates."""
+        settings, count = self.settings, len(latents)
+        real = batch.evidence.detach().requires_grad_(step % R1_EVERY == 0)
+        with self._autocast():
+            logits = self.generator(latents, batch.features)
+        probabilities = losses.class_probabilities(logits)
+        generated = batch.evidence_of(losses.hardened(logits, probabilities))
+        with self._autocast():
+            generated_scores, weights = self.discriminator(generated, batch.features)
+            real_scores, _ = self.discriminator(real, batch.features)
+
+        mistakes = functional.softplus(generated_scores) + functional.softplus(-real_scores)
+        discriminator_loss = (mistakes * weights).sum() / count
+        if real.requires_grad:
+            (slope,) = torch.autograd.grad((real_scores * weights).sum(), real, create_graph=True)
+            discriminator_loss += R1_EVERY * self.r1_weight / 2 * (slope * slope).sum().float() / count
+        generator_loss = (functional.softplus(-generated_scores) * weights).sum() / count
+        if step % PENALTY_EVERY == 1:
+            some = slice(0, max(1, count // 2))
+            volumes = logits[:, :, some], probabilities[:, :, some]
+            generator_loss += PENALTY_EVERY * losses.shape_penalty(
+                *volumes, batch.features[some, 0], settings
+            )
+
+        discriminator_loss.backward(inputs=self.optimisers["discriminator"].parameters, retain_graph=True)
+        generator_loss.backward(inputs=self.optimisers["generator"].parameters)
+        pace = min(1, 0.05 + 50 * progress, 0.1 + 1.5 * (1 - progress))
+        self.optimisers["generator"].step(settings.generator_rate * pace)
+        self.optimisers["discriminator"].step(settings.discriminator_rate * pace)
+        self._follow_generator(step)
+
+        self.score_gap.lerp_((real_scores - generated_scores)[:, 0].detach().mean(), 0.02)
+        self.r1_weight.mul_(1.004 ** (self.score_gap - settings.score_gap).sign()).clamp_(*R1_RANGE)
+        return {"score gap": self.score_gap.clone(), "R1 weight": self.r1_weight.clone()}
+
+    def _autocast(self) -> torch.autocast:
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
+
+    @torch.no_grad()
+    def _follow_generator(self, step: int) -> None:
+        share = max(1 / self.settings.average_steps, 10 / (step + 10))
+        for mean, weight in zip(self.average.parameters(), self.generator.parameters(), strict=True):
+            mean.lerp_(weight, share)

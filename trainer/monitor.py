@@ -1,0 +1,58 @@
+"""What a run shows of itself: a measure of quality from views alone, previews and logs."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+from torch.utils.tensorboard import SummaryWriter
+
+from engine.generator import Generator
+from trainer.co_occurrence import classes_seen, co_occurrence_error
+from trainer.sampling import sample_labels, views_of
+from trainer.sheets import draw_volume, save_png, tile
+from trainer.view_set import Views, ViewSet
+
+MEASURED_VIEWS, PREVIEWS = 768, 24
+
+
+def class_profile(views: Views, class_count: int) -> Tensor:
+    """[2, C]: how many pixels each class covers, and how many lie on its outline."""
+    masks = functional.one_hot(views.labels.long(), 1 + class_count)[..., 1:].bool()
+    return torch.stack([masks.sum((0, 1, 2)), sum(masks.diff(dim=axis).sum((0, 1, 2)) for axis in (1, 2))])  # type: ignore[list-item]
+
+
+def view_error(real: Views, generated: Views, class_count: int) -> float:
+    """0 if the classes turn up together as often, are as large and are as ragged in both sets of views."""
+    together = co_occurrence_error(classes_seen(real, class_count), classes_seen(generated, class_count))
+    ours, theirs = class_profile(generated, class_count), class_profile(real, class_count)
+    return together + 0.1 * float((ours - theirs).abs().sum(1).div(theirs.sum(1).clamp_min(1)).mean())
+
+
+class Monitor:
+    def __init__(self, folder: Path, view_set: ViewSet, first_step: int) -> None:
+        self.folder, self.classes = folder, view_set.subject.classes
+        self.held_out = view_set.held_out[:MEASURED_VIEWS]
+        self.board = SummaryWriter(folder / "tensorboard", purge_step=first_step + 1)
+
+    def look(self, generator: Generator, step: int) -> float:
+        """Write a preview of the same latents as ever, and return their `view_error`."""
+        rooms = self.held_out
+        labels = sample_labels(generator, rooms, seed=0)
+        pictures = [
+            draw_volume(labels[row, :nx, :ny].numpy(), rooms.plans[row, :nx, :ny].numpy(), self.classes)
+            for row, (nx, ny) in enumerate(rooms[:PREVIEWS].extents().tolist())
+        ]
+        save_png(tile(pictures), self.folder / "previews" / f"{step:07d}.png")
+        return view_error(rooms, views_of(labels, rooms), len(self.classes))
+
+    def log(self, step: int, figures: Mapping[str, float]) -> None:
+        with (self.folder / "log.jsonl").open("a", encoding="utf-8") as file:
+            print(json.dumps({"step": step, **figures}), file=file)
+        for name, value in figures.items():
+            self.board.add_scalar(name, value, step)
+
+    def close(self) -> None:
+        self.board.close()

@@ -1,0 +1,69 @@
+"""Muon for hidden layers and Adam for the rest: in the same time it learns much more than Adam alone."""
+
+from collections.abc import Iterable
+
+import torch
+from torch import Tensor, nn
+
+# Layers that read the room or write the volume have rows of very different scale, which Muon would even out.
+ADAM_LAYERS = ("head", "columns", "room", "modulation", "sketch")
+LEAST_SIDE = 32
+
+
+def as_matrix(tensor: Tensor) -> Tensor:
+    """For a weight in channels-last memory this is a view, so that a step on it moves the weight."""
+    return tensor.movedim(1, -1).flatten(1)
+
+
+class Optimiser:
+    def __init__(self, networks: Iterable[nn.Module], momentum: float) -> None:
+        named = [pair for network in networks for pair in network.named_parameters()]
+        self.parameters = [weight for _, weight in named]
+        self._matrices = {
+            weight: as_matrix(weight.detach())
+            for name, weight in named
+            if weight.dim() > 1
+            and min(as_matrix(weight).shape) >= LEAST_SIDE
+            and not any(part in name for part in ADAM_LAYERS)
+        }
+        assert all(weight.data_ptr() == matrix.data_ptr() for weight, matrix in self._matrices.items())
+        others = [weight for weight in self.parameters if weight not in self._matrices]
+        self._parts: list[torch.optim.Optimizer] = [
+            torch.optim.Adam(others, betas=(momentum, 0.99), fused=True),
+            torch.optim.Muon(
+                list(self._matrices.values()),
+                weight_decay=0,
+                momentum=momentum,
+                nesterov=False,
+                ns_steps=4,
+                adjust_lr_fn="match_rms_adamw",
+            ),
+        ]
+
+    def step(self, rate: float) -> None:
+        for weight, matrix in self._matrices.items():
+            matrix.grad = None if weight.grad is None else as_matrix(weight.grad)
+        for part in self._parts:
+            part.param_groups[0]["lr"] = rate
+            part.step()
+        for weight in self.parameters:
+            weight.grad = None
+
+    def state_dict(self) -> dict[str, Tensor]:
+        return {
+            f"{number}.{index}.{name}": tensor
+            for number, part in enumerate(self._parts)
+            for index, state in part.state_dict()["state"].items()
+            for name, tensor in state.items()
+        }
+
+    def load_state_dict(self, tensors: dict[str, Tensor]) -> None:
+        saved = [part.state_dict() | {"state": {}} for part in self._parts]
+        for key, tensor in tensors.items():
+            number, index, name = key.split(".")
+            weight = self._parts[int(number)].param_groups[0]["params"][int(index)]
+            # Fused Adam walks its state in memory order, which must be the weight's.
+            value = torch.empty_like(weight).copy_(tensor) if tensor.dim() else tensor
+            saved[int(number)]["state"].setdefault(int(index), {})[name] = value
+        for part, state in zip(self._parts, saved, strict=True):
+            part.load_state_dict(state)
