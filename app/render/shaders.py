@@ -54,7 +54,8 @@ _LIGHT = """
   float sheen = 0.72 + 0.5 * smoothstep(0.05, 0.5, band) + 0.2 * mirrored.z;
   vec3 lit = base * base * light * mix(1.0, sheen, metallic)
     + gloss * clear * (0.1 * glint * glint * sky.y + 0.14 * graze * graze);
-  lit = mix(lit, glow * glow * (0.75 + 1.3 * facing * facing) + lit * 0.3, step(0.01, glow.r + glow.g + glow.b));
+  vec3 glowing = glow * glow * grain * grain * (0.75 + 1.3 * facing * facing) + lit * 0.3;
+  lit = mix(lit, glowing, step(0.01, glow.r + glow.g + glow.b));
   // Roll off highlights, so that white things keep their form.
   float peak = max(max(lit.r, lit.g), max(lit.b, 0.76)), over = peak - 0.76;
   lit = mix(lit / peak, vec3(1.0), min(0.45 * over, 0.6)) * (0.76 + over / (1.0 + 3.4 * over));
@@ -72,8 +73,8 @@ OUTDOORS = f"""{_START}
 
 
 def surface_shader(*, textured: bool, on_floor: bool) -> str:
-    albedo = " * texture(albedo, tcoordVCVSOutput).rgb" if textured else ""
+    albedo = "texture(albedo, tcoordVCVSOutput).rgb" if textured else "vec3(1.0)"
     # A constant normal lets the compiler drop the reads that a floor does not need.
     normal = "vec3(0.0, 0.0, 1.0)" if on_floor else "mat3(viewToAxes) * normalVCVSOutput"
-    inputs = f"  vec3 base = diffuseColor{albedo};\n  vec3 n = {normal};"
+    inputs = f"  vec3 grain = {albedo}, base = diffuseColor * grain;\n  vec3 n = {normal};"
     return f"{_START}{inputs}{_READ_SHADE}{_READ_FLOOR * on_floor}{_LIGHT}"

@@ -50,7 +50,7 @@ class BuiltinLibrary:
         shapes = np.zeros((len(entries), *(SHAPE_CELLS,) * 3), bool)
         for index, entry in enumerate(entries):
             if entry.id not in self._shapes:
-                self._shapes[entry.id] = _cells(_sketch(self._designs[entry.id], entry.size))
+                self._shapes[entry.id] = _cells(self._designs[entry.id], entry.size)
             shapes[index] = self._shapes[entry.id]
         return shapes
 
@@ -85,7 +85,10 @@ def _sketch(design: Design, size: Point3) -> Sketch:
     return sketch
 
 
-def _cells(sketch: Sketch) -> NDArray[np.bool_]:
+def _cells(design: Design, size: Point3) -> NDArray[np.bool_]:
+    if design.coarse:
+        return np.ones((SHAPE_CELLS,) * 3, bool)
+    sketch = _sketch(design, size)
     corners = np.array(sketch.blocks).reshape(-1, 2, 3) + np.array([sketch.x, sketch.y, 0])
     corners *= SHAPE_CELLS / np.array([sketch.w, sketch.d, sketch.h])
     low = np.clip(np.floor(corners[:, 0] + 1e-6), 0, SHAPE_CELLS - 1)

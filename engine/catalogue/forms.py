@@ -95,6 +95,17 @@ def counter(half: Point3, centre: Point3) -> Surface:
     return surface._replace(uv=np.stack([x, y + z], 1))
 
 
+def taper(half: Point3, top: Point2) -> Surface:
+    points, faces, normals, uv = box(half, 0)
+    high = points[:, 2] > 0
+    points[high, 0] *= top[0] / 2 / half[0]
+    points[high & (points[:, 1] < 0), 1] = half[1] - top[1]
+    a, b, c = points[faces.T]
+    normals = normals.copy()
+    normals[faces] = unit(np.cross(b - a, c - a))[:, None]
+    return Surface(points, faces, normals, uv)
+
+
 def _rounded(half: Point3, r: float, spacing: float, floor: bool = True) -> Surface:
     """Six grids pulled onto a box with round edges."""
     r = min(r, min(half) * 0.98)
@@ -190,7 +201,7 @@ def sheet(half: Point3) -> Surface:
     uv = _pairs(np.array([0.0, 1.0]), np.array([0.0, 1.0]))
     points = np.zeros((2, 2, 3))
     points[..., [0, 2 if half[2] else 1]] = 2 * uv - 1
-    return _grid(points * half, None, uv)
+    return _grid(points * half, None, 0.01 + 0.98 * uv)  # at its very edge a texture wraps round
 
 
 def _circle(r: float) -> Floats:
@@ -222,7 +233,10 @@ def _spin(profile: Sequence[Point2], ring: Floats, offsets: Floats, squash: floa
     normals[..., :2], normals[..., 2] = ring[:, None] * slopes[:, :1], slopes[:, 1]
     points[..., 1] *= squash
     normals[..., 1] /= squash
-    uv = points[..., :2] + points[..., 2:] * (1, 0)
+    travelled = np.r_[0, np.cumsum(np.linalg.norm(np.diff(rings, axis=0), axis=1))]
+    wrapped = _pairs(np.linspace(0, 2 * np.pi * rings[:, 0].max(), len(ring)), travelled)
+    flat_topped = (np.abs(unit(slopes)[:, 1]) > 0.9999).sum() >= 4
+    uv = points[..., :2] + points[..., 2:] * (1, 0) if flat_topped else wrapped
     return _grid(points, unit(normals), uv)
 
 
@@ -291,5 +305,5 @@ def band(path: Sequence[Point3], thickness: float, drop: float) -> Surface:
 
 FORMS: dict[str, Callable[..., Surface]] = {
     form.__name__: form
-    for form in (box, counter, cushion, cloth, pillow, folds, leaf, sheet, lathe, slab, tube, band)
+    for form in (box, counter, taper, cushion, cloth, pillow, folds, leaf, sheet, lathe, slab, tube, band)
 }

@@ -58,6 +58,10 @@ class Sketch:
         """A square-edged board whose pattern runs on into its neighbours', with no groove at the joint."""
         self._fill(finish, "counter", xs, ys, zs, ((sum(xs) / 2, sum(ys) / 2, sum(zs) / 2),))
 
+    def taper(self, finish: str, xs: Span, ys: Span, zs: Span, top: Point2) -> None:
+        """A block with an upright back, narrowing to the width and depth `top`."""
+        self._fill(finish, "taper", xs, ys, zs, (top,))
+
     def cloth(self, finish: str, xs: Span, ys: Span, zs: Span, r: float) -> None:
         """A cover laid over a block. Layers share their creases, so they never cross."""
         self._fill(finish, "cloth", xs, ys, zs, (r, (sum(xs) / 2, sum(ys) / 2, sum(zs) / 2)))
@@ -96,7 +100,8 @@ class Sketch:
 
     def ball(self, finish: str, centre: Point3, r: float, rise: float | None = None) -> None:
         """A sphere, or a spheroid that reaches `rise` above and below its centre."""
-        angles = [radians(step * 22.5) for step in range(9)]
+        steps = 6 if r < 0.05 else 12
+        angles = [radians(step * 180 / steps) for step in range(steps + 1)]
         profile = [(r * sin(angle), centre[2] - (rise or r) * cos(angle)) for angle in angles]
         self.lathe(finish, centre[:2], profile)
 
@@ -148,12 +153,13 @@ class Design:
 
     name: str
     title: str
-    label: str
-    kind: str
     draw: Callable[[Sketch], None]
     sizes: tuple[Point3, ...]
+    label: str
+    kind: str
     mount: Mount = "floor"
     made_to_measure: bool = False
+    coarse: bool = False  # a volume shows it as a plain block, so retrieval sees its whole box
     top: bool = False  # things can stand on its top
     ledge: float | None = None  # or at this height in metres: a seat, a mattress, a niche
     footprint: Callable[[Point3], tuple[Point2, ...]] | None = None

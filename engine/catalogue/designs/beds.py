@@ -20,7 +20,7 @@ def bedding(s: Sketch, margin: float, foot: float, head: float, base: float, thr
         s.pillow("linen", (middle, head - 0.14, top + 0.14), (width, 0.17, 0.42), tilt=32)
         s.pillow("duvet", (middle, head - 0.29, top + 0.11), (width - 0.05, 0.16, 0.4), tilt=48)
         at = (middle * 0.7, head - 0.45, top + 0.13)
-        s.pillow((throw, "second")[index], at, (0.42, 0.13, 0.32), tilt=36, turn=5 - 11 * index)
+        s.pillow((throw, "pattern")[index], at, (0.42, 0.13, 0.32), tilt=36, turn=5 - 11 * index)
 
 
 def panel(s: Sketch) -> None:
@@ -40,7 +40,7 @@ def channelled(s: Sketch) -> None:
 
 def spindle(s: Sketch) -> None:
     rails(s, "wood", (0.2, 0.31), 0.03, 0.008)
-    for y, top in ((s.y - 0.025, s.h), (0.025 - s.y, 0.68)):
+    for y, top in ((s.y - 0.025, s.h), (0.025 - s.y, 0.6)):
         for side in SIDES:
             s.rod("wood", (side * (s.x - 0.025), y, 0), (side * (s.x - 0.025), y, top - 0.02), 0.02, 0.025)
         s.box("wood", s.xs, around(y, 0.05), (top - 0.04, top), 0.012)
@@ -89,15 +89,15 @@ def cane(s: Sketch) -> None:
 _BEDS = (
     ("bed-panel", "Panel bed", panel, 1.0),
     ("bed-channelled", "Channelled bed", channelled, 1.15),
-    ("bed-spindle", "Spindle bed", spindle, 1.05),
+    ("bed-spindle", "Spindle bed", spindle, 1.0),
     ("bed-platform", "Platform bed", platform, 0.86),
-    ("bed-winged", "Winged bed", winged, 1.25),
+    ("bed-winged", "Winged bed", winged, 1.2),
     ("bed-storage", "Storage bed", storage, 0.92),
-    ("bed-cane", "Cane bed", cane, 1.1),
+    ("bed-cane", "Cane bed", cane, 1.05),
 )
 _PLANS = (("single", (1.02,), 2.05), ("double", (1.3, 1.55, 1.75), 2.1), ("double", (2.0,), 2.2))
 DESIGNS = tuple(
-    Design(name, title, "bed", kind, draw, sizes(widths, (depth,), (height,)), ledge=MATTRESS_TOP + 0.03)
+    Design(name, title, draw, sizes(widths, (depth,), (height,)), "bed", kind, ledge=MATTRESS_TOP + 0.03)
     for name, title, draw, height in _BEDS
     for kind, widths, depth in _PLANS
 )

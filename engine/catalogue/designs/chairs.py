@@ -6,6 +6,7 @@ from math import cos, radians, sin
 from engine.catalogue.designs import sofas
 from engine.catalogue.designs.joinery import legs, posts, rails
 from engine.catalogue.sketch import SIDES, Design, Sketch, arc, divide, rounds
+from engine.room import Point3
 
 SEAT = 0.46
 
@@ -118,7 +119,7 @@ def pouffe(s: Sketch) -> None:
     s.lathe("accent", (0, 0), [(r * s.x, z * s.h) for r, z in outline], s.d / s.w)
 
 
-def stool(s: Sketch, frame: str, seat: str) -> None:
+def stool(s: Sketch, frame: str = "wood", seat: str = "wood") -> None:
     legs(s, frame, s.h - 0.03, 0.1, 0.018, 0.085)
     s.disc(seat, (0, 0), s.x - 0.015, (s.h - 0.04, s.h), s.d / s.w)
     x, y, z = s.x - 0.044, s.y - 0.044, s.h * 0.33
@@ -127,35 +128,32 @@ def stool(s: Sketch, frame: str, seat: str) -> None:
         s.rod(frame, (a * x, b * y, z), (a * x, -b * y, z), 0.009)
 
 
-def _two(width: float, depth: float, height: float) -> tuple[tuple[float, float, float], ...]:
+def _two(width: float, depth: float, height: float) -> tuple[Point3, ...]:
+    """A size, and a slightly more generous one."""
     return (width, depth, height), (round(width * 1.13, 2), round(depth * 1.1, 2), round(height * 1.04, 2))
 
 
+_dining = partial(Design, label="chair", kind="dining")
+_desk = partial(Design, label="chair", kind="desk")
+_armchair = partial(Design, label="chair", kind="armchair", ledge=sofas.SEAT)
+_stool = partial(Design, label="chair", kind="stool")
 DESIGNS = (
-    Design("chair-spindle", "Spindle chair", "chair", "dining", spindle, _two(0.44, 0.48, 0.84)),
-    Design("chair-ladder", "Ladder-back chair", "chair", "dining", ladder, _two(0.42, 0.44, 0.88)),
-    Design("chair-padded", "Upholstered chair", "chair", "dining", upholstered, _two(0.45, 0.52, 0.86)),
-    Design("chair-hoop", "Hoop-back chair", "chair", "dining", hoop, _two(0.47, 0.47, 0.78)),
-    Design("chair-cantilever", "Cantilever chair", "chair", "dining", cantilever, _two(0.45, 0.53, 0.82)),
-    Design("chair-task", "Task chair", "chair", "desk", task, _two(0.54, 0.56, 0.94)),
-    Design("chair-swivel", "Swivel chair", "chair", "desk", swivel, _two(0.54, 0.54, 0.84)),
-    *(
-        Design(name, title, "chair", "armchair", draw, _two(*size), ledge=sofas.SEAT)
-        for name, title, draw, size in (
-            ("armchair-tub", "Tub chair", tub, (0.7, 0.68, 0.76)),
-            ("armchair-wing", "Wing chair", wing, (0.74, 0.8, 1.02)),
-            ("armchair-club", "Club chair", partial(sofas.track, finish="second"), (0.84, 0.84, 0.82)),
-            ("armchair-timber", "Easy chair", partial(sofas.timber, finish="leather"), (0.68, 0.76, 0.8)),
-        )
+    _dining("chair-spindle", "Spindle chair", spindle, _two(0.44, 0.48, 0.84)),
+    _dining("chair-ladder", "Ladder-back chair", ladder, _two(0.42, 0.44, 0.88)),
+    _dining("chair-padded", "Upholstered chair", upholstered, _two(0.45, 0.52, 0.86)),
+    _dining("chair-hoop", "Hoop-back chair", hoop, _two(0.47, 0.47, 0.78)),
+    _dining("chair-cantilever", "Cantilever chair", cantilever, _two(0.45, 0.53, 0.82)),
+    _desk("chair-task", "Task chair", task, _two(0.54, 0.56, 0.94)),
+    _desk("chair-swivel", "Swivel chair", swivel, _two(0.54, 0.54, 0.84)),
+    _armchair("armchair-tub", "Tub chair", tub, _two(0.72, 0.7, 0.78)),
+    _armchair("armchair-wing", "Wing chair", wing, _two(0.74, 0.78, 0.96)),
+    _armchair("armchair-club", "Club chair", partial(sofas.track, finish="second"), _two(0.84, 0.84, 0.82)),
+    _armchair(
+        "armchair-timber", "Easy chair", partial(sofas.timber, finish="leather"), _two(0.68, 0.76, 0.8)
     ),
-    Design("stool-pouffe", "Pouffe", "chair", "stool", pouffe, rounds((0.42, 0.55), (0.42,))),
-    *(
-        Design(
-            name, title, "chair", "stool", partial(stool, frame=frame, seat=seat), rounds((0.37,), heights)
-        )
-        for name, title, frame, seat, heights in (
-            ("stool-timber", "Timber stool", "wood", "wood", (0.46, 0.64)),
-            ("stool-bar", "Bar stool", "dark", "leather", (0.64, 0.75)),
-        )
+    _stool("stool-pouffe", "Pouffe", pouffe, rounds((0.42, 0.55), (0.42,))),
+    _stool("stool-timber", "Timber stool", stool, rounds((0.37,), (0.46, 0.64))),
+    _stool(
+        "stool-bar", "Bar stool", partial(stool, frame="dark", seat="leather"), rounds((0.37,), (0.64, 0.75))
     ),
 )

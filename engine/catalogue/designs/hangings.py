@@ -3,6 +3,7 @@
 from functools import partial
 
 from engine.catalogue.sketch import SIDES, Design, Sketch, Span, around, divide, sizes
+from engine.room import Point2
 
 
 def _frame(s: Sketch, xs: Span, art: str, finish: str, mat: float) -> None:
@@ -25,7 +26,7 @@ def picture(s: Sketch, arts: tuple[str, ...], finish: str, mat: float) -> None:
 
 
 def curtains(s: Sketch, finish: str = "curtain", pitch: float = 0.11, tied: bool = False) -> None:
-    """A pair on a pole, drawn open. Retrieval sees them closed, as a volume shows curtains."""
+    """A pair on a pole, drawn open."""
     pole = s.h - 0.02
     s.rod("metal", (0.01 - s.x, 0, pole), (s.x - 0.01, 0, pole), 0.011)
     stack = min(0.55, s.w * (0.27 if tied else 0.21))
@@ -34,7 +35,6 @@ def curtains(s: Sketch, finish: str = "curtain", pitch: float = 0.11, tied: bool
         s.rod("metal", (side * (s.x - 0.05), 0, pole), (side * (s.x - 0.05), s.y, pole), 0.007)
         xs = (side * (s.x - 0.02), side * (s.x - 0.02 - stack))
         s.folds(finish, xs, s.ys, (0, pole - 0.008), pitch, side * tied)
-    s.blocks.append((-s.x, -s.y, 0, s.x, s.y, s.h))
 
 
 def _screen(s: Sketch, ys: Span, low: float) -> None:
@@ -58,82 +58,32 @@ def wall_television(s: Sketch) -> None:
     s.box("dark", around(0, s.w * 0.4), (0, s.y), around(s.h / 2, s.h * 0.5), 0)
 
 
-def _frames(*shapes: tuple[float, float]) -> tuple[tuple[float, float, float], ...]:
-    return tuple((width, 0.03, height) for width, height in shapes)
+def _picture(name: str, title: str, arts: str, finish: str, mat: float, *shapes: Point2) -> Design:
+    draw = partial(picture, arts=tuple(arts.split()), finish=finish, mat=mat)
+    offered = tuple((width, 0.03, height) for width, height in shapes)
+    return Design(name, title, draw, offered, "picture", "picture", "wall", coarse=True)
 
 
-_PICTURES = (
-    ("picture", "Hills", ("hills",), "wood", 0.08, _frames((0.55, 0.4), (0.7, 0.5), (0.9, 0.6), (1.15, 0.8))),
-    (
-        "picture-arches",
-        "Arches",
-        ("arches",),
-        "dark",
-        0.12,
-        _frames((0.3, 0.4), (0.42, 0.56), (0.55, 0.75), (0.75, 1.0)),
-    ),
-    ("picture-leaves", "Leaves", ("leaves",), "wood", 0.1, _frames((0.4, 0.4), (0.45, 0.68), (0.62, 0.62))),
-    ("picture-field", "Colour field", ("field",), "wood", 0, _frames((0.8, 0.8), (1.0, 1.05), (1.4, 0.95))),
-    (
-        "picture-shore",
-        "Shore",
-        ("shore",),
-        "dark",
-        0,
-        _frames((0.8, 0.42), (1.1, 0.56), (1.5, 0.7), (1.9, 0.9)),
-    ),
-    (
-        "picture-pair",
-        "Pair of prints",
-        ("tiles", "leaves"),
-        "dark",
-        0.12,
-        _frames((0.95, 0.58), (1.25, 0.78)),
-    ),
-    (
-        "picture-trio",
-        "Three prints",
-        ("leaves", "arches", "tiles"),
-        "wood",
-        0.12,
-        _frames((1.1, 0.42), (1.45, 0.58), (1.9, 0.75)),
-    ),
-)
 _CURTAINS = sizes((1.2, 1.8, 2.4, 3.2), (0.12,), (1.5, 2.4))
 _WIDTHS = (0.72, 0.92, 1.12, 1.35, 1.65)
 _STANDING = tuple((width, round(0.1 + width / 10, 2), round(width * 0.57 + 0.07, 2)) for width in _WIDTHS)
 _HUNG = tuple((width, 0.06, round(width * 0.57, 2)) for width in _WIDTHS)
+_curtain = partial(Design, label="curtain", kind="curtain", mount="wall", made_to_measure=True, coarse=True)
+_standing = partial(Design, label="television", kind="standing", mount="surface")
 DESIGNS = (
-    *(
-        Design(
-            name,
-            title,
-            "picture",
-            "picture",
-            partial(picture, arts=arts, finish=finish, mat=mat),
-            offered,
-            "wall",
-        )
-        for name, title, arts, finish, mat, offered in _PICTURES
+    _picture("picture", "Hills", "hills", "wood", 0.08, (0.55, 0.4), (0.7, 0.5), (0.9, 0.6), (1.15, 0.8)),
+    _picture("picture-arches", "Arches", "arches", "dark", 0.12, (0.3, 0.4), (0.42, 0.56), (0.55, 0.75)),
+    _picture("picture-leaves", "Leaves", "leaves", "wood", 0.1, (0.4, 0.4), (0.45, 0.68), (0.62, 0.62)),
+    _picture(
+        "picture-tiles", "Quarter circles", "tiles", "wood", 0.1, (0.45, 0.58), (0.6, 0.78), (0.78, 1.0)
     ),
-    *(
-        Design(name, title, "curtain", "curtain", draw, _CURTAINS, "wall", made_to_measure=True)
-        for name, title, draw in (
-            ("curtain-wave", "Wave curtains", curtains),
-            ("curtain-tied", "Tied-back curtains", partial(curtains, pitch=0.085, tied=True)),
-        )
-    ),
-    Design(
-        "tv-pedestal", "Television on a pedestal", "television", "standing", television, _STANDING, "surface"
-    ),
-    Design(
-        "tv-feet",
-        "Television on feet",
-        "television",
-        "standing",
-        partial(television, feet=True),
-        _STANDING,
-        "surface",
-    ),
-    Design("tv-wall", "Wall television", "television", "wall", wall_television, _HUNG, "wall"),
+    _picture("picture-field", "Colour field", "field", "wood", 0, (0.8, 0.8), (1.0, 1.05), (1.4, 0.95)),
+    _picture("picture-shore", "Shore", "shore", "dark", 0, (0.8, 0.42), (1.1, 0.56), (1.5, 0.7), (1.9, 0.9)),
+    _picture("picture-pair", "Pair of prints", "tiles leaves", "dark", 0.12, (0.95, 0.58), (1.25, 0.78)),
+    _picture("picture-trio", "Three prints", "leaves arches tiles", "wood", 0.12, (1.15, 0.44), (1.55, 0.6)),
+    _curtain("curtain-wave", "Wave curtains", curtains, _CURTAINS),
+    _curtain("curtain-tied", "Tied-back curtains", partial(curtains, pitch=0.085, tied=True), _CURTAINS),
+    _standing("tv-pedestal", "TV on a pedestal", television, _STANDING),
+    _standing("tv-feet", "TV on feet", partial(television, feet=True), _STANDING),
+    Design("tv-wall", "Wall TV", wall_television, _HUNG, "television", "wall", "wall"),
 )

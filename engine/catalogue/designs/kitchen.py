@@ -160,12 +160,13 @@ def cooker(s: Sketch) -> None:
 def chimney_hood(s: Sketch) -> None:
     s.box("steel", s.xs, s.ys, (0, 0.06))
     s.box("screen", around(0, 0.18), (-s.y - 0.001, 0.01 - s.y), (0.02, 0.04), 0)
-    s.box("steel", around(0, 0.26), (s.y - 0.25, s.y), (0.06, s.h))
+    s.taper("steel", (0.004 - s.x, s.x - 0.004), (0.004 - s.y, s.y), (0.06, 0.22), (0.26, 0.25))
+    s.box("steel", around(0, 0.26), (s.y - 0.25, s.y), (0.22, s.h))
 
 
 def mantel_hood(s: Sketch) -> None:
     s.box("wood", s.xs, s.ys, (0, 0.08))
-    s.box("kitchen_wall", (0.012 - s.x, s.x - 0.012), (0.012 - s.y, s.y), (0.08, s.h))
+    s.taper("kitchen_wall", (0.01 - s.x, s.x - 0.01), (0.01 - s.y, s.y), (0.08, s.h), (s.w - 0.16, 0.3))
 
 
 def visor_hood(s: Sketch) -> None:
@@ -196,80 +197,35 @@ def retro_refrigerator(s: Sketch) -> None:
 
 
 _RUNS = sizes((0.4, 0.6, 1.2, 1.8, 2.4), (0.6,), (WORKTOP,))
-_UNITS = (
-    ("kitchen-base", "Base cupboards", "kitchen_base", base, _RUNS),
-    ("kitchen-drawers", "Base drawers", "kitchen_base", partial(base, drawers=True), _RUNS[1:]),
-    ("kitchen-filler", "Filler", "filler", filler, ((0.3, 0.6, WORKTOP),)),
-    (
-        "kitchen-island",
-        "Island",
-        "kitchen_island",
-        island,
-        sizes((1.2, 1.6, 2.1), (0.7, 0.9, 1.15), (WORKTOP,)),
-    ),
-)
+_ISLANDS = sizes((1.2, 1.6, 2.1), (0.7, 0.9, 1.15), (WORKTOP,))
+_WALL_UNITS = sizes((0.6, 1.2, 1.8, 2.4), (0.35,), (0.7, 0.9))
 _TALL = sizes((0.6, 1.2), (0.6,), (2.15,))
-_FRIDGES = ((0.6, 0.65, 1.5), (0.6, 0.65, 1.85), (0.74, 0.7, 1.85))
-_WIDE = ((0.85, 0.72, 1.8), (1.0, 0.76, 1.85))
+_SINKS = sizes((0.6, 0.8, 1.0, 1.2), (0.6,), (1.14,))
 _STOVES = (0.6, 0.75, 0.9)
+_FRIDGES = ((0.6, 0.65, 1.5), (0.6, 0.65, 1.85), (0.74, 0.7, 1.85))
+_WIDE = ((0.82, 0.7, 1.82), (1.0, 0.76, 1.85))
+_unit = partial(Design, label="cabinet", made_to_measure=True)
+_counter = partial(_unit, top=True)
+_hood = partial(Design, label="hood", kind="hood", mount="wall", coarse=True)
+_fridge = partial(Design, label="refrigerator", kind="refrigerator")
 DESIGNS = (
-    *(
-        Design(name, title, "cabinet", kind, draw, offered, made_to_measure=True, top=True)
-        for name, title, kind, draw, offered in _UNITS
-    ),
-    Design(
-        "kitchen-corner",
-        "Corner unit",
-        "cabinet",
-        "kitchen_corner",
-        corner,
-        ((0.6, 0.6, WORKTOP),),
-        made_to_measure=True,
-        top=True,
-    ),
-    Design(
-        "kitchen-wall",
-        "Wall cupboards",
-        "cabinet",
-        "kitchen_wall",
-        wall_unit,
-        sizes((0.6, 1.2, 1.8, 2.4), (0.35,), (0.7, 0.9)),
-        "wall",
-        True,
-    ),
-    Design("kitchen-tall", "Larder", "cabinet", "kitchen_tall", tall, _TALL, made_to_measure=True),
-    Design("kitchen-ovens", "Oven tower", "cabinet", "kitchen_tall", oven_tower, _TALL, made_to_measure=True),
-    Design("sink-inset", "Inset sink", "sink", "sink", sink, sizes((0.6, 0.8, 1.0, 1.2), (0.6,), (1.14,))),
-    Design(
-        "sink-apron",
-        "Apron sink",
-        "sink",
-        "sink",
-        partial(sink, bowl="ceramic", apron=True),
-        sizes((0.7, 0.9), (0.6,), (1.14,)),
-    ),
-    Design("stove-hob", "Hob and oven", "stove", "stove", hob, sizes(_STOVES, (0.6,), (WORKTOP,))),
-    Design("stove-range", "Gas range", "stove", "stove", cooker, sizes((*_STOVES, 1.05), (0.6,), (0.925,))),
-    *(
-        Design(name, title, "hood", "hood", draw, sizes(_STOVES, (0.48,), heights), "wall")
-        for name, title, draw, heights in (
-            ("hood-chimney", "Chimney hood", chimney_hood, (0.6, 0.8, 1.05)),
-            ("hood-mantel", "Boxed hood", mantel_hood, (0.45, 0.65)),
-            ("hood-visor", "Slim hood", visor_hood, (0.2,)),
-        )
-    ),
-    *(
-        Design(name, title, "refrigerator", "refrigerator", draw, offered)
-        for name, title, draw, offered in (
-            ("fridge-freezer", "Fridge-freezer", refrigerator, _FRIDGES),
-            ("fridge-french", "French-door refrigerator", partial(refrigerator, columns=2), _WIDE),
-            ("fridge-twin", "Side-by-side refrigerator", partial(refrigerator, columns=2, freezer=0), _WIDE),
-            (
-                "fridge-retro",
-                "Rounded refrigerator",
-                retro_refrigerator,
-                ((0.56, 0.6, 1.2), (0.62, 0.66, 1.65)),
-            ),
-        )
-    ),
+    _counter("kitchen-base", "Base cupboards", base, _RUNS, kind="kitchen_base"),
+    _counter("kitchen-drawers", "Base drawers", partial(base, drawers=True), _RUNS[1:], kind="kitchen_base"),
+    _counter("kitchen-filler", "Filler", filler, ((0.3, 0.6, WORKTOP),), kind="filler"),
+    _counter("kitchen-corner", "Corner unit", corner, ((0.6, 0.6, WORKTOP),), kind="kitchen_corner"),
+    _counter("kitchen-island", "Island", island, _ISLANDS, kind="kitchen_island"),
+    _unit("kitchen-wall", "Wall cupboards", wall_unit, _WALL_UNITS, kind="kitchen_wall", mount="wall"),
+    _unit("kitchen-tall", "Larder", tall, _TALL, kind="kitchen_tall"),
+    _unit("kitchen-ovens", "Oven tower", oven_tower, _TALL, kind="kitchen_tall"),
+    Design("sink-inset", "Inset sink", sink, _SINKS, "sink", "sink"),
+    Design("sink-apron", "Apron sink", partial(sink, bowl="ceramic", apron=True), _SINKS[:3], "sink", "sink"),
+    Design("stove-hob", "Hob and oven", hob, sizes(_STOVES, (0.6,), (WORKTOP,)), "stove", "stove"),
+    Design("stove-range", "Gas range", cooker, sizes((*_STOVES, 1.05), (0.6,), (0.925,)), "stove", "stove"),
+    _hood("hood-chimney", "Chimney hood", chimney_hood, sizes(_STOVES, (0.48,), (0.65, 0.85, 1.05))),
+    _hood("hood-mantel", "Canopy hood", mantel_hood, sizes(_STOVES, (0.48,), (0.45, 0.65))),
+    _hood("hood-visor", "Slim hood", visor_hood, sizes(_STOVES, (0.48,), (0.2,))),
+    _fridge("fridge-freezer", "Fridge-freezer", refrigerator, _FRIDGES),
+    _fridge("fridge-french", "French-door fridge", partial(refrigerator, columns=2), _WIDE),
+    _fridge("fridge-twin", "Side-by-side fridge", partial(refrigerator, columns=2, freezer=0), _WIDE),
+    _fridge("fridge-retro", "Rounded fridge", retro_refrigerator, ((0.56, 0.6, 1.2), *_FRIDGES[:2])),
 )

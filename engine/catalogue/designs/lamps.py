@@ -1,11 +1,11 @@
-"""Table, floor, ceiling, pendant and wall lamps. Whatever has the finish `shade` or `bulb` glows."""
+"""Table, floor, ceiling, pendant and wall lamps."""
 
-from engine.catalogue.entry import Mount
+from functools import partial
+
 from engine.catalogue.sketch import Design, Sketch, Span, arc, around, divide, fit, rounds, sizes
 from engine.room import Point2
 
 _DOME = ((0, 0), (1, 0), (0.97, 0.25), (0.85, 0.55), (0.62, 0.8), (0.32, 0.95), (0, 1))
-_MOUNTS: dict[str, Mount] = {"table": "surface", "floor": "floor", "wall": "wall"}
 
 
 def _shade(s: Sketch, at: Point2, r: float, zs: Span, taper: float = 0.85) -> None:
@@ -71,7 +71,7 @@ def lantern(s: Sketch) -> None:
     for x, y, _ in arc((0, 0), (s.x * 0.7, s.y * 0.7), (90, 450), 0, steps=3)[:-1]:
         s.rod("dark", (x, y, 0), (x * 0.6, y * 0.6, s.h * 0.2), 0.005)
     outline = ((0, 0.16), (0.6, 0.16), (0.9, 0.32), (1, 0.56), (0.88, 0.82), (0.55, 1), (0, 1))
-    s.lathe("shade", (0, 0), [(r * s.x, z * s.h) for r, z in outline])
+    s.lathe("paper_shade", (0, 0), [(r * s.x, z * s.h) for r, z in outline])
 
 
 def flush(s: Sketch) -> None:
@@ -92,8 +92,26 @@ def dome_pendant(s: Sketch) -> None:
 
 def paper_pendant(s: Sketch) -> None:
     rise = min(s.x * 0.8, s.h * 0.35)
-    s.ball("shade", (0, 0, rise), s.x, rise)
+    s.ball("paper_shade", (0, 0, rise), s.x, rise)
     _cord(s, rise)
+
+
+def woven_pendant(s: Sketch) -> None:
+    top = min(s.x * 1.2, s.h * 0.55)
+    bell = (
+        (0, 0.1),
+        (0.96, 0.1),
+        (0.97, 0),
+        (1, 0),
+        (0.93, 0.3),
+        (0.72, 0.62),
+        (0.42, 0.86),
+        (0.2, 1),
+        (0, 1),
+    )
+    s.lathe("wicker", (0, 0), [(r * s.x, z * top) for r, z in bell])
+    s.disc("bulb", (0, 0), s.x * 0.5, (top * 0.04, top * 0.1))
+    _cord(s, top)
 
 
 def chandelier(s: Sketch) -> None:
@@ -124,31 +142,31 @@ def wall_globe(s: Sketch) -> None:
     s.ball("shade", (0, s.x - s.y, s.h / 2), s.x, s.h / 2)
 
 
-_TABLE = ((0.22, 0.22, 0.36), (0.28, 0.28, 0.45), (0.35, 0.35, 0.57))
-DESIGNS = tuple(
-    Design(name, title, "lamp", kind, draw, offered, _MOUNTS.get(kind, "ceiling"))
-    for name, title, kind, draw, offered in (
-        ("lamp-gourd", "Ceramic lamp", "table", gourd, _TABLE),
-        ("lamp-drum", "Drum lamp", "table", drum, _TABLE),
-        ("lamp-mushroom", "Mushroom lamp", "table", mushroom, ((0.22, 0.22, 0.28), (0.3, 0.3, 0.38))),
-        ("lamp-globe", "Globe lamp", "table", globe, ((0.18, 0.18, 0.3), (0.22, 0.22, 0.42))),
-        ("floor-drum", "Standard lamp", "floor", drum, rounds((0.32, 0.42), (1.4, 1.7))),
-        ("floor-tripod", "Tripod lamp", "floor", tripod, rounds((0.45, 0.56), (1.5,))),
-        ("floor-reading", "Reading lamp", "floor", reading, ((0.26, 0.5, 1.5), (0.32, 0.75, 1.85))),
-        ("floor-lantern", "Paper lantern", "floor", lantern, rounds((0.34,), (0.85, 1.15))),
-        ("ceiling-flush", "Flush light", "ceiling", flush, rounds((0.3, 0.4, 0.52), (0.11,))),
-        ("ceiling-drum", "Ceiling drum", "ceiling", ceiling_drum, rounds((0.4, 0.52, 0.68), (0.2,))),
-        (
-            "pendant-dome",
-            "Dome pendant",
-            "pendant",
-            dome_pendant,
-            rounds((0.28, 0.42), (0.45, 0.6, 0.8, 1.05)),
-        ),
-        ("pendant-paper", "Paper pendant", "pendant", paper_pendant, rounds((0.38, 0.52), (0.45, 0.6, 0.8))),
-        ("pendant-ring", "Globe chandelier", "pendant", chandelier, rounds((0.62, 0.82), (0.4, 0.6))),
-        ("pendant-row", "Row of pendants", "pendant", row_pendant, sizes((0.9, 1.2), (0.2,), (0.65, 0.9))),
-        ("wall-sconce", "Sconce", "wall", sconce, ((0.17, 0.22, 0.28), (0.21, 0.27, 0.38))),
-        ("wall-globe", "Wall globe", "wall", wall_globe, ((0.17, 0.2, 0.17),)),
-    )
+_TABLE = ((0.22, 0.22, 0.36), (0.28, 0.28, 0.45), (0.34, 0.34, 0.54))
+_FLOOR = ((0.34, 0.34, 1.25), (0.4, 0.4, 1.55))
+_PENDANTS = rounds((0.36, 0.5), (0.45, 0.6, 0.8))
+_lamp = partial(Design, label="lamp", coarse=True)
+_table = partial(_lamp, kind="table", mount="surface")
+_floor = partial(_lamp, kind="floor")
+_ceiling = partial(_lamp, kind="ceiling", mount="ceiling")
+_pendant = partial(_lamp, kind="pendant", mount="ceiling")
+_wall = partial(_lamp, kind="wall", mount="wall")
+DESIGNS = (
+    _table("lamp-gourd", "Ceramic lamp", gourd, _TABLE),
+    _table("lamp-drum", "Drum lamp", drum, _TABLE),
+    _table("lamp-mushroom", "Mushroom lamp", mushroom, ((0.22, 0.22, 0.28), (0.3, 0.3, 0.42))),
+    _table("lamp-globe", "Globe lamp", globe, ((0.18, 0.18, 0.3), (0.24, 0.24, 0.44))),
+    _floor("floor-drum", "Standard lamp", drum, (*_FLOOR, (0.44, 0.44, 1.75))),
+    _floor("floor-tripod", "Tripod lamp", tripod, (_FLOOR[1], (0.52, 0.52, 1.55))),
+    _floor("floor-reading", "Reading lamp", reading, ((0.27, 0.46, 1.5), (0.32, 0.75, 1.85))),
+    _floor("floor-lantern", "Paper lantern", lantern, ((0.3, 0.3, 0.85), (0.3, 0.3, 1.15))),
+    _ceiling("ceiling-flush", "Flush light", flush, rounds((0.3, 0.4, 0.52), (0.14,))),
+    _ceiling("ceiling-drum", "Ceiling drum", ceiling_drum, rounds((0.4, 0.52, 0.68), (0.2,))),
+    _pendant("pendant-dome", "Dome pendant", dome_pendant, (*_PENDANTS, *rounds((0.28,), (0.6, 1.05)))),
+    _pendant("pendant-paper", "Paper pendant", paper_pendant, _PENDANTS),
+    _pendant("pendant-cane", "Woven pendant", woven_pendant, _PENDANTS),
+    _pendant("pendant-ring", "Globe chandelier", chandelier, rounds((0.58, 0.78), (0.42, 0.6))),
+    _pendant("pendant-row", "Row of pendants", row_pendant, sizes((0.9, 1.2), (0.2,), (0.65, 0.9))),
+    _wall("wall-sconce", "Sconce", sconce, ((0.17, 0.22, 0.28), (0.21, 0.27, 0.38))),
+    _wall("wall-globe", "Wall globe", wall_globe, ((0.17, 0.2, 0.17),)),
 )

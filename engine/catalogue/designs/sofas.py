@@ -1,9 +1,10 @@
 """Sofas, and the loose pillows that go on them."""
 
+from collections.abc import Callable, Iterator
 from functools import partial
 
 from engine.catalogue.designs.joinery import legs, posts
-from engine.catalogue.sketch import SIDES, Design, Sketch, Span, divide, fit, sizes
+from engine.catalogue.sketch import SIDES, Design, Sketch, Span, around, divide, fit, sizes
 from engine.room import Point2, Point3
 
 SEAT = 0.44
@@ -25,6 +26,12 @@ def _frame(s: Sketch, finish: str, low: float, arm: float, arm_top: float, r: fl
     cushions(s, finish, (arm - s.x, s.x - arm), -s.y, s.y - 0.12)
 
 
+def blanket(s: Sketch, x: float, front: float) -> None:
+    """Folded over the edge of the seat, about `x`. It is left out of the shape that retrieval sees."""
+    s.cloth("accent", around(x, 0.42), (front - 0.008, front + 0.5), (0.17, SEAT + 0.012), 0.055)
+    s.blocks.pop()
+
+
 def track(s: Sketch, finish: str = "fabric") -> None:
     legs(s, "wood", 0.17, 0.08, 0.025)
     _frame(s, finish, 0.16, 0.11, 0.61, 0.035)
@@ -33,6 +40,7 @@ def track(s: Sketch, finish: str = "fabric") -> None:
 def block(s: Sketch) -> None:
     posts(s, "dark", 0.05, 0.06, 0.05)
     _frame(s, "fabric", 0.04, 0.24, 0.57, 0.06)
+    blanket(s, s.x - 0.55, -s.y)
 
 
 def tuxedo(s: Sketch) -> None:
@@ -49,6 +57,7 @@ def rolled(s: Sketch) -> None:
         s.soft("fabric", (side * (s.x - 0.04), side * (s.x - 0.19)), ys, (0.12, 0.56), 0.03)
         s.soft("fabric", (side * s.x, side * (s.x - 0.21)), (ys[0] - 0.01, ys[1]), (0.46, 0.66), 0.098)
     cushions(s, "fabric", (0.2 - s.x, s.x - 0.2), -s.y, s.y - 0.13)
+    blanket(s, 0.5 - s.x, -s.y)
 
 
 def timber(s: Sketch, finish: str = "second") -> None:
@@ -85,6 +94,7 @@ def corner(s: Sketch, hand: int, backed: bool) -> None:
     s.soft("fabric", (0.01 - s.x, s.x - 0.01), (s.y - 0.13, s.y), (low, s.h - 0.1))
     s.soft("fabric", xs(-s.x, arm - s.x), (front + 0.01, s.y - 0.005), (low, 0.6))
     cushions(s, "fabric", xs(arm - s.x, inner), front, s.y - 0.12)
+    blanket(s, hand * (0.48 - s.x), front)
     if not backed:
         s.soft("fabric", xs(s.x - arm, s.x), (front + 0.01, s.y - 0.005), (low, 0.6))
         s.soft("fabric", xs(s.x - arm - 0.03, s.x - 0.01), (0.005 - s.y, front + 0.03), (0.28, SEAT - 0.02))
@@ -113,47 +123,31 @@ def bolster(s: Sketch) -> None:
     s.soft("second", s.xs, s.ys, (0, s.h), min(s.d, s.h) * 0.48)
 
 
-_STRAIGHT = (
-    ("sofa-track", "Track-arm sofa", track, 0.88, 0.84),
-    ("sofa-block", "Block sofa", block, 1.0, 0.8),
-    ("sofa-tuxedo", "Leather tuxedo sofa", tuxedo, 0.9, 0.8),
-    ("sofa-rolled", "Rolled-arm sofa", rolled, 0.95, 0.9),
-    ("sofa-timber", "Timber-frame sofa", timber, 0.8, 0.82),
-    ("sofa-modular", "Modular sofa", modular, 1.05, 0.74),
-)
-_CORNERS = (
-    ("chaise", "Chaise sofa", False, sizes((2.2, 2.7, 3.3), (1.55,), (0.84,))),
-    ("corner", "Corner sofa", True, sizes((2.3, 2.9, 3.6), (1.95, 2.5), (0.84,))),
-)
-_PILLOWS = sizes((0.42,), (0.18,), (0.39,)) + sizes((0.52,), (0.21,), (0.46,))
+def _straight(name: str, title: str, draw: Callable[[Sketch], None], depth: float, height: float) -> Design:
+    offered = sizes((1.45, 1.8, 2.2, 2.6, 3.1), (depth,), (height,))
+    return Design(name, title, draw, offered, "sofa", "straight", ledge=SEAT)
+
+
+def _both_hands(name: str, title: str, offered: tuple[Point3, ...], *, backed: bool) -> Iterator[Design]:
+    for side, hand in (("left", -1), ("right", 1)):
+        draw, plan = partial(corner, hand=hand, backed=backed), partial(corner_plan, hand=hand)
+        names = f"{name}-{side}", f"{title}, {side}-hand"
+        yield Design(*names, draw, offered, "sofa", "corner", ledge=SEAT, footprint=plan)
+
+
+_pillow = partial(Design, label="pillow", kind="pillow", mount="surface", coarse=True)
+_SQUARES = ((0.42, 0.18, 0.39), (0.5, 0.2, 0.45))
 DESIGNS = (
-    *(
-        Design(
-            name, title, "sofa", "straight", draw, sizes((1.45, 1.8, 2.2, 2.6, 3.1), (d,), (h,)), ledge=SEAT
-        )
-        for name, title, draw, d, h in _STRAIGHT
-    ),
-    *(
-        Design(
-            f"sofa-{name}-{side}",
-            f"{title}, {side}-hand",
-            "sofa",
-            "corner",
-            partial(corner, hand=hand, backed=backed),
-            offered,
-            ledge=SEAT,
-            footprint=partial(corner_plan, hand=hand),
-        )
-        for name, title, backed, offered in _CORNERS
-        for side, hand in (("left", -1), ("right", 1))
-    ),
-    *(
-        Design(name, title, "pillow", "pillow", draw, offered, "surface")
-        for name, title, draw, offered in (
-            ("pillow-square", "Square cushion", partial(pillow, finish="accent"), _PILLOWS),
-            ("pillow-woven", "Patterned cushion", partial(pillow, finish="pattern"), _PILLOWS),
-            ("pillow-lumbar", "Lumbar cushion", partial(pillow, finish="second"), ((0.55, 0.16, 0.3),)),
-            ("pillow-bolster", "Bolster", bolster, ((0.5, 0.19, 0.19),)),
-        )
-    ),
+    _straight("sofa-track", "Track-arm sofa", track, 0.88, 0.84),
+    _straight("sofa-block", "Block sofa", block, 1.0, 0.8),
+    _straight("sofa-tuxedo", "Leather tuxedo sofa", tuxedo, 0.9, 0.8),
+    _straight("sofa-rolled", "Rolled-arm sofa", rolled, 0.92, 0.85),
+    _straight("sofa-timber", "Timber-frame sofa", timber, 0.8, 0.82),
+    _straight("sofa-modular", "Modular sofa", modular, 1.0, 0.78),
+    *_both_hands("sofa-chaise", "Chaise sofa", sizes((2.2, 2.7, 3.3), (1.55,), (0.84,)), backed=False),
+    *_both_hands("sofa-corner", "Corner sofa", sizes((2.3, 2.9, 3.6), (1.95, 2.5), (0.84,)), backed=True),
+    _pillow("pillow-square", "Square cushion", partial(pillow, finish="accent"), _SQUARES),
+    _pillow("pillow-woven", "Striped cushion", partial(pillow, finish="pattern"), _SQUARES),
+    _pillow("pillow-lumbar", "Lumbar cushion", partial(pillow, finish="second"), ((0.55, 0.17, 0.34),)),
+    _pillow("pillow-bolster", "Bolster", bolster, ((0.62, 0.19, 0.19),)),
 )

@@ -108,8 +108,8 @@ def media_unit(s: Sketch) -> None:
 
 
 def night_stand(s: Sketch) -> None:
-    legs(s, "wood", s.h * 0.36, 0.06, 0.018, 0.025)
-    fronts(s, "wood", *carcass(s, "wood", s.xs, (s.h * 0.35, s.h)), 1, 2)
+    legs(s, "wood", s.h * 0.3, 0.06, 0.018, 0.025)
+    fronts(s, "wood", *carcass(s, "wood", s.xs, (s.h * 0.29, s.h)), 1, 2)
 
 
 def niche_stand(s: Sketch) -> None:
@@ -153,96 +153,44 @@ _CHESTS = ((0.5, 0.42, 1.1), (0.8, 0.45, 0.8), (0.8, 0.45, 1.15), (1.05, 0.48, 0
 _SIDEBOARDS = sizes((1.0, 1.3, 1.65, 2.1), (0.44,), (0.78,))
 _BENCHES = sizes((1.1, 1.4, 1.8, 2.3), (0.4,), (0.48,))
 _STANDS = ((0.33, 0.32, 0.46), (0.39, 0.36, 0.5), (0.47, 0.4, 0.53), (0.58, 0.44, 0.58))
-_SHELVES = sizes((0.6, 0.8, 1.05, 1.4, 1.85, 2.4), (0.33,), (1.95,)) + sizes((0.8, 1.4), (0.33,), (1.2, 1.55))
+_BOOKCASES = sizes((0.6, 0.8, 1.05, 1.4, 1.85, 2.4), (0.33,), (1.95,)) + sizes(
+    (0.8, 1.4), (0.33,), (1.2, 1.55)
+)
+_CUBES = sizes((0.8, 1.15, 1.5), (0.38,), (0.82, 1.55))
+_wardrobe = partial(Design, label="cabinet", kind="wardrobe", made_to_measure=True)
+_chest = partial(Design, label="cabinet", kind="chest", top=True)
+_sideboard = partial(Design, label="cabinet", kind="sideboard", top=True)
+_bench = partial(Design, label="cabinet", kind="tv_stand", top=True)
+_media = partial(Design, label="cabinet", kind="media_unit", ledge=BENCH)
+_stand = partial(Design, label="night_stand", kind="night_stand", top=True)
+_shelves = partial(Design, label="shelves", kind="shelves")
 DESIGNS = (
-    *(
-        Design(name, title, "cabinet", "wardrobe", draw, offered, made_to_measure=True)
-        for name, title, draw, offered in (
-            ("wardrobe", "Wardrobe", wardrobe, _WARDROBES),
-            ("wardrobe-shaker", "Panelled wardrobe", partial(wardrobe, panel="lacquer"), _WARDROBES[::2]),
-            ("wardrobe-timber", "Timber wardrobe", partial(wardrobe, finish="wood"), _WARDROBES[1::2]),
-            ("wardrobe-sliding", "Sliding wardrobe", sliding, sizes((1.6, 2.4, 3.2), (0.66,), (2.2,))),
-            ("wardrobe-cane", "Cane armoire", armoire, sizes((0.7, 1.0, 1.45), (0.5,), (1.65, 1.9))),
-        )
-    ),
-    *(
-        Design(name, title, label, kind, draw, offered, top=True)
-        for name, title, label, kind, draw, offered in (
-            ("chest", "Chest of drawers", "cabinet", "chest", chest, _CHESTS),
-            (
-                "chest-painted",
-                "Painted chest",
-                "cabinet",
-                "chest",
-                painted_chest,
-                (*_CHESTS, (0.62, 0.42, 0.8)),
-            ),
-            ("sideboard", "Sideboard", "cabinet", "sideboard", sideboard, _SIDEBOARDS),
-            ("sideboard-reeded", "Slatted sideboard", "cabinet", "sideboard", reeded, _SIDEBOARDS[1:]),
-            (
-                "sideboard-cane",
-                "Cane sideboard",
-                "cabinet",
-                "sideboard",
-                caned,
-                sizes((0.9, 1.35, 1.8), (0.4,), (0.95,)),
-            ),
-            ("tv-bench", "TV bench", "cabinet", "tv_stand", tv_bench, _BENCHES),
-            ("tv-reeded", "Slatted TV bench", "cabinet", "tv_stand", reeded, _BENCHES),
-            (
-                "tv-low",
-                "Lowboard",
-                "cabinet",
-                "tv_stand",
-                painted_chest,
-                sizes((1.6, 2.1, 2.8), (0.45,), (0.4, 0.58)),
-            ),
-            ("night-stand", "Night stand", "night_stand", "night_stand", night_stand, _STANDS),
-            ("night-niche", "Night stand with niche", "night_stand", "night_stand", niche_stand, _STANDS),
-            ("night-frame", "Steel-frame night stand", "night_stand", "night_stand", frame_stand, _STANDS),
-            (
-                "night-painted",
-                "Bedside chest",
-                "night_stand",
-                "night_stand",
-                painted_chest,
-                (*_STANDS[1:], (0.66, 0.5, 0.66)),
-            ),
-            (
-                "shelves-cube",
-                "Cube shelves",
-                "shelves",
-                "shelves",
-                partial(bookcase, finish="lacquer", bay=0.38),
-                sizes((0.8, 1.15, 1.5), (0.38,), (0.82, 1.55)),
-            ),
-        )
-    ),
-    Design(
-        "media-unit",
-        "Media wall",
-        "cabinet",
-        "media_unit",
-        media_unit,
-        sizes((1.9, 2.4, 3.0), (0.42,), (1.9,)),
-        ledge=BENCH,
-    ),
-    Design("bookcase", "Bookcase", "shelves", "shelves", bookcase, _SHELVES),
-    Design(
-        "shelves-steel",
-        "Open shelving",
-        "shelves",
-        "shelves",
-        etagere,
-        sizes((0.7, 0.95, 1.25), (0.36,), (1.35, 1.8)),
-    ),
-    Design(
+    _wardrobe("wardrobe", "Wardrobe", wardrobe, _WARDROBES),
+    _wardrobe("wardrobe-shaker", "Panelled wardrobe", partial(wardrobe, panel="lacquer"), _WARDROBES),
+    _wardrobe("wardrobe-timber", "Timber wardrobe", partial(wardrobe, finish="wood"), _WARDROBES),
+    _wardrobe("wardrobe-sliding", "Sliding wardrobe", sliding, sizes((1.6, 2.4, 3.2), (0.62,), (2.2,))),
+    _wardrobe("wardrobe-cane", "Cane armoire", armoire, sizes((0.7, 1.0, 1.45), (0.56,), (1.65, 2.0))),
+    _chest("chest", "Chest of drawers", chest, _CHESTS),
+    _chest("chest-painted", "Painted chest", painted_chest, (*_CHESTS, (0.62, 0.42, 0.8))),
+    _sideboard("sideboard", "Sideboard", sideboard, _SIDEBOARDS),
+    _sideboard("sideboard-reeded", "Slatted sideboard", reeded, _SIDEBOARDS[1:]),
+    _sideboard("sideboard-cane", "Cane sideboard", caned, sizes((0.9, 1.35, 1.8), (0.4,), (0.95,))),
+    _bench("tv-bench", "TV bench", tv_bench, _BENCHES),
+    _bench("tv-reeded", "Slatted TV bench", reeded, _BENCHES),
+    _bench("tv-low", "Lowboard", painted_chest, sizes((1.6, 2.1, 2.8), (0.45,), (0.4, 0.58))),
+    _media("media-unit", "Media wall", media_unit, sizes((1.9, 2.4, 3.0), (0.42,), (1.9,))),
+    _stand("night-stand", "Night stand", night_stand, _STANDS),
+    _stand("night-niche", "Night stand with niche", niche_stand, _STANDS),
+    _stand("night-frame", "Steel-frame night stand", frame_stand, _STANDS),
+    _stand("night-painted", "Bedside chest", painted_chest, (*_STANDS[1:], (0.66, 0.5, 0.66))),
+    _shelves("bookcase", "Bookcase", bookcase, _BOOKCASES),
+    _shelves("shelves-cube", "Cube shelves", partial(bookcase, finish="lacquer", bay=0.38), _CUBES, top=True),
+    _shelves("shelves-steel", "Open shelving", etagere, sizes((0.7, 0.95, 1.25), (0.36,), (1.35, 1.8))),
+    _shelves(
         "shelves-wall",
         "Wall shelves",
-        "shelves",
-        "shelves",
         wall_shelves,
         sizes((0.7, 0.95, 1.25), (0.24,), (0.33, 0.68)),
-        "wall",
+        mount="wall",
     ),
 )

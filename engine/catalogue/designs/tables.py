@@ -3,7 +3,7 @@
 from functools import partial
 
 from engine.catalogue.designs.joinery import HANDLE, book_pile, carcass, fronts, legs, posts, rails
-from engine.catalogue.sketch import SIDES, Design, Sketch, arc, around, fit, rounds, sizes
+from engine.catalogue.sketch import SIDES, Design, Sketch, arc, around, fit, rounds
 
 
 def tapered(s: Sketch) -> None:
@@ -82,32 +82,26 @@ _COFFEE = ((0.8, 0.5, 0.4), (1.0, 0.58, 0.42), (1.25, 0.66, 0.42), (0.85, 0.85, 
 _OVALS = (*rounds((0.65, 0.85), (0.4,)), (1.15, 0.62, 0.4))
 _SIDE = ((0.38, 0.38, 0.5), (0.5, 0.5, 0.55))
 _DESKS = ((0.88, 0.5, 0.75), (1.15, 0.58, 0.75), (1.4, 0.62, 0.75), (1.75, 0.72, 0.75))
-DESIGNS = tuple(
-    Design(name, title, label, kind, draw, offered, top=True)
-    for name, title, label, kind, draw, offered in (
-        ("table-tapered", "Tapered-leg table", "table", "dining", tapered, _DINING),
-        ("table-farmhouse", "Farmhouse table", "table", "dining", farmhouse, _DINING),
-        ("table-steel", "Steel-frame table", "table", "dining", steel_frame, _DINING),
-        ("table-tulip", "Pedestal table", "table", "dining", tulip, (*_ROUND, (1.65, 1.0, 0.75))),
-        ("table-round", "Round table", "table", "dining", round_legged, _ROUND),
-        ("coffee-shelved", "Coffee table with shelf", "table", "coffee", shelved, _COFFEE),
-        ("coffee-stone", "Stone coffee table", "table", "coffee", partial(steel_frame, top="stone"), _COFFEE),
-        ("coffee-waterfall", "Waterfall coffee table", "table", "coffee", waterfall, _COFFEE[:3]),
-        ("coffee-drum", "Drum coffee table", "table", "coffee", drum, _OVALS),
-        ("coffee-oval", "Oval coffee table", "table", "coffee", round_legged, _OVALS),
-        ("side-tripod", "Tripod side table", "table", "side", partial(round_legged, count=3), _SIDE),
-        ("side-stem", "Stem side table", "table", "side", partial(tulip, stem="metal"), _SIDE),
-        ("side-shelved", "Side table with shelf", "table", "side", shelved, (_SIDE[1], (0.62, 0.62, 0.55))),
-        ("desk", "Writing desk", "desk", "desk", writing, _DESKS),
-        (
-            "desk-pedestal",
-            "Pedestal desk",
-            "desk",
-            "desk",
-            pedestal,
-            _DESKS[1:] + sizes((2.05,), (0.7,), (0.75,)),
-        ),
-        ("desk-trestle", "Trestle desk", "desk", "desk", trestle, _DESKS[1:]),
-        ("desk-steel", "Steel-frame desk", "desk", "desk", steel_frame, _DESKS),
-    )
+_dining = partial(Design, label="table", kind="dining", top=True)
+_coffee = partial(Design, label="table", kind="coffee", top=True)
+_side = partial(Design, label="table", kind="side", top=True)
+_desk = partial(Design, label="desk", kind="desk", top=True)
+DESIGNS = (
+    _dining("table-tapered", "Tapered-leg table", tapered, _DINING),
+    _dining("table-farmhouse", "Farmhouse table", farmhouse, _DINING),
+    _dining("table-steel", "Steel-frame table", steel_frame, _DINING),
+    _dining("table-tulip", "Pedestal table", tulip, (*_ROUND, (1.65, 1.0, 0.75))),
+    _dining("table-round", "Round table", round_legged, _ROUND),
+    _coffee("coffee-shelved", "Coffee table with shelf", shelved, _COFFEE),
+    _coffee("coffee-stone", "Stone coffee table", partial(steel_frame, top="stone"), _COFFEE),
+    _coffee("coffee-waterfall", "Waterfall coffee table", waterfall, _COFFEE[:3]),
+    _coffee("coffee-drum", "Drum coffee table", drum, _OVALS),
+    _coffee("coffee-oval", "Oval coffee table", round_legged, _OVALS),
+    _side("side-tripod", "Tripod side table", partial(round_legged, count=3), _SIDE),
+    _side("side-stem", "Stem side table", partial(tulip, stem="metal"), _SIDE),
+    _side("side-shelved", "Side table with shelf", shelved, rounds((0.5, 0.62), (0.55,))),
+    _desk("desk", "Writing desk", writing, _DESKS),
+    _desk("desk-pedestal", "Pedestal desk", pedestal, (*_DESKS[1:], (2.05, 0.7, 0.75))),
+    _desk("desk-trestle", "Trestle desk", trestle, _DESKS[1:]),
+    _desk("desk-steel", "Steel-frame desk", steel_frame, _DESKS),
 )
