@@ -144,7 +144,7 @@ def _write(job: Job, output: Output, designer: Designer) -> Outcome:
 
 def _in_processes(jobs: Iterable[Job], output: Output, setup: Setup, processes: int) -> Iterator[Outcome]:
     """Outcomes in order, with only a few jobs queued at a time."""
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), _follow_parent)
+    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), follow_parent)
     queued: deque[Future[Outcome]] = deque()
     try:
         for job in jobs:
@@ -161,7 +161,7 @@ def _in_processes(jobs: Iterable[Job], output: Output, setup: Setup, processes: 
         pool.shutdown(cancel_futures=True)
 
 
-def _follow_parent() -> None:
+def follow_parent() -> None:
     """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
 
     def exit_with_parent() -> None:

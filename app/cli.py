@@ -42,9 +42,7 @@ def _root(
 
 @cli.command("open")
 def open_command(
-    scene: Annotated[
-        Path | None, typer.Argument(metavar="[SCENE.json]", help="A scene or room file.")
-    ] = None,
+    scene: Annotated[Path | None, typer.Argument(metavar="SCENE.json", help="A scene or room file.")] = None,
 ) -> None:
     """Open the application; the word 'open' may be left out."""
     if scene and not scene.is_file():

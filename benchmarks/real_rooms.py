@@ -20,13 +20,14 @@ from engine.designer import Design, Designer, Request
 from engine.errors import CannotFurnishError, InputError
 from engine.faults import find_faults
 from engine.finishing import with_supports
+from engine.projection import Camera
 from engine.relations import check_relations
 from engine.room import Room
 from engine.scene import Piece, Scene
 from engine.tables import room_types
 from engine.wishes import parse_wishes
 
-PARTS = ("measured", "simulators", "outlines", "wishes", "locks")
+PARTS = ("measured", "simulators", "outlines", "wishes", "locks", "views")
 # (require, forbid, the least floor area in square metres at which a person would call it feasible)
 WISHES = {
     "bedroom": [
@@ -110,7 +111,7 @@ def report_rooms(tally: Tally, title: str, rooms: dict[str, Room], seeds: range)
     ]
     pieces, plain = [], []
     for room, scenes in zip(rooms.values(), by_room, strict=True):
-        rectangles = [tally.sound("rectangle", Request(plain_rectangle(room), seed)) for seed in seeds[:3]]
+        rectangles = [tally.sound("rectangle", Request(plain_rectangle(room), seed)) for seed in seeds[:4]]
         if scenes and any(rectangles):
             pieces.append(mean(len(scene.pieces) for scene in scenes))
             plain.append(mean(len(design.scene.pieces) for design in rectangles if design))
@@ -188,6 +189,24 @@ def report_locks(tally: Tally, rooms: dict[str, Room], seeds: range) -> None:
     print(f"  locks: sound {share(len(ratios), asked)}; {moved} with a lock moved; {fill:.0%} as many pieces")
 
 
+def report_views(tally: Tally, rooms: dict[str, Room]) -> None:
+    """Each view is of one design; rooms from another seed are compared with it, with and without the view."""
+    guided: list[float] = []
+    blind: list[float] = []
+    for name, room in rooms.items():
+        if not (original := tally.sound(name, Request(room, 1000))):
+            continue
+        (x, y), centre = room.walls[0].start, room.polygon.point_on_surface()
+        spot = shapely.shortest_line(room.polygon.buffer(-0.6), shapely.Point(x, y)).coords[0]
+        camera = Camera((*spot, 1.55), np.degrees(np.arctan2(centre.y - y, centre.x - x)), -12)
+        view = tally.designer.look(original, camera)
+        for scores, request in ((guided, Request(room, view=view)), (blind, Request(room))):
+            design = tally.sound(f"{name} view", request)
+            seen = tally.designer.look(design, camera).labels if design else np.zeros_like(view.labels)
+            scores.append(((seen == view.labels) & (seen > 0)).sum() / max((seen | view.labels > 0).sum(), 1))
+    print(f"  views: furniture pixels agree {mean(guided):.0%} (IoU), against {mean(blind):.0%} without")
+
+
 def main(
     rooms: Annotated[int, typer.Option(help="The most rooms of each set.")] = 60,
     seeds: int = 10,
@@ -214,6 +233,8 @@ def main(
             report_wishes(tally, room_type, measured, range(min(seeds, 4)))
         if "locks" in chosen:
             report_locks(tally, measured, range(min(seeds, 3)))
+        if "views" in chosen:
+            report_views(tally, measured)
         times = tally.seconds
         print(f"  {len(times)} requests: median {median(times):.3f} s, slowest {max(times):.2f} s")
         if tally.failures:

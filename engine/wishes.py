@@ -32,10 +32,7 @@ class Wish:
         return max(self.least - found, 0 if self.most is None else found - self.most, 0)
 
     def count(self, pieces: Iterable["Piece"]) -> int:
-        """A name that is a label counts that label only: a desk chair is no desk."""
-        return sum(
-            self.name in (plain_name(piece.label), kind_name(piece.label, piece.kind)) for piece in pieces
-        )
+        return sum(self.name in names_of(piece) for piece in pieces)
 
     def __str__(self) -> str:
         thing = self.name.replace("_", " ")
@@ -62,6 +59,11 @@ def kind_name(label: str, kind: str | None) -> str:
     if kind is None or kind == label:
         return plain_name(label)
     return plain_name(f"{kind}_{label}" if kind in _ADJECTIVES else kind)
+
+
+def names_of(piece: "Piece") -> set[str]:
+    """The wishes that a piece counts towards. A desk chair is a `chair` and a `desk_chair`, but no `desk`."""
+    return {plain_name(piece.label), kind_name(piece.label, piece.kind)}
 
 
 def parse_wishes(require: str = "", forbid: str = "") -> tuple[Wish, ...]:

@@ -30,7 +30,7 @@ def _option(metavar: str, help: str, *names: str, **more: Any) -> Any:
 def generate_command(
     out: Annotated[Path, _option("DIR", "The folder to write to.")],
     rooms: Annotated[
-        list[Path] | None, typer.Argument(metavar="[ROOM.json ...]", help="Room files or whole scene files.")
+        list[Path] | None, typer.Argument(metavar="ROOM.json", help="Room files or whole scene files.")
     ] = None,
     room_type: Annotated[
         str | None,

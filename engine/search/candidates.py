@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import count
+from itertools import chain, count, cycle, repeat
 
 import numpy as np
 
@@ -10,7 +10,8 @@ from engine.room import Opening
 from engine.scene import Draw
 from engine.search.drawing import ORIENTATIONS, as_latent, varied
 
-WHIM = 0.5  # how much a seed cares for its own orientations, in units of cost
+FIRST_PLACES = (0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 6, 7)  # in a seed's order of orientations
+WHIM = 0.9  # how much a seed cares for its own orientations, in units of cost
 WIDENING = 64  # candidates after which a search about a latent has doubled its reach
 STRAYING = 12.0  # cost of ending up at an unrelated latent when the nearest was asked for
 
@@ -25,17 +26,18 @@ Series = Iterator[Candidate]
 
 
 def fresh(seed: int, size: int, orientation: int | None, openings: tuple[Opening, ...] | None) -> Series:
-    """Independent latents, taking the orientations in turn.
+    """Independent latents in all orientations, of which each seed has its favourites.
 
-    Each seed likes some orientations better than others. Without that, the one that suits the doors best
-    would win for every seed.
+    Without favourites, the orientation that suits the doors best would win for every seed. Consecutive
+    seeds start from different ones.
     """
     rng = np.random.default_rng(seed)
-    order = rng.permutation(ORIENTATIONS).tolist()
-    for index in count():
-        place = index % ORIENTATIONS if orientation is None else 0
-        facing = order[place] if orientation is None else orientation
-        yield Candidate(Draw(as_latent(rng.standard_normal(size)), facing, openings), WHIM * place**0.5)
+    order = sorted(rng.permutation(ORIENTATIONS).tolist(), key=lambda other: other != seed % ORIENTATIONS)
+    places = chain(FIRST_PLACES, cycle(range(ORIENTATIONS)))
+    if orientation is not None:
+        order, places = [orientation], chain(repeat(0))
+    for place in places:
+        yield Candidate(Draw(as_latent(rng.standard_normal(size)), order[place], openings), WHIM * place**0.5)
 
 
 def variations(seed: int, original: Draw, strength: float, openings: tuple[Opening, ...] | None) -> Series:

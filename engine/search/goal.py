@@ -15,7 +15,7 @@ from engine.labels import room_rule, rule_for
 from engine.scene import Draw, Scene
 from engine.search import terms
 from engine.search.drawing import Canvas
-from engine.search.verdict import Verdict, judge
+from engine.search.verdict import Verdict, complete_count, judge
 from engine.tables import RoomType, plain_name, room_types
 from engine.volume import Volume
 from engine.wishes import Wish, kind_name
@@ -75,10 +75,8 @@ class RequestGoal:
         self._kept = {wish: wish.count(kept) for wish in self._needs}
         self._pressure = dict.fromkeys(self._needs, 1.0)
 
-        self._terms = [
-            terms.tidiness(canvas),
-            terms.fullness(canvas, [cells[plain_name(c)][1] for c in self._classes]),
-        ]
+        units = [cells[plain_name(label)][1] for label in self._classes]
+        self._terms: list[terms.Term] = [terms.tidiness, terms.fullness(canvas, units, complete_count(room))]
         self._terms += [terms.around(piece, canvas) for piece in kept]
         if room.doors:
             self._terms.append(terms.clear_doors(canvas))

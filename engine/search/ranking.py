@@ -31,9 +31,9 @@ class Round:
 
 # The budget counts work, not seconds, so that a slow machine gives the same room as a fast one.
 ROUNDS = (
-    Round(samples=16, refined=0, steps=0, furnished=3, content=1.0),
-    Round(samples=16, refined=0, steps=0, furnished=3, content=2.0),
-    Round(samples=16, refined=4, steps=6, furnished=5, content=4.0),
+    Round(samples=16, refined=0, steps=0, furnished=4, content=0.7),
+    Round(samples=16, refined=0, steps=0, furnished=4, content=1.5),
+    Round(samples=16, refined=4, steps=6, furnished=5, content=3.0),
     Round(samples=32, refined=4, steps=10, furnished=8, content=8.0),
     Round(samples=32, refined=4, steps=10, furnished=8, content=float("inf")),
     Round(samples=32, refined=4, steps=10, furnished=8, content=float("inf")),

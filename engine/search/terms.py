@@ -70,23 +70,24 @@ def _tensor(values: ArrayLike, canvas: Canvas) -> Tensor:
     return torch.tensor(np.asarray(values), dtype=torch.float32, device=canvas.model.device)
 
 
-def tidiness(canvas: Canvas) -> Term:
+def tidiness(drawn: Drawn) -> Tensor:
     """Undecided cells and dented outlines, which retrieval has no model for."""
+    plans = drawn.plans
+    doubt = (plans * (1 - plans)).sum((1, 2, 3))
+    filled = 4 * functional.avg_pool2d(plans, 2, 1)
+    dents = (1 - 2 * (filled - 3).abs()).relu().sum((1, 2, 3))  # three cells of a square of four
+    return (doubt + dents) / (2 * drawn.areas.sum(1).clamp_min(1).sqrt())
+
+
+def fullness(canvas: Canvas, piece_areas: Sequence[float], aim: float | None) -> Term:
+    """A reward for pieces, which fades within a class, and stops at `aim` so that no room is crammed."""
+    units = _tensor(piece_areas, canvas)
 
     def cost(drawn: Drawn) -> Tensor:
-        plans = drawn.plans
-        doubt = (plans * (1 - plans)).sum((1, 2, 3))
-        filled = 4 * functional.avg_pool2d(plans, 2, 1)
-        dents = (1 - 2 * (filled - 3).abs()).relu().sum((1, 2, 3))  # three cells of a square of four
-        return (0.5 * doubt + 0.5 * dents) / drawn.areas.sum(1).clamp_min(1).sqrt()
+        pieces = 3 * torch.tanh(drawn.areas / units / 3).sum(1)
+        return 6 * functional.softplus(aim - pieces, 2) / aim if aim else -0.3 * pieces
 
     return cost
-
-
-def fullness(canvas: Canvas, piece_areas: Sequence[float]) -> Term:
-    """A reward that grows with the number of pieces, ever more slowly within a class."""
-    units = _tensor(piece_areas, canvas)
-    return lambda drawn: -0.6 * torch.tanh(drawn.areas / units / 1.5).sum(1)
 
 
 def at_least(channel: int, area: float, weight: float) -> Term:

@@ -10,11 +10,12 @@ import shapely
 from engine.design import Design
 from engine.faults import Fault
 from engine.relations import check_relations
-from engine.scene import Scene
+from engine.room import Room
+from engine.scene import Piece, Scene
 from engine.tables import read_table
-from engine.wishes import Wish
+from engine.wishes import Wish, names_of
 
-BROKEN_RELATION, DROPPED, SURPLUS = 1.5, 0.4, 0.5
+BROKEN_RELATION, DROPPED, SURPLUS, UNUSUAL = 1.5, 0.3, 0.5, 1.0
 BARE, LOPSIDED = 5.0, 4.0
 CENTRED = 0.25  # how far furniture's centre may be from the room's, as a share of the room's side
 
@@ -42,21 +43,47 @@ def judge(design: Design, wishes: Sequence[Wish], excused: Collection[Fault] = (
         # Whoever asks for four chairs would rather have four than six.
         + SURPLUS * sum(max(count - wish.least, 0) for wish, count in counts.items() if wish.least > 1)
         + BARE * bareness(scene)
+        + oddness(scene, wishes)
         + LOPSIDED * max(lopsidedness(scene) - CENTRED, 0)
     )
     return Verdict(design, faults, tuple(wish for wish, count in counts.items() if wish.miss(count)), blemish)
 
 
+def complete_count(room: Room) -> float | None:
+    """The number of pieces with which the room feels complete, if its type has a row in the table."""
+    aim = read_table("search").get(room.type)
+    return aim["pieces"][0] + aim["pieces"][1] * room.polygon.area if aim else None
+
+
 def bareness(scene: Scene) -> float:
-    """The share of pieces that the room lacks to feel complete."""
-    aim = read_table("search")["complete"].get(scene.room.type)
-    if not aim:
+    """The share of pieces, and of covered floor, that the room lacks to feel complete."""
+    if not (complete := complete_count(scene.room)):
         return 0.0
-    return max(0.0, 1 - len(scene.pieces) / (aim["base"] + aim["per_square_metre"] * scene.room.polygon.area))
+    area, aim = scene.room.polygon.area, read_table("search")[scene.room.type]
+    covered = sum(piece.size[0] * piece.size[1] for piece in _standing(scene)) / area
+    too_few = max(0.0, 1 - len(scene.pieces) / complete)
+    return too_few + max(0.0, 1 - covered / aim["covered"]) / 2
+
+
+def oddness(scene: Scene, wishes: Sequence[Wish]) -> float:
+    """A bedroom with nowhere for clothes, or with two televisions, unless that was the wish."""
+    aim, wished = read_table("search").get(scene.room.type, {}), {wish.name for wish in wishes}
+    found = Counter(name for piece in scene.pieces for name in names_of(piece))
+    missed = sum(
+        cost for name, cost in aim.get("missed", {}).items() if not found[name] and name not in wished
+    )
+    extra = sum(
+        max(found[name] - most, 0) for name, most in aim.get("usual", {}).items() if name not in wished
+    )
+    return missed + UNUSUAL * extra
+
+
+def _standing(scene: Scene) -> list[Piece]:
+    return [piece for piece in scene.pieces if piece.bottom < 0.05]
 
 
 def lopsidedness(scene: Scene) -> float:
-    standing = [piece for piece in scene.pieces if piece.bottom < 0.05]
+    standing = _standing(scene)
     if not standing:
         return 0.0
     weights = np.sqrt([piece.size[0] * piece.size[1] for piece in standing])

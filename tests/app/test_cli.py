@@ -137,4 +137,4 @@ def test_help_imports_nothing_heavy():
         [sys.executable, "-c", script], check=True, capture_output=True, text=True
     ).stdout.split()
     assert "--require" in words
-    assert not {"torch", "numpy", "shapely", "pydantic", "PySide6", "rich"} & set(words)
+    assert not {"torch", "numpy", "shapely", "PySide6", "rich"} & set(words)

@@ -57,8 +57,10 @@ def test_a_kept_piece_is_best_drawn_where_it_stands(canvas):
 
 
 def test_a_fuller_room_is_never_worse_for_being_fuller(canvas):
-    fullness, tidiness = terms.fullness(canvas, [10.0] * 9), terms.tidiness(canvas)
-    bare, full = costs(lambda drawn: fullness(drawn) + tidiness(drawn), (BED,), (BED, WARDROBE, CURTAIN))
+    fullness = terms.fullness(canvas, [10.0] * 9, 9)
+    bare, full = costs(
+        lambda drawn: fullness(drawn) + terms.tidiness(drawn), (BED,), (BED, WARDROBE, CURTAIN)
+    )
     assert full < bare - 0.5
 
 
