@@ -36,6 +36,7 @@ class Rule:
     mounts: tuple[Mount, ...]
     split: Literal["never", "oversize", "rectangles", "tiers", "rows"]
     niche_for: Labels
+    taste: float
     turns: int
     wall: Literal["always", "often", "never"]
     twins: bool
@@ -53,6 +54,7 @@ class Rule:
     seats: Labels
     narrowest: float
     alone: float
+    likes_a_window: bool
     sole: bool
     sinks_in: float
 

@@ -44,9 +44,7 @@ def _looked_at(site: Site, job: Job) -> Point2 | None:
         for other in site.waiting
     ]
     for label in job.rule.looks_at:
-        spots = [
-            at for name, at, length in things if name == label and (length >= SIDE_TABLE or job.rule.needs)
-        ]
+        spots = [at for name, at, length in things if name == label and length >= SIDE_TABLE]
         if spots and dist(nearest := min(spots, key=lambda at: dist(at, here)), here) < IN_SIGHT:
             return nearest
     return site.room.polygon.centroid.coords[0] if job.rule.sits_at else None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from math import dist
+from math import dist, inf
 
 import numpy as np
 from shapely import Point, Polygon
@@ -20,6 +20,7 @@ DOOR_WIDTHS, DOOR_TOP = (0.86, 0.72), 2.05
 JAMB = FRAME + 0.02
 WINDOW_WIDTHS = (0.6, 1.5, 2.8)  # least, usual, most
 SILLS, WINDOW_TOP = (0.9, 1.3), 2.2  # usual and highest
+BEHIND_A_TAP = 1.05
 BESIDE_WINDOW = 0.2  # curtain, or bare wall
 
 
@@ -107,8 +108,7 @@ def _window(site: Site, wall: Wall, span: Span) -> Opening | None:
     for other in site.placed:
         own = None if other.rule.at_window else span_within(other.corners, wall, 0.003, WINDOW_DEPTH + 0.01)
         if own and own[0] < span[1] + FRAME and own[1] > span[0] - FRAME and other.piece.top <= SILLS[1]:
-            is_tap = other.rule.in_run and other.piece.top > 1.0
-            sill = max(sill, 1.05 if is_tap else other.piece.top + 0.06)
+            sill = max(sill, min(other.piece.top + 0.06, BEHIND_A_TAP if other.rule.likes_a_window else inf))
     top = min(WINDOW_TOP, site.room.height - 0.25)
     return (
         Opening("window", wall.point(span[0]), wall.point(span[1]), sill, top) if top - sill > 0.5 else None
@@ -146,18 +146,24 @@ def windows_for_curtains(site: Site) -> Iterator[Opening]:
 
 
 def window_on_a_free_wall(site: Site) -> Opening | None:
-    """In the middle of the widest bare stretch; rather not on the door's wall, nor behind a headboard."""
-    choices = []
+    """Over the sink, or amid the widest bare stretch; rather not by the door, nor behind a headboard."""
+    choices: list[tuple[float, int, Opening]] = []
     for wall in site.walls:
-        hung = _spans_of(
-            [p.corners for p in site.placed if p.piece.bottom > 0.1 and p.piece.top > 0.9], wall, 0.3
-        )
+        hung = [p.corners for p in site.placed if p.piece.bottom > 0.1 and p.piece.top > SILLS[0]]
+        liked = [
+            wall.locate(p.piece.position[:2])[0]
+            for p in site.placed
+            if p.rule.likes_a_window and p.wall is wall
+        ]
         shared = any(sill_span(door, wall) for door in site.room.doors)
-        for low, high in (part for span in _window_spans(site, wall) for part in free_spans(span, hung)):
-            half, middle = min(WINDOW_WIDTHS[1], high - low - BESIDE_WINDOW) / 2, (low + high) / 2
-            if 2 * half >= WINDOW_WIDTHS[0] and (
-                window := _window(site, wall, (middle - half, middle + half))
-            ):
-                cost = shared + 3 * (window.bottom - SILLS[0]) - min(high - low, 3.0)
-                choices.append((round(cost, 6), len(choices), window))
+        for span in _window_spans(site, wall):
+            for low, high in free_spans(span, _spans_of(hung, wall, 0.3)):
+                over = [along for along in liked if low + 0.3 < along < high - 0.3]
+                half = min(WINDOW_WIDTHS[1], high - low - BESIDE_WINDOW) / 2
+                middle = clamp(over[0], low + half + JAMB, high - half - JAMB) if over else (low + high) / 2
+                if 2 * half >= WINDOW_WIDTHS[0] and (
+                    window := _window(site, wall, (middle - half, middle + half))
+                ):
+                    cost = shared + 3 * (window.bottom - SILLS[0]) - min(high - low, 3.0) - 3 * bool(over)
+                    choices.append((round(cost, 6), len(choices), window))
     return min(choices)[2] if choices else None

@@ -17,7 +17,6 @@ Costs = NDArray[np.float32]
 Stance = tuple[int, float, Backing | None, NDArray[np.bool_] | None]  # turn, cost, wall, entries it suits
 
 # In voxels of Chamfer distance.
-TASTE = 0.16  # closer than this, the grid cannot tell two designs apart
 HABIT = 0.25  # for the model that stood here a moment ago
 TWIN = 0.35  # for a model that is already in the room
 SET = 3.0  # for the model at the other side of the same bed, or at the same table
@@ -34,7 +33,7 @@ def room_scores(
     stock, without = match.stock, room_rule(room_type).without
     mixed = (stock.designs + np.uint64(taste)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
-    bias = (mixed >> np.uint64(48)).astype(np.float32) * np.float32(TASTE / 2**16)
+    bias = (mixed >> np.uint64(48)).astype(np.float32) * np.float32(stock.rule.taste / 2**16)
     unwanted = stock.where(without, lambda entry, _: entry.kind in without)
     if not unwanted.all():
         bias[unwanted] = np.inf

@@ -9,7 +9,7 @@ import numpy as np
 from engine.furnishing.along_walls import UNDER_CEILING, snapped
 from engine.furnishing.jobs import Job, Option
 from engine.furnishing.lanes import lane
-from engine.furnishing.ranking import kinship
+from engine.furnishing.ranking import SET, kinship
 from engine.furnishing.site import SQUEEZE, STRETCH, Placed, Site, propose
 from engine.labels import RunKinds
 from engine.plan_geometry import Span, span_within, yaw_facing
@@ -43,6 +43,9 @@ def _model(site: Site, job: Job, kind: str | None, turn: int) -> Option | None:
         suits = stock.where("fills", lambda _, rule: rule.fills)
     scores = job.scores[:, turn]
     costs = np.where(suits, kinship(site, job, mount) + np.where(np.isfinite(scores), scores, 0), np.inf)
+    for other in site.placed:  # one height and depth all round the kitchen
+        if (row := stock.row_of.get(other.piece.model)) is not None and other.piece.bottom:
+            costs[row] -= SET
     row = int(costs.argmin())
     return Option(stock.entries[row], turn, float(costs[row])) if costs[row] < np.inf else None
 

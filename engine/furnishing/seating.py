@@ -62,8 +62,8 @@ def table_for(site: Site, job: Job) -> Placed | None:
             rivals = [
                 j for j in site.waiting if j.rule.sits_at and distance_to_box(piece, j.instance.centre) < gap
             ]
-            taken = rivals or any(other.host is host for other in site.placed)
-            reach = MOST_SHIFT if not taken else 0.45 if piece.size[0] > 1.5 else 0.0
+            taken = len(rivals) + sum(other.host is host and not other.piece.bottom for other in site.placed)
+            reach = MOST_SHIFT if not taken else 0.45 if taken == 1 and piece.size[0] > 1.7 else 0.0
         if gap < reach:
             found.append((gap, host))
     return min(found, key=lambda pair: pair[0])[1] if found else None

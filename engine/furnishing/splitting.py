@@ -33,16 +33,32 @@ def _around(rectangle: Rectangle) -> Rectangle:
 
 def rectangles(plan: Mask, beside: list[Rectangle] | None = None) -> list[Rectangle]:
     """Cover a plan with rectangles, largest first, leaving out ragged edges (of those `beside`, too)."""
-    left, near, found = plan.copy(), np.zeros_like(plan), []
+    left, near, found = plan.copy(), np.zeros_like(plan), list[Rectangle]()
     for rectangle in beside or ():
         near[_around(rectangle)] = True
     while (left & ~near).any():
         rectangle = best_rectangle(left)
-        if near[rectangle].mean() < RAGGED:
-            found.append(rectangle)
-            near[_around(rectangle)] = True
         left[rectangle] = False
+        if near[rectangle].mean() >= RAGGED:
+            continue
+        near[_around(rectangle)] = True
+        for index, earlier in enumerate(found):
+            if longer := _continued(earlier, rectangle):
+                found[index] = longer
+                break
+        else:
+            found.append(rectangle)
     return found
+
+
+def _continued(first: Rectangle, second: Rectangle) -> Rectangle | None:
+    """`first` made longer, if `second` only carries it on at a slightly different depth."""
+    along = int(first[1].stop - first[1].start > first[0].stop - first[0].start)
+    (a, b), (band, own) = (first[along], second[along]), (first[1 - along], second[1 - along])
+    if own.start < band.start - 1 or own.stop > band.stop + 1 or b.start > a.stop or a.start > b.stop:
+        return None
+    length = slice(min(a.start, b.start), max(a.stop, b.stop))
+    return (band, length) if along else (length, band)
 
 
 def _within(mask: Mask, rectangle: Rectangle) -> Mask:

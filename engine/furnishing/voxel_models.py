@@ -10,7 +10,7 @@ from engine.catalogue.entry import SHAPE_CELLS
 from engine.room import Point3
 from engine.volume import GRID
 
-LEAST_FILL = 0.24  # a table top fills its voxels; a thin leg does not
+LEAST_FILL = 0.24  # share of a voxel: a table top is enough
 SAMPLES = 3  # a side of a voxel, for a model that stands diagonally
 
 
@@ -27,7 +27,8 @@ def _pooling(count: int) -> NDArray[np.float32]:
 
 
 def _filled(shares: NDArray[np.floating]) -> NDArray[np.bool_]:
-    return shares >= min(LEAST_FILL, 0.5 * float(shares.max()))  # so that a wiry model keeps its outline
+    """A layer that holds only legs or a stem keeps its fullest voxels, so that a wiry model stays whole."""
+    return shares >= np.clip(0.5 * shares.max((0, 1)), 1e-6, LEAST_FILL)
 
 
 def voxelise_model(shape: NDArray[np.bool_], size: Point3, stride: float) -> NDArray[np.bool_]:

@@ -67,6 +67,10 @@ def test_bumps_and_holes_neither_split_a_blob_nor_move_its_box(boxes):
     assert boxes(BEDROOM, wardrobe, *flaws) == [wardrobe]
 
 
+def test_a_wardrobe_that_thins_towards_one_end_is_one_wardrobe(boxes):
+    assert len(boxes(BEDROOM, ("cabinet", 4, 11, 0, 3, 0, 11), ("cabinet", 11, 16, 1, 2, 0, 11))) == 1
+
+
 def test_what_is_under_its_class_minimum_is_a_speck(catalogue, paint):
     volume = paint(BEDROOM, ("bed", 2, 4, 2, 4, 0, 3), ("night_stand", 8, 10, 0, 2, 0, 3))
     retrieval = retrieve(volume, catalogue)
