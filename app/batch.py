@@ -20,7 +20,7 @@ from rich.console import Console
 from rich.progress import track
 
 from app.commands.library import open_libraries
-from app.commands.report import report, say
+from engine.command_line import report, say
 from engine.design import Request
 from engine.errors import CannotFurnishError, InputError
 from engine.export.formats import FORMATS, encode

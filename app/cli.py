@@ -10,16 +10,10 @@ import typer
 from app.commands.export import export_command
 from app.commands.generate import generate_command
 from app.commands.library import library_app
-from app.commands.report import BAD_INPUT, report, say
-from engine.errors import InputError, RoomsmithError
+from engine.command_line import new_program, run_program
+from engine.errors import InputError
 
-cli = typer.Typer(
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-    subcommand_metavar="[SCENE.json | COMMAND ...]",
-)
+cli = new_program(subcommand_metavar="[SCENE.json | COMMAND ...]")
 
 
 def _show_version(asked: bool) -> None:
@@ -63,15 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     commands = {command.name for command in cli.registered_commands} | {g.name for g in cli.registered_groups}
     if not words or not (words[0] in commands or words[0].startswith("-")):
         words.insert(0, "open")
-    try:
-        return cli(words, prog_name="roomsmith", standalone_mode=False) or 0
-    except (RoomsmithError, OSError) as error:
-        return report(error)
-    except typer.Abort:
-        return 130
-    except typer.TyperException as error:
-        say(f"roomsmith: {error.format_message()}", err=True)
-        return BAD_INPUT
+    return run_program(cli, "roomsmith", words)
 
 
 if __name__ == "__main__":

@@ -204,7 +204,9 @@ class Designer:
         if collision_weight is not None and start.recipe:
             check_retrieval(collision_weight, start.recipe.method)
             start = replace(start, recipe=replace(start.recipe, collision_weight=collision_weight))
-        return finish(start, self._volume(start), self.catalogue, previous=previous and previous.furnishing)
+        return finish(
+            start, self._volume(start), self.catalogue, previous=previous.furnishing if previous else None
+        )
 
     def blend_volume(self, pins: Sequence[Design], weights: Sequence[float]) -> Volume:
         start = _between(pins, weights)

@@ -38,11 +38,10 @@ def finish(
             previous=previous,
         )
         # Furnishing again without them lets what stood on them find another place, or go too.
-        unwanted = {
-            furnishing.instance_of.get(p.name)
-            for p in _surplus(furnishing.pieces, start.pieces, recipe.wishes)
-        }
-        if not (more := unwanted - left_out - {None}):
+        surplus = {piece.name for piece in _surplus(furnishing.pieces, start.pieces, recipe.wishes)}
+        if not (
+            more := {index for name, index in furnishing.instance_of.items() if name in surplus} - left_out
+        ):
             break
         left_out |= more
     scene = replace(start, room=furnishing.room, pieces=furnishing.pieces)

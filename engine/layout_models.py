@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import torch
 
+from engine.devices import choose_device
 from engine.errors import InputError
 from engine.model_file import LayoutModel, ModelCard, load_model, shipped_model_path
 from engine.tables import RoomType, plain_name, room_types
@@ -24,15 +25,7 @@ class LayoutModels:
         self.device_note: str | None = None
         self._added: dict[Path, LayoutModel] = {}
         self._shipped: dict[str, LayoutModel] = {}
-        asked = device.strip().lower()
-        if not re.fullmatch(r"auto|cpu|cuda(:[0-9]{1,3})?", asked):
-            raise InputError(f"There is no device '{device}': choose auto, cpu, cuda or cuda:N.")
-        gpus = torch.cuda.device_count() if asked != "cpu" and torch.cuda.is_available() else 0
-        if asked.startswith("cuda") and int(asked.partition(":")[2] or 0) >= gpus:
-            raise InputError(
-                f"The device '{asked}' is not available here ({gpus} CUDA devices): choose auto or cpu."
-            )
-        self.device = asked if asked != "auto" else "cuda" if gpus else "cpu"
+        self.device = str(choose_device(device))
 
     def run(self, work: Callable[[], T]) -> T:
         """Do `work`; if the GPU fails, do it again, and all that follows, on the CPU."""

@@ -47,6 +47,8 @@ class _Opening(Record):
     top: Length | None = None
 
     def value(self, ceiling: float) -> Opening:
+        if self.start == self.end:
+            raise InputError(f"A {self.kind} starts and ends at the same point, {self.start}.")
         bottom, top = USUAL_HEIGHTS[self.kind]
         bottom = bottom if self.bottom is None else self.bottom
         return Opening(
@@ -130,10 +132,12 @@ class _Recipe(_Draw):
     wishes: Annotated[tuple[_Wish, ...], Field(max_length=100)] = ()
 
     def value(self, ceiling: float) -> Recipe:
+        if sum(fade.weight for fade in self.faded_in) >= 1:
+            raise InputError("The weights in 'recipe.faded_in' must add up to less than 1.")
         fades = (
             Draw(d.latent, d.orientation, _openings(d.openings, ceiling), d.weight) for d in self.faded_in
         )
-        nested = {
+        nested: dict[str, Any] = {
             "openings": _openings(self.openings, ceiling),
             "faded_in": tuple(fades),
             "wishes": tuple(Wish(**dict(wish)) for wish in self.wishes),
@@ -168,7 +172,7 @@ def scene_from_dict(data: dict[str, Any]) -> Scene:
             raise InputError(f"{count} objects are named {name!r}; each needs a name of its own.")
     room = record.room.value()
     pieces = tuple(piece.value() for piece in record.objects)
-    return Scene(room, pieces, record.style, record.recipe and record.recipe.value(room.height))
+    return Scene(room, pieces, record.style, record.recipe.value(room.height) if record.recipe else None)
 
 
 def scene_from_text(text: str | bytes) -> Scene:

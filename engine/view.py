@@ -56,7 +56,7 @@ class _View(Record):
 def read_view(path: Path | str) -> View:
     with naming(Path(path)):
         record = validate(_View, read_json(Path(path)))
-        if len({len(row) for row in (*record.depth, *record.labels)}) > 1:
+        if len({*map(len, record.depth), *map(len, record.labels)}) > 1:
             raise InputError("All rows of the depth and label images must be equally long.")
         depth, labels = np.array(record.depth, np.float32), np.array(record.labels, np.uint8)
         return View(depth, labels, record.classes, Camera(**dict(record.camera)))

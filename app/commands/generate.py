@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from app.commands.report import report
+from engine.command_line import report
 from engine.errors import InputError, RoomsmithError
 
 if TYPE_CHECKING:
@@ -103,11 +103,12 @@ def generate_command(
     setup = batch.Setup(device, tuple(model or ()), tuple(library or ()))
     designer = setup.designer()
     requests, code = {}, 0
-    for path in rooms or [None]:
+    paths: list[Path | None] = [*rooms] if rooms else [None]
+    for path in paths:
         subject = None  # a file's own errors already name it
         try:
             scene = read_scene(path) if path else _empty_rectangle(designer, room_type, size, bool(model))
-            subject = path and str(path)
+            subject = str(path) if path else None
             scene = _overridden(scene, room_type, height)
             request = Request(scene.room, seed + count - 1, keep=_kept(scene, _words(keep)), **options)
             checked = designer.check(request)
