@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from engine.catalogue.designs import beds, chairs, hangings, kitchen, lamps, sofas, storage, tables
 from engine.catalogue.entry import SHAPE_CELLS, Entry
-from engine.catalogue.meshing import Surface, dress, mesh_sketch
+from engine.catalogue.meshing import dress, mesh_sketch
 from engine.catalogue.sketch import Design, Sketch
+from engine.catalogue.surface import Surface
 from engine.mesh import Part
 from engine.room import Point3
 

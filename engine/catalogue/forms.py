@@ -1,59 +1,12 @@
-"""Triangles for each form of solid. Boxed forms are centred on the origin and take half their size."""
+"""Triangles for solids that fill a box. Each is centred on the origin and takes half its size."""
 
-from collections.abc import Callable, Sequence
 from functools import cache
 from itertools import product
-from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from engine.catalogue.surface import Floats, Indices, Surface, grid_surface, join, pairs, unit
 from engine.room import Point2, Point3
-
-Floats = NDArray[np.float64]
-Indices = NDArray[np.int64]
-SMOOTH = np.cos(np.radians(40))  # a lathe's profile is creased where it bends by more
-
-
-class Surface(NamedTuple):
-    vertices: Floats
-    faces: Indices
-    normals: Floats
-    uv: Floats  # metres, with the grain along u; 0..1 on a sheet
-
-
-def join(surfaces: Sequence[Surface]) -> Surface:
-    starts = np.cumsum([0, *(len(surface.vertices) for surface in surfaces)])
-    return Surface(
-        np.concatenate([surface.vertices for surface in surfaces]),
-        np.concatenate([surface.faces + start for surface, start in zip(surfaces, starts, strict=False)]),
-        np.concatenate([surface.normals for surface in surfaces]),
-        np.concatenate([surface.uv for surface in surfaces]),
-    )
-
-
-def unit(vectors: Floats) -> Floats:
-    return vectors / np.maximum(np.sqrt((vectors * vectors).sum(-1, keepdims=True)), 1e-12)
-
-
-@cache
-def _quads(rows: int, columns: int) -> Indices:
-    """Triangles over a grid of points, facing (along a column) x (along a row)."""
-    a = (np.arange(rows - 1)[:, None] * columns + np.arange(columns - 1)).ravel()
-    return np.stack([a, a + columns, a + columns + 1, a, a + columns + 1, a + 1], 1).reshape(-1, 3)
-
-
-def _grid(points: Floats, normals: Floats | None, uv: Floats) -> Surface:
-    if normals is None:
-        normals = unit(np.cross(np.gradient(points, axis=0), np.gradient(points, axis=1)))
-    faces = _quads(*points.shape[:2])
-    return Surface(points.reshape(-1, 3), faces, normals.reshape(-1, 3), uv.reshape(-1, 2))
-
-
-def _pairs(us: Floats, vs: Floats) -> Floats:
-    pairs = np.empty((len(us), len(vs), 2))
-    pairs[..., 0], pairs[..., 1] = us[:, None], vs
-    return pairs
 
 
 @cache
@@ -118,10 +71,10 @@ def _rounded(half: Point3, r: float, spacing: float, floor: bool = True) -> Surf
     for axis, sign in product(range(3), (-1, 1)):
         if floor or (axis, sign) != (2, -1):
             u, v = ((axis + 1) % 3, (axis + 2) % 3)[::sign]
-            uv = _pairs(lines[u], lines[v])
+            uv = pairs(lines[u], lines[v])
             points = np.full((*uv.shape[:2], 3), sign * half[axis], float)
             points[..., [u, v]] = uv
-            sides.append(_grid(points, points, uv))
+            sides.append(grid_surface(points, points, uv))
     flat = join(sides)
     nearest = np.clip(flat.vertices, -core, core)
     normals = unit(flat.vertices - nearest)
@@ -160,17 +113,17 @@ def cloth(half: Point3, r: float, centre: Point3) -> Surface:
 
 
 def pillow(half: Point3) -> Surface:
-    grid = np.sin(_pairs(*[np.linspace(-np.pi / 2, np.pi / 2, 11)] * 2))
+    grid = np.sin(pairs(*[np.linspace(-np.pi / 2, np.pi / 2, 11)] * 2))
     u, v = grid[..., 0], grid[..., 1]
     swell = ((1 - u * u) * (1 - v * v)) ** 0.42
     front = np.stack([u * (1 - 0.07 * (1 - v * v)), -swell, v * (1 - 0.07 * (1 - u * u))], -1) * half
     uv = front[..., [0, 2]]
-    return join([_grid(front, None, uv), _grid(front * (-1, -1, 1), None, uv)])
+    return join([grid_surface(front, None, uv), grid_surface(front * (-1, -1, 1), None, uv)])
 
 
 def folds(half: Point3, pitch: float, gather: float) -> Surface:
     waves = max(2, round(2 * half[0] / pitch))
-    grid = _pairs(np.linspace(-1, 1, waves * 8 + 1), np.linspace(-1, 1, 13 if gather else 4))
+    grid = pairs(np.linspace(-1, 1, waves * 8 + 1), np.linspace(-1, 1, 13 if gather else 4))
     u, v = grid[..., 0], grid[..., 1]
     phase = np.pi * waves * u + 0.5 * (1 - v) * np.sin(4.3 * u + 1)
     x = u
@@ -180,15 +133,15 @@ def folds(half: Point3, pitch: float, gather: float) -> Surface:
         )
         x = gather + (u - gather) * width
     points = np.stack([x, np.sin(phase) * (0.72 - 0.26 * v), v], -1) * (half[0], half[1] - 0.001, half[2])
-    return _two_sided(_grid(points, None, grid * (half[0] * 2, half[2])))
+    return _two_sided(grid_surface(points, None, grid * (half[0] * 2, half[2])))
 
 
 def leaf(length: float) -> Surface:
     """Upright from the origin, curling towards +Y."""
-    grid = _pairs(np.linspace(-1, 1, 3), np.array([0.02, 0.15, 0.4, 0.7, 0.99]))
+    grid = pairs(np.linspace(-1, 1, 3), np.array([0.02, 0.15, 0.4, 0.7, 0.99]))
     u, v = grid[..., 0], grid[..., 1]
     x = u * 0.3 * np.sin(np.pi * v**0.8) ** 0.8
-    return _two_sided(_grid(np.stack([x, 0.2 * v * v - 0.3 * np.abs(x), v], -1) * length, None, grid))
+    return _two_sided(grid_surface(np.stack([x, 0.2 * v * v - 0.3 * np.abs(x), v], -1) * length, None, grid))
 
 
 def _two_sided(front: Surface) -> Surface:
@@ -198,112 +151,7 @@ def _two_sided(front: Surface) -> Surface:
 
 
 def sheet(half: Point3) -> Surface:
-    uv = _pairs(np.array([0.0, 1.0]), np.array([0.0, 1.0]))
+    uv = pairs(np.array([0.0, 1.0]), np.array([0.0, 1.0]))
     points = np.zeros((2, 2, 3))
     points[..., [0, 2 if half[2] else 1]] = 2 * uv - 1
-    return _grid(points * half, None, 0.01 + 0.98 * uv)  # at its very edge a texture wraps round
-
-
-def _circle(r: float) -> Floats:
-    count = 8 if r < 0.025 else 16 if r < 0.07 else 24 if r < 0.25 else 40
-    angles = np.linspace(0, 2 * np.pi, count + 1)
-    return np.stack([np.cos(angles), np.sin(angles)], 1)
-
-
-def _rings(profile: Sequence[Point2]) -> tuple[Floats, Floats]:
-    """A profile's points and normals, with creased points doubled."""
-    points = np.array(profile, float)
-    steps = np.diff(points, axis=0)
-    normals = unit(steps[:, ::-1] * (1, -1))
-    weighted = steps[:, ::-1] * (1, -1)
-    rings = [(points[0], normals[0])]
-    for i in range(1, len(steps)):
-        if normals[i - 1] @ normals[i] > SMOOTH:
-            rings.append((points[i], weighted[i - 1] + weighted[i]))
-        else:
-            rings += [(points[i], normals[i - 1]), (points[i], normals[i])]
-    rings.append((points[-1], normals[-1]))
-    return np.array([point for point, _ in rings]), np.array([normal for _, normal in rings])
-
-
-def _spin(profile: Sequence[Point2], ring: Floats, offsets: Floats, squash: float = 1.0) -> Surface:
-    rings, slopes = _rings(profile)
-    points, normals = np.empty((2, len(ring), len(rings), 3))
-    points[..., :2], points[..., 2] = ring[:, None] * rings[:, :1] + offsets[:, None], rings[:, 1]
-    normals[..., :2], normals[..., 2] = ring[:, None] * slopes[:, :1], slopes[:, 1]
-    points[..., 1] *= squash
-    normals[..., 1] /= squash
-    travelled = np.r_[0, np.cumsum(np.linalg.norm(np.diff(rings, axis=0), axis=1))]
-    wrapped = _pairs(np.linspace(0, 2 * np.pi * rings[:, 0].max(), len(ring)), travelled)
-    flat_topped = (np.abs(unit(slopes)[:, 1]) > 0.9999).sum() >= 4
-    uv = points[..., :2] + points[..., 2:] * (1, 0) if flat_topped else wrapped
-    return _grid(points, unit(normals), uv)
-
-
-def lathe(profile: Sequence[Point2], squash: float) -> Surface:
-    ring = _circle(max(r for r, _ in profile))
-    return _spin(profile, ring, np.zeros_like(ring), squash)
-
-
-def slab(half: Point3, r: float) -> Surface:
-    r, z = min(r, half[0], half[1]), half[2]
-    e = min(0.005, z / 2)
-    angles = np.radians(np.add.outer(np.arange(4) * 90, np.linspace(0, 90, 6))).ravel()
-    corners = np.repeat([(1, 1), (-1, 1), (-1, -1), (1, -1)], 6, axis=0) * (np.array(half[:2]) - r)
-    loop = [*range(24), 0]
-    ring = np.stack([np.cos(angles), np.sin(angles)], 1)
-    rim = _spin(((r - e, -z), (r, e - z), (r, z - e), (r - e, z)), ring[loop], corners[loop])
-    plan, fan = corners + ring * (r - e), np.array([(0, i, i + 1) for i in range(1, 23)])
-    caps = [
-        Surface(np.c_[plan, np.full(24, side * z)], fan[:, ::side], np.tile([0.0, 0, side], (24, 1)), plan)
-        for side in (-1, 1)
-    ]
-    return join([rim, *caps])
-
-
-def _tangents(path: Floats) -> Floats:
-    steps = unit(np.diff(path, axis=0))
-    return unit(np.vstack([steps[:1], steps[:-1] + steps[1:], steps[-1:]]))
-
-
-def tube(path: Sequence[Point3], r: float, end_r: float) -> Surface:
-    """Capped at both ends. A bent path lies in one plane."""
-    line = np.array(path, float)
-    along = _tangents(line)
-    side = np.linalg.eigh(along.T @ along)[1][:, 0]  # square to every tangent
-    ring = _circle(max(r, end_r))
-    rows = [0, 0, *range(len(line)), -1, -1]
-    normals = ring[:, :1, None] * side + ring[:, 1:, None] * np.cross(along, side)[rows]
-    radii = np.array([0, r, *np.linspace(r, end_r, len(line)), end_r, 0])
-    points = line[rows] + normals * radii[:, None]
-    normals[:, :2], normals[:, -2:] = -along[0], along[-1]
-    travelled = np.r_[0, np.cumsum(np.linalg.norm(np.diff(line, axis=0), axis=1))][rows]
-    return _grid(points, normals, _pairs(np.linspace(0, 6.3 * r, len(ring)), travelled)[..., ::-1])
-
-
-def band(path: Sequence[Point3], thickness: float, drop: float) -> Surface:
-    line, r = np.array(path, float), thickness / 2
-    along = _tangents(line * (1, 1, 0))
-    rows = [0, 0, *range(len(line)), -1, -1]
-    # Two more sections at each end shrink to round it off.
-    swell = np.array([0, 0.7, *np.ones(len(line)), 0.7, 0])[:, None]
-    reach = np.array([-1, -0.7, *np.zeros(len(line)), 0.7, 1])[:, None] * along[rows]
-    angles = np.radians([0, 45, 90, 135, 180, 180, 225, 270, 315, 360, 360])[:, None, None]
-    outward = np.cross(along, (0, 0, 1))[rows]
-    normals = unit((np.cos(angles) * outward + np.sin(angles) * (0, 0, 1)) * swell + reach)
-    points = line[rows] + normals * r
-    points[..., 2] -= r
-    floor = line[:, 2].max() - drop + r
-    points[5:10, :, 2] = np.minimum(floor, line[rows, 2] - r - 0.01) + normals[5:10, :, 2] * r
-    travelled = np.r_[0, np.cumsum(np.linalg.norm(np.diff(points[0], axis=0), axis=1))]
-    uv = np.stack(
-        [np.broadcast_to(travelled, points.shape[:2]), points[..., 2] + r * np.cos(angles[..., 0])], -1
-    )
-    surface = _grid(points, normals, uv)
-    return surface._replace(faces=surface.faces[:, ::-1])
-
-
-FORMS: dict[str, Callable[..., Surface]] = {
-    form.__name__: form
-    for form in (box, counter, taper, cushion, cloth, pillow, folds, leaf, sheet, lathe, slab, tube, band)
-}
+    return grid_surface(points * half, None, 0.01 + 0.98 * uv)  # at its very edge a texture wraps round

@@ -1,15 +1,26 @@
 """From a sketch to parts: one mesh for each finish, then a style's materials."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from math import cos, radians, sin
 
 import numpy as np
 
-from engine.catalogue.forms import FORMS, Floats, Surface, join, unit
+from engine.catalogue import forms, round_forms
 from engine.catalogue.sketch import Sketch, Solid
 from engine.catalogue.styles import finish
+from engine.catalogue.surface import Floats, Surface, join, unit
 from engine.mesh import Part
 from engine.room import Point3
+
+FORMS: dict[str, Callable[..., Surface]] = {
+    form.__name__: form
+    for form in (
+        *(forms.box, forms.counter, forms.taper, forms.cushion, forms.cloth),
+        *(forms.pillow, forms.folds, forms.leaf, forms.sheet),
+        *(round_forms.lathe, round_forms.slab, round_forms.tube, round_forms.band),
+    )
+}
 
 
 def mesh_sketch(sketch: Sketch, size: Point3 | None = None) -> dict[str, Surface]:

@@ -10,10 +10,10 @@ import shapely
 from numpy.typing import NDArray
 from shapely import Polygon
 
-from engine.catalogue.forms import Floats, Surface, join, unit
 from engine.catalogue.meshing import dress, mesh_sketch, without_slivers
 from engine.catalogue.openings import ARCHITRAVE, PROUD, door, window
 from engine.catalogue.sketch import Sketch, Span
+from engine.catalogue.surface import Floats, Surface, join, unit
 from engine.mesh import Node, placement
 from engine.plan_geometry import free_spans, wall_of
 from engine.room import Opening, Room, Wall

@@ -17,7 +17,7 @@ _CIRCLE = ((1.0, 0.3), (0.87, 0.6), (0.6, 0.87), (0.3, 1.0))
 
 
 class Solid(NamedTuple):
-    """`form` names a function of `forms`; its mesh is tilted, turned, then moved to `centre`."""
+    """`form` is a key of `meshing.FORMS`; its mesh is tilted, turned, then moved to `centre`."""
 
     finish: str
     form: str

@@ -107,6 +107,11 @@ def ribs() -> Image.Image:
     return _image(0.92 + 0.03 * np.sin(y * np.pi / 4) + 0.025 * noise(128, (2.5, 0.7), 20))
 
 
+def hoops() -> Image.Image:
+    y, _ = np.indices((32, 32))
+    return _image(0.98 - 0.08 * (y % 16 < 3))
+
+
 TEXTURES: dict[str, Callable[[], Image.Image]] = {
     make.__name__: cache(make)
     for make in (
@@ -122,5 +127,6 @@ TEXTURES: dict[str, Callable[[], Image.Image]] = {
         marble,
         lattice,
         ribs,
+        hoops,
     )
 }

@@ -40,7 +40,7 @@ def drum(s: Sketch) -> None:
 
 
 def mushroom(s: Sketch) -> None:
-    s.lathe("ceramic", (0, 0), ((0, 0), (s.x * 0.5, 0), (s.x * 0.3, s.h * 0.25), (s.x * 0.2, s.h * 0.6)))
+    s.lathe("enamel", (0, 0), ((0, 0), (s.x * 0.5, 0), (s.x * 0.3, s.h * 0.25), (s.x * 0.2, s.h * 0.6)))
     _dome(s, "shade", (0, 0), s.x, (s.h * 0.55, s.h))
 
 

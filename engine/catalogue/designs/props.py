@@ -105,7 +105,7 @@ def board(s: Sketch) -> None:
 
 
 PROPS = {
-    "house_plant": Prop(house_plant, 0.36, 1.32),
+    "house_plant": Prop(house_plant, 0.37, 1.32),
     "pot_plant": Prop(pot_plant, 0.135, 0.3),
     "sprigs": Prop(sprigs, 0.14, 0.44),
     "vases": Prop(vases, 0.125, 0.24),

@@ -28,7 +28,7 @@ def _frame(s: Sketch, finish: str, low: float, arm: float, arm_top: float, r: fl
 
 def blanket(s: Sketch, x: float, front: float) -> None:
     """Folded over the edge of the seat, about `x`. It is left out of the shape that retrieval sees."""
-    s.cloth("accent", around(x, 0.42), (front - 0.008, front + 0.5), (0.17, SEAT + 0.012), 0.055)
+    s.cloth("accent", around(x, 0.42), (front - 0.014, front + 0.5), (0.17, SEAT + 0.012), 0.04)
     s.blocks.pop()
 
 
@@ -93,8 +93,8 @@ def corner(s: Sketch, hand: int, backed: bool) -> None:
     s.soft("fabric", xs(inner + 0.02, s.x - 0.02), (0.02 - s.y, s.y - 0.02), (low, SEAT - 0.14), 0.02)
     s.soft("fabric", (0.01 - s.x, s.x - 0.01), (s.y - 0.13, s.y), (low, s.h - 0.1))
     s.soft("fabric", xs(-s.x, arm - s.x), (front + 0.01, s.y - 0.005), (low, 0.6))
-    cushions(s, "fabric", xs(arm - s.x, inner), front, s.y - 0.12)
-    blanket(s, hand * (0.48 - s.x), front)
+    cushions(s, "fabric", xs(arm - s.x, inner), front + 0.015, s.y - 0.12)
+    blanket(s, hand * (0.48 - s.x), front + 0.015)
     if not backed:
         s.soft("fabric", xs(s.x - arm, s.x), (front + 0.01, s.y - 0.005), (low, 0.6))
         s.soft("fabric", xs(s.x - arm - 0.03, s.x - 0.01), (0.005 - s.y, front + 0.03), (0.28, SEAT - 0.02))
@@ -136,7 +136,7 @@ def _both_hands(name: str, title: str, offered: tuple[Point3, ...], *, backed: b
 
 
 _pillow = partial(Design, label="pillow", kind="pillow", mount="surface", coarse=True)
-_SQUARES = ((0.42, 0.18, 0.39), (0.5, 0.2, 0.45))
+_SQUARES = ((0.4, 0.17, 0.36), (0.48, 0.2, 0.43))
 DESIGNS = (
     _straight("sofa-track", "Track-arm sofa", track, 0.88, 0.84),
     _straight("sofa-block", "Block sofa", block, 1.0, 0.8),
@@ -148,6 +148,6 @@ DESIGNS = (
     *_both_hands("sofa-corner", "Corner sofa", sizes((2.3, 2.9, 3.6), (1.95, 2.5), (0.84,)), backed=True),
     _pillow("pillow-square", "Square cushion", partial(pillow, finish="accent"), _SQUARES),
     _pillow("pillow-woven", "Striped cushion", partial(pillow, finish="pattern"), _SQUARES),
-    _pillow("pillow-lumbar", "Lumbar cushion", partial(pillow, finish="second"), ((0.55, 0.17, 0.34),)),
-    _pillow("pillow-bolster", "Bolster", bolster, ((0.62, 0.19, 0.19),)),
+    _pillow("pillow-lumbar", "Lumbar cushion", partial(pillow, finish="second"), ((0.55, 0.17, 0.35),)),
+    _pillow("pillow-bolster", "Bolster", bolster, ((0.75, 0.19, 0.19),)),
 )

@@ -33,7 +33,7 @@ def tulip(s: Sketch, top: str = "stone", stem: str = "lacquer") -> None:
 
 def round_legged(s: Sketch, count: int = 4) -> None:
     for x, y, _ in arc((0, 0), (s.x, s.y), (45, 405), 0, steps=count)[:-1]:
-        s.rod("wood", (x * 0.88, y * 0.88, 0), (x * 0.72, y * 0.72, s.h - 0.02), 0.012, min(0.026, s.w / 22))
+        s.rod("wood", (x * 0.88, y * 0.88, 0), (x * 0.75, y * 0.75, s.h - 0.02), 0.012, min(0.026, s.w / 22))
     s.disc("wood", (0, 0), s.x, (s.h - 0.028, s.h), s.d / s.w)
 
 
@@ -91,7 +91,7 @@ DESIGNS = (
     _dining("table-farmhouse", "Farmhouse table", farmhouse, _DINING),
     _dining("table-steel", "Steel-frame table", steel_frame, _DINING),
     _dining("table-tulip", "Pedestal table", tulip, (*_ROUND, (1.65, 1.0, 0.75))),
-    _dining("table-round", "Round table", round_legged, _ROUND),
+    _dining("table-round", "Round table", round_legged, _ROUND[1:]),
     _coffee("coffee-shelved", "Coffee table with shelf", shelved, _COFFEE),
     _coffee("coffee-stone", "Stone coffee table", partial(steel_frame, top="stone"), _COFFEE),
     _coffee("coffee-waterfall", "Waterfall coffee table", waterfall, _COFFEE[:3]),

@@ -1,0 +1,120 @@
+"""The parts of drawing that need no OpenGL."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.render.cutaway import cut_away
+from app.render.shade import bake
+from app.render.shade_grid import DETAIL, MOST_ROWS, grid_for
+from app.render.views import FILL, best_azimuth, framing
+from app.render.voxels import voxel_faces
+from engine.assembly import assemble
+from engine.catalogue.catalogue import Catalogue
+from engine.room import Opening, Room
+from engine.scene import Piece, Scene
+from engine.volume import Frame
+
+CATALOGUE = Catalogue()
+WINDOW = Opening("window", (1.4, 4), (2.6, 4), 0.9, 2.2)
+ROOM = replace(Room.rectangle("study", 4, 4), openings=(WINDOW,))
+
+
+def piece(name, model, position, yaw=0.0):
+    entry = CATALOGUE.entry(f"builtin/{model}")
+    return Piece(name, entry.label, entry.id, position, entry.size, yaw)
+
+
+def hidden(scene, camera, focus=(2, 2, 1)):
+    direction = np.subtract(focus, camera) / np.linalg.norm(np.subtract(focus, camera))
+    return cut_away(assemble(scene, CATALOGUE, ceiling=True, decor=False), scene.room, camera, direction)
+
+
+def test_near_walls_go_with_what_hangs_on_them():
+    pieces = (
+        piece("picture", "picture", (3.2, 3.985, 1.4)),
+        piece("flush", "ceiling-flush", (2, 2, 2.56)),
+        piece("pendant", "pendant-dome-36", (1, 2, 2.25)),
+    )
+    scene = Scene(ROOM, pieces)
+    assert hidden(scene, (9, -6, 7)) == {"wall_1", "wall_2", "ceiling", "flush"}
+    assert hidden(scene, (2, 12, 7)) == {"wall_3", "window_1", "picture", "ceiling", "flush"}
+    assert hidden(scene, (2, 1.9, 14)) == {"ceiling", "flush", "pendant"}
+    assert hidden(scene, (0.5, 0.5, 1.5)) == set()
+
+
+def test_a_pillar_is_cut_only_where_it_hides_the_floor():
+    outline = ((0, 0), (2, 0), (2, 0.4), (2.4, 0.4), (2.4, 0), (4, 0), (4, 4), (0, 4))
+    scene = Scene(Room("study", outline), ())
+    assert "wall_4" in hidden(scene, (9, -8, 8))
+    assert "wall_4" not in hidden(scene, (9, 12, 8))
+
+
+@pytest.mark.parametrize("yaw", [0, 90, 180, 270])
+def test_the_best_view_faces_the_furniture(yaw):
+    wardrobe = piece("cabinet", "wardrobe", (2, 2, 0), yaw)
+    azimuth = np.radians(best_azimuth(Scene(ROOM, (wardrobe,))))
+    assert np.dot(wardrobe.front, (np.cos(azimuth), np.sin(azimuth))) > 0.7
+
+
+@given(st.integers(0, 99), st.floats(0.4, 3), st.floats(0, 360), st.floats(5, 85))
+def test_framing_just_fits_the_points(seed, aspect, azimuth, elevation):
+    points = np.random.default_rng(seed).normal(20, (3, 2, 1), (12, 3))
+    view = framing(points, aspect, azimuth, elevation)
+    ahead = np.subtract(view.focus, view.position)
+    right = np.cross(ahead, (0, 0, 1))
+    axes = np.array([axis / np.linalg.norm(axis) for axis in (right, np.cross(right, ahead), ahead)])
+    x, y, depth = axes @ (points - view.position).T
+    assert np.abs([x / aspect / depth, y / depth]).max() / np.tan(np.radians(view.fov / 2)) == pytest.approx(
+        FILL
+    )
+
+
+@given(st.integers(0, 99), st.floats(0, 1), st.floats(-45, 45))
+def test_voxel_faces_enclose_exactly_the_mask(seed, share, angle):
+    mask = np.random.default_rng(seed).random((5, 4, 3)) < share
+    frame = Frame((1, 2), angle, (0.2, 0.25, 0.3), mask.shape, 0.2)
+    corners, normals, colours = voxel_faces(frame, mask, np.full((*mask.shape, 3), 200, np.uint8))
+    a, b, c = corners[0::4], corners[1::4], corners[2::4]
+    areas = np.cross(b - a, c - a)
+    assert (areas * a).sum() / 3 == pytest.approx(mask.sum() * 0.2 * 0.25 * 0.3, abs=1e-4)
+    assert np.allclose(areas / np.linalg.norm(areas, axis=1, keepdims=True), normals[::4], atol=1e-4)
+    assert ((colours > 120) & (colours <= 200)).all()
+
+
+def test_a_table_shades_the_floor_under_it_and_away_from_the_window():
+    table = piece("table", "table-steel-80", (2, 2.4, 0))
+    grid = grid_for(ROOM)
+    shade, detail = bake(grid, [n for n in assemble(Scene(ROOM, (table,)), CATALOGUE) if n.role == "piece"])
+
+    def cell(x, y, scale=1):
+        return tuple(((grid.to_axes @ (x, y, 0, 1))[1::-1] / grid.cell * scale).astype(int))
+
+    sky = shade[1, :, 1, :, 0]
+    assert sky[cell(2, 2.4)] < 0.8 * sky[cell(2, 1.2)]
+    thrown = np.array([2, 2.4]) - grid.sun[:2] / grid.sun[2] * 0.74
+    assert thrown[1] < 2
+    assert detail[cell(*thrown, DETAIL)][1] < 30
+    assert detail[cell(2, 3.2, DETAIL)][1] > 245
+
+
+def test_sunlight_comes_through_the_glass_alone():
+    grid = grid_for(ROOM)
+
+    def lit(x, z):
+        floor = np.array([x, 4, z]) - grid.sun / grid.sun[2] * z
+        u, v, out, _ = grid.to_panes @ (*floor, 1)
+        assert out > 0
+        return grid.panes[int(v * grid.panes.shape[0]), int(u * grid.panes.shape[1])]
+
+    assert (lit(1.7, 1.3), lit(1.2, 1.3), lit(1.7, 0.7), lit(1.7, 2.4)) == (1, 0, 0, 0)
+
+
+@pytest.mark.parametrize("size", [(0.5, 0.5, 2), (1, 100, 6), (100, 100, 20), (0.2, 30, 20)])
+def test_the_grid_of_any_room_fits_a_texture(size):
+    layers, rows, columns = grid_for(Room.rectangle("hall", *size)).outside.shape
+    assert layers * rows <= MOST_ROWS
+    assert layers * rows * columns < 400_000
