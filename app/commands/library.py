@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.commands.report import report
+from app.commands.report import report, say
 from engine.errors import InputError
 
 if TYPE_CHECKING:
@@ -82,11 +82,6 @@ def open_libraries(extra: Iterable[Path] = ()) -> list[UserLibrary]:
             except InputError as error:
                 say(f"Going on without the library {name}. {error}", err=True)
     return libraries
-
-
-def say(text: str, *, indent: int = 0, err: bool = False) -> None:
-    """Print one line. Names from files may hold line breaks or terminal escapes."""
-    typer.echo(" " * indent + "".join(letter if letter.isprintable() else " " for letter in text), err=err)
 
 
 def _with_progress(

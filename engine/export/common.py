@@ -35,13 +35,16 @@ def has_holes(image: Image) -> bool:
     return image.has_transparency_data and image.convert("RGBA").getchannel("A").getextrema() != (255, 255)
 
 
+def encode_png(image: Image) -> bytes:
+    image.save(file := io.BytesIO(), "PNG", compress_level=3)
+    return file.getvalue()
+
+
 def encode_image(image: Image) -> EncodedImage:
     """JPEG, which is several times smaller and quicker, unless the image needs its alpha."""
-    file = io.BytesIO()
     if has_holes(image):
-        image.convert("RGBA").save(file, "PNG", compress_level=3)
-        return EncodedImage(file.getvalue(), ".png", "image/png")
-    image.convert("RGB").save(file, "JPEG", quality=90)
+        return EncodedImage(encode_png(image.convert("RGBA")), ".png", "image/png")
+    image.convert("RGB").save(file := io.BytesIO(), "JPEG", quality=90)
     return EncodedImage(file.getvalue(), ".jpg", "image/jpeg")
 
 

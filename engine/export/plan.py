@@ -105,7 +105,7 @@ def _draw_dimensions(sheet: Sheet, room: Room, solid: Polygon, imperial: bool) -
     figures: list[Geometry] = []
     for wall, marks, out in rows:
         side, angle = np.sign(out), upright(wall.direction)
-        is_whole = len(marks) == 2
+        is_whole = len(marks) == 2 and wall.length > 0.7  # short ones are written small
         size = 0.125 if is_whole else 0.1
         placed = False
         for start, end in pairwise(marks):
@@ -113,7 +113,7 @@ def _draw_dimensions(sheet: Sheet, room: Room, solid: Polygon, imperial: bool) -
             text = text if is_whole else text.removesuffix(" m")
             for centre in _figure_places(wall, start, end, out):
                 box = text_box(text, centre, size, angle)
-                if not shapely.intersects(box, [walls, *lines, *figures]).any():
+                if not shapely.intersects(box, [solid if side < 0 else walls, *lines, *figures]).any():
                     sheet.text(text, centre, size, angle=angle, colour=INK if is_whole else FAINT)
                     figures.append(box)
                     placed = True

@@ -20,6 +20,7 @@ from engine.tables import label_colour, read_table
 _CUT = 1.2  # a plan looks down from this height; what hangs above it is dashed
 _THIN = 0.15  # unless it is this shallow, and so hides nothing
 _BADGE, _NAME = 0.075, 0.1  # radius; letter size
+_NAMED = 0.3  # on a narrower piece a name would cover the symbol
 _ROW = 0.24
 
 
@@ -87,7 +88,8 @@ def draw_labels(sheet: Sheet, scene: Scene, items: Sequence[Item], taken: Sequen
         visible = piece.polygon - shapely.union_all([Polygon(), *(other.polygon for other in above)])
         busy = shapely.union_all([Polygon(), *(shape for shape in used if shape.dwithin(centre, 2.5))])
         sheet.group(piece.name)
-        if not _hangs(piece) and (named := _named_place(piece, item.title, visible - busy)):
+        has_space = not _hangs(piece) and min(piece.size[:2]) >= _NAMED
+        if has_space and (named := _named_place(piece, item.title, visible - busy)):
             spot, middle, angle = named
             sheet.text(item.title, middle, _NAME, angle=angle)
             used.append(text_box(item.title, middle, _NAME, angle))
@@ -100,6 +102,7 @@ def draw_labels(sheet: Sheet, scene: Scene, items: Sequence[Item], taken: Sequen
                     Point(spot), (visible or piece.polygon).buffer(-0.01) or centre
                 )
                 sheet.shape(leader, width=0.005)
+                used.append(leader.buffer(0.01, quad_segs=1))
                 sheet.shape(Point(leader.coords[1]).buffer(0.012, quad_segs=3), fill=INK, line="none")
         _badge(sheet, item, spot)
         used.append(Point(spot).buffer(_BADGE, quad_segs=3))

@@ -12,12 +12,12 @@ from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 import shapely
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.shell import SKIRTING, WALL_THICKNESS, span_on
 from engine.catalogue.styles import finish
-from engine.export.common import door_leaves, encode_image, one_line
+from engine.export.common import door_leaves, encode_image, encode_png, one_line
 from engine.export.obj import encode_obj, tinted
 from engine.export.top_view import top_view
 from engine.mesh import Colour, Material, Node, Part
@@ -46,8 +46,9 @@ def encode_sh3d(scene: Scene, catalogue: Catalogue, nodes: Sequence[Node], credi
     levels = {node.role: node.parts[0].material for node in nodes if node.role in ("floor", "ceiling")}
     home.add_room(levels["floor"], levels.get("ceiling"))
     for wall in room.walls:
-        ends = _ends(wall.start, wall.end)
-        _child(home.root, "dimensionLine", **ends, offset=100 * WALL_THICKNESS + 30)
+        # Its figure reads along the line, so the line has to run to the right.
+        offset = (100 * WALL_THICKNESS + 30) * (1 if wall.start < wall.end else -1)
+        _child(home.root, "dimensionLine", **_ends(*sorted((wall.start, wall.end))), offset=offset)
     if credits:
         home.files["CREDITS.txt"] = "\n".join(credits).encode()
     return home.encode()
@@ -94,7 +95,7 @@ class _Home:
             Element("home"), version="5300", camera="topCamera", wallHeight=100 * self.room.height
         )
         self._models: dict[tuple[Part, ...], str] = {}
-        _child(self.root, "environment", groundColor="FFD9D9D6", skyColor="FFE6EDF3", lightColor="FFE0E0E0")
+        _child(self.root, "environment", groundColor="FF8C8F94", skyColor="FFE6EDF3", lightColor="FFB8B8B8")
         self._add_cameras(self.room)
 
     def _add_cameras(self, room: Room) -> None:
@@ -116,8 +117,10 @@ class _Home:
             folder = self._models[node.parts] = str(len(self._models))
             files = encode_obj("model.obj", [replace(node, matrix=np.eye(4))])
             self.files |= {f"{folder}/{name}": data for name, data in files.items()}
-            self.files[f"icon-{folder}"] = _icon(node.parts, stretched=False)
-            self.files[f"plan-{folder}"] = _icon(node.parts, stretched=True)
+            view = _from_above(node.parts)
+            # A plan stretches its icon to the piece, and a list shows a square one.
+            self.files[f"plan-{folder}"] = encode_png(view)
+            self.files[f"icon-{folder}"] = encode_png(ImageOps.pad(view, (_ICON, _ICON)))
         folder, angle = self._models[node.parts], -atan2(node.matrix[1, 0], node.matrix[0, 0]) % tau
         element = _child(self.root, tag, name=node.name, model=f"{folder}/model.obj", icon=f"icon-{folder}")
         if tag == "pieceOfFurniture":
@@ -171,6 +174,7 @@ class _Home:
             self.root, "wall", id=f"wall{index}", wallAtStart=f"wall{before}", wallAtEnd=f"wall{after}"
         )
         _set(element, **_ends(*ends), height=100 * self.room.height, thickness=100 * WALL_THICKNESS)
+        element.set("topColor", _argb(finish(self._style, "section").material.colour))
         plain = finish(self._style, "wall").material
         self._cover(element, "leftSide", inside or plain)
         self._cover(element, "rightSide", plain)
@@ -225,19 +229,14 @@ class _Home:
         return file.getvalue()
 
 
-def _icon(parts: Sequence[Part], *, stretched: bool) -> bytes:
-    """The model from above. Sweet Home 3D stretches a plan's icon to the piece, and a list's to a square."""
+def _from_above(parts: Sequence[Part]) -> Image.Image:
     low, high = _box(parts)
     sides = np.maximum(high - low, 1e-3)[:2]
-    pixels = np.maximum(sides / sides.max() * 2 * _ICON, 4)
-    canvas = pixels if stretched else np.full(2, 2 * _ICON)
-    image = Image.new("RGBA", tuple(canvas.round().astype(int).tolist()), (128, 128, 128, 0))
+    pixels = np.maximum(sides / sides.max() * 2 * _ICON, 4).round()
+    image = Image.new("RGBA", (int(pixels[0]), int(pixels[1])), (128, 128, 128, 0))
     pen = ImageDraw.Draw(image)
-    for outline in top_view(parts):
-        for polygon in shapely.get_parts(outline):
-            ring = (shapely.get_coordinates(polygon.exterior) - (low + high)[:2] / 2) * pixels / sides
-            if len(ring):
-                pen.polygon((ring * (1, -1) + canvas / 2).ravel().tolist(), "#f4f1ec", "#50545a")
-    file = io.BytesIO()
-    image.save(file, "PNG", compress_level=3)
-    return file.getvalue()
+    for polygon in shapely.get_parts(top_view(parts)):
+        ring = (shapely.get_coordinates(polygon.exterior) - (low[0], high[1])) * (pixels - 1) / sides
+        if len(ring):
+            pen.polygon((ring * (1, -1)).ravel().tolist(), "#f4f1ec", "#50545a")
+    return image

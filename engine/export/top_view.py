@@ -20,7 +20,8 @@ def top_view(parts: Sequence[Part]) -> list[Geometry]:
     """The outlines of the mesh's separate solids that show from above, the lowest first."""
     solids = [solid for part in parts if len(part.faces) for solid in _solids(part)]
     solids.sort(key=lambda solid: -np.ptp(solid[..., :2], axis=(0, 1)).prod())
-    outlines, covered = [], shapely.Polygon()
+    outlines: list[Geometry] = []
+    covered = shapely.Polygon()
     for solid in sorted(solids[:_MOST_SOLIDS], key=lambda solid: -solid[..., 2].max()):
         outline = _outline(solid)
         if outline.difference(covered).area > _LEAST_AREA or not outlines:

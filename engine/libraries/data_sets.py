@@ -5,6 +5,7 @@ import os
 
 from engine.catalogue.entry import Credit
 from engine.errors import InputError
+from engine.libraries import limits
 from engine.libraries.kinds import kinds_named, known_kinds
 from engine.libraries.listing import Listing, Model, Problem, rotation_for
 from engine.libraries.storage import Folder
@@ -40,7 +41,7 @@ def list_future(folder: Folder) -> Listing | None:
     places = [(folder, _FUTURE_INFO), (folder, prefix + _FUTURE_INFO)]
     if folder.root.name == _FUTURE_MODELS:
         places.append((Folder(folder.root.parent), _FUTURE_INFO))
-    data = next((place.read(path) for place, path in places if place.stamp(path)), None)
+    data = next((place.read(path, limits.LISTING_BYTES) for place, path in places if place.stamp(path)), None)
     if data is None:
         return None
     listing = Listing("3D-FUTURE")

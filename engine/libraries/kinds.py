@@ -78,12 +78,12 @@ def kinds_named(name: str, category: str = "") -> tuple[Kind, ...]:
     """The kinds that `name` may stand for; none if it is not furniture."""
     if _pattern(tuple(read_table("library_kinds")["refused"])).search(f"{_words(category)}, {_words(name)}"):
         return ()
-    return kinds_in(name, in_kitchen="kitchen" in _words(category))
+    return kinds_in(name, category)
 
 
-def kinds_in(name: str, *, in_kitchen: bool = False) -> tuple[Kind, ...]:
+def kinds_in(name: str, category: str = "") -> tuple[Kind, ...]:
     """The kinds that list the last known phrase of `name`. A "chair with cushion" is a chair."""
-    phrases, pattern = _vocabulary(in_kitchen)
+    phrases, pattern = _vocabulary(_words(category))
     found = pattern.findall(re.split(" (?:with|on|for|of) ", _words(name))[0])
     return phrases[found[-1]] if found else ()
 
@@ -97,13 +97,15 @@ def _pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile(rf"\b({'|'.join(sorted(phrases, key=len, reverse=True))})(?:e?s)?\b")
 
 
-@cache
-def _vocabulary(in_kitchen: bool) -> tuple[dict[str, tuple[Kind, ...]], re.Pattern[str]]:
-    phrases: dict[str, tuple[Kind, ...]] = {}
-    for column in ("words", "kitchen_words") if in_kitchen else ("words",):
-        listed: defaultdict[str, tuple[Kind, ...]] = defaultdict(tuple)
-        for name, row in read_table("library_kinds")["kinds"].items():
-            for phrase in row.get(column, ()):
-                listed[phrase] += (known_kinds()[name],)
-        phrases |= listed
+@lru_cache(maxsize=256)
+def _vocabulary(category: str) -> tuple[dict[str, tuple[Kind, ...]], re.Pattern[str]]:
+    anywhere: defaultdict[str, tuple[Kind, ...]] = defaultdict(tuple)
+    here: defaultdict[str, tuple[Kind, ...]] = defaultdict(tuple)
+    for name, row in read_table("library_kinds")["kinds"].items():
+        for phrase in row["words"]:
+            anywhere[phrase] += (known_kinds()[name],)
+        for word in category.split():
+            for phrase in row.get("words_in", {}).get(word, ()):
+                here[phrase] += (known_kinds()[name],)
+    phrases = dict(anywhere | here)
     return phrases, _pattern(tuple(phrases))

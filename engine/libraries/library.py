@@ -19,6 +19,7 @@ from engine.room import Point2, Point3
 from engine.scene import Piece
 
 _MOST_COPIES = 24
+_LONGEST_ID = 300
 
 
 class UserLibrary:
@@ -59,6 +60,8 @@ class UserLibrary:
             raise InputError(measured.error)
         if identity in self._sources:
             raise InputError("Another model has the same id.")
+        if len(identity) > _LONGEST_ID or identity != identity.encode(errors="replace").decode():
+            raise InputError("Its name is too long for a scene file, or is not UTF-8: rename it.")
         kind, size = real_size(model, measured.extent)
         return Entry(
             identity,

@@ -2,10 +2,14 @@
 
 from engine.errors import InputError
 
-FILE_BYTES = 100_000_000  # one mesh, image or catalogue, after unpacking
+FILE_BYTES = 100_000_000  # one mesh or image, after unpacking
+LISTING_BYTES = 20_000_000  # a library's list of its models
 TRIANGLES = 500_000  # of one model
-NODES = 5_000  # of one glTF model
+GROUPS = 5_000  # nodes, meshes or groups of faces in one model
+LINES = 10 * TRIANGLES  # of an OBJ or MTL file
+LINE_LENGTH = 200_000
 IMAGE_PIXELS = 8192 * 8192
+COMPANIONS = 4  # a model's images and buffers together may take this many times the limits of one
 SHOWN_IMAGE_SIDE = 2048  # larger textures are scaled down on loading
 ARCHIVE_RATIO = 100  # unpacked to packed bytes, for archives that unpack to more than FILE_BYTES
 MODELS = 100_000  # of one library
@@ -14,3 +18,8 @@ MODELS = 100_000  # of one library
 def check_triangles(count: int) -> None:
     if count > TRIANGLES:
         raise InputError(f"It has more than the limit of {TRIANGLES:,} triangles.")
+
+
+def check_groups(count: int) -> None:
+    if count > GROUPS:
+        raise InputError(f"It has more than the limit of {GROUPS:,} nodes, meshes or groups of faces.")

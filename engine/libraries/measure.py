@@ -28,7 +28,7 @@ def measure(model: Model, storage: Storage) -> Measurement:
     return Measurement(
         extent=tuple(extent.tolist()),
         surface=_surface(in_box),
-        notch=_notch(shape.any(2)),
+        notch=_notch(shape.max(2)),
         notes=tuple(dict.fromkeys(companions.notes)),
         shape=np.packbits(shape).tobytes(),
     )

@@ -28,10 +28,11 @@ def read_surfaces(model: Model, companions: Companions) -> list[Surface]:
             found = read_other_mesh(model.path, companions)
         else:
             raise InputError(f"{suffix.upper()} models cannot be read.")
-        if not all((np.abs(values) < 1e12).all() for values in (model.rotation, *(s.corners for s in found))):
+        rotation = np.reshape(model.rotation, (3, 3))
+        if not all((np.abs(values) < 1e12).all() for values in (rotation, *(s.corners for s in found))):
             raise InputError("It has coordinates that are not finite numbers.")
-        turned = [surface.transformed(np.reshape(model.rotation, (3, 3))) for surface in found]
-    kept = [surface.only(face_normals(surface.corners).any(1)) for surface in turned]
+        turned = [surface.transformed(rotation) for surface in found]
+    kept = [surface.only(np.abs(face_normals(surface.corners)).max(1) > 0) for surface in turned]
     if surfaces := [surface for surface in kept if len(surface.corners)]:
         return surfaces
     raise InputError(" ".join(["It has no triangles.", *companions.notes[:3]]))

@@ -30,7 +30,7 @@ class _Resolver(dict[str, bytes]):
     def __getitem__(self, name: str) -> bytes:
         return self._companions.optional(self._companions.find(unquote(name), self._path)) or b""
 
-    def get(self, name: str, default: Any = None) -> bytes:  # type: ignore[override]
+    def get(self, name: str, default: Any = None) -> bytes:
         return self[name]
 
 
@@ -46,6 +46,7 @@ def read_other_mesh(path: str, companions: Companions) -> list[Surface]:
         ]
         placed = [(mesh, matrix) for mesh, matrix in placed if isinstance(mesh, trimesh.Trimesh)]
         limits.check_triangles(sum(len(mesh.faces) for mesh, _ in placed))
+        limits.check_groups(len(placed))
         materials: dict[int, Material] = {}
         return [
             surface.transformed(matrix[:3, :3], matrix[:3, 3])
@@ -77,12 +78,16 @@ def _check_header(data: bytes, file_type: str) -> None:
                 raise InputError(f"It needs the glTF extension {name[:60]}: save it without compression.")
         counts = [accessor["count"] for accessor in header.get("accessors", ())]
         limits.check_triangles(max(max(counts, default=0) // 3, sum(counts) // 20))
+        primitives = [each for mesh in header.get("meshes", ()) for each in mesh["primitives"]]
+        limits.check_groups(len(primitives))
+        # Many primitives may name one accessor, and each gets a copy.
+        copied = sum(counts[p["attributes"]["POSITION"]] + counts[p.get("indices", 0)] for p in primitives)
+        limits.check_triangles(copied // 20)
         _check_hierarchy(header.get("nodes", ()), header.get("scenes", ()))
 
 
 def _check_hierarchy(nodes: list[dict[str, Any]], scenes: list[dict[str, Any]]) -> None:
-    if len(nodes) > limits.NODES:
-        raise InputError(f"It has more than the limit of {limits.NODES:,} nodes.")
+    limits.check_groups(len(nodes))
     children = [child for node in nodes for child in node.get("children", ())]
     roots = {root for scene in scenes for root in scene.get("nodes", ())}
     if len(set(children)) < len(children) or roots.intersection(children):

@@ -13,7 +13,7 @@ from pydantic import BeforeValidator, ConfigDict, Field
 from engine.catalogue.entry import Credit, Mount
 from engine.errors import InputError
 from engine.json_input import Length, Record, naming, parse_json, validate
-from engine.libraries.kinds import Kind, kinds_in, kinds_of_label, own_kind
+from engine.libraries.kinds import Kind, kinds_in, kinds_named, kinds_of_label, own_kind
 from engine.libraries.listing import UNITS, Listing, Model, Problem, rotation_for
 from engine.libraries.storage import Folder, folded
 from engine.tables import plain_name
@@ -44,6 +44,7 @@ class _Settings(Record):
     front: _Axis | None = None
     unit: Annotated[Literal["m", "cm", "mm", "in", "ft"], BeforeValidator(_lower)] | None = None
     size: tuple[_Side, _Side, _Side] | None = None
+    label: str | None = None
     kind: str | None = None
     mount: Annotated[Mount, BeforeValidator(_lower)] | None = None
     title: str | None = None
@@ -73,7 +74,7 @@ def list_sorted_folder(folder: Folder) -> Listing:
             settings |= rules.get(key, {})
             unused.discard(key)
         try:
-            listing.models.append(_model(path, settings))
+            listing.models.append(_model(path, folder.root.name, settings))
         except InputError as error:
             listing.skipped.append(Problem(path, str(error)))
     if not listing.models:
@@ -101,14 +102,12 @@ def _mesh_files(root: Path) -> Iterator[str]:
                 yield prefix + name
 
 
-def _model(path: str, settings: dict[str, Any]) -> Model:
+def _model(path: str, root_name: str, settings: dict[str, Any]) -> Model:
     stem, suffix = posixpath.splitext(path)
     if suffix.lower() not in _UP:
         raise InputError(f"{suffix} files cannot be read: save it as GLB or OBJ.")
-    class_name, _, name = stem.partition("/")
-    if not name:
-        raise InputError(f"Move it into a folder named for its class, such as chair/{path}.")
-    kinds = _kinds_of_class(class_name)
+    class_name, kinds = _class_of(path, root_name, settings.get("label"))
+    name = posixpath.basename(stem)
     guess = bool(kinds) and "unit" not in settings and "size" not in settings
     if not kinds:
         kinds = (own_kind(plain_name(class_name)),)
@@ -119,7 +118,7 @@ def _model(path: str, settings: dict[str, Any]) -> Model:
     if mount := settings.get("mount"):
         kinds = tuple(k for k in kinds if k.mount == mount) or tuple(replace(k, mount=mount) for k in kinds)
     up = settings.get("up") or ("+y" if settings.get("front", "")[-1:] == "z" else _UP[suffix.lower()])
-    title = settings.get("title") or posixpath.basename(name).replace("_", " ")
+    title = settings.get("title") or name.replace("_", " ")
     credit = None
     if "creator" in settings or "licence" in settings:
         creator, licence = settings.get("creator", "an unnamed author"), settings.get("licence", "not stated")
@@ -137,11 +136,24 @@ def _model(path: str, settings: dict[str, Any]) -> Model:
     )
 
 
+def _class_of(path: str, root_name: str, label: str | None) -> tuple[str, tuple[Kind, ...]]:
+    """Its class and the kinds that it may be: none for a class of the user's own."""
+    if label:
+        return label, kinds_of_label(plain_name(label))
+    folder, inside, _ = path.partition("/")
+    # "Chairs" may hold any kind of chair, and "wardrobes" one kind of cabinet.
+    if inside and (kinds := _kinds_of_plural(folder) or kinds_named(folder)):
+        return folder, kinds
+    if kinds := _kinds_of_plural(root_name):  # the library is itself one class
+        return root_name, kinds
+    if not inside:
+        raise InputError(f"Move it into a folder named for its class, such as chair/{path}.")
+    return folder, ()
+
+
 @lru_cache(maxsize=256)
-def _kinds_of_class(folder_name: str) -> tuple[Kind, ...]:
-    """For "Chairs" every kind of chair, for "wardrobes" one kind of cabinet, for "plant" none."""
-    label = plain_name(folder_name)
-    return kinds_of_label(label) or kinds_of_label(label.removesuffix("s")) or kinds_in(folder_name)
+def _kinds_of_plural(name: str) -> tuple[Kind, ...]:
+    return kinds_of_label(plain_name(name)) or kinds_of_label(plain_name(name).removesuffix("s"))
 
 
 def _of_kind(label: str, name: str) -> tuple[Kind, ...]:

@@ -23,7 +23,7 @@ _IMAGE_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "TGA")
 class Storage(Protocol):
     """Paths are relative to the library and use forward slashes."""
 
-    def read(self, path: str) -> bytes:
+    def read(self, path: str, limit: int | None = None) -> bytes:
         """Letter case is ignored where it has to be. Raises InputError."""
         ...
 
@@ -37,16 +37,17 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def _check_size(path: str, size: int) -> None:
-    if size > limits.FILE_BYTES:
-        raise InputError(f"{path} is larger than the limit of {limits.FILE_BYTES // 10**6} MB.")
+def _check_size(path: str, size: int, limit: int | None) -> None:
+    limit = limit or limits.FILE_BYTES
+    if size > limit:
+        raise InputError(f"{path} is larger than the limit of {limit // 10**6} MB.")
 
 
 class Folder:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
 
-    def read(self, path: str) -> bytes:
+    def read(self, path: str, limit: int | None = None) -> bytes:
         steps = posixpath.normpath(path).split("/")
         if ".." in steps or "\0" in path:
             raise InputError(f"{path} lies outside the library.")
@@ -58,7 +59,7 @@ class Folder:
                     raise InputError(f"{path} links to a place outside the library.")
             if not file.is_file():
                 raise InputError(f"{path} is missing.")
-            _check_size(path, file.stat().st_size)
+            _check_size(path, file.stat().st_size, limit)
             return file.read_bytes()
         except (OSError, RuntimeError) as error:  # RuntimeError: a loop of links
             raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from error
@@ -97,11 +98,11 @@ class Archive:
     def _member(self, path: str) -> zipfile.ZipInfo | None:
         return self._members.get(path) or self._members.get(folded(path))
 
-    def read(self, path: str) -> bytes:
+    def read(self, path: str, limit: int | None = None) -> bytes:
         member = self._member(path)
         if member is None:
             raise InputError(f"{path} is missing.")
-        _check_size(path, member.file_size)
+        _check_size(path, member.file_size, limit)
         # zipfile bounds its output only for these two, which are also all that Sweet Home 3D reads.
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             raise InputError(f"{path} is packed by a method other than deflate.")
@@ -123,6 +124,7 @@ class Companions:
         self.storage = storage
         self.notes: list[str] = []
         self._images: dict[str, Image.Image | None] = {}
+        self._bytes = self._pixels = 0
 
     def find(self, reference: str, named_in: str) -> str:
         """Exporters often write the author's own absolute path, so those are sought beside the file."""
@@ -134,19 +136,23 @@ class Companions:
 
     def optional(self, path: str) -> bytes | None:
         try:
-            return self.storage.read(path)
+            if self._bytes > limits.COMPANIONS * limits.FILE_BYTES:
+                raise InputError("The files that it names are too large together.")
+            data = self.storage.read(path)
         except InputError as error:
             self.notes.append(str(error))
             return None
+        self._bytes += len(data)
+        return data
 
     def image(self, path: str) -> Image.Image | None:
         """Only its header is decoded here."""
         if path not in self._images:
             data = self.optional(path)
-            self._images[path] = None if data is None else self.open_image(data, path)
+            self._images[path] = None if data is None else self._open_image(data, path)
         return self._images[path]
 
-    def open_image(self, data: bytes, name: str) -> Image.Image | None:
+    def _open_image(self, data: bytes, name: str) -> Image.Image | None:
         try:
             with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
                 image = Image.open(io.BytesIO(data), formats=_IMAGE_FORMATS)
@@ -160,6 +166,9 @@ class Companions:
             self.notes.append(f"{name} is not a readable image.")
         elif image.width * image.height > limits.IMAGE_PIXELS:
             self.notes.append(f"{name} has more than the limit of {limits.IMAGE_PIXELS:,} pixels.")
+        elif self._pixels + image.width * image.height > limits.COMPANIONS * limits.IMAGE_PIXELS:
+            self.notes.append("Its textures have too many pixels together.")
         else:
+            self._pixels += image.width * image.height
             return image
         return None

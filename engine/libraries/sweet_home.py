@@ -9,6 +9,7 @@ import numpy as np
 
 from engine.catalogue.entry import Credit
 from engine.errors import InputError
+from engine.libraries import limits
 from engine.libraries.kinds import Kind, kinds_named
 from engine.libraries.listing import Listing, Model, Problem, rotation_for
 from engine.libraries.storage import Storage
@@ -19,9 +20,10 @@ _CATALOGUE = "PluginFurnitureCatalog.properties"
 def list_sweet_home(archive: Storage) -> Listing:
     if not archive.stamp(_CATALOGUE):
         raise InputError(f"It is not a Sweet Home 3D furniture library: it has no {_CATALOGUE}.")
+    data = archive.read(_CATALOGUE, limits.LISTING_BYTES)
     try:
         # Java reads these as ISO-8859-1, and so does `loads`.
-        rows = {key: value.strip() for key, value in javaproperties.loads(archive.read(_CATALOGUE)).items()}
+        rows = {key: value.strip() for key, value in javaproperties.loads(data).items()}
     except javaproperties.InvalidUEscapeError as error:
         raise InputError(f"Its {_CATALOGUE} is damaged: {error}.") from error
     listing, licence = Listing("Sweet Home 3D"), _licence(rows, archive)

@@ -4,9 +4,11 @@ trimesh's reader misplaces relative indices, fills in concave faces, reads only 
 and cannot tell a missing texture from none; real furniture has all four.
 """
 
+import io
 import re
 from array import array
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from math import isfinite, sqrt
 
@@ -54,10 +56,14 @@ def read_obj(path: str, companions: Companions) -> list[Surface]:
                 current = _rest(line)
             elif key == "mtllib" and line not in material_files:
                 material_files.add(line)
+                limits.check_groups(len(material_files))
                 materials |= _read_mtllib(_rest(line), path, companions)
+        except InputError:
+            raise
         except (ValueError, IndexError) as error:
             raise InputError(f"Cannot read the line {line[:60]!r}.") from error
     limits.check_triangles(sum((corners - 2) * len(rows) for (_, corners, _), rows in faces.items()))
+    limits.check_groups(len(faces))
     tables = [np.reshape(values[key], (-1, width)) for key, width in (("v", 3), ("vt", 2), ("vn", 3))]
     surfaces = []
     for (name, corners, width), rows in faces.items():
@@ -71,8 +77,15 @@ def read_obj(path: str, companions: Companions) -> list[Surface]:
     return surfaces
 
 
-def _lines(data: bytes) -> list[str]:
-    return re.sub(r"\\\r?\n", " ", data.decode("utf-8-sig", "replace")).splitlines()
+def _lines(data: bytes) -> Iterator[str]:
+    """A backslash at the end of a line joins it to the next."""
+    if max(data.count(b"\n"), data.count(b"\r")) > limits.LINES:
+        raise InputError(f"It has more than the limit of {limits.LINES:,} lines.")
+    joined = data.replace(b"\\\r\n", b" ").replace(b"\\\n", b" ")
+    for line in io.TextIOWrapper(io.BytesIO(joined), "utf-8-sig", "replace"):
+        if len(line) > limits.LINE_LENGTH:
+            raise InputError(f"It has a line of more than the limit of {limits.LINE_LENGTH:,} characters.")
+        yield line.rstrip()
 
 
 def _rest(line: str) -> str:
@@ -140,6 +153,7 @@ def _read_mtllib(names: str, named_in: str, companions: Companions) -> dict[str,
             key = "".join(line.split()[:1]).lower()
             if key == "newmtl":
                 block = blocks[_rest(line)] = {}
+                limits.check_groups(len(blocks))
             else:
                 block[key] = _rest(line)
         materials |= {name: _material(name, block, path, companions) for name, block in blocks.items()}

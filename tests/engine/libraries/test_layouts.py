@@ -36,6 +36,7 @@ NORMALISED = 1 / np.linalg.norm((0.46, 0.5, 0.9))
         ("Sofa 2 seats", "", "straight corner"),
         ("TVStand_02 officeChair", "", "desk"),
         ("Drawers cabinet", "Kitchen", "kitchen_base kitchen_wall kitchen_tall"),
+        ("Chair", "Office", "desk"),
         ("Sink cabinet", "Kitchen", "sink"),
         ("King-size Bed", "", "double"),
         *(
@@ -180,6 +181,14 @@ def test_folders_name_the_class_and_sizes_the_kind(library_of):
         ("floor_plant", "floor_plant", "floor", None),
     }
     assert not library.skipped
+
+
+def test_a_library_may_be_one_class_and_a_manifest_may_name_the_class(tmp_path):
+    files = {"a.obj": obj_text(chair()), "oak/b.obj": obj_text(chair()), "c.obj": obj_text(chair())}
+    files["library.json"] = json.dumps({"models": {"c.obj": {"label": "High chair"}}})
+    library = open_library(write_tree(tmp_path / "Chairs", files))
+    labels = {entry.id: entry.label for entry in library.entries}
+    assert labels == {"chairs/a.obj": "chair", "chairs/oak/b.obj": "chair", "chairs/c.obj": "high_chair"}
 
 
 def test_the_manifest_applies_from_the_library_down_to_one_model(library_of):

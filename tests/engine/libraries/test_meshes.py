@@ -239,6 +239,9 @@ def test_a_lost_texture_is_named_and_leaves_the_colour(library_of, image, warnin
         ("b.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9", "vertex that does not exist"),
         ("b.obj", "v 0 0 nan\nv 1 0 0\nv 0 1 0\nf 1 2 3", "not finite"),
         ("b.obj", "v 0,5 0 0", "Cannot read the line 'v 0,5 0 0'"),
+        pytest.param("b.obj", "f" + " 1" * 200_000, "200,000 characters", id="long line"),
+        pytest.param("b.obj", "\n" * 5_000_001, "5,000,000 lines", id="many lines"),
+        pytest.param("b.obj", "".join(f"usemtl {n}\nf 1 2 3\n" for n in range(5001)), "5,000", id="groups"),
         ("b.glb", "version https://git-lfs", "not a readable GLB"),
         (
             "b.ply",

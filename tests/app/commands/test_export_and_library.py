@@ -1,0 +1,84 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from app.cli import main
+from engine.room import Room
+from engine.scene import Piece, Scene
+from engine.scene_file import write_scene
+from tests.made_up_models import CHAIR_SIZE, block, chair, obj_text, write_tree
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    """Gives the exit code, standard output and standard error, in a folder with a library and a scene."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("appdirs.user_config_dir", lambda *_: str(tmp_path / "config"))
+    files = {"chair/a.obj": obj_text(chair()), "chair/b.obj": "", "library.json": '{"creator": "Ana"}'}
+    beds = {"bed/single.obj": (1.0, 2.05, 0.6), "bed/double.obj": (1.6, 2.1, 0.6)}
+    write_tree(tmp_path / "mine", files | {name: obj_text(block(*size)) for name, size in beds.items()})
+    seat = Piece("chair_1", "chair", "mine/chair/a.obj", (2, 2, 0), CHAIR_SIZE)
+    write_scene("scene.json", Scene(Room.rectangle("bedroom", 4, 3), (seat,)))
+    return lambda line: (main(line.split()), *capsys.readouterr())
+
+
+def test_add_list_and_remove(run):
+    assert "No libraries yet" in run("library list")[1]
+    code, out, err = run("library add nothing mine")
+    assert (code, err) == (2, "roomsmith: nothing: There is no such file or folder.\n")
+    assert "Models: 3 (bed 2, chair 1)" in out and "chair/b.obj: It has no triangles." in out
+    assert "b.obj" not in run("library list")[1] and "b.obj" in run("library list --problems")[1]
+    assert run("library remove mine")[0] == 0 and "No libraries yet" in run("library list")[1]
+    assert run("library remove mine")[0] == 2
+
+
+def test_export_uses_given_and_added_libraries_and_says_when_a_model_is_missing(run):
+    code, _, err = run("export scene.json a.glb")
+    assert code == 0 and "mine/chair/a.obj" in err and not Path("a.credits.txt").exists()
+    assert "chair/b.obj" in run("export scene.json b.glb --library mine")[2]
+    run("library add mine")
+    assert run("export scene.json c.glb")[::2] == (0, "")
+    assert Path("b.glb").read_bytes() == Path("c.glb").read_bytes() != Path("a.glb").read_bytes()
+    assert "Ana" in Path("c.credits.txt").read_text()
+
+
+def test_an_added_library_that_has_gone_is_not_fatal(run):
+    run("library add mine")
+    shutil.rmtree("mine")
+    assert "mine: not available" in run("library list")[1]
+    code, _, err = run("export scene.json a.glb")
+    assert code == 0 and "Going on without the library mine" in err
+    assert run("export scene.json a.glb --library mine")[0] == 2
+
+
+def test_several_formats_and_their_options(run):
+    assert run("export scene.json out/a.OBJ out/a.svg --no-walls --ceiling --imperial")[0] == 0
+    text = Path("out/a.OBJ").read_text()
+    assert "o ceiling" in text and "o wall" not in text and "13' 1.5" in Path("out/a.svg").read_text("utf-8")
+
+
+def test_a_generated_scene_uses_the_library_and_gives_its_volume_again(run):
+    assert run("generate --size 4.2x3.6 --library mine --format json,npz --out rooms")[0] == 0
+    pieces = json.loads(Path("rooms/bedroom-0.json").read_text("utf-8"))["objects"]
+    assert {piece["model"].split("/")[0] for piece in pieces if piece["label"] == "bed"} == {"mine"}
+    assert run("export rooms/bedroom-0.json again.npz")[0] == 0
+    with np.load("rooms/bedroom-0.npz") as first, np.load("again.npz") as again:
+        np.testing.assert_allclose(again["probabilities"], first["probabilities"], atol=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("export scene.json a.glb a.fbx", "must end in one of"),
+        ("export scene.json a.glb a.npz", "no recipe"),
+        ("export nothing.json a.glb", "nothing.json"),
+        ("export scene.json scene.json/a.glb", "scene.json"),
+    ],
+)
+def test_bad_input_gets_one_line_and_writes_nothing(run, line, message):
+    run("library add mine")
+    code, _, err = run(line)
+    assert code == 2 and message in err and err.count("\n") == 1 and not Path("a.glb").exists()

@@ -1,0 +1,142 @@
+"""The SVG plan and the Sweet Home 3D home."""
+
+import io
+import re
+import zipfile
+from dataclasses import replace
+from math import cos, radians, sin, tau
+from pathlib import Path
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+import shapely
+from hypothesis import assume, given
+from hypothesis import strategies as st
+from PIL import Image
+
+from engine.export.formats import encode
+from engine.room import Room
+from engine.scene import Scene
+
+NASTY = '<b a="1">&\x07é'
+
+
+def drawing(scene, catalogue, **options):
+    (data,) = encode(Path("a.svg"), scene, catalogue, **options).values()
+    return ElementTree.fromstring(data)
+
+
+def texts(svg, layer):
+    return [text.text for text in svg.iterfind(f"{{*}}g[@id='{layer}']//{{*}}text")]
+
+
+def points(element, scene):
+    """All the corners of its paths, in room coordinates."""
+    numbers = [n for path in element.iterfind(".//{*}path") for n in re.findall(r"[-\d.]+", path.get("d"))]
+    return np.array(numbers, float).reshape(-1, 2) * (0.01, -0.01) + scene.room.polygon.bounds[:2]
+
+
+def group(svg, layer, name):
+    return next(g for g in svg.find(f"{{*}}g[@id='{layer}']") if g.findtext("{*}title") == name)
+
+
+def home_of(scene, catalogue, **options):
+    archive = zipfile.ZipFile(io.BytesIO(encode(Path("a.sh3d"), scene, catalogue, **options)[Path("a.sh3d")]))
+    return archive, ElementTree.fromstring(archive.read("Home.xml"))
+
+
+def numbers(element, names):
+    return [float(element.get(name)) for name in names.split()]
+
+
+def test_the_plan_gives_every_wall_and_opening(scene, catalogue):
+    svg = drawing(scene, catalogue)
+    walls = ["5.00 m", "4.00 m", "4.00 m", "3.00 m", "1.00 m", "1.00 m"]
+    assert sorted(texts(svg, "dimensions")) == sorted(
+        [*walls, "0.20", "0.90", "2.90", "1.00", "1.20", "0.80"]
+    )
+    assert {"19.0 m², ceiling 2.70 m", "Night stand × 2", "Wardrobe"} <= set(texts(svg, "key"))
+    assert "16' 5\"" in texts(drawing(scene, catalogue, imperial=True), "dimensions")
+    assert float(svg.get("width").removesuffix("mm")) * 5 == pytest.approx(
+        float(svg.get("viewBox").split()[2]), abs=0.1
+    )
+
+
+def test_the_door_swings_into_the_room_from_the_nearer_corner(scene, catalogue):
+    swing = points(group(drawing(scene, catalogue), "openings", "door"), scene)
+    swing = swing[swing[:, 1] > 20.01]
+    assert np.linalg.norm(swing - (10.2, 20), axis=1) == pytest.approx(0.9, abs=0.003)
+
+
+def test_each_piece_is_drawn_where_it_stands_and_numbered(scene, catalogue):
+    svg = drawing(scene, catalogue)
+    for piece in scene.pieces:
+        drawn = shapely.MultiPoint(points(group(svg, "furniture", piece.name), scene)).convex_hull
+        assert piece.polygon.buffer(0.01).contains(drawn) and drawn.area > 0.6 * piece.polygon.area
+        assert group(svg, "labels", piece.name).findall("{*}text")[-1].text.isdigit()
+    assert "Double bed" in texts(svg, "labels")
+
+
+@given(st.lists(st.floats(0.6, 5), min_size=3, max_size=14), st.floats(0, 360), st.booleans())
+def test_any_outline_gives_a_plan_on_its_page_and_a_home(catalogue, radii, turn, clockwise):
+    angles = radians(turn) + np.linspace(0, -tau if clockwise else tau, len(radii), endpoint=False)
+    scene = Scene(
+        Room("den", tuple((r * cos(a), r * sin(a)) for r, a in zip(radii, angles, strict=True))), ()
+    )
+    assume(scene.room.polygon.is_valid)
+    svg = drawing(scene, catalogue)
+    left, top, width, height = (float(number) / 100 for number in svg.get("viewBox").split())
+    on_page = (points(svg, scene) - scene.room.polygon.bounds[:2]) * (1, -1) - (left, top)
+    assert (on_page > 0).all() and (on_page < (width, height)).all()
+    longest = max(wall.length for wall in scene.room.walls)
+    assert any(text.startswith(f"{longest:.2f}") for text in texts(svg, "dimensions"))
+    assert len(home_of(scene, catalogue)[1].findall("wall")) == len(radii)
+
+
+def test_names_stay_text(scene, catalogue):
+    odd = Scene(replace(scene.room, type=NASTY), (replace(scene.pieces[0], name=NASTY, label=NASTY),))
+    assert group(drawing(odd, catalogue), "furniture", '<b a="1">& é') is not None
+    assert home_of(odd, catalogue)[1].find("pieceOfFurniture").get("name") == '<b a="1">& é'
+
+
+def test_the_home_places_each_piece_in_centimetres_with_y_down(scene, catalogue):
+    _, home = home_of(scene, catalogue)
+    found = {element.get("name"): element for element in home.iter("pieceOfFurniture")}
+    for piece in scene.pieces:
+        (x, y, z), element = piece.position, found[piece.name]
+        expected = 100 * np.array([x, -y, z, *piece.size])
+        assert numbers(element, "x y elevation width depth height") == pytest.approx(expected, abs=0.01)
+        (angle,) = numbers(element, "angle")
+        assert (-sin(angle), cos(angle)) == pytest.approx((piece.front[0], -piece.front[1]), abs=1e-4)
+    assert found["night_stand_1"].get("model") == found["night_stand_2"].get("model")
+
+
+def test_the_home_holds_every_file_that_it_names(scene, catalogue):
+    archive, home = home_of(scene, catalogue)
+    for element in home.iter():
+        for name in filter(None, map(element.get, ("icon", "planIcon", "image"))):
+            Image.open(io.BytesIO(archive.read(name))).load()
+        if model := element.get("model"):
+            folder = model.rpartition("/")[0]
+            library = re.search(r"mtllib (\S+)", archive.read(model).decode())[1]
+            for texture in re.findall(r"map_Kd (\S+)", archive.read(f"{folder}/{library}").decode()):
+                assert f"{folder}/{texture}" in archive.namelist()
+
+
+def test_walls_stand_outside_the_outline_and_the_door_cuts_its_own_width(scene, catalogue):
+    _, home = home_of(scene, catalogue)
+    ends = np.array([numbers(wall, "xStart yStart xEnd yEnd") for wall in home.iter("wall")])
+    np.testing.assert_allclose(ends[:, 2:], np.roll(ends[:, :2], -1, axis=0))
+    centre_line = shapely.Polygon(ends[:, :2] * (0.01, -0.01))
+    assert centre_line.symmetric_difference(scene.room.polygon.buffer(0.06, join_style="mitre")).area < 1e-6
+    door = home.find("doorOrWindow[@name='door_1']")
+    x, width, left, share = numbers(door, "x width wallLeft wallWidth")
+    assert (x + (left - 0.5) * width, share * width) == pytest.approx((1020, 90), abs=0.01)
+    assert numbers(door.find("sash"), "xAxis width") == pytest.approx([left, share])
+    _, bare = home_of(scene, catalogue, walls=False)
+    assert (
+        bare.find("wall") is None
+        and bare.find("doorOrWindow") is None
+        and len(bare.findall("room/point")) == 6
+    )
