@@ -84,10 +84,15 @@ def own_faults(piece: Piece, room: Room) -> Iterator[tuple[str, str]]:
     if rule.at_window:
         if not any(piece.polygon.distance(zone_of(window, 0.3).polygon) < 0.29 for window in room.windows):
             yield "curtain without a window", "hangs where there is no window"
-    elif any(hidden_share(window, piece) > MOST_HIDDEN for window in room.windows):
-        yield "hides a window", "hides a window"
-    elif hangs_on_wall(piece, room) and any(boxes_meet(piece, zone_of(w, 0.06)) for w in room.windows):
-        yield "hides a window", "hangs over a window"
+    elif any(hides(piece, window, room) for window in room.windows):
+        yield "hides a window", "is in the way of a window"
+
+
+def hides(piece: Piece, window: Opening, room: Room) -> bool:
+    """Whether it covers much of a window, or hangs over any of it."""
+    if hidden_share(window, piece) > MOST_HIDDEN:
+        return True
+    return piece.bottom > TOUCH and boxes_meet(piece, zone_of(window, 0.06)) and hangs_on_wall(piece, room)
 
 
 def blocks_door(piece: Piece, door: Opening) -> bool:

@@ -9,7 +9,7 @@ from engine.room import Point3
 Shape = NDArray[np.bool_]
 
 EDGES = np.linspace(0, 1, SHAPE_CELLS + 1)
-SIDEWAYS = 0.015  # metres of margin, since stretching a model does not stretch its legs
+MARGIN = 0.02  # metres, since stretching a model does not stretch its legs
 
 
 def _air_before(shape: Shape, depth: float) -> NDArray[np.float64]:
@@ -35,8 +35,8 @@ def room_to_enter(
     if bottom:
         host_air[:, heights[:-1] < bottom + 0.02] = np.inf
     guest_air = _air_before(guest[:, ::-1], guest_size[1])
-    beside = _facing((EDGES - 0.5) * guest_size[0] + across, (EDGES - 0.5) * host_size[0], SIDEWAYS)
-    level = _facing(EDGES * guest_size[2] + bottom, heights, 0.0)
+    beside = _facing((EDGES - 0.5) * guest_size[0] + across, (EDGES - 0.5) * host_size[0], MARGIN)
+    level = _facing(EDGES * guest_size[2] + bottom, heights, 0.0 if bottom else MARGIN)
     by_column = np.where(beside[:, :, None], host_air, np.inf).min(1)
     by_cell = np.where(level[None], by_column[:, None], np.inf).min(2)
     return float((by_cell + guest_air).min())

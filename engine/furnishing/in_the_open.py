@@ -121,7 +121,7 @@ def under_ceiling(site: Site, job: Job, option: Option) -> Iterator[Placed]:
         )
         fitted = min(height, site.room.height - lowest)
         if fitted >= height * SQUEEZE:
-            position, size = (*spot, site.room.height - fitted), (width, depth, fitted)
+            position, size = (spot[0], spot[1], site.room.height - fitted), (width, depth, fitted)
             proposal = propose(
                 job, option, position, size, yaw, extra=site.shift_cost(dist(spot, here)) if index else 0
             )

@@ -95,7 +95,7 @@ def _frames_a_guest(grid: "_Grid", guests: tuple[str, ...], mask: Mask, corner: 
         return False
     axis = int(mask.shape[1] > mask.shape[0])
     along, up = np.nonzero(guest.any(1 - axis))
-    level = mask.any(1 - axis)[:, int(up.mean())]
+    level = splitting.seen_along(mask, 1 - axis)[:, int(up.mean())]
     return bool(level[: along.min()].any() and level[along.max() + 1 :].any())
 
 

@@ -4,7 +4,8 @@ A model is laid over a blob with their bases level and their middle columns (ind
 Distances are in voxels.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,11 @@ Terms = tuple[NDArray[np.float32], NDArray[np.float32]]
 
 FAR = 20000  # more than any squared distance on the grid, and small enough to add to within int16
 MARGIN = 2  # voxels of distances kept beyond what is needed now, to spare the next blob the work
+
+
+class VoxelModel(NamedTuple):
+    filled: Mask  # its shape, for the Chamfer distance
+    touched: Mask  # those and the voxels that it only reaches into, for collision
 
 
 def squared_distances(masks: Mask, corner: Cell, low: Cell, high: Cell) -> NDArray[np.int16]:
@@ -50,21 +56,27 @@ def crop(grid: Mask, low: Cell, shape: Sequence[int]) -> Mask:
     return part
 
 
+def _distinct(masks: Iterable[Mask]) -> tuple[list[Mask], NDArray[np.intp]]:
+    """The different masks, and which of them each given one is."""
+    numbers: dict[tuple[Cell, bytes], int] = {}
+    which = np.array([numbers.setdefault((mask.shape, mask.tobytes()), len(numbers)) for mask in masks])
+    return [np.frombuffer(data, bool).reshape(shape) for shape, data in numbers], which
+
+
 class ModelBank:
     """Voxelised models, ready to be matched. Equal ones are worked out once."""
 
-    def __init__(self, models: Sequence[Mask]) -> None:
-        numbers: dict[tuple[Cell, bytes], int] = {}
-        self._of_model = np.array([numbers.setdefault((m.shape, m.tobytes()), len(numbers)) for m in models])
-        self._shape = tuple(max(shape[axis] for shape, _ in numbers) for axis in range(3))
+    def __init__(self, models: Sequence[VoxelModel]) -> None:
+        filled, self._filled_of = _distinct(model.filled for model in models)
+        touched, self._touched_of = _distinct(model.touched for model in models)
+        boxes, self._box_of = _distinct(np.ones(mask.shape, bool) for mask in touched)
+        self._shape = tuple(max(box.shape[axis] for box in boxes) for axis in range(3))
         self._corner = corner_of(self._shape)
-        boxes = {shape: index for index, shape in enumerate(dict.fromkeys(shape for shape, _ in numbers))}
-        self._box_of = np.array([boxes[shape] for shape, _ in numbers])
-        self._cells = self._stack([np.frombuffer(data, bool).reshape(shape) for shape, data in numbers])
-        self._boxes = self._stack([np.ones(shape, bool) for shape in boxes])
-        self._counts = np.diff(self._cells.indptr).astype(np.float32)
+        self._filled, self._touched, self._boxes = map(self._stack, (filled, touched, boxes))
+        self._filled_counts = np.diff(self._filled.indptr).astype(np.float32)
+        self._touched_counts = np.diff(self._touched.indptr).astype(np.float32)
         self._low = self._high = (0, 0, 0)
-        self._field = np.zeros((0, 0, 0, len(numbers)), np.int16)
+        self._field = np.zeros((0, 0, 0, len(filled)), np.int16)
 
     def _stack(self, masks: Sequence[Mask]) -> csr_array:
         """One row of the common canvas's cells for each mask."""
@@ -82,7 +94,7 @@ class ModelBank:
         if any(low[a] < self._low[a] or high[a] > self._high[a] for a in range(3)):
             x, y = (max(-low[a] + MARGIN, high[a] + MARGIN, self._high[a]) for a in range(2))
             self._low, self._high = (-x, -y, min(low[2], 0)), (x, y, max(high[2] + MARGIN, self._high[2]))
-            masks = self._cells.astype(bool).T.toarray(order="C").reshape(*self._shape, -1)
+            masks = self._filled.astype(bool).T.toarray(order="C").reshape(*self._shape, -1)
             self._field = squared_distances(masks, self._corner, self._low, self._high)
         return self._field[tuple(slice(a - o, b - o) for a, b, o in zip(low, high, self._low, strict=True))]
 
@@ -96,9 +108,9 @@ class ModelBank:
         to_models = np.sqrt(self._distances_over(start, blob.shape)[blob], dtype=np.float32).mean(0)
         end = tuple(a + n for a, n in zip(self._corner, self._shape, strict=True))
         to_blob = np.sqrt(squared_distances(blob, start, self._corner, end).ravel(), dtype=np.float32)
-        chamfer = to_models + self._cells @ to_blob / self._counts
+        chamfer = to_models + self._filled @ to_blob / self._filled_counts
         low = tuple(a + b for a, b in zip(anchor, self._corner, strict=True))
         around = crop(others, low, self._shape).ravel().astype(np.float32)
-        shared = self._cells @ around
-        collision = shared / (self._counts + (self._boxes @ around)[self._box_of] - shared)
-        return chamfer[self._of_model], collision[self._of_model]
+        shared = self._touched @ around
+        collision = shared / (self._touched_counts + (self._boxes @ around)[self._box_of] - shared)
+        return chamfer[self._filled_of], collision[self._touched_of]

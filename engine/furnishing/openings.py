@@ -1,13 +1,13 @@
 """A door and windows for a room that came without them, where the layout leaves room."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import dist, inf
 
 import numpy as np
 from shapely import Point, Polygon
 
-from engine.faults import WINDOW_DEPTH
+from engine.faults import WINDOW_DEPTH, hides
 from engine.furnishing.jobs import Job
 from engine.furnishing.lanes import FRAME, clamp, lane, sill_span
 from engine.furnishing.site import Site
@@ -15,6 +15,8 @@ from engine.labels import rule_for
 from engine.plan_geometry import Corners, Span, box_depth, free_spans, span_within, zone_of
 from engine.room import DOOR_CLEARANCE, Opening, Wall
 from engine.walking import doorstep
+
+Choices = list[tuple[float, int, Opening]]  # cost, then the order found
 
 DOOR_WIDTHS, DOOR_TOP = (0.86, 0.72), 2.05
 JAMB = FRAME + 0.02
@@ -39,7 +41,7 @@ def find_door(site: Site, floor: Polygon, before: Opening | None) -> Opening | N
     """A free place that opens onto `floor`: as `before` if that will do, else near a corner."""
     hung = [job.instance.corners for job in site.waiting if job.instance.mounts[0] == "wall"]
     main = max(site.placed, key=lambda placed: placed.piece.size[0] * placed.piece.size[1], default=None)
-    choices = []
+    choices = Choices()
     for wall in site.walls:
         spans, wanted = _door_spans(site, wall), _spans_of(hung, wall, DOOR_CLEARANCE)
         old = sill_span(before, wall) if before else None
@@ -71,7 +73,7 @@ def find_door(site: Site, floor: Polygon, before: Opening | None) -> Opening | N
 def least_harmful_door(site: Site, floor: Polygon) -> Opening | None:
     """Where no wall is free: the door that displaces least, for the room to be furnished again around it."""
     kept = replace(site, placed=[placed for placed in site.placed if placed.job is None])
-    width, choices = DOOR_WIDTHS[1], []
+    width, choices = DOOR_WIDTHS[1], Choices()
     for wall in site.walls:
         for low, high in _door_spans(kept, wall):
             if (play := high - low - width) < 0:
@@ -84,7 +86,7 @@ def least_harmful_door(site: Site, floor: Polygon) -> Opening | None:
     return min(choices)[2] if choices else None
 
 
-def _spans_of(outlines: list[Corners], wall: Wall, depth: float) -> list[Span]:
+def _spans_of(outlines: Sequence[Corners], wall: Wall, depth: float) -> list[Span]:
     return [span for corners in outlines if (span := span_within(corners, wall, 0.003, depth))]
 
 
@@ -110,9 +112,9 @@ def _window(site: Site, wall: Wall, span: Span) -> Opening | None:
         if own and own[0] < span[1] + FRAME and own[1] > span[0] - FRAME and other.piece.top <= SILLS[1]:
             sill = max(sill, min(other.piece.top + 0.06, BEHIND_A_TAP if other.rule.likes_a_window else inf))
     top = min(WINDOW_TOP, site.room.height - 0.25)
-    return (
-        Opening("window", wall.point(span[0]), wall.point(span[1]), sill, top) if top - sill > 0.5 else None
-    )
+    window = Opening("window", wall.point(span[0]), wall.point(span[1]), sill, top)
+    hidden = any(not p.rule.at_window and hides(p.piece, window, site.room) for p in site.placed)
+    return window if top - sill > 0.5 and not hidden else None
 
 
 def window_behind(site: Site, wall: Wall, curtain: Span) -> Opening | None:
@@ -147,7 +149,7 @@ def windows_for_curtains(site: Site) -> Iterator[Opening]:
 
 def window_on_a_free_wall(site: Site) -> Opening | None:
     """Over the sink, or amid the widest bare stretch; rather not by the door, nor behind a headboard."""
-    choices: list[tuple[float, int, Opening]] = []
+    choices = Choices()
     for wall in site.walls:
         hung = [p.corners for p in site.placed if p.piece.bottom > 0.1 and p.piece.top > SILLS[0]]
         liked = [

@@ -1,15 +1,16 @@
 """Put a job's models in order: equation 3 first, then what the room has to say."""
 
 from collections.abc import Iterator, Sequence
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.catalogue.entry import Mount
+from engine.catalogue.entry import Entry, Mount
 from engine.furnishing.jobs import Backing, Job, Option
 from engine.furnishing.retrieval import Match
 from engine.furnishing.site import Placed, Site
-from engine.labels import room_rule
+from engine.labels import Rule, room_rule
 from engine.plan_geometry import distance_to_box
 from engine.scene import Piece
 
@@ -17,6 +18,7 @@ Costs = NDArray[np.float32]
 Stance = tuple[int, float, Backing | None, NDArray[np.bool_] | None]  # turn, cost, wall, entries it suits
 
 # In voxels of Chamfer distance.
+GENEROUS = 0.08  # times the log of its volume: of two sizes that voxelise alike, the larger
 HABIT = 0.25  # for the model that stood here a moment ago
 TWIN = 0.35  # for a model that is already in the room
 SET = 3.0  # for the model at the other side of the same bed, or at the same table
@@ -34,6 +36,7 @@ def room_scores(
     mixed = (stock.designs + np.uint64(taste)) * np.uint64(0x9E3779B97F4A7C15)
     mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
     bias = (mixed >> np.uint64(48)).astype(np.float32) * np.float32(stock.rule.taste / 2**16)
+    bias -= GENEROUS * stock.bulks
     unwanted = stock.where(without, lambda entry, _: entry.kind in without)
     if not unwanted.all():
         bias[unwanted] = np.inf
@@ -64,14 +67,16 @@ def kinship(site: Site, job: Job, mount: Mount, host: Placed | None = None) -> C
             elif not host and not other.host:
                 twins[row] = TWIN
     for word, design in designs.items():
-        costs[
-            stock.where((word, design), lambda e, r, w=word, d=design: r.matches == w and e.design != d)
-        ] += CLASH  # type: ignore[misc]
+        costs[stock.where((word, design), partial(_clashes, word, design))] += CLASH
     for row, bonus in twins.items():
-        design = stock.designs == stock.designs[row]
-        costs[design] -= bonus / 2  # where the twin does not fit, a smaller one of its design may
+        alike = stock.designs == stock.designs[row]
+        costs[alike] -= bonus / 2  # where the twin does not fit, a smaller one of its design may
         costs[row] -= bonus / 2
     return costs
+
+
+def _clashes(word: str, design: str, entry: Entry, rule: Rule) -> bool:
+    return rule.matches == word and entry.design != design
 
 
 def ranked(job: Job, costs: Costs, stances: Sequence[Stance], sizes: int = SIZES_TRIED) -> Iterator[Option]:
@@ -100,5 +105,5 @@ def ranked(job: Job, costs: Costs, stances: Sequence[Stance], sizes: int = SIZES
     order = flat.argsort(kind="stable")
     yield from fresh(order, sizes)
     likely = order[flat[order] < flat[order[0]] + 1.5]
-    bulk = job.match.stock.areas[likely // len(stances)]
+    bulk = job.match.stock.bulks[likely // len(stances)]
     yield from fresh(likely[bulk.argsort(kind="stable")], 1 + sizes // 5)

@@ -20,6 +20,7 @@ from engine.room import Point2
 DRAWN_UP = 0.7  # metres from a table within which a chair's middle makes it that table's
 ELBOW_ROOM = 0.5
 TUCK = 0.16  # how far a chair goes under, if it can
+KNUCKLE = 0.04  # kept between chair and table, since a shape is only as fine as its cells
 LOWEST_TABLE = 0.65
 WRONG_KIND = 1.0
 
@@ -124,7 +125,9 @@ def _drawn_up(site: Site, job: Job, option: Option, side: Side) -> Iterator[Plac
                 room_to_enter(table, side.size, chair, size, across, 0.0) if host.entry and may_enter else 0.0
             )
             most = min(
-                free - 0.015, size[1] * 0.7, 0.13 / size[0] if host.piece.label in job.rule.tucks_under else 1
+                free - KNUCKLE,
+                size[1] * 0.7,
+                0.13 / size[0] if host.piece.label in job.rule.tucks_under else 1,
             )
             for tuck in dict.fromkeys((min(most, TUCK), most)):
                 spot = side.point(across, size[1] / 2 - tuck)

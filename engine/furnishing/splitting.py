@@ -15,6 +15,10 @@ STEP = 0.35  # metres between the tops of two low pieces that tells them apart
 NARROWEST = 0.55  # metres: a seat in a row, or a piece beside a step
 
 
+def seen_along(mask: Mask, axis: int) -> Mask:
+    return np.asarray(mask.any(axis))
+
+
 def best_rectangle(plan: Mask) -> Rectangle:
     """The rectangle with the greatest sum: Kadane's scan for every pair of rows at once."""
     sums = np.zeros((plan.shape[0] + 1, plan.shape[1] + 1), np.float32)
@@ -69,7 +73,7 @@ def _within(mask: Mask, rectangle: Rectangle) -> Mask:
 
 def by_rectangles(mask: Mask) -> list[Mask]:
     """An L or a U becomes its arms."""
-    plan = mask.any(2)
+    plan = seen_along(mask, 2)
     found = [] if plan.mean() > 0.85 else rectangles(plan)
     return [_within(mask, rectangle) for rectangle in found] if len(found) > 1 else [mask]
 
@@ -83,7 +87,7 @@ def by_tiers(mask: Mask, first_layer: int, stride: float) -> list[Mask]:
         return by_rectangles(mask)
     if not high.any() or not band.any():
         return [piece for part in by_rectangles(mask) for piece in _at_step(part, stride)]
-    upper = mask[..., high].any(2)
+    upper = seen_along(mask[..., high], 2)
     tall_plan = upper & (mask[..., band].mean(2) > 0.6)
     if tall_plan.sum() > 0.85 * mask.any(2).sum():
         return by_rectangles(mask)
@@ -94,13 +98,13 @@ def by_tiers(mask: Mask, first_layer: int, stride: float) -> list[Mask]:
     standing, hanging = rest & (low | (band & ~upper[..., None])), rest & high
     parts = [_within(mask, rectangle) for rectangle in tall]
     for tier in (standing, hanging):
-        parts += [_within(tier, rectangle) for rectangle in rectangles(tier.any(2), tall)]
+        parts += [_within(tier, rectangle) for rectangle in rectangles(seen_along(tier, 2), tall)]
     return parts if len(parts) > 1 else [mask]
 
 
 def extents(mask: Mask) -> list[tuple[int, int]]:
     """First and one past the last occupied index along X and Y."""
-    plan = mask.any(2)
+    plan = seen_along(mask, 2)
     rows = (np.flatnonzero(plan.any(1)), np.flatnonzero(plan.any(0)))
     return [(int(row[0]), int(row[-1]) + 1) for row in rows]
 
@@ -123,7 +127,7 @@ def _at_step(mask: Mask, stride: float) -> list[Mask]:
     least = round(NARROWEST / stride)
     if length < 2 * least:
         return [mask]
-    tops = (mask.any(1 - axis)[first : first + length] * np.arange(1, mask.shape[2] + 1)).max(1)
+    tops = (seen_along(mask, 1 - axis)[first : first + length] * np.arange(1, mask.shape[2] + 1)).max(1)
     counts = np.arange(least, length - least + 1)
     before = tops.cumsum()[counts - 1]
     steps = np.abs(before / counts - (tops.sum() - before) / (length - counts))

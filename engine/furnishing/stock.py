@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import SHAPE_CELLS, Entry, Mount
 from engine.furnishing.instances import Instance
-from engine.furnishing.matching import Mask, ModelBank, Terms
-from engine.furnishing.voxel_models import turned_voxels, voxelise_model
+from engine.furnishing.matching import Mask, ModelBank, Terms, VoxelModel
+from engine.furnishing.voxel_models import turned_models, voxelise_model
 from engine.labels import Rule, rule_for
 
 Method = Literal["shape", "box"]
@@ -34,7 +34,8 @@ class Stock:
         self.turns = self.rule.turns
         self.row_of = {entry.id: row for row, entry in enumerate(entries)}
         self.designs = np.array([zlib.crc32(entry.design.encode()) for entry in entries], np.uint64)
-        self.areas = np.array([entry.size[0] * entry.size[1] for entry in entries])
+        sizes = np.array([(1.0, *e.size[1:]) if e.made_to_measure else e.size for e in entries], np.float32)
+        self.bulks = np.log(sizes).sum(1)
         self.alone = np.array([rule_for(e.label, e.kind).alone for e in entries], np.float32)
         self._masks: dict[object, Mask] = {}
         self._fixed_rows = [row for row, entry in enumerate(entries) if not entry.made_to_measure]
@@ -64,8 +65,8 @@ class Stock:
             self._masks[key] = np.array([test(e, rule_for(e.label, e.kind)) for e in self.entries])
         return self._masks[key]
 
-    def _voxels(self, shape: Mask, size: tuple[float, float, float]) -> list[Mask]:
-        return turned_voxels(shape if self.method == "shape" else SOLID, size, self.stride, self.turns)
+    def _voxels(self, shape: Mask, size: tuple[float, float, float]) -> list[VoxelModel]:
+        return turned_models(shape if self.method == "shape" else SOLID, size, self.stride, self.turns)
 
     def _cut_bank(self, across: int, width: int, height: int) -> ModelBank:
         """The made-to-measure models at a blob's width, in the turns where that runs along axis `across`."""

@@ -7,10 +7,11 @@ from scipy.spatial.distance import cdist
 
 from benchmarks.known_furniture import rasterise, turn_between
 from engine.errors import InputError
-from engine.furnishing.matching import ModelBank
+from engine.furnishing.furnish import furnish
+from engine.furnishing.matching import ModelBank, VoxelModel
 from engine.furnishing.retrieval import retrieve
 from engine.furnishing.site import make_piece
-from engine.furnishing.voxel_models import turned_voxels, voxelise_diagonally, voxelise_model
+from engine.furnishing.voxel_models import touched_voxels, turned_models, voxelise_diagonally, voxelise_model
 from engine.room import Room
 from engine.scene import Scene
 from trainer.synth.rooms import sample_room
@@ -19,14 +20,13 @@ from trainer.synth.voxelise import voxelise
 ROOM = Room.rectangle("bedroom", 4.0, 4.0)
 
 
-def plain_terms(voxels, model, anchor, others):
+def plain_terms(voxels, filled, touched, anchor, others):
     """Equation 3 for one model, as the paper writes it."""
-    low = np.array(anchor) - (model.shape[0] // 2, model.shape[1] // 2, 0)
-    points = np.argwhere(model) + low
-    gaps = cdist(voxels, points)
+    gaps = cdist(voxels, np.argwhere(filled) + anchor - (filled.shape[0] // 2, filled.shape[1] // 2, 0))
+    low = np.array(anchor) - (touched.shape[0] // 2, touched.shape[1] // 2, 0)
     around = np.argwhere(others)
-    around = {tuple(v) for v in around[((around >= low) & (around < low + model.shape)).all(1)]}
-    own = {tuple(point) for point in points}
+    around = {tuple(v) for v in around[((around >= low) & (around < low + touched.shape)).all(1)]}
+    own = {tuple(point) for point in np.argwhere(touched) + low}
     return gaps.min(0).mean() + gaps.min(1).mean(), len(own & around) / len(own | around)
 
 
@@ -50,7 +50,9 @@ def test_equation_3_equals_a_plain_loop_over_models_and_rotations(catalogue, roo
                 upright = (voxelise_diagonally if askew else voxelise_model)(
                     catalogue.shapes([entry])[0], size, stride
                 )
-                expected = plain_terms(blob.voxels, np.rot90(upright, quarters), anchor, others)
+                touched = upright if askew else touched_voxels(upright, size, stride)
+                turned = np.rot90(upright, quarters), np.rot90(touched, quarters)
+                expected = plain_terms(blob.voxels, *turned, anchor, others)
                 assert (match.chamfer[row, turn], match.collision[row, turn]) == pytest.approx(
                     expected, abs=1e-4
                 )
@@ -64,9 +66,10 @@ cells = st.tuples(*[st.integers(0, 7)] * 3)
     st.lists(masks, min_size=1, max_size=4), st.lists(st.tuples(masks, cells, cells), min_size=2, max_size=3)
 )
 def test_any_models_against_any_blobs_in_any_order(models, blobs):
-    bank, others = ModelBank(models), np.random.default_rng(0).random((9, 9, 9)) < 0.3
+    bank = ModelBank([VoxelModel(model, model) for model in models])
+    others = np.random.default_rng(0).random((9, 9, 9)) < 0.3
     for blob, corner, anchor in blobs:
-        expected = [plain_terms(np.argwhere(blob) + corner, model, anchor, others) for model in models]
+        expected = [plain_terms(np.argwhere(blob) + corner, model, model, anchor, others) for model in models]
         assert np.transpose(bank.match(blob, corner, anchor, others)) == pytest.approx(
             np.array(expected), abs=1e-4
         )
@@ -75,13 +78,17 @@ def test_any_models_against_any_blobs_in_any_order(models, blobs):
 def test_turns_go_counter_clockwise():
     back = np.zeros((16, 16, 16), bool)
     back[:, 12:] = True
-    for turn, voxels in enumerate(turned_voxels(back, (1.6, 1.6, 0.2), 0.2, 8)):
+    for turn, (voxels, _) in enumerate(turned_models(back, (1.6, 1.6, 0.2), 0.2, 8)):
         x, y, _ = np.argwhere(voxels).mean(0) + 0.5 - np.array(voxels.shape) / 2
         assert turn_between(np.degrees(np.arctan2(y, x)), 90 + 45 * turn) < 1
 
 
-def first(catalogue, label, kind, test=lambda entry: True):
-    return next(entry for entry in catalogue.entries(label) if entry.kind == kind and test(entry))
+def test_a_model_touches_the_voxels_that_it_was_rounded_out_of():
+    assert touched_voxels(np.ones((2, 2, 2), bool), (0.47, 0.38, 0.46), 0.2).shape == (4, 2, 3)
+
+
+def tallest(catalogue, label, kind):
+    return max((e for e in catalogue.entries(label) if e.kind == kind), key=lambda entry: entry.size[2])
 
 
 def best_of(catalogue, pieces, method, label):
@@ -91,7 +98,7 @@ def best_of(catalogue, pieces, method, label):
 
 @pytest.mark.parametrize(("label", "kind"), [("bed", "double"), ("chair", "armchair")])
 def test_shape_finds_a_facing_that_a_box_cannot(catalogue, label, kind):
-    entry, right = first(catalogue, label, kind, lambda entry: entry.size[2] > 1.0), {"shape": 0, "box": 0}
+    entry, right = tallest(catalogue, label, kind), {"shape": 0, "box": 0}
     for yaw in (0, 90, 180, 270):
         piece = make_piece(entry, (2.0, 2.0, 0.0), entry.size, yaw)
         for method in right:
@@ -130,14 +137,23 @@ def test_only_shape_sees_that_a_chair_under_a_desk_is_no_collision(catalogue, pa
     assert collision["shape"] == 0 < collision["box"]
 
 
-def test_a_greater_weight_never_chooses_more_collision(catalogue):
-    rng, changes = np.random.default_rng(0), 0
+def test_a_greater_weight_chooses_models_that_collide_less(catalogue):
+    rng, changed = np.random.default_rng(0), 0
     for _ in range(10):
-        for match in retrieve(voxelise(sample_room("bedroom", rng)), catalogue).matches:
-            chosen = [match.collision.ravel()[match.scores(weight).argmin()] for weight in (0, 1, 10)]
-            assert chosen == sorted(chosen, reverse=True)
-            changes += chosen[0] > chosen[-1]
-    assert changes
+        scene = sample_room("bedroom", rng)
+        retrieval = retrieve(voxelise(scene), catalogue)
+        loose, strict = (
+            sum(
+                own.collision
+                for own, *_ in furnish(
+                    retrieval, scene.room, catalogue, collision_weight=weight
+                ).alternatives.values()
+            )
+            for weight in (0, 10)
+        )
+        assert strict <= loose
+        changed += strict < loose
+    assert changed >= 5
 
 
 def test_an_unknown_method_is_refused(catalogue, paint):
