@@ -47,7 +47,7 @@ class Stage:
         self._window = plotter.render_window
         self._room: Room | None = None
         self._cast: dict[str, _Cast] = {}
-        self._highlights: dict[str, tuple[frozenset[str], Colour]] = {}
+        self._highlights: dict[str, tuple[frozenset[str], tuple[float, ...]]] = {}
         self._albedos: WeakKeyDictionary[Material, vtkTexture] = WeakKeyDictionary()
         self._light = {"shade": vtkTexture(), "detail": vtkTexture()}
         for texture in self._light.values():
@@ -79,9 +79,9 @@ class Stage:
         if changed or spare:
             self._casters = None
 
-    def highlight(self, group: str, names: Collection[str], colour: Colour) -> None:
+    def highlight(self, group: str, names: Collection[str], colour: Colour, strength: float = TINT) -> None:
         """Tint these nodes, even if cut away, in place of the group's last. Groups made earlier win."""
-        self._highlights[group] = frozenset(names), colour
+        self._highlights[group] = frozenset(names), (*colour, strength)
 
     def show_voxels(
         self, frame: Frame, mask: NDArray[np.bool_], rgb: NDArray[np.uint8], opacity: float = 1.0
@@ -122,10 +122,6 @@ class Stage:
         camera.SetViewUp(0, 0, 1)
         camera.SetViewAngle(view.fov)
         self.renderer.camera_set = True  # or pyvista frames the scene itself
-
-    def name_of(self, actor: vtkActor | None) -> str | None:
-        """The node that a picked actor belongs to."""
-        return next((name for name, cast in self._cast.items() if actor in cast.actors), None)
 
     def hidden(self) -> frozenset[str]:
         """The nodes that are cut away from where the camera is now."""
@@ -197,7 +193,7 @@ class Stage:
         view_to_axes = shader_matrix(grid.to_axes @ np.linalg.inv(view))
         axes_to_panes, sun = shader_matrix(grid.to_panes @ np.linalg.inv(grid.to_axes)), grid.sun.tolist()
         for name, cast in self._cast.items():
-            tints = ((*colour, TINT) for names, colour in self._highlights.values() if name in names)
+            tints = (tint for names, tint in self._highlights.values() if name in names)
             tint = next(tints, (0.0, 0.0, 0.0, 0.0))
             for actor in cast.actors:
                 actor.SetVisibility(name not in hidden)

@@ -4,16 +4,19 @@ from math import cos, radians, sin, tan
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from engine.catalogue.shell import SLAB, WALL_THICKNESS
 from engine.gridding import main_direction
+from engine.mesh import placement
 from engine.room import Point3
-from engine.scene import Scene
+from engine.scene import Piece, Scene
 
 FOV = 24.0
 ELEVATION = 32.0
 FILL = 0.93  # share of the picture that the subject spans
+TALL = 1.3  # metres; lower pieces hide little
+THIRDS = (-1 / 3, 0, 1 / 3)
 
 
 class View(NamedTuple):
@@ -23,19 +26,46 @@ class View(NamedTuple):
 
 
 def best_azimuth(scene: Scene) -> float:
-    """The bearing from the room to the camera (degrees from +X) that sees most fronts and fewest backs."""
-    plan = scene.room.polygon
-    fronts = np.zeros(2)
-    for piece in scene.pieces:
-        width, depth, height = piece.size
-        if piece.label != "lamp":
-            fronts += np.array(piece.front) * width * (height + depth * depth / 2)
+    """The bearing from the room to the camera (degrees from +X) that shows the furniture best."""
+    skews = np.array([-7, 7, -20, 20])
+    azimuths = main_direction(scene.room) + np.add.outer([-45, 225, 45, 135], skews).ravel()
+    towards = np.stack([np.cos(np.radians(azimuths)), np.sin(np.radians(azimuths))], 1)
     # The walls of a notch hide less of the floor from its own side.
-    fronts += 2 * np.subtract(plan.convex_hull.centroid.coords[0], plan.centroid.coords[0])
-    corners = [
-        main_direction(scene.room) + corner + skew for corner in (-45, 225, 45, 135) for skew in (-7, 7)
-    ]
-    return max(corners, key=lambda azimuth: fronts @ (cos(radians(azimuth)), sin(radians(azimuth))))
+    plan = scene.room.polygon
+    merit = towards @ np.subtract(plan.convex_hull.centroid.coords[0], plan.centroid.coords[0]) * 2
+    merit -= np.tile(np.abs(skews), 4) * 0.04
+    pieces = [piece for piece in scene.pieces if piece.label != "lamp"]
+    if pieces:
+        width, depth, height = np.array([piece.size for piece in pieces]).T
+        merit += towards @ ((width * (height + depth * depth / 2)) @ [piece.front for piece in pieces])
+        merit -= 3 * _hidden_shares(pieces, towards) @ (width * (depth + height / 2))
+    return float(azimuths[merit.argmax()])
+
+
+def _hidden_shares(pieces: list[Piece], towards: NDArray[np.float64]) -> NDArray[np.float64]:
+    """[directions, pieces]: how much of each piece lies behind a tall one."""
+    spots = np.array(
+        [
+            [
+                (*p.to_room(u * p.size[0], v * p.size[1]), p.bottom + p.size[2] / 2)
+                for u in THIRDS
+                for v in THIRDS
+            ]
+            for p in pieces
+        ]
+    )
+    rays = np.c_[towards, np.full(len(towards), tan(radians(ELEVATION)))]
+    hidden = np.zeros((len(rays), *spots.shape[:2]), bool)
+    for index, screen in enumerate(pieces):
+        if screen.bottom < 0.02 and screen.top > TALL and screen.size[1] > 0.2:
+            turn = placement(screen.position, screen.yaw)[:3, :3]
+            local, slopes = (spots - screen.position) @ turn, (rays @ turn + 1e-9)[:, None, None]
+            corner = np.array(screen.size) * (0.5, 0.5, 1)
+            a, b = (corner * (-1, -1, 0) - local) / slopes, (corner - local) / slopes
+            behind = np.maximum(np.minimum(a, b).max(-1), 0) < np.maximum(a, b).min(-1)
+            behind[:, index] = False
+            hidden |= behind
+    return np.asarray(hidden.mean(-1))
 
 
 def framing(points: ArrayLike, aspect: float, azimuth: float, elevation: float, fill: float = FILL) -> View:

@@ -94,10 +94,9 @@ def _prop(name: str, style: str | None) -> tuple[Part, ...]:
 
 
 def _is_clear(at: Point3, radius: float, height: float, pieces: Sequence[Piece]) -> bool:
-    return all(
-        piece.top <= at[2] + 0.002 or piece.bottom >= at[2] + height or distance_to_box(piece, at) >= radius
-        for piece in pieces
-    )
+    """What starts lower does not count: it is the piece underneath, or a chair tucked in."""
+    level = (piece for piece in pieces if at[2] - 0.02 < piece.bottom < at[2] + height)
+    return all(distance_to_box(piece, at) >= radius for piece in level)
 
 
 def _props(scene: Scene) -> Iterator[Node]:

@@ -118,3 +118,9 @@ def test_the_grid_of_any_room_fits_a_texture(size):
     layers, rows, columns = grid_for(Room.rectangle("hall", *size)).outside.shape
     assert layers * rows <= MOST_ROWS
     assert layers * rows * columns < 400_000
+
+
+@pytest.mark.parametrize(("x", "azimuths"), [(0.8, (-90, 0)), (3.2, (180, 270))])
+def test_the_best_view_looks_past_a_wardrobe_at_the_foot_of_the_bed(x, azimuths):
+    pieces = (piece("bed", "bed-panel-200", (2, 2.9, 0)), piece("cabinet", "wardrobe-100", (x, 0.9, 0), 180))
+    assert azimuths[0] < best_azimuth(Scene(ROOM, pieces)) < azimuths[1]

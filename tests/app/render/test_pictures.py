@@ -49,7 +49,6 @@ def draw_all(path):
     before = actors()
     shoot("moved", Scene(room, (replace(block, name="other", position=(1, 2, 0)),)), above)
     shots["reused"] = actors() == before
-    shots["names"] = sorted({stage.name_of(actor) or "" for actor in actors()})
 
     frame = frame_for(room, 0.2)
     labels = np.zeros(frame.shape, np.uint8)
@@ -122,10 +121,8 @@ def test_shadows_follow_a_piece_that_moves(shots):
     assert darkening("moved", beside_left) > 12
 
 
-def test_actors_are_reused_named_and_never_pile_up(shots):
+def test_actors_are_reused_and_never_pile_up(shots):
     assert shots["reused"]
-    assert {"other", "floor", "wall_1"} <= set(shots["names"])
-    assert "block" not in shots["names"]
     assert shots["actors_again"] == shots["actors"]
 
 
