@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from app.commands.library import open_libraries
-from app.commands.report import say
+from engine.command_line import say
 from engine.errors import InputError
 from engine.export.formats import FORMATS, encode
 from engine.files import write_together

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.commands.report import report, say
+from engine.command_line import report, say
 from engine.errors import InputError
 
 if TYPE_CHECKING:
