@@ -11,7 +11,7 @@ from engine.room import Point3
 from engine.tables import read_table
 
 Range = tuple[float, float, float]  # least, typical, most
-_OPTIONAL = ("mount", "surface", "made_to_measure", "notched", "series")
+_OPTIONAL = ("mount", "surface", "made_to_measure", "notched", "block", "series")
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +23,7 @@ class Kind:
     surface: bool = False
     made_to_measure: bool = False
     notched: bool = False
+    block: bool = False
     series: str = ""
 
     @cached_property

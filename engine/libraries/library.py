@@ -38,12 +38,12 @@ class UserLibrary:
         self._sized_parts = lru_cache(maxsize=96)(self._resize)
         for model, measured in zip(listing.models, measurements, strict=True):
             try:
-                entry = self._entry(model, measured)
+                entry, shape = self._entry(model, measured)
             except InputError as error:
                 self.skipped.append(Problem(model.id, str(error)))
                 continue
             self.entries.append(entry)
-            self._sources[entry.id] = model, measured.shape
+            self._sources[entry.id] = model, shape
             self.warnings += [Problem(model.id, note) for note in measured.notes]
 
     def shapes(self, entries: Sequence[Entry]) -> NDArray[np.bool_]:
@@ -54,7 +54,7 @@ class UserLibrary:
         """A library's models keep their own materials in every style."""
         return self._sized_parts(entry, (size[0], size[1], size[2]))
 
-    def _entry(self, model: Model, measured: Measurement) -> Entry:
+    def _entry(self, model: Model, measured: Measurement) -> tuple[Entry, bytes]:
         identity = f"{self.name}/{model.id}"
         if measured.error:
             raise InputError(measured.error)
@@ -63,7 +63,7 @@ class UserLibrary:
         if len(identity) > _LONGEST_ID or identity != identity.encode(errors="replace").decode():
             raise InputError("Its name is too long for a scene file, or is not UTF-8: rename it.")
         kind, size = real_size(model, measured.extent)
-        return Entry(
+        entry = Entry(
             identity,
             kind.label,
             kind.kind,
@@ -76,6 +76,7 @@ class UserLibrary:
             surface=measured.surface if kind.surface else None,
             credit=model.credit,
         )
+        return entry, b"\xff" * len(measured.shape) if kind.block else measured.shape
 
     def _load(self, entry: Entry) -> tuple[Part, ...]:
         from engine.libraries.meshes import finished_parts, read_surfaces  # slow, and opening needs neither

@@ -250,6 +250,12 @@ def test_a_corner_sofa_has_an_l_footprint_and_a_seat(library_of, hand):
     assert footprint.area < 1.12 * (2.6 * 0.9 + 0.9 * 0.9)
 
 
+def test_a_lamp_is_retrieved_by_its_box(library_of):
+    stem_and_shade = boxes((-0.02, -0.02, 0, 0.02, 0.02, 1.3), (-0.2, -0.2, 1.3, 0.2, 0.2, 1.6))
+    library = library_of({"lamp/a.obj": obj_text(stem_and_shade)})
+    assert library.shapes(library.entries).all()
+
+
 def test_a_kitchen_unit_repeats_to_fill_a_run(library_of):
     library = library_of({"kitchen units/a.obj": obj_text(block(0.6, 0.6, 0.9))})
     (entry,) = library.entries
