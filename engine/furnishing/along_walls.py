@@ -9,6 +9,7 @@ from engine.plan_geometry import Span, span_within, yaw_facing
 
 UNDER_CEILING = 0.02
 NEARLY_CENTRED = 0.4  # metres
+IN_VIEW = 0.22  # nothing may be this near the wall before a hung piece
 ABOVE = 0.14  # between a hung piece and what stands below it
 
 
@@ -22,9 +23,9 @@ def against_wall(site: Site, job: Job, option: Option, host: Placed | None = Non
     middle, lined_up = _target(site, option, width, host)
     for bottom, fitted_height in _levels(site, job, option, (middle - width / 2, middle + width / 2), height):
         for fitted_depth in (depth,) if rule.in_run or bottom else (depth, depth * SQUEEZE):
-            size = (width, fitted_depth, fitted_height)
+            size, seen = (width, fitted_depth, fitted_height), (width, max(depth, IN_VIEW), fitted_height)
             for roomy in (False,) if bottom else (True, False):
-                free = lane(site, wall, size, bottom, rule, roomy=roomy)
+                free = lane(site, wall, seen if bottom else size, bottom, rule, roomy=roomy)
                 for slot, cost in _slots(site, job, option, free, middle, width, snaps=not lined_up):
                     along = (slot[0] + slot[1]) / 2
                     position = (*wall.point(along, fitted_depth / 2), bottom)
@@ -88,7 +89,7 @@ def _levels(site: Site, job: Job, option: Option, span: Span, height: float) -> 
     clear = bottom
     for other in site.placed:
         beneath = other.piece.top < bottom + height * 0.75 and span_within(
-            other.corners, option.backing.wall, 0, 0.2
+            other.corners, option.backing.wall, 0, IN_VIEW
         )
         if beneath and beneath[0] < span[1] and beneath[1] > span[0] and other.piece.top + ABOVE <= highest:
             clear = max(clear, other.piece.top + ABOVE)

@@ -14,7 +14,7 @@ from engine.furnishing.placing import part_of, place
 from engine.furnishing.ranking import room_scores
 from engine.furnishing.retrieval import Retrieval
 from engine.furnishing.runs import close_gaps, place_corners
-from engine.furnishing.site import Placed, Site, straight_walls, wall_behind
+from engine.furnishing.site import Placed, Site, chords, straight_walls, wall_behind
 from engine.labels import room_rule, rule_for
 from engine.plan_geometry import distance_to_box
 from engine.relations import relations_of
@@ -65,11 +65,13 @@ def furnish(
     taste, before = (previous.taste, previous.pieces) if previous else (retrieval.taste, ())
     walls, frame = straight_walls(room), retrieval.frame
     stood_for, replaced = _claims(retrieval, keep, skip)
-    jobs = [
-        Job(index, match, room_scores(match, collision_weight, room.type, taste, before), frame, walls)
-        for index, match in enumerate(retrieval.matches)
-        if index not in skip and index not in replaced
-    ]
+    jobs, lines = [], (*walls, *chords(walls))
+    for index, match in enumerate(retrieval.matches):
+        if index not in skip and index not in replaced:
+            scores = room_scores(match, collision_weight, room.type, taste, before)
+            jobs.append(
+                Job(index, match, scores, frame, lines if match.instance.mounts[0] == "floor" else walls)
+            )
     jobs.sort(key=lambda job: (not _is_early(job), job.rule.order, -job.instance.count))
     kept = [Placed(piece, catalogue.entry(piece.model), wall=wall_behind(piece, walls)) for piece in keep]
 

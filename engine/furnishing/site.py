@@ -1,8 +1,9 @@
 """A room while it is being furnished."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import cycle, islice
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
@@ -17,6 +18,7 @@ from engine.scene import Piece
 STRETCH = 0.15  # the most that a model is stretched or squeezed along an axis
 SQUEEZE = 1 - STRETCH + 0.001  # a hair inside the limit, which rounding must not cross
 MOST_SHIFT = 1.3  # metres that a piece may be from its blob
+FACET, BULGE = 0.9, 0.19  # the longest facet of a curve, and how far the curve may fall behind a chord
 
 # Costs, in voxels of Chamfer distance.
 PER_VOXEL_SHIFTED = 0.3
@@ -81,6 +83,19 @@ def straight_walls(room: Room) -> tuple[Wall, ...]:
     """The room's walls, with those that are in line joined."""
     corners = room.polygon.simplify(0.002).exterior.coords[:-1]
     return room.walls if len(corners) == len(room.walls) else replace(room, outline=tuple(corners)).walls
+
+
+def chords(walls: Sequence[Wall]) -> Iterator[Wall]:
+    """Lines across the short facets of a curved wall, for standing pieces to back onto."""
+    for first, wall in enumerate(walls):
+        corners = [wall.start]
+        for facet in islice(cycle(walls), first, first + len(walls) - 1):
+            chord = Wall(wall.start, facet.end)
+            if facet.length > FACET or not all(-BULGE <= chord.locate(at)[1] < 1e-6 for at in corners):
+                break
+            corners.append(facet.end)
+        if len(corners) > 3:
+            yield Wall(wall.start, corners[-1])
 
 
 def wall_behind(piece: Piece, walls: Sequence[Wall], within: float = 0.2) -> Wall | None:

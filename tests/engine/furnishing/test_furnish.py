@@ -98,6 +98,24 @@ def test_a_piece_is_flush_with_a_slanted_wall(furnished):
         assert distance_to_wall(room.walls[3], back) < 1e-6
 
 
+def test_a_bed_backs_onto_a_curved_wall(furnished):
+    outline = tuple((2.5 * cos(radians(angle)), 2.5 * sin(radians(angle))) for angle in range(0, 360, 8))
+    scene, _ = furnished(
+        Room("bedroom", outline, openings=(Opening("door", outline[11], outline[12], 0, 2),)),
+        ("bed", 9, 16, 1, 11, 0, 3),
+    )
+    assert [piece.label for piece in scene.pieces] == ["bed"]
+    assert all(relation.holds for relation in check_relations(scene))
+
+
+def test_no_picture_hangs_behind_a_curtain(furnished):
+    scene, _ = furnished(ROOM, *BED, CURTAIN, ("picture", 21, 22, 12, 16, 6, 9))
+    (_, low, _, high), (_, start, _, end) = (
+        named(scene)[name].polygon.bounds for name in ("curtain_1", "picture_1")
+    )
+    assert start > high or end < low
+
+
 def test_given_openings_are_kept_and_respected(furnished):
     door, window = (
         Opening("door", (0.0, 2.3), (0.0, 3.2), 0.0, 2.0),
