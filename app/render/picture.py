@@ -30,7 +30,7 @@ def _studio() -> tuple[pyvista.Plotter, Stage]:
     """One for the process: opening a context and compiling shaders costs more than a picture."""
     with pyvista.vtk_verbosity("off"):  # VTK warns of each kind of context that it tries in vain
         plotter = pyvista.Plotter(off_screen=True, lighting="none")
-        if not plotter.render_window.SupportsOpenGL():
+        if not plotter.renderer.GetRenderWindow().SupportsOpenGL():
             raise RoomsmithError("Pictures need OpenGL 3.2. With no display, install Mesa's EGL library.")
     atexit.register(plotter.close)
     return plotter, Stage(plotter)
@@ -39,7 +39,8 @@ def _studio() -> tuple[pyvista.Plotter, Stage]:
 def render_nodes(
     nodes: Iterable[Node], room: Room, view: View, size: tuple[int, int], volume: Volume | None = None
 ) -> Image.Image:
-    plotter, stage = _studio()
+    stage = _studio()[1]
+    window = stage.renderer.GetRenderWindow()
     stage.show(nodes, room)
     if volume is None:
         stage.hide_voxels()
@@ -47,10 +48,10 @@ def render_nodes(
         stage.show_volume(volume)
     stage.look(view)
     width, height = (round(side * OVERSAMPLE) for side in size) if max(size) <= LARGE else size
-    plotter.render_window.SetSize(width, height)
-    plotter.render_window.Render()
+    window.SetSize(width, height)
+    window.Render()
     pixels = vtkUnsignedCharArray()
-    plotter.render_window.GetPixelData(0, 0, width - 1, height - 1, 1, pixels, 0)
+    window.GetPixelData(0, 0, width - 1, height - 1, 1, pixels, 0)
     picture = Image.fromarray(vtk_to_numpy(pixels).reshape(height, width, 3)[::-1])
     return picture.resize(size, Image.Resampling.LANCZOS)
 

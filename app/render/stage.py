@@ -44,7 +44,6 @@ class Stage:
     def __init__(self, plotter: "BasePlotter") -> None:
         """Takes over the renderer that is current."""
         self.renderer = plotter.renderer
-        self._window = plotter.render_window
         self._room: Room | None = None
         self._cast: dict[str, _Cast] = {}
         self._highlights: dict[str, tuple[frozenset[str], tuple[float, ...]]] = {}
@@ -94,7 +93,7 @@ class Stage:
         self._shade_voxels([solid] if opacity == 1 else [])
         mesh = polygons(corners, faces, normals)
         mesh.GetPointData().SetScalars(numpy_to_vtk(colours, deep=True))
-        self._voxels.GetMapper().SetInputData(mesh)
+        self._voxels.GetMapper().SetInputDataObject(mesh)
         self._voxels.GetProperty().SetOpacity(opacity)
         self._voxels.SetVisibility(len(corners) > 0)
 
@@ -113,7 +112,7 @@ class Stage:
 
     def set_quality(self, *, fine: bool) -> None:
         """Anti-aliasing, for the whole window. Turn it off while the user drags."""
-        self._window.SetMultiSamples(SAMPLES if fine else 0)
+        self.renderer.GetRenderWindow().SetMultiSamples(SAMPLES if fine else 0)
 
     def look(self, view: View) -> None:
         camera = self.renderer.GetActiveCamera()

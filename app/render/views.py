@@ -95,5 +95,5 @@ def orbit_view(
         for along in (-WALL_THICKNESS, wall.length + WALL_THICKNESS)
         for z in (-SLAB, scene.room.height)[: 1 + bool(wall.inward @ toward > -0.3 or elevation > 75)]
     ]
-    points += [(*corner, piece.top) for piece in scene.pieces for corner in piece.polygon.exterior.coords]
+    points += [(x, y, piece.top) for piece in scene.pieces for x, y in piece.polygon.exterior.coords]
     return framing(points, aspect, azimuth, elevation)

@@ -14,7 +14,7 @@ from engine.catalogue.meshing import dress, mesh_sketch, without_slivers
 from engine.catalogue.openings import ARCHITRAVE, PROUD, door, window
 from engine.catalogue.sketch import Sketch, Span
 from engine.catalogue.surface import Floats, Surface, join, unit
-from engine.mesh import Node, placement
+from engine.mesh import Node, Part, placement
 from engine.plan_geometry import free_spans, wall_of
 from engine.room import Opening, Room, Wall
 from engine.tables import read_table
@@ -38,18 +38,15 @@ def span_on(wall: Wall, opening: Opening) -> Span:
 @lru_cache(maxsize=16)
 def floor_node(room: Room, style: str | None) -> Node:
     surface = _level(room, room.polygon, 0, 1)
-    return Node("floor", "floor", dress({_flooring(room): surface}, style), np.eye(4))
-
-
-def _flooring(room: Room) -> str:
-    return str(read_table("decor")["floors"].get(room.type, "floor"))
+    finish = read_table("decor")["floors"].get(room.type, "floor")
+    return Node("floor", "floor", *_from_corner(room, {finish: surface}, style))
 
 
 @lru_cache(maxsize=16)
 def ceiling_node(room: Room, style: str | None) -> Node:
     """One face, seen only from below, so that it never hides the room from above."""
     surface = _level(room, room.polygon, room.height, -1)
-    return Node("ceiling", "ceiling", dress({"ceiling": surface}, style), np.eye(4))
+    return Node("ceiling", "ceiling", *_from_corner(room, {"ceiling": surface}, style))
 
 
 @lru_cache(maxsize=16)
@@ -76,12 +73,21 @@ def wall_nodes(room: Room, style: str | None, feature: int | None = None) -> tup
         nodes.append(
             Node(f"{opening.kind}_{counts[opening.kind]}", opening.kind, parts, frame, room.walls.index(wall))
         )
-    return tuple(nodes)
+    return tuple(node for node in nodes if node.parts)  # an opening may take up a whole wall
 
 
 def hinged_at_start(wall: Wall, opening: Opening) -> bool:
     """Whether a door hangs on the jamb nearer its wall's start. It opens towards the nearer corner."""
     return sum(span_on(wall, opening)) <= wall.length
+
+
+def _from_corner(
+    room: Room, surfaces: dict[str, Surface], style: str | None
+) -> tuple[tuple[Part, ...], NDArray[np.float64]]:
+    """Parts about the room's first corner, and their matrix: single precision cannot hold a far-off room."""
+    corner = (*room.outline[0], 0.0)
+    near = {name: surface._replace(vertices=surface.vertices - corner) for name, surface in surfaces.items()}
+    return dress(near, style), placement(corner, 0)
 
 
 def _triangles(shape: Polygon) -> tuple[Floats, NDArray[np.int64]]:
@@ -139,7 +145,7 @@ def _slab(room: Room, style: str | None) -> Node:
     sections += [_level(room, shape, 0, 1) for shape in _polygons(rim)]
     groups = {"section": sections, "threshold": sills}
     surfaces = {finish: without_slivers(join(group)) for finish, group in groups.items() if group}
-    return Node("wall_base", "wall", dress(surfaces, style), np.eye(4))
+    return Node("wall_base", "wall", *_from_corner(room, surfaces, style))
 
 
 def _polygons(shape: shapely.Geometry) -> list[Polygon]:

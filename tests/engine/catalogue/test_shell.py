@@ -59,7 +59,8 @@ def test_floor_and_ceiling_cover_the_outline_and_face_the_room(room):
 @given(rooms())
 def test_walls_have_holes_the_size_of_their_openings(room):
     nodes = wall_nodes(room, None)
-    assert len({node.name for node in nodes}) == len(nodes) == 1 + len(room.walls) + len(room.openings)
+    assert len({node.name for node in nodes}) == len(nodes)
+    assert sum(node.role != "wall" for node in nodes) == len(room.openings)
     faces = 0.0
     for node in nodes:
         assert node.name.startswith(node.role)
@@ -109,3 +110,13 @@ def test_overlapping_openings_and_one_above_the_ceiling_are_no_error():
     twin, lofty = replace(WINDOW, start=(4, 2.9), bottom=0.5), replace(WINDOW, bottom=3, top=4)
     names = [node.name for node in wall_nodes(replace(ROOM, openings=(WINDOW, twin, lofty)), None)]
     assert [name for name in names if name.startswith("window")] == ["window_1", "window_2"]
+
+
+def test_a_wall_that_is_all_doorway_is_left_out():
+    nodes = wall_nodes(replace(ROOM, openings=(Opening("door", (0, 0), (4, 0), 0, ROOM.height),)), None)
+    assert [node.name for node in nodes] == ["wall_base", "wall_2", "wall_3", "wall_4", "door_1"]
+
+
+def test_a_room_at_map_coordinates_keeps_its_shape():
+    far = Room("bedroom", tuple((x * 1.03 + 512_345.67, y * 1.07 + 5_412_345.89) for x, y in ROOM.outline))
+    assert np.ptp(in_room(floor_node(far, None)), axis=0) == pytest.approx((4.12, 3.21, 0), abs=1e-4)
