@@ -88,11 +88,8 @@ def is_watched_from(screen: Piece, seat: Piece) -> bool:
 def _backs_onto_wall(piece: Piece, room: Room) -> bool:
     back = [piece.to_room(share * piece.size[0], piece.size[1] / 2) for share in (-0.3, 0.3)]
     x, y = piece.front
-    return any(
-        wall.inward[0] * x + wall.inward[1] * y > 0.95
-        and all(distance_to_wall(wall, point) <= WALL_GAP for point in back)
-        for wall in room.walls
-    )
+    behind = [wall for wall in room.walls if wall.inward[0] * x + wall.inward[1] * y > 0.95]
+    return all(any(distance_to_wall(wall, point) <= WALL_GAP for wall in behind) for point in back)
 
 
 def _stands_before(guest: Piece, host: Piece) -> bool:

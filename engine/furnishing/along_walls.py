@@ -102,9 +102,7 @@ def _slots(
     """Stretches of the lane, with their costs: first one that leaves room for the pieces to come."""
     backing, entry, rule = option.backing, option.entry, option.rule
     assert backing
-    least = (
-        max(rule.narrowest, width * 0.4) if entry.made_to_measure else width * (1 if rule.in_run else SQUEEZE)
-    )
+    least = max(rule.narrowest, width * 0.4) if entry.made_to_measure else width * SQUEEZE
     least = max(least, min(width, rule.length[0]))
     considerate = free.spans
     if entry.mount == "floor":
