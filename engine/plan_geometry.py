@@ -115,6 +115,14 @@ def wall_of(room: Room, opening: Opening) -> Wall:
     )
 
 
+def wall_behind(piece: Piece, walls: Sequence[Wall], within: float = 0.2) -> Wall | None:
+    back, (x, y) = piece.to_room(0, piece.size[1] / 2), piece.front
+    for wall in walls:
+        if wall.inward[0] * x + wall.inward[1] * y > 0.999 and distance_to_wall(wall, back) <= within:
+            return wall
+    return None
+
+
 def zone_of(opening: Opening, depth: float) -> Piece:
     """The space within `depth` of an opening, as a box. It reaches both ways, so needs no wall."""
     sill = Wall(opening.start, opening.end)

@@ -14,9 +14,8 @@ from engine.catalogue.designs.props import PROPS
 from engine.catalogue.meshing import dress, mesh_sketch
 from engine.catalogue.shell import span_on, upright, wall_frame
 from engine.catalogue.sketch import Sketch, around
-from engine.furnishing.site import wall_behind
 from engine.mesh import Node, Part, placement
-from engine.plan_geometry import distance_to_box, free_spans, span_within, wall_of, zone_of
+from engine.plan_geometry import distance_to_box, free_spans, span_within, wall_behind, wall_of, zone_of
 from engine.room import DOOR_CLEARANCE, Point3, Room
 from engine.scene import Piece, Scene
 from engine.tables import read_table

@@ -14,9 +14,9 @@ from engine.furnishing.placing import part_of, place
 from engine.furnishing.ranking import room_scores
 from engine.furnishing.retrieval import Retrieval
 from engine.furnishing.runs import close_gaps, place_corners
-from engine.furnishing.site import Placed, Site, chords, straight_walls, wall_behind
+from engine.furnishing.site import Placed, Site, chords, straight_walls
 from engine.labels import room_rule, rule_for
-from engine.plan_geometry import distance_to_box
+from engine.plan_geometry import distance_to_box, wall_behind
 from engine.relations import relations_of
 from engine.room import Opening, Room
 from engine.scene import Piece

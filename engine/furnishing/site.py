@@ -10,7 +10,7 @@ from engine.catalogue.entry import Entry
 from engine.faults import own_faults
 from engine.furnishing.jobs import Job, Option
 from engine.labels import Rule, rule_for
-from engine.plan_geometry import boxes_meet, corners_of, distance_to_wall
+from engine.plan_geometry import boxes_meet, corners_of
 from engine.relations import relations_of
 from engine.room import Opening, Point2, Point3, Room, Wall
 from engine.scene import Piece
@@ -96,14 +96,6 @@ def chords(walls: Sequence[Wall]) -> Iterator[Wall]:
             corners.append(facet.end)
         if len(corners) > 3:
             yield Wall(wall.start, corners[-1])
-
-
-def wall_behind(piece: Piece, walls: Sequence[Wall], within: float = 0.2) -> Wall | None:
-    back, (x, y) = piece.to_room(0, piece.size[1] / 2), piece.front
-    for wall in walls:
-        if wall.inward[0] * x + wall.inward[1] * y > 0.999 and distance_to_wall(wall, back) <= within:
-            return wall
-    return None
 
 
 @dataclass(eq=False)

@@ -7,9 +7,9 @@ from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
 from engine.faults import is_fixed, support_of
 from engine.furnishing.furnish import Alternative
-from engine.furnishing.site import make_piece, wall_behind
+from engine.furnishing.site import make_piece
 from engine.labels import rule_for
-from engine.plan_geometry import to_local
+from engine.plan_geometry import to_local, wall_behind
 from engine.room import Room
 from engine.scene import Piece, Scene
 
