@@ -61,7 +61,7 @@ def _size(options: argparse.Namespace) -> tuple[int, int]:
 
 
 def main() -> None:
-    sheets = {"catalogue": (catalogue, 12, 170), "styles": (styles, 3, 660), "scenes": (scenes, 4, 480)}
+    sheets = {"catalogue": (catalogue, 14, 150), "styles": (styles, 3, 660), "scenes": (scenes, 4, 480)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sheet", choices=sheets)
     parser.add_argument("out", type=Path)

@@ -11,6 +11,7 @@ from engine.room import Point3, Room, Wall
 FLUSH = 0.3  # a ceiling lamp no taller than this would seem to float, so it shows only from below
 STEEP = 0.985  # sine of the angle above which a view is a plan, and keeps all its walls
 HIDDEN_DEPTH = 0.6  # a wall that faces the camera is cut too if it hides this depth of floor along it
+STUMP = 1.0  # a shorter wall is not left standing alone
 
 
 def cut_away(nodes: Iterable[Node], room: Room, camera: Point3, direction: Point3) -> frozenset[str]:
@@ -19,6 +20,12 @@ def cut_away(nodes: Iterable[Node], room: Room, camera: Point3, direction: Point
         return frozenset()
     plan = -direction[2] > STEEP
     cut = {index for index, wall in enumerate(room.walls) if not plan and _in_the_way(room, wall, camera)}
+    count = len(room.walls)
+    cut |= {
+        i
+        for i, wall in enumerate(room.walls)
+        if wall.length < STUMP and {(i - 1) % count, (i + 1) % count} <= cut
+    }
 
     def is_hidden(node: Node) -> bool:
         if node.overhead:

@@ -24,7 +24,7 @@ def steel_frame(s: Sketch, top: str = "wood") -> None:
     s.box(top, s.xs, s.ys, (s.h - 0.03, s.h))
 
 
-def tulip(s: Sketch, top: str = "stone", stem: str = "lacquer") -> None:
+def tulip(s: Sketch, top: str = "wood", stem: str = "dark") -> None:
     foot, under = min(0.24, min(s.x, s.y) * 0.7), s.h - 0.025
     outline = ((0, 0), (1, 0), (1, 0.015), (0.5, 0.05), (0.22, 0.14), (0.15, 0.4), (0.18, 0.85), (0.5, 1))
     s.lathe(stem, (0, 0), [(r * foot, z * under) for r, z in outline])
@@ -98,7 +98,7 @@ DESIGNS = (
     _coffee("coffee-drum", "Drum coffee table", drum, _OVALS),
     _coffee("coffee-oval", "Oval coffee table", round_legged, _OVALS),
     _side("side-tripod", "Tripod side table", partial(round_legged, count=3), _SIDE),
-    _side("side-stem", "Stem side table", partial(tulip, stem="metal"), _SIDE),
+    _side("side-stem", "Stem side table", partial(tulip, top="stone", stem="metal"), _SIDE),
     _side("side-shelved", "Side table with shelf", shelved, rounds((0.5, 0.62), (0.55,))),
     _desk("desk", "Writing desk", writing, _DESKS),
     _desk("desk-pedestal", "Pedestal desk", pedestal, (*_DESKS[1:], (2.05, 0.7, 0.75))),

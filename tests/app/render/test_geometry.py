@@ -124,3 +124,8 @@ def test_the_grid_of_any_room_fits_a_texture(size):
 def test_the_best_view_looks_past_a_wardrobe_at_the_foot_of_the_bed(x, azimuths):
     pieces = (piece("bed", "bed-panel-200", (2, 2.9, 0)), piece("cabinet", "wardrobe-100", (x, 0.9, 0), 180))
     assert azimuths[0] < best_azimuth(Scene(ROOM, pieces)) < azimuths[1]
+
+
+def test_a_short_wall_is_not_left_standing_alone():
+    outline = ((0.4, 0), (4, 0), (4, 4), (0, 4), (0, 0.4), (0.4, 0.4))
+    assert hidden(Scene(Room("study", outline), ()), (12, -3, 30)) >= {"wall_1", "wall_5", "wall_6"}
