@@ -104,7 +104,7 @@ class Eye:
 
     place: Point2
     yaw: float
-    pitch: float = -14.0
+    pitch: float = -12.0
 
     def turned(self, left: float, up: float) -> "Eye":
         return replace(self, yaw=(self.yaw + left) % 360, pitch=min(max(self.pitch + up, -70.0), 60.0))
@@ -129,19 +129,18 @@ class Eye:
 
 
 def first_eye(scene: Scene) -> Eye:
-    """Stand clear of tall furniture on the side from which the room looks best, and face its middle."""
+    """Stand on free floor on the side from which the room looks best, and face its middle."""
     floor, side = scene.room.polygon, heading(best_azimuth(scene), 0)[:2]
     middle = floor.centroid if floor.contains(floor.centroid) else floor.point_on_surface()
-    tall = [piece for piece in scene.pieces if piece.top > 1.1 and piece.bottom < 1.8]
-    places = [
-        place
-        for place in get_coordinates(floor.buffer(-0.3).segmentize(0.25)).tolist()
-        if floor.contains(sight := shortest_line(Point(place), middle))
-        and all(sight.distance(piece.polygon) > 0.35 for piece in tall)
-    ]
-    x, y = max(
-        places, key=lambda place: place @ side, default=(middle.x + side[0] / 9, middle.y + side[1] / 9)
-    )
+    tall = [p.polygon for p in scene.pieces if p.top > 1.2 and p.bottom < 1.7 and p.size[1] > 0.2]
+
+    def merit(place: Point2) -> float:
+        sight = shortest_line(Point(place), middle)
+        blocked = not floor.contains(sight) or any(sight.distance(plan) < 0.3 for plan in tall)
+        return float(place @ side + sight.length - 100 * blocked)
+
+    places = get_coordinates(floor.buffer(-0.25).segmentize(0.25)).tolist()
+    x, y = max(places, key=merit, default=(middle.x, middle.y))
     return Eye((x, y), degrees(atan2(middle.y - y, middle.x - x)))
 
 

@@ -52,6 +52,11 @@ class State:
         return find(self.draft.scene, self.selection)
 
     @property
+    def probe(self) -> Eye | None:
+        """The camera whose depth and label images are on show."""
+        return self.eye if self.show_eye and self.content != "furnished" else None
+
+    @property
     def faulty(self) -> frozenset[str]:
         return (
             frozenset(name for fault in self.look.faults for name in fault.pieces)

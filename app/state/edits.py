@@ -10,7 +10,7 @@ from shapely import Point, shortest_line
 
 from engine.catalogue.entry import Entry, Mount
 from engine.errors import InputError
-from engine.faults import own_faults
+from engine.faults import Fault, own_faults
 from engine.labels import rule_for
 from engine.plan_geometry import (
     TOUCH,
@@ -24,6 +24,7 @@ from engine.plan_geometry import (
 )
 from engine.room import Point2, Room, Wall
 from engine.scene import Piece, Scene
+from engine.wishes import kind_name
 
 Entries = Mapping[str, Entry]
 
@@ -37,6 +38,19 @@ def find(scene: Scene | None, name: object) -> Piece | None:
 
 def title_of(piece: Piece) -> str:
     return piece.name.replace("_", " ").capitalize()
+
+
+def kind_of(piece: Piece) -> str:
+    """Such as "wardrobe" or "floor lamp"."""
+    return kind_name(piece.label, piece.kind).replace("_", " ")
+
+
+def fault_text(fault: Fault) -> str:
+    """Its sentence, with pieces named as the list names them."""
+    text = fault.message
+    for name in fault.pieces:
+        text = text.replace(name, name.replace("_", " "))
+    return text[:1].upper() + text[1:]
 
 
 def carried(scene: Scene, piece: Piece) -> set[str]:

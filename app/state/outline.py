@@ -120,9 +120,10 @@ def snapped_shift(room: Room, index: int, inward: float, grid: float, reach: flo
     """Line a dragged wall up with another corner within `reach`, or make its neighbour a round length."""
     wall = room.walls[index]
     offsets = [wall.locate(corner)[1] for corner in corners(room)]
-    nearest = min(offsets, key=lambda offset: abs(offset - inward))
-    if abs(nearest - inward) < reach:
-        return nearest
+    for offset in sorted(offsets, key=lambda offset: abs(offset - inward)):
+        # Its own line pulls less, or a small move would be impossible.
+        if abs(offset - inward) < (reach if abs(offset) > 1e-4 else grid / 2):
+            return offset
     return offsets[index - 1] + on_grid(inward - offsets[index - 1], grid)
 
 

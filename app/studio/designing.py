@@ -53,7 +53,7 @@ def choose(studio: Studio, request: Request, text: str = "Choose a design") -> N
     """The sample that `request` names, for the room, wishes and style that are set now."""
     if not request.like:
         studio.next_seed = max(studio.next_seed, request.seed + 1) % (MAX_SEED + 1)
-    if (piece := studio.state.selected_piece) and not piece.locked:
+    if not (piece := studio.state.selected_piece) or not piece.locked:
         studio.document.update(selection=None)
     studio.commit(
         text, _sampled(studio.draft, seed=request.seed, like=request.like, strength=request.strength)

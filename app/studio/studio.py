@@ -111,7 +111,9 @@ class Studio(QObject):
     def start_engine(self) -> None:
         """Load the engine, or load it again after the user's models or libraries have changed."""
         models = [Path(path) for path in self.state.settings.models]
-        self.engine.submit("start", lambda _: self.workshop.start(models), self._on_started)
+        self.engine.submit(
+            "start", lambda _: self.workshop.start(models), self._on_started, failed=self._on_failed
+        )
 
     def close(self) -> None:
         self._flash.stop()
@@ -225,7 +227,7 @@ class Studio(QObject):
         eye, is_new = self.state.eye, any(isinstance(order, Sample | Reopen) for order in asked.orders)
         return (
             first_eye(scene)
-            if not eye or (is_new and not self.state.show_eye)
+            if not eye or (is_new and not self.state.probe)
             else eye.placed(scene.room, eye.place)
         )
 

@@ -20,6 +20,7 @@ from app.ui.status import Notices
 if TYPE_CHECKING:
     from app.ui.viewport_input import InteractiveViewport
 
+WAITING = "Furnishing the room…"
 HINTS = {
     "orbit": "Drag to turn the room, scroll to zoom.  Press G for a new design.",
     "plan": "Drag corners, walls and furniture.  Click a length to type it.",
@@ -35,7 +36,7 @@ class Canvas(QFrame):
         self.viewport: InteractiveViewport | None = None
         self.plan = PlanView(studio, large=True)
         self.plan.hinted.connect(self.show_hint)
-        self._waiting = label("Furnishing the room…", "muted")
+        self._waiting = label(role="muted")
         self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._pages = QStackedLayout(self)
         self._pages.addWidget(self._waiting)
@@ -50,6 +51,9 @@ class Canvas(QFrame):
         self._tools.setParent(self)
         self.notices = Notices(studio, self)
         actions["reset_view"].triggered.connect(lambda: self.viewport and self.viewport.reset())
+        studio.document.watch(
+            lambda state: state.working, lambda on: self._waiting.setText(WAITING if on else "")
+        )
         studio.document.watch(
             lambda state: (state.viewpoint, state.tool, bool(state.look)), lambda _: self._show(studio.state)
         )

@@ -52,7 +52,7 @@ class DesignPanel(QWidget):
         )
         self.wish_menu = QMenu(self)
         self.add_wish.setMenu(self.wish_menu)
-        self._wishes = column(spacing=3)
+        self.wishes = column(spacing=3)
         self.weight = QSlider(Qt.Orientation.Horizontal, maximum=LAMBDA_STEPS, pageStep=10)
         describe(
             self.weight,
@@ -79,7 +79,7 @@ class DesignPanel(QWidget):
             column(
                 row(label("Design", "heading"), STRETCH, *turns, spacing=1),
                 form,
-                self._wishes,
+                self.wishes,
                 column(
                     row(label("Avoid collisions", "muted"), STRETCH, self._weight_value),
                     self.weight,
@@ -134,13 +134,13 @@ class DesignPanel(QWidget):
                 submenu.addAction(title, partial(designing.set_wish, self._studio, name, wish))
 
     def _show_wishes(self, wishes: tuple[Wish, ...]) -> None:
-        clear(self._wishes)
+        clear(self.wishes)
         for wish in wishes:
             remove = icon_button(
                 "close", f"Drop the wish: {wish}", partial(designing.set_wish, self._studio, wish.name, None)
             )
             chip = row(label(str(wish).capitalize()), STRETCH, remove, margins=(9, 0, 0, 0))
-            self._wishes.addWidget(frame(chip, "segments"))
+            self.wishes.addWidget(frame(chip, "segments"))
 
     def _show_weight(self, weight: float) -> None:
         self._weight_value.setText(f"λ = {weight:g}")

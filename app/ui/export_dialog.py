@@ -10,6 +10,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QFormLayout,
+    QLayout,
     QLineEdit,
     QProgressBar,
     QSpinBox,
@@ -105,10 +106,10 @@ class ExportDialog(QDialog):
         ):
             form.addRow(label(name, "muted"), part)
         footer = row(STRETCH, self.cancel, self.start)
-        self.setLayout(
-            column(self._options, STRETCH, self.message, self.progress, footer, spacing=10, margins=(18,))
-        )
-        self.resize(540, 270)
+        layout = column(self._options, self.message, self.progress, footer, spacing=14, margins=(18,))
+        self._options.setMinimumWidth(500)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)  # it grows and shrinks with its rows
+        self.setLayout(layout)
         self.format.currentIndexChanged.connect(self._set_suffix)
         self.scope.chosen.connect(self._show)
         self.path.textEdited.connect(self._show)

@@ -67,6 +67,11 @@ class _Row(QStyledItemDelegate):
         place = box.adjusted(26, 0, -LOCK_WIDTH - 20 * faulty, 0)
         title = option.fontMetrics.elidedText(index.data(), Qt.TextElideMode.ElideRight, place.width())
         painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, title)
+        if (kind := edits.kind_of(piece)) != piece.label.replace("_", " "):
+            place.setLeft(place.left() + option.fontMetrics.horizontalAdvance(title) + 8)
+            painter.setPen(QColor(theme.muted))
+            kind = option.fontMetrics.elidedText(kind, Qt.TextElideMode.ElideRight, place.width())
+            painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, kind)
         mark = QRect(box.right() - 21, box.center().y() - 7, 16, 16)
         lock = (
             ("lock", theme.accent)
@@ -108,7 +113,7 @@ class PieceList(QListWidget):
         for number, piece in enumerate(pieces):
             item = self.item(number) or QListWidgetItem(self)
             faults = (
-                [fault.message for fault in state.look.faults if piece.name in fault.pieces]
+                [edits.fault_text(fault) for fault in state.look.faults if piece.name in fault.pieces]
                 if state.look
                 else []
             )

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, Q
 
 from app.state.camera import EYE_FOV, Eye, heading
 from app.state.document import State
+from app.state.edits import kind_of
 from app.ui.theme import current, icon_pixmap, tint
 from engine.catalogue.shell import hinged_at_start, span_on
 from engine.lengths import format_length
@@ -30,6 +31,7 @@ class Paper:
     scale: float
     origin: QPointF  # where (0, 0) is drawn
     large: bool
+    walls: tuple[Wall, ...]
 
     @classmethod
     def fitting(cls, room: Room, size: QSizeF, large: bool) -> "Paper":
@@ -38,7 +40,7 @@ class Paper:
         across, down = max(size.width() - 2 * margin, 20), max(size.height() - 2 * margin, 20)
         scale = min(across / (right - left), down / (top - bottom))
         x, y = size.width() / 2 - scale * (left + right) / 2, size.height() / 2 + scale * (bottom + top) / 2
-        return cls(scale, QPointF(x, y - (8 if large else 0)), large)
+        return cls(scale, QPointF(x, y - (8 if large else 0)), large, room.walls)
 
     @property
     def wall_width(self) -> float:
@@ -59,10 +61,24 @@ class Paper:
         return self.at(wall.point(along, -outside / self.scale))
 
     def length_centre(self, wall: Wall) -> QPointF:
-        return self.beside(wall, wall.length / 2, 30 if self.large else 15)
+        """It steps aside from an inner corner, where two lengths would meet."""
+        start, end = self.length_span(wall)
+        return self.beside(wall, (start + end) / 2, self.length_offset)
+
+    @property
+    def length_offset(self) -> float:
+        return 30 if self.large else 15
+
+    def length_span(self, wall: Wall) -> tuple[float, float]:
+        """The stretch of a wall that is free for its length to be written beside."""
+        gap = (self.length_offset + 6) / self.scale
+        before = any(other.end == wall.start and wall.locate(other.start)[1] < -1e-3 for other in self.walls)
+        after = any(other.start == wall.end and wall.locate(other.end)[1] < -1e-3 for other in self.walls)
+        return gap * before, wall.length - gap * after
 
     def shows_length(self, wall: Wall) -> bool:
-        return wall.length * self.scale > (24 if self.large else 36)
+        start, end = self.length_span(wall)
+        return (end - start) * self.scale > (8 if self.large else 26)
 
     def aim(self, eye: Eye) -> QPointF:
         return self.at(eye.place + heading(eye.yaw, 0)[:2] * EYE_REACH / self.scale)
@@ -114,7 +130,7 @@ def paint_piece(painter: QPainter, paper: Paper, piece: Piece, state: State, fau
 
 def paint_caption(painter: QPainter, paper: Paper, piece: Piece, *, named: bool) -> None:
     theme, box = current(), paper.polygon(corners_of(piece)).boundingRect()
-    text = (piece.kind if piece.kind and piece.label == "cabinet" else piece.label).replace("_", " ")
+    text = kind_of(piece)
     flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
     needed = QFontMetricsF(painter.font()).boundingRect(box, flags, text)
     named = named and needed.width() < box.width() - 2 and needed.height() < box.height()

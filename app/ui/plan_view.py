@@ -131,7 +131,8 @@ class PlanView(QWidget):
                     5 if self._large else 3.5,
                     target == Target("corner", index),
                 )
-            if isinstance(measured := self._preview if state.tool else state.selection, Opening):
+            measured = self._preview if state.tool else state.selection
+            if isinstance(measured, Opening) and (self._large or self.underMouse()):
                 paint.paint_opening_measures(painter, paper, room, measured, imperial)
             if eye := _eye_of(state):
                 paint.paint_eye(painter, paper, eye)
@@ -335,7 +336,7 @@ class PlanView(QWidget):
 
 
 def _eye_of(state: State) -> Eye | None:
-    return state.eye if state.show_eye or state.viewpoint == "inside" else None
+    return state.eye if state.viewpoint == "inside" else state.probe
 
 
 def _last(room: Room) -> Opening:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMenu, QProgressBar, QStatusBar, QWidget
 
 from app.state.document import Notice, State
+from app.state.edits import fault_text
 from app.state.workshop import Look
 from app.studio import editing
 from app.studio.studio import Studio
@@ -106,9 +107,9 @@ class StatusBar(QStatusBar):
         self.faults.setText(" No faults" if not count else f" {count} {'fault' if count == 1 else 'faults'}")
         set_icon(self.faults, *(("warning", "fault") if count else ("check", "accent")))
         sound = "Nothing overlaps, doors open, and every piece can be reached."
-        self.faults.setToolTip(tooltip("\n".join(fault.message for fault in look.faults) or sound))
+        self.faults.setToolTip(tooltip("\n".join(map(fault_text, look.faults)) or sound))
         facts = f"{pieces} {'piece' if pieces == 1 else 'pieces'}"
-        self.summary.setText(look.faults[0].message if count else facts)
+        self.summary.setText(fault_text(look.faults[0]) if count else facts)
         self.device.setText(f"{look.device_note or look.device.upper()}  ·  {milliseconds:.0f} ms")
 
     def _list_faults(self) -> None:
@@ -116,5 +117,5 @@ class StatusBar(QStatusBar):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for fault in look.faults if look else ():
             first = next(iter(fault.pieces), None)
-            menu.addAction(fault.message.replace("&", "&&"), partial(editing.select, self._studio, first))
+            menu.addAction(fault_text(fault).replace("&", "&&"), partial(editing.select, self._studio, first))
         menu.popup(self.faults.mapToGlobal(self.faults.rect().topLeft()))

@@ -17,12 +17,20 @@ from app.state.edits import find
 from app.state.voxels import coloured_voxels
 from app.state.workshop import Look
 from app.studio.studio import Studio
+from app.ui.brackets import Brackets
 from app.ui.controls import column
 from app.ui.theme import current
 from engine.mesh import Colour, Node, placement
-from engine.scene import Scene
+from engine.scene import Piece, Scene
 
 GHOST_OPACITY = 0.42
+# Colour and strength, the most important first.
+MARKS = {
+    "fault": ("#f0402a", 0.42),
+    "changed": ("#ffb31a", 0.5),
+    "selected": ("#0fa596", 0.07),
+    "hover": ("#d8fff8", 0.2),
+}
 SHARPEN_MS = 220  # after the last movement
 
 
@@ -59,6 +67,7 @@ class Viewport(QWidget):
         self.beside = Stage(self.plotter)
         self.plotter.subplot(0, 0)
         self.stage = Stage(self.plotter)
+        self._brackets = Brackets(self.stage.renderer, _rgb(MARKS["selected"][0]))
         self.orbit = Orbit()
         self.home = 0.0  # the azimuth that `orbit` turns from
         self.nodes: tuple[Node, ...] = ()  # on the main stage
@@ -75,6 +84,7 @@ class Viewport(QWidget):
             lambda state: state.content != "furnished" and (state.look, state.voxels, state.content),
             lambda _: self._show_voxels(),
         )
+        watch(lambda state: None if state.content == "volume" else state.selected_piece, self._show_brackets)
         watch(self._marks, self._show_marks)
         watch(self._framing, lambda _: self.aim())
 
@@ -142,7 +152,7 @@ class Viewport(QWidget):
     def _show_theme(self) -> None:
         for stage in (self.stage, self.beside):
             stage.set_background(_rgb(current().canvas))
-        self._show_marks(self._marks(self._studio.state))
+        self.plotter.update()
 
     def _show_nodes(self) -> None:
         state = self._studio.state
@@ -177,7 +187,10 @@ class Viewport(QWidget):
         return state.faulty, state.changed or frozenset(), selected, hovered - selected
 
     def _show_marks(self, marks: tuple[frozenset[str], ...]) -> None:
-        colours = {"fault": "#f0402a", "changed": "#ffb31a", "selected": "#14b8a6", "hover": "#c8f5ee"}
-        for (group, colour), names in zip(colours.items(), marks, strict=True):
-            self.stage.highlight(group, names, _rgb(colour))
+        for (group, (colour, strength)), names in zip(MARKS.items(), marks, strict=True):
+            self.stage.highlight(group, names, _rgb(colour), strength=strength)
+        self.plotter.update()
+
+    def _show_brackets(self, piece: Piece | None) -> None:
+        self._brackets.surround(piece)
         self.plotter.update()

@@ -105,7 +105,7 @@ class VolumePanel(QWidget):
             "The discriminator's view",
             "The 32 × 18 depth and label images that training sees from a camera in the room",
         )
-        self.camera.clicked.connect(lambda on: studio.document.update(show_eye=on))
+        self.camera.clicked.connect(self._show_camera)
         self.images = {"Depth": label(), "Labels": label()}
         for name, image in self.images.items():
             image.setFixedSize(*IMAGE_SIZE)
@@ -134,10 +134,14 @@ class VolumePanel(QWidget):
             lambda state: (state.draft.design, state.voxels, state.settings.imperial),
             lambda _: self._show(studio.state),
         )
-        watch(lambda state: (state.draft.design, state.eye) if state.show_eye else None, self._look)
+        watch(lambda state: (state.draft.design, state.probe) if state.probe else None, self._look)
 
     def _set(self, **changes: Any) -> None:
         self._studio.document.update(voxels=replace(self._studio.state.voxels, **changes))
+
+    def _show_camera(self, on: bool) -> None:
+        content = self._studio.state.content
+        self._studio.document.update(show_eye=on, content="ghost" if content == "furnished" else content)
 
     def _show(self, state: State) -> None:
         design, options = state.draft.design, state.voxels

@@ -1,0 +1,72 @@
+import logging
+import os
+import sys
+from dataclasses import replace
+
+import pytest
+from PySide6.QtWidgets import QApplication
+
+from app.launch import open_window, prepare
+from app.state.camera import Orbit
+from app.state.settings import Settings
+from app.state.voxels import VoxelOptions
+from tests.app.window.driver import Driver
+
+SMALLEST_SCREEN = (1280, 720)
+
+
+@pytest.fixture(scope="session")
+def application(request):
+    if sys.platform == "linux" and not os.getenv("DISPLAY"):
+        pytest.fail("The window's tests need a display: run them under xvfb-run.")
+    application, interval = request.getfixturevalue("qapp"), sys.getswitchinterval()
+    prepare(application)
+    yield application
+    sys.setswitchinterval(interval)
+
+
+@pytest.fixture(scope="session")
+def shared_window(application):
+    """One for all tests: an OpenGL context and its shaders take seconds in software."""
+    window = open_window()
+    window.resize(*SMALLEST_SCREEN)
+    yield window
+    window.close_without_asking()
+
+
+@pytest.fixture
+def user(shared_window, qtbot, caplog):
+    """A person at a window that shows a new bedroom. An exception in any slot or job fails the test."""
+    driver, studio = Driver(shared_window), shared_window.studio
+    driver.settle()
+    studio.document.update(
+        content="furnished",
+        viewpoint="orbit",
+        voxels=VoxelOptions(),
+        show_eye=False,
+        tool=None,
+        notices=(),
+        settings=Settings(),
+    )
+    studio.begin(
+        replace(
+            studio.draft,
+            request=replace(studio.draft.request, room=replace(driver.scene.room, type="bedroom")),
+        )
+    )
+    shared_window.files.new()
+    shared_window.gallery_strip.open_shelf("ideas")
+    shared_window.blend_panel.pad.setChecked(False)
+    driver.settle()
+    driver.viewport.aim(Orbit())
+    driver.leave_fields()
+    yield driver
+    left_open = []
+    while dialog := QApplication.activePopupWidget() or QApplication.activeModalWidget():
+        left_open.append(type(dialog).__name__)
+        dialog.close()
+    driver.settle()
+    assert not left_open
+    assert [
+        record.getMessage() for record in caplog.get_records("call") if record.levelno >= logging.ERROR
+    ] == []

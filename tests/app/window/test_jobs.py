@@ -1,0 +1,269 @@
+"""Whole jobs, done with the mouse and keyboard in the real window."""
+
+from dataclasses import replace
+from math import dist
+
+import numpy as np
+import pytest
+import trimesh
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from app.state.orders import alike
+from app.ui.export_dialog import ExportDialog
+from engine.scene_file import read_scene, scene_to_dict
+from engine.tables import label_colour
+from tests.app.window.driver import share_changed, wait_until
+
+
+def export(user, path):
+    user.click(user.window.toolbar.export)
+    user.type(user.dialog(ExportDialog).path, str(path))
+    wait_until(lambda: not QApplication.activeModalWidget())
+    assert f"Exported {path.name}" in user.notices
+    user.leave_fields()
+
+
+def pin_two(user):
+    """Pins the design on screen and a new one, and returns them."""
+    designs = []
+    for pin in user.window.blend_panel.pins[:2]:
+        if designs:
+            user.press("G")
+            user.settle()
+        user.click(pin)
+        designs.append(user.studio.draft.design)
+    return designs
+
+
+def test_sample_lambda_interpolate_export(user, tmp_path):
+    first, first_pixels = user.scene, user.pixels()
+    assert len(first.pieces) >= 3
+    assert share_changed(first_pixels, first_pixels[:1, :1]) > 0.2, "the room fills a good part of the view"
+    assert len(np.unique(first_pixels // 16 @ (1, 16, 256))) > 60, "it is lit and shaded, not flat"
+
+    user.click(user.window.toolbar.generate)
+    user.settle()
+    assert user.scene.recipe.latent != first.recipe.latent
+    assert share_changed(first_pixels, user.pixels()) > 0.03
+
+    user.click(user.window.toolbar.contents.buttons["volume"])
+    with_bed = user.pixels()
+    user.click(user.window.volume_panel.legend.boxes["bed"])
+    gone = with_bed[np.abs(with_bed - user.pixels()).max(-1) > 40]
+    hue = np.median(gone / gone.sum(1, keepdims=True), 0)
+    assert len(gone) > 1000
+    assert hue == pytest.approx(np.divide(label_colour("bed"), sum(label_colour("bed"))), abs=0.03)
+    user.click(user.window.toolbar.contents.buttons["furnished"])
+
+    before = user.studio.draft.design
+    user.slide(user.window.design_panel.weight, 1.0)
+    user.settle()
+    after = user.studio.draft.design
+    assert after.volume is before.volume
+    assert after.furnishing is not before.furnishing
+    assert (before.scene.recipe.collision_weight, after.scene.recipe.collision_weight) == (1, 20)
+
+    a, b = pin_two(user)
+    at_b, scrubber = user.pixels(), user.window.blend_panel.scrubber
+    user.drag(scrubber, scrubber.spot((1, 0)), scrubber.spot((0.5, 0)))
+    user.settle()
+    middle = user.studio.draft.design.volume.probabilities
+    assert min(np.abs(middle - end.volume.probabilities).sum() for end in (a, b)) > 1
+    assert share_changed(at_b, user.pixels()) > 0.005
+
+    for name in ("room.glb", "room.obj"):
+        export(user, tmp_path / name)
+    loaded = trimesh.load_scene(tmp_path / "room.glb")
+    for piece in user.scene.pieces:
+        nodes = {piece.name, *loaded.graph.transforms.successors(piece.name)} & set(
+            loaded.graph.nodes_geometry
+        )
+        points = np.vstack(
+            [
+                trimesh.transform_points(loaded.geometry[loaded.graph[n][1]].vertices, loaded.graph[n][0])
+                for n in nodes
+            ]
+        )
+        left, front, right, back = piece.polygon.bounds
+        assert points.min(0) == pytest.approx((left, piece.bottom, -back), abs=0.1)
+        assert points.max(0) == pytest.approx((right, piece.top, -front), abs=0.1)
+        assert f"o {piece.name}\n" in (tmp_path / "room.obj").read_text()
+
+
+def test_my_l_shaped_bedroom_with_a_door_and_a_window(user):
+    panel, plan = user.window.room_panel, user.window.canvas.plan
+    user.type(panel.sides[0], "5,2")
+    user.type(panel.sides[1], "440 cm")
+    user.click(panel.shapes["l_shape"])
+    user.click(user.window.toolbar.viewpoints.buttons["plan"])
+    notch = user.studio.draft.request.room.outline[3]
+    user.drag(plan, plan.paper.at(notch), plan.paper.at((3.61, 3.01)))
+    user.click(plan, plan.paper.length_centre(user.studio.draft.request.room.walls[0]))
+    user.type(QApplication.focusWidget(), "5.35")
+    for kind, point in (("door", (4.6, 0)), ("window", (0, 2.0))):
+        user.click(panel.tools[kind])
+        user.click(plan, plan.paper.at(point))
+    user.settle()
+
+    room = user.scene.room
+    assert room.outline == ((0, 0), (5.35, 0), (5.35, 3), (3.6, 3), (3.6, 4.4), (0, 4.4))
+    (door,), (window,) = room.doors, room.windows
+    assert (door.start, door.end) == ((4.15, 0), (5.05, 0))
+    assert (window.start, window.end) == ((0, 2.6), (0, 1.4))
+    assert user.first("bed")
+    assert (user.state.look.faults, user.notices) == ((), "")
+    assert all(room.polygon.buffer(0.02).contains(piece.polygon) for piece in user.scene.pieces)
+
+
+def test_lock_the_bed_and_redo_the_rest(user):
+    panel, bed = user.window.pieces_panel, user.first("bed")
+    assert not panel.redo_rest.isEnabled()
+    user.click_row(panel.list, user.scene.pieces.index(bed), x=panel.list.viewport().width() - 10)
+    layouts = {user.scene.pieces}
+    for _ in range(2):
+        user.click(panel.redo_rest)
+        user.settle()
+        assert [piece for piece in user.scene.pieces if piece.label == "bed"] == [replace(bed, locked=True)]
+        assert user.state.look.faults == ()
+        layouts.add(user.scene.pieces)
+    assert len(layouts) == 3
+
+
+def test_browse_from_a_to_b_and_keep_the_middle(user):
+    a, b = pin_two(user)
+    assert b.scene.recipe.orientation == a.scene.recipe.orientation
+    assert b.scene.room == a.scene.room
+    panel, volumes = user.window.blend_panel, []
+
+    def note_volume():
+        user.settle()
+        volumes.append(user.studio.draft.design.volume.probabilities)
+
+    user.drag(
+        panel.scrubber, panel.scrubber.spot((1, 0)), panel.scrubber.spot((0, 0)), steps=8, each=note_volume
+    )
+    assert user.scene is a.scene
+    whole_way = np.abs(a.volume.probabilities - b.volume.probabilities).sum()
+    assert (
+        np.abs(np.diff([b.volume.probabilities, *volumes], axis=0)).sum((1, 2, 3, 4)).max() < 0.8 * whole_way
+    )
+    user.press("End")
+    user.settle()
+    assert user.scene is b.scene
+    assert not panel.keep.isEnabled()
+
+    user.click(panel.scrubber, panel.scrubber.spot((0.5, 0)))
+    user.click(panel.keep)
+    user.settle()
+    assert user.scene.recipe.latent not in (a.scene.recipe.latent, b.scene.recipe.latent)
+    assert (user.state.look.faults, user.studio.draft.point, user.notices) == ((), None, "")
+
+
+def test_swap_a_piece(user):
+    bed = user.first("bed")
+    user.select(bed.name)
+    before, tiles = user.pixels(), user.window.pieces_panel.alternatives
+    other = user.studio.draft.alternatives[bed.name][1]
+    assert tiles.item(1).text() == f"distance {other.chamfer:.2f}\ncollision {other.collision:.0%}"
+    wait_until(tiles.cards[1].picture)
+    user.click_row(tiles, 1)
+    user.settle()
+    assert user.piece(bed.name).model == other.entry.id != bed.model
+    assert [card.current for card in tiles.cards[:2]] == [False, True]
+    assert share_changed(before, user.pixels()) > 0.001
+
+
+def test_edits_outlast_lambda_and_style(user):
+    bed, plan = user.first("bed"), user.window.room_panel.plan
+    doomed = next(piece for piece in reversed(user.scene.pieces) if piece.label != "bed")
+    user.select(doomed.name)
+    user.press("Del")
+    centre = user.scene.room.polygon.centroid.coords[0]
+    grip = bed.to_room(bed.size[0] / 3, bed.size[1] / 4)
+    user.drag(plan, plan.paper.at(grip), plan.paper.at(np.add(grip, centre) - bed.position[:2]))
+    moved = user.piece(bed.name)
+    assert dist(moved.position[:2], centre) < 0.05
+
+    for share in (0.0, 1.0):
+        user.slide(user.window.design_panel.weight, share)
+        user.settle()
+    choice = user.window.design_panel.style_choice
+    choice.setFocus()
+    user.press("End")
+    user.settle()
+    assert user.scene.style == choice.currentData() is not None
+    assert [piece for piece in user.scene.pieces if piece.label == "bed"] == [moved]
+    assert not any(
+        p.label == doomed.label and dist(p.position, doomed.position) < 0.15 for p in user.scene.pieces
+    )
+
+
+def test_undo_all_the_way(user):
+    start, start_pixels, name = user.scene, user.pixels(), user.first("bed").name
+    user.select(name)
+    for keys in ("R", "Ctrl+D", "Del", "G", "T", "P", "G", "P"):
+        user.press(keys)
+        user.settle()
+    user.slide(user.window.design_panel.weight, 0.1)
+    user.type(user.window.room_panel.sides[0], "4.8")  # before λ has been answered
+    user.click(user.window.room_panel.shapes["cut_corner"])
+    user.settle()
+    user.leave_fields()
+    end = user.scene
+    assert user.studio.history.count() == 11
+
+    while user.window.commands["undo"].isEnabled():
+        user.press("Ctrl+Z")
+    user.press("Esc")
+    user.settle()
+    assert user.scene is start
+    assert not user.window.isWindowModified()
+    assert user.window.room_panel.sides[0].text() == "4.20 m"
+    wait_until(lambda: share_changed(start_pixels, user.pixels()) == 0, 20)
+
+    for _ in range(10):
+        user.press("Ctrl+Shift+Z")
+    user.settle()
+    assert user.scene.room.outline == ((0, 0), (4.8, 0), (4.8, 3.6), (0, 3.6)), (
+        "the step that was overtaken is done now"
+    )
+    user.press("Ctrl+Y")
+    assert user.scene is end
+
+
+def test_save_reopen_export(user, tmp_path):
+    path = tmp_path / "Zoë's room.json"
+    user.press("G")
+    user.settle()
+    user.select(user.first("bed").name)
+    for keys in ("]", "L"):
+        user.press(keys)
+    user.settle()
+    saved, volume = user.scene, user.studio.draft.design.volume
+
+    user.press("Ctrl+N")
+    user.click_titled(user.dialog(QMessageBox), "Cancel")
+    assert user.scene is saved
+    user.press("Ctrl+N")
+    user.click_titled(user.dialog(QMessageBox), "Save")
+    user.choose_file(path.with_suffix(""))
+    wait_until(lambda: user.scene is not saved)
+    user.settle()
+    assert scene_to_dict(read_scene(path)) == scene_to_dict(saved)
+
+    user.press("Ctrl+O")
+    user.choose_file(path)
+    user.settle()
+    assert scene_to_dict(user.scene) == scene_to_dict(saved)
+    assert np.allclose(user.studio.draft.design.volume.probabilities, volume.probabilities, atol=1e-3)
+    assert user.window.windowTitle().startswith(path.name)
+    assert user.state.settings.recent == [str(path)]
+
+    user.slide(user.window.design_panel.weight, 0.0)
+    user.settle()
+    (bed,) = (piece for piece in user.scene.pieces if piece.label == "bed")
+    assert alike(bed, next(piece for piece in saved.pieces if piece.label == "bed"))
+    export(user, tmp_path / "again.glb")
+    assert {piece.name for piece in user.scene.pieces} <= set(
+        trimesh.load_scene(tmp_path / "again.glb").graph.nodes
+    )

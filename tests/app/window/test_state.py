@@ -1,0 +1,148 @@
+"""The Qt-free half: outlines, edits, cameras, thumbnails and settings."""
+
+from contextlib import suppress
+from dataclasses import replace
+from math import dist
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from app.state import edits, outline
+from app.state.camera import Orbit, Ray, pick
+from app.state.settings import Settings, read_settings, settings_path, store_settings
+from app.state.sketch import sketch_model
+from app.state.voxels import voxel_on
+from engine.assembly import assemble
+from engine.catalogue.catalogue import Catalogue
+from engine.errors import InputError
+from engine.faults import find_faults
+from engine.gridding import frame_for
+from engine.mesh import Material, Part
+from engine.plan_geometry import on_floor
+from engine.room import Room
+from engine.room_check import check_room
+from engine.scene import Piece, Scene
+from engine.tables import read_table
+
+CATALOGUE = Catalogue()
+ENTRIES = {entry.id: entry for label in CATALOGUE.labels for entry in CATALOGUE.entries(label)}
+ROOM = outline.opening_added(Room.rectangle("bedroom", 5, 4), "door", (4.3, 0), outline.GRID)
+shapes = st.sampled_from(list(read_table("room_shapes")))
+points = st.tuples(st.floats(-2, 7), st.floats(-2, 6))
+
+
+@given(shapes, st.lists(st.tuples(st.integers(0, 5), st.integers(0, 20), points), max_size=10))
+def test_no_edit_makes_an_invalid_room_or_loses_the_door(shape, moves):
+    room = outline.shaped(ROOM, shape)
+    for kind, number, point in moves:
+        index = number % len(room.walls)
+        with suppress(InputError):
+            match kind:
+                case 0 | 1:
+                    room = outline.corner_moved(room, index, point, 0.05, 0.1, free=bool(kind))
+                case 2:
+                    room = outline.wall_moved(room, index, point[0] / 4)
+                case 3:
+                    room = outline.wall_split(room, index, point, 0.05)
+                case 4:
+                    room = outline.corner_removed(room, index)
+                case 5:
+                    room = outline.opening_added(room, "window", point, 0.05)
+        check_room(room)
+        assert dist(room.doors[0].start, room.doors[0].end) == pytest.approx(0.9, abs=1e-5)
+
+
+@given(shapes, st.integers(0, 7), st.floats(-0.2, 0.3))
+def test_a_typed_length_is_exact(shape, number, change):
+    room = outline.shaped(ROOM, shape)
+    index = number % len(room.walls)
+    length = room.walls[index].length + change
+    assert outline.with_wall_length(room, index, length).walls[index].length == pytest.approx(
+        length, abs=1e-5
+    )
+
+
+def test_half_of_a_split_wall_makes_a_step_and_goes_back():
+    split = outline.wall_split(ROOM, 2, (3, 4), 0.05)
+    stepped = outline.wall_moved(split, 2, 1.0)
+    assert stepped.outline == ((0, 0), (5, 0), (5, 3), (3, 3), (3, 4), (0, 4))
+    assert outline.wall_moved(stepped, 2, -1.0).polygon.equals(ROOM.polygon)
+
+
+@given(shapes, st.sampled_from(list(ENTRIES.values())), points)
+def test_pieces_are_added_soundly_and_dragged_within_the_walls(shape, entry, point):
+    room = outline.shaped(ROOM, shape)
+    scene = edits.added(Scene(room, ()), entry, ENTRIES)
+    assert {fault.kind for fault in find_faults(scene) if fault.pieces} <= {
+        "floating",
+        "curtain",
+    } or entry.label == "curtain"
+    scene = edits.added(Scene(ROOM, ()), entry, ENTRIES)
+    (moved,) = edits.moved(scene, scene.pieces[0], point, ENTRIES).pieces
+    assert on_floor(ROOM, moved)
+
+
+def test_a_lamp_lands_on_what_it_is_dragged_over_and_locks_it():
+    scene = Scene(ROOM, ())
+    for label, kind in (("night_stand", "night_stand"), ("lamp", "table")):
+        scene = edits.added(scene, next(e for e in CATALOGUE.entries(label) if e.kind == kind), ENTRIES)
+    stand, lamp = scene.pieces
+    assert lamp.bottom == pytest.approx(stand.top)
+    assert [piece.locked for piece in edits.locked(scene, lamp, True).pieces] == [True, True]
+    assert edits.moved(scene, lamp, (2.5, 2), ENTRIES).pieces[1].position == (2.5, 2, 0)
+
+
+@given(st.floats(-180, 180), st.floats(0.5, 3), st.tuples(st.floats(0, 5), st.floats(0, 4)))
+def test_the_ray_through_a_projected_point_meets_it(turn, aspect, point):
+    lens = Orbit(turn).lens(ROOM, aspect, -52)
+    assert lens.ray(*lens.project((*point, 0.5))).at_height(0.5) == pytest.approx(point, abs=1e-6)
+
+
+def test_picking_finds_the_nearest_surface():
+    boxes = [Piece(name, "box", "none", (x, 2, 0), (1, 1, 1), 45) for name, x in (("far", 4), ("near", 2))]
+    nodes = assemble(Scene(ROOM, tuple(boxes)), CATALOGUE, decor=False)
+    name, point = pick(nodes, Ray(np.array([0, 2.2, 0.5]), np.array([1.0, 0, 0])))
+    assert (name, point[0]) == ("near", pytest.approx(2.2 - 0.5**0.5, abs=1e-3))
+    assert pick(nodes, Ray(np.array([0, 2.2, 0.5]), np.array([-1.0, 0, 0]))) is None
+
+
+def test_the_first_voxel_on_a_ray():
+    frame = frame_for(ROOM, 0.2)
+    shown = np.zeros(frame.shape, bool)
+    shown[3, 4, [1, 5]] = True
+    assert voxel_on(frame, shown, np.array([0.7, 0.9, 9]), np.array([0, 0, -1.0])) == (3, 4, 5)
+    assert voxel_on(frame, shown, np.array([0.9, 0.9, 9]), np.array([0, 0, -1.0])) is None
+
+
+def test_a_thumbnail_shows_the_nearer_surface_whatever_the_order():
+    def square(z, colour):
+        vertices = np.array([(0, 0, z), (1, 0, z), (1, 1, z), (0, 1, z)], np.float32)
+        return Part(
+            vertices,
+            np.array([(0, 1, 2), (0, 2, 3)]),
+            np.tile(np.float32([0, 0, 1]), (4, 1)),
+            Material("", colour),
+        )
+
+    parts = [square(0.02, (1, 0, 0)), square(0, (0, 0, 1))]
+    for order in (parts, parts[::-1]):
+        picture = sketch_model(order, (60, 40))
+        red, _, blue, alpha = picture.getpixel((30, 20))
+        assert (red > 200, blue, alpha, picture.getpixel((0, 0))[3]) == (True, 0, 255, 0)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [b"", b"\xff\xfe", b"[1]", b"7", b"[" * 100_000, b'{"recent": [1], "imperial": "yes"}'],
+    ids=lambda data: repr(data[:12]),
+)
+def test_damaged_settings_are_rebuilt(damage, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
+    store_settings({})
+    settings_path().write_bytes(damage)
+    assert read_settings() == Settings()
+    store_settings({"theme": "dark"})
+    store_settings({"imperial": True})
+    assert read_settings() == replace(Settings(), theme="dark", imperial=True)
