@@ -12,7 +12,7 @@ class Settings:
     seed: int = 0
 
     # The first part of a run reconstructs single views; the rest is adversarial.
-    reconstruction_share: float = 0.2
+    reconstruction_share: float = 0.1
     reconstruction_rate: float = 2e-3
     solid_weight: float = 2.0  # of surface voxels against free ones
     prior_weight: float = 1.5  # of the KL term
@@ -22,7 +22,7 @@ class Settings:
     score_gap: float = 1.0  # R1's weight adapts to hold the discriminator this far ahead
     logit_cap: float = 0.01
     smoothness: float = 1e-4
-    squareness: float = 1e-3
+    squareness: float = 6e-4
     average_steps: int = 300  # the saved model is a moving average of the generator
 
     steps_a_tick: int = 500  # each tick measures, previews and writes a checkpoint

@@ -16,7 +16,7 @@ def layout_map(labels: NDArray[np.uint8]) -> NDArray[np.uint8]:
 
 
 def layout_similarity(volumes: Sequence[NDArray[np.uint8]]) -> float:
-    """The mean likeness of each room to its nearest other: cells of equal class over cells that either fills."""
+    """Mean likeness of each room to its nearest other: cells of equal class over cells either fills."""
     maps = np.array([layout_map(labels) for labels in volumes])
 
     def shared(mask: NDArray[np.bool_]) -> NDArray[np.float32]:

@@ -1,0 +1,92 @@
+import json
+
+import pytest
+import safetensors.torch
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from engine.errors import InputError
+from engine.generator import Architecture, Generator
+from engine.model_file import ModelCard, load_model, save_model, shipped_model_path
+from engine.tables import room_types
+
+CARD = ModelCard(
+    "büro", ("desk", "chair"), 0.2, (2.0, 6.4), (2.2, 3.2), Architecture(8, 16, (16, 8, 8)), {"steps": 3}
+)
+
+
+@pytest.fixture(scope="module")
+def saved(tmp_path_factory):
+    torch.manual_seed(0)
+    path = tmp_path_factory.mktemp("model") / "my modèle.safetensors"
+    save_model(path, CARD, Generator(2, CARD.architecture))
+    return path
+
+
+def rewritten(source, target, **changes):
+    with safetensors.safe_open(source, "pt") as file:
+        header = json.loads(file.metadata()["roomsmith"]) | changes
+    safetensors.torch.save_file(
+        safetensors.torch.load_file(source), target, {"roomsmith": json.dumps(header)}
+    )
+    return target
+
+
+def test_the_card_survives(saved):
+    card = load_model(saved).card
+    assert (card, card.training) == (CARD, {"steps": 3})
+
+
+@given(nx=st.integers(3, 32), ny=st.integers(3, 32), layers=st.integers(1, 16))
+def test_a_room_is_drawn_the_same_however_far_it_is_padded(saved, nx, ny, layers):
+    model, latents = load_model(saved), torch.linspace(-2, 2, 8)[None]
+    padded = torch.zeros(1, 32, 32, dtype=torch.uint8)
+    padded[0, :nx, :ny] = 1
+    padded[0, 0, 0] = 0
+    tight = model.probabilities(latents, padded[:, :nx, :ny], layers)
+    assert tight.shape == (1, nx, ny, layers, 3)
+    assert torch.allclose(tight, model.probabilities(latents, padded, layers)[:, :nx, :ny], atol=1e-5)
+    assert torch.allclose(tight.sum(-1), torch.tensor(1.0))
+    assert tight[0, 0, 0, :, 0].eq(1).all()
+
+
+@pytest.mark.parametrize(
+    ("changes", "cause"),
+    [
+        ({"version": 2}, "newer Roomsmith"),
+        ({"format": "roomsmith-checkpoint"}, "not a model file"),
+        ({"architecture": {"latent_size": 8, "style_size": 10**9, "widths": [8, 8, 8]}}, "1024 channels"),
+        ({"classes": ["desk"]}, "do not fit the network"),
+        ({"classes": []}, "1 to 254 classes"),
+        ({"sides": [2, 50]}, "do not fit its grid"),
+        ({"stride": "wide"}, "damaged"),
+    ],
+)
+def test_a_wrong_description_is_named(saved, tmp_path, changes, cause):
+    with pytest.raises(InputError, match=cause):
+        load_model(rewritten(saved, tmp_path / "bad.safetensors", **changes))
+
+
+def test_other_files_are_refused_unread(saved, tmp_path):
+    torch.save({"weights": torch.ones(3)}, tmp_path / "pickle.pt")
+    (tmp_path / "cut").write_bytes(saved.read_bytes()[:-100])
+    for name in ("pickle.pt", "cut"):
+        with pytest.raises(InputError, match="not a Roomsmith model"):
+            load_model(tmp_path / name)
+    with pytest.raises(InputError, match="no model file"):
+        load_model(tmp_path / "missing")
+
+
+@pytest.mark.parametrize("name", room_types())
+def test_shipped_models_match_their_room_types(name):
+    path, row = shipped_model_path(name), room_types()[name]
+    card = load_model(path).card
+    assert (card.room_type, card.classes, card.stride, card.sides) == (
+        name,
+        row.classes,
+        row.stride,
+        row.sides,
+    )
+    assert card.training["source"] == "synthetic"
+    assert path.stat().st_size < 10e6

@@ -1,0 +1,73 @@
+import json
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from engine.model_file import shipped_model_path
+from engine.room import Room
+from engine.scene import Piece, Scene
+from trainer.cli import main
+from trainer.co_occurrence import co_occurrence_error, co_occurrence_map
+from trainer.evaluation.classifier import classifier_accuracy
+from trainer.evaluation.report import evaluate
+from trainer.evaluation.scene_measures import class_divergence, scene_measures
+from trainer.evaluation.similarity import layout_similarity
+from trainer.synth.views import synthesise
+from trainer.view_set import save_view_set
+
+
+def test_co_occurrence():
+    holds = np.array([[1, 1], [1, 0], [1, 0], [0, 0]], bool)
+    assert co_occurrence_map(holds) == pytest.approx(np.array([[1, 1 / 3], [1, 1]]))
+    assert co_occurrence_error(holds, np.ones((1, 2), bool)) == pytest.approx((0.25 + 3 * 0.75) / 4)
+
+
+def test_layout_similarity():
+    left, right, both = np.zeros((3, 8, 8, 2), np.uint8)
+    left[:4] = both[:4] = 1
+    right[4:] = both[4:] = 2
+    assert layout_similarity([left, left]) == 1
+    assert layout_similarity([left, right]) == 0
+    assert layout_similarity([left, right, both]) == 0.5
+
+
+def test_class_divergence():
+    assert class_divergence(Counter(a=1, b=1), Counter(a=3, b=1)) == pytest.approx(0.1438, abs=1e-4)
+
+
+def test_scene_measures_see_collisions_bounds_and_a_parted_floor():
+    def box(name, x, y, width, depth):
+        return Piece(name, "cabinet", "builtin/box", (x, y, 0), (width, depth, 1))
+
+    pieces = box("across", 3, 1, 0.4, 2), box("into", 3.1, 1, 0.1, 0.1), box("through", -0.25, 1, 0.5, 0.5)
+    measures = scene_measures([Scene(Room.rectangle("bedroom", 4, 2), pieces)])
+    assert measures["colliding pieces"] == pytest.approx(2 / 3)
+    assert measures["pieces out of bounds"] == pytest.approx(1 / 3)
+    assert measures["walkable"] == pytest.approx(2.5 / 3)
+    assert measures["reachable"] == pytest.approx(2 / 3 * 2.5 / 3 + 1 / 3 * 0.5 / 3)
+
+
+def test_the_classifier_is_at_chance_between_real_views_and_catches_wrong_ones():
+    views = synthesise("bedroom", 320, 1, seed=1).training
+    real, other = views[:160], views[160:]
+    assert classifier_accuracy(real, other, 9) == pytest.approx(0.5, abs=0.12)
+    assert classifier_accuracy(real, replace(other, labels=other.labels.flip(1)), 9) > 0.8
+
+
+def test_evaluate_writes_the_report_and_plots(view_folder, tmp_path):
+    model = str(shipped_model_path("bedroom"))
+    assert main(["evaluate", model, str(view_folder), "--rooms", "6", "--out", str(tmp_path)]) == 0
+    report = json.loads((tmp_path / "report.json").read_text())
+    assert report["designed"]["sound"] >= report["raw"]["acceptable"] > 0
+    assert report["raw"]["pieces a room"] > 4
+    assert {"class KL", "layout similarity", "classifier accuracy"} <= report["raw"].keys()
+    assert {path.name for path in tmp_path.glob("*.png")} == {"co-occurrence.png", "classes.png"}
+
+
+def test_captured_views_are_evaluated_without_rooms(view_set, tmp_path):
+    save_view_set(tmp_path, replace(view_set, subject=replace(view_set.subject, source="my phone")))
+    report = evaluate(shipped_model_path("bedroom"), tmp_path, tmp_path, rooms=4)
+    assert report["real"] == {}
+    assert report["designed"]["sound"] > 0

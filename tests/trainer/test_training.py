@@ -1,0 +1,134 @@
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+import safetensors.torch
+import torch
+
+from engine.errors import InputError
+from engine.generator import Architecture
+from engine.model_file import load_model
+from trainer import losses
+from trainer.batches import Sampler
+from trainer.cli import main
+from trainer.learner import Learner
+from trainer.loop import CHECKPOINT, MODEL, DivergedError, plan_run, train
+from trainer.settings import Settings
+from trainer.synth.views import synthesise
+
+CPU = torch.device("cpu")
+TINY = Settings(Architecture(8, 32, (32, 32, 16)), batch=4, reconstruction_share=0.4, steps_a_tick=3)
+
+
+def run(folder, views, *, settings=TINY, steps=9, resume=False, stop_at=None, device=CPU):
+    def listener(state, _):
+        if state.step == stop_at:
+            raise KeyboardInterrupt
+
+    train(folder, views, plan_run(folder, views, settings, steps, None, resume=resume), device, listener)
+
+
+@pytest.fixture(scope="module")
+def finished(view_set, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("run")
+    run(folder, view_set)
+    return folder
+
+
+def test_a_run_leaves_a_model_previews_and_a_log(finished, view_set):
+    assert load_model(finished / MODEL).card.classes == view_set.subject.classes
+    assert [path.stem for path in sorted((finished / "previews").iterdir())] == [
+        "0000003",
+        "0000006",
+        "0000009",
+    ]
+    first, _, last = map(json.loads, (finished / "log.jsonl").read_text().splitlines())
+    assert "KL" in first
+    assert "score gap" in last
+
+
+def test_a_resumed_run_equals_an_unbroken_one(finished, view_set, tmp_path):
+    for resume, stop_at in ((False, 4), (True, 7)):
+        with pytest.raises(KeyboardInterrupt):
+            run(tmp_path, view_set, resume=resume, stop_at=stop_at)
+    run(tmp_path, view_set, resume=True)
+    resumed, unbroken = (safetensors.torch.load_file(folder / CHECKPOINT) for folder in (tmp_path, finished))
+    assert resumed.keys() == unbroken.keys()
+    assert [name for name in unbroken if not torch.equal(resumed[name], unbroken[name])] == []
+
+
+def test_a_run_is_neither_overwritten_nor_resumed_on_other_views(finished, view_set):
+    with pytest.raises(InputError, match="already holds a run"):
+        run(finished, view_set)
+    with pytest.raises(InputError, match="other views"):
+        run(finished, synthesise("bedroom", 4, 1, seed=5), resume=True)
+
+
+def test_a_diverged_run_stops_and_saves_nothing_broken(view_set, tmp_path):
+    with pytest.raises(DivergedError, match="before step 6"):
+        run(tmp_path, view_set, settings=replace(TINY, generator_rate=1e30))
+    assert load_model(tmp_path / MODEL).card.training["steps"] == 3
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
+def test_a_run_on_the_gpu_goes_on_on_the_cpu(view_set, tmp_path):
+    run(tmp_path, view_set, device=torch.device("cuda"))
+    run(tmp_path, view_set, steps=12, resume=True)
+    assert (tmp_path / "previews" / "0000012.png").exists()
+
+
+def test_both_stages_learn(view_set):
+    learner, random = Learner(9, TINY, CPU), torch.Generator().manual_seed(0)
+    batch = Sampler(view_set.training, 10, CPU, learner.dtype).draw(4, random)
+    noise = torch.randn(4, 8, generator=random)
+    errors = [learner.reconstruct(batch, noise, 50, 0.5)["reconstruction"] for _ in range(25)]
+    assert errors[-1] < 0.6 * errors[0]
+    before = [weight.clone() for weight in learner.generator.parameters()]
+    gaps = [learner.contest(batch, noise, step, 0.5)["score gap"] for step in range(10)]
+    assert gaps[-1] > 0
+    assert not any(map(torch.equal, before, learner.generator.parameters()))
+
+
+def test_the_quick_softmax_has_the_right_gradient():
+    logits = torch.randn(4, 3, 2, dtype=torch.double, requires_grad=True)
+    assert torch.autograd.gradcheck(losses.class_probabilities, logits)
+
+
+def test_hardened_probabilities_are_the_likeliest_class():
+    logits = torch.tensor([[2.0, 0.0], [1.0, 3.0], [0.0, 3.0]])
+    expected = torch.tensor([[1, 0], [0, 0.5], [0, 0.5]])
+    assert torch.allclose(losses.hardened(logits, logits.softmax(0)), expected, atol=1e-6)
+
+
+def test_train_runs_without_the_desktop_libraries(view_folder, tmp_path):
+    script = """
+import sys
+for name in "shapely trimesh appdirs matplotlib PySide6 pyvista vtk".split():
+    sys.modules[name] = None
+from trainer.cli import main
+sys.exit(main(sys.argv[1:]))
+"""
+    subprocess.run(
+        [sys.executable, "-c", script, "train", view_folder, "--out", tmp_path, "--steps", "2"], check=True
+    )
+    assert load_model(tmp_path / MODEL).card.training["steps"] == 2
+
+
+@pytest.mark.parametrize(
+    ("words", "cause"),
+    [
+        ("synth --type garage --out {tmp}", "no synthetic rooms of type 'garage'"),
+        ("synth --type Bedroom --out {views}", "already holds a view set"),
+        ("train {tmp} --out {tmp}", "no view set file"),
+        ("train {views} --out {tmp} --resume", "no checkpoint file"),
+        ("train {views} --out {tmp} --steps 2 --minutes 1", "not both"),
+        ("train {views} --out {tmp} --preset huge", "no preset 'huge'"),
+        ("train {views} --out {tmp} --steps 0", "--steps"),
+    ],
+)
+def test_bad_input_is_one_line_and_exit_2(words, cause, view_folder, tmp_path, capsys):
+    assert main([word.format(tmp=tmp_path, views=view_folder) for word in words.split()]) == 2
+    (line,) = capsys.readouterr().err.splitlines()
+    assert cause in line
