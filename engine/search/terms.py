@@ -40,6 +40,15 @@ class Drawn:
         """[B, C] in cells."""
         return self.plans.sum((2, 3))
 
+    @cached_property
+    def blobs(self) -> Tensor:
+        """[B, C]: a soft count of each class's separate patches, as cells - edges + squares (Euler)."""
+        plans = self.plans
+        along_x = torch.minimum(plans[:, :, 1:], plans[:, :, :-1])
+        along_y = torch.minimum(plans[..., 1:], plans[..., :-1])
+        squares = torch.minimum(along_x[..., 1:], along_x[..., :-1])
+        return self.areas - along_x.sum((2, 3)) - along_y.sum((2, 3)) + squares.sum((2, 3))
+
     def within(self, voxels: Tensor) -> Tensor:
         """[B, N, 1 + C]: each channel's probability at the N `voxels` [N, 3]."""
         x, y, z = voxels.unbind(1)
@@ -76,16 +85,16 @@ def tidiness(drawn: Drawn) -> Tensor:
     doubt = (plans * (1 - plans)).sum((1, 2, 3))
     filled = 4 * functional.avg_pool2d(plans, 2, 1)
     dents = (1 - 2 * (filled - 3).abs()).relu().sum((1, 2, 3))  # three cells of a square of four
-    return (doubt + dents) / (2 * drawn.areas.sum(1).clamp_min(1).sqrt())
+    return (doubt + dents) * 0.75 / drawn.areas.sum(1).clamp_min(1).sqrt()
 
 
 def fullness(canvas: Canvas, piece_areas: Sequence[float], aim: float | None) -> Term:
-    """A reward for pieces, which fades within a class, and stops at `aim` so that no room is crammed."""
+    """A reward for pieces, which fades beyond `aim` so that no room is crammed."""
     units = _tensor(piece_areas, canvas)
 
     def cost(drawn: Drawn) -> Tensor:
-        pieces = 3 * torch.tanh(drawn.areas / units / 3).sum(1)
-        return 6 * functional.softplus(aim - pieces, 2) / aim if aim else -0.3 * pieces
+        pieces = torch.minimum(drawn.blobs, 1.3 * drawn.areas / units).sum(1)  # a speck is no piece
+        return 6 * functional.softplus(1.1 * aim - pieces) / aim if aim else -0.15 * pieces
 
     return cost
 
@@ -103,7 +112,7 @@ def clear_doors(canvas: Canvas) -> Term:
     zones = [voxels_of(zone_of(door, DOOR_CLEARANCE), canvas) for door in canvas.room.doors]
     voxels = torch.cat(zones)
     cube = float(np.prod(canvas.frame.pitch))
-    return lambda drawn: 1.5 * ((1 - drawn.within(voxels)[..., EMPTY]).sum(1) * cube / 0.08).log1p()
+    return lambda drawn: ((1 - drawn.within(voxels)[..., EMPTY]).sum(1) * cube / 0.08).log1p()
 
 
 def clear_windows(canvas: Canvas) -> Term:
@@ -120,7 +129,7 @@ def clear_windows(canvas: Canvas) -> Term:
         total = 0.7 * (drawn.plans * elsewhere).sum((1, 2, 3)).log1p()
         for voxels in filter(len, zones):
             hidden = (drawn.within(voxels)[..., 1:] @ (1 - dressing)).mean(1)
-            total = total + (4 * (hidden - MOST_HIDDEN / 3).relu()).log1p() * 2
+            total = total + (4 * (hidden - MOST_HIDDEN / 3).relu()).log1p()
         return total
 
     return cost

@@ -66,7 +66,7 @@ def bareness(scene: Scene) -> float:
 
 
 def oddness(scene: Scene, wishes: Sequence[Wish]) -> float:
-    """A bedroom with nowhere for clothes, or with two televisions, unless that was the wish."""
+    """Nowhere for clothes, two televisions, a table with one chair: unless that was the wish."""
     aim, wished = read_table("search").get(scene.room.type, {}), {wish.name for wish in wishes}
     found = Counter(name for piece in scene.pieces for name in names_of(piece))
     missed = sum(
@@ -75,7 +75,8 @@ def oddness(scene: Scene, wishes: Sequence[Wish]) -> float:
     extra = sum(
         max(found[name] - most, 0) for name, most in aim.get("usual", {}).items() if name not in wished
     )
-    return missed + UNUSUAL * extra
+    seats = sum(found[name] * count for name, count in aim.get("chairs", {}).items())
+    return missed + UNUSUAL * (extra + (0 if "chair" in wished else max(seats - found["chair"], 0)))
 
 
 def _standing(scene: Scene) -> list[Piece]:
