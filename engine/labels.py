@@ -55,6 +55,8 @@ class Rule:
     narrowest: float
     alone: float
     likes_a_window: bool
+    most: float
+    built_in: bool
     sole: bool
     sinks_in: float
 

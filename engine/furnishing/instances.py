@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,7 +40,7 @@ class Instance:
     top: float
     hemmed: tuple[float, ...]  # share of each side that is blocked: the front at 0, 90, 180 and 270 degrees
 
-    @property
+    @cached_property
     def count(self) -> int:
         return int(np.count_nonzero(self.mask))
 

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from math import copysign
 
+import numpy as np
+
 from engine.catalogue.entry import Mount
 from engine.furnishing.along_walls import against_wall, backing_of
 from engine.furnishing.curtains import curtain_at, hang_curtain, window_of
@@ -20,11 +22,14 @@ from engine.plan_geometry import distance_to_box
 
 OFF_THE_WALL = 0.35  # cost of standing free, for a piece that often backs onto a wall
 BACK_TO_A_WALL = 2.5  # and of doing so with its back all but at one
+IN_THE_RUN = 0.75  # metres from a wall; a sink or stove farther out is in an island
 FRAGMENTS = 0.45  # metres: nobody puts two stoves, or two lamps, this close
 
 
 def place(site: Site, job: Job) -> None:
     """Add the job's piece, or pieces, to the site if any way can be found."""
+    if len(site.labelled([job.instance.label])) >= job.rule.most:
+        return
     if (kinds := room_rule(site.room.type).run) and is_run(job):
         lay_run(site, job, kinds)
         return
@@ -78,16 +83,15 @@ def _stances(site: Site, job: Job, mount: Mount) -> list[Stance]:
         return [(b.turn, b.cost, b, None) for b in job.backings if b.gap <= 2 * WALL_REACH["often"]]
     always = stock.where("always", lambda _, rule: rule.wall == "always")
     never = stock.where("never", lambda _, rule: rule.wall == "never")
-    stances: list[Stance] = []
-    if not never.all():
-        stances += [
-            (b.turn, b.cost, b, ~never if b.gap <= WALL_REACH["often"] else always) for b in job.backings
-        ]
-    if not always.all():
-        backed = {backing.turn for _, _, backing, _ in stances if backing and backing.gap < site.stride}
-        for turn, cost in enumerate(turn_costs(site, job)):
-            cost += 0 if never.all() else BACK_TO_A_WALL if turn in backed else OFF_THE_WALL
-            stances.append((turn, cost, None, ~always))
+    reach = IN_THE_RUN if job.rule.in_run else WALL_REACH["often"]
+    backings = [] if never.all() else job.backings
+    stances: list[Stance] = [(b.turn, b.cost, b, ~never if b.gap <= reach else always) for b in backings]
+    if always.all() or (job.rule.in_run and any(b.gap <= reach for b in backings)):
+        return stances
+    backed = {backing.turn for backing in backings if backing.gap < site.stride}
+    for turn, cost in enumerate(turn_costs(site, job)):
+        cost += 0 if never.all() else BACK_TO_A_WALL if turn in backed else OFF_THE_WALL
+        stances.append((turn, cost, None, ~always))
     return stances
 
 
@@ -97,7 +101,10 @@ def _with_its_host(site: Site, job: Job, mount: Mount) -> Placed | None:
     for host in sorted(hosts, key=lambda host: distance_to_box(host.piece, job.instance.centre)):
         backing = backing_of(job, host)
         if backing and distance_to_box(host.piece, job.instance.centre) <= MOST_SHIFT:
-            options = ranked(job, kinship(site, job, mount, host), [(backing.turn, 0.0, backing, None)])
+            costs = kinship(site, job, mount, host)
+            if job.rule.above:  # as wide as what it hangs over
+                costs += np.abs(job.match.stock.plans[:, 0, 0] - host.piece.size[0] / site.stride) / 2
+            options = ranked(job, costs, [(backing.turn, 0.0, backing, None)])
             if placed := site.cheapest(options, partial(against_wall, site, job, host=host)):
                 _match_twin(site, placed)
                 return placed

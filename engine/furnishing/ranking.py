@@ -19,6 +19,7 @@ Stance = tuple[int, float, Backing | None, NDArray[np.bool_] | None]  # turn, co
 
 # In voxels of Chamfer distance.
 GENEROUS = 0.08  # times the log of its volume: of two sizes that voxelise alike, the larger
+MISFIT = 0.1  # for each voxel beyond the first by which its plan differs from the blob's
 HABIT = 0.25  # for the model that stood here a moment ago
 TWIN = 0.35  # for a model that is already in the room
 SET = 3.0  # for the model at the other side of the same bed, or at the same table
@@ -43,7 +44,10 @@ def room_scores(
     for piece in before:
         if piece.model in stock.row_of and distance_to_box(piece, match.instance.centre) < 0.2:
             bias[stock.row_of[piece.model]] -= HABIT
-    return match.scores(collision_weight) + bias[:, None]
+    box = np.subtract(match.instance.high[:2], match.instance.low[:2], dtype=np.float32)
+    misfit = np.maximum(np.abs(stock.plans - box) - 1, 0).sum(2)
+    misfit[stock.where("cut", lambda entry, _: entry.made_to_measure)] = 0
+    return match.scores(collision_weight) + bias[:, None] + np.float32(MISFIT) * misfit
 
 
 def mounted(job: Job, mount: Mount) -> NDArray[np.bool_]:

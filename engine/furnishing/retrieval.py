@@ -12,8 +12,10 @@ from engine.catalogue.entry import Entry
 from engine.errors import InputError
 from engine.furnishing.instances import Instance, find_instances
 from engine.furnishing.stock import Method, Stock, stand_in, stock_of
+from engine.labels import rule_for
 from engine.volume import EMPTY, Frame, Volume
 
+LEAST_BUILT_IN = 4  # voxels
 MOST_INSTANCES = 120  # a barely trained model draws hundreds; the smaller ones count as specks
 
 
@@ -61,11 +63,15 @@ def retrieve(volume: Volume, catalogue: Catalogue, *, method: Method = "shape") 
 
     matches, specks, occupied = [], [], labels != EMPTY
     found = list(find_instances(volume, largest))
-    counts = sorted((instance.count for instance in found), reverse=True)
-    too_few = counts[MOST_INSTANCES] if len(counts) > MOST_INSTANCES else 0
+    by_size = sorted(found, key=lambda instance: instance.count)
+    biggest = {instance.label: instance for instance in by_size}
+    too_few = by_size[-MOST_INSTANCES - 1].count if len(found) > MOST_INSTANCES else 0
     for instance in found:
         stock = stock_of(catalogue, instance.label, stride, method)
-        if instance.count < max(stock.least_voxels(instance.mounts[0]) if stock else 2, too_few + 1):
+        least = stock.least_voxels(instance.mounts[0]) if stock else 2
+        if rule_for(instance.label).built_in and instance is biggest[instance.label]:
+            least = min(least, LEAST_BUILT_IN)
+        if instance.count < max(least, too_few + 1):
             specks.append(instance)
             continue
         stock = stock or stand_in(instance, stride, method)

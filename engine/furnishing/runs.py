@@ -17,9 +17,10 @@ from engine.room import Wall
 
 DEPTH = 0.6
 AT_CORNER = 1.05  # a run that comes this near a corner goes into it
-NARROWEST_UNIT = 0.25  # anything narrower is a filler, or on the wall is left out
+NARROWEST_UNIT = 0.25  # anything narrower is a filler
+NARROWEST_HUNG = 0.15
 WIDEST_FILLER = 0.45
-LONGEST_STRETCH = 0.65  # of a unit, to close a gap
+LONGEST_STRETCH = 0.95  # of a unit, to close a gap between two pieces
 HAIRLINE = 0.004
 
 
@@ -66,7 +67,7 @@ def _fill(
 ) -> None:
     """One unit cut to length; or as many of a library's fixed units as go in, and a filler."""
     start, end = slot
-    if end - start >= NARROWEST_UNIT:
+    if end - start >= (NARROWEST_HUNG if bottom else NARROWEST_UNIT):
         width = end - start
         if not option.entry.made_to_measure:
             natural = option.entry.size[0]
@@ -103,7 +104,9 @@ def lay_run(site: Site, job: Job, kinds: RunKinds) -> None:
                 low, high = (
                     (low, min(high + more, span[1])) if low in free.firm else (max(low - more, span[0]), high)
                 )
-            if (wedged and not bottom) or high - low >= NARROWEST_UNIT + 0.03:
+            if (
+                wedged and (not bottom or high - low >= NARROWEST_HUNG)
+            ) or high - low >= NARROWEST_UNIT + 0.03:
                 _fill(site, job, option, backing.wall, (low, min(high, low + rule.length[1])), kinds, bottom)
 
 
@@ -143,7 +146,8 @@ def close_gaps(site: Site, kinds: RunKinds) -> None:
         if unit := _model(site, donor, kinds.unit, donor.turn_of(yaw_facing(wall.inward))):
             free = lane(site, wall, unit.entry.size, 0.0, unit.rule, roomy=True)
             for low, high in free.spans:
-                if not (HAIRLINE < high - low <= LONGEST_STRETCH and low in free.firm and high in free.firm):
+                longest = LONGEST_STRETCH if low > HAIRLINE and high < wall.length - HAIRLINE else DEPTH
+                if not (HAIRLINE < high - low <= longest and low in free.firm and high in free.firm):
                     continue
                 beside = [
                     (member, (min(own[0], low), max(own[1], high)))

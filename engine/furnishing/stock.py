@@ -35,6 +35,11 @@ class Stock:
         self.row_of = {entry.id: row for row, entry in enumerate(entries)}
         self.designs = np.array([zlib.crc32(entry.design.encode()) for entry in entries], np.uint64)
         sizes = np.array([(1.0, *e.size[1:]) if e.made_to_measure else e.size for e in entries], np.float32)
+        angles = np.arange(self.turns) * 2 * np.pi / self.turns
+        c, s = np.abs(np.cos(angles)), np.abs(np.sin(angles))
+        self.plans = np.einsum("ek,kat->eta", sizes[:, :2] / stride, [[c, s], [s, c]]).astype(
+            np.float32
+        )  # voxels
         self.bulks = np.log(sizes).sum(1)
         self.alone = np.array([rule_for(e.label, e.kind).alone for e in entries], np.float32)
         self._masks: dict[object, Mask] = {}

@@ -185,6 +185,15 @@ def test_a_kitchen_runs_round_its_corner_without_a_gap(furnished):
     assert named(scene)["hood_1"].position[0] == pytest.approx(named(scene)["stove_1"].position[0])
 
 
+def test_a_kitchen_keeps_one_refrigerator_and_a_sink_that_shows_only_its_top(furnished):
+    run = ("cabinet", 3, 16, 0, 3, 0, 5), ("stove", 5, 8, 0, 3, 0, 5), ("sink", 11, 14, 0, 3, 4, 5)
+    cold = ("refrigerator", 0, 3, 0, 3, 0, 8), ("refrigerator", 16, 20, 0, 3, 0, 9)
+    scene, furnishing = furnished(Room.rectangle("kitchen", 4.0, 3.0), *run, *cold)
+    assert_good(scene)
+    assert [piece.position[0] > 3 for piece in labelled(scene, "refrigerator")] == [True]
+    assert len(furnishing.dropped) == 1
+
+
 def test_dining_chairs_match_and_are_squared_to_their_table(furnished):
     table = (
         ("table", 6, 14, 8, 12, 3, 4),
