@@ -37,6 +37,7 @@ class Rule:
     split: Literal["never", "oversize", "rectangles", "tiers", "rows"]
     niche_for: Labels
     taste: float
+    askew: float
     turns: int
     wall: Literal["always", "often", "never"]
     twins: bool

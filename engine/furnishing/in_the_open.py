@@ -13,7 +13,6 @@ from engine.room import Point2, Point3, Wall
 NEARLY_CENTRED = 0.35  # metres
 IN_SIGHT = 3.0  # metres within which a seat turns to what it looks at
 LOOKING_AWAY = 1.0  # cost of turning its back on that
-DIAGONAL = 0.25  # cost of standing askew, which few things do
 HEAD_HEIGHT = 1.95
 OVER_A_TABLE = 0.65  # the least that a lamp hangs above what stands under it
 
@@ -26,7 +25,7 @@ def turn_costs(site: Site, job: Job) -> list[float]:
     costs = []
     for turn in range(turns):
         quarter, askew = divmod(turn * 4, turns)
-        cost = DIAGONAL if askew else 0.0
+        cost = job.rule.askew if askew else 0.0
         if job.rule.has_front or job.rule.sits_at:
             cost += HEMMED_IN * max(instance.hemmed[quarter], instance.hemmed[(quarter + bool(askew)) % 4])
             cost += HEMMED_IN / 3 * (max(instance.hemmed) - instance.hemmed[(quarter + 2) % 4])

@@ -20,6 +20,7 @@ Stance = tuple[int, float, Backing | None, NDArray[np.bool_] | None]  # turn, co
 # In voxels of Chamfer distance.
 GENEROUS = 0.08  # times the log of its volume: of two sizes that voxelise alike, the larger
 MISFIT = 0.1  # for each voxel beyond the first by which its plan differs from the blob's
+NOT_AN_L = 0.3  # against a corner sofa for a blob that is a plain rectangle
 HABIT = 0.25  # for the model that stood here a moment ago
 TWIN = 0.35  # for a model that is already in the room
 SET = 3.0  # for the model at the other side of the same bed, or at the same table
@@ -38,6 +39,8 @@ def room_scores(
     mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
     bias = (mixed >> np.uint64(48)).astype(np.float32) * np.float32(stock.rule.taste / 2**16)
     bias -= GENEROUS * stock.bulks
+    if match.instance.mask.any(2).mean() > 0.85:
+        bias += NOT_AN_L * stock.where("outlined", lambda entry, _: entry.footprint is not None)
     unwanted = stock.where(without, lambda entry, _: entry.kind in without)
     if not unwanted.all():
         bias[unwanted] = np.inf
