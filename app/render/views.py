@@ -11,6 +11,7 @@ from engine.gridding import main_direction
 from engine.mesh import placement
 from engine.room import Point3
 from engine.scene import Piece, Scene
+from engine.tables import read_table
 
 FOV = 24.0
 ELEVATION = 32.0
@@ -37,7 +38,10 @@ def best_azimuth(scene: Scene) -> float:
     pieces = [piece for piece in scene.pieces if piece.label != "lamp"]
     if pieces:
         width, depth, height = np.array([piece.size for piece in pieces]).T
-        merit += towards @ ((width * (height + depth * depth / 2)) @ [piece.front for piece in pieces])
+        # Flat things on a wall count for less: they are cut away with it, and never show their backs.
+        weights = width * (height + depth) * np.where(depth > 0.2, 1, 0.4)
+        weights *= [2 if piece.label in read_table("decor")["main_pieces"] else 1 for piece in pieces]
+        merit += towards @ (weights @ [piece.front for piece in pieces])
         merit -= 3 * _hidden_shares(pieces, towards) @ (width * (depth + height / 2))
     return float(azimuths[merit.argmax()])
 

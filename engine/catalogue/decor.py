@@ -34,7 +34,7 @@ def wall_index(room: Room, piece: Piece) -> int | None:
 
 
 def feature_wall(scene: Scene) -> int | None:
-    labels = read_table("decor")["feature_wall_behind"]
+    labels = read_table("decor")["main_pieces"]
     main = max((p for p in scene.pieces if p.label in labels), key=lambda p: p.size[0], default=None)
     return wall_index(scene.room, main) if main else None
 

@@ -73,7 +73,7 @@ def fronts(
                 _framed(s, finish, panel, across, up)
             else:
                 s.box(finish, across, (face, face + FRONT), up, 0.002)
-            _handle(s, handle, across, up, opens_at=1 - column % 2)
+            _handle(s, handle, across, up, opens_at=int(column % 2 == 0 and column < columns - 1))
 
 
 def _framed(s: Sketch, finish: str, panel: str, xs: Span, zs: Span) -> None:

@@ -129,3 +129,12 @@ def test_the_best_view_looks_past_a_wardrobe_at_the_foot_of_the_bed(x, azimuths)
 def test_a_short_wall_is_not_left_standing_alone():
     outline = ((0.4, 0), (4, 0), (4, 4), (0, 4), (0, 0.4), (0.4, 0.4))
     assert hidden(Scene(Room("study", outline), ()), (12, -3, 30)) >= {"wall_1", "wall_5", "wall_6"}
+
+
+def test_the_best_view_faces_the_sofa_rather_than_the_television():
+    pieces = (
+        piece("sofa", "sofa-track-220", (2, 3.5, 0)),
+        piece("bench", "tv-bench-230", (2, 0.2, 0), 180),
+        piece("television", "tv-feet-165", (2, 0.2, 0.48), 180),
+    )
+    assert np.sin(np.radians(best_azimuth(Scene(ROOM, pieces)))) < 0
