@@ -1,5 +1,6 @@
 """How each class of furniture behaves: `resources/labels.toml`, which explains every field."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Literal
@@ -56,7 +57,6 @@ class Rule:
     narrowest: float
     alone: float
     likes_a_window: bool
-    most: float
     built_in: bool
     sole: bool
     sinks_in: float
@@ -74,6 +74,7 @@ class RunKinds:
 @dataclass(frozen=True)
 class RoomRule:
     without: frozenset[str]
+    most: Mapping[str, int]
     run: RunKinds | None
 
 
@@ -89,4 +90,5 @@ def rule_for(label: str, kind: str | None = None) -> Rule:
 def room_rule(room_type: str) -> RoomRule:
     rooms = read_table("labels")["rooms"]
     row = rooms.get(room_type, rooms["default"])
-    return RoomRule(frozenset(row["without"]), RunKinds(**row["run"]) if "run" in row else None)
+    run = RunKinds(**row["run"]) if "run" in row else None
+    return RoomRule(frozenset(row["without"]), row.get("most", {}), run)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from math import copysign
+from math import copysign, inf
 
 import numpy as np
 
@@ -28,10 +28,11 @@ FRAGMENTS = 0.45  # metres: nobody puts two stoves, or two lamps, this close
 
 def place(site: Site, job: Job) -> None:
     """Add the job's piece, or pieces, to the site if any way can be found."""
-    if len(site.labelled([job.instance.label])) >= job.rule.most:
+    label, rule = job.instance.label, room_rule(site.room.type)
+    if len(site.labelled([label])) >= rule.most.get(label, inf):
         return
-    if (kinds := room_rule(site.room.type).run) and is_run(job):
-        lay_run(site, job, kinds)
+    if rule.run and is_run(job):
+        lay_run(site, job, rule.run)
         return
     for mount in job.instance.mounts:
         if placed := _mounted(site, job, mount):
