@@ -54,9 +54,11 @@ class Draft:
         return bool(self.design and self.design.volume)
 
     def sample_request(self) -> Request:
-        """The request with the locked pieces, in the orientation and openings of pin A."""
+        """The request with the locked pieces, in the orientation, openings and style of pin A."""
         request, first = replace(self.request, keep=self.locks), self.pins[0]
-        return request.holding(first.design) if first and first.design else request
+        if not first or not first.design:
+            return request
+        return replace(request.holding(first.design), style=request.style or first.design.scene.style)
 
     def with_scene(self, scene: Scene) -> Draft:
         assert self.design

@@ -68,6 +68,7 @@ class Workshop:
 
     def start(self, models: Sequence[Path]) -> Inventory:
         """Load the engine with the user's models and libraries, leaving out any that will not open."""
+        from engine.catalogue.builtin import builtin_library
         from engine.catalogue.styles import style_names, style_title
         from engine.designer import Designer
         from engine.libraries.registry import registered
@@ -86,11 +87,14 @@ class Workshop:
         self._designer = designer
         self._designs.clear()
         types = dict(designer.room_types)
-        catalogue = designer.catalogue
         return Inventory(
             types,
             {name: designer.wish_names(name) for name in types},
-            {entry.id: entry for label in catalogue.labels for entry in catalogue.entries(label)},
+            {
+                entry.id: entry
+                for library in (*designer.libraries, builtin_library())
+                for entry in library.entries
+            },
             {name: style_title(name) for name in style_names()},
             tuple(libraries),
             tuple(problems),
@@ -112,6 +116,8 @@ class Workshop:
                 raise
             except RoomsmithError as error:
                 draft = replace(draft, problem=str(error))
+        if draft.scene and draft.request.style not in (None, draft.scene.style):  # chosen while it waited
+            draft = draft.with_scene(replace(draft.scene, style=draft.request.style))
         return replace(draft, orders=()) if draft.orders else draft
 
     def look(self, design: Design, azimuth: float) -> Look:

@@ -11,6 +11,7 @@ from engine.design import MAX_SEED, Request
 from engine.errors import InputError
 from engine.room import Point2, Room
 from engine.scene import Scene
+from engine.search.mixing import pad_weights
 from engine.wishes import Wish
 
 
@@ -157,8 +158,13 @@ def pin_next(studio: Studio) -> None:
 
 
 def browse(studio: Studio, point: Point2) -> None:
-    if point != studio.draft.point:
-        studio.commit("Blend", replace(studio.draft, orders=(Blend(point),), point=point), "blend")
+    """The seed, λ and style on show become those of the nearest pin."""
+    draft, weights = studio.draft, pad_weights(*point)
+    nearest = draft.pins[weights.index(max(weights))]
+    if nearest and (point != draft.point or not studio.gesture):
+        studio.commit(
+            "Blend", replace(draft, request=nearest.request, orders=(Blend(point),), point=point), "blend"
+        )
 
 
 def keep(studio: Studio) -> None:

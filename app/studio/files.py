@@ -9,6 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer, Signal
 
 from app.state.document import Notice
+from app.state.draft import Draft
 from app.state.settings import data_folder
 from app.studio import designing
 from app.studio.studio import Studio, default_room
@@ -40,15 +41,14 @@ class Files(QObject):
         super().__init__(studio)
         self._studio = studio
         self.path: Path | None = None
+        self._serial = 0  # of the document: a save that ends late must not name the next one
         self._saves: list[Callable[[], None]] = []
         studio.document.watch(lambda state: state.working, lambda _: self._run_saves())
 
     def new(self) -> None:
         types = self._studio.state.inventory.room_types
         room_type = types.get(self._studio.draft.request.room.type) or next(iter(types.values()))
-        self._studio.next_seed = 1
-        self._set_path(None)
-        self._studio.begin(designing.fresh(default_room(room_type)))
+        self._begin(designing.fresh(default_room(room_type)), None)
 
     def open(self, path: Path) -> None:
         def opened(scene: Scene) -> None:
@@ -64,7 +64,11 @@ class Files(QObject):
         self._studio.disk.submit("read", partial(_read, path), opened, key="open", failed=failed)
 
     def load(self, scene: Scene, path: Path | None) -> None:
-        draft = designing.reopened(scene)
+        self._begin(designing.reopened(scene), path)
+
+    def _begin(self, draft: Draft, path: Path | None) -> None:
+        self._saves.clear()
+        self._serial += 1
         self._studio.next_seed = draft.request.seed + 1
         self._set_path(path)
         self._studio.begin(draft)
@@ -79,12 +83,13 @@ class Files(QObject):
             self._saves.pop(0)()
 
     def _save_now(self, path: Path, then: Callable[[], object] | None) -> None:
-        studio, draft = self._studio, self._studio.draft
+        studio, draft, serial = self._studio, self._studio.draft, self._serial
 
         def saved() -> None:
             if studio.draft is draft:
                 studio.history.setClean()
-            self._set_path(path)
+            if serial == self._serial:
+                self._set_path(path)
             self._note_recent(path)
             if then:
                 then()

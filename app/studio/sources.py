@@ -41,8 +41,9 @@ class Sources(QObject):
                     self.progressed.emit(done, total)
 
             library = add_library(path, progress)
+            count = len(library.entries)
             skipped = f"; {len(library.skipped):,} could not be used" if library.skipped else ""
-            return f"Added {library.name} with {len(library.entries):,} models{skipped}."
+            return f"Added {library.name} with {count:,} {'model' if count == 1 else 'models'}{skipped}."
 
         self._studio.indexer.submit("library", index, self._changed, key=path)
 

@@ -196,15 +196,21 @@ class Studio(QObject):
         self.document.update(draft=draft, working=working, selection=selection, **changes)
 
     def _on_started(self, inventory: Inventory) -> None:
-        first, self.started = not self.started, True
+        first, before, self.started = not self.started, self.state.inventory, True
         if inventory.problems:
             self.tell(Notice(" ".join(inventory.problems), alarming=True))
-        if not first and self.draft.scene and not self.draft.orders:
-            # Stand-ins may now be models, or the other way round.
-            self._step.draft = replace(self.draft, orders=(Reopen(self.draft.scene),))
         self._show(inventory=inventory)
+        draft = self.draft
         if first:
             self.ready.emit()
+        elif draft.design and not draft.orders:
+            scene = draft.design.scene
+            if draft.design.notes or any(piece.model not in inventory.entries for piece in scene.pieces):
+                # Stand-ins may now be models, or the other way round.
+                self._step.draft = replace(draft, orders=(Reopen(scene),))
+                self._show()
+            elif draft.has_volume and set(inventory.libraries) - set(before.libraries):
+                self.commit("Use the new library", replace(draft, orders=(Refurnish(),)))
 
     def _on_realised(self, asked: Draft, answer: tuple[Draft, Look | None, float]) -> None:
         (result, look, seconds), draft, self._running = answer, self.draft, None

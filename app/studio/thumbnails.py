@@ -15,8 +15,8 @@ from app.studio.studio import Studio
 from engine.catalogue.entry import Entry
 from engine.scene import Piece, Scene
 
-ROOM_SIZE = (112, 88)
-MODEL_SIZE = (76, 62)
+ROOM_SIZE = (106, 84)
+MODEL_SIZE = (100, 74)
 REMEMBERED = 400
 MOST_WAITING = 60
 

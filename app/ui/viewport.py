@@ -76,19 +76,21 @@ class Viewport(QWidget):
         self._sharpen.timeout.connect(self._draw_finely)
         watch = studio.document.watch
         watch(lambda state: state.theme_serial, lambda _: self._show_theme())
-        watch(
-            lambda state: (state.look, state.content, studio.gesture == "move" and state.draft),
-            lambda _: self._show_nodes(),
-        )
+        watch(self._staged, lambda staged: self._show_nodes() if staged else None)
         watch(
             lambda state: state.content != "furnished" and (state.look, state.voxels, state.content),
             lambda _: self._show_voxels(),
         )
         watch(lambda state: None if state.content == "volume" else state.selected_piece, self._show_brackets)
         watch(self._marks, self._show_marks)
-        watch(self._framing, lambda _: self.aim())
+        watch(self._camera_inputs, lambda _: self.aim())
 
-    def _framing(self, state: State) -> object:
+    def _staged(self, state: State) -> object:
+        """None behind the plan, where building actors would be work for nothing."""
+        dragged = self._studio.gesture == "move" and state.draft
+        return None if state.viewpoint == "plan" else (state.look, state.content, dragged)
+
+    def _camera_inputs(self, state: State) -> object:
         # While a wall is dragged, designs come and go; the camera stays put until the hand lets go.
         azimuth = state.look and not self._studio.gesture and state.look.azimuth
         room = state.look and state.look.scene.room
@@ -188,7 +190,7 @@ class Viewport(QWidget):
 
     def _show_marks(self, marks: tuple[frozenset[str], ...]) -> None:
         for (group, (colour, strength)), names in zip(MARKS.items(), marks, strict=True):
-            self.stage.highlight(group, names, _rgb(colour), strength=strength)
+            self.stage.highlight(group, names, _rgb(colour), strength)
         self.plotter.update()
 
     def _show_brackets(self, piece: Piece | None) -> None:

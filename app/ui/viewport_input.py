@@ -97,8 +97,9 @@ class InteractiveViewport(Viewport):
             editing.select(self._studio, hit[0] if hit else None)
             if hit and event.button() == Button.RightButton:
                 piece_menu(self).popup(event.globalPosition().toPoint())
+        if self._drag:
+            self._studio.end_gesture()
         self._pressed = self._drag = None
-        self._studio.end_gesture()
 
     def _hover(self, position: QPointF) -> None:
         hit, ray, look = self.piece_at(position), self._ray(position), self._studio.state.look

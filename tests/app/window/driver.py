@@ -1,13 +1,18 @@
 """Works the real window as a person does: events enter at the top-level window, and Qt routes them."""
 
+import os
+import tempfile
 import time
+from contextlib import contextmanager
+from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QLineEdit, QScrollArea, QStyle
+from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QScrollArea, QStyle
 
+from app.launch import start
 from app.state.edits import find
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -182,8 +187,6 @@ class Driver:
         return self._front()
 
     def choose_file(self, path):
-        from PySide6.QtWidgets import QFileDialog
-
         self.type(self.dialog(QFileDialog).findChild(QLineEdit, "fileNameEdit"), str(path), enter=False)
         if completions := QApplication.activePopupWidget():
             completions.close()
@@ -197,3 +200,20 @@ class Driver:
 
 def share_changed(before, after):
     return float((np.abs(before - after).max(-1) > 12).mean())
+
+
+@contextmanager
+def private_window(size=(1280, 720)):
+    """For scripts: the application in a home of its own, and a folder to write to."""
+    with tempfile.TemporaryDirectory() as home:
+        os.environ.update(
+            {f"XDG_{name}_HOME": f"{home}/{name}" for name in ("CONFIG", "DATA", "STATE", "CACHE")}
+        )
+        _, window = start(None)
+        window.resize(*size)
+        driver = Driver(window)
+        try:
+            driver.settle()
+            yield driver, Path(home)
+        finally:
+            window.close_without_asking()

@@ -1,0 +1,137 @@
+"""Launch time, and how long the GUI thread is held. Run it on an idle machine, with a display.
+
+xvfb-run -a -s "-screen 0 1920x1200x24" python -m benchmarks.window [--launches 5] [--rounds 5]
+
+A timer ticks every millisecond on the GUI thread; a hold is the gap between two ticks. The work is done once
+behind the plan, which shows what the engine and files cost, and once in 3D, which adds drawing.
+"""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from statistics import median
+
+import typer
+from PySide6.QtCore import Qt, QTimer
+
+from app.studio import designing, editing
+from app.studio.darkroom import Darkroom
+from app.studio.exporting import Export, export_steps
+from tests.app.window.driver import Driver, pause, private_window
+
+LONGEST_HOLD_MS = 50
+LAUNCH = """
+import app.cli
+from PySide6.QtCore import QEventLoop
+from app.launch import start
+application, window = start(None)
+def wait(condition):
+    while not condition():
+        application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+wait(window.windowHandle().isExposed)
+print(flush=True)
+wait(lambda: window.studio.state.look and window.canvas.viewport)
+window.canvas.viewport.plotter.repaint()
+print(flush=True)
+window.close()
+"""
+
+
+def verdict(value: float, target: float) -> str:
+    return f"target {target:g}: {'met' if value <= target else 'MISSED'}"
+
+
+def launch_seconds() -> list[float]:
+    with tempfile.TemporaryDirectory() as home:
+        variables = os.environ | {f"XDG_{name}_HOME": home for name in ("CONFIG", "DATA", "STATE")}
+        started = time.perf_counter()
+        with subprocess.Popen(
+            [sys.executable, "-c", LAUNCH], stdout=subprocess.PIPE, env=variables
+        ) as process:
+            return [time.perf_counter() - started for _ in process.stdout or ()]
+
+
+def holds(user: Driver, work: Callable[[], object]) -> list[float]:
+    """Milliseconds between ticks, from the start of `work` until the window is at rest."""
+    ticks = [time.perf_counter()]
+    timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    work()
+    user.rest()
+    timer.stop()
+    return [1000 * (later - earlier) for earlier, later in zip(ticks, ticks[1:], strict=False)]  # noqa: RUF007
+
+
+def kinds_of_work(user: Driver, folder: Path) -> dict[str, Callable[[], object]]:
+    studio, window = user.studio, user.window
+
+    def sweep(command: Callable[[float], object]) -> None:
+        for step in range(1, 10):
+            command(step / 10)
+            pause(30)
+        studio.end_gesture()
+
+    def blend() -> None:
+        for slot in range(2):
+            designing.generate(studio)
+            user.settle()
+            designing.pin(studio, slot, studio.draft)
+            pause(1)
+        sweep(lambda share: designing.browse(studio, (share, 0.0)))
+
+    def drag() -> None:
+        editing.select(studio, user.scene.pieces[0].name)
+        pause(1)
+        sweep(lambda _: editing.nudge(studio, (0.03, 0.03)))
+
+    def export(name: str, count: int | None = None) -> None:
+        order = Export(folder / name, count)
+        studio.engine.submit("export", export_steps(order, studio.draft, studio.workshop, Darkroom(())))
+
+    return {
+        "new room and its gallery": window.files.new,
+        "generate": partial(designing.generate, studio),
+        "drag λ": partial(sweep, lambda share: designing.set_collision_weight(studio, 10 * share)),
+        "pin and scrub": blend,
+        "drag a piece": drag,
+        "save": partial(window.files.save, folder / "room.json"),
+        "open": partial(window.files.open, folder / "room.json"),
+        "export GLB": partial(export, "room.glb"),
+        "export 5 OBJs": partial(export, "room.obj", 5),
+    }
+
+
+def main(launches: int = 5, rounds: int = 5) -> None:
+    times = list(zip(*(launch_seconds() for _ in range(launches)), strict=True))
+    for name, seconds, target in zip(("a window", "a furnished room"), times, (1.5, 5), strict=False):
+        print(f"launch to {name:17} median {median(seconds):.2f} s; {verdict(median(seconds), target)}")
+    with private_window() as (user, folder):
+        for viewpoint in ("plan", "orbit") if rounds else ():
+            user.studio.document.update(viewpoint=viewpoint)
+            user.rest()
+            print("\nLongest hold,", "behind the plan" if viewpoint == "plan" else "with 3D drawing")
+            work = kinds_of_work(user, folder)
+            longest = zip(
+                *([max(holds(user, each)) for each in work.values()] for _ in range(rounds)), strict=True
+            )
+            for name, gaps in zip(work, longest, strict=True):
+                judged = verdict(max(gaps), LONGEST_HOLD_MS) if viewpoint == "plan" else ""
+                print(f"  {name:26} median {median(gaps):4.0f} ms, worst {max(gaps):4.0f} ms  {judged}")
+        if rounds:
+            viewport, started = user.viewport, time.perf_counter()
+            for _ in range(20):
+                viewport.hurry()
+                viewport.aim(viewport.orbit.turned(3, 0))
+                viewport.plotter.repaint()
+                pause(0)
+            print(f"\norbiting: {20 / (time.perf_counter() - started):.0f} frames a second")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -1,0 +1,80 @@
+"""Takes the screenshots in docs/images by working the real window.
+
+xvfb-run -a -s "-screen 0 1920x1200x24" python -m benchmarks.window_pictures [--seed 0] [--out docs/images]
+"""
+
+from pathlib import Path
+
+import typer
+from PIL import Image, ImageQt
+from PySide6.QtWidgets import QWidget
+
+from app.ui.export_dialog import ExportDialog
+from tests.app.window.driver import pause, private_window
+
+
+def main(seed: int = 0, out: Path = Path("docs/images")) -> None:
+    out.mkdir(parents=True, exist_ok=True)
+    with private_window((1440, 860)) as (user, _):
+        window = user.window
+
+        def shoot(name: str, widget: QWidget = window) -> None:
+            user.rest()
+            pause(400)  # for the anti-aliased frame
+            picture: Image.Image = ImageQt.fromqpixmap(widget.grab()).convert("RGB")
+            picture.save(out / name, quality=88, subsampling=0, optimize=True)
+
+        def start_from(number: int) -> None:
+            user.type(window.design_panel.seed, str(number))
+            user.leave_fields()
+            user.settle()
+
+        start_from(seed)
+        user.press("P")
+        user.press("G")
+        user.settle()
+        user.press("P")
+        user.click(window.blend_panel.pins[0])
+        user.settle()
+        user.select(user.first("bed").name)
+        user.hover(window.toolbar)
+        user.hover(window.status)
+        shoot("window.png")
+
+        window.resize(1280, 720)
+        user.press("Esc")
+        scrubber = window.blend_panel.scrubber
+        user.click(scrubber, scrubber.spot((0.4, 0)))
+        window.commands["dark"].trigger()
+        user.press("4")
+        user.click(window.volume_panel.camera)
+        shoot("guide-volume.jpg")
+
+        window.commands["light"].trigger()
+        user.press("1")
+        user.press("6")
+        user.type(window.room_panel.sides[0], "5.2")
+        user.type(window.room_panel.sides[1], "4.2")
+        user.click(window.room_panel.shapes["l_shape"])
+        plan = window.canvas.plan
+        for kind, point in (("window", (0, 2.1)), ("door", (4.5, 0))):
+            user.click(window.room_panel.tools[kind])
+            user.click(plan, plan.paper.at(point))
+        start_from(seed)
+        shoot("guide-plan.jpg")
+
+        user.press("7")
+        user.select(user.first("bed").name)
+        user.press("L")
+        shoot("guide-inside.jpg")
+
+        user.press("Ctrl+E")
+        dialog = user.dialog(ExportDialog)
+        user.type(dialog.path, "bedroom.glb", enter=False)
+        user.click(dialog.scope.buttons["batch"])
+        shoot("guide-export.png", dialog)
+        dialog.reject()
+
+
+if __name__ == "__main__":
+    typer.run(main)

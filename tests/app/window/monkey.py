@@ -1,0 +1,197 @@
+"""Seeded random actions in the real window, and what must be true whenever it comes to rest."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF
+from PySide6.QtWidgets import QApplication
+
+from app.state import outline
+from app.state.edits import title_of
+from app.studio import designing, editing
+from engine.mesh import placement
+from engine.wishes import Wish
+from tests.app.window.driver import LEFT, RIGHT, pause
+
+KEYS = "G G G M T Shift+T P P F L L R Shift+R [ Ctrl+D Del Left Up 0 1 1 2 3 4 5 5 6 7 Esc".split()  # noqa: SIM905
+FIXED_ACTORS = 2  # the voxels and the brackets
+
+
+class Monkey:
+    def __init__(self, user, seed, folder: Path):
+        self.user, self.window, self.studio = user, user.window, user.studio
+        self.random, self.file = random.Random(seed), folder / "monkey.json"
+        self.while_busy = 0
+        self._weights = {
+            self.key: 30,
+            self.undo_or_redo: 10,
+            self.select: 8,
+            self.drag_in_view: 6,
+            self.drag_on_plan: 8,
+            self.add_opening: 2,
+            self.resize_room: 3,
+            self.slide_lambda: 5,
+            self.scrub: 7,
+            self.choose_tile: 6,
+            self.swap: 4,
+            self.add_piece: 2,
+            self.wish: 1,
+            self.choose: 3,
+            self.volume_option: 3,
+            self.file_work: 2,
+        }
+
+    def act(self):
+        """One action. Most are made at once, so that they overtake the engine."""
+        self.while_busy += self.studio.state.working
+        self.random.choices(list(self._weights), list(self._weights.values()))[0]()
+        if popup := QApplication.activePopupWidget():
+            popup.close()
+        if self.random.random() < 0.3:
+            self.user.settle()
+            check_screen(self.user)
+        else:
+            pause(self.random.choice((0, 0, 10, 40)))
+
+    def _spot(self, widget):
+        return QPoint(
+            self.random.randrange(5, widget.width() - 5), self.random.randrange(5, widget.height() - 5)
+        )
+
+    def _click_any_row(self, view):
+        if view.isVisible() and view.count():
+            self.user.click_row(view, self.random.randrange(view.count()))
+
+    def key(self):
+        self.user.leave_fields()
+        self.user.press(self.random.choice(KEYS))
+
+    def undo_or_redo(self):
+        self.user.leave_fields()
+        for _ in range(self.random.randint(1, 3)):
+            self.user.press(self.random.choice(("Ctrl+Z", "Ctrl+Z", "Ctrl+Y")))
+
+    def select(self):
+        self.user.click(self.window.inspectors.buttons["pieces"])
+        self._click_any_row(self.window.pieces_panel.list)
+
+    def drag_in_view(self):
+        if (view := self.user.viewport).isVisible():
+            start = view.rect().center() + (self._spot(view) - view.rect().center()) / 3
+            self.user.drag(
+                view, start, self._spot(view), button=self.random.choice((LEFT, LEFT, RIGHT)), steps=2
+            )
+
+    def _plan_and_point(self):
+        plan = self.window.canvas.plan if self.window.canvas.plan.isVisible() else self.window.room_panel.plan
+        wall = self.random.choice(self.studio.draft.request.room.walls)
+        return plan, plan.paper.at(
+            wall.point(wall.length * self.random.choice((0, 0.3, 0.5)), self.random.choice((0, 0, 0.6)))
+        )
+
+    def drag_on_plan(self):
+        plan, start = self._plan_and_point()
+        self.user.drag(plan, start, start + QPointF(*(self.random.uniform(-25, 25) for _ in "xy")), steps=3)
+
+    def add_opening(self):
+        self.user.click(self.window.room_panel.tools[self.random.choice(list(outline.OPENING_SIZES))])
+        self.user.click(*self._plan_and_point())
+        self.user.press("Esc")
+
+    def resize_room(self):
+        panel = self.window.room_panel
+        if self.random.random() < 0.4:
+            self.user.click(self.random.choice(list(panel.shapes.values())))
+        else:
+            self.user.type(
+                self.random.choice(panel.sides),
+                self.random.choice(("3.4", "4,6", "380 cm", "12' 6", "5", "1.5", "abc")),
+            )
+
+    def slide_lambda(self):
+        self.user.slide(self.window.design_panel.weight, self.random.random())
+
+    def scrub(self):
+        panel = self.window.blend_panel
+        for pin, pinned in zip(panel.pins[:2], self.studio.draft.pins, strict=False):
+            if not pinned:
+                self.user.click(pin)
+                return
+        self.user.drag(
+            panel.scrubber, self._spot(panel.scrubber), self._spot(panel.scrubber), each=lambda: pause(5)
+        )
+        if self.random.random() < 0.3:
+            self.user.click(panel.keep)
+
+    def choose_tile(self):
+        strip = self.window.gallery_strip
+        if self.random.random() < 0.4:
+            self.user.click(self.random.choice(list(strip.tabs.buttons.values())))
+        self._click_any_row(strip.tiles)
+
+    def swap(self):
+        self._click_any_row(self.window.pieces_panel.alternatives)
+
+    def add_piece(self):
+        editing.add(self.studio, self.random.choice(list(self.studio.state.inventory.entries.values())))
+
+    def wish(self):
+        name = self.random.choice(self.studio.state.inventory.wish_names[self.studio.draft.request.room.type])
+        designing.set_wish(self.studio, name, self.random.choice((Wish(name), Wish.forbid(name), None)))
+
+    def choose(self):
+        self.random.choice((self.window.room_panel.type, self.window.design_panel.style_choice)).setFocus()
+        self.user.press(self.random.choice(("Up", "Down")))
+
+    def volume_option(self):
+        panel = self.window.volume_panel
+        self.user.click(self.window.inspectors.buttons["volume"])
+        options = [
+            panel.camera,
+            panel.specks,
+            *panel.colouring.buttons.values(),
+            *panel.legend.boxes.values(),
+        ]
+        self.user.click(self.random.choice(options))
+
+    def file_work(self):
+        chance = self.random.random()
+        if chance < 0.4 or not self.file.exists():
+            self.window.files.save(self.file)
+        elif chance < 0.6:
+            self.window.files.open(self.file)
+        else:
+            self.window.files.new()
+
+
+def check_screen(user):
+    """Everything on screen belongs to the latest request, and nothing is left over from earlier ones."""
+    state, viewport = user.state, user.viewport
+    draft, scene = state.draft, state.draft.scene
+    request = draft.request
+    assert not draft.orders
+    assert state.look.scene is scene
+    assert (scene.room.type, scene.room.outline, scene.room.height) == (
+        request.room.type,
+        request.room.outline,
+        request.room.height,
+    )
+    assert set(request.room.openings or ()) <= set(scene.room.openings or ())
+    assert request.style in (None, scene.style)
+    if draft.has_volume and not draft.problem and not draft.design.notes:
+        assert scene.recipe.collision_weight == request.collision_weight
+        assert scene.recipe.seed in (None, request.seed)
+
+    pieces = user.window.pieces_panel.list
+    assert [pieces.item(row).text() for row in range(pieces.count())] == [
+        title_of(piece) for piece in scene.pieces
+    ]
+    if state.viewpoint == "plan":
+        return
+    drawn = {node.name: node for node in viewport.nodes if node.role == "piece"}
+    assert list(drawn) == ([] if state.content == "volume" else [piece.name for piece in scene.pieces])
+    for piece in scene.pieces if drawn else ():
+        assert np.allclose(drawn[piece.name].matrix, placement(piece.position, piece.yaw))
+    actors = viewport.stage.renderer.GetViewProps().GetNumberOfItems()
+    assert actors <= FIXED_ACTORS + sum(len(node.parts) for node in viewport.nodes)

@@ -1,0 +1,12 @@
+"""A short run; `python -m benchmarks.window_soak` makes 2,000 actions and watches memory."""
+
+from tests.app.window.monkey import Monkey, check_screen
+
+
+def test_random_actions_leave_nothing_stale(user, tmp_path):
+    monkey = Monkey(user, 0, tmp_path)
+    for _ in range(80):
+        monkey.act()
+    user.settle()
+    check_screen(user)
+    assert monkey.while_busy > 5
