@@ -15,7 +15,7 @@ from engine.labels import room_rule, rule_for
 from engine.scene import Draw, Scene
 from engine.search import terms
 from engine.search.drawing import Canvas
-from engine.search.verdict import Verdict, complete_count, judge
+from engine.search.verdict import Verdict, complete_count, judge, missed_names
 from engine.tables import RoomType, plain_name, room_types
 from engine.volume import Volume
 from engine.wishes import Wish, kind_name
@@ -77,6 +77,9 @@ class RequestGoal:
 
         units = [cells[plain_name(label)][1] for label in self._classes]
         self._terms: list[terms.Term] = [terms.tidiness, terms.fullness(canvas, units, complete_count(room))]
+        for label, weight in missed_names(room.type, self.wishes).items():
+            if label in self._classes and not Wish(label).count(kept):
+                self._terms.append(terms.some(self._classes.index(label) + 1, cells[label][1] / 2, weight))
         self._terms += [terms.around(piece, canvas) for piece in kept]
         if room.doors:
             self._terms.append(terms.clear_doors(canvas))
@@ -101,6 +104,8 @@ class RequestGoal:
             if wish.least > self._kept[wish]:
                 area = unit * (wish.least - 0.5) * pressure**0.5
                 found.append(terms.at_least(channel, area, wish.least**0.5 * 2 * pressure))
+                if wish.least > 1:
+                    found.append(terms.apart(channel, wish.least, 3 * pressure))
             # A volume knows no kinds, so "no wardrobe" is left to the furnishing.
             if wish.most is not None and wish.name == label and not self._kept[wish]:
                 found.append(terms.at_most(channel, unit * wish.most, unit, 2 * pressure))

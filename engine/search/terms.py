@@ -104,6 +104,16 @@ def at_least(channel: int, area: float, weight: float) -> Term:
     return lambda drawn: weight * (np.log(area) - drawn.areas[:, channel - 1].clamp_min(1e-6).log()).relu()
 
 
+def apart(channel: int, count: int, weight: float) -> Term:
+    """Separate blobs: by area alone, one wide picture would do for two."""
+    return lambda drawn: weight * (count - drawn.blobs[:, channel - 1]).relu() / count
+
+
+def some(channel: int, area: float, weight: float) -> Term:
+    """A liking for a class, which costs no more than `weight` to go without."""
+    return lambda drawn: weight * (1 - drawn.areas[:, channel - 1] / area).relu()
+
+
 def at_most(channel: int, area: float, unit: float, weight: float) -> Term:
     return lambda drawn: weight * ((drawn.areas[:, channel - 1] - area).relu() / unit * 2).log1p()
 

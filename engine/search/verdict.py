@@ -65,13 +65,17 @@ def bareness(scene: Scene) -> float:
     return too_few + max(0.0, 1 - covered / aim["covered"]) / 2
 
 
+def missed_names(room_type: str, wishes: Sequence[Wish]) -> dict[str, float]:
+    """What such a room is expected to have, unless a wish speaks of it, with the blemish of having none."""
+    expected = read_table("search").get(room_type, {}).get("missed", {})
+    return {name: cost for name, cost in expected.items() if all(wish.name != name for wish in wishes)}
+
+
 def oddness(scene: Scene, wishes: Sequence[Wish]) -> float:
     """Nowhere for clothes, two televisions, a table with one chair: unless that was the wish."""
     aim, wished = read_table("search").get(scene.room.type, {}), {wish.name for wish in wishes}
     found = Counter(name for piece in scene.pieces for name in names_of(piece))
-    missed = sum(
-        cost for name, cost in aim.get("missed", {}).items() if not found[name] and name not in wished
-    )
+    missed = sum(cost for name, cost in missed_names(scene.room.type, wishes).items() if not found[name])
     extra = sum(
         max(found[name] - most, 0) for name, most in aim.get("usual", {}).items() if name not in wished
     )
@@ -102,9 +106,9 @@ def explain_failure(verdicts: Sequence[Verdict], kept: bool) -> str:
         pieces = sound[0].design.scene.pieces
         if never:
             wishes = " or ".join(f"{wish} (the closest has {wish.count(pieces)})" for wish in never)
-            return f"Could not meet the wish for {wishes}: {tried} of this room{around} allows it."
+            return f"Could not meet the wish for {wishes}: {tried}{around} does."
         wishes = " and ".join(dict.fromkeys(str(wish) for verdict in sound for wish in verdict.unmet))
-        return f"Could not meet the wishes for {wishes} together: {tried} of this room{around} allows it."
+        return f"Could not meet the wishes for {wishes} together: {tried}{around} does."
     # The commonest fault says more about the room than the closest layout's does.
     messages = Counter(fault.message for verdict in verdicts for fault in verdict.faults)
     fault = max(verdicts[0].faults, key=lambda fault: messages[fault.message])
