@@ -92,7 +92,7 @@ def generate(
     )
     processes = min(total, processes or min(_cores(), MOST_DEFAULT_PROCESSES, total // SCENES_A_PROCESS))
     if processes > 1:
-        outcomes = _in_processes(jobs, output, setup, processes)
+        outcomes = _with_workers(jobs, output, setup, designer, processes - 1)
     else:
         outcomes = (_write(job, output, designer) for job in jobs)
 
@@ -142,14 +142,19 @@ def _write(job: Job, output: Output, designer: Designer) -> Outcome:
     return stem, None
 
 
-def _in_processes(jobs: Iterable[Job], output: Output, setup: Setup, processes: int) -> Iterator[Outcome]:
-    """Outcomes in order, with only a few jobs queued at a time."""
-    pool = ProcessPoolExecutor(processes, multiprocessing.get_context("spawn"), follow_parent)
+def _with_workers(
+    jobs: Iterable[Job], output: Output, setup: Setup, designer: Designer, workers: int
+) -> Iterator[Outcome]:
+    """Keep a few jobs queued for each worker, and do the others here."""
+    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), follow_parent)
     queued: deque[Future[Outcome]] = deque()
     try:
         for job in jobs:
-            queued.append(pool.submit(_write_in_worker, job, output, setup))
-            if len(queued) > 16 * processes:
+            if len(queued) < 4 * workers:
+                queued.append(pool.submit(_write_in_worker, job, output, setup))
+            else:
+                yield _write(job, output, designer)
+            while queued and queued[0].done():
                 yield queued.popleft().result()
         while queued:
             yield queued.popleft().result()

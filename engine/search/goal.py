@@ -75,8 +75,11 @@ class RequestGoal:
         self._kept = {wish: wish.count(kept) for wish in self._needs}
         self._pressure = dict.fromkeys(self._needs, 1.0)
 
-        units = [cells[plain_name(label)][1] for label in self._classes]
-        self._terms: list[terms.Term] = [terms.tidiness, terms.fullness(canvas, units, complete_count(room))]
+        self._units = torch.tensor(
+            [cells[plain_name(c)][1] for c in self._classes], device=canvas.model.device
+        )
+        self._kept_labels = {piece.label for piece in kept}
+        self._terms: list[terms.Term] = [terms.tidiness, terms.fullness(self._units, complete_count(room))]
         for label, weight in missed_names(room.type, self.wishes).items():
             if label in self._classes and not Wish(label).count(kept):
                 self._terms.append(terms.some(self._classes.index(label) + 1, cells[label][1] / 2, weight))
@@ -92,6 +95,17 @@ class RequestGoal:
                 self._terms.append(
                     terms.nowhere_else(wish.name, [p for p in kept if p.label == wish.name], canvas)
                 )
+
+    def lean_towards(self, first: terms.Drawn) -> None:
+        """Like the inventory of the series' first volume, in the classes that nothing else speaks of.
+
+        That volume is an unranked sample, so over many seeds each class stays about as common as the model
+        draws it. Otherwise those that are hard to draw tidily, such as desks, would all but vanish, and
+        every seed would list the same furniture.
+        """
+        asked = {self._cells[wish.name][0] for wish in self._needs} | self._kept_labels
+        free = [label not in asked for label in self._classes]
+        self._terms.append(terms.inventory(first, self._units, self._units.new_tensor(free)))
 
     def cost(self, drawn: terms.Drawn) -> Tensor:
         return torch.stack([term(drawn) for term in self._terms + self._counting_terms()]).sum(0)

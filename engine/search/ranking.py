@@ -31,7 +31,7 @@ class Round:
 
 # The budget counts work, not seconds, so that a slow machine gives the same room as a fast one.
 ROUNDS = (
-    Round(samples=16, refined=0, steps=0, furnished=4, content=0.7),
+    Round(samples=16, refined=0, steps=0, furnished=4, content=0.9),
     Round(samples=16, refined=0, steps=0, furnished=4, content=1.5),
     Round(samples=16, refined=4, steps=6, furnished=5, content=3.0),
     Round(samples=32, refined=4, steps=10, furnished=8, content=8.0),
@@ -44,6 +44,8 @@ FIRST_STEP, LAST_STEP = 0.3, 0.1  # of each latent number, on average
 
 
 class Goal(Protocol):
+    def lean_towards(self, first: Drawn) -> None: ...
+
     def cost(self, drawn: Drawn) -> Tensor: ...
 
     def judge(self, draw: Draw, volume: Volume) -> Verdict: ...
@@ -77,7 +79,8 @@ def search(
         pool: list[Scored] = []
         for start in range(0, stage.samples, BATCH):
             go_on()
-            pool += _score(list(islice(series, min(BATCH, stage.samples - start))), canvas, goal)
+            first = not (ranked or pool)
+            pool += _score(list(islice(series, min(BATCH, stage.samples - start))), canvas, goal, first)
         pool.sort(key=lambda row: row.cost)
         if stage.refined:
             pool[: stage.refined] = _refine(pool[: stage.refined], canvas, goal, stage.steps, go_on)
@@ -95,8 +98,10 @@ def search(
 
 
 @torch.no_grad()
-def _score(candidates: Sequence[Candidate], canvas: Canvas, goal: Goal) -> list[Scored]:
+def _score(candidates: Sequence[Candidate], canvas: Canvas, goal: Goal, first: bool) -> list[Scored]:
     probabilities = canvas.probabilities([candidate.draw for candidate in candidates])
+    if first:
+        goal.lean_towards(Drawn(probabilities[:1]))
     costs = goal.cost(Drawn(probabilities)).tolist()
     return [
         Scored(c, cost + c.handicap, p) for c, cost, p in zip(candidates, costs, probabilities, strict=True)

@@ -49,6 +49,10 @@ class Drawn:
         squares = torch.minimum(along_x[..., 1:], along_x[..., :-1])
         return self.areas - along_x.sum((2, 3)) - along_y.sum((2, 3)) + squares.sum((2, 3))
 
+    def pieces(self, units: Tensor) -> Tensor:
+        """[B, C]: about how many pieces it will give, if one covers `units` [C] cells. A speck is none."""
+        return torch.minimum(self.blobs, 1.3 * self.areas / units).relu()
+
     def within(self, voxels: Tensor) -> Tensor:
         """[B, N, 1 + C]: each channel's probability at the N `voxels` [N, 3]."""
         x, y, z = voxels.unbind(1)
@@ -88,13 +92,28 @@ def tidiness(drawn: Drawn) -> Tensor:
     return (doubt + dents) * 0.75 / drawn.areas.sum(1).clamp_min(1).sqrt()
 
 
-def fullness(canvas: Canvas, piece_areas: Sequence[float], aim: float | None) -> Term:
+def fullness(units: Tensor, aim: float | None) -> Term:
     """A reward for pieces, which fades beyond `aim` so that no room is crammed."""
-    units = _tensor(piece_areas, canvas)
 
     def cost(drawn: Drawn) -> Tensor:
-        pieces = torch.minimum(drawn.blobs, 1.3 * drawn.areas / units).sum(1)  # a speck is no piece
+        pieces = drawn.pieces(units).sum(1)
         return 6 * functional.softplus(1.1 * aim - pieces) / aim if aim else -0.15 * pieces
+
+    return cost
+
+
+def inventory(model: Drawn, units: Tensor, weights: Tensor) -> Term:
+    """Other numbers of pieces than one `model` volume has. The first piece counts most, and so does a lack."""
+
+    def amounts(drawn: Drawn) -> Tensor:
+        pieces = drawn.pieces(units)
+        return (2 * pieces - 0.5).clamp(0, 1) + 0.4 * (pieces - 1).clamp(0, 3)
+
+    wanted = amounts(model)
+
+    def cost(drawn: Drawn) -> Tensor:
+        more = amounts(drawn) - wanted
+        return (0.8 * more.relu() + 2 * (-more).relu()) @ weights
 
     return cost
 

@@ -42,8 +42,8 @@ def test_a_rectangle_as_people_type_it(run):
 
 
 def test_a_scene_depends_on_its_seed_not_on_its_batch_or_process(run):
-    assert run("generate --count 4 --jobs 2 --out batch") == run("generate --seed 3 --out alone") == (0, [])
-    assert len(names("batch")) == 4
+    assert run("generate --count 6 --jobs 2 --out batch") == run("generate --seed 3 --out alone") == (0, [])
+    assert len(names("batch")) == 6
     assert Path("batch/bedroom-3.json").read_bytes() == Path("alone/bedroom-3.json").read_bytes()
 
 

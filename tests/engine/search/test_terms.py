@@ -56,8 +56,8 @@ def test_a_kept_piece_is_best_drawn_where_it_stands(canvas):
     assert costs(terms.nowhere_else("bed", [BED], canvas), (BED,), (moved(BED, 3.2, 1.0),))[1] > 4
 
 
-def test_a_fuller_room_is_never_worse_for_being_fuller(canvas):
-    fullness = terms.fullness(canvas, [10.0] * 9, 9)
+def test_a_fuller_room_is_never_worse_for_being_fuller():
+    fullness = terms.fullness(torch.full((9,), 10.0), 9)
     bare, full = costs(
         lambda drawn: fullness(drawn) + terms.tidiness(drawn), (BED,), (BED, WARDROBE, CURTAIN)
     )
@@ -74,3 +74,18 @@ def test_a_view_agrees_best_with_its_own_room(canvas, size):
     same, shifted, without = costs(term, (BED, CURTAIN), (moved(BED, 2.6, 2.6), CURTAIN), (CURTAIN,))
     assert same < 1
     assert same + 1 < shifted < without
+
+
+def test_pieces_are_counted_by_patches_not_by_area():
+    wide, two = (replace(WARDROBE, size=(2.4, 0.6, 2.2)),), (WARDROBE, moved(WARDROBE, 1.0, 3.3))
+    assert costs(terms.apart(1, 2, 1.0), wide, two) == [0.5, 0]
+
+
+def test_the_first_volumes_inventory_is_liked_and_a_lack_costs_most():
+    def like_the_first(drawn):
+        first = terms.Drawn(drawn.probabilities[:1])
+        return terms.inventory(first, torch.full((9,), 6.0), torch.ones(9))(drawn)
+
+    rooms = (BED, WARDROBE), (BED, moved(WARDROBE, 1.8, 0.3)), (BED, WARDROBE, CURTAIN), (BED,)
+    first, same, more, fewer = costs(like_the_first, *rooms)
+    assert first == same == 0 < more < fewer
