@@ -56,7 +56,8 @@ def on_open_floor(site: Site, job: Job, option: Option) -> Iterator[Placed]:
     if entry.made_to_measure:
         width = clamp(job.extent_across(yaw), depth, rule.length[1])
     centre = _lined_up(site, job, option)
-    for scale, roomy in ((1.0, True), (SQUEEZE, True), (SQUEEZE, False)):
+    # A chair at no table is better left out than wedged in.
+    for scale, roomy in ((1.0, True), (SQUEEZE, True), (SQUEEZE, False))[: 2 if rule.sits_at else 3]:
         size = (width * scale, depth * scale, height)
         for aside in (0.0, 0.15, -0.15, 0.35, -0.35):
             spots = []

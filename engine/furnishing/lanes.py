@@ -65,7 +65,13 @@ def lane(
                 firm.append((span[0] - apart, span[1] + apart))
             elif roomy and rule.clearance and piece.label not in rule.needs:
                 loose += filter(None, [span_within(other.corners, line, depth, depth + rule.clearance)])
-        if roomy and other.rule.clearance and piece.bottom < 0.1 and other.wall is not line:
+        if (
+            roomy
+            and other.rule.clearance
+            and piece.bottom < 0.1
+            and other.wall is not line
+            and not other.host
+        ):
             loose += filter(None, [span_within(other.front_zone, line, EDGE, depth - EDGE)])
     if whole is None:
         whole = (gap, line.length - gap)
@@ -88,7 +94,7 @@ def _openings_across(
         rise = (min(top, window.top) - max(bottom, window.bottom)) / (window.top - window.bottom)
         if own := sill_span(window, line):
             hung = bottom > 0.1 and rise > -0.02
-            if hung or rise > TALL or (roomy and rule.headroom):
+            if hung or rise > TALL or (roomy and (rule.headroom or rise > TALL * 0.7)):
                 yield own[0] - FRAME, own[1] + FRAME
             elif rise > 0 and (may := (MOST_HIDDEN - 0.01) / rise * (own[1] - own[0])) < min(
                 width, own[1] - own[0]

@@ -64,7 +64,7 @@ def table_for(site: Site, job: Job) -> Placed | None:
                 j for j in site.waiting if j.rule.sits_at and distance_to_box(piece, j.instance.centre) < gap
             ]
             taken = len(rivals) + sum(other.host is host and not other.piece.bottom for other in site.placed)
-            reach = MOST_SHIFT if not taken else 0.45 if taken == 1 and piece.size[0] > 1.7 else 0.0
+            reach = MOST_SHIFT if not taken else 0.45 if taken == 1 and piece.size[0] > 1.9 else 0.0
         if gap < reach:
             found.append((gap, host))
     return min(found, key=lambda pair: pair[0])[1] if found else None
@@ -75,7 +75,7 @@ def seat_at(site: Site, job: Job, host: Placed) -> Placed | None:
     costs = kinship(site, job, "floor", host)
     costs += WRONG_KIND * ~stock.where(host.rule.seats, lambda entry, _: entry.kind in host.rule.seats)
     costs += 0.2 * ~stock.where(host.rule.seats[:1], lambda entry, _: entry.kind == host.rule.seats[0])
-    for side in _sides(host, here)[:3]:
+    for side in _sides(host, here):
         yaw = host.piece.yaw + 90 * side.index + 180
         options = ranked(job, costs, [(job.turn_of(yaw), 0.0, None, None)], FEW_SIZES)
         if seated := site.cheapest(options, partial(_drawn_up, site, job, side=side)):
@@ -103,12 +103,21 @@ def _places(site: Site, job: Job, side: Side) -> list[float]:
     ]
     sides = [_sides(host, chair)[0].index for chair in chairs]
     most = max(1, int((length - 0.1) / ELBOW_ROOM))
+    if _is_round(site, host):
+        return [0.0]
     count = min(most, max(1, sides.count(side.index), sides.count((side.index + 2) % 4)))
     pitch = min(max((length - 0.15) / count, ELBOW_ROOM), 0.8)
     across = side.locate(job.instance.centre[:2])[0]
     places = sorted(((i - (count - 1) / 2) * pitch for i in range(count)), key=lambda at: abs(at - across))
     play = max(length / 2 - 0.3, 0)
     return [*places, *dict.fromkeys(clamp(at, -play, play) for at in (across, -0.2, 0.2, -play, play))]
+
+
+def _is_round(site: Site, host: Placed) -> bool:
+    width, depth, _ = host.piece.size
+    return bool(
+        host.entry and abs(width - depth) < 0.1 and not site.catalogue.shapes([host.entry])[0][1, 1].any()
+    )
 
 
 def _drawn_up(site: Site, job: Job, option: Option, side: Side) -> Iterator[Placed]:
