@@ -169,7 +169,7 @@ class _Grid:
         if z0 and "surface" in rule.mounts and self.is_one_of(rule.stands_on, beneath).any():
             likely.append("surface")
         elif bottom < STANDS_BELOW and "floor" in rule.mounts:
-            return ("floor",)
+            return ("floor", "surface") if "surface" in rule.mounts else ("floor",)
         if z1 >= self.frame.shape[2] - 1 or (bottom >= OVERHEAD and not at_wall):
             likely.append("ceiling")
         if at_wall or rule.wall != "never":

@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import cycle, islice
 
+from shapely import contains_xy
+
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
 from engine.faults import own_faults
 from engine.furnishing.jobs import Job, Option
 from engine.labels import Rule, rule_for
-from engine.plan_geometry import boxes_meet, corners_of
+from engine.plan_geometry import boxes_meet, corners_of, distance_to_box
 from engine.relations import relations_of
 from engine.room import Opening, Point2, Point3, Room, Wall
 from engine.scene import Piece
@@ -18,6 +20,7 @@ from engine.scene import Piece
 STRETCH = 0.15  # the most that a model is stretched or squeezed along an axis
 SQUEEZE = 1 - STRETCH + 0.001  # a hair inside the limit, which rounding must not cross
 MOST_SHIFT = 1.3  # metres that a piece may be from its blob
+FOOTHOLD = 0.22
 FACET, BULGE = 0.9, 0.19  # the longest facet of a curve, and how far the curve may fall behind a chord
 
 # Costs, in voxels of Chamfer distance.
@@ -52,6 +55,26 @@ class Placed:
         x, y = self.piece.size[0] / 2 - 0.05, -self.piece.size[1] / 2
         far = y - self.rule.clearance
         return [self.piece.to_room(*corner) for corner in ((-x, far), (x, far), (x, y), (-x, y))]
+
+    @cached_property
+    def foothold(self) -> Point2 | None:
+        """A spot just before its front, without which it cannot be used."""
+        needs_one = (
+            self.rule.used and self.rule.clearance and not self.piece.bottom and not self.piece.footprint
+        )
+        return self.piece.to_room(0, -self.piece.size[1] / 2 - FOOTHOLD) if needs_one else None
+
+    def bars(self, other: "Placed") -> bool:
+        if (
+            other.foothold is None
+            or self.piece.bottom
+            or self.host is other
+            or self.piece.label in other.rule.needs
+        ):
+            return False
+        if distance_to_box(self.piece, other.foothold) > 0:
+            return False
+        return not self.piece.footprint or bool(contains_xy(self.piece.polygon, *other.foothold))
 
 
 def make_piece(entry: Entry, position: Point3, size: Point3, yaw: float, name: str = "") -> Piece:
@@ -125,6 +148,8 @@ class Site:
         """Whether it meets nothing but its host, has no fault of its own, and stands rightly to the rest."""
         piece = proposal.piece
         if any(other is not proposal.host and boxes_meet(piece, other.piece) for other in self.placed):
+            return False
+        if any(other.bars(proposal) or proposal.bars(other) for other in self.placed):
             return False
         if any(own_faults(piece, self.room)):
             return False

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from shapely import Point
 
 from benchmarks.known_furniture import is_recovered, meshes_intersect
 from engine.faults import find_faults, support_of
@@ -146,6 +147,14 @@ def test_room_is_made_for_a_door_where_every_wall_is_taken(furnished):
     scene, _ = furnished(room, ("bed", 5, 10, 0, 10, 0, 3), *walls)
     assert_good(scene)
     assert len(labelled(scene, "cabinet")) >= 2
+
+
+def test_no_chest_opens_against_the_side_of_a_bed(furnished):
+    scene, _ = furnished(
+        Room.rectangle("bedroom", 2.2, 3.6), ("bed", 0, 8, 0, 10, 0, 3), ("cabinet", 9, 11, 7, 11, 0, 4)
+    )
+    bed, chest = scene.pieces
+    assert not bed.polygon.contains(Point(chest.to_room(0, -chest.size[1] / 2 - 0.2)))
 
 
 def test_a_barred_way_is_opened(furnished):
