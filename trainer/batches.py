@@ -11,7 +11,7 @@ from engine.projection import Rays, transmittance
 from engine.volume import EMPTY
 from trainer.evidence import rays_aimed, recorded_evidence, seen_share
 from trainer.photography import trace_views
-from trainer.view_set import Views
+from trainer.view_set import Views, ViewSet
 
 
 @dataclass(frozen=True)
@@ -63,11 +63,9 @@ def mirrored(views: Views, flip: Tensor) -> Views:
 class Sampler:
     """Draws with replacement, so its only state is the random generator that it is given."""
 
-    def __init__(
-        self, views: Views, channels: int, device: torch.device, dtype: torch.dtype = torch.float32
-    ) -> None:
-        self.views, self.channels, self.device, self.dtype = views, channels, device, dtype
-        self.size_class = views.size_classes()
+    def __init__(self, view_set: ViewSet, device: torch.device, dtype: torch.dtype = torch.float32) -> None:
+        self.views, self.subject, self.device, self.dtype = view_set.training, view_set.subject, device, dtype
+        self.size_class = self.views.size_classes()
         self.members = self.size_class.argsort(stable=True).split(self.size_class.bincount().tolist())
 
     def draw(self, count: int, random: torch.Generator) -> Batch:
@@ -75,4 +73,5 @@ class Sampler:
         members = self.members[self.size_class[torch.randint(len(self.views), (), generator=random)]]
         views = self.views[members[torch.randint(len(members), (count,), generator=random)]].cropped()
         flip, hide = torch.rand(2, count, generator=random) < 0.5
-        return Batch(mirrored(views, flip).without_openings(hide).to(self.device), self.channels, self.dtype)
+        views = (views if self.subject.handed else mirrored(views, flip)).without_openings(hide)
+        return Batch(views.to(self.device), 1 + len(self.subject.classes), self.dtype)

@@ -10,8 +10,10 @@ from engine.generator import Generator
 from trainer import losses
 from trainer.batches import Batch
 from trainer.discriminator import Discriminator
+from trainer.essentials import Essentials
 from trainer.optimiser import Optimiser
 from trainer.settings import Settings
+from trainer.view_set import ViewSet
 
 R1_EVERY, PENALTY_EVERY = 8, 4
 R1_RANGE = (1e-3, 100.0)
@@ -27,9 +29,10 @@ def quick_dtype(device: torch.device) -> torch.dtype:
 
 
 class Learner(nn.Module):
-    def __init__(self, class_count: int, settings: Settings, device: torch.device) -> None:
+    def __init__(self, views: ViewSet, settings: Settings, device: torch.device) -> None:
         super().__init__()
         self.settings, self.device, self.dtype = settings, device, quick_dtype(device)
+        self.essentials, class_count = Essentials.of(views, device), len(views.subject.classes)
         with torch.random.fork_rng([]):
             torch.manual_seed(settings.seed)
             self.generator = Generator(class_count, settings.architecture)
@@ -87,6 +90,7 @@ class Learner(nn.Module):
             (slope,) = torch.autograd.grad((real_scores * weights).sum(), real, create_graph=True)
             discriminator_loss += R1_EVERY * self.r1_weight / 2 * (slope * slope).sum().float() / count
         generator_loss = (functional.softplus(-generated_scores) * weights).sum() / count
+        generator_loss += settings.essentials * self.essentials.shortfall(probabilities, batch.features[:, 0])
         if step % PENALTY_EVERY == 1:
             some = slice(0, max(1, count // 2))
             volumes = logits[:, :, some], probabilities[:, :, some]

@@ -57,12 +57,12 @@ def train(
     folder: Path, views: ViewSet, state: RunState, device: torch.device, listener: Listener = lambda *_: None
 ) -> None:
     """Train to the end of the run. `listener` hears of each step, with figures when it was a tick."""
-    settings, class_count = state.settings, len(views.subject.classes)
-    learner = Learner(class_count, settings, device)
+    settings = state.settings
+    learner = Learner(views, settings, device)
     random = torch.Generator().manual_seed(settings.seed)
     if state.step:
         restore(folder / CHECKPOINT, learner, random)
-    sampler = Sampler(views.training, 1 + class_count, device, learner.dtype)
+    sampler = Sampler(views, device, learner.dtype)
     started = time.monotonic() - state.seconds
 
     with closing(Monitor(folder, views, state.step)) as monitor:

@@ -23,6 +23,7 @@ class Settings:
     logit_cap: float = 0.01
     smoothness: float = 1e-4
     squareness: float = 6e-4
+    essentials: float = 0.2
     average_steps: int = 300  # the saved model is a moving average of the generator
 
     steps_a_tick: int = 500  # each tick measures, previews and writes a checkpoint

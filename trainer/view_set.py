@@ -32,6 +32,7 @@ class Subject:
     sides: tuple[float, float]
     heights: tuple[float, float]
     source: str
+    handed: bool = False  # its rooms are all of one hand, and training does not mirror them
 
 
 @dataclass(frozen=True)
@@ -84,7 +85,7 @@ class ViewSet:
     held_out: Views  # of other rooms than the training views
 
     def fingerprint(self) -> str:
-        digest = hashlib.sha256(repr(self.subject).encode())
+        digest = hashlib.sha256(repr(self.subject).replace(", handed=False", "").encode())
         for tensor in vars(self.training).values():
             digest.update(tensor.contiguous().numpy().data)
         return digest.hexdigest()[:16]

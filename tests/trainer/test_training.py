@@ -80,8 +80,8 @@ def test_a_run_on_the_gpu_goes_on_on_the_cpu(view_set, tmp_path):
 
 
 def test_both_stages_learn(view_set):
-    learner, random = Learner(9, TINY, CPU), torch.Generator().manual_seed(0)
-    batch = Sampler(view_set.training, 10, CPU, learner.dtype).draw(4, random)
+    learner, random = Learner(view_set, TINY, CPU), torch.Generator().manual_seed(0)
+    batch = Sampler(view_set, CPU, learner.dtype).draw(4, random)
     noise = torch.randn(4, 8, generator=random)
     errors = [learner.reconstruct(batch, noise, 50, 0.5)["reconstruction"] for _ in range(25)]
     assert errors[-1] < 0.6 * errors[0]

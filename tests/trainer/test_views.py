@@ -58,7 +58,7 @@ def test_a_perfect_generator_leaves_the_same_evidence_as_the_real_room(flip):
 
 
 def test_batches_hold_rooms_of_one_size(view_set):
-    sampler, random = Sampler(view_set.training, 10, torch.device("cpu")), torch.Generator().manual_seed(0)
+    sampler, random = Sampler(view_set, torch.device("cpu")), torch.Generator().manual_seed(0)
     batches = [sampler.draw(6, random).views for _ in range(20)]
     assert all((torch.tensor(views.plans.shape[1:]) - views.extents()).max() < 4 for views in batches)
     assert len({views.plans.shape for views in batches}) > 3

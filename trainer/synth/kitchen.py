@@ -1,11 +1,15 @@
-"""Kitchens: single-wall, galley, L or U runs, an island or a table where there is space."""
+"""Kitchens: single-wall, galley, L or U runs, an island or a table where there is space.
+
+They all work from the same hand. The designer mirrors rooms anyway, and a generator that need not choose
+between two hands draws far fewer kitchens that are half of each.
+"""
 
 from dataclasses import dataclass
 
 from engine.room import Wall
 from engine.scene import Piece
 from trainer.synth import fittings
-from trainer.synth.draft import Draft, at_wall, beside, way_round
+from trainer.synth.draft import Box, Draft, at_wall, beside, way_round
 
 DEPTH, WORKTOP = 0.6, 0.9
 AISLE = 0.9
@@ -18,6 +22,10 @@ class Run:
     start: float
     end: float
 
+    @property
+    def length(self) -> float:
+        return self.end - self.start
+
 
 def furnish_kitchen(draft: Draft) -> bool:
     runs = choose_runs(draft)
@@ -28,14 +36,15 @@ def furnish_kitchen(draft: Draft) -> bool:
     if not any(piece.label == "cabinet" for piece in draft.pieces):
         return False
     fittings.hang_curtains(draft, 0.4, to_floor=False)
-    for index, run in enumerate(runs):
-        if draft.chance(0.6 if index else 0.95):
+    main = next(run for run in runs if run.wall == draft.main_wall)
+    for run in sorted(runs, key=lambda run: run != main):
+        if draft.chance(0.95 if run == main else 0.6):
             fill(draft, run, "kitchen_wall", 0.36, UPPER_BOTTOM, UPPER_TOP)
     for run in runs:
-        middle, size = (run.start + run.end) / 2, (run.end - run.start, DEPTH, WORKTOP)
+        middle, size = (run.start + run.end) / 2, (run.length, DEPTH, WORKTOP)
         draft.keep_free(way_round(at_wall(run.wall, middle, "cabinet", "", size), front=AISLE - 0.2))
     if draft.area > 13 and draft.chance(0.4):
-        place_island(draft, runs[0])
+        place_island(draft, main)
     if draft.chance(0.9):
         any(fittings.place_dining_set(draft, seats, pitch=0.7, pendant=0.7) for seats in (2, 1))
     if draft.chance((draft.area - 12) / 25):
@@ -48,96 +57,81 @@ def furnish_kitchen(draft: Draft) -> bool:
 
 
 def choose_runs(draft: Draft) -> list[Run]:
-    """The main run first. Side runs start where the main one fills the corner."""
-    rng, main = draft.rng, draft.main_wall
+    """In working order, counter-clockwise. Side runs start where the main one fills the corner."""
+    rng, wall = draft.rng, draft.main_wall
 
     def longest(wall: Wall) -> Run:
         spans = draft.spans(wall, DEPTH, 0, WORKTOP)
         return Run(wall, *max(spans, key=lambda span: span[1] - span[0], default=(0.0, 0.0)))
 
-    first = longest(main)
-    if first.end - first.start < 1.2:
-        return []
-    reach = rng.uniform(2.0, 3.2)
-    sides = []
-    for wall in draft.walls:
-        run = longest(wall)
-        if wall.start == main.end and first.end == main.length and run.start == 0:
-            sides.append(Run(wall, DEPTH, min(run.end, reach)))
-        if wall.end == main.start and first.start == 0 and run.end == wall.length:
-            sides.append(Run(wall, max(run.start, wall.length - reach), wall.length - DEPTH))
-    sides = [run for run in sides if run.end - run.start >= 0.7]
-    rng.shuffle(sides)
-    across = [
-        longest(wall)
-        for wall in draft.walls
-        if wall.inward[1] < -0.9 and 2 * DEPTH + AISLE <= wall.start[1] <= 3.1
+    main, reach = longest(wall), rng.uniform(2.0, 3.2)
+    before, after, across = [], [], []
+    for run in map(longest, draft.walls):
+        if run.wall.start == wall.end and main.end == wall.length and run.start == 0 and run.length >= 1.3:
+            after = [Run(run.wall, DEPTH, min(run.end, reach))]
+        elif run.wall.end == wall.start and main.start == 0 and run.end == run.wall.length:
+            before = [Run(run.wall, max(run.start, run.end - reach), run.end - DEPTH)] * (run.length >= 1.5)
+        elif run.wall.inward[1] < -0.9 and 2 * DEPTH + AISLE <= run.wall.start[1] <= 3.1:
+            across = [run] * (run.length >= 1.3)
+    if main.length > 4.6:  # a very long wall is not all units
+        keep, before = rng.uniform(3.6, 4.6), []
+        main = Run(wall, main.end - keep, main.end)
+    layouts = [
+        ([main], 2.5 * (main.length > 2.7)),
+        ([main, *across], 3 * len(across)),
+        ([main, *after], 6 * len(after)),
+        ([*before, main, *after], 2.5 * len(before) * len(after) * (main.length > 2.2)),
     ]
-    across = [run for run in across if run.end - run.start >= 1.3]
-    length = first.end - first.start
-    layouts: list[tuple[list[Run], float]] = [([], 2.5 * (length > 2.7)), (across[:1], 3 * bool(across))]
-    layouts += [(sides[:1], 5 * bool(sides)), (sides, 3 * (len(sides) == 2 and 2.2 < length < 4.6))]
-    if not any(weight for _, weight in layouts):
+    if main.length < 1.2 or not any(weight for _, weight in layouts):
         return []
-    others = rng.choices([runs for runs, _ in layouts], [weight for _, weight in layouts])[0]
-    if length > 4.6:  # a very long wall is not all units
-        keep = rng.uniform(3.6, 4.6)
-        at_start = others[0].wall.end == main.start if others else draft.chance(0.5)
-        first = (
-            Run(main, first.start, first.start + keep) if at_start else Run(main, first.end - keep, first.end)
-        )
-    return [first, *others]
+    return rng.choices([runs for runs, _ in layouts], [weight for _, weight in layouts])[0]
 
 
 def place_appliances(draft: Draft, runs: list[Run]) -> bool:
-    """The refrigerator ends a run, the sink prefers a window, and worktop parts it from the stove."""
+    """The working order: refrigerator, sink (under a window if there is one), worktop, stove."""
     rng = draft.rng
 
     def usable(run: Run, width: float) -> tuple[float, float]:
         """Where a unit's centre can be without standing in a blind corner."""
-        blind_start = any(other.wall.end == run.wall.start for other in runs) and run is runs[0]
-        blind_end = any(other.wall.start == run.wall.end for other in runs) and run is runs[0]
-        return run.start + DEPTH * blind_start + width / 2, run.end - DEPTH * blind_end - width / 2
+        blind = DEPTH * (run.wall == draft.main_wall)
+        start = run.start + blind * any(other.wall.end == run.wall.start for other in runs)
+        end = run.end - blind * any(other.wall.start == run.wall.end for other in runs)
+        return start + width / 2, end - width / 2
+
+    def places(width: float) -> list[tuple[int, float]]:
+        """(run, distance along its wall), the ones with worktop on both sides first."""
+        found = []
+        for margin in (0.3, 0.0):
+            ranges = [(index, *usable(run, width + 2 * margin)) for index, run in enumerate(runs)]
+            some = [(index, rng.uniform(low, high)) for index, low, high in ranges * 4 if low <= high]
+            found += rng.sample(some, len(some))
+        return found
 
     size = (rng.choice([0.62, 0.62, 0.8]), 0.65, rng.uniform(1.78, 1.95))
-    ends = []
-    for run in runs:
-        for along, edge, corner in zip(usable(run, size[0]), (run.start, run.end), (0, 1), strict=True):
-            touching = run.wall.end if corner else run.wall.start
-            joined = any(touching in (o.wall.start, o.wall.end) for o in runs if o is not run)
-            if not joined and abs(along - edge) < size[0] and run.end - run.start >= size[0]:
-                ends.append(at_wall(run.wall, along, "refrigerator", "refrigerator", size))
-    if not any(map(draft.add, rng.sample(ends, len(ends)))):
+    first, last = usable(runs[0], size[0])
+    refrigerator = at_wall(runs[0].wall, first, "refrigerator", "refrigerator", size)
+    if first > last or not draft.add(refrigerator):
         return False
 
-    def places(width: float, margin: float) -> list[tuple[Wall, float]]:
-        found = []
-        for run in runs:
-            low, high = usable(run, width)
-            if high - low >= 2 * margin:
-                found += [(run.wall, rng.uniform(low + margin, high - margin)) for _ in range(3)]
-        return rng.sample(found, len(found))
-
-    width = rng.choice([0.6, 0.8, 0.8])
+    size = (rng.choice([0.6, 0.8, 0.8]), DEPTH, WORKTOP)
     under_windows = [
-        (run.wall, along)
-        for run in runs
+        (index, along)
+        for index, run in enumerate(runs)
         for window in draft.room.windows
         for along, out in [run.wall.locate(Wall(window.start, window.end).point(0.6))]
-        if abs(out) < 0.01 and usable(run, width)[0] <= along <= usable(run, width)[1]
+        if abs(out) < 0.01 and usable(run, size[0])[0] <= along <= usable(run, size[0])[1]
     ]
-    for apart, margin in ((0.35, 0.3), (0.0, 0.0)):
-        for wall, along in places(0.6, margin):
-            stove = at_wall(wall, along, "stove", "stove", (0.6, DEPTH, WORKTOP))
-            hood = at_wall(wall, along, "hood", "hood", (0.6, 0.48, 0.6), 1.6)
-            if draft.add(stove, hood, apart=apart):
-                sinks = under_windows + places(width, 0.3) + places(width, 0) + places(width, 0)
-                size = (width, DEPTH, WORKTOP)
-                return any(
-                    draft.add(at_wall(*place, "sink", "sink", size), apart=gap)
-                    for gap in (0.35, 0)
-                    for place in sinks
-                )
+    sinks, stoves = under_windows + places(size[0]), sorted(places(0.6), key=lambda place: -place[0])
+    for apart in (0.35, 0.0):
+        for index, along in sinks:
+            sink = at_wall(runs[index].wall, along, "sink", "sink", size)
+            if runs[index].wall != draft.main_wall or Box.of(sink).meets(Box.of(refrigerator, sides=apart)):
+                continue
+            for run, at in (place for place in stoves if place > (index, along + size[0] / 2 + 0.3 + apart)):
+                stove = at_wall(runs[run].wall, at, "stove", "stove", (0.6, DEPTH, WORKTOP))
+                hood = at_wall(runs[run].wall, at, "hood", "hood", (0.6, 0.48, 0.6), 1.6)
+                if draft.add(sink, stove, hood):
+                    return True
     return False
 
 

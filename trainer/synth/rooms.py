@@ -25,12 +25,13 @@ class Rules:
     furnish: Callable[[Draft], bool]
     sills: tuple[float, float]
     main_window: float
+    handed: bool = False
 
 
 RULES = {
     "bedroom": Rules(furnish_bedroom, sills=(0.8, 1.0), main_window=0.15),
     "living_room": Rules(furnish_living_room, sills=(0.6, 1.0), main_window=0.3),
-    "kitchen": Rules(furnish_kitchen, sills=(1.0, 1.1), main_window=1.0),
+    "kitchen": Rules(furnish_kitchen, sills=(1.0, 1.1), main_window=1.0, handed=True),
 }
 
 

@@ -1,0 +1,92 @@
+"""What users get from the shipped models, judged by ../shared/check_scenes.py.
+
+python -m benchmarks.models [--scenes 1000] [--typical 300] [--type bedroom] [--model FILE]
+"""
+
+from collections import Counter
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+import typer
+from scipy import ndimage
+
+from benchmarks.room_sets import outside_judge, shared_script
+from engine.designer import Designer, Request
+from engine.errors import CannotFurnishError
+from engine.relations import check_relations
+from engine.room import Room
+from engine.scene_file import scene_to_dict
+from engine.tables import RoomType, room_types
+from engine.volume import Volume
+
+SEED = 4
+
+
+def any_room(row: RoomType, rng: np.random.Generator) -> Room:
+    return Room.rectangle(row.name, *rng.uniform(*row.sides, 2).round(2).tolist(), rng.uniform(*row.heights))
+
+
+def typical_room(row: RoomType, rng: np.random.Generator) -> Room:
+    """Each side within a fifth of the type's default."""
+    return Room.rectangle(row.name, *(rng.uniform(0.8, 1.2, 2) * row.default_size).round(2).tolist())
+
+
+def whole_range(designer: Designer, row: RoomType, count: int) -> None:
+    judge, rng, failures = outside_judge(), np.random.default_rng(SEED), []
+    for seed in range(count):
+        room = any_room(row, rng)
+        try:
+            if faults := judge(designer.design(Request(room, seed)).scene):
+                failures.append((room, seed, str(faults)))
+        except CannotFurnishError as error:
+            failures.append((room, seed, str(error)))
+    print(f"  whole range: {count - len(failures)}/{count} requests give a sound scene")
+    for room, seed, cause in failures[:8]:
+        print(f"    {room.outline[2]}, seed {seed}: {cause[:100]}")
+
+
+def typical(designer: Designer, row: RoomType, count: int) -> None:
+    rng = np.random.default_rng(SEED)
+    rooms = [typical_room(row, rng) for _ in range(count)]
+    scenes = [designer.design(Request(room, seed)).scene for seed, room in enumerate(rooms)]
+    raws = [designer.raw(room, seed) for seed, room in enumerate(rooms)]
+    describe, records = shared_script("check_scenes").describe, list(map(scene_to_dict, scenes))
+    print("  typical sizes:", describe(row.name, records))
+    print("  the first 100:", describe(row.name, records[:100]))
+    print("  unranked:     ", describe(row.name, [scene_to_dict(raw.scene) for raw in raws]))
+    relations = Counter(relation.holds for scene in scenes for relation in check_relations(scene))
+    print(f"  relations that hold: {relations[True]}/{relations.total()}")
+    if "bed" in row.classes:
+        beds = sum(has_one_good_bed(raw.volume) for raw in raws if raw.volume)
+        print(f"  raw volumes with exactly one good bed: {beds}/{count}")
+
+
+def has_one_good_bed(volume: Volume) -> bool:
+    """One blob, specks aside, at a wall, 1.0-2.4 m by 1.8-2.6 m, that fills over 80% of its rectangle."""
+    blobs, _ = ndimage.label(volume.labels == volume.classes.index("bed") + 1)
+    boxes = enumerate(ndimage.find_objects(blobs), 1)
+    beds = [(box, blobs[box] == number) for number, box in boxes if (blobs[box] == number).sum() >= 8]
+    if len(beds) != 1:
+        return False
+    ((box, solid),) = beds
+    short, long = sorted(np.multiply(solid.shape[:2], volume.frame.stride).round(6))
+    at_wall = any(box[axis].start == 0 or box[axis].stop == blobs.shape[axis] for axis in (0, 1))
+    return bool(at_wall and 1.0 <= short <= 2.4 and 1.8 <= long <= 2.6 and solid.any(2).mean() > 0.8)
+
+
+def main(
+    scenes: int = 1000,
+    typical_scenes: Annotated[int, typer.Option("--typical")] = 300,
+    types: Annotated[list[str] | None, typer.Option("--type")] = None,
+    model: Path | None = None,
+) -> None:
+    designer = Designer(models=[model] if model else [])
+    for name in types or designer.added_types or room_types():
+        print(name)
+        whole_range(designer, room_types()[name], scenes)
+        typical(designer, room_types()[name], typical_scenes)
+
+
+if __name__ == "__main__":
+    typer.run(main)
