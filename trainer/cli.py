@@ -11,6 +11,7 @@ import typer
 
 from engine.command_line import new_program, run_program
 from engine.errors import InputError
+from trainer import view_commands
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -53,6 +54,11 @@ def synth(
         view_set = synthesise(room_type, rooms, views, seed, lambda done: bar.advance(task, done))
     save_view_set(out, view_set)
     typer.echo(f"{len(view_set.training)} training and {len(view_set.held_out)} held-out views in {out}")
+
+
+cli.command("import")(view_commands.import_)
+cli.command()(view_commands.merge)
+cli.command()(view_commands.inspect)
 
 
 @cli.command()

@@ -12,6 +12,7 @@ from engine.tables import room_types
 from engine.volume import INSIDE, Frame, Volume
 
 SEAT, MATTRESS = 0.44, 0.56  # metres
+ASKEW = 12.0  # degrees; a piece turned less is drawn square to the walls
 SMALL = 2.75  # voxels; below this, rounding both faces would change a piece's size too much
 
 
@@ -64,14 +65,39 @@ def draw(labels: NDArray[np.uint8], piece: Piece, channel: int, frame: Frame) ->
     own[rough_shape(piece, own.shape, frame.stride) & (own == 0)] = channel
 
 
-def voxelise(scene: Scene) -> Volume:
-    """Yaws are rounded to quarter turns. Where two pieces share a voxel, the earlier one keeps it."""
-    room_type = room_types()[scene.room.type]
-    frame = frame_for(scene.room, room_type.stride)
+def draw_askew(labels: NDArray[np.uint8], piece: Piece, channel: int, frame: Frame) -> None:
+    """Fill the voxels whose centres lie in the piece's rough shape, turned by its own yaw."""
+    cells = np.maximum(1, np.rint(np.array(piece.size) / frame.stride)).astype(int)
+    centre = frame.to_grid((*piece.position[:2], piece.bottom + piece.size[2] / 2))
+    low, high = voxel_range(centre[2], piece.size[2] / frame.stride, frame.shape[2])
+    block = labels[:, :, : high - low] if piece.bottom < 0.05 else labels[:, :, low:high]
+    shape = rough_shape(piece, (*cells[:2], block.shape[2]), frame.stride)
+    plan = np.moveaxis(np.indices(frame.shape[:2]), 0, -1) + 0.5
+    yaw = np.radians(piece.yaw - frame.angle)
+    local = ((plan - centre[:2]) * frame.pitch[:2]) @ [
+        [np.cos(yaw), -np.sin(yaw)],
+        [np.sin(yaw), np.cos(yaw)],
+    ]
+    # A screen is thinner than a voxel, and must not slip between their centres.
+    own = np.floor((local / np.maximum(piece.size[:2], 1.2 * frame.stride) + 0.5) * cells[:2]).astype(int)
+    within = ((own >= 0) & (own < cells[:2])).all(-1)
+    block[within] = np.where(shape[tuple(own[within].T)] & (block[within] == 0), channel, block[within])
+
+
+def voxelise(
+    scene: Scene, *, classes: tuple[str, ...] = (), stride: float | None = None, any_yaw: bool = False
+) -> Volume:
+    """By default with the room type's classes and stride, and with yaws rounded to quarter turns.
+
+    Where two pieces share a voxel, the earlier one keeps it.
+    """
+    classes = classes or room_types()[scene.room.type].classes
+    frame = frame_for(scene.room, stride or room_types()[scene.room.type].stride)
     plan = floor_plan(scene.room, frame)
     labels = np.zeros(frame.shape, np.uint8)
     for piece in scene.pieces:
-        if piece.label in room_type.classes:
-            draw(labels, piece, room_type.classes.index(piece.label) + 1, frame)
+        if piece.label in classes:
+            askew = any_yaw and abs((piece.yaw - frame.angle + 45) % 90 - 45) > ASKEW
+            (draw_askew if askew else draw)(labels, piece, classes.index(piece.label) + 1, frame)
     labels[plan & INSIDE == 0] = 0
-    return Volume.of_labels(labels, room_type.classes, frame, plan)
+    return Volume.of_labels(labels, classes, frame, plan)

@@ -1,0 +1,1 @@
+"""View sets from real captures, data sets and scene files."""

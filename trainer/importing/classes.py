@@ -1,0 +1,131 @@
+"""Merge and drop a source's classes by a table."""
+
+import json
+import tomllib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
+from typing import Annotated
+
+import numpy as np
+from numpy.typing import NDArray
+from pydantic import ConfigDict, Field
+
+from engine.errors import InputError
+from engine.json_input import Record, naming, validate
+from engine.model_file import MOST_CLASSES
+from engine.tables import plain_name, read_table, room_types
+
+# A pixel's code is its class's channel, from 1, or one of these.
+DROPPED, UNLABELLED, FLOOR, WALL, CEILING, OPENING = range(0, -6, -1)
+SHELL = {"floor": FLOOR, "wall": WALL, "ceiling": CEILING, "opening": OPENING}
+STRIDES = (0.05, 1.0)
+ADE20K_CLASSES = 150
+
+
+@dataclass(frozen=True, eq=False)
+class ClassTable:
+    merges: Mapping[str, Sequence[str]]  # each kept class, in order, and the other names that become it
+    stride: float  # the finest that is tried
+    main: tuple[str, ...] = ()
+    has_back: bool = False
+
+    @property
+    def classes(self) -> tuple[str, ...]:
+        return tuple(self.merges)
+
+    @cached_property
+    def _codes(self) -> dict[str, int]:
+        shell = read_table("import_classes")["shell"]
+        codes = {name: code for part, code in SHELL.items() for name in shell[part]}
+        for channel, names in reversed(list(enumerate(self.merges.values(), 1))):
+            codes |= dict.fromkeys(names, channel)
+        return codes | {name: channel for channel, name in enumerate(self.merges, 1)}
+
+    def code(self, name: str) -> int:
+        known = (self._codes.get(plain_name(choice)) for choice in name.split(";"))
+        return next(filter(None, known), DROPPED if name else UNLABELLED)
+
+    def as_toml(self) -> str:
+        def quoted(value: object) -> str:
+            return json.dumps(value, ensure_ascii=False)
+
+        lines = [
+            "# Edit a copy of this table and pass it to `import` with --classes.",
+            f"stride = {self.stride}",
+            f"main = {quoted(self.main)}",
+            f"has_back = {quoted(self.has_back)}",
+            "\n[classes]",
+            *(f"{quoted(name)} = {quoted(list(others))}" for name, others in self.merges.items()),
+        ]
+        return "\n".join(lines) + "\n"
+
+
+@lru_cache(maxsize=16)
+def codes_for(table: ClassTable, names: tuple[str, ...]) -> NDArray[np.int16]:
+    """The code of each of a source's names, and then that of a number with no name."""
+    return np.array([*map(table.code, names), UNLABELLED], np.int16)
+
+
+def table_of(classes: Sequence[str], stride: float, room_type: str) -> ClassTable:
+    """These classes, with the built-in merges."""
+    tables = read_table("import_classes")
+    row = tables["types"].get(room_type, {})
+    merges: dict[str, Sequence[str]] = {}
+    for name in classes:
+        others = [*tables["merges"].get(name, ()), *row.get("merges", {}).get(name, ())]
+        merges[name] = [other for other in others if other not in classes]
+    # A name that two classes list goes to the one that lists fewer: a bookshelf is shelves before a cabinet.
+    owners = {other: name for name in sorted(merges, key=lambda n: -len(merges[n])) for other in merges[name]}
+    merges = {name: [other for other in others if owners[other] == name] for name, others in merges.items()}
+    main = tuple(name for name in row.get("main", ()) if name in classes)
+    return ClassTable(merges, stride, main, row.get("has_back", False))
+
+
+def choose_table(choice: str | None, source: str, room_type: str) -> ClassTable:
+    """`choice` names a built-in table or a file. Without one: the paper's table, or the room type's."""
+    built_in = read_table("import_classes")["tables"]
+    if row := built_in.get(plain_name(choice or f"{source}_{room_type}")):
+        return table_of(row["classes"], row["stride"], room_type)
+    if choice and not Path(choice).is_file():
+        raise InputError(f"{choice!r} is no file, nor a built-in class table ({', '.join(built_in)}).")
+    if choice:
+        return read_class_table(Path(choice), room_type)
+    if room_type not in room_types():
+        raise InputError(f"There is no class table for rooms of type {room_type!r}: give one with --classes.")
+    return table_of(room_types()[room_type].classes, room_types()[room_type].stride, room_type)
+
+
+class _Table(Record):
+    model_config = ConfigDict(extra="forbid")
+
+    classes: Annotated[dict[str, list[str]], Field(min_length=1, max_length=MOST_CLASSES)]
+    stride: Annotated[float, Field(ge=STRIDES[0], le=STRIDES[1])] = 0.2
+    main: list[str] | None = None
+    has_back: bool | None = None
+
+
+def read_class_table(path: Path, room_type: str) -> ClassTable:
+    with naming(path):
+        try:
+            record = validate(_Table, tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+            raise InputError(f"It is not TOML in UTF-8: {error}.") from error
+        merges = {plain_name(name): list(map(plain_name, others)) for name, others in record.classes.items()}
+        if len(merges) < len(record.classes) or "" in merges:
+            raise InputError("Each class needs a name of its own.")
+        usual = table_of(tuple(merges), record.stride, room_type)
+        main = usual.main if record.main is None else tuple(map(plain_name, record.main))
+        if strangers := set(main) - set(merges):
+            raise InputError(f"'main' names {min(strangers)!r}, which is not one of its classes.")
+    return ClassTable(
+        merges, record.stride, main, usual.has_back if record.has_back is None else record.has_back
+    )
+
+
+@cache
+def vocabulary(name: str) -> tuple[str, ...]:
+    """The names of `nyu40` or `ade20k` ids as label images hold them: from 1, with 0 unlabelled."""
+    table = read_table("import_vocabularies")[name]
+    return "", *(table.get("names") or (table.get(str(index), "other") for index in range(ADE20K_CLASSES)))

@@ -1,0 +1,80 @@
+"""Merge and describe view sets."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import torch
+
+from engine.errors import InputError
+from engine.tables import room_types
+from engine.volume import DOOR
+from trainer.view_set import Views, ViewSet
+
+
+def merge_view_sets(sets: Mapping[str, ViewSet]) -> ViewSet:
+    """By name. Classes must be the same, in any order: a class that one set lacks is empty space there."""
+    (first_name, first), *_ = sets.items()
+    subject, seen = first.subject, dict[str, str]()
+    for name, view_set in sets.items():
+        other, again = view_set.subject, f"Import it again with --like {first_name}."
+        if (twin := seen.setdefault(view_set.fingerprint(), name)) != name:
+            raise InputError(f"{twin} and {name} hold the same views.")
+        if other.room_type != subject.room_type:
+            raise InputError(
+                f"{name} is of type {other.room_type}, but {first_name} is of {subject.room_type}."
+            )
+        if abs(other.stride - subject.stride) > 1e-6:
+            raise InputError(f"{name} has a stride of {other.stride:g} m, not {subject.stride:g} m. {again}")
+        if odd := set(other.classes) ^ set(subject.classes):
+            raise InputError(
+                f"{name} and {first_name} differ in these classes: {', '.join(sorted(odd))}. {again}"
+            )
+
+    def joined(split: str) -> Views:
+        parts = []
+        for view_set in sets.values():
+            views = getattr(view_set, split)
+            channels = [0, *(subject.classes.index(name) + 1 for name in view_set.subject.classes)]
+            parts.append(replace(views, labels=torch.tensor(channels, dtype=torch.uint8)[views.labels.int()]))
+        views = Views.join(parts)
+        return views[torch.randperm(len(views), generator=torch.Generator().manual_seed(0))]
+
+    subjects = [view_set.subject for view_set in sets.values()]
+    sides, heights = [x for s in subjects for x in s.sides], [x for s in subjects for x in s.heights]
+    source = " + ".join(dict.fromkeys(s.source for s in subjects))
+    merged = replace(
+        subject, sides=(min(sides), max(sides)), heights=(min(heights), max(heights)), source=source
+    )
+    return ViewSet(merged, joined("training"), joined("held_out"))
+
+
+def describe(view_set: ViewSet) -> list[str]:
+    subject, views = view_set.subject, view_set.training
+
+    def span(values: torch.Tensor, digits: int) -> str:
+        return " to ".join(dict.fromkeys(f"{value:.{digits}f}" for value in (values.min(), values.max())))
+
+    _, _, eye, _, pitch, fov = views.cameras.unbind(1)
+    doors = (views.plans & DOOR).flatten(1).any(1).float().mean()
+    lines = [
+        f"{len(views)} training and {len(view_set.held_out)} held-out views of type {subject.room_type}, "
+        f"from {subject.source}",
+        f"Rooms: sides {subject.sides[0]:g} to {subject.sides[1]:g} m, ceilings {subject.heights[0]:g} to "
+        f"{subject.heights[1]:g} m, stride {subject.stride:g} m, doors known in {doors:.0%}",
+        f"Cameras: {span(eye * subject.stride, 2)} m high, pitch {span(pitch, 0)}°, {span(fov, 0)}° wide",
+    ]
+    width = max(map(len, (*subject.classes, "class")))
+    lines.append(f"{'class':<{width}}  in views  of pixels")
+    unseen = set(room_types()[subject.room_type].essential if subject.room_type in room_types() else ())
+    for channel, name in enumerate(subject.classes, 1):
+        pixels = (views.labels == channel).flatten(1)
+        in_views, share = pixels.any(1).sum() / len(views), pixels.count_nonzero() / pixels.numel()
+        lines.append(f"{name:<{width}}  {in_views:8.1%}  {share:9.1%}")
+        if pixels.any():
+            unseen.discard(name)
+    if unseen:
+        lines.append(
+            f"No training view shows: {', '.join(sorted(unseen))}. A sound room of this type needs that, "
+            "so a model of these views alone cannot furnish one."
+        )
+    return lines

@@ -1,0 +1,177 @@
+"""The paper's preparation, for every source: choose views, back-project, voxelise and render at 32x18."""
+
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import torch
+from PIL import Image
+
+from engine.gridding import floor_plan, frame_for
+from engine.room import Point3, Room
+from engine.room_check import side_lengths
+from engine.scene import Piece
+from engine.tables import read_table
+from engine.volume import GRID, INSIDE, Frame
+from trainer.importing.classes import ClassTable
+from trainer.importing.cloud import Cloud, back_project
+from trainer.importing.levelling import Sample, level
+from trainer.importing.orientation import quarter_turns, turn_cameras
+from trainer.importing.preview import Exhibit, frame_picture
+from trainer.importing.records import Floats, Layout, Omission, Reason, Skip, Visit, noting, reading
+from trainer.importing.room_box import estimate_room
+from trainer.importing.viewpoint import check_scale, check_viewpoint, view_camera
+from trainer.importing.voxels import Labels, voxelise_cloud
+from trainer.photography import render_views, sample_cameras
+from trainer.synth.voxelise import voxelise
+from trainer.view_set import Views
+
+VIEWS_A_BATCH = 64
+
+
+@dataclass(frozen=True)
+class Recipe:
+    room_type: str
+    table: ClassTable
+    stride: float
+    seed: int = 0
+
+    def rng(self, name: str) -> np.random.Generator:
+        """By name, so that no result depends on the order of the work."""
+        return np.random.default_rng([self.seed, zlib.crc32(name.encode(errors="replace"))])
+
+
+@dataclass
+class Outcome:
+    """What became of one visit or layout. It may have a `size` but no views, as when it is too large."""
+
+    place: str
+    omissions: list[Omission] = field(default_factory=list)
+    size: Point3 | None = None
+    views: Views | None = None
+    exhibit: Exhibit | None = None
+    held_out: bool = False
+
+
+def prepare_visit(visit: Visit, recipe: Recipe) -> Outcome:
+    outcome = Outcome(visit.place, held_out=visit.held_out)
+    room, clouds = visit.room, _clouds(visit, recipe.table, outcome.omissions)
+    if room is None:
+        if not (read := dict(clouds)):
+            return outcome
+        with noting(outcome.omissions, *read):
+            room, placed = locate(list(read.values()), visit.size, recipe, min(read))
+            clouds = zip(read, placed, strict=True)
+        if room is None:
+            return outcome
+
+    outcome.size = (*side_lengths(room), room.height)
+    volumes, cameras, first = [], [], None
+    frame = frame_for(room, recipe.stride)
+    plan = floor_plan(room, frame) if _fits(outcome.size, recipe.stride) else None
+    for name, cloud in clouds:
+        with noting(outcome.omissions, name):
+            # A room that was made up round one frame cannot tell where the true centre is.
+            if visit.room or visit.size or len(visit.frames) > 1:
+                check_viewpoint(room, cloud.pose)
+            if visit.room:
+                check_scale(cloud, room)
+            if plan is None:
+                raise _too_large(outcome.size)
+            camera = view_camera(cloud, frame)
+            volumes.append(_volume_seen(cloud, camera, frame, plan))
+            cameras.append(camera)
+            first = first or (name, frame_picture(cloud, recipe.table.classes))
+    if first and plan is not None:
+        turns = quarter_turns(np.max(volumes, 0), plan, np.array(cameras), recipe.table, recipe.stride)
+        volumes, plan = [np.rot90(volume, turns) for volume in volumes], np.rot90(plan, turns)
+        _render(outcome, volumes, plan, turn_cameras(np.array(cameras), frame.shape, turns), *first)
+    return outcome
+
+
+def locate(
+    clouds: Sequence[Cloud], size: Point3 | None, recipe: Recipe, name: str
+) -> tuple[Room, list[Cloud]]:
+    """A room for frames that came with none, and the frames in its coordinates."""
+    rng = recipe.rng(name)
+    sample = Sample.of(clouds, rng)
+    transform = level(sample, rng)
+    room = estimate_room(sample.moved(transform), recipe.room_type, size, rng)
+    return room, [cloud.moved(transform) for cloud in clouds]
+
+
+def _clouds(visit: Visit, table: ClassTable, omissions: list[Omission]) -> Iterator[tuple[str, Cloud]]:
+    for name, read in visit.frames.items():
+        with noting(omissions, name):
+            with reading():
+                capture = read()
+            yield name, back_project(capture, table)
+
+
+def _fits(size: Point3, stride: float) -> bool:
+    return max(size[:2]) <= GRID[0] * stride + 1e-6
+
+
+def _too_large(size: Point3) -> Skip:
+    return Skip(Reason.TOO_LARGE, f"{size[0]:.1f} x {size[1]:.1f} m")
+
+
+def _volume_seen(cloud: Cloud, camera: Floats, frame: Frame, plan: Labels) -> Labels:
+    cell = np.floor(camera[:3]).astype(int)
+    if (cell < 0).any() or (cell >= frame.shape).any() or not plan[cell[0], cell[1]] & INSIDE:
+        raise Skip(Reason.OUTSIDE, "within a voxel of a wall or the ceiling")
+    labels = voxelise_cloud(cloud, frame, plan)
+    labels[tuple(cell)] = 0  # a wardrobe beside the camera must not blind it
+    return labels
+
+
+def prepare_layout(layout: Layout, recipe: Recipe) -> Outcome:
+    room, table, stride = layout.scene.room, recipe.table, recipe.stride
+    size = (*side_lengths(room), room.height)
+    outcome = Outcome(layout.place, size=size)
+    with noting(outcome.omissions, layout.place):
+        if not _fits(size, stride):
+            raise _too_large(size)
+        scene = replace(layout.scene, pieces=_drawable(layout.scene.pieces, table))
+        volume = voxelise(scene, classes=table.classes, stride=stride, any_yaw=True)
+        if not (volume.plan & INSIDE).any():
+            raise Skip(Reason.UNREADABLE, "its outline is thinner than a voxel")
+        turns = quarter_turns(volume.labels, volume.plan, np.zeros((0, 6)), table, stride)
+        labels, plan = np.rot90(volume.labels, turns), np.rot90(volume.plan, turns)
+        cameras = sample_cameras(plan, stride, layout.views, recipe.rng(layout.place))
+        cameras[:, 2] = cameras[:, 2].clip(max=labels.shape[2] - 0.1)
+        _render(outcome, [labels] * layout.views, plan, cameras, layout.place, None)
+    return outcome
+
+
+def _drawable(pieces: Iterable[Piece], table: ClassTable) -> tuple[Piece, ...]:
+    """Merged, and the small ones first, so that a sink shows in the worktop whose box holds it."""
+    kept = []
+    for piece in pieces:
+        if (code := table.code(piece.label)) > 0:
+            usual = read_table("import_classes")["kinds"].get(label := table.classes[code - 1])
+            large = usual and max(piece.size[:2]) >= usual["least"][0] and piece.size[2] >= usual["least"][1]
+            kept.append(replace(piece, label=label, kind=piece.kind or (usual["kind"] if large else None)))
+    return tuple(sorted(kept, key=lambda piece: float(np.prod(piece.size))))
+
+
+def _render(
+    outcome: Outcome,
+    volumes: Sequence[Labels],
+    plan: Labels,
+    cameras: Floats,
+    name: str,
+    picture: Image.Image | None,
+) -> None:
+    nx, ny, nz = volumes[0].shape
+    parts = []
+    for start in range(0, len(volumes), VIEWS_A_BATCH):
+        rows = slice(start, start + VIEWS_A_BATCH)
+        count = len(cameras[rows])
+        labels, plans = np.zeros((count, *GRID), np.uint8), np.zeros((count, *GRID[:2]), np.uint8)
+        labels[:, :nx, :ny, :nz], plans[:, :nx, :ny] = volumes[rows], plan
+        arrays = labels, cameras[rows].astype(np.float32), plans, np.full(count, nz, np.uint8)
+        parts.append(render_views(*map(torch.from_numpy, arrays)))
+    outcome.views = Views.join(parts)
+    outcome.exhibit = Exhibit(name, outcome.views[:1], volumes[0], picture)

@@ -1,0 +1,45 @@
+"""Scene files: one scene a .json file, or one a line of a .jsonl file."""
+
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+
+from engine.errors import InputError
+from engine.scene_file import scene_from_text
+from engine.tables import plain_name
+from trainer.importing.archive import Archive
+from trainer.importing.records import Find, Layout, Omission, Options, Reason, Source, noting, reading
+
+OPTIONS = ("views",)
+VIEWS_WANTED, VIEWS_A_ROOM = 20_000, (3, 256)
+
+
+def open_source(path: Path, options: Options) -> Source:
+    archive = Archive(path, r"\.jsonl?$")
+    texts: dict[str, bytes] = {}
+    for match in archive.find(r"[^/]+\.json(l?)"):
+        with noting(archive.omissions, name := match.string), reading():
+            data = archive.read(name)
+            lines = {
+                f"{name}:{number}": line for number, line in enumerate(data.splitlines(), 1) if line.strip()
+            }
+            texts |= lines if match[1] else {name: data}
+    if not texts and not archive.omissions:
+        raise InputError(f"There is no .json or .jsonl scene file in {path}.")
+    views = options.views or min(max(VIEWS_WANTED // max(len(texts), 1), VIEWS_A_ROOM[0]), VIEWS_A_ROOM[1])
+    jobs = [(name, partial(_read, name, text, options.room_type, views)) for name, text in texts.items()]
+    return Source(jobs, archive.omissions)
+
+
+def _read(name: str, text: bytes, room_type: str, views: int) -> Iterator[Find]:
+    try:
+        scene = scene_from_text(text)
+    except InputError as error:
+        yield Omission(name, Reason.UNREADABLE, str(error))
+        return
+    if plain_name(scene.room.type) != room_type:
+        yield Omission(name, Reason.OTHER_TYPE, scene.room.type)
+    elif not scene.pieces:
+        yield Omission(name, Reason.UNREADABLE, "it has no furniture")
+    else:
+        yield Layout(name, scene, views)

@@ -1,0 +1,194 @@
+"""Matterport3D's undistorted depth images, labelled from its region meshes."""
+
+import csv
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+
+import numpy as np
+from scipy.spatial import KDTree
+from trimesh.exchange.ply import load_ply
+
+from engine.errors import InputError
+from engine.room import Room
+from engine.tables import read_table
+from trainer.importing.archive import Archive
+from trainer.importing.classes import vocabulary
+from trainer.importing.records import (
+    FLIP_Y_AND_Z,
+    Capture,
+    Find,
+    Floats,
+    Integers,
+    Lens,
+    Omission,
+    Options,
+    Reason,
+    Skip,
+    Source,
+    Visit,
+    noting,
+    reading,
+)
+from trainer.importing.viewpoint import check_viewpoint
+
+OPTIONS = ("depth_scale", "categories")
+DEPTH_SCALE = 4000.0
+FILES = (
+    r"([^/]+)/(?:house_segmentations/[^/]+(\.house)|undistorted_camera_parameters/[^/]+(\.conf)"
+    r"|region_segmentations/(region\d+\.ply)|undistorted_depth_images/([^/]+\.png))"
+)
+CATEGORIES = "category_mapping.tsv"
+PANORAMA_TOKENS = 13  # a portal's record starts with P too, but is longer
+SPACING, REACH = 0.04, 0.1  # metres between samples of a large face, and from a point to its label
+MOST_SAMPLES = 5_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class _Surface:
+    """Points on a region's mesh, each with its face's category."""
+
+    tree: KDTree
+    categories: Integers
+
+    def at(self, points: Floats) -> Integers:
+        return np.append(self.categories, 0)[self.tree.query(points, distance_upper_bound=REACH)[1]]
+
+
+def open_source(path: Path, options: Options) -> Source:
+    regions = read_table("import_vocabularies")["matterport3d_regions"]
+    if options.room_type not in regions:
+        raise InputError(
+            f"Matterport3D has no rooms of type {options.room_type!r}: choose {', '.join(regions)}."
+        )
+    archive = Archive(path, rf"({CATEGORIES}|{FILES})$")
+    houses: dict[str, dict[str, str]] = defaultdict(dict)
+    for match in archive.find(FILES):
+        houses[match[1]][next(filter(None, match.groups()[1:]))] = match.string
+    if not houses:
+        raise InputError(
+            f"{path} holds no Matterport3D house. Each needs house_segmentations, region_segmentations, "
+            "undistorted_camera_parameters and undistorted_depth_images, zipped or not."
+        )
+    tables = Archive(options.categories, "") if options.categories else archive
+    table = next(tables.find("[^/]+" if options.categories else CATEGORIES), None)
+    if table is None:
+        raise InputError(f"Matterport3D's metadata/{CATEGORIES} is not in {path}: name it with --categories.")
+    names = read_categories(tables.read(table.string))
+    read = partial(_visits, archive, names, options, regions[options.room_type])
+    jobs = [(house, partial(read, house, files)) for house, files in sorted(houses.items())]
+    return Source(jobs, archive.omissions, depth_scale=options.depth_scale or DEPTH_SCALE)
+
+
+def read_categories(data: bytes) -> tuple[str, ...]:
+    """By `index`. The NYU40 class counts unless it is one of the three "other" ones, which hold wardrobes."""
+    names, nyu40 = {}, vocabulary("nyu40")
+    try:
+        for row in csv.DictReader(
+            data.decode("utf-8-sig").splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE
+        ):
+            coarse = nyu40[int(row["nyu40id"] or 0)]
+            vague = not coarse or coarse.startswith("other")
+            names[int(row["index"])] = f"{row['category']};{row['nyuClass']}" if vague else coarse
+        return tuple(names.get(index, "") for index in range(min(max(names), 100_000) + 1))
+    except (ValueError, LookupError, TypeError, csv.Error) as error:
+        raise InputError(f"The category table is not Matterport3D's {CATEGORIES}: {error!r}.") from error
+
+
+def _visits(
+    archive: Archive,
+    names: tuple[str, ...],
+    options: Options,
+    letters: str,
+    house: str,
+    files: dict[str, str],
+) -> Iterator[Find]:
+    for suffix in (".house", ".conf"):
+        if suffix not in files:
+            raise Skip(Reason.UNREADABLE, f"it has no {suffix} file")
+    records = defaultdict(list)
+    for tokens in filter(None, map(str.split, archive.text(files[".house"]).splitlines())):
+        if tokens[0] in ("R", "S", "V", "P"):
+            records[tokens[0]].append(tokens)
+    region_of = {tokens[1]: tokens[3] for tokens in records["P"] if len(tokens) == PANORAMA_TOKENS}
+    cameras = defaultdict(list)
+    for name, lens, pose in _cameras(archive.text(files[".conf"])):
+        cameras[region_of.get(name.rsplit("_", 2)[0])].append((name, lens, pose))
+
+    def capture(name: str, lens: Lens, pose: Floats, room: Room, floor: float, surface: _Surface) -> Capture:
+        lowered = pose.copy()
+        lowered[2, 3] -= floor
+        check_viewpoint(room, lowered)  # before the image, which is slow to read and to label
+        depth = archive.depth(files[name], options.depth_scale or DEPTH_SCALE)
+        lens = replace(lens, cy=len(depth) - 1 - lens.cy)  # the file counts it from the bottom row
+        thin = Capture(depth, np.zeros(depth.shape, int), names, lens, lowered).thinned()
+        points = (thin.lens.rays(thin.depth.shape) * thin.depth[..., None]) @ pose[:3, :3].T + pose[:3, 3]
+        labels = surface.at(points)
+        if (share := (labels[thin.depth > 0] > 0).sum() / thin.depth.size) < 0.02 and (
+            depth > 0
+        ).mean() > 0.5:
+            raise Skip(Reason.SCALE, f"{share:.0%} of its depth lies on the room's mesh")
+        return replace(thin, labels=labels)
+
+    omissions = [Omission(f"{house}/{name}", Reason.OUTSIDE) for name, _, _ in cameras[None] + cameras["-1"]]
+    for region in records["R"]:
+        frames = {f"{house}/{camera[0]}": camera for camera in cameras[region[1]]}
+        with noting(omissions, *frames), reading():
+            if region[5] not in letters:
+                raise Skip(Reason.OTHER_TYPE, f"region {region[5]!r}")
+            if frames:
+                surface = _surface(archive.read(files[f"region{region[1]}.ply"]))
+                room, floor = _room(region, records, surface, names, options.room_type)
+                reads = {
+                    name: partial(capture, *camera, room, floor, surface) for name, camera in frames.items()
+                }
+                yield Visit(f"{house}/region{region[1]}", dict(reads), room)
+    yield from omissions
+
+
+def _cameras(text: str) -> Iterator[tuple[str, Lens, Floats]]:
+    lens = None
+    for keyword, *words in filter(None, map(str.split, text.splitlines())):
+        if keyword == "intrinsics_matrix":
+            lens = Lens(*(float(words[index]) for index in (0, 4, 2, 5)))
+        elif keyword == "scan" and lens:
+            yield words[0], lens, np.array(words[2:], float).reshape(4, 4) @ FLIP_Y_AND_Z
+
+
+def _surface(data: bytes) -> _Surface:
+    mesh = load_ply(BytesIO(data), fix_texture=False, skip_materials=True)
+    categories = np.ravel(mesh["metadata"]["_ply_raw"]["face"]["data"]["category_id"]).clip(0)
+    corners = np.asarray(mesh["vertices"])[mesh["faces"]]
+    areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1) / 2
+    # Scanned faces are small, but simplified ones may be metres across.
+    counts = areas / SPACING**2
+    if not counts.sum() < MOST_SAMPLES:
+        raise Skip(Reason.UNREADABLE, "its mesh is not in metres")
+    faces = np.repeat(np.arange(len(corners)), counts.astype(int))
+    weights = np.random.default_rng(0).dirichlet((1, 1, 1), len(faces))
+    points = np.concatenate([corners.mean(1), np.einsum("fc,fcx->fx", weights, corners[faces])])
+    return _Surface(KDTree(points, balanced_tree=False), np.concatenate([categories, categories[faces]]))
+
+
+def _room(
+    region: list[str],
+    records: dict[str, list[list[str]]],
+    surface: _Surface,
+    names: tuple[str, ...],
+    room_type: str,
+) -> tuple[Room, float]:
+    """The room, and the height of its floor in the house."""
+    (west, south, bottom), (east, north, top) = np.array(region[9:15], float).reshape(2, 3).tolist()
+    first = next((tokens[1] for tokens in records["S"] if tokens[2] == region[1]), None)
+    outline = tuple((float(tokens[4]), float(tokens[5])) for tokens in records["V"] if tokens[2] == first)
+    if len(outline) < 3:
+        outline = (west, south), (east, south), (east, north), (west, north)
+    on_floor = np.isin(surface.categories, [index for index, name in enumerate(names) if name == "floor"])
+    floor = float(np.median(surface.tree.data[on_floor, 2])) if on_floor.any() else bottom
+    room = Room(room_type, outline, float(region[15]) or top - floor)
+    if not room.polygon.is_valid:
+        raise Skip(Reason.UNREADABLE, "its outline crosses itself")
+    return room, floor

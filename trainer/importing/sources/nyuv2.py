@@ -1,0 +1,152 @@
+"""NYU Depth v2: the labelled .mat file, its PNG exports, and its frames as SUN RGB-D lays them out."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from io import BytesIO
+from pathlib import Path
+
+import h5py
+import numpy as np
+from scipy.io import loadmat
+from scipy.io.matlab import MatReadError
+
+from engine.errors import InputError
+from engine.tables import plain_name
+from trainer.importing.archive import Archive, folder_of, sized_like
+from trainer.importing.classes import vocabulary
+from trainer.importing.records import (
+    Capture,
+    Floats,
+    Integers,
+    Lens,
+    Omission,
+    Options,
+    Reason,
+    Skip,
+    Source,
+    Visit,
+    jobs_of,
+    noting,
+    reading,
+)
+
+OPTIONS = ("depth_scale", "label_offset")
+LENS, SIZE = Lens(518.8579, 519.4696, 325.5824, 253.7362), (480, 640)
+VALID = (44, 471), (40, 601)  # rows and columns
+MAT_FILE = "nyu_depth_v2_labeled.mat"
+RUN = 20  # frames are numbered room by room, so where no room is named, runs of them are held out together
+
+
+@dataclass(frozen=True)
+class _Export:
+    depth: str
+    labels: str
+    scale: float
+    offset: int  # added to a stored label to give its NYU40 id
+
+
+SPLIT, NUMBER = "(?P<split>train|test)", r"(?P<number>\d+)\.png"
+EXPORTS = (
+    _Export(f"{SPLIT}/depth/{NUMBER}", f"{SPLIT}/semantic_40/{NUMBER}", 1000, 0),
+    _Export(f"depth/{SPLIT}/{NUMBER}", f"seg40/{SPLIT}/{NUMBER}", 1000, 1),
+    _Export(f"depth_gt_{NUMBER}", f"segm_gt_{NUMBER}", 5000, 1),
+)
+
+
+def open_source(path: Path, options: Options) -> Source:
+    if path.is_file() and path.suffix.lower() == ".mat":
+        return _open_mat(path, options)
+    if (path / MAT_FILE).is_file():
+        return _open_mat(path / MAT_FILE, options)
+    archive = Archive(path, r"(\d\.png|seg\.mat|intrinsics\.txt|scene\.txt)$")
+    visits, notes, scale = list(_sun_visits(archive, options)), [], 1000.0
+    for export in EXPORTS:
+        if found := list(_export_visits(archive, export, options)):
+            visits, scale = visits + found, export.scale
+            notes = [f"PNG exports name no room types, so all their frames count as {options.room_type}."]
+    if not visits and not archive.omissions:
+        raise InputError(
+            f"{path} holds neither {MAT_FILE} nor a known export of it; `import folder` reads other layouts."
+        )
+    return Source(jobs_of(visits), archive.omissions, notes, options.depth_scale or scale)
+
+
+def _capture(depth: Floats, labels: Integers, names: tuple[str, ...]) -> Capture:
+    """Of a whole frame, at any size, without the border in which the sensor has no depth."""
+    factor = depth.shape[1] / SIZE[1]
+    if abs(depth.shape[0] - factor * SIZE[0]) > 1:
+        raise Skip(Reason.UNREADABLE, "it is cropped, so its intrinsics are unknown")
+    rows, columns = (slice(round(start * factor), round(stop * factor)) for start, stop in VALID)
+    return Capture(depth, labels, names, LENS.resized(factor)).cropped(rows, columns)
+
+
+def _open_mat(path: Path, options: Options) -> Source:
+    try:
+        file = h5py.File(path, "r")
+        names, scenes, types = (
+            ["".join(map(chr, file[reference][()].ravel())) for reference in file[key][()].ravel()]
+            for key in ("names", "scenes", "sceneTypes")
+        )
+        depths, labels = file["rawDepths" if "rawDepths" in file else "depths"], file["labels"]
+    except (OSError, KeyError, ValueError, TypeError) as error:
+        raise InputError(f"{path} is not {MAT_FILE}, or its download is incomplete: {error}") from error
+
+    def read(index: int) -> Capture:
+        # MATLAB stores columns first.
+        return _capture(
+            depths[index].T / (options.depth_scale or 1), labels[index].T.astype(int), ("", *names)
+        )
+
+    visits, omissions = [], []
+    for index, (scene, room_type) in enumerate(zip(scenes, types, strict=False)):
+        name = f"frame {index + 1}"
+        if plain_name(room_type) == options.room_type:
+            # A letter after the number marks a further recording of one room.
+            visits.append(Visit(re.sub(r"(?<=\d)[a-z]$", "", scene), {name: partial(read, index)}))
+        else:
+            omissions.append(Omission(name, Reason.OTHER_TYPE, room_type))
+    return Source(jobs_of(visits), omissions, depth_scale=options.depth_scale or 1)
+
+
+def _export_visits(archive: Archive, export: _Export, options: Options) -> Iterator[Visit]:
+    offset = export.offset if options.label_offset is None else options.label_offset
+
+    def key(match: re.Match[str]) -> tuple[str, str, int]:
+        return folder_of(match), match.groupdict().get("split", "").lower(), int(match["number"])
+
+    def read(depth_file: str, label_file: str | None) -> Capture:
+        if label_file is None:
+            raise Skip(Reason.UNREADABLE, "it has no label image")
+        depth = archive.depth(depth_file, options.depth_scale or export.scale)
+        return _capture(depth, sized_like(archive.array(label_file), depth) + offset, vocabulary("nyu40"))
+
+    labels = {key(match): match.string for match in archive.find(export.labels)}
+    for match in archive.find(export.depth) if labels else ():
+        _, split, number = key(match)
+        frames = {match.string: partial(read, match.string, labels.get(key(match)))}
+        yield Visit(f"{split} frames {number // RUN}", dict(frames), held_out=split == "test")
+
+
+def _sun_visits(archive: Archive, options: Options) -> Iterator[Visit]:
+    def read(folder: str, depth_file: str) -> Capture:
+        stored = archive.array(depth_file).astype(np.uint16)
+        depth = ((stored >> 3) | (stored << 13)) / np.float32(options.depth_scale or 1000)
+        try:
+            segments = loadmat(BytesIO(archive.read(f"{folder}seg.mat")))
+        except MatReadError as error:
+            raise Skip(Reason.UNREADABLE, f"seg.mat: {error}") from error
+        names = "", *("".join(name) for name in segments["names"].ravel())
+        fx, _, cx, _, fy, cy = archive.numbers(f"{folder}intrinsics.txt")[:6]
+        return Capture(depth, sized_like(segments["seglabel"], depth), names, Lens(fx, fy, cx, cy))
+
+    depths = {folder_of(match): match.string for match in archive.find(r"depth/[^/]+\.png")}
+    types = {folder_of(match): match.string for match in archive.find(r"scene\.txt")}
+    for folder in map(folder_of, archive.find(r"seg\.mat")):
+        with noting(archive.omissions, folder or "seg.mat"), reading():
+            if folder in types and plain_name(found := archive.text(types[folder])) != options.room_type:
+                raise Skip(Reason.OTHER_TYPE, found.strip())
+            number = re.search(r"NYU(\d+)\.png$", depths[folder])
+            place = f" frames {int(number[1]) // RUN}" if number else folder
+            yield Visit(place, {depths[folder]: partial(read, folder, depths[folder])})
