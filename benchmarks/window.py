@@ -13,6 +13,7 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
@@ -65,7 +66,7 @@ def holds(user: Driver, work: Callable[[], object]) -> list[float]:
     work()
     user.rest()
     timer.stop()
-    return [1000 * (later - earlier) for earlier, later in zip(ticks, ticks[1:], strict=False)]  # noqa: RUF007
+    return [1000 * (later - earlier) for earlier, later in pairwise(ticks)]
 
 
 def kinds_of_work(user: Driver, folder: Path) -> dict[str, Callable[[], object]]:

@@ -15,7 +15,7 @@ from tests.app.window.driver import pause, private_window
 
 def main(seed: int = 0, out: Path = Path("docs/images")) -> None:
     out.mkdir(parents=True, exist_ok=True)
-    with private_window((1440, 860)) as (user, _):
+    with private_window((1360, 820)) as (user, _):
         window = user.window
 
         def shoot(name: str, widget: QWidget = window) -> None:
@@ -30,19 +30,14 @@ def main(seed: int = 0, out: Path = Path("docs/images")) -> None:
             user.settle()
 
         start_from(seed)
-        user.press("P")
-        user.press("G")
-        user.settle()
-        user.press("P")
-        user.click(window.blend_panel.pins[0])
-        user.settle()
         user.select(user.first("bed").name)
-        user.hover(window.toolbar)
         user.hover(window.status)
         shoot("window.png")
 
         window.resize(1280, 720)
-        user.press("Esc")
+        for keys in ("Esc", "P", "G", "P"):
+            user.press(keys)
+            user.settle()
         scrubber = window.blend_panel.scrubber
         user.click(scrubber, scrubber.spot((0.4, 0)))
         window.commands["dark"].trigger()

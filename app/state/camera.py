@@ -66,10 +66,6 @@ class Lens:
         direction = np.array([2 * x - 1, 1 - 2 * y, 1.0]) @ self._axes
         return Ray(self.position, direction / np.linalg.norm(direction))
 
-    def project(self, point: Point3) -> Point2:
-        x, y, depth = np.linalg.solve(self._axes.T, point - self.position).tolist()
-        return (x / depth + 1) / 2, (1 - y / depth) / 2
-
 
 @dataclass(frozen=True)
 class Orbit:
@@ -128,11 +124,18 @@ class Eye:
         return Lens(position, position + heading(self.yaw, self.pitch), fov, aspect)
 
 
-def first_eye(scene: Scene) -> Eye:
+def first_eye(scene: Scene, nodes: Iterable[Node]) -> Eye:
     """Stand on free floor on the side from which the room looks best, and face its middle."""
     floor, side = scene.room.polygon, heading(best_azimuth(scene), 0)[:2]
     middle = floor.centroid if floor.contains(floor.centroid) else floor.point_on_surface()
     tall = [p.polygon for p in scene.pieces if p.top > 1.2 and p.bottom < 1.7 and p.size[1] > 0.2]
+    for node in nodes:  # such as a plant in a corner
+        if (
+            node.role == "decor"
+            and not node.host
+            and any(part.vertices[:, 2].max() > 0.7 for part in node.parts)
+        ):
+            tall.append(Point(node.matrix[:2, 3]).buffer(0.3, quad_segs=2))
 
     def merit(place: Point2) -> float:
         sight = shortest_line(Point(place), middle)

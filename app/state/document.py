@@ -42,6 +42,7 @@ class State:
     content: Content = "furnished"
     viewpoint: Viewpoint = "orbit"
     voxels: VoxelOptions = field(default_factory=VoxelOptions)
+    bearing: float | None = None  # from the room to the orbiting camera
     eye: Eye | None = None  # the camera that stands in the room
     show_eye: bool = False
     notices: tuple[Notice, ...] = ()
@@ -55,6 +56,10 @@ class State:
     def probe(self) -> Eye | None:
         """The camera whose depth and label images are on show."""
         return self.eye if self.show_eye and self.content != "furnished" else None
+
+    @property
+    def eye_on_plan(self) -> Eye | None:
+        return self.eye if self.viewpoint == "inside" else self.probe
 
     @property
     def faulty(self) -> frozenset[str]:

@@ -20,7 +20,7 @@ SHORTEST_WALL = 0.1
 LONGEST_SIDE = 30.0
 NARROWEST_OPENING = 0.3
 # width, bottom, top
-OPENING_SIZES = {"door": (0.9, 0.0, 2.05), "window": (1.2, 0.9, 2.1)}
+OPENING_SIZES = {"door": (0.8, 0.0, 2.05), "window": (1.2, 0.9, 2.1)}
 
 
 def corners(room: Room) -> list[Point2]:

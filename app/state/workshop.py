@@ -13,7 +13,7 @@ from app.state.camera import Eye
 from app.state.draft import Draft
 from engine.catalogue.entry import Entry
 from engine.design import Design, Request
-from engine.errors import CancelledError, RoomsmithError
+from engine.errors import CancelledError, InputError, RoomsmithError
 from engine.faults import Fault, find_faults
 from engine.mesh import Node
 from engine.scene import Scene
@@ -35,7 +35,8 @@ class Inventory:
     wish_names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     entries: Mapping[str, Entry] = field(default_factory=dict)
     styles: Mapping[str, str] = field(default_factory=dict)  # their titles
-    libraries: tuple[Path, ...] = ()
+    libraries: tuple[Path, ...] = ()  # that opened
+    registered: tuple[Path, ...] = ()
     problems: tuple[str, ...] = ()  # with users' models and libraries
 
 
@@ -66,22 +67,31 @@ class Workshop:
             raise RoomsmithError("The engine could not be started; the log file says why.")
         return self._designer
 
-    def start(self, models: Sequence[Path]) -> Inventory:
+    def start(self, models: Sequence[Path], cancelled: Callable[[], bool]) -> Inventory:
         """Load the engine with the user's models and libraries, leaving out any that will not open."""
+        import torch
+
         from engine.catalogue.builtin import builtin_library
         from engine.catalogue.styles import style_names, style_title
         from engine.designer import Designer
-        from engine.libraries.registry import registered
+        from engine.libraries.registry import open_library, registered
 
-        designer, problems, libraries = Designer(), [], []
-        for path in (*models, *registered()):
+        def check(*_: int) -> None:
+            if cancelled():
+                raise CancelledError
+
+        torch.set_num_threads(
+            1
+        )  # as in `generate`, so that a seed gives the same room; and drawing needs cores
+        designer, problems, wanted, libraries = Designer(), [], registered(), []
+        for path in (*models, *wanted):
             try:
                 if path in models:
                     designer.add_model(path)
                 else:
-                    designer.add_library(path)
+                    designer.add_library(open_library(path, check))
                     libraries.append(path)
-            except (RoomsmithError, OSError) as error:
+            except (InputError, OSError) as error:
                 log.warning("Left out %s: %s", path, error)
                 problems.append(f"{path.name} was left out. {error}")
         self._designer = designer
@@ -97,6 +107,7 @@ class Workshop:
             },
             {name: style_title(name) for name in style_names()},
             tuple(libraries),
+            wanted,
             tuple(problems),
         )
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from app.state.document import Notice
 from app.state.draft import PIN_NAMES, Draft, Order
 from app.state.orders import Blend, Keep, Refurnish, Reopen, Sample, Turn
 from app.studio.studio import Studio, default_room, guarded
@@ -169,3 +170,9 @@ def browse(studio: Studio, point: Point2) -> None:
 
 def keep(studio: Studio) -> None:
     studio.commit("Keep the blend", _ordered(studio.draft, Keep()))
+    faulty = studio.state.look and studio.state.look.faults
+    studio.tell(
+        Notice(
+            "Moving to the nearest design with no faults." if faulty else "Kept. It is in the history too."
+        )
+    )

@@ -22,7 +22,6 @@ from app.studio.worker import Cancelled, Worker
 from engine.design import Request
 from engine.errors import RoomsmithError
 from engine.room import Opening, Room
-from engine.scene import Scene
 from engine.tables import RoomType, room_types
 
 UNDO_STEPS = 500
@@ -112,7 +111,7 @@ class Studio(QObject):
         """Load the engine, or load it again after the user's models or libraries have changed."""
         models = [Path(path) for path in self.state.settings.models]
         self.engine.submit(
-            "start", lambda _: self.workshop.start(models), self._on_started, failed=self._on_failed
+            "start", partial(self.workshop.start, models), self._on_started, failed=self._on_failed
         )
 
     def close(self) -> None:
@@ -219,23 +218,21 @@ class Studio(QObject):
         elif asked.orders and draft.design is asked.design:
             remaining = tuple(order for order in draft.orders if order not in asked.orders)
             self._step.draft = replace(draft.showing(result), orders=remaining)
-        changes: dict[str, Any] = {"milliseconds": 1000 * seconds} if asked.orders else {}
+        changes: dict[str, Any] = {"milliseconds": 1000 * seconds} if seconds > 0.001 else {}
         if look:
-            changes |= {"look": look, "eye": self._eye_for(look.scene, asked)}
+            changes |= {"look": look, "eye": self._eye_for(look, asked)}
         before = self._before.draft.scene
         if before and result.scene and asked.orders and all(isinstance(o, Refurnish) for o in asked.orders):
             changes["changed"] = changed_pieces(before, result.scene)
             self._flash.start()
         self._show(**changes)
 
-    def _eye_for(self, scene: Scene, asked: Draft) -> Eye:
+    def _eye_for(self, look: Look, asked: Draft) -> Eye:
         """A new design is entered at its best spot, unless the user is aiming the camera themselves."""
         eye, is_new = self.state.eye, any(isinstance(order, Sample | Reopen) for order in asked.orders)
-        return (
-            first_eye(scene)
-            if not eye or (is_new and not self.state.probe)
-            else eye.placed(scene.room, eye.place)
-        )
+        if eye and (self.state.probe or not is_new):
+            return eye.placed(look.scene.room, eye.place)
+        return first_eye(look.scene, look.nodes)
 
     def _on_failed(self, error: Exception) -> None:
         """A fault in the program: keep what is on screen, and do not try the same work again."""

@@ -104,7 +104,8 @@ _CHECKABLE = {*CONTENTS, *VIEWPOINTS, *PANELS, *THEMES, "imperial"}
 def make_actions(window: QWidget) -> dict[str, QAction]:
     actions = {}
     for name, spec in SPECS.items():
-        action = actions[name] = QAction(spec.title, window, objectName=name, checkable=name in _CHECKABLE)
+        action = actions[name] = QAction(spec.title, window, checkable=name in _CHECKABLE)
+        action.setObjectName(name)
         if spec.keys:
             action.setShortcuts(
                 QKeySequence.listFromString(spec.keys) if isinstance(spec.keys, str) else spec.keys

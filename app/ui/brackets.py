@@ -8,7 +8,7 @@ from engine.mesh import Colour
 from engine.scene import Piece
 
 GAP = 0.02
-RADIUS = 0.011  # tubes, since OpenGL's core profile promises no wide lines
+RADIUS = 0.008  # tubes, since OpenGL's core profile promises no wide lines
 
 
 class Brackets:

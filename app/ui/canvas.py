@@ -30,7 +30,8 @@ HINTS = {
 
 class Canvas(QFrame):
     def __init__(self, studio: Studio, actions: Mapping[str, QAction]) -> None:
-        super().__init__(objectName="canvas")
+        super().__init__()
+        self.setObjectName("canvas")
         self._studio = studio
         self.setMinimumSize(380, 240)
         self.viewport: InteractiveViewport | None = None

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
 from app.studio import editing
 from app.studio.studio import Studio
 from app.studio.thumbnails import Thumbnails
-from app.ui.controls import STRETCH, button, column, label, row, size_text
+from app.ui.controls import STRETCH, button, column, label, named, row, size_text
 from app.ui.tiles import Card, Tiles
 from engine.catalogue.entry import Entry
 
@@ -29,8 +29,8 @@ class CatalogueDialog(QDialog):
             {entry.label for entry in inventory.entries.values()}, key=lambda name: (name not in usual, name)
         )
         self.entries: list[Entry] = []
-        self.search = QLineEdit(placeholderText="Search", clearButtonEnabled=True, accessibleName="Search")
-        self.classes = QListWidget(accessibleName="Classes")
+        self.search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search")
+        self.classes = named(QListWidget(), "Classes")
         self.classes.addItems([name.replace("_", " ").capitalize() for name in self._labels])
         self.classes.setFixedWidth(140)
         self.tiles = Tiles("Models", thumbnails, QSize(132, 112), wrap=True)

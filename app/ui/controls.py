@@ -3,6 +3,7 @@
 import html
 from collections.abc import Callable, Mapping
 from functools import partial
+from typing import TypeVar
 
 from PySide6.QtCore import QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QKeyEvent, QPainter, QPixmap
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import (
     QAbstractButton,
     QBoxLayout,
     QButtonGroup,
+    QCheckBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -17,6 +19,7 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QPushButton,
     QScrollArea,
+    QSlider,
     QToolButton,
     QVBoxLayout,
     QWidget,
@@ -25,6 +28,7 @@ from PySide6.QtWidgets import (
 from app.ui.theme import set_icon
 from engine.lengths import format_length, parse_length
 
+W = TypeVar("W", bound=QWidget)
 STRETCH = None
 Item = QWidget | QLayout | int | None  # a number is a gap
 
@@ -57,19 +61,21 @@ def column(*items: Item, spacing: int = 7, margins: tuple[int, ...] = (0,)) -> Q
 
 def frame(layout: QLayout, name: str = "") -> QFrame:
     """`name` picks its look in the style sheet."""
-    made = QFrame(objectName=name)
+    made = QFrame()
+    made.setObjectName(name)
     made.setLayout(layout)
     return made
 
 
 def rule(*, upright: bool = False) -> QFrame:
-    line = QFrame(objectName="rule")
+    line = frame(row(), "rule")
     (line.setFixedWidth if upright else line.setFixedHeight)(1)
     return line
 
 
 def scrolling(content: QWidget) -> QScrollArea:
-    area = QScrollArea(widgetResizable=True, focusPolicy=Qt.FocusPolicy.NoFocus)
+    area = QScrollArea(widgetResizable=True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
     area.setWidget(content)
     return area
@@ -98,6 +104,26 @@ def describe(widget: QWidget, name: str, tip: str = "") -> None:
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
     widget.setToolTip(tooltip(tip) if len(tip) > 50 else tip or name)
+
+
+def named(widget: W, name: str) -> W:
+    """For a screen reader, where a tooltip would only repeat a label."""
+    widget.setAccessibleName(name)
+    return widget
+
+
+def check_box(text: str, tip: str = "") -> QCheckBox:
+    made = QCheckBox(text.replace("&", "&&"))
+    _prepare(made, text, tip, None)
+    return made
+
+
+def slider(name: str, tip: str, low: int, high: int) -> QSlider:
+    made = QSlider(Qt.Orientation.Horizontal)
+    describe(made, name, tip)
+    made.setRange(low, high)
+    made.setPageStep(max((high - low) // 10, 1))
+    return made
 
 
 def _prepare(made: QAbstractButton, name: str, tip: str, click: Callable[[], object] | None) -> None:
@@ -161,7 +187,8 @@ class Segments(QFrame):
     def __init__(
         self, options: Mapping[str, tuple[str, str]], icons: Mapping[str, str] | None = None
     ) -> None:
-        super().__init__(objectName="segments")
+        super().__init__()
+        self.setObjectName("segments")
         self.buttons = {
             key: button(title, partial(self.chosen.emit, key), tip=tip, icon=(icons or {}).get(key, ""))
             for key, (title, tip) in options.items()

@@ -3,9 +3,9 @@
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QComboBox, QGridLayout, QMenu, QSlider, QWidget
+from PySide6.QtWidgets import QComboBox, QGridLayout, QMenu, QWidget
 
 from app.state.document import Notice, State
 from app.studio import designing
@@ -22,13 +22,14 @@ from app.ui.controls import (
     icon_button,
     label,
     row,
+    slider,
 )
 from engine.wishes import Wish
 
 LAMBDA_STEPS = 100
 LAMBDA_HALFWAY, LAMBDA_MOST = 1.0, 20.0
 _CURVE = (LAMBDA_MOST / LAMBDA_HALFWAY - 1) ** 2  # an exponential through 0, halfway and most
-WISH_COUNTS = (1, 2, 3, 4, 6)
+WISH_COUNTS = (2, 3, 4, 6)
 
 
 def weight_at(position: int) -> float:
@@ -53,12 +54,8 @@ class DesignPanel(QWidget):
         self.wish_menu = QMenu(self)
         self.add_wish.setMenu(self.wish_menu)
         self.wishes = column(spacing=3)
-        self.weight = QSlider(Qt.Orientation.Horizontal, maximum=LAMBDA_STEPS, pageStep=10)
-        describe(
-            self.weight,
-            "Collision weight λ",
-            "Chooses models for the same layout. Low: the closest shape. High: the least overlap.",
-        )
+        effect = "Chooses models for the same layout. Low: the closest shape. High: the least overlap."
+        self.weight = slider("Collision weight λ", effect, 0, LAMBDA_STEPS)
         self.weight.valueChanged.connect(
             lambda position: designing.set_collision_weight(studio, weight_at(position))
         )
@@ -127,11 +124,10 @@ class DesignPanel(QWidget):
         self.add_wish.setEnabled(bool(names))
         for name in sorted(names):
             submenu = self.wish_menu.addMenu(name.replace("_", " ").capitalize().replace("&", "&&"))
-            wishes = {
-                "Must have" if count == 1 else f"At least {count}": Wish(name, count) for count in WISH_COUNTS
-            }
-            for title, wish in (wishes | {"Must not have": Wish.forbid(name)}).items():
-                submenu.addAction(title, partial(designing.set_wish, self._studio, name, wish))
+            for wish in (Wish(name), Wish.forbid(name), *(Wish(name, count) for count in WISH_COUNTS)):
+                submenu.addAction(
+                    _wish_text(wish).capitalize(), partial(designing.set_wish, self._studio, name, wish)
+                )
 
     def _show_wishes(self, wishes: tuple[Wish, ...]) -> None:
         clear(self.wishes)
@@ -139,7 +135,9 @@ class DesignPanel(QWidget):
             remove = icon_button(
                 "close", f"Drop the wish: {wish}", partial(designing.set_wish, self._studio, wish.name, None)
             )
-            chip = row(label(str(wish).capitalize()), STRETCH, remove, margins=(9, 0, 0, 0))
+            remove.setIconSize(QSize(13, 13))
+            name = label(wish.name.replace("_", " ").capitalize())
+            chip = row(name, label(_wish_text(wish), "muted"), STRETCH, remove, margins=(9, 0, 0, 0))
             self.wishes.addWidget(frame(chip, "segments"))
 
     def _show_weight(self, weight: float) -> None:
@@ -158,6 +156,12 @@ class DesignPanel(QWidget):
             )
         else:
             self._weight_effect.setText("The same models still fit best")
+
+
+def _wish_text(wish: Wish) -> str:
+    if wish.most is None:
+        return "must have" if wish.least == 1 else f"at least {wish.least}"
+    return "must not have" if wish.most == 0 else f"{wish.least} to {wish.most}"
 
 
 def _seed_of(state: State) -> str:

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import (
-    QCheckBox,
     QComboBox,
     QDialog,
     QFormLayout,
@@ -22,7 +21,7 @@ from app.state.document import Notice
 from app.studio.darkroom import Darkroom
 from app.studio.exporting import ANIMATION, EXPORTS, PICTURE, Export, export_steps
 from app.studio.studio import Studio, sentence_for
-from app.ui.controls import STRETCH, Segments, button, column, describe, label, row
+from app.ui.controls import STRETCH, Segments, button, check_box, column, describe, label, named, row
 from app.ui.file_dialogs import ask_for_path
 from engine.errors import InputError
 
@@ -58,7 +57,7 @@ class ExportDialog(QDialog):
         self._darkroom: Darkroom | None = None
         self._left_out: list[str] = []
         self._may_replace: list[Path] = []
-        self.format = QComboBox(accessibleName="Format")
+        self.format = named(QComboBox(), "Format")
         for kind in EXPORTS.values():
             self.format.addItem(f"{kind.title}  ({kind.suffix})", kind.suffix)
         self.format.setCurrentIndex(
@@ -71,20 +70,16 @@ class ExportDialog(QDialog):
                 "batch": ("A batch", "One file for each seed, counting up from this one"),
             }
         )
-        self.count = QSpinBox(
-            minimum=1,
-            maximum=MOST_IN_A_BATCH,
-            value=20,
-            suffix=" designs",
-            accessibleName="Designs in the batch",
-        )
-        self.walls, self.ceiling = QCheckBox("Walls, doors and windows", checked=True), QCheckBox("Ceiling")
-        self.picture_size = QComboBox(accessibleName="Picture size")
+        self.count = QSpinBox(minimum=1, maximum=MOST_IN_A_BATCH, value=20, suffix=" designs")
+        self.count.setAccessibleName("Designs in the batch")
+        self.walls, self.ceiling = check_box("Walls, doors and windows"), check_box("Ceiling")
+        self.walls.setChecked(True)
+        self.picture_size = named(QComboBox(), "Picture size")
         self.picture_size.addItems([f"{width} × {height}" for width, height in PICTURE_SIZES])
         self.path = QLineEdit(str(suggested_path(studio, self._suffix)))
         describe(self.path, "File")
         self.message = label(wrap=True)
-        self.progress = QProgressBar(textVisible=False, accessibleName="Progress")
+        self.progress = named(QProgressBar(textVisible=False), "Progress")
         self.progress.hide()
         self.start = button("Export", self._check, role="primary")
         self.start.setDefault(True)

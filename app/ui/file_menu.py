@@ -50,7 +50,10 @@ class FileMenu(QObject):
         box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         box.button(Button.Save).setProperty("role", "primary")
         box.style().polish(box.button(Button.Save))
-        answers = {Button.Save.value: partial(self.save, then), Button.Discard.value: then}
+        answers: dict[int, Callable[[], object]] = {
+            Button.Save.value: partial(self.save, then),
+            Button.Discard.value: then,
+        }
         box.finished.connect(lambda answer: answers[answer]() if answer in answers else None)
         box.open()
 

@@ -12,7 +12,7 @@ from app.studio import designing
 from app.studio.gallery import STRENGTHS, Gallery, Tile
 from app.studio.studio import Studio
 from app.studio.thumbnails import Thumbnails
-from app.ui.controls import STRETCH, Segments, button, column, describe, row
+from app.ui.controls import STRETCH, Segments, button, column, describe, label, row
 from app.ui.tiles import Card, Tiles
 
 SHELVES = {
@@ -46,12 +46,14 @@ class GalleryStrip(QWidget):
         self.more = button(
             "More", lambda: gallery.more(self.shelf), icon="more", tip="Show the next designs", role="quiet"
         )
+        self._bound = label(role="small")
+        self._bound.setMinimumWidth(1)
         self.tiles = Tiles("Gallery", thumbnails, QSize(118, 108), wrap=False)
         self.tiles.setFixedHeight(116)
         self.tiles.chosen.connect(lambda number: gallery.choose(gallery.shelves[self.shelf][number]))
         self.tiles.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tiles.customContextMenuRequested.connect(self._show_menu)
-        header = row(self.tabs, STRETCH, self.strength, self.more, margins=(3, 0, 3, 0))
+        header = row(self.tabs, STRETCH, self._bound, self.strength, self.more, margins=(3, 0, 3, 0))
         self.setLayout(column(header, self.tiles, spacing=5))
         gallery.changed.connect(lambda shelf: self._show() if shelf == self.shelf else None)
         actions["similar"].triggered.connect(lambda: self.open_shelf("similar"))
@@ -71,7 +73,7 @@ class GalleryStrip(QWidget):
 
     def _picture(self, tile: Tile) -> QPixmap | None:
         return (
-            self._thumbnails.of_scene(self._gallery.styled(tile), tile.draft and tile.draft.azimuth)
+            self._thumbnails.of_scene(self._gallery.styled(tile), tile.draft.azimuth if tile.draft else None)
             if tile.scene
             else None
         )
@@ -92,6 +94,9 @@ class GalleryStrip(QWidget):
         self.tiles.empty_text = EMPTY_TEXTS[self.shelf]
         self.tiles.show_cards(cards)
         self.more.setVisible(self.shelf in ("ideas", "similar"))
+        draft = self._studio.draft
+        bound = "Around the locks" if draft.locks else "Facing as A does" if draft.pins[0] else ""
+        self._bound.setText(bound if self.shelf == "ideas" else "")
         self.strength.setVisible(self.shelf == "similar")
         for number, card in enumerate(cards):
             if reveal and card.current:

@@ -36,7 +36,8 @@ GESTURES = {
 
 
 def _show(parent: QWidget, title: str, body: QLayout) -> None:
-    dialog = QDialog(parent, windowTitle=title)
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setLayout(column(body, row(STRETCH, button("Close", dialog.accept)), spacing=14, margins=(20,)))
     dialog.open()

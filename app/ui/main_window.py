@@ -52,7 +52,8 @@ INSPECTORS = {
 
 class MainWindow(QMainWindow):
     def __init__(self, studio: Studio) -> None:
-        super().__init__(acceptDrops=True)
+        super().__init__()
+        self.setAcceptDrops(True)
         self.studio, self._may_close = studio, False
         self.files, self.gallery, self.sources = Files(studio), Gallery(studio), Sources(studio)
         self.thumbnails = Thumbnails(studio)
@@ -153,21 +154,26 @@ class MainWindow(QMainWindow):
         self._show_history()
         self.gallery.changed.connect(self._show_favourite)
         watch = studio.document.watch
-        watch(available, lambda flags: [self.commands[name].setEnabled(on) for name, on in flags.items()])
+        watch(available, self._enable)
         watch(_ticked, lambda _: self._show_ticks())
         watch(lambda state: state.draft.design, self._show_favourite)
+        watch(lambda state: state.selected_piece in state.draft.locks, self._show_lock)
         watch(
             lambda state: state.content,
             lambda content: self._show_inspector("pieces" if content == "furnished" else "volume"),
         )
         watch(
             lambda state: state.selection,
-            lambda name: isinstance(name, str) and self._show_inspector("pieces"),
+            lambda name: self._show_inspector("pieces") if isinstance(name, str) else None,
         )
 
     def _run(self, handler: Callable[[], object], _checked: bool = False) -> None:
         handler()
         self._show_ticks()  # Qt unticks a choice that is chosen twice
+
+    def _enable(self, flags: dict[str, bool]) -> None:
+        for name, on in flags.items():
+            self.commands[name].setEnabled(on)
 
     def _show_ticks(self) -> None:
         ticked = _ticked(self.studio.state)
@@ -189,9 +195,12 @@ class MainWindow(QMainWindow):
 
     def _show_favourite(self, _: object) -> None:
         starred = self.gallery.favourite_of(self.studio.draft.scene)
-        look = ("starred", "changed") if starred else ("star", "text")
+        look = ("starred", "star") if starred else ("star", "text")
         if self.commands["favourite"].property("icon_name") != look[0]:
             set_icon(self.commands["favourite"], *look)
+
+    def _show_lock(self, locked: bool) -> None:
+        set_icon(self.commands["lock"], *(("lock", "accent") if locked else ("unlock", "text")))
 
     def _show_content(self, content: str) -> None:
         viewpoint = self.studio.state.viewpoint

@@ -90,6 +90,7 @@ def _pen(colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenSt
 
 def paint_shell(painter: QPainter, paper: Paper, room: Room) -> None:
     theme, floor = current(), paper.polygon(room.outline)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.setPen(_pen(theme.wall, 2 * paper.wall_width))
     painter.drawPolygon(floor)
     painter.setPen(Qt.PenStyle.NoPen)
@@ -123,7 +124,7 @@ def paint_piece(painter: QPainter, paper: Paper, piece: Piece, state: State, fau
         (faulty, theme.fault),
     )
     for grow, mark in enumerate(colour for on, colour in marks if on):
-        painter.setBrush(tint(mark, 0.14))
+        painter.setBrush(tint(mark, 0.0 if mark == theme.accent else 0.25))
         painter.setPen(_pen(mark, 3.0 - grow * 1.5 if paper.large else 2.0))
         painter.drawPolygon(plan)
 
@@ -232,3 +233,12 @@ def paint_eye(painter: QPainter, paper: Paper, eye: Eye) -> None:
     painter.fillPath(cone, tint(current().accent, 0.3))
     paint_handle(painter, centre, 6, True)
     paint_handle(painter, aim, 3.5, False)
+
+
+def paint_viewer(painter: QPainter, area: QRectF, bearing: float) -> None:
+    """An eye at the edge, on the side from which the 3D view looks."""
+    x, y, _ = heading(bearing, 0).tolist()
+    reach = 1 / max(abs(x) / (area.width() / 2 - 12), abs(y) / (area.height() / 2 - 10))
+    spot = QRectF(0, 0, 15, 15)
+    spot.moveCenter(area.center() + QPointF(x, -y) * reach)
+    painter.drawPixmap(spot.toRect(), icon_pixmap("eye", current().accent))

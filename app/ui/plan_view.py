@@ -2,18 +2,15 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
 from math import atan2, degrees
-from typing import Any, Literal
+from typing import Literal
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QSizeF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QWidget
-from shapely import Point
 
 from app.state import outline
-from app.state.camera import Eye
 from app.state.document import State
 from app.studio import designing, editing
 from app.studio.studio import Studio
@@ -21,30 +18,13 @@ from app.ui import plan_painting as paint
 from app.ui.controls import Field, read_length
 from app.ui.opening_dialog import OpeningDialog
 from app.ui.piece_input import NUDGE, arrow_of, piece_menu
+from app.ui.plan_targets import HINTS, REACH, Target, target_at
 from app.ui.theme import current, tint
 from engine.errors import InputError
 from engine.lengths import format_length
-from engine.plan_geometry import distance_to_wall, wall_of
-from engine.room import Opening, Point2, Room, Wall
+from engine.room import Opening, Point2, Room
 
-REACH = 8  # pixels
 Cursor = Qt.CursorShape
-HINTS = {
-    "corner": "Drag the corner. Hold Shift to leave the right angle.",
-    "wall": "Drag the wall, or double-click to add a corner.",
-    "length": "Click to type an exact length.",
-    "opening": "Drag it along the walls, or double-click to type its measures.",
-    "end": "Drag to change its width.",
-    "piece": "Drag to move it. Hold Shift not to snap.",
-    "eye": "Drag the camera.",
-    "aim": "Drag to aim the camera.",
-}
-
-
-@dataclass(frozen=True)
-class Target:
-    kind: str  # a key of HINTS
-    subject: Any = None  # an index, an opening, a piece's name, or an opening and its other end
 
 
 class PlanView(QWidget):
@@ -69,8 +49,16 @@ class PlanView(QWidget):
 
     @staticmethod
     def _drawn(state: State) -> object:
-        marks = state.selection, state.hover, state.changed, state.tool, state.look
-        return state.draft, marks, _eye_of(state), state.settings.imperial, state.theme_serial
+        marks = (
+            state.selection,
+            state.hover,
+            state.changed,
+            state.tool,
+            state.look,
+            state.bearing,
+            state.viewpoint,
+        )
+        return state.draft, marks, state.eye_on_plan, state.settings.imperial, state.theme_serial
 
     @property
     def paper(self) -> paint.Paper:
@@ -101,6 +89,11 @@ class PlanView(QWidget):
             font = self.font()
             font.setPixelSize(12 if self._large else 10)
             painter.setFont(font)
+            for index, wall in enumerate(room.walls):
+                if paper.shows_length(wall):
+                    paint.paint_length(
+                        painter, paper, wall, imperial, target == Target("length", index), ground
+                    )
             paint.paint_shell(painter, paper, room)
             if target and target.kind in ("wall", "length") and target.subject < len(room.walls):
                 paint.paint_wall(painter, paper, room.walls[target.subject])
@@ -120,11 +113,6 @@ class PlanView(QWidget):
             if state.tool and self._preview:
                 paint.paint_opening(painter, paper, room, self._preview, True)
             for index, wall in enumerate(room.walls):
-                if paper.shows_length(wall):
-                    paint.paint_length(
-                        painter, paper, wall, imperial, target == Target("length", index), ground
-                    )
-            for index, wall in enumerate(room.walls):
                 paint.paint_handle(
                     painter,
                     paper.at(wall.start),
@@ -134,40 +122,13 @@ class PlanView(QWidget):
             measured = self._preview if state.tool else state.selection
             if isinstance(measured, Opening) and (self._large or self.underMouse()):
                 paint.paint_opening_measures(painter, paper, room, measured, imperial)
-            if eye := _eye_of(state):
+            if eye := state.eye_on_plan:
                 paint.paint_eye(painter, paper, eye)
+            if state.viewpoint == "orbit" and state.bearing is not None:
+                paint.paint_viewer(painter, QRectF(self.rect()), state.bearing)
 
     def _target_at(self, position: QPointF) -> Target | None:
-        state, room, paper = self._studio.state, editing.shown_room(self._studio), self.paper
-        point, reach = paper.metres(position), REACH / paper.scale
-
-        def near(spot: QPointF, radius: float = REACH) -> bool:
-            return QLineF(spot, position).length() <= radius
-
-        def on(wall: Wall) -> bool:
-            return distance_to_wall(wall, point) < reach * 1.3 and wall.locate(point)[1] < reach * 0.35
-
-        if (eye := _eye_of(state)) and (near(paper.at(eye.place)) or near(paper.aim(eye))):
-            return Target("eye" if near(paper.at(eye.place)) else "aim")
-        for index, wall in enumerate(room.walls):
-            if near(paper.at(wall.start)):
-                return Target("corner", index)
-        for opening in room.openings or ():
-            wall = wall_of(room, opening)
-            if on(wall) and distance_to_wall(Wall(opening.start, opening.end), point) < reach * 1.3:
-                for end, other in ((opening.start, opening.end), (opening.end, opening.start)):
-                    if opening == state.selection and near(paper.beside(wall, wall.locate(end)[0], 3), 6):
-                        return Target("end", (opening, other))
-                return Target("opening", opening)
-        for index, wall in enumerate(room.walls):
-            if on(wall):
-                return Target("wall", index)
-        for index, wall in enumerate(room.walls):
-            if paper.shows_length(wall) and near(paper.length_centre(wall), 19):
-                return Target("length", index)
-        pieces = state.draft.scene.pieces if state.draft.scene else ()
-        under = [piece for piece in pieces if piece.polygon.distance(Point(point)) < reach / 4]
-        return Target("piece", min(under, key=lambda piece: piece.polygon.area).name) if under else None
+        return target_at(position, self.paper, editing.shown_room(self._studio), self._studio.state)
 
     def _point_at(self, position: QPointF) -> None:
         state, room = self._studio.state, self._studio.draft.request.room
@@ -226,7 +187,7 @@ class PlanView(QWidget):
                 self._set_opening(outline.opening_moved(shown, subject, (x, y), grid), "Move", "opening")
             elif target.kind == "end":
                 self._set_opening(
-                    outline.opening_stretched(shown, *subject, point, grid), "Resize", "opening"
+                    outline.opening_stretched(shown, subject[0], subject[1], point, grid), "Resize", "opening"
                 )
             elif eye and target.kind == "eye":
                 studio.document.update(eye=eye.placed(room, point))
@@ -333,10 +294,6 @@ class PlanView(QWidget):
 
         designing.change_room(self._studio, "Set a wall's length", change)
         self.setFocus()
-
-
-def _eye_of(state: State) -> Eye | None:
-    return state.eye if state.viewpoint == "inside" else state.probe
 
 
 def _last(room: Room) -> Opening:

@@ -5,13 +5,24 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from app.state import outline
 from app.state.document import State
 from app.studio import designing, editing
 from app.studio.studio import Studio
-from app.ui.controls import STRETCH, Field, button, column, describe, icon_button, label, read_length, row
+from app.ui.controls import (
+    STRETCH,
+    Field,
+    button,
+    check_box,
+    column,
+    describe,
+    icon_button,
+    label,
+    read_length,
+    row,
+)
 from app.ui.plan_view import PlanView
 from app.ui.theme import current
 from engine.errors import InputError
@@ -54,8 +65,8 @@ class RoomPanel(QWidget):
         self.units = button("", self._switch_units, role="quiet")
         describe(self.units, "Units", "Switch between metres, and feet and inches")
         self.plan = PlanView(studio, large=False)
-        self.plan.setMinimumHeight(168)
-        self.plan.setMaximumHeight(300)
+        self.plan.setMinimumHeight(150)
+        self.setMaximumHeight(440)
         self.tools = {
             kind: button(
                 kind.capitalize(),
@@ -67,26 +78,22 @@ class RoomPanel(QWidget):
         }
         for tool in self.tools.values():
             tool.setCheckable(True)
-        self.automatic = QCheckBox("Auto", focusPolicy=Qt.FocusPolicy.TabFocus)
-        describe(
-            self.automatic,
-            "Automatic doors and windows",
-            "Let Roomsmith put the door and windows where each layout leaves room",
-        )
+        self.automatic = check_box("Auto", "Put the door and windows wherever each layout leaves room")
         self.automatic.clicked.connect(self._set_automatic)
 
         sides = [
             column(label(name, "small"), field, spacing=2)
             for name, field in zip(SIDES, self.sides, strict=True)
         ]
+        header = row(label("Room", "heading"), 14, self.type)
+        header.setStretchFactor(self.type, 1)
         layout = column(
-            row(label("Room", "heading"), 14, self.type),
+            header,
             row(*sides),
             row(*self.shapes.values(), STRETCH, self.units, spacing=1),
             self.plan,
             row(*self.tools.values(), STRETCH, self.automatic, spacing=5),
         )
-        layout.itemAt(0).layout().setStretchFactor(self.type, 1)  # type: ignore[union-attr]
         layout.setStretchFactor(self.plan, 1)
         self.setLayout(layout)
         watch = studio.document.watch

@@ -7,13 +7,15 @@ from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QProgressBa
 
 from app.studio.sources import Sources
 from app.studio.studio import Studio
-from app.ui.controls import STRETCH, button, column, label, row, rule, tooltip
+from app.ui.controls import STRETCH, button, column, label, named, row, rule, tooltip
 from app.ui.file_dialogs import ask_for_path
 
 
 class PathList(QListWidget):
     def __init__(self, name: str, remove: Callable[[Path], None]) -> None:
-        super().__init__(accessibleName=name, objectName="boxed")
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setObjectName("boxed")
         self._paths: list[Path] = []
         self.remove_button: QPushButton = button("Remove", lambda: remove(self._paths[self.currentRow()]))
         self.remove_button.setEnabled(False)
@@ -32,7 +34,7 @@ class SourcesDialog(QDialog):
         self.setWindowTitle("Libraries and models")
         self.libraries = PathList("Libraries", sources.remove_library)
         self.models = PathList("Models", sources.remove_model)
-        self._progress = QProgressBar(textVisible=False, accessibleName="Indexing")
+        self._progress = named(QProgressBar(textVisible=False), "Indexing")
         self._indexing = QWidget()
         self._indexing.setLayout(
             row(label("Indexing…", "muted"), self._progress, button("Stop", sources.cancel))
@@ -89,7 +91,7 @@ class SourcesDialog(QDialog):
         sources.progressed.connect(self._show_progress)
         studio.indexer.busy_changed.connect(lambda: self._indexing.setVisible(sources.indexing))
         watch = studio.document.watch
-        watch(lambda state: state.inventory.libraries, self.libraries.show_paths)
+        watch(lambda state: state.inventory.registered, self.libraries.show_paths)
         watch(lambda state: state.settings.models, self.models.show_paths)
         watch(lambda state: " ".join(n.text for n in state.notices if not n.choices), self._message.setText)
 

@@ -1,5 +1,6 @@
 """What the window says: notices over the view, and the status bar."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
@@ -21,7 +22,7 @@ class Notices(QWidget):
 
     def __init__(self, studio: Studio, parent: QWidget) -> None:
         super().__init__(parent)
-        self._studio = studio
+        self._studio, self._view = studio, parent
         self._dismissed: set[str] = set()
         self._cards = column(spacing=6)
         self.setLayout(self._cards)
@@ -52,16 +53,16 @@ class Notices(QWidget):
         self.place()
 
     def place(self) -> None:
-        room = self.parentWidget().width()  # type: ignore[union-attr]
+        room = self._view.width()
         width = min(room - 110, 580)
         self.setGeometry((room - width) // 2, 12, width, max(self._cards.heightForWidth(width), 0))
         self.raise_()
 
-    def _answer(self, notice: Notice, act: object) -> None:
+    def _answer(self, notice: Notice, act: Callable[[], object] | None) -> None:
         self._dismissed.add(notice.text)
         self._studio.dismiss(notice)
         self._show()
-        if callable(act):
+        if act:
             act()
 
 

@@ -33,6 +33,7 @@ class Theme:
     fault: str
     fault_soft: str
     changed: str
+    star: str
     floor: str
     wall: str
     glass: str
@@ -41,14 +42,14 @@ class Theme:
 LIGHT = Theme(
     panel="#ffffff", canvas="#eeede9", field="#f4f4f1", hover="#e9e9e5", raised="#ffffff", line="#e0dfda",
     text="#23272b", muted="#676d74", faint="#b0b4b8", accent="#1f7a70", accent_hover="#19665e",
-    accent_soft="#dff0ed", on_accent="#ffffff", fault="#c5412f", fault_soft="#fcebe7", changed="#e9a21b",
-    floor="#fdfcf9", wall="#3b4046", glass="#4c9fd0",
+    accent_soft="#dff0ed", on_accent="#ffffff", fault="#c5412f", fault_soft="#fcebe7", changed="#2f6fe0",
+    star="#e9a21b", floor="#fdfcf9", wall="#3b4046", glass="#4c9fd0",
 )  # fmt: skip
 DARK = Theme(
     panel="#212427", canvas="#17191b", field="#2b2f33", hover="#363b40", raised="#454b51", line="#363a3f",
     text="#e7e9ea", muted="#9fa6ad", faint="#5f666d", accent="#4fc2b3", accent_hover="#6ad2c4",
-    accent_soft="#24423f", on_accent="#0d2421", fault="#f2836f", fault_soft="#452a26", changed="#f0b441",
-    floor="#26292d", wall="#c3c8cd", glass="#6db7e3",
+    accent_soft="#24423f", on_accent="#0d2421", fault="#f2836f", fault_soft="#452a26", changed="#7fadff",
+    star="#f0b441", floor="#26292d", wall="#c3c8cd", glass="#6db7e3",
 )  # fmt: skip
 
 

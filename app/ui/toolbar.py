@@ -21,7 +21,8 @@ def _switch(specs: Mapping[str, Spec], actions: Mapping[str, QAction]) -> Segmen
 
 class Toolbar(QFrame):
     def __init__(self, studio: Studio, actions: Mapping[str, QAction]) -> None:
-        super().__init__(objectName="toolbar")
+        super().__init__()
+        self.setObjectName("toolbar")
         self.generate = action_button(actions["generate"], "Generate", "primary")
         self.generate.setMinimumWidth(150)
         self.export = action_button(actions["export"], "Export")

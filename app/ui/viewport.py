@@ -27,7 +27,7 @@ GHOST_OPACITY = 0.42
 # Colour and strength, the most important first.
 MARKS = {
     "fault": ("#f0402a", 0.42),
-    "changed": ("#ffb31a", 0.5),
+    "changed": ("#4d9bff", 0.5),
     "selected": ("#0fa596", 0.07),
     "hover": ("#d8fff8", 0.2),
 }
@@ -125,6 +125,7 @@ class Viewport(QWidget):
         self.orbit, look = orbit or self.orbit, self._studio.state.look
         if look and not self.orbit.turn and not self._studio.gesture:
             self.home = look.azimuth
+        self._studio.document.update(bearing=look and self.home + self.orbit.turn)
         self.stage.renderer.SetViewport(0, 0, 1 / self.panes, 1)
         self.beside.renderer.SetDraw(self.panes == 2)
         if lens := self.lens:

@@ -35,7 +35,7 @@ class InteractiveViewport(Viewport):
 
     def reset(self) -> None:
         if look := self._studio.state.look:
-            self._studio.document.update(eye=first_eye(look.scene))
+            self._studio.document.update(eye=first_eye(look.scene, look.nodes))
         self.aim(Orbit())
 
     def _ray(self, position: QPointF) -> Ray | None:

@@ -10,14 +10,14 @@ import numpy as np
 from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
-from PySide6.QtWidgets import QCheckBox, QGridLayout, QSlider, QWidget
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
 from app.state import voxels
 from app.state.camera import Eye
 from app.state.document import State
 from app.studio.studio import Studio
 from app.studio.thumbnails import to_pixmap
-from app.ui.controls import STRETCH, Segments, clear, column, describe, label, row, rule
+from app.ui.controls import STRETCH, Segments, check_box, clear, column, label, row, rule, slider
 from engine.design import Design
 from engine.lengths import format_length
 from engine.tables import label_colour
@@ -45,7 +45,7 @@ class Legend(QWidget):
         self._grid.setVerticalSpacing(3)
         self._grid.setHorizontalSpacing(10)
         self._grid.setColumnStretch(0, 1)
-        studio.document.watch(lambda state: state.look and state.draft.design, self._show)
+        studio.document.watch(lambda state: state.draft.design, self._show)
 
     def _show(self, design: Design | None) -> None:
         counts = voxels.class_counts(design) if design else {}
@@ -65,9 +65,8 @@ class Legend(QWidget):
         for number, name in enumerate(classes, 1):
             swatch = QPixmap(10, 10)
             swatch.fill(QColor(*label_colour(name)))
-            box = self.boxes[name] = QCheckBox(name.replace("_", " ").capitalize().replace("&", "&&"))
+            box = self.boxes[name] = check_box(name.replace("_", " ").capitalize(), "Show this class")
             box.setIcon(QIcon(swatch))
-            box.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             box.setChecked(name not in self._studio.state.voxels.hidden)
             box.clicked.connect(partial(self._toggle, name))
             self._grid.addWidget(box, number, 0)
@@ -88,22 +87,18 @@ class VolumePanel(QWidget):
         self.colouring.chosen.connect(lambda key: self._set(colouring=key))
         self._scale = label("Red is 40% sure or less; blue is certain.", "small")
         self.legend = Legend(studio)
-        self.slice = QSlider(Qt.Orientation.Horizontal, minimum=1, maximum=GRID[2], value=GRID[2], pageStep=2)
-        describe(self.slice, "Height slice", "Hide the voxels above a height")
+        self.slice = slider("Height slice", "Hide the voxels above a height", 1, GRID[2])
         self.slice.valueChanged.connect(
             lambda n: self._set(layers=GRID[2] if n == self.slice.maximum() else n)
         )
         self._height = label(role="muted")
         self._height.setMinimumWidth(46)
         self._height.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self.specks = QCheckBox(focusPolicy=Qt.FocusPolicy.TabFocus)
-        describe(self.specks, "Show dropped specks", "Blobs too small to become a piece")
+        self.specks = check_box("Dropped specks", "Show the blobs that were too small to become a piece")
         self.specks.clicked.connect(lambda on: self._set(specks=on))
-        self.camera = QCheckBox("The discriminator's view", focusPolicy=Qt.FocusPolicy.TabFocus)
-        describe(
-            self.camera,
+        self.camera = check_box(
             "The discriminator's view",
-            "The 32 × 18 depth and label images that training sees from a camera in the room",
+            "The depth and label images that training sees from a camera in the room",
         )
         self.camera.clicked.connect(self._show_camera)
         self.images = {"Depth": label(), "Labels": label()}

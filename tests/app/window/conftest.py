@@ -10,6 +10,7 @@ from app.launch import open_window, prepare
 from app.state.camera import Orbit
 from app.state.settings import Settings
 from app.state.voxels import VoxelOptions
+from app.studio import gallery
 from tests.app.window.driver import Driver
 
 SMALLEST_SCREEN = (1280, 720)
@@ -28,10 +29,12 @@ def application(request):
 @pytest.fixture(scope="session")
 def shared_window(application):
     """One for all tests: an OpenGL context and its shaders take seconds in software."""
-    window = open_window()
-    window.resize(*SMALLEST_SCREEN)
-    yield window
-    window.close_without_asking()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(gallery, "PAGE", 4)  # every change of room refills it
+        window = open_window()
+        window.resize(*SMALLEST_SCREEN)
+        yield window
+        window.close_without_asking()
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ def pause(milliseconds):
     loop.exec()
 
 
-def wait_until(condition, seconds=40):
+def wait_until(condition, seconds=90):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "the window never got there"

@@ -1,5 +1,6 @@
 """Selecting and editing, the gallery and the volume's views, in the real window."""
 
+from itertools import pairwise
 from math import dist
 
 import numpy as np
@@ -158,7 +159,7 @@ def test_a_wish_is_met_and_can_be_dropped(user):
         for action in panel.wish_menu.actions()
         if action.text().lower() == label.replace("_", " ")
     )
-    submenu.actions()[-1].trigger()
+    submenu.actions()[1].trigger()
     user.settle()
     assert label not in {piece.label for piece in user.scene.pieces}
     user.click(panel.wishes.itemAt(0).widget().children()[-1])
@@ -207,7 +208,7 @@ def test_the_volume_can_be_inspected(user):
     ):
         change()
         pictures.append(user.pixels())
-    assert all(share_changed(a, b) > 0.005 for a, b in zip(pictures, pictures[1:], strict=False))  # noqa: RUF007
+    assert all(share_changed(a, b) > 0.005 for a, b in pairwise(pictures))
     assert not user.viewport.voxels[:, :, 1:].any()
     cameras = [
         stage.renderer.GetActiveCamera().GetPosition()

@@ -108,7 +108,7 @@ def test_my_l_shaped_bedroom_with_a_door_and_a_window(user):
     room = user.scene.room
     assert room.outline == ((0, 0), (5.35, 0), (5.35, 3), (3.6, 3), (3.6, 4.4), (0, 4.4))
     (door,), (window,) = room.doors, room.windows
-    assert (door.start, door.end) == ((4.15, 0), (5.05, 0))
+    assert (door.start, door.end) == ((4.2, 0), (5.0, 0))
     assert (window.start, window.end) == ((0, 2.6), (0, 1.4))
     assert user.first("bed")
     assert (user.state.look.faults, user.notices) == ((), "")
@@ -156,7 +156,7 @@ def test_browse_from_a_to_b_and_keep_the_middle(user):
     user.click(panel.keep)
     user.settle()
     assert user.scene.recipe.latent not in (a.scene.recipe.latent, b.scene.recipe.latent)
-    assert (user.state.look.faults, user.studio.draft.point, user.notices) == ((), None, "")
+    assert (user.state.look.faults, user.studio.draft.point, user.studio.draft.problem) == ((), None, None)
 
 
 def test_swap_a_piece(user):

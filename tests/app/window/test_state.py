@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.state import edits, outline
-from app.state.camera import Orbit, Ray, pick
+from app.state.camera import Ray, pick
 from app.state.settings import Settings, read_settings, settings_path, store_settings
 from app.state.sketch import sketch_model
 from app.state.voxels import voxel_on
@@ -51,7 +51,7 @@ def test_no_edit_makes_an_invalid_room_or_loses_the_door(shape, moves):
                 case 5:
                     room = outline.opening_added(room, "window", point, 0.05)
         check_room(room)
-        assert dist(room.doors[0].start, room.doors[0].end) == pytest.approx(0.9, abs=1e-5)
+        assert dist(room.doors[0].start, room.doors[0].end) == pytest.approx(0.8, abs=1e-5)
 
 
 @given(shapes, st.integers(0, 7), st.floats(-0.2, 0.3))
@@ -75,10 +75,10 @@ def test_half_of_a_split_wall_makes_a_step_and_goes_back():
 def test_pieces_are_added_soundly_and_dragged_within_the_walls(shape, entry, point):
     room = outline.shaped(ROOM, shape)
     scene = edits.added(Scene(room, ()), entry, ENTRIES)
-    assert {fault.kind for fault in find_faults(scene) if fault.pieces} <= {
-        "floating",
-        "curtain",
-    } or entry.label == "curtain"
+    # An empty room has no window for a curtain, and nothing for a lamp to stand on.
+    assert entry.label == "curtain" or {fault.kind for fault in find_faults(scene) if fault.pieces} <= {
+        "floating"
+    }
     scene = edits.added(Scene(ROOM, ()), entry, ENTRIES)
     (moved,) = edits.moved(scene, scene.pieces[0], point, ENTRIES).pieces
     assert on_floor(ROOM, moved)
@@ -92,12 +92,6 @@ def test_a_lamp_lands_on_what_it_is_dragged_over_and_locks_it():
     assert lamp.bottom == pytest.approx(stand.top)
     assert [piece.locked for piece in edits.locked(scene, lamp, True).pieces] == [True, True]
     assert edits.moved(scene, lamp, (2.5, 2), ENTRIES).pieces[1].position == (2.5, 2, 0)
-
-
-@given(st.floats(-180, 180), st.floats(0.5, 3), st.tuples(st.floats(0, 5), st.floats(0, 4)))
-def test_the_ray_through_a_projected_point_meets_it(turn, aspect, point):
-    lens = Orbit(turn).lens(ROOM, aspect, -52)
-    assert lens.ray(*lens.project((*point, 0.5))).at_height(0.5) == pytest.approx(point, abs=1e-6)
 
 
 def test_picking_finds_the_nearest_surface():

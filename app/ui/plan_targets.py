@@ -1,0 +1,63 @@
+"""What lies under the pointer on a plan."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QLineF, QPointF
+from shapely import Point
+
+from app.state.document import State
+from app.ui.plan_painting import Paper
+from engine.plan_geometry import distance_to_wall, wall_of
+from engine.room import Room, Wall
+
+REACH = 8  # pixels
+HINTS = {
+    "corner": "Drag the corner. Hold Shift to leave the right angle.",
+    "wall": "Drag the wall, or double-click to add a corner.",
+    "length": "Click to type an exact length.",
+    "opening": "Drag it along the walls, or double-click to type its measures.",
+    "end": "Drag to change its width.",
+    "piece": "Drag to move it. Hold Shift not to snap.",
+    "eye": "Drag the camera.",
+    "aim": "Drag to aim the camera.",
+}
+
+
+@dataclass(frozen=True)
+class Target:
+    kind: str  # a key of HINTS
+    subject: Any = None  # an index, an opening, a piece's name, or an opening and its other end
+
+
+def target_at(position: QPointF, paper: Paper, room: Room, state: State) -> Target | None:
+    """Small things win over large ones."""
+    point, reach = paper.metres(position), REACH / paper.scale
+
+    def near(spot: QPointF, radius: float = REACH) -> bool:
+        return QLineF(spot, position).length() <= radius
+
+    def on(wall: Wall) -> bool:
+        return distance_to_wall(wall, point) < reach * 1.3 and wall.locate(point)[1] < reach * 0.35
+
+    if (eye := state.eye_on_plan) and (near(paper.at(eye.place)) or near(paper.aim(eye))):
+        return Target("eye" if near(paper.at(eye.place)) else "aim")
+    for index, wall in enumerate(room.walls):
+        if near(paper.at(wall.start)):
+            return Target("corner", index)
+    for opening in room.openings or ():
+        wall = wall_of(room, opening)
+        if on(wall) and distance_to_wall(Wall(opening.start, opening.end), point) < reach * 1.3:
+            for end, other in ((opening.start, opening.end), (opening.end, opening.start)):
+                if opening == state.selection and near(paper.beside(wall, wall.locate(end)[0], 3), 6):
+                    return Target("end", (opening, other))
+            return Target("opening", opening)
+    for index, wall in enumerate(room.walls):
+        if on(wall):
+            return Target("wall", index)
+    for index, wall in enumerate(room.walls):
+        if paper.shows_length(wall) and near(paper.length_centre(wall), 19):
+            return Target("length", index)
+    pieces = state.draft.scene.pieces if state.draft.scene else ()
+    under = [piece for piece in pieces if piece.polygon.distance(Point(point)) < reach / 4]
+    return Target("piece", min(under, key=lambda piece: piece.polygon.area).name) if under else None
