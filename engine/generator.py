@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from engine.plan_features import BLOCK, FEATURE_COUNT, extents
+from engine.plan_features import BLOCK, FEATURE_COUNT, OPENING_FEATURES, extents
 from engine.volume import EMPTY, GRID
 
 SKETCH = 5  # cells a side of the latent's sketch, which is stretched over the room
@@ -83,6 +83,9 @@ class Generator(nn.Module):
             for layer in (self.mapping[0], self.mapping[2]):
                 assert isinstance(layer, nn.Linear)
                 nn.init.kaiming_normal_(layer.weight, SLOPE)
+            for layer in self.room_inputs:  # a model that was never shown openings then ignores them
+                assert isinstance(layer, nn.Conv2d)
+                layer.weight[:, OPENING_FEATURES] = 0
             assert self.head.bias is not None
             self.head.bias.view(-1, GRID[2])[EMPTY] += 5
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]

@@ -7,6 +7,7 @@ from torch.nn import functional
 from engine.volume import DOOR, INSIDE, WINDOW
 
 FEATURE_COUNT = 15
+OPENING_FEATURES = slice(1, 4)
 BLOCK = 4  # plans are padded to a multiple of this, the networks' coarsest cell
 
 

@@ -90,3 +90,10 @@ def test_shipped_models_match_their_room_types(name):
     )
     assert card.training["source"] == "synthetic"
     assert path.stat().st_size < 10e6
+
+
+def test_a_generator_that_never_saw_openings_ignores_them(saved):
+    plans = torch.ones(2, 12, 12, dtype=torch.uint8)
+    plans[1, :4, :4], plans[1, -1] = 3, 5
+    plain, with_openings = load_model(saved).probabilities(torch.ones(2, 8), plans, 13)
+    assert torch.allclose(plain, with_openings, atol=1e-6)

@@ -13,6 +13,7 @@ from engine.model_file import load_model
 from trainer import losses
 from trainer.batches import Sampler
 from trainer.cli import main
+from trainer.essentials import Essentials
 from trainer.learner import Learner
 from trainer.loop import CHECKPOINT, MODEL, DivergedError, plan_run, train
 from trainer.settings import Settings
@@ -132,3 +133,15 @@ def test_bad_input_is_one_line_and_exit_2(words, cause, view_folder, tmp_path, c
     assert main([word.format(tmp=tmp_path, views=view_folder) for word in words.split()]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
+
+
+def test_a_missing_essential_class_is_drawn_back_where_views_show_it(view_set):
+    essentials, inside = Essentials.of(view_set, CPU), torch.ones(1, 12, 12)
+
+    def shortfall(layers):
+        volume = torch.zeros(10, 16, 1, 12, 12)
+        volume[1 + view_set.subject.classes.index("bed"), layers, :, 2:10, :10] = 1
+        return essentials.shortfall(volume, inside)
+
+    assert shortfall(slice(0, 3)) == 0
+    assert shortfall(slice(12, 15)) == shortfall(slice(0, 0)) > 10
