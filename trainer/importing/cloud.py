@@ -88,7 +88,7 @@ def back_project(capture: Capture, table: ClassTable) -> Cloud:
 
     capture = capture.thinned()
     codes = codes_for(table, capture.names)
-    image = codes[np.where((capture.labels >= 0) & (capture.labels < len(codes)), capture.labels, -1)]
+    image = codes[capture.labels.astype(int).clip(-1, len(codes) - 1)]
     depth = _filled(np.nan_to_num(capture.depth, nan=0, posinf=0, neginf=0).clip(0, 1e9), image)
     if (share := (depth > 0).mean()) < LEAST_DEPTH:
         raise Skip(Reason.LITTLE_DEPTH, f"{share:.0%} of its pixels have any")

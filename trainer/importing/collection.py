@@ -43,7 +43,11 @@ def merge_view_sets(sets: Mapping[str, ViewSet]) -> ViewSet:
     sides, heights = [x for s in subjects for x in s.sides], [x for s in subjects for x in s.heights]
     source = " + ".join(dict.fromkeys(s.source for s in subjects))
     merged = replace(
-        subject, sides=(min(sides), max(sides)), heights=(min(heights), max(heights)), source=source
+        subject,
+        sides=(min(sides), max(sides)),
+        heights=(min(heights), max(heights)),
+        source=source,
+        handed=all(s.handed for s in subjects),
     )
     return ViewSet(merged, joined("training"), joined("held_out"))
 

@@ -49,7 +49,6 @@ class Tally:
 @dataclass(frozen=True)
 class Imported:
     view_set: ViewSet
-    rooms: int
     skipped: Tally
     notes: list[str]
     exhibits: list[Exhibit]
@@ -91,7 +90,7 @@ def import_views(
     training, spare = _split(kept, held_out, recipe.rng("split"), notes)
     view_set = ViewSet(_subject([o.size for o in kept if o.size], recipe, name), training, spare)
     exhibits = [outcome.exhibit for outcome in kept if outcome.exhibit]
-    return Imported(view_set, len({outcome.place for outcome in kept}), tally, notes, exhibits)
+    return Imported(view_set, tally, notes, exhibits)
 
 
 def _stream(

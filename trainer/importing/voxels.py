@@ -9,6 +9,7 @@ from scipy.ndimage import binary_closing, distance_transform_edt, label
 from engine.volume import INSIDE, Frame
 from trainer.importing.classes import CEILING, DROPPED, FLOOR, UNLABELLED, WALL
 from trainer.importing.cloud import Cloud
+from trainer.importing.records import Integers
 
 BEYOND = 1.25  # voxels; a point further outside the room was seen through a door or in a mirror
 PROBES = np.array(list(product((1 / 6, 1 / 2, 5 / 6), repeat=3)))
@@ -22,14 +23,15 @@ Labels = NDArray[np.uint8]
 def voxelise_cloud(cloud: Cloud, frame: Frame, plan: Labels) -> Labels:
     """Channels [*frame.shape]. What is dropped, unlabelled or has no depth leaves no voxel."""
     inside = (plan & INSIDE).astype(bool)
-    labels = _vote(cloud, frame, inside)
-    _carve(labels, cloud, frame)
+    labels, votes = _vote(cloud, frame, inside)
+    _carve(labels, votes, cloud, frame)
     _close_gaps(labels, cloud, frame)
     labels[~inside] = 0
     return labels
 
 
-def _vote(cloud: Cloud, frame: Frame, inside: NDArray[np.bool_]) -> Labels:
+def _vote(cloud: Cloud, frame: Frame, inside: NDArray[np.bool_]) -> tuple[Labels, Integers]:
+    """Each voxel's commonest class, and how many pixels gave it."""
     kept = cloud.codes > 0
     points, codes, limit = cloud.points[kept], cloud.codes[kept], np.array(frame.shape) - 1
     outside, nearest = distance_transform_edt(~inside, return_indices=True)
@@ -49,10 +51,10 @@ def _vote(cloud: Cloud, frame: Frame, inside: NDArray[np.bool_]) -> Labels:
         blobs, _ = label(labels == channel, np.ones((3, 3, 3)))
         support = np.bincount(blobs.ravel(), votes[..., channel].ravel())
         labels[(blobs > 0) & (support < STRAY * support.sum())[blobs]] = 0
-    return labels
+    return labels, votes.max(-1)
 
 
-def _carve(labels: Labels, cloud: Cloud, frame: Frame) -> None:
+def _carve(labels: Labels, votes: Integers, cloud: Cloud, frame: Frame) -> None:
     """Empty the voxels that a piece's edge or a stray pixel only grazes."""
     cells = np.argwhere(labels)
     probes, eye = cells[:, None] + PROBES, frame.to_grid(cloud.position)
@@ -62,6 +64,10 @@ def _carve(labels: Labels, cloud: Cloud, frame: Frame) -> None:
     recessed = (codes > 0) & ((ends < 0) | (ends > frame.shape)).any(-1)
     bare = np.isin(codes, (FLOOR, WALL, CEILING)) & (measured > own)
     passed = (bare | (measured > own + 1.2 * frame.stride) & ~recessed).sum(1)
+    # Noise scatters a few points of a surface into the voxel before it, which far more lie behind.
+    behind = cells[:, None] + np.sign(cells + 0.5 - eye).astype(int)[:, None] * np.eye(3, dtype=int)
+    support = np.pad(votes, 1)[tuple(np.moveaxis(behind + 1, -1, 0))].max(1)
+    passed = np.where(support > 3 * votes[tuple(cells.T)], (measured > own).sum(1), passed)
     labels[tuple(cells[passed > MOSTLY_AIR * (measured > 0).sum(1)].T)] = 0
 
 
