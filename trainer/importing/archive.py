@@ -105,7 +105,7 @@ def folder_of(match: re.Match[str]) -> str:
     return match.string[: match.start()]
 
 
-def sized_like(labels: Floats | Integers, depth: Floats) -> Integers:
+def sized_like(labels: np.ndarray, depth: Floats) -> Integers:
     """Label ids at the depth image's size, by nearest neighbour."""
     labels = np.squeeze(labels)
     if labels.ndim == 3 and (labels[..., :3] == labels[..., :1]).all():

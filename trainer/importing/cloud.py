@@ -78,11 +78,8 @@ def back_project(capture: Capture, table: ClassTable) -> Cloud:
         raise Skip(Reason.POOR_PICTURE, f"{width}x{height} pixels")
     if not (lens.fx > 0 and lens.fy > 0 and 0 < lens.cx < width - 1 and 0 < lens.cy < height - 1):
         raise Skip(Reason.UNREADABLE, f"its intrinsics are not those of a {width}x{height} image")
-    across, down = (
-        np.array([lens.cx + 0.5, width - 0.5 - lens.cx]),
-        np.array([lens.cy + 0.5, height - 0.5 - lens.cy]),
-    )
-    left, right, top, bottom = *(across / lens.fx), *(down / lens.fy)
+    left, right = (lens.cx + 0.5) / lens.fx, (width - 0.5 - lens.cx) / lens.fx
+    top, bottom = (lens.cy + 0.5) / lens.fy, (height - 0.5 - lens.cy) / lens.fy
     pose = np.eye(4) if capture.pose is None else capture.pose
     check_pose(pose)
 

@@ -32,7 +32,7 @@ def estimate_room(sample: Sample, room_type: str, size: Point3 | None, rng: np.r
             # Space is added behind the camera. Ahead, it would pull furniture off the wall that it hides.
             free[side] = max(0.01, 0.7 - (sign * sample.poses[:, axis, 2]).max())
     if size:
-        sides = _as_turned(size, reach.sum(1), free.any(1))
+        sides = _as_turned(size, reach.sum(1), free.sum(1) > 0)
     else:
         known = room_types().get(room_type)
         sides = (np.mean(known.default_size) if known else USUAL_SIDE) * rng.uniform(*SPREAD, 2)

@@ -156,7 +156,9 @@ def _room(annotation: dict[str, Any], entry: dict[str, Any], room_type: str) -> 
         if other["type"] in ("door", "window"):
             x, y, z = edges(other["planeID"]).reshape(-1, 3).T
             for wall in room.walls:
-                along, out = np.array(wall.locate((x, y)))
+                along, out = (
+                    np.array([wall.locate(point) for point in zip(x, y, strict=True)]).reshape(-1, 2).T
+                )
                 on = (np.abs(out) < IN_WALL) & (along > -IN_WALL) & (along < wall.length + IN_WALL)
                 if on.any() and np.ptp(along[on]) > 0.3:
                     start, end = wall.point(along[on].min()), wall.point(along[on].max())
