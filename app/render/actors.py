@@ -42,6 +42,8 @@ def albedo_of(image: Image) -> vtkTexture:
     texture = vtkTexture()
     set_pixels(texture, np.asarray(image.convert("RGB"))[::-1])
     texture.MipmapOn()
+    # VTK asks for 4 by default. Mesa's software filter then loops for minutes over one sliver of a triangle.
+    texture.SetMaximumAnisotropicFiltering(1)
     return texture
 
 

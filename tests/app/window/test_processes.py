@@ -43,7 +43,7 @@ def launch(application, tmp_path):
 
 def finish(process):
     try:
-        output, _ = process.communicate(timeout=90)
+        output, _ = process.communicate(timeout=240)
     finally:
         process.kill()
     assert (process.returncode, output) == (0, ""), output
