@@ -103,7 +103,7 @@ def fullness(units: Tensor, aim: float | None) -> Term:
 
 
 def inventory(model: Drawn, units: Tensor, weights: Tensor) -> Term:
-    """Other numbers of pieces than one `model` volume has. The first piece counts most, and so does a lack."""
+    """Other numbers of pieces than a `model` volume has. A first piece counts most, and so does a lack."""
 
     def amounts(drawn: Drawn) -> Tensor:
         pieces = drawn.pieces(units)
