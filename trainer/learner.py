@@ -79,7 +79,7 @@ class Learner(nn.Module):
         with self._autocast():
             logits = self.generator(latents, batch.features)
         probabilities = losses.class_probabilities(logits)
-        generated = batch.evidence_of(losses.hardened(logits, probabilities))
+        generated = batch.evidence_of(probabilities)
         with self._autocast():
             generated_scores, weights = self.discriminator(generated, batch.features)
             real_scores, _ = self.discriminator(real, batch.features)

@@ -34,17 +34,6 @@ def class_probabilities(logits: Tensor) -> Tensor:
     return _Softmax.apply(logits)
 
 
-def hardened(logits: Tensor, probabilities: Tensor) -> Tensor:
-    """Each voxel's likeliest class, with the probabilities' gradient.
-
-    The engine reads volumes this way, and a discriminator that saw soft ones would judge their softness.
-    """
-    with torch.no_grad():
-        likeliest = (logits - logits.amax(0)).sign_().add_(1)
-        change = likeliest.div_(likeliest.sum(0)).sub_(probabilities)  # 16-bit logits can tie
-    return probabilities + change
-
-
 def reconstruction_loss(logits: Tensor, evidence: Tensor, solid_weight: float) -> Tensor:
     """Cross-entropy over the voxels that a view saw, for each view."""
     by_class = -(logits.log_softmax(0) * evidence).flatten(1).sum(1, dtype=torch.float32)
@@ -52,7 +41,7 @@ def reconstruction_loss(logits: Tensor, evidence: Tensor, solid_weight: float) -
 
 
 def shape_penalty(logits: Tensor, probabilities: Tensor, inside: Tensor, settings: Settings) -> Tensor:
-    """Keeps the softmax from saturating, and prefers few faces and few edges, also where no ray reaches."""
+    """Keeps the softmax from saturating, and prefers decided voxels and few faces and edges, seen or not."""
 
     def energy(tensor: Tensor) -> Tensor:
         return (tensor * tensor).sum().float()
@@ -64,4 +53,5 @@ def shape_penalty(logits: Tensor, probabilities: Tensor, inside: Tensor, setting
     edges = [faces[first].diff(dim=second) for first, second in combinations(SPACE, 2)]
     tidiness = settings.smoothness / 2 * sum(map(energy, faces.values()))
     tidiness += settings.squareness * sum(map(energy, edges))
+    tidiness += settings.decisiveness * ((1 - (probabilities * probabilities).sum(0).float()) * inside).sum()
     return settings.logit_cap * energy(excess) / logits.numel() + tidiness / len(inside)

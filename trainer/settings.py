@@ -12,7 +12,7 @@ class Settings:
     seed: int = 0
 
     # The first part of a run reconstructs single views; the rest is adversarial.
-    reconstruction_share: float = 0.1
+    reconstruction_share: float = 0.15
     reconstruction_rate: float = 2e-3
     solid_weight: float = 2.0  # of surface voxels against free ones
     prior_weight: float = 1.5  # of the KL term
@@ -23,6 +23,7 @@ class Settings:
     logit_cap: float = 0.01
     smoothness: float = 1e-4
     squareness: float = 6e-4
+    decisiveness: float = 3e-4
     essentials: float = 0.2
     average_steps: int = 300  # the saved model is a moving average of the generator
 

@@ -85,7 +85,7 @@ class ViewSet:
     held_out: Views  # of other rooms than the training views
 
     def fingerprint(self) -> str:
-        digest = hashlib.sha256(repr(self.subject).replace(", handed=False", "").encode())
+        digest = hashlib.sha256(repr(self.subject).encode())
         for tensor in vars(self.training).values():
             digest.update(tensor.contiguous().numpy().data)
         return digest.hexdigest()[:16]

@@ -54,3 +54,16 @@ def test_a_headboard_is_at_the_back(turns):
     head = volume.frame.to_room(np.argwhere(volume.labels[:, :, 5:]) + 0.5).mean(0)
     assert head[:2] == pytest.approx(bed.to_room(0, 0.9))
     assert (volume.labels > 0).sum() == 8 * 10 * 3 + 8 * 3
+
+
+def test_rooms_share_one_side_and_one_hand(rooms):
+    main, marker = {
+        "bedroom": ("bed", "wardrobe"),
+        "living_room": ("sofa", "dining"),
+        "kitchen": ("refrigerator", "sink"),
+    }[rooms[0].room.type]
+    for scene in rooms:
+        first = next(piece for piece in scene.pieces if piece.label == main)
+        assert first.yaw == 180 or main == "refrigerator"
+        if other := next((piece for piece in scene.pieces if piece.kind == marker), None):
+            assert other.position[0] >= first.position[0]

@@ -97,12 +97,6 @@ def test_the_quick_softmax_has_the_right_gradient():
     assert torch.autograd.gradcheck(losses.class_probabilities, logits)
 
 
-def test_hardened_probabilities_are_the_likeliest_class():
-    logits = torch.tensor([[2.0, 0.0], [1.0, 3.0], [0.0, 3.0]])
-    expected = torch.tensor([[1, 0], [0, 0.5], [0, 0.5]])
-    assert torch.allclose(losses.hardened(logits, logits.softmax(0)), expected, atol=1e-6)
-
-
 def test_train_runs_without_the_desktop_libraries(view_folder, tmp_path):
     script = """
 import sys

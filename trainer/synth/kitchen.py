@@ -1,7 +1,6 @@
 """Kitchens: single-wall, galley, L or U runs, an island or a table where there is space.
 
-They all work from the same hand. The designer mirrors rooms anyway, and a generator that need not choose
-between two hands draws far fewer kitchens that are half of each.
+They all work from the same hand, as the rooms of the other types are made to.
 """
 
 from dataclasses import dataclass

@@ -23,7 +23,7 @@ def synthesise(
     room_type: str, rooms: int, views_a_room: int, seed: int, advance: Callable[[int], None] = lambda _: None
 ) -> ViewSet:
     """`advance` hears of each batch of rooms. Held-out views are of further rooms, one view each."""
-    rules = rules_for(room_type)
+    rules_for(room_type)
     rng = np.random.default_rng(seed)
 
     def views_of(count: int, each: int) -> Views:
@@ -36,5 +36,5 @@ def synthesise(
         return Views.join(parts)[torch.from_numpy(rng.permutation(count * each))]
 
     row = room_types()[room_type]
-    subject = Subject(room_type, row.classes, row.stride, row.sides, row.heights, SOURCE, rules.handed)
+    subject = Subject(room_type, row.classes, row.stride, row.sides, row.heights, SOURCE, handed=True)
     return ViewSet(subject, views_of(rooms, views_a_room), views_of(held_out_count(rooms), 1))
