@@ -62,7 +62,7 @@ def sample_room(room_type: str, rng: np.random.Generator) -> Scene:
 
 def of_one_hand(scene: Scene, kinds: tuple[str, ...]) -> Scene:
     """The designer mirrors rooms itself, and a generator that must choose a hand draws half of each."""
-    main_piece = room_types()[scene.room.type].main_piece
+    main_piece = room_types()[scene.room.type].essential[0]
     marker = next((piece for kind in kinds for piece in scene.pieces if piece.kind == kind), None)
     if not marker or marker.position[0] >= next(p for p in scene.pieces if p.label == main_piece).position[0]:
         return scene
