@@ -13,10 +13,10 @@ import tempfile
 import time
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 from statistics import median
 
+import numpy as np
 import typer
 from PySide6.QtCore import Qt, QTimer
 
@@ -26,7 +26,9 @@ from app.studio.exporting import Export, export_steps
 from tests.app.window.driver import Driver, pause, private_window
 
 LONGEST_HOLD_MS = 50
+LAUNCH_TARGETS = {"a window": 1.5, "a furnished room": 5.0}
 LAUNCH = """
+import time
 import app.cli
 from PySide6.QtCore import QEventLoop
 from app.launch import start
@@ -35,10 +37,10 @@ def wait(condition):
     while not condition():
         application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 wait(window.windowHandle().isExposed)
-print(flush=True)
+print(time.process_time(), flush=True)
 wait(lambda: window.studio.state.look and window.canvas.viewport)
 window.canvas.viewport.plotter.repaint()
-print(flush=True)
+print(time.process_time(), flush=True)
 window.close()
 """
 
@@ -47,26 +49,26 @@ def verdict(value: float, target: float) -> str:
     return f"target {target:g}: {'met' if value <= target else 'MISSED'}"
 
 
-def launch_seconds() -> list[float]:
+def launch_seconds() -> list[tuple[float, float]]:
     with tempfile.TemporaryDirectory() as home:
         variables = os.environ | {f"XDG_{name}_HOME": home for name in ("CONFIG", "DATA", "STATE")}
         started = time.perf_counter()
         with subprocess.Popen(
             [sys.executable, "-c", LAUNCH], stdout=subprocess.PIPE, env=variables
         ) as process:
-            return [time.perf_counter() - started for _ in process.stdout or ()]
+            return [(time.perf_counter() - started, float(busy)) for busy in process.stdout or ()]
 
 
-def holds(user: Driver, work: Callable[[], object]) -> list[float]:
-    """Milliseconds between ticks, from the start of `work` until the window is at rest."""
-    ticks = [time.perf_counter()]
+def longest_hold(user: Driver, work: Callable[[], object]) -> list[float]:
+    """From the start of `work` until the window is at rest: milliseconds by the clock, and of its own CPU."""
+    ticks = [(time.perf_counter(), time.thread_time())]
     timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
-    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.timeout.connect(lambda: ticks.append((time.perf_counter(), time.thread_time())))
     timer.start()
     work()
     user.rest()
     timer.stop()
-    return [1000 * (later - earlier) for earlier, later in pairwise(ticks)]
+    return (1000 * np.diff(ticks, axis=0).max(0)).tolist()
 
 
 def kinds_of_work(user: Driver, folder: Path) -> dict[str, Callable[[], object]]:
@@ -109,21 +111,25 @@ def kinds_of_work(user: Driver, folder: Path) -> dict[str, Callable[[], object]]
 
 
 def main(launches: int = 5, rounds: int = 5) -> None:
-    times = list(zip(*(launch_seconds() for _ in range(launches)), strict=True))
-    for name, seconds, target in zip(("a window", "a furnished room"), times, (1.5, 5), strict=False):
-        print(f"launch to {name:17} median {median(seconds):.2f} s; {verdict(median(seconds), target)}")
+    times = np.array([launch_seconds() for _ in range(launches)]).reshape(-1, 2, 2).transpose(1, 2, 0)
+    for name, (seconds, busy), target in (
+        zip(LAUNCH_TARGETS, times, LAUNCH_TARGETS.values(), strict=True) if launches else ()
+    ):
+        figures = f"median {median(seconds):.2f} s ({median(busy):.2f} of CPU)"
+        print(f"launch to {name:17} {figures}; {verdict(median(seconds), target)}", flush=True)
     with private_window() as (user, folder):
         for viewpoint in ("plan", "orbit") if rounds else ():
             user.studio.document.update(viewpoint=viewpoint)
             user.rest()
             print("\nLongest hold,", "behind the plan" if viewpoint == "plan" else "with 3D drawing")
             work = kinds_of_work(user, folder)
-            longest = zip(
-                *([max(holds(user, each)) for each in work.values()] for _ in range(rounds)), strict=True
-            )
-            for name, gaps in zip(work, longest, strict=True):
+            longest = np.array([[longest_hold(user, each) for each in work.values()] for _ in range(rounds)])
+            for name, (gaps, busy) in zip(work, longest.transpose(1, 2, 0), strict=True):
                 judged = verdict(max(gaps), LONGEST_HOLD_MS) if viewpoint == "plan" else ""
-                print(f"  {name:26} median {median(gaps):4.0f} ms, worst {max(gaps):4.0f} ms  {judged}")
+                figures = (
+                    f"median {median(gaps):4.0f} ms ({median(busy):3.0f} of CPU), worst {max(gaps):4.0f}"
+                )
+                print(f"  {name:26} {figures}  {judged}", flush=True)
         if rounds:
             viewport, started = user.viewport, time.perf_counter()
             for _ in range(20):

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QMenu, QProgressBar, QStatusBar, QWidget
+from PySide6.QtWidgets import QMenu, QStatusBar, QWidget
 
 from app.state.document import Notice, State
 from app.state.edits import fault_text
@@ -14,7 +14,7 @@ from app.studio.studio import Studio
 from app.ui.controls import button, clear, column, frame, icon_button, label, row, tooltip
 from app.ui.theme import set_icon
 
-BUSY_AFTER_MS = 250  # quicker work would only make the bar flicker
+BUSY_AFTER_MS = 250  # quicker work would only make the word flicker
 
 
 class Notices(QWidget):
@@ -80,9 +80,8 @@ class StatusBar(QStatusBar):
         self.faults.setAccessibleName("Faults")
         self.summary, self.device = label(role="muted"), label(role="muted")
         self.summary.setMinimumWidth(1)
-        self.busy = QProgressBar(maximum=0, textVisible=False)
-        self.busy.setAccessibleName("Working")
-        self.busy.setFixedWidth(70)
+        # Not an animated bar: each of its frames would recompose the whole window, in software if need be.
+        self.busy = label("Working…", "strong")
         self._show_busy = QTimer(self, singleShot=True, interval=BUSY_AFTER_MS)
         self._show_busy.timeout.connect(self.busy.show)
         self.setContentsMargins(4, 0, 10, 0)

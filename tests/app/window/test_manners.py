@@ -7,7 +7,7 @@ import pytest
 import torch
 import trimesh
 from PIL import Image
-from PySide6.QtCore import QMimeData, Qt, QUrl
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QScrollArea
 
@@ -28,7 +28,7 @@ def drop(user, path):
         user.viewport.mapTo(user.window, user.viewport.rect().center()),
     )
     for event in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(handle, event(place, Qt.DropAction.CopyAction, data, LEFT, NO_KEY))
+        QApplication.sendEvent(handle, event(QPointF(place), Qt.DropAction.CopyAction, data, LEFT, NO_KEY))
     wait_until(lambda: not user.studio.indexer.busy())
     user.settle()
 
