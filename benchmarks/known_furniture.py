@@ -56,8 +56,10 @@ def rasterise(scene: Scene, catalogue: Catalogue) -> Volume:
         cells = np.floor((own / piece.size + (0.5, 0.5, 0)) * 16).astype(int)
         filled = ((cells >= 0) & (cells < 16)).all(1) & catalogue.shapes([entry])[0][tuple((cells % 16).T)]
         x, y, z = high - low
-        box = (*(slice(a, b) for a, b in zip(low, high, strict=True)), kind.classes.index(piece.label) + 1)
-        shares[box] += filled.reshape(x, SAMPLES, y, SAMPLES, z, SAMPLES).mean((1, 3, 5))
+        box = shares[low[0] : high[0], low[1] : high[1], low[2] : high[2]]
+        box[..., kind.classes.index(piece.label) + 1] += filled.reshape(
+            x, SAMPLES, y, SAMPLES, z, SAMPLES
+        ).mean((1, 3, 5))
     return Volume.of_labels(
         shares.argmax(-1).astype(np.uint8), kind.classes, frame, floor_plan(scene.room, frame)
     )

@@ -24,7 +24,8 @@ SEED = 4
 
 
 def any_room(row: RoomType, rng: np.random.Generator) -> Room:
-    return Room.rectangle(row.name, *rng.uniform(*row.sides, 2).round(2).tolist(), rng.uniform(*row.heights))
+    width, depth = rng.uniform(*row.sides, 2).round(2).tolist()
+    return Room.rectangle(row.name, width, depth, rng.uniform(*row.heights))
 
 
 def typical_room(row: RoomType, rng: np.random.Generator) -> Room:

@@ -198,7 +198,7 @@ def report_views(tally: Tally, rooms: dict[str, Room]) -> None:
             continue
         (x, y), centre = room.walls[0].start, room.polygon.point_on_surface()
         spot = shapely.shortest_line(room.polygon.buffer(-0.6), shapely.Point(x, y)).coords[0]
-        camera = Camera((*spot, 1.55), np.degrees(np.arctan2(centre.y - y, centre.x - x)), -12)
+        camera = Camera((spot[0], spot[1], 1.55), np.degrees(np.arctan2(centre.y - y, centre.x - x)), -12)
         view = tally.designer.look(original, camera)
         for scores, request in ((guided, Request(room, view=view)), (blind, Request(room))):
             design = tally.sound(f"{name} view", request)

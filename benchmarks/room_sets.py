@@ -52,7 +52,7 @@ def _measured_room(room_type: str, row: dict[str, Any]) -> Room:
 
     corners = row.get("outline") or Room.rectangle(room_type, *row["size"]).outline
     walls = [Wall(a, b) for a, b in zip(corners, corners[1:] + corners[:1], strict=True)]
-    spans = [("door", *door, 0.0, DOOR_TOP) for door in row["doors"]]
+    spans: list[Any] = [("door", *door, 0.0, DOOR_TOP) for door in row["doors"]]
     spans += [("window", *window) for window in row.get("windows", ())]
     openings = tuple(
         Opening(kind, placed(walls[wall].point(start)), placed(walls[wall].point(start + width)), bottom, top)

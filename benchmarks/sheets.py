@@ -2,6 +2,7 @@
 
 python -m benchmarks.sheets catalogue OUT.jpg [--label bed]    one size of each built-in design
 python -m benchmarks.sheets styles OUT.jpg [--seed 0]          designed rooms in every style
+python -m benchmarks.sheets seeds OUT.jpg [--type kitchen]     24 seeds in a row, not picked
 python -m benchmarks.sheets scenes OUT.jpg --folder ROOMS      a folder of scene files
 """
 
@@ -51,6 +52,16 @@ def styles(options: argparse.Namespace) -> Pictures:
         yield style_title(style), render_scene(scene, designer.catalogue, size=_size(options))
 
 
+def seeds(options: argparse.Namespace) -> Pictures:
+    from engine.design import Request
+    from engine.designer import Designer
+
+    designer, room = Designer(), Room.rectangle(options.type, *room_types()[options.type].default_size)
+    for seed in range(options.seed, options.seed + 24):
+        scene = designer.design(Request(room, seed)).scene
+        yield str(seed), render_scene(scene, designer.catalogue, size=_size(options))
+
+
 def scenes(options: argparse.Namespace) -> Pictures:
     for path in sorted(options.folder.glob("*.json")):
         yield path.stem, render_scene(read_scene(path), Catalogue(), size=_size(options))
@@ -61,11 +72,17 @@ def _size(options: argparse.Namespace) -> tuple[int, int]:
 
 
 def main() -> None:
-    sheets = {"catalogue": (catalogue, 14, 150), "styles": (styles, 3, 660), "scenes": (scenes, 4, 480)}
+    sheets = {
+        "catalogue": (catalogue, 14, 150),
+        "styles": (styles, 3, 660),
+        "seeds": (seeds, 6, 340),
+        "scenes": (scenes, 4, 480),
+    }
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sheet", choices=sheets)
     parser.add_argument("out", type=Path)
     parser.add_argument("--folder", type=Path, default=Path())
+    parser.add_argument("--type", choices=room_types(), default="bedroom")
     parser.add_argument("--label", action="append")
     parser.add_argument("--style", choices=style_names())
     parser.add_argument("--seed", type=int, default=0)

@@ -90,7 +90,8 @@ def time_browsing(designer: Designer, room_type: str, count: int) -> None:
 def time_batch(count: int) -> None:
     """Memory is the resident sum over all processes, so shared libraries count more than once."""
     with tempfile.TemporaryDirectory() as folder:
-        start, memory, busy = time.perf_counter(), [], {}
+        start, memory = time.perf_counter(), []
+        busy: dict[int, float] = {}
         batch = psutil.Popen([*ROOMSMITH, "generate", "--count", str(count), "--out", folder])
         while batch.poll() is None:
             try:

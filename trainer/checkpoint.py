@@ -12,6 +12,7 @@ from engine.files import write_atomically
 from engine.generator import Architecture
 from engine.model_file import read_header
 from trainer.learner import Learner
+from trainer.optimiser import Optimiser
 from trainer.settings import Settings
 
 FORMAT, VERSION = "roomsmith-checkpoint", 1
@@ -35,11 +36,14 @@ class RunState:
         return self.step / self.steps if self.steps else self.seconds / (60 * (self.minutes or 1))
 
 
+def parts_of(learner: Learner) -> dict[str, Learner | Optimiser]:
+    return {"networks": learner, **learner.optimisers}
+
+
 def save_checkpoint(path: Path, state: RunState, learner: Learner, random: torch.Generator) -> None:
-    groups = {"networks": learner, **learner.optimisers}
     tensors = {
         f"{group}/{name}": tensor.cpu().contiguous()
-        for group, part in groups.items()
+        for group, part in parts_of(learner).items()
         for name, tensor in part.state_dict().items()
     }
     header = json.dumps({"format": FORMAT, "version": VERSION, **asdict(state)})
@@ -52,8 +56,9 @@ def read_run_state(path: Path) -> RunState:
     header = read_header(path, FORMAT, VERSION)
     try:
         settings = header["settings"]
-        architecture = Architecture.from_record(settings["architecture"])
-        return RunState(**header | {"settings": Settings(**settings | {"architecture": architecture})})
+        settings["architecture"] = Architecture.from_record(settings["architecture"])
+        header["settings"] = Settings(**settings)
+        return RunState(**header)
     except (KeyError, TypeError, ValueError) as error:
         raise InputError(f"The checkpoint {path} is damaged: {error}") from error
 
@@ -62,7 +67,7 @@ def restore(path: Path, learner: Learner, random: torch.Generator) -> None:
     tensors = safetensors.torch.load(path.read_bytes())
     try:
         random.set_state(tensors["random"])
-        for group, part in {"networks": learner, **learner.optimisers}.items():
+        for group, part in parts_of(learner).items():
             prefix = f"{group}/"
             part.load_state_dict(
                 {k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)}

@@ -87,7 +87,7 @@ def train(
     view_set, chosen = load_view_set(views), choose_device(device)
     state = loop.plan_run(out, view_set, replace(PRESETS[preset], seed=seed), steps, minutes, resume=resume)
     with progress_bar() as bar:
-        task = bar.add_task(f"Training on {chosen}", total=1, completed=state.progress)
+        task = bar.add_task(f"Training on {chosen}", total=1)
 
         def show(state: RunState, figures: Mapping[str, float]) -> None:
             bar.update(task, completed=state.progress)

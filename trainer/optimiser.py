@@ -1,6 +1,7 @@
 """Muon for hidden layers and Adam for the rest: in the same time it learns much more than Adam alone."""
 
 from collections.abc import Iterable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -58,7 +59,7 @@ class Optimiser:
         }
 
     def load_state_dict(self, tensors: dict[str, Tensor]) -> None:
-        saved = [part.state_dict() | {"state": {}} for part in self._parts]
+        saved: list[dict[str, Any]] = [part.state_dict() | {"state": {}} for part in self._parts]
         for key, tensor in tensors.items():
             number, index, name = key.split(".")
             weight = self._parts[int(number)].param_groups[0]["params"][int(index)]

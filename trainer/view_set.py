@@ -106,7 +106,8 @@ def load_view_set(folder: Path) -> ViewSet:
     header = read_header(path, FORMAT, VERSION)
     tensors = safetensors.torch.load_file(path)
     try:
-        subject = Subject(**{key: tuple(v) if isinstance(v, list) else v for key, v in header.items()})
+        header.update({key: tuple(value) for key, value in header.items() if isinstance(value, list)})
+        subject = Subject(**header)
         splits = [
             Views(*(tensors[f"{split}.{column.name}"] for column in fields(Views)))
             for split in ("training", "held_out")

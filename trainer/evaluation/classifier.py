@@ -50,5 +50,5 @@ def damaged(generator: Generator) -> Generator:
     """The control: the same generator with noise of half its weights' spread. It still draws furniture."""
     random, spoilt = torch.Generator().manual_seed(0), copy.deepcopy(generator)
     for weight in spoilt.parameters():
-        weight += 0.5 * weight.std() * torch.randn(weight.shape, generator=random).to(weight)
+        weight.add_(0.5 * weight.std() * torch.randn(weight.shape, generator=random).to(weight))
     return spoilt

@@ -23,7 +23,8 @@ def hang_curtains(draft: Draft, share: float, *, to_floor: bool) -> None:
 def hang_ceiling_lamp(draft: Draft, at: Point2 | None = None) -> None:
     """A pendant over `at`, or a flatter lamp in the middle of the room."""
     kind, size = ("pendant", (0.45, 0.45, 0.6)) if at else ("ceiling", (0.55, 0.55, 0.35))
-    position = (*(at or draft.room.polygon.centroid.coords[0]), draft.room.height - size[2])
+    x, y = at or draft.room.polygon.centroid.coords[0]
+    position = (x, y, draft.room.height - size[2])
     draft.add(Piece("lamp", "lamp", f"synthetic/{kind}", position, size, kind=kind), apart=0.6)
 
 

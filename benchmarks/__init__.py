@@ -1,0 +1,1 @@
+"""Measurements of speed and quality. Each runs as `python -m benchmarks.NAME`."""
