@@ -9,14 +9,16 @@ import shapely
 
 from engine.design import Design
 from engine.faults import Fault
-from engine.relations import check_relations
+from engine.labels import rule_for
+from engine.relations import check_relations, gap_between, is_at_table
 from engine.room import Room
 from engine.scene import Piece, Scene
 from engine.tables import read_table
 from engine.wishes import Wish, names_of
 
 BROKEN_RELATION, DROPPED, SURPLUS, UNUSUAL = 1.5, 0.3, 0.5, 1.0
-BARE, LOPSIDED = 5.0, 4.0
+BARE, LOPSIDED, STRAY = 5.0, 4.0, 1.2
+HUDDLE = 0.2  # metres between two seats that stand at no table
 CENTRED = 0.25  # how far furniture's centre may be from the room's, as a share of the room's side
 
 
@@ -44,6 +46,7 @@ def judge(design: Design, wishes: Sequence[Wish], excused: Collection[Fault] = (
         + SURPLUS * sum(max(count - wish.least, 0) for wish, count in counts.items() if wish.least > 1)
         + BARE * bareness(scene)
         + oddness(scene, wishes)
+        + STRAY * stray_seats(scene)
         + LOPSIDED * max(lopsidedness(scene) - CENTRED, 0)
     )
     return Verdict(design, faults, tuple(wish for wish, count in counts.items() if wish.miss(count)), blemish)
@@ -81,6 +84,18 @@ def oddness(scene: Scene, wishes: Sequence[Wish]) -> float:
     )
     seats = sum(found[name] * count for name, count in aim.get("chairs", {}).items())
     return missed + UNUSUAL * (extra + (0 if "chair" in wished else max(seats - found["chair"], 0)))
+
+
+def stray_seats(scene: Scene) -> int:
+    """Seats at no table that belong at one, or that crowd another seat."""
+    tables = [piece for piece in scene.pieces if rule_for(piece.label, piece.kind).seats]
+    seats = [piece for piece in scene.pieces if rule_for(piece.label).sits_at]
+    return sum(
+        bool(rule_for(seat.label, seat.kind).alone)
+        or any(other is not seat and gap_between(seat, other) < HUDDLE for other in seats)
+        for seat in seats
+        if not any(is_at_table(seat, table) for table in tables)
+    )
 
 
 def _standing(scene: Scene) -> list[Piece]:
