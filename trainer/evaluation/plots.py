@@ -14,7 +14,7 @@ from trainer.co_occurrence import co_occurrence_map
 
 def plot_co_occurrence(path: Path, holds: Mapping[str, NDArray[np.bool_]], classes: Sequence[str]) -> None:
     """One map for each named set of rooms or views, side by side."""
-    figure = Figure(figsize=(3.6 * len(holds) + 1.4, 4.2), layout="constrained")
+    figure = Figure(figsize=(3.2 * len(holds) + 1.8, 4.8), layout="compressed")
     panels = figure.subplots(1, len(holds), sharey=True)
     for panel, (title, table) in zip(panels, holds.items(), strict=True):
         image = panel.imshow(co_occurrence_map(table), vmin=0, vmax=1, cmap="viridis")
