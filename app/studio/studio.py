@@ -24,7 +24,7 @@ from engine.errors import RoomsmithError
 from engine.room import Opening, Room
 from engine.tables import RoomType, room_types
 
-UNDO_STEPS = 500
+UNDO_STEPS = 100  # each step keeps a design with its volume
 NOTICE_MS = 7000
 FLASH_MS = 2200
 ENGINE_LANES = (
