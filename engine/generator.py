@@ -97,7 +97,7 @@ class Generator(nn.Module):
         """
         rooms = [layer(features) for layer in self.room_inputs]
         masks = [functional.max_pool2d(features[:, :1], cell).to(rooms[0].dtype) for cell in (4, 2, 1)]
-        size = extents(features)
+        size = extents(features[:, 0])
         summary = (functional.relu(rooms[0]) * masks[0]).sum((2, 3)) / masks[0].sum((2, 3)).clamp_min(1)
         style = self.mapping(torch.cat([latents, summary, (size - 20) / 6], 1))
 

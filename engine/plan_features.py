@@ -33,8 +33,7 @@ def plan_features(plans: Tensor, layers: Tensor) -> Tensor:
     return stacked.permute(0, 3, 1, 2)  # channels last in memory, which CPU convolutions prefer
 
 
-def extents(features: Tensor) -> Tensor:
-    """[B, 2]: the size of each room's box in voxels."""
-    inside = features[:, 0]
+def extents(inside: Tensor) -> Tensor:
+    """Masks [B, X, Y] of 0 and 1 to [B, 2]: the size of each room's box in voxels."""
     filled = inside.amax(2), inside.amax(1)
     return torch.stack([(row * torch.arange(1, row.shape[1] + 1).to(row)).amax(1) for row in filled], 1)

@@ -1,9 +1,7 @@
-import importlib.util
-import sys
-from pathlib import Path
-
 import pytest
 from hypothesis import HealthCheck, settings
+
+from benchmarks.room_sets import SHARED, shared_script
 
 settings.register_profile(
     "quick", max_examples=30, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
@@ -23,16 +21,13 @@ def private_home(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def shared():
-    folder = Path(__file__).parents[2] / "shared"
-    if not folder.is_dir():
+    if not SHARED.is_dir():
         pytest.skip("needs the reference material in ../shared, which is not part of the project")
-    return folder
+    return SHARED
 
 
 @pytest.fixture(scope="session")
 def outside_faults(shared):
     """The outside judge: a scene as a dictionary to a list of (kind, subject)."""
-    spec = importlib.util.spec_from_file_location("check_scenes", shared / "check_scenes.py")
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    module = shared_script("check_scenes")
     return lambda scene: list(module.faults(scene))

@@ -13,7 +13,7 @@ from torch import Tensor
 from engine.errors import InputError
 from engine.files import write_atomically
 from engine.model_file import read_header
-from engine.plan_features import BLOCK
+from engine.plan_features import BLOCK, extents
 from engine.projection import IMAGE_SIZE
 from engine.volume import GRID, INSIDE
 
@@ -58,11 +58,7 @@ class Views:
 
     def extents(self) -> Tensor:
         """[N, 2]: the size of each room's box in voxels."""
-        inside = self.plans & INSIDE
-        rows = inside.amax(2), inside.amax(1)
-        return torch.stack(
-            [(row * torch.arange(1, row.shape[1] + 1).to(row)).amax(1) for row in rows], 1
-        ).long()
+        return extents(self.plans & INSIDE).long()
 
     def size_classes(self) -> Tensor:
         """[N]: equal for the rooms that the networks pad to the same size."""
