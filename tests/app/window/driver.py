@@ -193,7 +193,8 @@ class Driver:
         self.press("Return")
 
     def pixels(self):
-        """What the 3D view draws now, [H, W, 3]."""
+        """What the 3D view draws at rest, [H, W, 3]. Just after a change it draws without anti-aliasing."""
+        wait_until(lambda: not self.viewport._sharpen.isActive())
         image = self.viewport.plotter.grabFramebuffer().convertToFormat(QImage.Format.Format_RGBX8888)
         return np.array(image.constBits(), int).reshape(image.height(), image.width(), 4)[..., :3]
 

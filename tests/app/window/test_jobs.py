@@ -199,6 +199,7 @@ def test_edits_outlast_lambda_and_style(user):
 
 
 def test_undo_all_the_way(user):
+    wait_until(lambda: not user.studio._flash.isActive())  # pieces that an earlier λ lit up
     start, start_pixels, name = user.scene, user.pixels(), user.first("bed").name
     user.select(name)
     for keys in ("R", "Ctrl+D", "Del", "G", "T", "P", "G", "P"):
