@@ -51,7 +51,7 @@ def test_a_scene_comes_back_exactly(tmp_path):
 
 
 def test_a_file_of_the_first_release_opens():
-    assert read_scene(Path(__file__).parents[1] / "fixtures" / "scene-v1.json") == SCENE
+    assert read_scene(Path(__file__).parents[1] / "fixtures" / "0.1.0" / "every-field.json") == SCENE
 
 
 @pytest.mark.parametrize(
