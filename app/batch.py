@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import io
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
@@ -16,21 +16,18 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rich.console import Console
-from rich.progress import track
-
+from app.commands.export import SUFFIXES, files_of
 from app.commands.library import open_libraries
-from engine.command_line import report, say
+from engine.command_line import progress_bar, report, say, usable_cores
 from engine.design import Request
 from engine.errors import CannotFurnishError, InputError
-from engine.export.formats import FORMATS, encode
 from engine.files import write_together
 
 if TYPE_CHECKING:
     from engine.designer import Designer
 
-PICTURE = ".png"
 MOST_DEFAULT_PROCESSES = 4  # each holds its own torch
+MOST_PROCESSES = 61 if sys.platform == "win32" else 1024  # Windows can wait for no more
 SCENES_A_PROCESS = 40  # fewer do not repay its start
 
 Job = tuple[str, Request]  # the files' stem, and what to design
@@ -62,12 +59,11 @@ class Output:
 
 
 def suffixes(formats: Iterable[str]) -> tuple[str, ...]:
-    known = [*FORMATS, PICTURE]
     asked = tuple(dict.fromkeys("." + name.lower().lstrip(".") for name in formats))
     for suffix in asked:
-        if suffix not in known:
+        if suffix not in SUFFIXES:
             raise InputError(
-                f"There is no format '{suffix[1:]}': choose from {', '.join(s[1:] for s in known)}."
+                f"There is no format '{suffix[1:]}': choose from {', '.join(s[1:] for s in SUFFIXES)}."
             )
     return asked
 
@@ -90,29 +86,25 @@ def generate(
         for name, request in requests.items()
         for seed in seeds
     )
-    processes = min(total, processes or min(_cores(), MOST_DEFAULT_PROCESSES, total // SCENES_A_PROCESS))
+    usual = min(usable_cores(), MOST_DEFAULT_PROCESSES, total // SCENES_A_PROCESS)
+    processes = min(total, processes or usual, MOST_PROCESSES)
     if processes > 1:
         outcomes = _with_workers(jobs, output, setup, designer, processes - 1)
     else:
         outcomes = (_write(job, output, designer) for job in jobs)
 
-    console, code, written = Console(stderr=True), 0, 0
-    for stem, failure in track(
-        outcomes, "Designing", total, console=console, transient=True, disable=not console.is_terminal
-    ):
-        if failure:
-            code = report(CannotFurnishError(failure), stem)
-        else:
-            written += 1
+    code = written = 0
+    with progress_bar() as bar:
+        for stem, failure in bar.track(outcomes, total, description="Designing"):
+            if failure:
+                code = report(CannotFurnishError(failure), stem)
+            else:
+                written += 1
     if designer.device_note:
         say(designer.device_note, err=True)
     if written:
         say(f"Wrote {written} {'scene' if written == 1 else 'scenes'} to {output.folder}")
     return code
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _write(job: Job, output: Output, designer: Designer) -> Outcome:
@@ -127,18 +119,15 @@ def _write(job: Job, output: Output, designer: Designer) -> Outcome:
         say(f"roomsmith: {stem}: {note}", err=True)
     files: dict[Path, bytes] = {}
     for suffix in output.suffixes:
-        path = output.folder / f"{stem}{suffix}"
-        if suffix == PICTURE:
-            from app.render.picture import render_scene
-
-            render_scene(design.scene, designer.catalogue).save(picture := io.BytesIO(), "PNG")
-            files[path] = picture.getvalue()
-        else:
-            files |= encode(path, design.scene, designer.catalogue, volume=design.volume)
-    for path, data in files.items():
-        if not output.force and path.is_file() and path.read_bytes() != data:
-            raise InputError(f"{path} already holds something else: add --force to replace it.")
-    write_together(files)
+        files |= files_of(
+            output.folder / f"{stem}{suffix}", design.scene, designer.catalogue, volume=design.volume
+        )
+    try:
+        write_together(files, keep_others=not output.force)
+    except FileExistsError as error:
+        raise InputError(
+            f"{error.filename} already holds something else: add --force to replace it."
+        ) from error
     return stem, None
 
 

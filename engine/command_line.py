@@ -1,10 +1,18 @@
-"""What both commands share: a failure is one line and an exit code."""
+"""What both commands share: a failure is one line and an exit code, and long work shows a bar."""
 
+import glob
+import io
+import os
+import sys
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import typer
 
 from engine.errors import InputError, RoomsmithError
+
+if TYPE_CHECKING:
+    from rich.progress import Progress
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
@@ -24,6 +32,27 @@ def say(text: str, *, indent: int = 0, err: bool = False) -> None:
     typer.echo(" " * indent + "".join(letter if letter.isprintable() else " " for letter in text), err=err)
 
 
+def progress_bar() -> "Progress":
+    """Drawn on standard error while it runs, if that is a terminal."""
+    from rich import progress
+    from rich.console import Console
+
+    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
+    return progress.Progress(
+        progress.TextColumn("{task.description}", markup=False),
+        progress.BarColumn(),
+        progress.TaskProgressColumn(),
+        progress.TimeRemainingColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    )
+
+
+def usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def report(error: Exception, subject: str | None = None, *, program: str = "roomsmith") -> int:
     """Print `error` on standard error and return the exit code that it stands for."""
     message = str(error)
@@ -34,10 +63,16 @@ def report(error: Exception, subject: str | None = None, *, program: str = "room
 
 
 def run_program(cli: typer.Typer, program: str, words: Sequence[str]) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # Windows gives a pipe a code page that lacks most letters
+        sys.stdout.reconfigure(errors="backslashreplace")
+    if sys.platform == "win32":  # its shells leave *.json to the program
+        words = [path for word in words for path in sorted(glob.glob(word)) or [word]]  # noqa: PTH207
     try:
         return cli(list(words), prog_name=program, standalone_mode=False) or 0
     except (RoomsmithError, OSError) as error:
         return report(error, program=program)
+    except MemoryError:
+        return report(RoomsmithError("There is not enough memory."), program=program)
     except typer.Abort:
         return INTERRUPTED
     except typer.TyperException as error:

@@ -1,10 +1,43 @@
-"""Atomic writes."""
+"""Write files so that no failure harms the earlier ones, and read small ones within a limit."""
 
 import errno
 import os
+import shutil
+import time
 import uuid
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
+from functools import lru_cache
 from pathlib import Path
+
+from engine.errors import InputError
+
+_DRAFT = ".roomsmith-{}.part"
+_ABANDONED = 3600  # seconds after which a draft can only be that of a killed program
+
+
+def real_path(path: Path | str) -> Path:
+    """Absolute and without links. Unlike `Path.resolve`, it raises nothing for a loop of links."""
+    return Path(os.path.realpath(path))
+
+
+def read_at_most(path: Path, limit: int) -> bytes:
+    try:
+        data = _start_of(path, limit + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read it: {error.strerror}.") from error
+    check_size("It", len(data), limit)
+    return data
+
+
+def _start_of(path: Path, length: int) -> bytes:
+    with path.open("rb") as file:
+        return file.read(length)
+
+
+def check_size(name: str, size: int, limit: int) -> None:
+    if size > limit:
+        raise InputError(f"{name} is larger than the limit of {limit // 10**6} MB.")
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -12,25 +45,92 @@ def write_atomically(path: Path, data: bytes) -> None:
     write_together({path: data})
 
 
-def write_together(files: Mapping[Path, bytes]) -> None:
-    """Write all drafts before renaming any, so that a full disk leaves files that belong together alone."""
-    drafts: dict[Path, Path] = {}
+def write_together(files: Mapping[Path, bytes], *, keep_others: bool = False) -> None:
+    """Replace all of the files or, after an error, none. They are renamed in order, once all are on disk.
+
+    With `keep_others`, a file that holds something else is a FileExistsError.
+    """
+    with ExitStack() as drafts:
+        steps = []
+        for number, (path, data) in enumerate(files.items(), 1):
+            with _blaming(path):
+                target, earlier = real_path(path), None  # write through a symbolic link, not over it
+                replaces = _is_replaceable(target)
+                target.parent.mkdir(parents=True, exist_ok=True)
+                _sweep(target.parent)
+                draft = drafts.enter_context(_draft_beside(target))
+                _write(draft, data)
+                if replaces:
+                    with suppress(OSError):  # some file systems have no modes
+                        shutil.copymode(target, draft)
+                if replaces and number < len(files):
+                    shutil.copy2(target, earlier := drafts.enter_context(_draft_beside(target)))
+                steps.append((path, draft, target, earlier))
+        for path, _, target, _ in steps if keep_others else ():  # late, as another copy may be writing too
+            if target.exists() and _start_of(target, len(files[path]) + 1) != files[path]:
+                raise FileExistsError(errno.EEXIST, "It holds something else", str(path))
+        # Windows refuses to replace a file that another program has open, so a late rename can fail.
+        with ExitStack() as undo:
+            for number, (path, draft, target, earlier) in enumerate(steps, 1):
+                with _blaming(path):
+                    draft.replace(target)
+                if number < len(steps):
+                    undo.callback(_put_back, earlier, target)
+                else:
+                    undo.pop_all()
+
+
+def _is_replaceable(target: Path) -> bool:
+    """False if there is nothing to replace. A rename would pass over write protection, or a device."""
     try:
-        for path, data in files.items():
-            target = path.resolve()  # write through a symbolic link, not over it
-            if target.is_dir():
-                raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR))
-            target.parent.mkdir(parents=True, exist_ok=True)
-            draft = target.with_name(f".{uuid.uuid4().hex}.part")
-            with draft.open("xb") as file:
-                drafts[draft] = target
-                file.write(data)
-                file.flush()
-                os.fsync(file.fileno())
-        for draft, path in drafts.items():
-            draft.replace(path)
+        target.stat()
+    except FileNotFoundError:
+        return False
+    if not target.is_file():
+        raise OSError(errno.EISDIR, "It is a folder or a device, not a file")
+    if not os.access(target, os.W_OK):
+        raise OSError(errno.EACCES, "It is read-only")
+    return True
+
+
+def _write(draft: Path, data: bytes) -> None:
+    with draft.open("xb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def _put_back(earlier: Path | None, target: Path) -> None:
+    with suppress(OSError):
+        if earlier:
+            earlier.replace(target)
+        else:
+            target.unlink()
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    """Name the user's file in an error, not its draft."""
+    try:
+        yield
     except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error  # name the file, not its draft
+        raise OSError(error.errno, error.strerror, str(path)) from error
+
+
+@contextmanager
+def _draft_beside(target: Path) -> Iterator[Path]:
+    draft = target.with_name(_DRAFT.format(uuid.uuid4().hex))
+    try:
+        yield draft
     finally:
-        for draft in drafts:
-            draft.unlink(missing_ok=True)
+        with suppress(OSError):
+            draft.unlink()
+
+
+@lru_cache(maxsize=64)
+def _sweep(folder: Path) -> None:
+    """Once for a folder, since a batch may write thousands of files there."""
+    for draft in folder.glob(_DRAFT.format("*")):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_ctime > _ABANDONED:
+                draft.unlink()

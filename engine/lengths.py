@@ -5,8 +5,8 @@ import unicodedata
 
 from engine.errors import InputError
 
-INCH = 0.0254
-_METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "ft": 12 * INCH, "in": INCH}
+INCH, FOOT = 0.0254, 0.3048
+METRES = {"m": 1.0, "mm": 0.001, "cm": 0.01, "in": INCH, "ft": FOOT}  # in one of each unit
 _SPELLINGS = {
     r"(millimet(re|er)s?)": "mm",
     r"(centimet(re|er)s?)": "cm",
@@ -30,7 +30,7 @@ def parse_length(text: str, unit: str = "m") -> float:
         )
     sign, number, unit_given, rest, rest_unit = match.groups()
     unit = unit_given or unit
-    metres = _value(number, unit) * _METRES[unit]
+    metres = _value(number, unit) * METRES[unit]
     if rest:
         smaller = _SMALLER_UNIT.get(unit)
         # "4m2" might mean 4.02 m, 4.20 m or an area.
@@ -40,7 +40,7 @@ def parse_length(text: str, unit: str = "m") -> float:
             or (unit == "m" and not rest_unit and len(rest) != 2)
         ):
             raise InputError(f"{text!r} is ambiguous: write it like 4.2, 4 m 20 cm or 13' 9\".")
-        metres += _value(rest, smaller) * _METRES[smaller]
+        metres += _value(rest, smaller) * METRES[smaller]
     return round(-metres if sign else metres, 9)
 
 

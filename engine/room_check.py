@@ -7,6 +7,7 @@ import shapely
 
 from engine.errors import CannotFurnishError, InputError
 from engine.gridding import frame_for
+from engine.lengths import FOOT
 from engine.room import Opening, Point2, Room
 from engine.tables import RoomType
 
@@ -106,7 +107,9 @@ def _check_range(room: Room, room_type: RoomType, sides: tuple[float, float]) ->
             f"{width:g} x {depth:g} m of floor by a wall; {known}."
         )
     if min(sides) < least - _SLACK or max(sides) > most + _SLACK:
-        raise InputError(f"The room is {size}, but {known}.")
+        in_feet = least <= min(sides) * FOOT and max(sides) * FOOT <= most < min(sides)
+        hint = " If those are feet, write them like 13 ft." if in_feet else ""
+        raise InputError(f"The room is {size}, but {known}.{hint}")
     lowest = room_type.heights[0] - LOW_CEILING_GRACE
     if room.height < lowest - _SLACK:
         raise InputError(

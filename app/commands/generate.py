@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -10,6 +11,7 @@ import typer
 
 from engine.command_line import report
 from engine.errors import InputError, RoomsmithError
+from engine.files import real_path
 
 if TYPE_CHECKING:
     from engine.designer import Designer
@@ -112,7 +114,8 @@ def generate_command(
             scene = _overridden(scene, room_type, height)
             request = Request(scene.room, seed + count - 1, keep=_kept(scene, _words(keep)), **options)
             checked = designer.check(request)
-            requests[path.stem if path else checked.name] = request
+            # A model file names its own type, which must not lead out of the folder.
+            requests[path.stem if path else re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", checked.name)] = request
         except RoomsmithError as error:
             code = max(code, report(error, subject))
     if requests:
@@ -130,7 +133,7 @@ def _refuse_equal_stems(paths: list[Path]) -> None:
     seen: dict[str, Path] = {}
     for path in paths:
         first = seen.setdefault(path.stem.casefold(), path)
-        if first.resolve() != path.resolve():
+        if real_path(first) != real_path(path):
             raise InputError(f"The scenes of {first} and {path} would have the same names: rename one.")
 
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from engine.command_line import report, say
+from engine.command_line import progress_bar, report, say
 from engine.errors import InputError
 
 if TYPE_CHECKING:
@@ -87,17 +87,7 @@ def open_libraries(extra: Iterable[Path] = ()) -> list[UserLibrary]:
 def _with_progress(
     opener: Callable[[Path, Progress], UserLibrary], path: Path, *, name_problems: bool = False
 ) -> UserLibrary:
-    from rich import progress
-    from rich.console import Console
-
-    console = Console(stderr=True)
-    columns = (
-        progress.TextColumn("{task.description}", markup=False),
-        progress.BarColumn(),
-        progress.MofNCompleteColumn(),
-        progress.TimeRemainingColumn(),
-    )
-    bar = progress.Progress(*columns, console=console, transient=True, disable=not console.is_terminal)
+    bar = progress_bar()
     task = bar.add_task(f"Indexing {path.name}", total=None)
 
     def advance(done: int, total: int) -> None:

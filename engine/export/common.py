@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PIL.Image import Image
 
 from engine.catalogue.shell import hinged_at_start, span_on
+from engine.images import encode_png
 from engine.room import Opening, Wall
 
 _WIDEST_LEAF = 1.3
@@ -33,11 +34,6 @@ class EncodedImage(NamedTuple):
 
 def has_holes(image: Image) -> bool:
     return image.has_transparency_data and image.convert("RGBA").getchannel("A").getextrema() != (255, 255)
-
-
-def encode_png(image: Image) -> bytes:
-    image.save(file := io.BytesIO(), "PNG", compress_level=3)
-    return file.getvalue()
 
 
 def encode_image(image: Image) -> EncodedImage:

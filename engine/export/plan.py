@@ -12,7 +12,7 @@ from engine.catalogue.shell import WALL_THICKNESS, span_on
 from engine.export.common import door_leaves
 from engine.export.plan_furniture import draw_labels, draw_list, draw_symbols, items_of
 from engine.export.sheet import FAINT, INK, PAPER, SCALE, Sheet, text_box, upright
-from engine.lengths import INCH, format_length
+from engine.lengths import FOOT, INCH, format_length
 from engine.plan_geometry import wall_of
 from engine.room import Opening, Point2, Room, Wall
 from engine.scene import Piece, Scene
@@ -46,7 +46,7 @@ def encode_plan(scene: Scene, catalogue: Catalogue, *, imperial: bool = False) -
 
     sheet.layer("key")
     left, top = sheet.bounds[2] + 0.45, sheet.bounds[3]
-    area = f"{room.polygon.area / (12 * INCH) ** 2:.0f} ft²" if imperial else f"{room.polygon.area:.1f} m²"
+    area = f"{room.polygon.area / FOOT**2:.0f} ft²" if imperial else f"{room.polygon.area:.1f} m²"
     sheet.text(title, (left, top - 0.15), 0.26, anchor="start", bold=True)
     facts = f"{area}, ceiling {format_length(room.height, imperial)}"
     sheet.text(facts, (left, top - 0.46), 0.12, anchor="start", colour=FAINT)
@@ -139,7 +139,7 @@ def _figure_places(wall: Wall, start: float, end: float, out: float) -> Iterator
 
 
 def _draw_scale(sheet: Sheet, at: Point2, imperial: bool) -> None:
-    (x, y), (step, steps, unit, per_step) = at, (12 * INCH, 6, "ft", 1.0) if imperial else (0.5, 4, "m", 0.5)
+    (x, y), (step, steps, unit, per_step) = at, (FOOT, 6, "ft", 1.0) if imperial else (0.5, 4, "m", 0.5)
     for i in range(steps):
         sheet.shape(shapely.box(x + i * step, y, x + (i + 1) * step, y + 0.05), fill=PAPER if i % 2 else INK)
     for i in range(0, steps + 1, 2):

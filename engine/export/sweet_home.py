@@ -17,9 +17,10 @@ from PIL import Image, ImageDraw, ImageOps
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.shell import SKIRTING, WALL_THICKNESS, span_on
 from engine.catalogue.styles import finish
-from engine.export.common import door_leaves, encode_image, encode_png, one_line
+from engine.export.common import door_leaves, encode_image, one_line
 from engine.export.obj import encode_obj, tinted
 from engine.export.top_view import top_view
+from engine.images import encode_png
 from engine.mesh import Colour, Material, Node, Part
 from engine.plan_geometry import wall_of
 from engine.room import Opening, Point2, Room, Wall

@@ -14,8 +14,6 @@ from engine.room import Point3
 
 Rotation = tuple[float, ...]  # nine numbers, row by row: the file's axes to ours
 
-UNITS = {"m": 1.0, "mm": 0.001, "cm": 0.01, "in": 0.0254, "ft": 0.3048}
-
 
 class Problem(NamedTuple):
     model: str

@@ -12,9 +12,10 @@ from pydantic import BeforeValidator, ConfigDict, Field
 
 from engine.catalogue.entry import Credit, Mount
 from engine.errors import InputError
-from engine.json_input import Length, Record, naming, parse_json, validate
+from engine.json_input import MAX_BYTES, Length, Record, naming, parse_json, validate
+from engine.lengths import METRES
 from engine.libraries.kinds import Kind, kinds_in, kinds_named, kinds_of_label, own_kind
-from engine.libraries.listing import UNITS, Listing, Model, Problem, rotation_for
+from engine.libraries.listing import Listing, Model, Problem, rotation_for
 from engine.libraries.storage import Folder, folded
 from engine.tables import plain_name
 
@@ -38,7 +39,7 @@ _Side = Annotated[Length, Field(gt=0)]
 
 class _Settings(Record):
     # A misspelt key would silently leave a model on its side.
-    model_config = ConfigDict(extra="forbid", populate_by_name=True)
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, populate_by_name=True)
 
     up: _Axis | None = None
     front: _Axis | None = None
@@ -60,14 +61,15 @@ class _Manifest(_Settings):
 def list_sorted_folder(folder: Folder) -> Listing:
     with naming(Path(MANIFEST)):
         has_manifest = any(folded(file.name) == MANIFEST for file in folder.root.iterdir())
-        manifest = validate(_Manifest, parse_json(folder.read(MANIFEST)) if has_manifest else {})
+        text = folder.read(MANIFEST, MAX_BYTES) if has_manifest else "{}"
+        manifest = validate(_Manifest, parse_json(text))
     shared = manifest.model_dump(exclude_none=True, exclude={"name", "models"})
     rules = {
         folded(posixpath.normpath(key.replace("\\", "/")).strip("/")): settings.model_dump(exclude_none=True)
         for key, settings in manifest.models.items()
     }
     listing, unused = Listing("Folder of meshes", manifest.name), set(rules)
-    for path in _mesh_files(folder.root):
+    for path in _mesh_files(folder.root, listing.skipped):
         settings, steps = dict(shared), folded(path).split("/")
         for depth in range(1, len(steps) + 1):
             key = "/".join(steps[:depth])
@@ -91,11 +93,18 @@ def _why_empty(root: Path, listing: Listing) -> str:
     return "It holds no models. Expected ShapeNetCore, 3D-FUTURE, or meshes sorted like chair/oak.obj."
 
 
-def _mesh_files(root: Path) -> Iterator[str]:
-    for folder, children, names in os.walk(root):
+def _mesh_files(root: Path, skipped: list[Problem]) -> Iterator[str]:
+    def unreadable(error: OSError) -> None:
+        name = Path(error.filename).relative_to(root).as_posix()
+        skipped.append(Problem(name, f"Cannot read it: {error.strerror}."))
+
+    for folder, children, names in os.walk(root, onerror=unreadable):
         # macOS leaves ._chair.obj and __MACOSX beside what it copies.
         children[:] = sorted(name for name in children if not name.startswith((".", "__")))
         prefix = "".join(f"{step}/" for step in Path(folder).relative_to(root).parts)
+        for name in children:
+            if Path(folder, name).is_symlink():
+                skipped.append(Problem(prefix + name, "Links to folders are not followed."))
         for name in sorted(names):
             suffix = posixpath.splitext(name)[1].lower()
             if not name.startswith(".") and (suffix in _UP or suffix in _OTHER_MESHES):
@@ -130,7 +139,7 @@ def _model(path: str, root_name: str, settings: dict[str, Any]) -> Model:
         kinds=kinds,
         rotation=rotation_for(up, settings.get("front") or ("-y" if up[-1] == "z" else "+z")),
         size=settings.get("size"),
-        units=tuple(UNITS.values()) if guess else (UNITS[settings.get("unit", "m")],),
+        units=tuple(METRES.values()) if guess else (METRES[settings.get("unit", "m")],),
         rescale=guess,
         credit=credit,
     )
