@@ -1,6 +1,8 @@
 """Read JSON that people wrote, and explain what is wrong with it in one line."""
 
 import json
+import re
+import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,9 +11,29 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from engine.errors import InputError
+from engine.files import check_size, read_at_most
 from engine.lengths import parse_length
 
 MAX_BYTES = 8_000_000
+
+# In place of pydantic's words, which are Python's and not the file's.
+_REASONS = {
+    "model_type": "should be an object, in braces",
+    "dict_type": "should be an object, in braces",
+    "tuple_type": "should be a list, in square brackets",
+    "list_type": "should be a list, in square brackets",
+    "string_type": "should be text, in quotes",
+    "extra_forbidden": "there is no such key",
+}
+# What stands round the place where the parser stopped, which "¦" marks.
+_SLIPS = {
+    r",\s*¦[]}]|¦,\s*[]}]": "remove the comma before the closing bracket",
+    r"¦(//|/\*|#)": "remove the comment",
+    r"¦```": "remove the ``` lines",
+    r"\d,¦\d": "write decimals with a point",
+    r"¦[“”„‘’']": 'use straight double quotes (")',
+    r"¦\\": "write a backslash twice, or use /",
+}
 
 
 class Record(BaseModel):
@@ -38,7 +60,7 @@ Length = Annotated[float, BeforeValidator(_metres), Field(ge=-1e7, le=1e7)]
 
 
 @contextmanager
-def naming(path: Path) -> Iterator[None]:
+def naming(path: Path | str) -> Iterator[None]:
     """Start any InputError's message with the file's path."""
     try:
         yield
@@ -47,25 +69,18 @@ def naming(path: Path) -> Iterator[None]:
 
 
 def read_json(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            return parse_json(file.read(MAX_BYTES + 1))
-    except OSError as error:
-        raise InputError(f"Cannot read it: {error.strerror}.") from error
+    return parse_json(read_at_most(path, MAX_BYTES))
 
 
 def parse_json(text: str | bytes) -> dict[str, Any]:
     """One JSON object, with its keys in lower case."""
-    if len(text) > MAX_BYTES:
-        raise InputError(f"It is larger than the limit of {MAX_BYTES // 10**6} MB.")
+    check_size("It", len(text), MAX_BYTES)
     try:
         data = json.loads(text, object_pairs_hook=_lower_keys)
     except InputError:
         raise
     except json.JSONDecodeError as error:
-        raise InputError(
-            f"It is not valid JSON: {error.msg} (line {error.lineno}, column {error.colno})."
-        ) from error
+        raise InputError(_explained(error)) from error
     except UnicodeDecodeError as error:
         raise InputError("It is not UTF-8 text: save it as UTF-8.") from error
     except (RecursionError, ValueError) as error:
@@ -73,6 +88,15 @@ def parse_json(text: str | bytes) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise InputError("It should hold one JSON object, in braces.")
     return data
+
+
+def _explained(error: json.JSONDecodeError) -> str:
+    if not error.doc.strip():
+        return "It is empty."
+    before, after = error.doc[: error.pos][-200:], error.doc[error.pos :][:200]
+    advice = (text for slip, text in _SLIPS.items() if re.search(slip, f"{before}¦{after}"))
+    cause = next(advice, error.msg.removesuffix(" at")) if after.strip() else "it ends too soon"
+    return f"It is not valid JSON at line {error.lineno}, column {error.colno}: {cause}."
 
 
 def _lower_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -93,6 +117,8 @@ def validate(record: type[R], data: Any) -> R:
         )
         if first["type"] == "missing":
             raise InputError(f"'{place}' is missing.") from error
-        reason = "should be an object, in braces" if first["type"] == "model_type" else first["msg"]
+        reason = _REASONS.get(first["type"], first["msg"])
         reason = reason.removeprefix("Value error, ").removeprefix("Input ").rstrip(".")
-        raise InputError(f"'{place}': {reason}." if place else f"{reason}.") from error
+        if reason.startswith("should") and isinstance(first["input"], str | int | float):
+            reason += f", not {reprlib.repr(first['input'])}"
+        raise InputError(f"'{place[:200]}': {reason}." if place else f"{reason}.") from error

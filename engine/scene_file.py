@@ -1,16 +1,19 @@
 """Scene and room files: JSON in metres and degrees. docs/scene-files.md describes the fields."""
 
 import json
+import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict
 from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 import shapely
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
+from engine.catalogue.styles import style_names
 from engine.errors import InputError
 from engine.files import write_atomically
 from engine.json_input import Length, Number, Record, naming, parse_json, read_json, validate
@@ -24,6 +27,8 @@ FORMAT, VERSION = "roomsmith-scene", 1
 MAX_OBJECTS = 500
 MAX_PIECE_SIDE = 50.0
 MAX_LATENT_SIZE = 4096
+MAX_PINS = 4
+_KEYS_PROOFREAD = 20
 USUAL_HEIGHTS = {"door": (0.0, 2.05), "window": (0.9, 2.1)}  # bottom and top, where a file gives none
 
 
@@ -39,7 +44,25 @@ Outline = Annotated[tuple[Point, ...], Field(max_length=MAX_CORNERS)]
 Side = Annotated[Length, Field(ge=0, le=MAX_PIECE_SIDE), AfterValidator(lambda side: side or 0.001)]
 
 
-class _Opening(Record):
+class _Proofread(Record):
+    """Ignoring "heigth" or "doors" as an unknown field would silently give another room."""
+
+    other_names: ClassVar[dict[str, str]] = {}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _catch_slips(cls, data: Any) -> Any:
+        if isinstance(data, dict):
+            absent = cls.model_fields.keys() - data.keys()
+            for key in islice((key for key in data if key not in cls.model_fields), _KEYS_PROOFREAD):
+                for field in get_close_matches(cls.other_names.get(key, key[:40]), absent, n=1, cutoff=0.8):
+                    raise ValueError(f"There is no field {key[:40]!r}: use '{field}'")
+        return data
+
+
+class _Opening(_Proofread):
+    other_names: ClassVar = {"sill": "bottom", "sill_height": "bottom", "height": "top"}
+
     kind: Annotated[Literal["door", "window"], _one_of(lambda: USUAL_HEIGHTS)]
     start: Point
     end: Point
@@ -63,23 +86,15 @@ def _openings(records: Openings | None, ceiling: float) -> tuple[Opening, ...] |
     return None if records is None else tuple(record.value(ceiling) for record in records)
 
 
-class _Room(Record):
+class _Room(_Proofread):
+    other_names: ClassVar = dict.fromkeys(("door", "doors", "window", "windows"), "openings") | {
+        "ceiling_height": "height"
+    }
+
     type: Annotated[Name, _one_of(room_types)]
     outline: Outline
     height: Length | None = None
     openings: Openings | None = None
-
-    @model_validator(mode="before")
-    @classmethod
-    def _catch_slips(cls, data: Any) -> Any:
-        """Ignoring "heigth" or "doors" as unknown would silently design for another room."""
-        if isinstance(data, dict):
-            absent = cls.model_fields.keys() - data.keys()
-            for key in data.keys() - cls.model_fields.keys():
-                meant = "openings" if key.removesuffix("s") in USUAL_HEIGHTS else key.removeprefix("ceiling_")
-                for field in get_close_matches(meant[:40], absent, n=1, cutoff=0.8):
-                    raise ValueError(f"The room has no field {key[:40]!r}: use '{field}'")
-        return data
 
     def value(self) -> Room:
         height = DEFAULT_HEIGHT if self.height is None else self.height
@@ -88,10 +103,13 @@ class _Room(Record):
         return room
 
 
-class _Piece(Record):
+class _Piece(_Proofread):
+    other_names: ClassVar = {"rotation": "yaw", "angle": "yaw"}
+
     name: Name
     label: Annotated[Name, _one_of(lambda: read_table("label_colours"))]
-    model: str = ""
+    # macOS stores the accents of a file's name as separate letters.
+    model: Annotated[str, AfterValidator(lambda name: unicodedata.normalize("NFC", name))] = ""
     position: tuple[Length, Length, Length]
     size: tuple[Side, Side, Side]
     yaw: Number = 0.0
@@ -115,6 +133,7 @@ class _Draw(Record):
 
 class _Fade(_Draw):
     weight: Annotated[float, Field(ge=0, le=1)]
+    model: str | None = None
 
 
 class _Wish(Record):
@@ -127,7 +146,7 @@ class _Recipe(_Draw):
     model: str
     seed: Annotated[int, Field(ge=0)] | None = None
     collision_weight: Annotated[Number, Field(ge=0)] = 1.0
-    method: RetrievalMethod = "shape"
+    method: Annotated[RetrievalMethod, _one_of(lambda: get_args(RetrievalMethod))] = "shape"
     faded_in: Annotated[tuple[_Fade, ...], Field(max_length=32)] = ()
     wishes: Annotated[tuple[_Wish, ...], Field(max_length=100)] = ()
 
@@ -135,7 +154,8 @@ class _Recipe(_Draw):
         if sum(fade.weight for fade in self.faded_in) >= 1:
             raise InputError("The weights in 'recipe.faded_in' must add up to less than 1.")
         fades = (
-            Draw(d.latent, d.orientation, _openings(d.openings, ceiling), d.weight) for d in self.faded_in
+            Draw(d.latent, d.orientation, _openings(d.openings, ceiling), d.weight, d.model)
+            for d in self.faded_in
         )
         nested: dict[str, Any] = {
             "openings": _openings(self.openings, ceiling),
@@ -153,8 +173,12 @@ class _Header(Record):
 class _Scene(Record):
     room: _Room
     objects: Annotated[tuple[_Piece, ...], Field(max_length=MAX_OBJECTS)] = ()
-    style: str | None = None
+    style: Annotated[str | None, _one_of(style_names)] = None
     recipe: _Recipe | None = None
+
+
+class _Pins(Record):
+    pins: Annotated[tuple[dict[str, Any] | None, ...], Field(max_length=MAX_PINS)] = ()
 
 
 def scene_from_dict(data: dict[str, Any]) -> Scene:
@@ -164,7 +188,7 @@ def scene_from_dict(data: dict[str, Any]) -> Scene:
         raise InputError(f"Its format is {header.format!r}, not '{FORMAT}'.")
     if header.version > VERSION:
         raise InputError(f"It is a version {header.version} scene; this release reads version {VERSION}.")
-    if "room" not in data:
+    if not data.keys() & {"room", "objects"} or ("outline" in data and "room" not in data):
         return Scene(validate(_Room, data).value(), ())
     record = validate(_Scene, data)
     for name, count in Counter(piece.name for piece in record.objects).items():
@@ -183,6 +207,15 @@ def read_scene(path: Path | str) -> Scene:
     """Read a scene file or a room file."""
     with naming(Path(path)):
         return scene_from_dict(read_json(Path(path)))
+
+
+def read_scene_with_pins(path: Path | str) -> tuple[Scene, tuple[Scene | None, ...]]:
+    """Also the designs that were pinned for blending, with None for an empty place."""
+    with naming(Path(path)):
+        data = read_json(Path(path))
+        scene, pins = scene_from_dict(data), validate(_Pins, data).pins
+        with naming("'pins'"):
+            return scene, tuple(None if pin is None else scene_from_dict(pin) for pin in pins)
 
 
 def read_room(path: Path | str) -> Room:
@@ -208,21 +241,22 @@ def scene_to_dict(scene: Scene) -> dict[str, Any]:
     } | fields
 
 
-def scene_to_text(scene: Scene) -> str:
+def scene_to_text(scene: Scene, pins: Sequence[Scene | None] = ()) -> str:
     """JSON with one object or opening to a line, so that it can be read, edited and compared."""
-    return _layout(scene_to_dict(scene), "") + "\n"
+    pinned = {"pins": [pin and scene_to_dict(pin) for pin in pins]} if any(pins) else {}
+    return _layout(scene_to_dict(scene) | pinned, "") + "\n"
 
 
 def _layout(value: Any, indent: str) -> str:
     inner = indent + "  "
     if isinstance(value, dict):
         rows, brackets = [f'"{key}": {_layout(item, inner)}' for key, item in value.items()], "{}"
-    elif isinstance(value, list) and value and isinstance(value[0], dict):
+    elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
         rows, brackets = [json.dumps(item, allow_nan=False) for item in value], "[]"
     else:
         return json.dumps(value, allow_nan=False)
     return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(rows) + f"\n{indent}{brackets[1]}"
 
 
-def write_scene(path: Path | str, scene: Scene) -> None:
-    write_atomically(Path(path), scene_to_text(scene).encode())
+def write_scene(path: Path | str, scene: Scene, pins: Sequence[Scene | None] = ()) -> None:
+    write_atomically(Path(path), scene_to_text(scene, pins).encode())

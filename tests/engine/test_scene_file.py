@@ -6,12 +6,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from engine.catalogue.styles import style_names
 from engine.errors import InputError
 from engine.room import Opening, Room
 from engine.scene import Draw, Piece, Recipe, Scene
 from engine.scene_file import (
     read_room,
     read_scene,
+    read_scene_with_pins,
     scene_from_text,
     scene_to_dict,
     scene_to_text,
@@ -50,6 +52,29 @@ def test_a_scene_comes_back_exactly(tmp_path):
     assert json.loads(path.read_text()) == scene_to_dict(SCENE)
 
 
+def test_a_blend_with_another_model_s_design_comes_back():
+    scene = replace(SCENE, recipe=replace(RECIPE, faded_in=(Draw((1.0,), 2, None, 0.3, "m-2"),)))
+    assert scene_from_text(scene_to_text(scene)) == scene
+
+
+def test_pins_come_back_and_other_readers_pass_over_them(tmp_path):
+    path, pins = tmp_path / "a.json", (None, replace(SCENE, pieces=()), None, SCENE)
+    write_scene(path, SCENE, pins)
+    assert (read_scene_with_pins(path), read_scene(path)) == ((SCENE, pins), SCENE)
+    write_scene(path, SCENE, [None] * 4)
+    assert (read_scene_with_pins(path), path.read_text()) == ((SCENE, ()), scene_to_text(SCENE))
+    path.write_text(json.dumps(scene_to_dict(SCENE) | {"pins": [{}]}))
+    with pytest.raises(InputError, match="'pins': 'type' is missing"):
+        read_scene_with_pins(path)
+
+
+def test_letter_case_and_macos_accents_do_not_change_a_scene():
+    style = style_names()[1]
+    scene = replace(SCENE, style=style, pieces=(replace(SOFA, model="mine/chêne.obj"),))
+    text = scene_to_text(scene).replace("\\u00ea", "e\\u0302").replace(style, style.upper())
+    assert scene_from_text(text.replace('"box"', '"Box"')) == scene
+
+
 def test_a_file_of_the_first_release_opens():
     assert read_scene(Path(__file__).parents[1] / "fixtures" / "0.1.0" / "every-field.json") == SCENE
 
@@ -79,7 +104,18 @@ def test_no_openings_key_differs_from_no_openings():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        ("", "not valid JSON"),
+        ("", "is empty"),
+        (ROOM_TEXT[:-2], "ends too soon"),
+        (ROOM_TEXT.replace("}]", "},]"), "line 3, .*remove the comma"),
+        ("// my room\n" + ROOM_TEXT, "remove the comment"),
+        (f"```json\n{ROOM_TEXT}\n```", "remove the ```"),
+        (ROOM_TEXT.replace('"type"', '"height": 2,5, "type"'), "decimals with a point"),
+        (ROOM_TEXT.replace('"type"', "“type”"), "straight double quotes"),
+        (ROOM_TEXT.replace("[0, 0]", '{"x": 0, "y": 0}'), "should be a list, in square brackets"),
+        (ROOM_TEXT.replace('"kind"', '"sill": 0.2, "kind"'), "use 'bottom'"),
+        (ROOM_TEXT.replace('"kind"', '"botom": 0.2, "kind"'), "use 'bottom'"),
+        (scene_to_text(SCENE).replace('"yaw"', '"rotation"'), "use 'yaw'"),
+        (scene_to_text(SCENE).replace('"room"', '"rom"'), "'room' is missing"),
         (ROOM_TEXT.replace("]],", "]]"), "line 3"),
         ("[]", "one JSON object"),
         ("[" * 100_000, "nested too deeply"),
@@ -88,7 +124,7 @@ def test_no_openings_key_differs_from_no_openings():
         (ROOM_TEXT.replace("3.6]", "NaN]"), r"outline\[2\]\[1\]"),
         (ROOM_TEXT.replace("3.6]", "true]"), "should be a number"),
         (ROOM_TEXT.replace("4.2", "4,2"), r"outline\[1\]"),
-        (ROOM_TEXT.replace('"door"', '"hatch"'), "'door' or 'window'"),
+        (ROOM_TEXT.replace('"door"', '"hatch"'), "'door' or 'window', not 'hatch'"),
         (ROOM_TEXT.replace('"openings"', '"doors"'), "use 'openings'"),
         (ROOM_TEXT.replace('"type"', '"heigth": 2.3, "type"'), "use 'height'"),
         (ROOM_TEXT.replace('"type"', '"Type": "kitchen", "type"'), "twice"),
@@ -102,7 +138,7 @@ def test_no_openings_key_differs_from_no_openings():
 )
 def test_a_bad_file_gets_one_line_with_its_name_and_the_cause(tmp_path, text, words):
     path = tmp_path / "bad.json"
-    path.write_text(text)
+    path.write_text(text, "utf-8")
     with pytest.raises(InputError, match=words) as caught:
         read_scene(path)
     assert str(caught.value).startswith(str(path))
