@@ -1,10 +1,22 @@
 """Small meshes and libraries, made by code in the layouts of the real ones."""
 
 import io
+import json
+import struct
 import zipfile
 
 import numpy as np
 from PIL import Image
+
+from engine.errors import InputError
+from engine.export.glb import encode_glb
+from engine.export.obj import encode_obj
+from engine.libraries.kinds import own_kind
+from engine.libraries.listing import Model, rotation_for
+from engine.libraries.measure import measure
+from engine.libraries.meshes import finished_parts, read_surfaces
+from engine.libraries.storage import Companions
+from engine.mesh import Node
 
 # Counter-clockwise from outside; corner n has x, y and z from its bits 4, 2 and 1.
 QUADS = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
@@ -58,6 +70,36 @@ def obj_text(mesh, up="+y", front="+z", scale=1.0, material=None):
     return "\n".join(lines) + "\n"
 
 
+def gltf(nodes, vertices, faces, **more):
+    data = vertices.astype("<f4").tobytes() + faces.astype("<u4").tobytes()
+    return {
+        "asset": {"version": "2.0"},
+        "scenes": [{"nodes": [0]}],
+        "nodes": nodes,
+        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
+        "accessors": [
+            {"bufferView": 0, "componentType": 5126, "count": len(vertices), "type": "VEC3"},
+            {"bufferView": 1, "componentType": 5125, "count": faces.size, "type": "SCALAR"},
+        ],
+        "bufferViews": [
+            {"buffer": 0, "byteLength": 12 * len(vertices)},
+            {"buffer": 0, "byteOffset": 12 * len(vertices), "byteLength": 4 * faces.size},
+        ],
+        "buffers": [{"byteLength": len(data)}],
+    } | more, data
+
+
+def glb(document, data):
+    text = json.dumps(document).encode()
+    text += b" " * (-len(text) % 4)
+    body = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(data), b"BIN\0") + data
+    return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
+
+
+def chair_gltf(**more):
+    return gltf([{"mesh": 0}], in_axes(chair()[0]), triangles(chair()[1]), **more)
+
+
 def png(colour, size=(8, 8)):
     file = io.BytesIO()
     Image.new("RGB", size, colour).save(file, "PNG")
@@ -78,6 +120,37 @@ def write_sh3f(path, pieces, files, header=""):
         for name, content in files.items():
             archive.writestr(name, content)
     return path
+
+
+class InMemory(dict):
+    """A library's storage, whose first file is the model."""
+
+    def read(self, path):
+        if path not in self:
+            raise InputError(f"{path} is missing.")
+        return self[path]
+
+    def stamp(self, path):
+        return "1" if path in self else ""
+
+    @property
+    def model(self):
+        return Model("", next(iter(self)), "", (own_kind("thing"),), rotation_for("+z", "-y"))
+
+
+def parts_in(files, size=(1, 1, 1)):
+    return finished_parts(read_surfaces(InMemory(files).model, Companions(InMemory(files))), size)
+
+
+def assert_sound_or_refused(files):
+    if measure(InMemory(files).model, InMemory(files)).error is None:
+        parts = parts_in(files)
+        for part in parts:
+            assert np.abs(part.vertices - (0, 0, 0.5)).max() < 0.501
+            assert np.abs(np.linalg.norm(part.normals, axis=1) - 1).max() < 1e-4
+            assert part.uv is None or np.isfinite(part.uv).all()
+        nodes = [Node("a", "piece", parts, np.eye(4))]
+        assert encode_glb(nodes) and b"nan " not in encode_obj("a.obj", nodes)["a.obj"]
 
 
 def only_parts(library):

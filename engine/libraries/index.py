@@ -54,7 +54,7 @@ def measurements(
     turns = {
         rotation: f"{zlib.crc32(repr(rotation).encode()):x}" for rotation in {m.rotation for m in models}
     }
-    keys = [f"{model.path}|{storage.stamp(model.path)}|{turns[model.rotation]}" for model in models]
+    keys = [f"{model.path}|{_stamp(model.path, storage)}|{turns[model.rotation]}" for model in models]
     stored = _load(path)
     known = {key: stored[key] for key in keys if key in stored}
     if retry:
@@ -78,6 +78,11 @@ def measurements(
     return [known[key] for key in keys]
 
 
+def _stamp(path: str, storage: Storage) -> str:
+    """The vertices of a .gltf file usually lie in its namesake."""
+    return storage.stamp(path) + (storage.stamp(f"{path[:-4]}bin") if path.endswith(".gltf") else "")
+
+
 def _load(path: Path) -> dict[str, Measurement]:
     """Empty if the file is missing or damaged, which the archive's checksums reveal."""
     try:
@@ -90,7 +95,7 @@ def _load(path: Path) -> dict[str, Measurement]:
             )
             for at, (key, extent, surface, notch, notes, error) in zip(starts, rows, strict=True)
         }
-    except (OSError, EOFError, KeyError, TypeError, ValueError, RuntimeError, zipfile.BadZipFile, zlib.error):
+    except Exception:  # whatever is wrong with a cache, the cure is the same
         return {}
 
 

@@ -1,5 +1,6 @@
 """A user's library, opened."""
 
+import unicodedata
 from collections.abc import Sequence
 from functools import lru_cache
 from pathlib import Path
@@ -36,9 +37,9 @@ class UserLibrary:
         self._sources: dict[str, tuple[Model, bytes]] = {}
         self._natural_parts = lru_cache(maxsize=48)(self._load)
         self._sized_parts = lru_cache(maxsize=96)(self._resize)
-        for model, measured in zip(listing.models, measurements, strict=True):
+        for number, (model, measured) in enumerate(zip(listing.models, measurements, strict=True), 1):
             try:
-                entry, shape = self._entry(model, measured)
+                entry, shape = self._entry(model, measured, number)
             except InputError as error:
                 self.skipped.append(Problem(model.id, str(error)))
                 continue
@@ -54,12 +55,12 @@ class UserLibrary:
         """A library's models keep their own materials in every style."""
         return self._sized_parts(entry, (size[0], size[1], size[2]))
 
-    def _entry(self, model: Model, measured: Measurement) -> tuple[Entry, bytes]:
-        identity = f"{self.name}/{model.id}"
+    def _entry(self, model: Model, measured: Measurement, number: int) -> tuple[Entry, bytes]:
+        identity = unicodedata.normalize("NFC", f"{self.name}/{model.id}")  # the same on macOS
         if measured.error:
             raise InputError(measured.error)
-        if identity in self._sources:
-            raise InputError("Another model has the same id.")
+        while identity in self._sources:  # a Sweet Home 3D library may offer one mesh at several sizes
+            identity += f"-{number}"
         if len(identity) > _LONGEST_ID or identity != identity.encode(errors="replace").decode():
             raise InputError("Its name is too long for a scene file, or is not UTF-8: rename it.")
         kind, size = real_size(model, measured.extent)

@@ -1,4 +1,4 @@
-"""Past these a model is skipped, or an archive refused."""
+"""Past these a model is skipped, or a library refused. See also engine.images and engine.archives."""
 
 from engine.errors import InputError
 
@@ -8,10 +8,10 @@ TRIANGLES = 500_000  # of one model
 GROUPS = 5_000  # nodes, meshes or groups of faces in one model
 LINES = 10 * TRIANGLES  # of an OBJ or MTL file
 LINE_LENGTH = 200_000
-IMAGE_PIXELS = 8192 * 8192
+JSON_VALUES = 2_000_000  # of a glTF file
+NAMED_FILES = 1_000  # that one model may name
 COMPANIONS = 4  # a model's images and buffers together may take this many times the limits of one
 SHOWN_IMAGE_SIDE = 2048  # larger textures are scaled down on loading
-ARCHIVE_RATIO = 100  # unpacked to packed bytes, for archives that unpack to more than FILE_BYTES
 MODELS = 100_000  # of one library
 
 

@@ -8,6 +8,7 @@ from PIL import Image
 
 from engine.errors import InputError
 from engine.libraries import limits, repair
+from engine.libraries.gltf import read_gltf
 from engine.libraries.listing import Model
 from engine.libraries.storage import Companions
 from engine.libraries.surface import Floats, Surface, face_normals
@@ -18,16 +19,8 @@ from engine.room import Point3
 
 def read_surfaces(model: Model, companions: Companions) -> list[Surface]:
     """The model in our axes and its own units, without triangles that have no area."""
-    suffix = model.path.rpartition(".")[2].lower()
     with np.errstate(all="ignore"):
-        if suffix == "obj":
-            found = read_obj(model.path, companions)
-        elif suffix in ("glb", "gltf", "ply", "stl"):
-            from engine.libraries.other_meshes import read_other_mesh  # trimesh is slow to import
-
-            found = read_other_mesh(model.path, companions)
-        else:
-            raise InputError(f"{suffix.upper()} models cannot be read.")
+        found = _read(model.path, companions)
         rotation = np.reshape(model.rotation, (3, 3))
         if not all((np.abs(values) < 1e12).all() for values in (rotation, *(s.corners for s in found))):
             raise InputError("It has coordinates that are not finite numbers.")
@@ -36,6 +29,24 @@ def read_surfaces(model: Model, companions: Companions) -> list[Surface]:
     if surfaces := [surface for surface in kept if len(surface.corners)]:
         return surfaces
     raise InputError(" ".join(["It has no triangles.", *companions.notes[:3]]))
+
+
+def _read(path: str, companions: Companions) -> list[Surface]:
+    file_type = path.rpartition(".")[2][:10].upper()
+    if file_type in ("PLY", "STL"):
+        from engine.libraries.ply_and_stl import read_ply, read_stl  # trimesh is slow to import
+
+        read = read_ply if file_type == "PLY" else read_stl
+    elif file_type in ("OBJ", "GLB", "GLTF"):
+        read = read_obj if file_type == "OBJ" else read_gltf
+    else:
+        raise InputError(f"{file_type} models cannot be read.")
+    try:
+        return read(path, companions)
+    except InputError:
+        raise
+    except Exception as error:  # a value of the wrong type or shape can stand anywhere in such a file
+        raise InputError(f"It is not a readable {file_type} file.") from error
 
 
 def all_corners(surfaces: list[Surface]) -> Floats:
@@ -99,8 +110,12 @@ def _mended(corners: Floats, normals: Floats, uv: Floats) -> tuple[Floats, bool]
 def _decoded(image: Image.Image) -> Image.Image | None:
     try:
         image.thumbnail((limits.SHOWN_IMAGE_SIDE, limits.SHOWN_IMAGE_SIDE))
-        return image.convert("RGBA" if image.has_transparency_data else "RGB")
-    except (OSError, ValueError, SyntaxError):  # Pillow's ways of saying that the pixels are damaged
+        if image.mode.startswith("I;16"):  # `convert` would clip it to white
+            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
+        return image.convert(
+            "RGBA" if image.has_transparency_data and not image.info.get("opaque") else "RGB"
+        )
+    except Exception:  # Pillow has many ways of saying that the pixels are damaged
         return None
 
 

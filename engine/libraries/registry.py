@@ -9,7 +9,7 @@ from pathlib import Path
 import appdirs
 
 from engine.errors import InputError
-from engine.files import write_atomically
+from engine.files import real_path, write_atomically
 from engine.json_input import naming
 from engine.libraries import limits
 from engine.libraries.data_sets import list_future, list_shapenet
@@ -40,7 +40,7 @@ def remove_library(name_or_path: Path | str) -> Path:
     """Forget a library and its index. Its own files stay. Returns its path."""
     known = registrations()
     for name, path in known.items():
-        if name == _slug(str(name_or_path)) or path == Path(name_or_path).expanduser().resolve():
+        if name == _slug(str(name_or_path)) or path == _located(name_or_path):
             (_folder() / f"{name}.path").unlink(missing_ok=True)
             index_path(path).unlink(missing_ok=True)
             return path
@@ -76,6 +76,10 @@ def _folder() -> Path:
     return Path(appdirs.user_config_dir("roomsmith", False)) / "libraries"
 
 
+def _located(given: Path | str) -> Path:
+    return real_path(os.path.expanduser(given))  # noqa: PTH111 (pathlib raises for an unknown ~name)
+
+
 def _slug(text: str) -> str:
     return re.sub(r"[\W_]+", "-", folded(text)).strip("-")[:60] or "library"
 
@@ -85,7 +89,7 @@ def _clash(name: str, other: Path) -> str:
 
 
 def _open(given: Path, progress: Progress | None, *, adding: bool) -> UserLibrary:
-    path = given.expanduser().resolve()
+    path = _located(given)
     with naming(given):
         try:
             storage, listing = _listed(path)

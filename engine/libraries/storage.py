@@ -1,23 +1,20 @@
 """The files of a library, in a folder or an archive. Nothing outside it can be read through these."""
 
-import io
 import os
 import posixpath
 import re
 import unicodedata
-import warnings
-import zipfile
-import zlib
 from pathlib import Path
 from typing import Protocol
+from zipfile import ZipInfo
 
-from PIL import Image
+from PIL.Image import Image
 
+from engine import images
+from engine.archives import check_expansion, open_zip, read_member
 from engine.errors import InputError
+from engine.files import check_size, real_path
 from engine.libraries import limits
-
-# Pillow's other decoders are rarely met in models, and one of them starts Ghostscript.
-_IMAGE_FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "TGA")
 
 
 class Storage(Protocol):
@@ -37,31 +34,26 @@ def folded(name: str) -> str:
     return unicodedata.normalize("NFC", name).casefold()
 
 
-def _check_size(path: str, size: int, limit: int | None) -> None:
-    limit = limit or limits.FILE_BYTES
-    if size > limit:
-        raise InputError(f"{path} is larger than the limit of {limit // 10**6} MB.")
-
-
 class Folder:
     def __init__(self, root: Path) -> None:
-        self.root = root.resolve()
+        self.root = real_path(root)
 
     def read(self, path: str, limit: int | None = None) -> bytes:
         steps = posixpath.normpath(path).split("/")
-        if ".." in steps or "\0" in path:
+        # On Windows a step may hold a drive, or a server that would be asked whether the file exists.
+        if ".." in steps or "\0" in path or any(Path(step).name != step for step in steps):
             raise InputError(f"{path} lies outside the library.")
         try:
             file = self.root
             for step in steps:
-                file = self._child(file, step).resolve()
+                file = real_path(self._child(file, step))
                 if not file.is_relative_to(self.root):
                     raise InputError(f"{path} links to a place outside the library.")
             if not file.is_file():
                 raise InputError(f"{path} is missing.")
-            _check_size(path, file.stat().st_size, limit)
+            check_size(path, file.stat().st_size, limit or limits.FILE_BYTES)
             return file.read_bytes()
-        except (OSError, RuntimeError) as error:  # RuntimeError: a loop of links
+        except (OSError, UnicodeError) as error:
             raise InputError(f"Cannot read {path}: {getattr(error, 'strerror', error)}.") from error
 
     @staticmethod
@@ -73,7 +65,7 @@ class Folder:
         )
 
     def stamp(self, path: str) -> str:
-        if "/../" in f"/{path}/":
+        if "/../" in f"/{path}/".replace("\\", "/"):
             return ""
         try:
             status = os.stat(f"{self.root}/{path}")  # noqa: PTH116 (once a model, and twice as fast)
@@ -84,33 +76,20 @@ class Folder:
 
 class Archive:
     def __init__(self, path: Path) -> None:
-        try:
-            self._zip = zipfile.ZipFile(path)
-        except (zipfile.BadZipFile, NotImplementedError, ValueError) as error:
-            raise InputError("It is not a zip archive, or it is damaged.") from error
+        self._zip = open_zip(path)
         members = self._zip.infolist()
-        allowed = max(limits.FILE_BYTES, limits.ARCHIVE_RATIO * path.stat().st_size)
-        if sum(member.file_size for member in members) > allowed:
-            raise InputError(f"It would unpack to more than {limits.ARCHIVE_RATIO} times its size.")
+        check_expansion("It", path.stat().st_size, sum(member.file_size for member in members))
         self._members = {folded(member.filename): member for member in members}
         self._members |= {member.filename: member for member in members}
 
-    def _member(self, path: str) -> zipfile.ZipInfo | None:
+    def _member(self, path: str) -> ZipInfo | None:
         return self._members.get(path) or self._members.get(folded(path))
 
     def read(self, path: str, limit: int | None = None) -> bytes:
         member = self._member(path)
         if member is None:
             raise InputError(f"{path} is missing.")
-        _check_size(path, member.file_size, limit)
-        # zipfile bounds its output only for these two, which are also all that Sweet Home 3D reads.
-        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-            raise InputError(f"{path} is packed by a method other than deflate.")
-        try:
-            with self._zip.open(member) as file:
-                return file.read(member.file_size)
-        except (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError) as error:
-            raise InputError(f"{path} is damaged or encrypted in the archive.") from error
+        return read_member(self._zip, member, limit or limits.FILE_BYTES)
 
     def stamp(self, path: str) -> str:
         member = self._member(path)
@@ -123,8 +102,8 @@ class Companions:
     def __init__(self, storage: Storage) -> None:
         self.storage = storage
         self.notes: list[str] = []
-        self._images: dict[str, Image.Image | None] = {}
-        self._bytes = self._pixels = 0
+        self._images: dict[str, Image | None] = {}
+        self._files = self._bytes = self._pixels = 0
 
     def find(self, reference: str, named_in: str) -> str:
         """Exporters often write the author's own absolute path, so those are sought beside the file."""
@@ -134,41 +113,47 @@ class Companions:
             reference = posixpath.basename(reference)
         return posixpath.normpath(posixpath.join(folder, reference))
 
-    def optional(self, path: str) -> bytes | None:
-        try:
-            if self._bytes > limits.COMPANIONS * limits.FILE_BYTES:
-                raise InputError("The files that it names are too large together.")
-            data = self.storage.read(path)
-        except InputError as error:
-            self.notes.append(str(error))
-            return None
+    def read(self, path: str) -> bytes:
+        self._files += 1
+        data = self.storage.read(path)
         self._bytes += len(data)
+        self._check_sum()
         return data
 
-    def image(self, path: str) -> Image.Image | None:
+    def optional(self, path: str) -> bytes | None:
+        try:
+            return self.read(path)
+        except InputError as error:
+            self._check_sum()
+            self.notes.append(str(error))
+            return None
+
+    def image(self, path: str) -> Image | None:
         """Only its header is decoded here."""
         if path not in self._images:
             data = self.optional(path)
-            self._images[path] = None if data is None else self._open_image(data, path)
+            self._images[path] = None if data is None else self._opened(data, path)
         return self._images[path]
 
-    def _open_image(self, data: bytes, name: str) -> Image.Image | None:
-        try:
-            with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
-                image = Image.open(io.BytesIO(data), formats=_IMAGE_FORMATS)
-        except (OSError, ValueError, Image.DecompressionBombError):
-            self.notes.append(f"{name} is not a readable image.")
-            return None
-        return self.allowed(image, name)
+    def embedded(self, data: memoryview, name: str) -> Image | None:
+        """An image that lies in the model's own file."""
+        self._bytes += len(data)
+        self._check_sum()
+        return self._opened(bytes(data), name)
 
-    def allowed(self, image: Image.Image, name: str) -> Image.Image | None:
-        if image.format not in _IMAGE_FORMATS:
-            self.notes.append(f"{name} is not a readable image.")
-        elif image.width * image.height > limits.IMAGE_PIXELS:
-            self.notes.append(f"{name} has more than the limit of {limits.IMAGE_PIXELS:,} pixels.")
-        elif self._pixels + image.width * image.height > limits.COMPANIONS * limits.IMAGE_PIXELS:
+    def _check_sum(self) -> None:
+        if self._files > limits.NAMED_FILES:
+            raise InputError(f"It names more than the limit of {limits.NAMED_FILES:,} other files.")
+        check_size("All that it names together", self._bytes, limits.COMPANIONS * limits.FILE_BYTES)
+
+    def _opened(self, data: bytes, name: str) -> Image | None:
+        try:
+            image = images.open_image(data, name)
+        except InputError as error:
+            self.notes.append(str(error))
+            return None
+        if self._pixels + image.width * image.height > limits.COMPANIONS * images.MAX_PIXELS:
             self.notes.append("Its textures have too many pixels together.")
-        else:
-            self._pixels += image.width * image.height
-            return image
-        return None
+            return None
+        self._pixels += image.width * image.height
+        return image

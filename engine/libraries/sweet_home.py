@@ -38,7 +38,7 @@ def list_sweet_home(archive: Storage) -> Listing:
         try:
             listing.models.append(_model(piece, kinds, licence))
         except ValueError:
-            listing.skipped.append(Problem(piece["name"], "Its size, elevation or rotation is not a number."))
+            listing.skipped.append(Problem(piece["name"], "Its size or elevation is not a number."))
     return listing
 
 
@@ -56,7 +56,10 @@ class _Piece:
 def _model(piece: _Piece, kinds: tuple[Kind, ...], licence: str) -> Model:
     path = piece["model"].lstrip("/")
     width, depth, height = (round(float(piece[side]) / 100, 4) for side in ("width", "depth", "height"))
-    own = np.array((piece["modelRotation"] or "1 0 0 0 1 0 0 0 1").split(), float).reshape(3, 3)
+    try:
+        own = np.array(piece["modelRotation"].split(), float).reshape(3, 3)
+    except ValueError:  # Sweet Home 3D takes anything but nine numbers for no rotation
+        own = np.eye(3)
     return Model(
         id=piece["id"].rpartition("#")[2] or posixpath.splitext(path)[0],
         path=path,

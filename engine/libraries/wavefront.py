@@ -10,7 +10,8 @@ from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from math import isfinite, sqrt
+from math import isfinite, nan, sqrt
+from typing import NamedTuple
 
 import mapbox_earcut
 import numpy as np
@@ -22,10 +23,17 @@ from engine.libraries.storage import Companions
 from engine.libraries.surface import PLAIN, Floats, Surface, face_normals
 from engine.mesh import Colour, Material
 
+_NUMBER = r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
 _MAP_OPTIONS = re.compile(
     r"(?:-(?:o|s|t|mm)(?:\s+[-+\d.eE]+(?=\s)){1,3}\s+"
     r"|-(?:blend[uv]|bm|boost|cc|clamp|imfchan|texres|type)\s+\S+\s+)*"
 )
+
+
+class _Look(NamedTuple):
+    material: Material
+    scale: tuple[float, ...] = (1.0, 1.0)  # of its texture coordinates
+    offset: tuple[float, ...] = (0.0, 0.0)
 
 
 def read_obj(path: str, companions: Companions) -> list[Surface]:
@@ -35,19 +43,20 @@ def read_obj(path: str, companions: Companions) -> list[Surface]:
     colours = array("d")
     # By material, corners a face and numbers a corner, so that each group parses as one array.
     faces: defaultdict[tuple[str, int, int], list[str]] = defaultdict(list)
-    materials: dict[str, Material] = {}
+    materials: dict[str, _Look] = {}
     material_files: set[str] = set()
-    current = ""
+    current, triangles = "", 0
     for line in _lines(data):
         try:
             key, *words = line.partition("#")[0].split() or ("",)
-            if key == "vt":
-                values[key].extend((float(words[0]), float(words[1]) if len(words) > 1 else 0.0))
-            elif key in values:
+            if key == "v":
                 values[key].extend((float(words[0]), float(words[1]), float(words[2])))
-                if len(words) == 6:
-                    colours.extend(map(float, words[3:]))
+                if len(words) in (6, 7):
+                    colours.extend(map(float, words[3:6]))
+            elif key in values:
+                values[key].extend(_lenient(words, 2 if key == "vt" else 3))
             elif key == "f" and len(words) > 2:
+                limits.check_triangles(triangles := triangles + len(words) - 2)
                 if "-" in line:
                     counts = len(values["v"]) // 3, len(values["vt"]) // 2, len(values["vn"]) // 3
                     words = [_absolute(word, counts) for word in words]
@@ -56,36 +65,55 @@ def read_obj(path: str, companions: Companions) -> list[Surface]:
                 current = _rest(line)
             elif key == "mtllib" and line not in material_files:
                 material_files.add(line)
-                limits.check_groups(len(material_files))
                 materials |= _read_mtllib(_rest(line), path, companions)
         except InputError:
             raise
         except (ValueError, IndexError) as error:
             raise InputError(f"Cannot read the line {line[:60]!r}.") from error
-    limits.check_triangles(sum((corners - 2) * len(rows) for (_, corners, _), rows in faces.items()))
     limits.check_groups(len(faces))
     tables = [np.reshape(values[key], (-1, width)) for key, width in (("v", 3), ("vt", 2), ("vn", 3))]
+    # The usual extension gives shares, and some scanners give bytes.
+    paint = np.reshape(colours, (-1, 3)) / (255 if max(colours, default=0) > 2 else 1)
     surfaces = []
     for (name, corners, width), rows in faces.items():
         indices = _triangles(_indices(rows, corners, width, len(tables[0])), tables[0])
         uv, normals = (_lookup(tables[column], indices, column) for column in (1, 2))
-        surface = Surface(tables[0][indices[..., 0]], materials.get(name, PLAIN), normals, uv)
+        material, scale, offset = materials.get(name, _Look(PLAIN))
+        uv = None if uv is None else uv * scale + offset
+        surface = Surface(tables[0][indices[..., 0]], material, normals, uv)
         if name not in materials and len(colours) == tables[0].size and len(indices):
-            surfaces += surface.painted(np.reshape(colours, (-1, 3))[indices[..., 0]].mean(1))
+            surfaces += surface.painted(paint[indices[..., 0]].mean(1))
         else:
             surfaces.append(surface)
     return surfaces
 
 
 def _lines(data: bytes) -> Iterator[str]:
-    """A backslash at the end of a line joins it to the next."""
+    """A backslash at the end of a line joins it to the next, unless it ends a folder's name in a comment."""
     if max(data.count(b"\n"), data.count(b"\r")) > limits.LINES:
         raise InputError(f"It has more than the limit of {limits.LINES:,} lines.")
-    joined = data.replace(b"\\\r\n", b" ").replace(b"\\\n", b" ")
-    for line in io.TextIOWrapper(io.BytesIO(joined), "utf-8-sig", "replace"):
-        if len(line) > limits.LINE_LENGTH:
+    begun, length = [], 0
+    for line in map(str.rstrip, io.TextIOWrapper(io.BytesIO(data), "utf-8-sig", "replace")):
+        if length + len(line) > limits.LINE_LENGTH:
             raise InputError(f"It has a line of more than the limit of {limits.LINE_LENGTH:,} characters.")
-        yield line.rstrip()
+        if line.endswith("\\") and "#" not in line:
+            begun.append(line[:-1])
+            length += len(line)
+        elif begun:
+            yield " ".join([*begun, line])
+            begun, length = [], 0
+        else:
+            yield line
+
+
+def _lenient(words: list[str], count: int) -> list[float]:
+    """A normal or a texture coordinate. Visual C++ wrote one that is no number as -1.#IND."""
+    try:
+        return (
+            [*map(float, words[:count]), 0.0, 0.0, 0.0][:count] if len(words) >= count - 1 else [nan] * count
+        )
+    except ValueError:
+        return [nan] * count
 
 
 def _rest(line: str) -> str:
@@ -139,9 +167,9 @@ def _triangles(polygons: NDArray[np.int64], vertices: Floats) -> NDArray[np.int6
     return np.concatenate(result)
 
 
-def _read_mtllib(names: str, named_in: str, companions: Companions) -> dict[str, Material]:
+def _read_mtllib(names: str, named_in: str, companions: Companions) -> dict[str, _Look]:
     """The format separates several files by spaces, while exporters write names that hold spaces."""
-    materials: dict[str, Material] = {}
+    materials: dict[str, _Look] = {}
     for name in re.split(r"(?i)(?<=\.mtl)\s+", names):
         path = companions.find(name, named_in)
         namesake = named_in.rpartition(".")[0] + ".mtl"
@@ -156,15 +184,13 @@ def _read_mtllib(names: str, named_in: str, companions: Companions) -> dict[str,
                 limits.check_groups(len(blocks))
             else:
                 block[key] = _rest(line)
-        materials |= {name: _material(name, block, path, companions) for name, block in blocks.items()}
+        materials |= {name: _look(name, block, path, companions) for name, block in blocks.items()}
     return materials
 
 
-def _material(name: str, block: dict[str, str], path: str, companions: Companions) -> Material:
+def _look(name: str, block: dict[str, str], path: str, companions: Companions) -> _Look:
     def numbers(key: str) -> list[float]:
-        found = re.findall(
-            r"(?<!\S)[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?", block.get(key, "").partition("#")[0]
-        )
+        found = re.findall(rf"(?<!\S){_NUMBER}", block.get(key, "").partition("#")[0])
         return [value for value in map(float, found) if isfinite(value)]
 
     def share(key: str, default: float, scale: float = 1.0) -> float:
@@ -184,7 +210,15 @@ def _material(name: str, block: dict[str, str], path: str, companions: Companion
         opacity=share("d", 1 - share("tr", 0.0)),
         emissive=colour("ke", (0, 0, 0)),
     )
-    file = _MAP_OPTIONS.sub("", block.get("map_kd", ""), count=1)
+    statement = block.get("map_kd", "")
+    file = _MAP_OPTIONS.sub("", statement, count=1)
     texture = companions.image(companions.find(file, path)) if file else None
+    if not texture:
+        return _Look(material)
+
+    def option(letter: str, default: float) -> tuple[float, ...]:
+        found = re.search(rf"-{letter}((?:\s+{_NUMBER}(?=\s))+)", statement.removesuffix(file))
+        return (*map(float, found[1].split() if found else ()), default, default)[:2]
+
     # As in Blender and Sweet Home 3D, a texture replaces the colour.
-    return replace(material, colour=(1.0, 1.0, 1.0), texture=texture) if texture else material
+    return _Look(replace(material, colour=(1.0, 1.0, 1.0), texture=texture), option("s", 1), option("o", 0))

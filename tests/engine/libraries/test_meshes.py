@@ -1,82 +1,40 @@
 import base64
 import io
 import json
-import struct
+import re
 
 import numpy as np
 import pytest
 import trimesh
-from hypothesis import HealthCheck, given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from engine.errors import InputError
-from engine.libraries.kinds import own_kind
-from engine.libraries.listing import Model, rotation_for
-from engine.libraries.measure import measure
-from engine.libraries.meshes import finished_parts, read_surfaces
-from engine.libraries.storage import Companions
+from tests.damage import cases, damaged_bytes
 from tests.made_up_models import (
     assert_is_the_chair,
+    assert_sound_or_refused,
     block,
     chair,
+    glb,
+    gltf,
     in_axes,
     obj_text,
     only_parts,
+    parts_in,
     png,
     signed_volume,
     triangles,
 )
 
 
-class InMemory(dict):
-    def read(self, path):
-        if path not in self:
-            raise InputError(f"{path} is missing.")
-        return self[path]
-
-    def stamp(self, path):
-        return "1" if path in self else ""
-
-
-def model_at(path):
-    return Model(path, path, "", (own_kind("thing"),), rotation_for("+z", "-y"))
-
-
 def parts_of(text, size=(1, 1, 1)):
-    surfaces = read_surfaces(model_at("a.obj"), Companions(InMemory({"a.obj": text.encode()})))
-    return finished_parts(surfaces, size)
+    return parts_in({"a.obj": text.encode()}, size)
 
 
 def chair_mesh(up="+y", front="+z", **more):
     vertices, quads = chair()
     return trimesh.Trimesh(in_axes(vertices, up, front), triangles(quads), process=False, **more)
-
-
-def gltf(nodes, vertices, faces, **more):
-    data = vertices.astype("<f4").tobytes() + faces.astype("<u4").tobytes()
-    return {
-        "asset": {"version": "2.0"},
-        "scenes": [{"nodes": [0]}],
-        "nodes": nodes,
-        "meshes": [{"primitives": [{"attributes": {"POSITION": 0}, "indices": 1}]}],
-        "accessors": [
-            {"bufferView": 0, "componentType": 5126, "count": len(vertices), "type": "VEC3"},
-            {"bufferView": 1, "componentType": 5125, "count": faces.size, "type": "SCALAR"},
-        ],
-        "bufferViews": [
-            {"buffer": 0, "byteLength": 12 * len(vertices)},
-            {"buffer": 0, "byteOffset": 12 * len(vertices), "byteLength": 4 * faces.size},
-        ],
-        "buffers": [{"byteLength": len(data)}],
-    } | more, data
-
-
-def glb(document, data):
-    text = json.dumps(document).encode()
-    text += b" " * (-len(text) % 4)
-    body = struct.pack("<I4s", len(text), b"JSON") + text + struct.pack("<I4s", len(data), b"BIN\0") + data
-    return struct.pack("<4sII", b"glTF", 2, 12 + len(body)) + body
 
 
 @pytest.mark.parametrize("scale", [1, 100, 1000, 1 / 0.0254])
@@ -248,7 +206,6 @@ def test_a_lost_texture_is_named_and_leaves_the_colour(library_of, image, warnin
             "ply\nformat ascii 1.0\nelement face 9000000000\nend_header\n",
             "limit of 500,000 triangles",
         ),
-        ("b.gltf", '{"accessors": [{"count": 9000000000}]}', "limit of 500,000 triangles"),
         ("b.gltf", '{"nodes": [{"children": [0]}], "scenes": [{"nodes": [0]}]}', "do not form a tree"),
         ("b.gltf", '{"extensionsRequired": ["KHR_draco_mesh_compression"]}', "without compression"),
         ("b.fbx", "", "save it as GLB or OBJ"),
@@ -261,30 +218,68 @@ def test_a_broken_model_is_skipped_and_named(library_of, name, content, reason):
     assert problem.model == f"chair/{name}" and reason in problem.reason
 
 
+def test_a_comment_that_ends_in_a_folder_does_not_swallow_the_next_line(library_of):
+    assert_is_the_chair(library_of({"chair/a.obj": "# From C:\\models\\\n" + obj_text(chair())}))
+
+
+def test_a_normal_that_is_no_number_is_made_again(library_of):
+    text = re.sub(r"(?m)^f.*", lambda face: re.sub(r"\d+", r"\g<0>//1", face[0]), obj_text(chair()))
+    assert_is_the_chair(library_of({"chair/a.obj": "vn -1.#IND00 -1.#IND00 -1.#IND00\n" + text}))
+
+
+@pytest.mark.parametrize("colour", ["1 0.2 0", "255 51 0", "1 0.2 0 1"])
+def test_obj_vertex_colours(colour):
+    (part,) = parts_of(f"v 0 0 0 {colour}\nv 1 0 0 {colour}\nv 0 1 0 {colour}\nf 1 2 3")
+    assert part.material.colour == (1, 0.2, 0)
+
+
+def test_a_texture_is_scaled_and_moved_as_its_options_say():
+    mtl = b"newmtl m\nmap_Kd -o 0.5 -0.25 0 -clamp off -s 3 t.png"
+    (part,) = parts_in({"a.obj": SAMPLES["a.obj"], "model.mtl": mtl, "t.png": png("red")})
+    assert (part.uv.min(0).tolist(), part.uv.max(0).tolist()) == ([0.5, -0.25], [3.5, 0.75])
+
+
+def test_a_sixteen_bit_texture_keeps_its_shade():
+    grey = picture(Image.fromarray(np.full((4, 4), 0x8000, np.uint16)), "PNG")
+    (part,) = parts_in({"a.obj": SAMPLES["a.obj"], **COMPANIONS, "t.png": grey})
+    assert part.material.texture.getpixel((0, 0)) == (128, 128, 128)
+
+
+def test_a_ply_finds_the_texture_that_it_names():
+    header = "ply\nformat ascii 1.0\ncomment TextureFile t.png\nelement vertex 3\n"
+    header += "".join(f"property float {name}\n" for name in "xyzst")
+    header += "element face 1\nproperty list uchar int vertex_indices\nend_header\n"
+    text = header + "0 0 0 0 0\n1 0 0 1 0\n0 1 0 0 1\n3 0 1 2\n"
+    (part,) = parts_in({"a.ply": text.encode(), "t.png": png("red")})
+    assert part.material.texture.getpixel((0, 0)) == (255, 0, 0)
+    assert part.uv == pytest.approx(part.vertices[:, :2] + 0.5)
+
+
+def picture(image, file_format):
+    image.save(file := io.BytesIO(), file_format)
+    return file.getvalue()
+
+
 SAMPLES = {
     "a.obj": obj_text(chair(), material="m").encode(),
     "a.glb": chair_mesh().export(file_type="glb", include_normals=True),
-    "a.ply": chair_mesh().export(file_type="ply"),
+    "a.ply": chair_mesh(vertex_colors=(9, 9, 9)).export(file_type="ply"),
+    "text.ply": chair_mesh().export(file_type="ply", encoding="ascii"),
     "a.stl": chair_mesh().export(file_type="stl"),
+    "text.stl": chair_mesh().export(file_type="stl_ascii").encode(),
 }
 COMPANIONS = {"model.mtl": b"newmtl m\nKd 1 0 0\nNs 10\nd 1\nmap_Kd -s 1 1 t.png\n", "t.png": png("red")}
-PIECES = st.sampled_from(
-    [b"", b"-", b"/", b" ", b"\n", b"9", b"0", b"1e99", b"\0", b"\xff\x7f", b"\\\n", b"nan"]
-)
 
 
-@settings(max_examples=300, suppress_health_check=list(HealthCheck))
-@given(
-    st.sampled_from([*SAMPLES, *COMPANIONS]),
-    st.lists(st.tuples(st.integers(0, 3000), st.integers(0, 3), PIECES), min_size=1, max_size=3),
-)
-def test_damaged_files_give_a_reason_or_a_sound_mesh(name, edits):
-    files = InMemory(SAMPLES | COMPANIONS)
-    for place, length, piece in edits:
-        place %= len(files[name])
-        files[name] = files[name][:place] + piece + files[name][place + length :]
-    model = model_at(name if name in SAMPLES else "a.obj")
-    if measure(model, files).error is None:
-        for part in finished_parts(read_surfaces(model, Companions(files)), (1, 1, 1)):
-            assert np.abs(part.vertices - (0, 0, 0.5)).max() < 0.501
-            np.testing.assert_allclose(np.linalg.norm(part.normals, axis=1), 1, atol=1e-4)
+@pytest.mark.parametrize("name", [*SAMPLES, "model.mtl"])
+def test_damaged_files_give_a_reason_or_a_sound_mesh(name):
+    files = ({name: SAMPLES[name]} if name in SAMPLES else {"a.obj": SAMPLES["a.obj"]}) | COMPANIONS
+    for rng in cases(50):
+        assert_sound_or_refused(files | {name: damaged_bytes(files[name], rng)})
+
+
+@pytest.mark.parametrize("file_format", ["PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "TGA"])
+def test_a_damaged_texture_never_costs_the_model(file_format):
+    whole = picture(Image.new("RGB", (8, 8), "red"), file_format)
+    for rng in cases(10):
+        assert parts_in({"a.obj": SAMPLES["a.obj"], **COMPANIONS, "t.png": damaged_bytes(whole, rng)})

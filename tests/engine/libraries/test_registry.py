@@ -4,6 +4,7 @@ import zipfile
 import numpy as np
 import pytest
 
+from engine import archives, images
 from engine.errors import CancelledError, InputError
 from engine.libraries import limits
 from engine.libraries.index import index_path
@@ -14,6 +15,7 @@ from tests.made_up_models import (
     assert_is_the_chair,
     block,
     chair,
+    chair_gltf,
     obj_text,
     only_parts,
     png,
@@ -168,7 +170,7 @@ def test_an_absolute_path_or_an_address_means_the_file_beside_the_model(library_
 def test_meshes_and_buffers_outside_the_library_are_not_read(tmp_path):
     write_tree(tmp_path, {"outside/raw_model.obj": obj_text(chair())})
     info = json.dumps([{"model_id": "../outside", "category": "Dining Chair"}])
-    document = json.dumps({"buffers": [{"uri": "..%2F..%2Foutside/raw_model.obj"}]})
+    document = json.dumps(chair_gltf()[0] | {"buffers": [{"uri": "..%2F..%2Foutside/raw_model.obj"}]})
     for name, files in {"a": {"model_info.json": info}, "b": {"chair/a.gltf": document}}.items():
         library = open_library(write_tree(tmp_path / name, files))
         assert not library.entries and "outside the library" in library.skipped[0].reason
@@ -179,11 +181,11 @@ def test_meshes_and_buffers_outside_the_library_are_not_read(tmp_path):
     [
         ("TRIANGLES", 30, "30 triangles"),
         ("FILE_BYTES", 500, "larger than"),
-        ("IMAGE_PIXELS", 60, "60 pixels"),
+        ("MAX_PIXELS", 60, "60 pixels"),
     ],
 )
 def test_limits(library_of, monkeypatch, limit, value, message):
-    monkeypatch.setattr(limits, limit, value)
+    monkeypatch.setattr(images if limit == "MAX_PIXELS" else limits, limit, value)
     files = {"chair/a.obj": TEXTURED, "chair/model.mtl": "newmtl m\nmap_Kd t.png", "chair/t.png": png("red")}
     library = library_of(files)
     (problem,) = library.skipped + library.warnings
@@ -197,7 +199,7 @@ def test_a_large_texture_is_scaled_down(library_of):
 
 
 def test_an_archive_that_expands_too_far_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr(limits, "FILE_BYTES", 100_000)
+    monkeypatch.setattr(archives, "FREE_BYTES", 100_000)
     with pytest.raises(InputError, match="100 times its size"):
         open_library(write_sh3f(tmp_path / "a.sh3f", [], {"a.obj": bytes(1_000_000)}))
 
