@@ -8,7 +8,7 @@ import shapely
 from numpy.typing import NDArray
 
 from engine.room import DOOR_CLEARANCE, Room, Wall
-from engine.volume import DOOR, GRID, INSIDE, WINDOW, Frame
+from engine.volume import DOOR, GRID, INSIDE, WINDOW, Frame, Grid
 
 
 def main_direction(room: Room) -> float:
@@ -20,7 +20,7 @@ def main_direction(room: Room) -> float:
     return max(max(groups.values(), key=lambda walls: sum(length for length, _ in walls)))[1]
 
 
-def frame_for(room: Room, stride: float, *, highest: float = float("inf")) -> Frame:
+def frame_for(room: Room, stride: float, *, highest: float = float("inf"), grid: Grid = GRID) -> Frame:
     """The room's grid. A ceiling above `highest` metres is treated as that high."""
     angle = main_direction(room)
     turned = Frame((0.0, 0.0), angle, (1.0, 1.0, 1.0), (0, 0, 0), stride)
@@ -29,7 +29,7 @@ def frame_for(room: Room, stride: float, *, highest: float = float("inf")) -> Fr
     x, y, _ = turned.to_room(corners.min(0)).tolist()
     # The nudge keeps a side of exactly n + 1/2 voxels from changing with the room's angle.
     nx, ny, nz = (max(1, int(side / stride + 0.5001)) for side in (width, depth, min(room.height, highest)))
-    return Frame((x, y), angle, (width / nx, depth / ny, stride), (nx, ny, min(nz, GRID[2])), stride)
+    return Frame((x, y), angle, (width / nx, depth / ny, stride), (nx, ny, min(nz, grid[2])), stride)
 
 
 def floor_plan(room: Room, frame: Frame) -> NDArray[np.uint8]:

@@ -2,8 +2,10 @@
 
 import hashlib
 import json
+from collections.abc import Callable
 from dataclasses import asdict, dataclass, field
 from importlib.resources import files
+from math import prod
 from pathlib import Path
 from typing import Any
 
@@ -11,15 +13,24 @@ import safetensors
 import safetensors.torch
 import torch
 from torch import Tensor
+from torch.overrides import TorchFunctionMode
 
 from engine.errors import InputError
 from engine.files import write_atomically
 from engine.generator import Architecture, Generator
+from engine.paper_generator import PaperArchitecture, PaperGenerator
 from engine.plan_features import plan_features
-from engine.volume import EMPTY, GRID, INSIDE
+from engine.volume import EMPTY, GRID, INSIDE, LARGE_GRID, Grid
 
-FORMAT, VERSION = "roomsmith-model", 1
-MOST_CLASSES = 254
+FORMAT, VERSION = "roomsmith-model", 2
+MOST_CLASSES = {GRID: 254, LARGE_GRID: 40}  # a volume holds a number for every class in every voxel
+MOST_HEADER_BYTES = 1_000_000
+NETWORKS: dict[str, type[Architecture | PaperArchitecture]] = {
+    "compact": Architecture,
+    "paper": PaperArchitecture,
+}
+
+AnyGenerator = Generator | PaperGenerator
 
 
 @dataclass(frozen=True)
@@ -31,14 +42,15 @@ class ModelCard:
     stride: float
     sides: tuple[float, float]
     heights: tuple[float, float]
-    architecture: Architecture = field(default_factory=Architecture)
+    architecture: Architecture | PaperArchitecture = field(default_factory=Architecture)
     training: dict[str, Any] = field(default_factory=dict, compare=False)
+    grid: Grid = GRID
 
 
 @dataclass(frozen=True, eq=False)
 class LayoutModel:
     card: ModelCard
-    generator: Generator
+    generator: AnyGenerator
     identity: str  # changes with the weights
 
     @property
@@ -53,20 +65,29 @@ class LayoutModel:
         """Latents [B, L] and floor plans [B, X, Y] to [B, X, Y, layers, 1 + C], empty outside the room."""
         plans = plans.to(self.device)
         count, nx, ny = plans.shape
-        features = plan_features(plans, torch.full((count,), layers, device=self.device))
-        drawn = self.generator(latents.to(self.device), features).softmax(0).permute(2, 3, 4, 1, 0)
+        ceilings = torch.full((count,), layers, device=self.device)
+        drawn = room_logits(self.generator, latents.to(self.device), plans, ceilings)
+        drawn = drawn.softmax(0).permute(2, 3, 4, 1, 0)
         drawn = drawn[:, :nx, :ny, :layers].contiguous()
         empty = torch.eye(drawn.shape[-1], device=self.device)[EMPTY]
         return torch.where((plans & INSIDE).bool()[..., None, None], drawn, empty)
+
+
+def room_logits(generator: AnyGenerator, latents: Tensor, plans: Tensor, layers: Tensor) -> Tensor:
+    """[1 + C, Z, B, X, Y] from either network. X and Y may be padded beyond the plans'."""
+    if isinstance(generator, PaperGenerator):
+        return generator.in_rooms(latents, plans, layers).permute(4, 3, 0, 1, 2)
+    return generator(latents, plan_features(plans, layers))
 
 
 def shipped_model_path(room_type: str) -> Path:
     return Path(str(files("resources") / "models" / f"{room_type}.safetensors"))
 
 
-def save_model(path: Path, card: ModelCard, generator: Generator) -> None:
+def save_model(path: Path, card: ModelCard, generator: AnyGenerator) -> None:
     weights = {name: value.cpu().half().contiguous() for name, value in generator.state_dict().items()}
-    header = {"format": FORMAT, "version": VERSION, **asdict(card)}
+    network = next(name for name, kind in NETWORKS.items() if isinstance(card.architecture, kind))
+    header = {"format": FORMAT, "version": VERSION, "network": network, **asdict(card)}
     write_atomically(path, safetensors.torch.save(weights, {"roomsmith": json.dumps(header)}))
 
 
@@ -79,7 +100,14 @@ def read_header(path: Path, expected: str, version: int) -> dict[str, Any]:
         with safetensors.safe_open(path, "pt") as file:
             header = json.loads((file.metadata() or {})["roomsmith"])
         found, newer = header.pop("format"), header.pop("version") > version
-    except (safetensors.SafetensorError, KeyError, ValueError, TypeError, AttributeError) as error:
+    except (
+        safetensors.SafetensorError,
+        KeyError,
+        ValueError,
+        TypeError,
+        AttributeError,
+        RecursionError,
+    ) as error:
         raise InputError(f"{path} is not a Roomsmith {name} file, or it is damaged.") from error
     if found != expected:
         raise InputError(f"{path} is a {found} file, not a {name} file.")
@@ -89,7 +117,8 @@ def read_header(path: Path, expected: str, version: int) -> dict[str, Any]:
 
 
 def read_card(path: Path) -> ModelCard:
-    header = read_header(path, FORMAT, VERSION)
+    # Version 1 had only one network and one grid.
+    header = {"network": "compact", "grid": GRID} | read_header(path, FORMAT, VERSION)
     try:
         (short, long), (low, high) = header["sides"], header["heights"]
         card = ModelCard(
@@ -98,26 +127,70 @@ def read_card(path: Path) -> ModelCard:
             float(header["stride"]),
             (float(short), float(long)),
             (float(low), float(high)),
-            Architecture.from_record(header["architecture"]),
+            NETWORKS[header["network"]].from_record(header["architecture"]),
             dict(header["training"]),
+            {grid: grid for grid in MOST_CLASSES}[tuple(header["grid"])],
         )
     except (KeyError, ValueError, TypeError, OverflowError) as error:
         raise InputError(f"The description in {path} is damaged: {error}.") from error
-    if not 0 < len(card.classes) <= MOST_CLASSES:
-        raise InputError(f"{path} must have 1 to {MOST_CLASSES} classes.")
-    if not 0 < card.sides[0] <= card.sides[1] <= card.stride * GRID[0] + 1e-6 < 1000:
-        raise InputError(f"The room sizes in {path} do not fit its grid of {GRID[0]} voxels a side.")
+    check_card(card, str(path))
     return card
 
 
+def check_card(card: ModelCard, name: str) -> None:
+    side, most = card.grid[0], MOST_CLASSES[card.grid]
+    if not 0 < len(card.classes) <= most:
+        raise InputError(f"With a grid of {side} voxels a side, {name} must have 1 to {most} classes.")
+    if not 0 < card.sides[0] <= card.sides[1] <= card.stride * side + 1e-6 < 1000:
+        raise InputError(f"The room sizes in {name} do not fit its grid of {side} voxels a side.")
+    if not 0 < card.heights[0] <= card.heights[1] < 1000:
+        raise InputError(f"The ceiling heights in {name} are no range of heights.")
+    if card.grid != GRID and not isinstance(card.architecture, PaperArchitecture):
+        raise InputError(f"Only the paper preset has a grid of {side} voxels a side, so {name} cannot.")
+
+
+class _Ration(TorchFunctionMode):
+    """Stops a network from being built once its layers ask for more weights than its file holds.
+
+    The meta device would tell the same, but its first use takes a second.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        with safetensors.safe_open(path, "pt") as file:
+            self.left = sum(prod(file.get_slice(name).get_shape()) for name in file.keys())  # noqa: SIM118
+
+    def __torch_function__(self, func: Callable, types: Any, args: Any = (), kwargs: Any = None) -> Any:
+        if func is torch.empty:
+            self.left -= prod(args if isinstance(args[0], int) else args[0])
+            if self.left < 0:
+                raise _misfit(self.path)
+        return func(*args, **(kwargs or {}))
+
+
+def _misfit(path: Path) -> InputError:
+    return InputError(f"The weights in {path} do not fit the network that it describes.")
+
+
+def generator_for_file(path: Path, card: ModelCard) -> AnyGenerator:
+    """Untrained. A small file cannot make it allocate a large network."""
+    with torch.random.fork_rng([]), _Ration(path):  # and it does not move the caller's random numbers
+        if isinstance(card.architecture, PaperArchitecture):
+            return PaperGenerator(len(card.classes), card.architecture, card.grid)
+        return Generator(len(card.classes), card.architecture)
+
+
 def load_model(path: Path, device: str | torch.device = "cpu") -> LayoutModel:
-    card, data = read_card(path), path.read_bytes()
-    with torch.random.fork_rng([]):  # loading a model must not move the caller's random numbers
-        generator = Generator(len(card.classes), card.architecture)
+    card = read_card(path)
+    generator = generator_for_file(path, card)
+    weights = sum(weight.numel() for weight in generator.state_dict().values())
+    if path.stat().st_size > 8 * weights + MOST_HEADER_BYTES:
+        raise _misfit(path)
+    data = path.read_bytes()
     try:
         generator.load_state_dict(safetensors.torch.load(data))
     except RuntimeError as error:
-        raise InputError(f"The weights in {path} do not fit the network that it describes.") from error
+        raise _misfit(path) from error
     if not all(weight.isfinite().all() for weight in generator.parameters()):
         raise InputError(f"Some weights in {path} are not numbers: its training diverged.")
     identity = f"{card.room_type}-{hashlib.sha256(data).hexdigest()[:12]}"

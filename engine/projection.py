@@ -35,11 +35,11 @@ class Camera:
 class Rays:
     """For K steps of B views with R pixels: the voxels crossed, in order. They depend on no volume."""
 
-    voxels: Tensor  # [K, B, R] indices into the flattened [B, X, Y, Z]; meaningless where not `live`
+    voxels: Tensor  # [K, B, R] indices into the flattened `shape`; meaningless where not `live`
     live: Tensor  # [K, B, R] 1.0 until the ray leaves the room
     entries: Tensor  # [K, B, R] depth at which it enters each voxel
     exits: Tensor  # [B, R] depth at which it leaves the room
-    shape: tuple[int, int, int, int]  # B, X, Y, Z
+    shape: tuple[int, int, int, int]  # rooms, X, Y, Z
     size: tuple[int, int]  # the images' width and height
 
 
@@ -66,6 +66,7 @@ def trace(
 ) -> Rays:
     """Exact voxel traversal (Amanatides and Woo) for cameras [B, 6] in floor plans [B, X, Y].
 
+    With fewer plans than cameras, each plan takes as many cameras in a row.
     `layers` is each room's height in voxels, `pitch` a voxel's size in metres, and `height` the Z of the
     volumes that will be projected (the most layers, unless given).
     """
@@ -85,7 +86,8 @@ def trace(
     spacing = 1 / directions.abs().clamp_min(1e-12)
     crossing = (spacing * torch.where(directions > 0, cells + 1 - origins, origins - cells)).unbind(0)
     moves = torch.where(directions > 0, strides, -strides)
-    firsts = torch.arange(count, device=plans.device, dtype=torch.int32)[:, None] * table.stride(0)
+    rooms = torch.arange(len(cameras), device=plans.device, dtype=torch.int32) // (len(cameras) // count)
+    firsts = rooms[:, None] * table.stride(0)
     # Floats, as arithmetic on 0/1 floats is much quicker than `where`; they are exact at these sizes.
     at = ((cells + 1) * strides).sum(0).expand_as(moves[0]).clone()
 
@@ -149,7 +151,7 @@ def project(probabilities: Tensor, rays: Rays) -> tuple[Tensor, Tensor]:
         mode="sum",
     )
     labels = torch.cat([reached[-1].reshape(-1, 1), classes], 1)
-    image = (rays.shape[0], rays.size[1], rays.size[0])
+    image = (len(rays.exits), rays.size[1], rays.size[0])
     return depth.view(image), labels.view(*image, -1)
 
 
@@ -160,7 +162,7 @@ def render_labels(labels: Tensor, rays: Rays) -> tuple[Tensor, Tensor]:
     for step in reversed(range(len(met))):
         solid = met[step].bool()
         depth, label = torch.where(solid, rays.entries[step], depth), torch.where(solid, met[step], label)
-    image = (rays.shape[0], rays.size[1], rays.size[0])
+    image = (len(rays.exits), rays.size[1], rays.size[0])
     return depth.view(image), label.view(image)
 
 

@@ -6,11 +6,29 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from engine.errors import InputError
+
+Grid = tuple[int, int, int]  # the most voxels that a room may take
+
 EMPTY = 0  # channel 0; channel i is classes[i - 1]
-GRID = (32, 32, 16)  # the most voxels that a room may take
+GRID, LARGE_GRID = (32, 32, 16), (64, 64, 32)
 
 # A floor plan is uint8 [X, Y]: these bits for each column of voxels.
 INSIDE, DOOR, WINDOW = 1, 2, 4
+
+
+def grid_holding(side: int) -> Grid:
+    """The smallest grid for floor plans of that many voxels a side."""
+    return GRID if side <= GRID[0] else LARGE_GRID
+
+
+def grid_named(text: str) -> Grid:
+    """From "64" or "64x64x32"."""
+    numbers = text.lower().replace("×", " ").replace("x", " ").replace(",", " ").split()
+    for grid in (GRID, LARGE_GRID):
+        if numbers in ([str(grid[0])], list(map(str, grid))):
+            return grid
+    raise InputError(f"There is no grid {text[:40]!r}; choose 32 (32x32x16) or 64 (64x64x32).")
 
 
 @dataclass(frozen=True)

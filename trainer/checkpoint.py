@@ -1,7 +1,8 @@
 """Everything that it takes to go on with a run, as one safetensors file."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
+from math import inf
 from pathlib import Path
 
 import safetensors.torch
@@ -9,61 +10,50 @@ import torch
 
 from engine.errors import InputError
 from engine.files import write_atomically
-from engine.generator import Architecture
 from engine.model_file import read_header
-from trainer.learner import Learner
+from trainer.base_learner import BaseLearner
 from trainer.optimiser import Optimiser
-from trainer.settings import Settings
+from trainer.run_state import RunState
+from trainer.settings_input import changed, preset_named
 
-FORMAT, VERSION = "roomsmith-checkpoint", 1
-
-
-@dataclass
-class RunState:
-    """A run lasts `steps` or `minutes`, whichever is set."""
-
-    settings: Settings
-    views: str  # the view set's fingerprint
-    steps: int | None
-    minutes: float | None
-    step: int = 0
-    seconds: float = 0.0
-    adversarial_from: float | None = None  # the progress at which that stage began
-    best_error: float | None = None
-
-    @property
-    def progress(self) -> float:
-        return self.step / self.steps if self.steps else self.seconds / (60 * (self.minutes or 1))
+FORMAT, VERSION = "roomsmith-checkpoint", 2
 
 
-def parts_of(learner: Learner) -> dict[str, Learner | Optimiser]:
+def parts_of(learner: BaseLearner) -> dict[str, BaseLearner | Optimiser]:
     return {"networks": learner, **learner.optimisers}
 
 
-def save_checkpoint(path: Path, state: RunState, learner: Learner, random: torch.Generator) -> None:
+def save_checkpoint(path: Path, state: RunState, learner: BaseLearner, random: torch.Generator) -> None:
     tensors = {
         f"{group}/{name}": tensor.cpu().contiguous()
         for group, part in parts_of(learner).items()
         for name, tensor in part.state_dict().items()
     }
-    header = json.dumps({"format": FORMAT, "version": VERSION, **asdict(state)})
+    header = {"format": FORMAT, "version": VERSION, "preset": state.settings.preset, **asdict(state)}
     write_atomically(
-        path, safetensors.torch.save(tensors | {"random": random.get_state()}, {"roomsmith": header})
+        path,
+        safetensors.torch.save(tensors | {"random": random.get_state()}, {"roomsmith": json.dumps(header)}),
     )
 
 
 def read_run_state(path: Path) -> RunState:
+    """Its settings are held to the same limits as a user's."""
     header = read_header(path, FORMAT, VERSION)
     try:
-        settings = header["settings"]
-        settings["architecture"] = Architecture.from_record(settings["architecture"])
-        header["settings"] = Settings(**settings)
-        return RunState(**header)
-    except (KeyError, TypeError, ValueError) as error:
+        preset, stored = preset_named(header.pop("preset", "compact")), header.pop("settings")
+        architecture = preset.architecture.from_record(stored.pop("architecture"))
+        state = RunState(changed(preset, stored | asdict(architecture)), **header)
+        numbers = [value for name, value in header.items() if name != "views" and value is not None]
+        if not all(0 <= number < inf for number in numbers) or type(state.step) is not int:
+            raise ValueError("its progress is out of range")
+        if not (state.steps or state.minutes) or None in (state.seconds, state.cpu_seconds):
+            raise ValueError("it has no length")
+    except (KeyError, TypeError, ValueError, AttributeError, InputError) as error:
         raise InputError(f"The checkpoint {path} is damaged: {error}") from error
+    return state
 
 
-def restore(path: Path, learner: Learner, random: torch.Generator) -> None:
+def restore(path: Path, learner: BaseLearner, random: torch.Generator) -> None:
     tensors = safetensors.torch.load(path.read_bytes())
     try:
         random.set_state(tensors["random"])
@@ -72,5 +62,5 @@ def restore(path: Path, learner: Learner, random: torch.Generator) -> None:
             part.load_state_dict(
                 {k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)}
             )
-    except (KeyError, IndexError, RuntimeError, ValueError) as error:
+    except (KeyError, IndexError, RuntimeError, TypeError, ValueError) as error:
         raise InputError(f"The checkpoint {path} does not fit the networks that it describes.") from error

@@ -1,33 +1,18 @@
 """The `roomsmith-trainer` command. Each command imports what it needs, so `train` runs on a bare server."""
 
-import os
 import sys
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from engine.command_line import new_program, run_program
 from engine.errors import InputError
-from trainer import view_commands
-
-if TYPE_CHECKING:
-    from rich.progress import Progress
+from trainer import train_commands, view_commands
+from trainer.options import DeviceOption, GridOption, ViewsArgument, progress_bar
 
 cli = new_program(help="Make view sets, train layout models on them, and evaluate the models.")
-ViewsArgument = Annotated[Path, typer.Argument(metavar="VIEWS", help="A view set's folder.")]
-DeviceOption = Annotated[str, typer.Option(help="auto, cpu, cuda or cuda:N.")]
-
-
-def progress_bar() -> "Progress":
-    from rich import progress
-    from rich.console import Console
-
-    columns = progress.BarColumn(), progress.TaskProgressColumn(), progress.TimeRemainingColumn()
-    console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
-    return progress.Progress(progress.TextColumn("{task.description}"), *columns, console=console)
 
 
 @cli.command()
@@ -36,22 +21,25 @@ def synth(
     out: Annotated[Path, typer.Option(help="The folder to write the view set into.")],
     rooms: Annotated[int, typer.Option(min=1, max=1_000_000, help="Rooms to furnish.")] = 30_000,
     views: Annotated[int, typer.Option(min=1, max=16, help="Views of each room.")] = 3,
+    grid: GridOption = None,
     seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
     force: Annotated[bool, typer.Option("--force", help="Replace a view set that is already there.")] = False,
 ) -> None:
     """Furnish synthetic rooms by rule, and keep only depth-and-label views of them."""
     from engine.tables import plain_name
+    from engine.volume import grid_named
     from trainer.synth.rooms import rules_for
     from trainer.synth.views import held_out_count, synthesise
     from trainer.view_set import FILE_NAME, save_view_set
 
     rules_for(room_type := plain_name(room_type))
+    voxels = grid_named(grid or "32")
     if (out / FILE_NAME).exists() and not force:
         raise InputError(f"{out} already holds a view set. Add --force to replace it.")
     out.mkdir(parents=True, exist_ok=True)
     with progress_bar() as bar:
         task = bar.add_task("Furnishing", total=rooms + held_out_count(rooms))
-        view_set = synthesise(room_type, rooms, views, seed, lambda done: bar.advance(task, done))
+        view_set = synthesise(room_type, rooms, views, seed, lambda done: bar.advance(task, done), voxels)
     save_view_set(out, view_set)
     typer.echo(f"{len(view_set.training)} training and {len(view_set.held_out)} held-out views in {out}")
 
@@ -59,43 +47,8 @@ def synth(
 cli.command("import")(view_commands.import_)
 cli.command()(view_commands.merge)
 cli.command()(view_commands.inspect)
-
-
-@cli.command()
-def train(
-    views: ViewsArgument,
-    out: Annotated[Path, typer.Option(help="The run's folder: model, checkpoint, previews and logs.")],
-    preset: Annotated[str, typer.Option(help="The networks and their settings.")] = "compact",
-    steps: Annotated[int | None, typer.Option(min=1, help="The run's length. [default: 20000]")] = None,
-    minutes: Annotated[float | None, typer.Option(min=0.01, help="The run's length, in time.")] = None,
-    resume: Annotated[bool, typer.Option("--resume", help="Go on from the run's checkpoint.")] = False,
-    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
-    device: DeviceOption = "auto",
-) -> None:
-    """Train a layout model on a view set."""
-    # Batches come in dozens of sizes, and oneDNN's default cache is too small for all their kernels.
-    for name in ("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "LRU_CACHE_CAPACITY"):
-        os.environ.setdefault(name, "8192")
-    from engine.devices import choose_device
-    from trainer import loop
-    from trainer.checkpoint import RunState
-    from trainer.settings import PRESETS
-    from trainer.view_set import load_view_set
-
-    if preset not in PRESETS:
-        raise InputError(f"There is no preset {preset!r}; choose {', '.join(PRESETS)}.")
-    view_set, chosen = load_view_set(views), choose_device(device)
-    state = loop.plan_run(out, view_set, replace(PRESETS[preset], seed=seed), steps, minutes, resume=resume)
-    with progress_bar() as bar:
-        task = bar.add_task(f"Training on {chosen}", total=1)
-
-        def show(state: RunState, figures: Mapping[str, float]) -> None:
-            bar.update(task, completed=state.progress)
-            if figures:
-                bar.print(f"step {state.step}:", ", ".join(f"{k} {v:.3g}" for k, v in figures.items()))
-
-        loop.train(out, view_set, state, chosen, show)
-    typer.echo(f"The model is {out / loop.MODEL}")
+cli.command()(train_commands.train)
+cli.command()(train_commands.settings)
 
 
 @cli.command()

@@ -1,6 +1,7 @@
-"""The networks of a run, and one step of each of its two stages."""
+"""The compact preset's networks, and one step of each of its two stages."""
 
 import copy
+from dataclasses import replace
 
 import torch
 from torch import Tensor, nn
@@ -8,30 +9,27 @@ from torch.nn import functional
 
 from engine.generator import Generator
 from trainer import losses
-from trainer.batches import Batch
+from trainer.base_learner import BaseLearner
+from trainer.batches import Batch, Sampler
 from trainer.discriminator import Discriminator
 from trainer.essentials import Essentials
 from trainer.optimiser import Optimiser
+from trainer.run_state import RunState
 from trainer.settings import Settings
+from trainer.team import Team
 from trainer.view_set import ViewSet
 
 R1_EVERY, PENALTY_EVERY = 8, 4
 R1_RANGE = (1e-3, 100.0)
 
 
-def quick_dtype(device: torch.device) -> torch.dtype:
-    """bfloat16 where the hardware has it; emulated, it is over ten times slower than float32."""
-    if device.type == "cuda":
-        native = torch.cuda.is_bf16_supported(including_emulation=False)
-    else:
-        native = any(torch.cpu.get_capabilities().get(name) for name in ("avx512_bf16", "amx_bf16"))
-    return torch.bfloat16 if native else torch.float32
+class Learner(BaseLearner):
+    settings: Settings
 
-
-class Learner(nn.Module):
-    def __init__(self, views: ViewSet, settings: Settings, device: torch.device) -> None:
-        super().__init__()
-        self.settings, self.device, self.dtype = settings, device, quick_dtype(device)
+    def __init__(self, views: ViewSet, settings: Settings, team: Team) -> None:
+        super().__init__(settings, team)
+        device = team.device
+        self.sampler = Sampler(views, device, self.dtype)
         self.essentials, class_count = Essentials.of(views, device), len(views.subject.classes)
         with torch.random.fork_rng([]):
             torch.manual_seed(settings.seed)
@@ -53,6 +51,16 @@ class Learner(nn.Module):
             "discriminator": Optimiser([self.discriminator], 0.0),
         }
 
+    def advance(self, state: RunState, random: torch.Generator) -> dict[str, Tensor]:
+        batch, share = self.sampler.draw(self.settings.batch, random), self.settings.reconstruction_share
+        batch, noise = replace(batch, views=batch.views[self.rows]), self._latents(random)
+        if state.adversarial_from is None and state.progress >= share:
+            state.adversarial_from = state.progress
+        if state.adversarial_from is None:
+            return self.reconstruct(batch, noise, state.step, state.progress / share)
+        progress = max(0, state.progress - state.adversarial_from) / (1 - state.adversarial_from)
+        return self.contest(batch, noise, state.step, progress)
+
     def reconstruct(self, batch: Batch, noise: Tensor, step: int, progress: float) -> dict[str, Tensor]:
         """A variational auto-encoder of single views: a quick start for both networks, with every class.
 
@@ -60,10 +68,10 @@ class Learner(nn.Module):
         """
         settings, optimiser = self.settings, self.optimisers["reconstruction"]
         with self._autocast():
-            _, summary = self.discriminator.encoder(batch.evidence, batch.features)
-            mean, log_variance = self.posterior(summary).float().chunk(2, 1)
+            _, summary = self.shared(self.discriminator.encoder)(batch.evidence, batch.features)
+            mean, log_variance = self.shared(self.posterior)(summary).float().chunk(2, 1)
             variance = log_variance.clamp(-8, 4).exp()
-            logits = self.generator(mean + noise * variance.sqrt(), batch.features)
+            logits = self.shared(self.generator)(mean + noise * variance.sqrt(), batch.features)
         error = losses.reconstruction_loss(logits, batch.evidence, settings.solid_weight)
         divergence = (mean.square() + variance - 1 - variance.log()).sum() / (2 * len(noise))
         ((error + settings.prior_weight * min(1, 4 * progress) * divergence) / 100).backward()
@@ -77,12 +85,12 @@ class Learner(nn.Module):
         settings, count = self.settings, len(latents)
         real = batch.evidence.detach().requires_grad_(step % R1_EVERY == 0)
         with self._autocast():
-            logits = self.generator(latents, batch.features)
+            logits = self.shared(self.generator)(latents, batch.features)
         probabilities = losses.class_probabilities(logits)
         generated = batch.evidence_of(probabilities)
         with self._autocast():
-            generated_scores, weights = self.discriminator(generated, batch.features)
-            real_scores, _ = self.discriminator(real, batch.features)
+            generated_scores, weights = self.shared(self.discriminator)(generated, batch.features)
+            real_scores, _ = self.shared(self.discriminator)(real, batch.features)
 
         mistakes = functional.softplus(generated_scores) + functional.softplus(-real_scores)
         discriminator_loss = (mistakes * weights).sum() / count
@@ -105,15 +113,6 @@ class Learner(nn.Module):
         self.optimisers["discriminator"].step(settings.discriminator_rate * pace)
         self._follow_generator(step)
 
-        self.score_gap.lerp_((real_scores - generated_scores)[:, 0].detach().mean(), 0.02)
+        self.score_gap.lerp_(self.team.mean((real_scores - generated_scores)[:, 0].detach().mean()), 0.02)
         self.r1_weight.mul_(1.004 ** (self.score_gap - settings.score_gap).sign()).clamp_(*R1_RANGE)
         return {"score gap": self.score_gap.clone(), "R1 weight": self.r1_weight.clone()}
-
-    def _autocast(self) -> torch.autocast:
-        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
-
-    @torch.no_grad()
-    def _follow_generator(self, step: int) -> None:
-        share = max(1 / self.settings.average_steps, 10 / (step + 10))
-        for mean, weight in zip(self.average.parameters(), self.generator.parameters(), strict=True):
-            mean.lerp_(weight, share)

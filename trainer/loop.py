@@ -1,20 +1,25 @@
-"""The training loop."""
+"""The training loop, for either preset and any number of processes."""
 
 import time
 from collections.abc import Callable, Mapping
-from contextlib import closing
+from contextlib import closing, nullcontext
 from dataclasses import asdict
+from math import isfinite
 from pathlib import Path
 
 import torch
 
 from engine.errors import InputError, RoomsmithError
-from engine.model_file import ModelCard, save_model
-from trainer.batches import Sampler
-from trainer.checkpoint import RunState, read_run_state, restore, save_checkpoint
+from engine.model_file import ModelCard, check_card, generator_for_file, save_model
+from trainer.base_learner import BaseLearner
+from trainer.checkpoint import read_run_state, restore, save_checkpoint
 from trainer.learner import Learner
 from trainer.monitor import Monitor
-from trainer.settings import Settings
+from trainer.paper.learner import PaperLearner
+from trainer.run_state import RunState
+from trainer.settings import AnySettings, PaperSettings
+from trainer.settings_input import flattened
+from trainer.team import Team
 from trainer.view_set import ViewSet
 
 MODEL, CHECKPOINT = "model.safetensors", "checkpoint.safetensors"
@@ -29,10 +34,16 @@ class DivergedError(RoomsmithError):
     """Training produced values that are not numbers."""
 
 
+def holds_run(folder: Path) -> bool:
+    """A start that failed before it had anything to save, say for want of memory, is no run."""
+    checkpoint = folder / CHECKPOINT
+    return (folder / MODEL).exists() or (checkpoint.exists() and read_run_state(checkpoint).step > 0)
+
+
 def plan_run(
     folder: Path,
     views: ViewSet,
-    settings: Settings,
+    settings: AnySettings,
     steps: int | None,
     minutes: float | None,
     *,
@@ -41,74 +52,117 @@ def plan_run(
     """A new run, or the checkpoint's with its own settings. A given length is that of the whole run."""
     if steps and minutes:
         raise InputError("Give --steps or --minutes, not both.")
+    if not isfinite(minutes or 0):
+        raise InputError("--minutes takes a finite number.")
     if not resume:
-        if (folder / CHECKPOINT).exists() or (folder / MODEL).exists():
+        if holds_run(folder):
             raise InputError(f"{folder} already holds a run. Add --resume, or choose another folder.")
+        check_card(card_for(views, settings, {}), f"the {settings.preset} preset on these views")
         return RunState(settings, views.fingerprint(), steps or (None if minutes else DEFAULT_STEPS), minutes)
     state = read_run_state(folder / CHECKPOINT)
     if state.views != views.fingerprint():
         raise InputError(f"The run in {folder} was trained on other views.")
+    generator_for_file(folder / CHECKPOINT, card_for(views, state.settings, {}))
     if steps or minutes:
         state.steps, state.minutes = steps, minutes
     return state
 
 
-def train(
-    folder: Path, views: ViewSet, state: RunState, device: torch.device, listener: Listener = lambda *_: None
-) -> None:
-    """Train to the end of the run. `listener` hears of each step, with figures when it was a tick."""
-    settings = state.settings
-    learner = Learner(views, settings, device)
-    random = torch.Generator().manual_seed(settings.seed)
-    if state.step:
-        restore(folder / CHECKPOINT, learner, random)
-    sampler = Sampler(views, device, learner.dtype)
-    started = time.monotonic() - state.seconds
-
-    with closing(Monitor(folder, views, state.step)) as monitor:
-        while state.progress < 1:
-            batch = sampler.draw(settings.batch, random)
-            noise = torch.randn(settings.batch, settings.architecture.latent_size, generator=random).to(
-                device
+def check_same_settings(folder: Path, kept: AnySettings, asked: AnySettings) -> None:
+    old = flattened(kept)
+    for name, value in flattened(asked).items():
+        if old[name] != value:
+            raise InputError(
+                f"The run in {folder} has {name} = {old[name]}, not {value}, and a run keeps its settings."
             )
-            if state.adversarial_from is None and state.progress >= settings.reconstruction_share:
-                state.adversarial_from = state.progress
-            if state.adversarial_from is None:
-                progress = state.progress / settings.reconstruction_share
-                losses = learner.reconstruct(batch, noise, state.step, progress)
-            else:
-                progress = max(0, state.progress - state.adversarial_from) / (1 - state.adversarial_from)
-                losses = learner.contest(batch, noise, state.step, progress)
-            state.step, state.seconds = state.step + 1, time.monotonic() - started
 
+
+def new_learner(views: ViewSet, settings: AnySettings, team: Team) -> BaseLearner:
+    if isinstance(settings, PaperSettings):
+        return PaperLearner(views, settings, team)
+    return Learner(views, settings, team)
+
+
+def train(
+    folder: Path,
+    views: ViewSet,
+    state: RunState,
+    team: Team,
+    listener: Listener = lambda *_: None,
+    interrupted: Callable[[], bool] = lambda: False,
+) -> BaseLearner:
+    """Train to the end of the run. `listener` hears of each step, and the leader's of each tick's figures.
+
+    Once `interrupted` holds in any process, the step is finished and saved, and KeyboardInterrupt raised.
+    """
+    if not team.agrees_on(repr(state)):
+        raise InputError("The processes differ in their views, settings or checkpoint: give all the same.")
+    settings, checkpoint = state.settings, folder / CHECKPOINT
+    learner, random = new_learner(views, settings, team), torch.Generator().manual_seed(settings.seed)
+    if state.step:
+        restore(checkpoint, learner, random)
+    elif team.leads:  # so that no kill leaves a model with nothing to resume from
+        save_checkpoint(checkpoint, state, learner, random)
+    started, cpu_started = time.monotonic() - state.seconds, time.process_time() - state.cpu_seconds
+    saved_at = state.seconds
+
+    with closing(Monitor(folder, views, state.step)) if team.leads else nullcontext() as monitor:
+        while state.progress < 1:
+            losses = learner.advance(state, random)
+            state.step += 1
+            state.seconds, state.cpu_seconds, stop = team.greatest(
+                time.monotonic() - started, time.process_time() - cpu_started, interrupted()
+            )
             figures = {}
-            if state.step % settings.steps_a_tick == 0 or state.progress >= 1:
-                figures = {name: float(value) for name, value in losses.items()}
-                figures |= {"view error": keep_if_good(folder, views, state, learner, monitor)}
-                save_checkpoint(folder / CHECKPOINT, state, learner, random)
-                monitor.log(state.step, figures | {"minutes": state.seconds / 60})
+            tick = state.step % settings.steps_a_tick == 0 or state.progress >= 1
+            if tick or stop or state.seconds - saved_at >= 60 * settings.checkpoint_minutes:
+                if team.greatest(has_diverged(learner))[0]:
+                    raise DivergedError(
+                        f"Training diverged before step {state.step}. What {folder} holds is from before."
+                    )
+                if monitor and tick:
+                    figures = {name: float(value) for name, value in losses.items()}
+                    figures["view error"] = keep_if_good(folder, views, state, learner, monitor)
+                    monitor.log(state.step, figures | {"minutes": state.seconds / 60})
+                if team.leads:
+                    save_checkpoint(checkpoint, state, learner, random)
+                saved_at = state.seconds
             listener(state, figures)
+            if stop:
+                break
+    team.greatest(0)  # none goes on before the leader has written
+    if state.progress < 1:
+        raise KeyboardInterrupt
+    return learner
 
 
-def keep_if_good(folder: Path, views: ViewSet, state: RunState, learner: Learner, monitor: Monitor) -> float:
+def has_diverged(learner: BaseLearner) -> bool:
+    """A model file holds 16-bit weights, so one that overflows those counts too."""
+    return not all(weight.half().isfinite().all() for weight in learner.parameters())
+
+
+def card_for(views: ViewSet, settings: AnySettings, record: dict[str, object]) -> ModelCard:
+    subject = views.subject
+    shape = subject.room_type, subject.classes, subject.stride, subject.sides, subject.heights
+    return ModelCard(*shape, settings.architecture, record, views.grid)
+
+
+def keep_if_good(
+    folder: Path, views: ViewSet, state: RunState, learner: BaseLearner, monitor: Monitor
+) -> float:
     """Measure the averaged generator, and save it as the run's model unless it has got worse."""
-    if not all(weight.isfinite().all() for weight in learner.parameters()):
-        raise DivergedError(
-            f"Training diverged before step {state.step}. What {folder} holds is from before."
-        )
     error = monitor.look(learner.average, state.step)
     if state.best_error is None or error <= TOLERANCE * state.best_error:
         state.best_error = min(error, error if state.best_error is None else state.best_error)
-        subject, settings = views.subject, asdict(state.settings)
         record = {
-            "source": subject.source,
+            "source": views.subject.source,
             "views": len(views.training),
             "steps": state.step,
             "minutes": round(state.seconds / 60, 1),
             "device": learner.device.type,
+            "processes": learner.team.size,
             "view error": round(error, 4),
-            "settings": {name: value for name, value in settings.items() if name != "architecture"},
+            "settings": {k: v for k, v in asdict(state.settings).items() if k != "architecture"},
         }
-        shape = subject.room_type, subject.classes, subject.stride, subject.sides, subject.heights
-        save_model(folder / MODEL, ModelCard(*shape, state.settings.architecture, record), learner.average)
+        save_model(folder / MODEL, card_for(views, state.settings, record), learner.average)
     return error

@@ -1,6 +1,7 @@
 """What a run shows of itself: a measure of quality from views alone, previews and logs."""
 
 import json
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -9,13 +10,15 @@ from torch import Tensor
 from torch.nn import functional
 from torch.utils.tensorboard import SummaryWriter
 
-from engine.generator import Generator
+from engine.files import write_atomically
+from engine.model_file import AnyGenerator
 from trainer.co_occurrence import classes_seen, co_occurrence_error
 from trainer.sampling import sample_labels, views_of
 from trainer.sheets import draw_volume, save_png, tile
 from trainer.view_set import Views, ViewSet
 
 MEASURED_VIEWS, PREVIEWS = 768, 24
+LOG = "log.jsonl"
 
 
 def class_profile(views: Views, class_count: int) -> Tensor:
@@ -36,8 +39,11 @@ class Monitor:
         self.folder, self.classes = folder, view_set.subject.classes
         self.held_out = view_set.held_out[:MEASURED_VIEWS]
         self.board = SummaryWriter(folder / "tensorboard", purge_step=first_step + 1)
+        if (log := folder / LOG).exists():  # a killed run may have logged past its checkpoint
+            lines = re.findall(rb'^(\{"step": (\d+),.*\}\r?\n)', log.read_bytes(), re.MULTILINE)
+            write_atomically(log, b"".join(line for line, step in lines if int(step) <= first_step))
 
-    def look(self, generator: Generator, step: int) -> float:
+    def look(self, generator: AnyGenerator, step: int) -> float:
         """Write a preview of the same latents as ever, and return their `view_error`."""
         rooms = self.held_out
         labels = sample_labels(generator, rooms, seed=0)
@@ -49,10 +55,11 @@ class Monitor:
         return view_error(rooms, views_of(labels, rooms), len(self.classes))
 
     def log(self, step: int, figures: Mapping[str, float]) -> None:
-        with (self.folder / "log.jsonl").open("a", encoding="utf-8") as file:
+        with (self.folder / LOG).open("a", encoding="utf-8") as file:
             print(json.dumps({"step": step, **figures}), file=file)
         for name, value in figures.items():
             self.board.add_scalar(name, value, step)
+        self.board.flush()
 
     def close(self) -> None:
         self.board.close()

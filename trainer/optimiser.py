@@ -17,29 +17,36 @@ def as_matrix(tensor: Tensor) -> Tensor:
 
 
 class Optimiser:
-    def __init__(self, networks: Iterable[nn.Module], momentum: float) -> None:
+    def __init__(
+        self, networks: Iterable[nn.Module], momentum: float, decay: float = 0.99, *, muon: bool = True
+    ) -> None:
+        """`momentum` and `decay` are Adam's two betas."""
         named = [pair for network in networks for pair in network.named_parameters()]
         self.parameters = [weight for _, weight in named]
         self._matrices = {
             weight: as_matrix(weight.detach())
             for name, weight in named
-            if weight.dim() > 1
+            if muon
+            and weight.dim() > 1
             and min(as_matrix(weight).shape) >= LEAST_SIDE
             and not any(part in name for part in ADAM_LAYERS)
         }
         assert all(weight.data_ptr() == matrix.data_ptr() for weight, matrix in self._matrices.items())
         others = [weight for weight in self.parameters if weight not in self._matrices]
         self._parts: list[torch.optim.Optimizer] = [
-            torch.optim.Adam(others, betas=(momentum, 0.99), fused=True),
-            torch.optim.Muon(
-                list(self._matrices.values()),
-                weight_decay=0,
-                momentum=momentum,
-                nesterov=False,
-                ns_steps=4,
-                adjust_lr_fn="match_rms_adamw",
-            ),
+            torch.optim.Adam(others, betas=(momentum, decay), fused=True)
         ]
+        if self._matrices:
+            self._parts.append(
+                torch.optim.Muon(
+                    list(self._matrices.values()),
+                    weight_decay=0,
+                    momentum=momentum,
+                    nesterov=False,
+                    ns_steps=4,
+                    adjust_lr_fn="match_rms_adamw",
+                )
+            )
 
     def step(self, rate: float) -> None:
         for weight, matrix in self._matrices.items():

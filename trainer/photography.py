@@ -9,7 +9,7 @@ from scipy.ndimage import distance_transform_edt
 from torch import Tensor
 
 from engine.projection import FIELD_OF_VIEW, Rays, render_labels, trace
-from engine.volume import GRID, INSIDE, Volume
+from engine.volume import GRID, INSIDE, Grid, Volume, grid_holding
 from trainer.view_set import DEPTH_STEPS, Views
 
 WALL_GAP = 0.62  # metres; clear of any wardrobe
@@ -19,7 +19,7 @@ PITCH = (-24.0, 2.0)
 
 def trace_views(cameras: Tensor, plans: Tensor, layers: Tensor) -> Rays:
     """A view set's cameras are in voxels, and so are the depths of these rays."""
-    return trace(cameras, plans, layers.long(), (1.0, 1.0, 1.0), height=GRID[2])
+    return trace(cameras, plans, layers.long(), (1.0, 1.0, 1.0), height=grid_holding(plans.shape[1])[2])
 
 
 def sample_cameras(plan: NDArray[np.uint8], stride: float, count: int, rng: np.random.Generator) -> NDArray:
@@ -40,14 +40,17 @@ def sample_cameras(plan: NDArray[np.uint8], stride: float, count: int, rng: np.r
 
 
 def render_views(labels: Tensor, cameras: Tensor, plans: Tensor, layers: Tensor) -> Views:
-    """One view of each volume of labels [N, X, Y, 16]."""
+    """One view of each volume of labels [N, X, Y, Z]."""
     depths, images = render_labels(labels, trace_views(cameras, plans, layers))
-    return Views((depths * DEPTH_STEPS).round().short(), images, cameras, plans, layers)
+    dtype = torch.int16 if labels.shape[3] == GRID[2] else torch.int32  # the large grid's diagonal overflows
+    return Views((depths * DEPTH_STEPS).round().to(dtype), images, cameras, plans, layers)
 
 
-def photograph(volumes: Sequence[Volume], views_a_room: int, rng: np.random.Generator) -> Views:
-    labels = np.zeros((len(volumes), *GRID), np.uint8)
-    plans = np.zeros((len(volumes), *GRID[:2]), np.uint8)
+def photograph(
+    volumes: Sequence[Volume], views_a_room: int, rng: np.random.Generator, grid: Grid = GRID
+) -> Views:
+    labels = np.zeros((len(volumes), *grid), np.uint8)
+    plans = np.zeros((len(volumes), *grid[:2]), np.uint8)
     for index, volume in enumerate(volumes):
         nx, ny, nz = volume.frame.shape
         labels[index, :nx, :ny, :nz], plans[index, :nx, :ny] = volume.labels, volume.plan

@@ -3,9 +3,8 @@
 import torch
 from torch import Tensor
 
-from engine.generator import Generator
-from engine.plan_features import plan_features
-from engine.volume import GRID, INSIDE
+from engine.model_file import AnyGenerator, room_logits
+from engine.volume import INSIDE, grid_holding
 from trainer.photography import render_views
 from trainer.view_set import Views
 
@@ -13,18 +12,19 @@ ROOMS_A_BATCH = 32
 
 
 @torch.no_grad()
-def sample_labels(generator: Generator, rooms: Views, seed: int) -> Tensor:
-    """One volume of labels [N, X, Y, 16] for each view's room. Every other room hides its openings."""
+def sample_labels(generator: AnyGenerator, rooms: Views, seed: int) -> Tensor:
+    """One volume of labels [N, X, Y, Z] for each view's room. Every other room hides its openings."""
     device = generator.head.weight.device
     random = torch.Generator().manual_seed(seed)
     latents = torch.randn(len(rooms), generator.architecture.latent_size, generator=random)
     rooms = rooms.without_openings(torch.arange(len(rooms)) % 2 == 0)
-    labels = torch.zeros(*rooms.plans.shape, GRID[2], dtype=torch.uint8)
+    height = grid_holding(rooms.plans.shape[1])[2]
+    labels = torch.zeros(*rooms.plans.shape, height, dtype=torch.uint8)
     for rows in rooms.size_classes().argsort(stable=True).split(ROOMS_A_BATCH):
         batch = rooms[rows].cropped().to(device)
-        logits = generator(latents[rows].to(device), plan_features(batch.plans, batch.layers.long()))
+        logits = room_logits(generator, latents[rows].to(device), batch.plans, batch.layers.long())
         labels[rows, : logits.shape[3], : logits.shape[4]] = logits.max(0).indices.movedim(0, -1).byte().cpu()
-    under_ceiling = torch.arange(GRID[2]) < rooms.layers.view(-1, 1, 1, 1)
+    under_ceiling = torch.arange(height) < rooms.layers.view(-1, 1, 1, 1)
     return labels * (rooms.plans & INSIDE)[..., None] * under_ceiling
 
 

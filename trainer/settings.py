@@ -1,33 +1,69 @@
-"""The numbers of a training run."""
+"""The numbers of a training run. `settings_input` reads users' changes, and holds them to these limits."""
 
 from dataclasses import dataclass, field
+from typing import Annotated, ClassVar, Literal
 
 from engine.generator import Architecture
+from engine.paper_generator import PaperArchitecture
+
+# Each with its least and greatest value.
+BatchSize = Annotated[int, 2, 4096]
+Rate = Annotated[float, 1e-7, 0.1]
+Weight = Annotated[float, 0, 1000]
+Steps = Annotated[int, 1, 1_000_000]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CommonSettings:
+    seed: Annotated[int, 0, 2**32 - 1] = 0
+    mixed_precision: bool = True  # bfloat16, where the hardware has it
+    steps_a_tick: Steps = 500  # each tick measures, previews and writes a checkpoint
+    checkpoint_minutes: Annotated[float, 0, 1440] = 5.0  # the longest between checkpoints, if ticks are slow
 
 
 @dataclass(frozen=True)
-class Settings:
+class Settings(CommonSettings):
+    preset: ClassVar[str] = "compact"
+
     architecture: Architecture = field(default_factory=Architecture)
-    batch: int = 32
-    seed: int = 0
+    batch: BatchSize = 32
 
     # The first part of a run reconstructs single views; the rest is adversarial.
-    reconstruction_share: float = 0.15
-    reconstruction_rate: float = 2e-3
-    solid_weight: float = 2.0  # of surface voxels against free ones
-    prior_weight: float = 1.5  # of the KL term
+    reconstruction_share: Annotated[float, 0, 1] = 0.15
+    reconstruction_rate: Rate = 2e-3
+    solid_weight: Weight = 2.0  # of surface voxels against free ones
+    prior_weight: Weight = 1.5  # of the KL term
 
-    generator_rate: float = 1e-3
-    discriminator_rate: float = 2e-3
-    score_gap: float = 1.0  # R1's weight adapts to hold the discriminator this far ahead
-    logit_cap: float = 0.01
-    smoothness: float = 1e-4
-    squareness: float = 6e-4
-    decisiveness: float = 3e-4
-    essentials: float = 0.2
-    average_steps: int = 300  # the saved model is a moving average of the generator
-
-    steps_a_tick: int = 500  # each tick measures, previews and writes a checkpoint
+    generator_rate: Rate = 1e-3
+    discriminator_rate: Rate = 2e-3
+    score_gap: Weight = 1.0  # R1's weight adapts to hold the discriminator this far ahead
+    logit_cap: Weight = 0.01
+    smoothness: Weight = 1e-4
+    squareness: Weight = 6e-4
+    decisiveness: Weight = 3e-4
+    essentials: Weight = 0.2
+    average_steps: Steps = 300  # the saved model is a moving average of the generator
 
 
-PRESETS = {"compact": Settings()}
+@dataclass(frozen=True)
+class PaperSettings(CommonSettings):
+    """The defaults are the paper's and, where it is silent, those of its authors' code."""
+
+    preset: ClassVar[str] = "paper"
+
+    architecture: PaperArchitecture = field(default_factory=PaperArchitecture)
+    batch: BatchSize = 128  # rooms, each seen in `views` views
+    views: Annotated[int, 1, 16] = 4
+    variant: Literal["joint", "single_view", "one_encoder", "separate"] = "joint"
+    discriminator_width: Annotated[int, 1, 128] = 16  # doubled three times, it gives 512 features an image
+
+    generator_rate: Rate = 2e-4
+    discriminator_rate: Rate = 2e-4
+    loss: Literal["log", "hinge"] = "log"  # the authors' code has the hinge, and two discriminator steps
+    discriminator_steps: Annotated[int, 1, 10] = 1
+    out_of_room: Weight = 1.0
+    average_steps: Steps = 1  # the paper keeps no moving average
+
+
+AnySettings = Settings | PaperSettings
+PRESETS: dict[str, AnySettings] = {settings.preset: settings for settings in (Settings(), PaperSettings())}

@@ -10,6 +10,7 @@ import typer
 
 from engine.command_line import say
 from engine.errors import InputError
+from trainer.options import GridOption, progress_bar
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -35,7 +36,10 @@ def import_(
     stride: Annotated[
         float | None, typer.Option(min=0.05, max=1, help="Metres a voxel. [default: to fit the rooms]")
     ] = None,
-    like: Annotated[Path | None, typer.Option(help="Take the classes and stride of this view set.")] = None,
+    grid: GridOption = None,
+    like: Annotated[
+        Path | None, typer.Option(help="Take the classes, stride and grid of this view set.")
+    ] = None,
     held_out: Annotated[float, typer.Option(min=0, max=0.5, help="The share of rooms to hold out.")] = 0.1,
     depth_scale: Annotated[float | None, typer.Option(min=1e-6, help="Stored depth units a metre.")] = None,
     depth_kind: Annotated[str | None, typer.Option(help="z (along the optical axis) or ray.")] = None,
@@ -61,11 +65,13 @@ def import_(
         raise InputError(f"There is no depth kind {depth_kind!r}; choose z or ray.")
     if not all(isfinite(number) for number in (stride, held_out, depth_scale, fov) if number is not None):
         raise InputError("--stride, --held-out, --depth-scale and --fov take finite numbers.")
-    if like and (classes or stride):
-        raise InputError("--like sets the classes and the stride, so leave out --classes and --stride.")
+    if like and (classes or stride or grid):
+        raise InputError(
+            "--like sets the classes, stride and grid, so leave out --classes, --stride and --grid."
+        )
     from engine.files import write_atomically
     from engine.tables import plain_name
-    from trainer.cli import progress_bar
+    from engine.volume import GRID, grid_named
     from trainer.importing.classes import choose_table, table_of
     from trainer.importing.pipeline import import_views
     from trainer.importing.preparation import Recipe
@@ -89,10 +95,10 @@ def import_(
         if value is not None and name not in ("room_type", *reader.OPTIONS):
             raise InputError(f"--{name.replace('_', '-')} does not apply to {source}.")
     if like:
-        subject = load_view_set(like).subject
+        subject, voxels = (other := load_view_set(like)).subject, other.grid
         table, stride = table_of(subject.classes, subject.stride, room_type), subject.stride
     else:
-        table = choose_table(classes, source, room_type)
+        table, voxels = choose_table(classes, source, room_type), grid_named(grid or "32")
     _claim(out, force)
 
     with progress_bar() as bar:
@@ -100,7 +106,7 @@ def import_(
         imported = import_views(
             reader.open_source(path, options),
             f"{source}: {path.resolve().name}",
-            Recipe(room_type, table, stride or table.stride, seed),
+            Recipe(room_type, table, stride or table.stride * GRID[0] / voxels[0], seed, voxels),
             fit_stride=stride is None,
             held_out=held_out,
             threads=jobs,

@@ -15,7 +15,7 @@ from engine.files import write_atomically
 from engine.model_file import read_header
 from engine.plan_features import BLOCK, extents
 from engine.projection import IMAGE_SIZE
-from engine.volume import GRID, INSIDE
+from engine.volume import GRID, INSIDE, Grid, grid_holding
 
 FORMAT, VERSION = "roomsmith-view-set", 1
 FILE_NAME = "views.safetensors"
@@ -37,7 +37,7 @@ class Subject:
 
 @dataclass(frozen=True)
 class Views:
-    depths: Tensor  # int16 [N, 18, 32], in 1/512 voxel along the optical axis
+    depths: Tensor  # int16 [N, 18, 32], in 1/512 voxel along the optical axis; int32 in the large grid
     labels: Tensor  # uint8 [N, 18, 32]; 0 is wall, floor or ceiling
     cameras: Tensor  # float32 [N, 6]: position in voxels; yaw, pitch and field of view in degrees
     plans: Tensor  # uint8 [N, X, Y] floor plans, from the grid's corner
@@ -80,6 +80,10 @@ class ViewSet:
     training: Views
     held_out: Views  # of other rooms than the training views
 
+    @property
+    def grid(self) -> Grid:
+        return grid_holding(max(self.training.plans.shape[1:], default=0))
+
     def fingerprint(self) -> str:
         digest = hashlib.sha256(repr(self.subject).encode())
         for tensor in vars(self.training).values():
@@ -110,21 +114,22 @@ def load_view_set(folder: Path) -> ViewSet:
         ]
     except (KeyError, TypeError) as error:
         raise InputError(f"The view set {path} is incomplete: {error}.") from error
+    view_set = ViewSet(subject, *splits)
     for views in splits:
-        if cause := flaw(views, subject):
+        if cause := flaw(views, subject, view_set.grid):
             raise InputError(f"The view set {path} is damaged: {cause}.")
-    return ViewSet(subject, *splits)
+    return view_set
 
 
-def flaw(views: Views, subject: Subject) -> str | None:
+def flaw(views: Views, subject: Subject, grid: Grid) -> str | None:
     count, image = len(views), IMAGE_SIZE[::-1]
-    shapes = [(count, *image), (count, *image), (count, 6), (count, *GRID[:2]), (count,)]
+    shapes = [(count, *image), (count, *image), (count, 6), (count, *grid[:2]), (count,)]
     if not count or [tuple(tensor.shape) for tensor in vars(views).values()] != shapes:
         return "its arrays are empty or have the wrong shapes"
     if views.labels.max() > len(subject.classes):
         return f"it has labels beyond its {len(subject.classes)} classes"
     if not views.cameras.isfinite().all():
         return "a camera is not a number"
-    if views.layers.min() < 1 or views.layers.max() > GRID[2] or views.extents().min() < 1:
-        return f"a room is empty, or higher than {GRID[2]} voxels"
+    if views.layers.min() < 1 or views.layers.max() > grid[2] or views.extents().min() < 1:
+        return f"a room is empty, or higher than {grid[2]} voxels"
     return None

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.catalogue.entry import SHAPE_CELLS
 from engine.furnishing.matching import Mask, VoxelModel
 from engine.room import Point3
-from engine.volume import GRID
+from engine.volume import LARGE_GRID
 
 LEAST_FILL = 0.24  # share of a voxel: a table top is enough
 OVERREACH = 0.1  # of a voxel
@@ -17,7 +17,7 @@ SAMPLES = 3  # a side of a voxel, for a model that stands diagonally
 
 
 def cells_along(length: float, stride: float) -> int:
-    return min(max(1, int(length / stride + 0.5)), GRID[0])
+    return min(max(1, int(length / stride + 0.5)), LARGE_GRID[0])
 
 
 @cache

@@ -54,7 +54,7 @@ def test_a_room_is_drawn_the_same_however_far_it_is_padded(saved, nx, ny, layers
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"version": 2}, "newer Roomsmith"),
+        ({"version": 3}, "newer Roomsmith"),
         ({"format": "roomsmith-checkpoint"}, "not a model file"),
         ({"architecture": {"latent_size": 8, "style_size": 10**9, "widths": [8, 8, 8]}}, "1024 channels"),
         ({"classes": ["desk"]}, "do not fit the network"),

@@ -18,6 +18,7 @@ from trainer.learner import Learner
 from trainer.loop import CHECKPOINT, MODEL, DivergedError, plan_run, train
 from trainer.settings import Settings
 from trainer.synth.views import synthesise
+from trainer.team import Team
 
 CPU = torch.device("cpu")
 TINY = Settings(Architecture(8, 32, (32, 32, 16)), batch=4, reconstruction_share=0.4, steps_a_tick=3)
@@ -28,7 +29,9 @@ def run(folder, views, *, settings=TINY, steps=9, resume=False, stop_at=None, de
         if state.step == stop_at:
             raise KeyboardInterrupt
 
-    train(folder, views, plan_run(folder, views, settings, steps, None, resume=resume), device, listener)
+    train(
+        folder, views, plan_run(folder, views, settings, steps, None, resume=resume), Team(device), listener
+    )
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +84,7 @@ def test_a_run_on_the_gpu_goes_on_on_the_cpu(view_set, tmp_path):
 
 
 def test_both_stages_learn(view_set):
-    learner, random = Learner(view_set, TINY, CPU), torch.Generator().manual_seed(0)
+    learner, random = Learner(view_set, TINY, Team(CPU)), torch.Generator().manual_seed(0)
     batch = Sampler(view_set, CPU, learner.dtype).draw(4, random)
     noise = torch.randn(4, 8, generator=random)
     errors = [learner.reconstruct(batch, noise, 50, 0.5)["reconstruction"] for _ in range(25)]

@@ -46,8 +46,10 @@ def evaluate(
     """Writes report.json and the plots into `out`. "raw" is one latent with no choosing."""
     model, view_set = load_model(model_path, device), load_view_set(views_path)
     subject, classes = view_set.subject, model.card.classes
-    if (subject.classes, subject.stride) != (classes, model.card.stride):
-        raise InputError(f"{model_path} has other classes or another stride than the views in {views_path}.")
+    if (subject.classes, subject.stride, view_set.grid) != (classes, model.card.stride, model.card.grid):
+        raise InputError(
+            f"{model_path} has other classes or another stride or grid than the views in {views_path}."
+        )
 
     stage("Comparing views")
     report: Report = {REAL: {}, RAW: {}, DESIGNED: {}}
@@ -67,7 +69,9 @@ def evaluate(
         report[column] |= scene_measures(group)
     if real:
         holds |= {f"{column} rooms": classes_held(group, classes) for column, group in scenes.items()}
-        report[REAL]["layout similarity"] = layout_similarity([voxelise(scene).labels for scene in real])
+        report[REAL]["layout similarity"] = layout_similarity(
+            [voxelise(scene, stride=subject.stride, grid=view_set.grid).labels for scene in real]
+        )
         for column, group in (scenes | {REAL: other_real}).items():
             error = co_occurrence_error(holds["real rooms"], classes_held(group, classes))
             report[column]["co-occurrence error in rooms"] = error

@@ -25,6 +25,10 @@ def merge_view_sets(sets: Mapping[str, ViewSet]) -> ViewSet:
             )
         if abs(other.stride - subject.stride) > 1e-6:
             raise InputError(f"{name} has a stride of {other.stride:g} m, not {subject.stride:g} m. {again}")
+        if view_set.grid != first.grid:
+            raise InputError(
+                f"{name} has a grid of {view_set.grid[0]} voxels a side, not {first.grid[0]}. {again}"
+            )
         if odd := set(other.classes) ^ set(subject.classes):
             raise InputError(
                 f"{name} and {first_name} differ in these classes: {', '.join(sorted(odd))}. {again}"
@@ -64,7 +68,8 @@ def describe(view_set: ViewSet) -> list[str]:
         f"{len(views)} training and {len(view_set.held_out)} held-out views of type {subject.room_type}, "
         f"from {subject.source}",
         f"Rooms: sides {subject.sides[0]:g} to {subject.sides[1]:g} m, ceilings {subject.heights[0]:g} to "
-        f"{subject.heights[1]:g} m, stride {subject.stride:g} m, doors known in {doors:.0%}",
+        f"{subject.heights[1]:g} m, stride {subject.stride:g} m, grid {view_set.grid[0]}, "
+        f"doors known in {doors:.0%}",
         f"Cameras: {span(eye * subject.stride, 2)} m high, pitch {span(pitch, 0)}°, {span(fov, 0)}° wide",
     ]
     width = max(map(len, (*subject.classes, "class")))

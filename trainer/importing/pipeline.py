@@ -72,7 +72,11 @@ def import_views(
     with closing(_stream(source, recipe, threads, progress)) as stream:
         pilot = _pilot(stream)
         _check_scale(pilot, source)
-        stride = fitting_stride([o.size for o in pilot if o.size], recipe.stride) if fit_stride else None
+        stride = (
+            fitting_stride([o.size for o in pilot if o.size], recipe.stride, recipe.grid[0])
+            if fit_stride
+            else None
+        )
         if stride in (None, recipe.stride):
             for outcome in chain(pilot, stream):
                 tally.add(outcome.omissions)
@@ -166,13 +170,13 @@ def _check_scale(pilot: Sequence[Outcome], source: Source) -> None:
     raise InputError(message)
 
 
-def fitting_stride(sizes: Sequence[Point3], finest: float) -> float:
+def fitting_stride(sizes: Sequence[Point3], finest: float, voxels: int = GRID[0]) -> float:
     if not sizes:
         return finest
     side = np.percentile([max(size[:2]) for size in sizes], ROOMS_THAT_FIT, method="higher")
-    if side <= finest * GRID[0] + 1e-6:
+    if side <= finest * voxels + 1e-6:
         return finest
-    return min(round(ceil(side / GRID[0] / STRIDE_STEP - 1e-6) * STRIDE_STEP, 3), STRIDES[1])
+    return min(round(ceil(side / voxels / STRIDE_STEP - 1e-6) * STRIDE_STEP, 3), STRIDES[1])
 
 
 def _subject(sizes: Sequence[Point3], recipe: Recipe, source: str) -> Subject:
@@ -180,7 +184,7 @@ def _subject(sizes: Sequence[Point3], recipe: Recipe, source: str) -> Subject:
         most = min(ceil(values.max() * 10 - 1e-6) / 10, round(voxels * recipe.stride, 6))
         return min(max(floor(values.min() * 10 + 1e-6) / 10, 0.1), most), most
 
-    sides, heights = span(np.array(sizes)[:, :2], GRID[0]), span(np.array(sizes)[:, 2], GRID[2])
+    sides, heights = span(np.array(sizes)[:, :2], recipe.grid[0]), span(np.array(sizes)[:, 2], recipe.grid[2])
     return Subject(recipe.room_type, recipe.table.classes, recipe.stride, sides, heights, source)
 
 

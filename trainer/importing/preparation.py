@@ -13,7 +13,7 @@ from engine.room import Point3, Room
 from engine.room_check import side_lengths
 from engine.scene import Piece
 from engine.tables import read_table
-from engine.volume import GRID, INSIDE, Frame
+from engine.volume import GRID, INSIDE, Frame, Grid
 from trainer.importing.classes import ClassTable
 from trainer.importing.cloud import Cloud, back_project
 from trainer.importing.levelling import Sample, level
@@ -36,6 +36,7 @@ class Recipe:
     table: ClassTable
     stride: float
     seed: int = 0
+    grid: Grid = GRID
 
     def rng(self, name: str) -> np.random.Generator:
         """By name, so that no result depends on the order of the work."""
@@ -68,8 +69,8 @@ def prepare_visit(visit: Visit, recipe: Recipe) -> Outcome:
 
     outcome.size = (*side_lengths(room), room.height)
     volumes, cameras, first = [], [], None
-    frame = frame_for(room, recipe.stride)
-    plan = floor_plan(room, frame) if _fits(outcome.size, recipe.stride) else None
+    frame = frame_for(room, recipe.stride, grid=recipe.grid)
+    plan = floor_plan(room, frame) if _fits(outcome.size, recipe) else None
     for name, cloud in clouds:
         with noting(outcome.omissions, name):
             # A room that was made up round one frame cannot tell where the true centre is.
@@ -86,7 +87,9 @@ def prepare_visit(visit: Visit, recipe: Recipe) -> Outcome:
     if first and plan is not None:
         turns = quarter_turns(np.max(volumes, 0), plan, np.array(cameras), recipe.table, recipe.stride)
         volumes, plan = [np.rot90(volume, turns) for volume in volumes], np.rot90(plan, turns)
-        _render(outcome, volumes, plan, turn_cameras(np.array(cameras), frame.shape, turns), *first)
+        _render(
+            outcome, recipe.grid, volumes, plan, turn_cameras(np.array(cameras), frame.shape, turns), *first
+        )
     return outcome
 
 
@@ -109,8 +112,8 @@ def _clouds(visit: Visit, table: ClassTable, omissions: list[Omission]) -> Itera
             yield name, back_project(capture, table)
 
 
-def _fits(size: Point3, stride: float) -> bool:
-    return max(size[:2]) <= GRID[0] * stride + 1e-6
+def _fits(size: Point3, recipe: Recipe) -> bool:
+    return max(size[:2]) <= recipe.grid[0] * recipe.stride + 1e-6
 
 
 def _too_large(size: Point3) -> Skip:
@@ -131,17 +134,17 @@ def prepare_layout(layout: Layout, recipe: Recipe) -> Outcome:
     size = (*side_lengths(room), room.height)
     outcome = Outcome(layout.place, size=size)
     with noting(outcome.omissions, layout.place):
-        if not _fits(size, stride):
+        if not _fits(size, recipe):
             raise _too_large(size)
         scene = replace(layout.scene, pieces=_drawable(layout.scene.pieces, table))
-        volume = voxelise(scene, classes=table.classes, stride=stride, any_yaw=True)
+        volume = voxelise(scene, classes=table.classes, stride=stride, any_yaw=True, grid=recipe.grid)
         if not (volume.plan & INSIDE).any():
             raise Skip(Reason.UNREADABLE, "its outline is thinner than a voxel")
         turns = quarter_turns(volume.labels, volume.plan, np.zeros((0, 6)), table, stride)
         labels, plan = np.rot90(volume.labels, turns), np.rot90(volume.plan, turns)
         cameras = sample_cameras(plan, stride, layout.views, recipe.rng(layout.place))
         cameras[:, 2] = cameras[:, 2].clip(max=labels.shape[2] - 0.1)
-        _render(outcome, [labels] * layout.views, plan, cameras, layout.place, None)
+        _render(outcome, recipe.grid, [labels] * layout.views, plan, cameras, layout.place, None)
     return outcome
 
 
@@ -158,6 +161,7 @@ def _drawable(pieces: Iterable[Piece], table: ClassTable) -> tuple[Piece, ...]:
 
 def _render(
     outcome: Outcome,
+    grid: Grid,
     volumes: Sequence[Labels],
     plan: Labels,
     cameras: Floats,
@@ -169,7 +173,7 @@ def _render(
     for start in range(0, len(volumes), VIEWS_A_BATCH):
         rows = slice(start, start + VIEWS_A_BATCH)
         count = len(cameras[rows])
-        labels, plans = np.zeros((count, *GRID), np.uint8), np.zeros((count, *GRID[:2]), np.uint8)
+        labels, plans = np.zeros((count, *grid), np.uint8), np.zeros((count, *grid[:2]), np.uint8)
         labels[:, :nx, :ny, :nz], plans[:, :nx, :ny] = volumes[rows], plan
         arrays = labels, cameras[rows].astype(np.float32), plans, np.full(count, nz, np.uint8)
         parts.append(render_views(*map(torch.from_numpy, arrays)))

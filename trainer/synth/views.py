@@ -6,6 +6,7 @@ import numpy as np
 import torch
 
 from engine.tables import room_types
+from engine.volume import GRID, Grid
 from trainer.photography import photograph
 from trainer.synth.rooms import rules_for, sample_room
 from trainer.synth.voxelise import voxelise
@@ -20,21 +21,29 @@ def held_out_count(rooms: int) -> int:
 
 
 def synthesise(
-    room_type: str, rooms: int, views_a_room: int, seed: int, advance: Callable[[int], None] = lambda _: None
+    room_type: str,
+    rooms: int,
+    views_a_room: int,
+    seed: int,
+    advance: Callable[[int], None] = lambda _: None,
+    grid: Grid = GRID,
 ) -> ViewSet:
     """`advance` hears of each batch of rooms. Held-out views are of further rooms, one view each."""
     rules_for(room_type)
-    rng = np.random.default_rng(seed)
+    rng, row = np.random.default_rng(seed), room_types()[room_type]
+    stride = row.stride * GRID[0] / grid[0]
 
     def views_of(count: int, each: int) -> Views:
         parts = []
         for done in range(0, count, ROOMS_A_BATCH):
-            volumes = [voxelise(sample_room(room_type, rng)) for _ in range(min(ROOMS_A_BATCH, count - done))]
-            parts.append(photograph(volumes, each, rng))
+            volumes = [
+                voxelise(sample_room(room_type, rng), stride=stride, grid=grid)
+                for _ in range(min(ROOMS_A_BATCH, count - done))
+            ]
+            parts.append(photograph(volumes, each, rng, grid))
             advance(len(volumes))
         # Shuffled, so that a view's place does not tell which room it came from.
         return Views.join(parts)[torch.from_numpy(rng.permutation(count * each))]
 
-    row = room_types()[room_type]
-    subject = Subject(room_type, row.classes, row.stride, row.sides, row.heights, SOURCE, handed=True)
+    subject = Subject(room_type, row.classes, stride, row.sides, row.heights, SOURCE, handed=True)
     return ViewSet(subject, views_of(rooms, views_a_room), views_of(held_out_count(rooms), 1))

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.gridding import floor_plan, frame_for
 from engine.scene import Piece, Scene
 from engine.tables import room_types
-from engine.volume import INSIDE, Frame, Volume
+from engine.volume import GRID, INSIDE, Frame, Grid, Volume
 
 SEAT, MATTRESS = 0.44, 0.56  # metres
 ASKEW = 12.0  # degrees; a piece turned less is drawn square to the walls
@@ -85,14 +85,19 @@ def draw_askew(labels: NDArray[np.uint8], piece: Piece, channel: int, frame: Fra
 
 
 def voxelise(
-    scene: Scene, *, classes: tuple[str, ...] = (), stride: float | None = None, any_yaw: bool = False
+    scene: Scene,
+    *,
+    classes: tuple[str, ...] = (),
+    stride: float | None = None,
+    any_yaw: bool = False,
+    grid: Grid = GRID,
 ) -> Volume:
     """By default with the room type's classes and stride, and with yaws rounded to quarter turns.
 
     Where two pieces share a voxel, the earlier one keeps it.
     """
     classes = classes or room_types()[scene.room.type].classes
-    frame = frame_for(scene.room, stride or room_types()[scene.room.type].stride)
+    frame = frame_for(scene.room, stride or room_types()[scene.room.type].stride, grid=grid)
     plan = floor_plan(scene.room, frame)
     labels = np.zeros(frame.shape, np.uint8)
     for piece in scene.pieces:

@@ -1,0 +1,61 @@
+"""Runs that are small enough for tests. Started by torchrun, it trains them in a team and reports."""
+
+import json
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+import safetensors.torch
+import torch
+
+from engine.errors import InputError
+from engine.generator import Architecture
+from engine.paper_generator import PaperArchitecture
+from trainer.loop import CHECKPOINT, DivergedError, plan_run, train
+from trainer.settings import PaperSettings, Settings
+from trainer.team import Team, joined_team
+from trainer.view_set import load_view_set
+
+CPU = Team(torch.device("cpu"))
+COMPACT = Settings(Architecture(8, 32, (32, 32, 16)), batch=4, reconstruction_share=0.4, steps_a_tick=3)
+PAPER = PaperSettings(PaperArchitecture(8, 32), batch=2, views=2, discriminator_width=2, steps_a_tick=3)
+TINY = {"compact": COMPACT, "paper": PAPER}
+
+
+def run(folder, views, settings, *, steps=9, minutes=None, resume=False, team=CPU, **hooks):
+    state = plan_run(folder, views, settings, steps, minutes, resume=resume)
+    return train(folder, views, state, team, **hooks), state
+
+
+def differences(first, second):
+    """The tensors in which two runs' checkpoints differ."""
+    a, b = (safetensors.torch.load_file(folder / CHECKPOINT) for folder in (first, second))
+    assert a.keys() == b.keys()
+    return [name for name in a if not torch.equal(a[name], b[name])]
+
+
+def train_in_team(folder, views, settings, team):
+    learner, _ = run(folder / "unbroken", views, settings, team=team)
+    weights = {name: tensor.cpu().contiguous() for name, tensor in learner.state_dict().items()}
+    safetensors.torch.save_file(weights, folder / f"weights-{team.rank}.safetensors")
+
+    calls = iter(range(1, 10))
+    with pytest.raises(KeyboardInterrupt):  # only the second process hears the Ctrl-C
+        run(folder / "resumed", views, settings, team=team, interrupted=lambda: next(calls) * team.rank == 5)
+    run(folder / "resumed", views, settings, resume=True, team=team)
+
+    _, timed = run(folder / "timed", views, settings, steps=None, minutes=0.005, team=team)
+    with pytest.raises(DivergedError) as diverged:
+        run(folder / "diverged", views, replace(settings, generator_rate=1e30), team=team)
+    with pytest.raises(InputError, match="processes differ"):
+        run(folder / "unlike", views, replace(settings, seed=team.rank), team=team)
+    report = {"timed": [timed.step, timed.seconds], "diverged": str(diverged.value)}
+    (folder / f"report-{team.rank}.json").write_text(json.dumps(report))
+
+
+if __name__ == "__main__":
+    views, out, device = sys.argv[1:]
+    with joined_team(device) as team:
+        for preset, settings in TINY.items():
+            train_in_team(Path(out) / preset, load_view_set(Path(views)), settings, team)

@@ -1,0 +1,1 @@
+"""The networks and experiments of the paper, as published."""
