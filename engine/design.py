@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
-from engine.errors import CannotFurnishError
+from engine.errors import CannotFurnishError, InputError
 from engine.room import Room
 from engine.scene import Piece, Recipe, RetrievalMethod, Scene
 from engine.volume import Volume
@@ -55,6 +55,15 @@ class Design:
     faults: tuple[Fault, ...]
     notes: tuple[str, ...] = ()  # plain sentences for the user, such as "A box stands in for ..."
     catalogue: Catalogue | None = None  # that the retrieval searched
+    raw: bool = False  # one latent with no choosing, from which nothing is left out for its looks
+
+    def drawn(self) -> tuple[Recipe, Volume]:
+        """Its recipe and volume, or an InputError that says why there are none."""
+        if self.scene.recipe is None or self.volume is None:
+            raise InputError(
+                "This design has no volume: it was made elsewhere, or its layout model is not loaded."
+            )
+        return self.scene.recipe, self.volume
 
 
 class NoDesignError(CannotFurnishError):

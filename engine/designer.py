@@ -4,15 +4,13 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Library
 from engine.catalogue.styles import style_names
 from engine.design import Design, NoDesignError, Request
-from engine.errors import InputError, RoomsmithError
+from engine.errors import RoomsmithError
 from engine.faults import find_faults
-from engine.finishing import finish, with_supports
+from engine.finishing import finish, locked_pieces, refinish
 from engine.layout_models import LayoutModels, room_type_of
 from engine.model_file import LayoutModel
 from engine.projection import IMAGE_SIZE, Camera, view_volume
@@ -20,17 +18,20 @@ from engine.request_check import check_request, check_retrieval
 from engine.room import Room
 from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
 from engine.search import candidates
-from engine.search.drawing import Canvas, turned
-from engine.search.goal import RequestGoal, Vocabulary, vocabulary, with_implied
-from engine.search.mixing import mix
-from engine.search.ranking import GUIDED_ROUNDS, ROUNDS, Cancelled, search
-from engine.search.verdict import explain_failure, judge
+from engine.search.choosing import choose, scene_to_furnish
+from engine.search.drawing import turned, volume_of
+from engine.search.mixing import recipe_between, shares_of
+from engine.search.ranking import GUIDED_ROUNDS, NEAREST_ROUNDS, ROUNDS, Cancelled, Round
+from engine.search.verdict import judge
+from engine.search.vocabulary import Vocabulary, vocabulary
 from engine.tables import RoomType
 from engine.view import View
 from engine.volume import Volume
 from engine.wishes import Wish
 
 __all__ = ["Design", "Designer", "NoDesignError", "Request"]
+
+AT_A_PIN = 1 - 1e-9  # of a blend's weight
 
 
 class Designer:
@@ -44,7 +45,7 @@ class Designer:
         libraries: Sequence[Library | Path | str] = (),
     ) -> None:
         self._models = LayoutModels(device)
-        self._vocabularies: dict[tuple[str, tuple[str, ...], float], Vocabulary] = {}
+        self._vocabularies: dict[RoomType, Vocabulary] = {}
         for path in models:
             self.add_model(path)
         self.set_libraries(libraries)
@@ -100,14 +101,15 @@ class Designer:
         """Raise what `design` would raise before it starts to search."""
         room_type = self.room_type(request.room.type)
         check_request(request, room_type, self._vocabulary(room_type))
-        if request.like:
-            self._model_of(request.like, room_type.name)
+        if like := request.like:
+            self._models.run(lambda: self._model_of(like, room_type.name))
         return room_type
 
     def design(self, request: Request, *, cancelled: Cancelled | None = None) -> Design:
         """The seed's best candidate. It meets the wishes, and has no faults but those of kept pieces."""
         request = replace(request, room=replace(request.room, type=self.check(request).name))
         room, like = request.room, request.like
+        rounds = GUIDED_ROUNDS if (request.view or request.keep) and not like else ROUNDS
 
         def work() -> Design:
             if like:
@@ -116,7 +118,7 @@ class Designer:
             else:
                 model = self._models.for_room(room.type)
                 series = candidates.fresh(request.seed, model.latent_size, request.orientation, room.openings)
-            return self._search(request, model, series, cancelled)
+            return self._choose(request, model, series, rounds, cancelled)
 
         return self._models.run(work)
 
@@ -127,9 +129,8 @@ class Designer:
         def work() -> Design:
             model = self._models.for_room(room.type)
             draw = next(candidates.fresh(seed, model.latent_size, None, room.openings)).draw
-            recipe = Recipe(model.identity, draw.latent, draw.orientation, seed, openings=draw.openings)
-            scene = Scene(room, (), _style_of(seed), recipe)
-            return finish(scene, self._volume(scene), self.catalogue)
+            scene = scene_to_furnish(Request(room, seed), model, draw)
+            return finish(scene, volume_of([(model, draw)], room), self.catalogue, raw=True)
 
         return self._models.run(work)
 
@@ -143,16 +144,11 @@ class Designer:
         skip: Collection[int] = (),
     ) -> Design:
         """The same volume furnished again around `keep` (the locked pieces), without the `skip` instances."""
-        scene, old = design.scene, _recipe_of(design)
+        old, _ = design.drawn()
         weight = old.collision_weight if collision_weight is None else collision_weight
-        recipe = replace(old, collision_weight=weight, method=method or old.method)
-        check_retrieval(weight, recipe.method)
-        assert design.volume is not None
-        start = replace(scene, pieces=_locked(scene) if keep is None else tuple(keep), recipe=recipe)
-        current = recipe.method == old.method and design.catalogue is self.catalogue
-        return finish(
-            start, design.volume, self.catalogue, retrieval=design.retrieval if current else None, skip=skip
-        )
+        check_retrieval(weight, method or old.method)
+        kept = locked_pieces(design.scene) if keep is None else tuple(keep)
+        return refinish(design, self.catalogue, weight, method or old.method, kept, skip)
 
     def edited(self, design: Design, scene: Scene) -> Design:
         """The user's edit of `design.scene`, with its faults found again."""
@@ -172,7 +168,7 @@ class Designer:
 
         The openings stay where they are, unless `room` is the same room with `openings=None`.
         """
-        draw = _recipe_of(design).draws[0]
+        draw = design.drawn()[0].draws[0]
         draw = replace(draw, orientation=turned(draw.orientation, quarter_turns, mirror))
         return self._nearest(design, draw, room or design.scene.room, wishes, cancelled)
 
@@ -180,9 +176,10 @@ class Designer:
         self, design: Design, *, wishes: Sequence[Wish] | None = None, cancelled: Cancelled | None = None
     ) -> Design:
         """The design itself if nothing is wrong with it. `wishes` default to those that it was made with."""
-        if not judge(design, _recipe_of(design).wishes if wishes is None else wishes).failures:
+        recipe, _ = design.drawn()
+        if not judge(design, recipe.wishes if wishes is None else wishes).failures:
             return design
-        return self._nearest(design, _recipe_of(design).draws[0], design.scene.room, wishes, cancelled)
+        return self._nearest(design, recipe.draws[0], design.scene.room, wishes, cancelled)
 
     # Browsing and reopening
 
@@ -198,19 +195,22 @@ class Designer:
 
         `previous` is the point shown last: its models are kept where they still fit, against flicker.
         """
-        start = _between(pins, weights)
-        if isinstance(start, Design):
-            return start
-        if collision_weight is not None and start.recipe:
-            check_retrieval(collision_weight, start.recipe.method)
-            start = replace(start, recipe=replace(start.recipe, collision_weight=collision_weight))
-        return finish(
-            start, self._volume(start), self.catalogue, previous=previous.furnishing if previous else None
-        )
+        nearest, shares = shares_of(pins, weights)
+        if max(shares) > AT_A_PIN:
+            return nearest
+        recipe = recipe_between(pins, shares)
+        if collision_weight is not None:
+            check_retrieval(collision_weight, recipe.method)
+            recipe = replace(recipe, collision_weight=collision_weight)
+        start = replace(nearest.scene, pieces=locked_pieces(nearest.scene), recipe=recipe)
+        volume = self._volume(recipe, start.room)
+        return finish(start, volume, self.catalogue, previous=previous.furnishing if previous else None)
 
     def blend_volume(self, pins: Sequence[Design], weights: Sequence[float]) -> Volume:
-        start = _between(pins, weights)
-        return self._volume(start) if isinstance(start, Scene) else start.volume or self._volume(start.scene)
+        nearest, shares = shares_of(pins, weights)
+        if max(shares) > AT_A_PIN:
+            return nearest.drawn()[1]
+        return self._volume(recipe_between(pins, shares), nearest.scene.room)
 
     def reopen(self, scene: Scene) -> Design:
         """A design whose scene is exactly `scene`. Its notes say what could not be found."""
@@ -223,50 +223,28 @@ class Designer:
         if scene.recipe:
             try:
                 self.check(Request(scene.room, like=scene.recipe))
-                design = finish(replace(scene, pieces=_locked(scene)), self._volume(scene), self.catalogue)
+                volume = self._volume(scene.recipe, scene.room)
+                design = finish(replace(scene, pieces=locked_pieces(scene)), volume, self.catalogue)
             except RoomsmithError as error:
                 notes.append(f"The volume cannot be shown, nor the design varied. {error}")
         return replace(self.edited(design, scene), notes=tuple(notes))
 
     def look(self, design: Design, camera: Camera, size: tuple[int, int] = IMAGE_SIZE) -> View:
         """The depth and label images of the design's volume, as a discriminator would see them."""
-        _recipe_of(design)
-        assert design.volume is not None
-        depth, labels = view_volume(design.volume, camera, size)
-        return View(depth.numpy(), labels.argmax(-1).byte().numpy(), design.volume.classes, camera)
+        _, volume = design.drawn()
+        depth, labels = view_volume(volume, camera, size)
+        return View(depth.numpy(), labels.argmax(-1).byte().numpy(), volume.classes, camera)
 
-    def _search(
-        self, request: Request, model: LayoutModel, series: candidates.Series, cancelled: Cancelled | None
+    def _choose(
+        self,
+        request: Request,
+        model: LayoutModel,
+        series: candidates.Series,
+        rounds: Sequence[Round],
+        cancelled: Cancelled | None,
     ) -> Design:
-        canvas, wishes = Canvas(model, request.room), with_implied(request)
-        style = request.style or _style_of(request.seed)
-
-        def furnished(draw: Draw, volume: Volume) -> Design:
-            # Always at the default λ and method, so that the user's never change which volume wins.
-            recipe = Recipe(
-                model.identity,
-                draw.latent,
-                draw.orientation,
-                request.seed,
-                openings=draw.openings,
-                wishes=wishes,
-            )
-            return finish(Scene(request.room, request.keep, style, recipe), volume, self.catalogue)
-
-        goal = RequestGoal(request, canvas, self._vocabulary(room_type_of(model.card)), furnished)
-        rounds = GUIDED_ROUNDS if (request.view or request.keep) and not request.like else ROUNDS
-        verdicts = search(canvas, series, goal, rounds, cancelled or (lambda: False))
-        best = verdicts[0].design
-        if verdicts[0].failures:
-            raise NoDesignError(explain_failure(verdicts, bool(request.keep)), best)
-        if (request.collision_weight, request.method) == (1, "shape"):
-            return best
-        asked = self.refurnish(best, request.collision_weight, method=request.method, keep=request.keep)
-        if judge(asked, wishes, goal.excused).failures:
-            return replace(
-                best, notes=("The room is furnished by shape at λ = 1: as asked, it was not sound.",)
-            )
-        return asked
+        names = self._vocabulary(room_type_of(model.card))
+        return choose(request, model, series, rounds, self.catalogue, names, cancelled)
 
     def _nearest(
         self,
@@ -276,12 +254,12 @@ class Designer:
         wishes: Sequence[Wish] | None,
         cancelled: Cancelled | None,
     ) -> Design:
-        scene, recipe = design.scene, _recipe_of(design)
+        scene, (recipe, _) = design.scene, design.drawn()
         request = Request(
             room,
             recipe.seed or 0,
             recipe.wishes if wishes is None else tuple(wishes),
-            _locked(scene),
+            locked_pieces(scene),
             like=recipe,
             collision_weight=recipe.collision_weight,
             method=recipe.method,
@@ -290,35 +268,24 @@ class Designer:
 
         def work() -> Design:
             series = candidates.neighbours(draw, room.openings)
-            return self._search(request, self._model_of(recipe, room.type), series, cancelled)
+            return self._choose(request, self._model_of(recipe, room.type), series, NEAREST_ROUNDS, cancelled)
 
         found = self._models.run(work)
-        return replace(found, scene=replace(found.scene, recipe=replace(_recipe_of(found), seed=recipe.seed)))
+        return replace(found, scene=replace(found.scene, recipe=replace(found.drawn()[0], seed=recipe.seed)))
 
-    def _volume(self, scene: Scene) -> Volume:
-        recipe = scene.recipe
-        assert recipe is not None
-        return self._models.run(
-            lambda: Canvas(self._model_of(recipe, scene.room.type), scene.room).mixed_volume(recipe.draws)
+    def _volume(self, recipe: Recipe, room: Room) -> Volume:
+        models = self._models
+        return models.run(
+            lambda: volume_of([(models.for_draw(d, recipe, room.type), d) for d in recipe.draws], room)
         )
 
     def _model_of(self, recipe: Recipe, room_type: str) -> LayoutModel:
-        model = self._models.with_identity(recipe.model, room_type)
-        if model is None:
-            raise InputError(
-                f"The design was made with the layout model '{recipe.model}', which is not loaded."
-            )
-        if any(len(draw.latent) != model.latent_size for draw in recipe.draws):
-            raise InputError(
-                f"The design's latent does not have the {model.latent_size} numbers of its model."
-            )
-        return model
+        return self._models.for_draw(recipe.draws[0], recipe, room_type)
 
     def _vocabulary(self, room_type: RoomType) -> Vocabulary:
-        key = room_type.name, room_type.classes, room_type.stride
-        if key not in self._vocabularies:
-            self._vocabularies[key] = vocabulary(room_type, self.catalogue)
-        return self._vocabularies[key]
+        if room_type not in self._vocabularies:
+            self._vocabularies[room_type] = vocabulary(room_type, self.catalogue)
+        return self._vocabularies[room_type]
 
 
 def _opened(library: Library | Path | str) -> Library:
@@ -327,52 +294,3 @@ def _opened(library: Library | Path | str) -> Library:
     from engine.libraries.registry import open_library  # brings in the mesh readers
 
     return open_library(Path(library))
-
-
-def _style_of(seed: int) -> str:
-    return style_names()[np.random.default_rng([seed, 2]).integers(len(style_names()))]
-
-
-def _locked(scene: Scene) -> tuple[Piece, ...]:
-    return with_supports([piece for piece in scene.pieces if piece.locked], scene)
-
-
-def _recipe_of(design: Design) -> Recipe:
-    if design.scene.recipe is None or design.volume is None:
-        raise InputError(
-            "This design has no volume: it was made elsewhere, or its layout model is not loaded."
-        )
-    return design.scene.recipe
-
-
-def _between(pins: Sequence[Design], weights: Sequence[float]) -> Design | Scene:
-    """The pin that has all the weight, or else the scene to furnish: its locks, and a mixed recipe."""
-    if len(pins) != len(weights) or not (
-        all(0 <= weight < np.inf for weight in weights) and sum(weights) > 0
-    ):
-        raise InputError("A blend needs one weight for each pin, none below zero and not all zero.")
-    shares = np.divide(weights, sum(weights)).tolist()
-    nearest = pins[int(np.argmax(shares))]
-    if max(shares) > 1 - 1e-9:
-        return nearest
-    recipes = [_recipe_of(pin) for pin in pins]
-    if (
-        len(
-            {
-                (r.model, pin.scene.room.outline, pin.scene.room.height)
-                for r, pin in zip(recipes, pins, strict=True)
-            }
-        )
-        > 1
-    ):
-        raise InputError("Only designs of one room, made with one layout model, can be blended.")
-    main, *others = mix(recipes, shares)
-    recipe = replace(
-        _recipe_of(nearest),
-        latent=main.latent,
-        orientation=main.orientation,
-        openings=main.openings,
-        faded_in=tuple(others),
-        seed=None,
-    )
-    return replace(nearest.scene, pieces=_locked(nearest.scene), recipe=recipe)

@@ -51,11 +51,15 @@ def find_faults(scene: Scene) -> tuple[Fault, ...]:
     return tuple(faults)
 
 
+def missing_labels(room_type: str, pieces: Sequence[Piece]) -> list[str]:
+    """What a room of this type cannot do without, and these pieces lack."""
+    essential = room_types()[room_type].essential if room_type in room_types() else ()
+    return [label for label in essential if all(piece.label != label for piece in pieces)]
+
+
 def _room_faults(room: Room, pieces: Sequence[Piece]) -> Iterator[Fault]:
-    present = {piece.label for piece in pieces}
-    for label in room_types()[room.type].essential if room.type in room_types() else ():
-        if label not in present:
-            yield Fault("missing", (), f"The room has no {label.replace('_', ' ')}.")
+    for label in missing_labels(room.type, pieces):
+        yield Fault("missing", (), f"The room has no {label.replace('_', ' ')}.")
     if not room.doors:
         yield Fault("no door", (), "The room has no door.")
     floor = walkable_floor(room, pieces)
@@ -151,3 +155,9 @@ def support_of(piece: Piece, pieces: Sequence[Piece]) -> Piece | None:
         if held and host.polygon.contains(piece.polygon.centroid):
             return host
     return None
+
+
+def riders(pieces: Sequence[Piece], name: str) -> tuple[Piece, ...]:
+    """What stands on or in the named piece, and what stands on those."""
+    direct = [piece for piece in pieces if (host := support_of(piece, pieces)) and host.name == name]
+    return (*direct, *(rider for piece in direct for rider in riders(pieces, piece.name)))

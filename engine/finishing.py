@@ -1,16 +1,22 @@
 """From a retrieval to a finished design."""
 
+from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from engine.catalogue.catalogue import Catalogue
 from engine.design import Design
-from engine.faults import find_faults, is_fixed, support_of
+from engine.faults import find_faults, is_fixed, missing_labels, riders, support_of
+from engine.flaws import find_flaws
 from engine.furnishing.furnish import Furnishing, furnish
 from engine.furnishing.retrieval import Retrieval, retrieve
-from engine.scene import Piece, Scene
+from engine.labels import rule_for
+from engine.relations import check_relations
+from engine.scene import Piece, RetrievalMethod, Scene
 from engine.volume import Volume
 from engine.wishes import Wish
+
+SPOILS = 0.8  # how much less flawed a room must be without a piece, for that piece to be left out
 
 
 def finish(
@@ -21,6 +27,7 @@ def finish(
     retrieval: Retrieval | None = None,
     skip: Collection[int] = (),
     previous: Furnishing | None = None,
+    raw: bool = False,
 ) -> Design:
     """Furnish `volume` around the pieces of `start`, in its room and style and as its recipe says."""
     recipe = start.recipe
@@ -36,6 +43,7 @@ def finish(
             keep=start.pieces,
             skip=frozenset(left_out),
             previous=previous,
+            wanted=frozenset(wish.name for wish in recipe.wishes if wish.least),
         )
         # Furnishing again without them lets what stood on them find another place, or go too.
         surplus = {piece.name for piece in _surplus(furnishing.pieces, start.pieces, recipe.wishes)}
@@ -45,7 +53,51 @@ def finish(
             break
         left_out |= more
     scene = replace(start, room=furnishing.room, pieces=furnishing.pieces)
-    return Design(scene, volume, retrieval, furnishing, find_faults(scene), catalogue=catalogue)
+    if not raw and (spare := spoiler(scene, furnishing, recipe.wishes, start.pieces)):
+        furnishing = furnishing.without(spare)
+        scene = replace(scene, pieces=furnishing.pieces)
+    return Design(scene, volume, retrieval, furnishing, find_faults(scene), catalogue=catalogue, raw=raw)
+
+
+def refinish(
+    design: Design,
+    catalogue: Catalogue,
+    collision_weight: float,
+    method: RetrievalMethod,
+    keep: tuple[Piece, ...],
+    skip: Collection[int] = (),
+) -> Design:
+    """The design's volume furnished again, from its retrieval if that still holds."""
+    old, volume = design.drawn()
+    recipe = replace(old, collision_weight=collision_weight, method=method)
+    retrieval = design.retrieval if method == old.method and design.catalogue is catalogue else None
+    start = replace(design.scene, pieces=keep, recipe=recipe)
+    return finish(start, volume, catalogue, retrieval=retrieval, skip=skip, raw=design.raw)
+
+
+def spoiler(
+    scene: Scene, furnishing: Furnishing, wishes: Sequence[Wish], kept: Sequence[Piece]
+) -> str | None:
+    """The name of the one generated piece that the room is much better without, if there is one."""
+    flaws = find_flaws(scene, wishes, kept)
+    blame: defaultdict[Piece, float] = defaultdict(float)
+    for flaw in flaws:
+        if flaw.pieces and not any(piece in kept for piece in flaw.pieces):
+            blame[flaw.pieces[0]] += flaw.cost
+    instances = Counter(furnishing.instance_of.values())
+    for piece in sorted((p for p in blame if blame[p] >= SPOILS), key=lambda p: -blame[p]):
+        rest = replace(scene, pieces=tuple(other for other in scene.pieces if other is not piece))
+        rule = rule_for(piece.label, piece.kind)
+        if (
+            not (rule.in_run or rule.built_in or riders(scene.pieces, piece.name))
+            and instances[furnishing.instance_of[piece.name]] == 1
+            and all(wish.count(rest.pieces) >= wish.least for wish in wishes if wish.count([piece]))
+            and not missing_labels(rest.room.type, rest.pieces)
+            and all(relation.holds for relation in check_relations(rest))
+            and sum(f.cost for f in flaws) - sum(f.cost for f in find_flaws(rest, wishes, kept)) >= SPOILS
+        ):
+            return piece.name
+    return None
 
 
 def _surplus(pieces: Sequence[Piece], kept: Sequence[Piece], wishes: Sequence[Wish]) -> list[Piece]:
@@ -67,3 +119,7 @@ def with_supports(chosen: Collection[Piece], scene: Scene) -> tuple[Piece, ...]:
             kept.add(support)
             support = None if is_fixed(support, scene.room) else support_of(support, scene.pieces)
     return tuple(piece for piece in scene.pieces if piece in kept)
+
+
+def locked_pieces(scene: Scene) -> tuple[Piece, ...]:
+    return with_supports([piece for piece in scene.pieces if piece.locked], scene)

@@ -49,6 +49,14 @@ class Rule:
     snap: float
     gap: float
     clearance: float
+    aisle: float
+    elbow: float
+    berth: float
+    corner: float
+    spans: float
+    stub: float
+    varies: bool
+    company: Labels
     headroom: float
     hung_at: Range
     in_run: bool
@@ -74,6 +82,7 @@ class RunKinds:
 @dataclass(frozen=True)
 class RoomRule:
     without: frozenset[str]
+    shuns: Mapping[str, float]
     most: Mapping[str, int]
     run: RunKinds | None
 
@@ -91,4 +100,4 @@ def room_rule(room_type: str) -> RoomRule:
     rooms = read_table("labels")["rooms"]
     row = rooms.get(room_type, rooms["default"])
     run = RunKinds(**row["run"]) if "run" in row else None
-    return RoomRule(frozenset(row["without"]), row.get("most", {}), run)
+    return RoomRule(frozenset(row["without"]), row.get("shuns", {}), row.get("most", {}), run)

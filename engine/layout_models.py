@@ -4,6 +4,8 @@ import logging
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from importlib.resources import files
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,9 +14,12 @@ import torch
 from engine.devices import choose_device
 from engine.errors import InputError
 from engine.model_file import LayoutModel, ModelCard, load_model, shipped_model_path
+from engine.scene import Draw, Recipe
 from engine.tables import RoomType, plain_name, room_types
 
 T = TypeVar("T")
+# Models that earlier releases shipped, each named after its identity, for the scenes that they made.
+EARLIER = Path(str(files("resources") / "models" / "earlier"))
 _GPU_TROUBLE = re.compile(r"cuda|cudnn|cublas|nvidia|out of memory", re.IGNORECASE)
 
 
@@ -24,7 +29,7 @@ class LayoutModels:
     def __init__(self, device: str = "auto") -> None:
         self.device_note: str | None = None
         self._added: dict[Path, LayoutModel] = {}
-        self._shipped: dict[str, LayoutModel] = {}
+        self._shipped: dict[Path, LayoutModel] = {}
         self.device = str(choose_device(device))
 
     def run(self, work: Callable[[], T]) -> T:
@@ -70,15 +75,32 @@ class LayoutModels:
     def for_room(self, room_type: str) -> LayoutModel:
         return next(self._of_type(self.room_type(room_type).name))
 
-    def with_identity(self, identity: str, room_type: str) -> LayoutModel | None:
-        return next((model for model in self._of_type(room_type) if model.identity == identity), None)
+    def for_draw(self, draw: Draw, recipe: Recipe, room_type: str) -> LayoutModel:
+        """The model that made one of a recipe's draws."""
+        identity = draw.model or recipe.model
+        known = chain(self._of_type(room_type), self._earlier(identity))
+        model = next((m for m in known if (m.identity, m.card.room_type) == (identity, room_type)), None)
+        if model is None:
+            raise InputError(f"The design was made with the layout model '{identity}', which is not loaded.")
+        if len(draw.latent) != model.latent_size:
+            raise InputError(
+                f"The design's latent does not have the {model.latent_size} numbers of its model."
+            )
+        return model
 
     def _of_type(self, name: str) -> Iterator[LayoutModel]:
         yield from (model for model in reversed(self._added.values()) if model.card.room_type == name)
         if name in room_types():
-            if name not in self._shipped:
-                self._shipped[name] = load_model(shipped_model_path(name), self.device)
-            yield self._shipped[name]
+            yield self._load(shipped_model_path(name))
+
+    def _earlier(self, identity: str) -> Iterator[LayoutModel]:
+        # An identity comes from a scene file, so it is compared with names and never made into a path.
+        yield from (self._load(path) for path in EARLIER.glob("*.safetensors") if path.stem == identity)
+
+    def _load(self, path: Path) -> LayoutModel:
+        if path not in self._shipped:
+            self._shipped[path] = load_model(path, self.device)
+        return self._shipped[path]
 
 
 def room_type_of(card: ModelCard) -> RoomType:

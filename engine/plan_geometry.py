@@ -103,6 +103,11 @@ def free_spans(whole: Span, taken: Iterable[Span]) -> list[Span]:
     return [*spans, (start, end)] if end > start else spans
 
 
+def joined_spans(whole: Span, spans: Iterable[Span]) -> list[Span]:
+    """Spans that touch, or all but touch, as one."""
+    return free_spans(whole, [gap for gap in free_spans(whole, spans) if gap[1] - gap[0] > 2 * TOUCH])
+
+
 def distance_to_wall(wall: Wall, point: Point2) -> float:
     along, out = wall.locate(point)
     return hypot(max(-along, along - wall.length, 0), out)

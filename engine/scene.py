@@ -5,7 +5,7 @@ from functools import cached_property
 from math import cos, radians, sin
 from typing import Literal
 
-from shapely import Polygon
+from shapely import Polygon, polygons
 
 from engine.room import Opening, Point2, Point3, Room
 from engine.wishes import Wish
@@ -49,7 +49,7 @@ class Piece:
         """Its plan in room coordinates."""
         x, y = self.size[0] / 2, self.size[1] / 2
         corners = self.footprint or ((-x, -y), (x, -y), (x, y), (-x, y))
-        return Polygon([self.to_room(*corner) for corner in corners])
+        return polygons([self.to_room(*corner) for corner in corners])  # quicker than Polygon()
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,7 @@ class Draw:
     orientation: int
     openings: tuple[Opening, ...] | None = None
     weight: float = 1.0
+    model: str | None = None  # identity of its layout model, if that is not the recipe's
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import colorsys
 import re
 import tomllib
+import unicodedata
 import zlib
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -20,7 +21,7 @@ def read_table(name: str) -> dict[str, Any]:
 @lru_cache(maxsize=1024)
 def plain_name(text: str) -> str:
     """A label or room type as the tables spell it: "Living room" is `living_room`."""
-    return re.sub(r"[\s-]+", "_", text.strip().lower())
+    return re.sub(r"[\s-]+", "_", unicodedata.normalize("NFKC", text).strip().lower())
 
 
 @dataclass(frozen=True)

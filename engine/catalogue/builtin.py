@@ -77,6 +77,7 @@ def _entry(design: Design, size: Point3) -> Entry:
         made_to_measure=design.made_to_measure,
         footprint=design.footprint(size) if design.footprint else None,
         surface=design.ledge / size[2] if design.ledge else 1.0 if design.top else None,
+        finish=design.finish,
     )
 
 

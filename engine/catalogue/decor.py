@@ -15,7 +15,15 @@ from engine.catalogue.meshing import dress, mesh_sketch
 from engine.catalogue.shell import span_on, upright, wall_frame
 from engine.catalogue.sketch import Sketch, around
 from engine.mesh import Node, Part, placement
-from engine.plan_geometry import distance_to_box, free_spans, span_within, wall_behind, wall_of, zone_of
+from engine.plan_geometry import (
+    distance_to_box,
+    distance_to_wall,
+    joined_spans,
+    span_within,
+    wall_behind,
+    wall_of,
+    zone_of,
+)
 from engine.room import DOOR_CLEARANCE, Point3, Room
 from engine.scene import Piece, Scene
 from engine.tables import read_table
@@ -34,9 +42,18 @@ def wall_index(room: Room, piece: Piece) -> int | None:
 
 
 def feature_wall(scene: Scene) -> int | None:
+    """The wall that the main piece has its back to, however far off: moving the piece repaints nothing."""
     labels = read_table("decor")["main_pieces"]
     main = max((p for p in scene.pieces if p.label in labels), key=lambda p: p.size[0], default=None)
-    return wall_index(scene.room, main) if main else None
+    if main is None:
+        return None
+    walls, (x, y) = scene.room.walls, main.front
+    behind = [
+        (distance_to_wall(wall, main.position[:2]), index)
+        for index, wall in enumerate(walls)
+        if wall.inward[0] * x + wall.inward[1] * y > 0.7
+    ]
+    return min(behind)[1] if behind else None
 
 
 def decor_nodes(scene: Scene, *, walls: bool) -> list[Node]:
@@ -148,11 +165,10 @@ def _splashbacks(scene: Scene) -> Iterator[Node]:
         return
     worktop = min(unit.top for unit in units)
     for index, wall in enumerate(room.walls):
-        whole = (0.0, wall.length)
         behind = [
             span for unit in units if (span := span_within(unit.polygon.exterior.coords, wall, -0.02, 0.05))
         ]
-        runs = free_spans(whole, [gap for gap in free_spans(whole, behind) if gap[1] - gap[0] > 0.02])
+        runs = joined_spans((0.0, wall.length), behind)
         tiles = shapely.union_all(
             [shapely.box(low, worktop, high, worktop + SPLASHBACK) for low, high in runs]
         )

@@ -37,6 +37,7 @@ class Entry:
     # Where things can stand on it, as a share of its height; None if nowhere.
     surface: float | None = None
     credit: Credit | None = None
+    finish: str | None = None  # such as "wood": pieces that have one look best with the same
 
 
 class Library(Protocol):

@@ -163,6 +163,7 @@ class Design:
     top: bool = False  # things can stand on its top
     ledge: float | None = None  # or at this height in metres: a seat, a mattress, a niche
     footprint: Callable[[Point3], tuple[Point2, ...]] | None = None
+    finish: str | None = None  # see `Entry.finish`
 
 
 def sizes(widths: Iterable[float], depths: Iterable[float], heights: Iterable[float]) -> tuple[Point3, ...]:

@@ -6,10 +6,10 @@ from dataclasses import replace
 import shapely
 from shapely import Polygon
 
+from engine.faults import missing_labels
 from engine.furnishing.site import SQUEEZE, Placed, Site, make_piece
 from engine.room import Room
 from engine.scene import Piece
-from engine.tables import room_types
 from engine.walking import BODY_RADIUS, doors_cut_off, is_obstacle, out_of_reach, walkable_floor
 
 ROUNDS = 4
@@ -50,8 +50,8 @@ def clear_the_way(site: Site, floor: Polygon | None = None) -> None:
 
 
 def _is_essential(site: Site, placed: Placed) -> bool:
-    kind, label = room_types().get(site.room.type), placed.piece.label
-    return kind is not None and label in kind.essential and len(site.labelled([label])) == 1
+    rest = [other.piece for other in site.placed if other is not placed]
+    return placed.piece.label in missing_labels(site.room.type, rest)
 
 
 def _suspects(site: Site, floor: Polygon, cut_off: list[Piece]) -> list[Placed]:

@@ -1,14 +1,15 @@
 """Fit a piece with its back to a wall: standing on the floor, or hung."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from engine.furnishing.jobs import Backing, Job, Option
-from engine.furnishing.lanes import Lane, clamp, lane, nearest_slot
+from engine.furnishing.lanes import Lane, clamp, lane, nearest_slot, span_around
 from engine.furnishing.site import CRAMPED, MOST_SHIFT, SQUEEZE, STRETCH, Placed, Site, propose
 from engine.plan_geometry import Span, span_within, yaw_facing
 
 UNDER_CEILING = 0.02
 NEARLY_CENTRED = 0.4  # metres
+AT_THE_END = 0.05  # of a wall
 IN_VIEW = 0.22  # nothing may be this near the wall before a hung piece
 ABOVE = 0.14  # between a hung piece and what stands below it
 
@@ -24,12 +25,12 @@ def against_wall(site: Site, job: Job, option: Option, host: Placed | None = Non
     for bottom, fitted_height in _levels(site, job, option, (middle - width / 2, middle + width / 2), height):
         for fitted_depth in (depth,) if rule.in_run or bottom else (depth, depth * SQUEEZE):
             size, seen = (width, fitted_depth, fitted_height), (width, max(depth, IN_VIEW), fitted_height)
-            for roomy in (False,) if bottom else (True, False):
+            for roomy in (True, False) if rule.elbow or not bottom else (False,):
                 free = lane(site, wall, seen if bottom else size, bottom, rule, roomy=roomy)
                 for slot, cost in _slots(site, job, option, free, middle, width, snaps=not lined_up):
                     along = (slot[0] + slot[1]) / 2
                     position = (*wall.point(along, fitted_depth / 2), bottom)
-                    cost += 0 if roomy or bottom else CRAMPED
+                    cost += CRAMPED * (not roomy and (rule.elbow > 0 or not bottom))
                     fitted = (slot[1] - slot[0], fitted_depth, fitted_height)
                     yaw = yaw_facing(wall.inward)
                     yield propose(job, option, position, fitted, yaw, extra=cost, wall=wall, host=host)
@@ -62,7 +63,8 @@ def _target(site: Site, option: Option, width: float, host: Placed | None) -> tu
             )
             across = option.entry.mount == "floor" or rule.watched_from
             near = out < other.piece.size[1] / 2 + 0.3 or (across and other.wall is not wall and out < 5)
-            if near and squarely and abs(along - middle) <= NEARLY_CENTRED:
+            over = other.wall is wall and rule.spans and abs(along - middle) < other.piece.size[0] / 2
+            if near and squarely and (over or abs(along - middle) <= NEARLY_CENTRED):
                 return along, True
     return middle, False
 
@@ -117,8 +119,10 @@ def _slots(
         if entry.made_to_measure:
             cost += site.shift_cost(width - slot[1] + slot[0]) / 2
         if snaps:
-            around = next(span for span in spans if span[0] <= slot[0] + 1e-9 and slot[1] - 1e-9 <= span[1])
-            slot = snapped(slot, around, free, rule.snap, stretch=entry.made_to_measure)
+            around = span_around(slot, spans)
+            ends = around[0] < AT_THE_END, around[1] > backing.wall.length - AT_THE_END
+            reaches = [max(rule.snap, rule.corner * end) for end in ends]
+            slot = snapped(slot, around, free, reaches, stretch=entry.made_to_measure)
         yield slot, cost + site.shift_cost(shift)
 
 
@@ -128,11 +132,11 @@ def _cut_to_fit(spans: list[Span], middle: float, width: float, least: float) ->
     return nearest_slot(near, middle, width, least) or nearest_slot(spans, middle, least, least)
 
 
-def snapped(slot: Span, around: Span, free: Lane, snap: float, *, stretch: bool) -> Span:
+def snapped(slot: Span, around: Span, free: Lane, reaches: Sequence[float], *, stretch: bool) -> Span:
     """Close a small gap to a wall or neighbour, by stretching to both or by sliding to the nearer."""
     gaps = [
-        edge - end if edge in free.firm and abs(edge - end) <= snap else None
-        for end, edge in zip(slot, around, strict=True)
+        edge - end if edge in free.firm and abs(edge - end) <= reach else None
+        for end, edge, reach in zip(slot, around, reaches, strict=True)
     ]
     if stretch:
         return slot[0] + (gaps[0] or 0), slot[1] + (gaps[1] or 0)

@@ -7,11 +7,12 @@ from math import dist
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
+from engine.faults import missing_labels
 from engine.furnishing import openings
 from engine.furnishing.access import clear_the_way
 from engine.furnishing.jobs import Job
 from engine.furnishing.placing import part_of, place
-from engine.furnishing.ranking import room_scores
+from engine.furnishing.ranking import mounted, room_scores
 from engine.furnishing.retrieval import Retrieval
 from engine.furnishing.runs import close_gaps, place_corners
 from engine.furnishing.site import Placed, Site, chords, straight_walls
@@ -46,9 +47,19 @@ class Furnishing:
     pieces: tuple[Piece, ...]  # the kept ones first, as they were given
     instance_of: Mapping[str, int]
     alternatives: Mapping[str, tuple[Alternative, ...]]  # the piece's own model, then the runners-up
-    dropped: tuple[int, ...]  # instances for which no sound place was found
+    dropped: tuple[int, ...]  # instances for which no good place was found
     merged: tuple[int, ...]  # fragments of another instance's piece
     taste: int
+
+    def without(self, name: str) -> "Furnishing":
+        """With the instance of that piece dropped."""
+        return replace(
+            self,
+            pieces=tuple(piece for piece in self.pieces if piece.name != name),
+            instance_of={key: index for key, index in self.instance_of.items() if key != name},
+            alternatives={key: found for key, found in self.alternatives.items() if key != name},
+            dropped=tuple(sorted((*self.dropped, self.instance_of[name]))),
+        )
 
 
 def furnish(
@@ -60,30 +71,41 @@ def furnish(
     keep: Sequence[Piece] = (),
     skip: Collection[int] = (),
     previous: Furnishing | None = None,
+    wanted: frozenset[str] = frozenset(),
 ) -> Furnishing:
-    """`keep` never moves, `skip` instances stay unfurnished, and choices lean to those of `previous`."""
+    """`keep` never moves and `skip` instances stay unfurnished.
+
+    Choices lean to those of `previous`, and to the `wanted` kinds, named as wishes name them.
+    """
     taste, before = (previous.taste, previous.pieces) if previous else (retrieval.taste, ())
     walls, frame = straight_walls(room), retrieval.frame
     stood_for, replaced = _claims(retrieval, keep, skip)
     jobs, lines = [], (*walls, *chords(walls))
     for index, match in enumerate(retrieval.matches):
         if index not in skip and index not in replaced:
-            scores = room_scores(match, collision_weight, room.type, taste, before)
+            scores = room_scores(match, collision_weight, room.type, taste, before, wanted)
             jobs.append(
                 Job(index, match, scores, frame, lines if match.instance.mounts[0] == "floor" else walls)
             )
-    jobs.sort(key=lambda job: (not _is_early(job), job.rule.order, -job.instance.count))
+    jobs.sort(key=lambda job: (not _is_early(job), job.rule.order, _hangs(job), -job.instance.count))
     kept = [Placed(piece, catalogue.entry(piece.model), wall=wall_behind(piece, walls)) for piece in keep]
 
-    def start(shell: Room) -> Site:
-        return Site(shell, walls, catalogue, frame.stride, room.openings is None, list(kept), list(jobs))
-
-    site, merged = start(room), set[int]()
     old_door = next(iter(previous.room.doors), None) if previous else None
-    if door := _lay_out(site, merged, old_door):
-        site, merged = start(replace(room, openings=(*(room.openings or ()), door))), set()
-        _lay_out(site, merged, None)
-    _fit_out(site, merged)
+
+    def laid_out(order: Sequence[Job], shell: Room = room) -> Site:
+        site = Site(shell, walls, catalogue, frame.stride, room.openings is None, list(kept), list(order))
+        if door := _lay_out(site, old_door):
+            return laid_out(order, replace(room, openings=(*(room.openings or ()), door)))
+        return site
+
+    site = laid_out(jobs)
+    # Where the room cannot do without a piece whose place others took, it gets the first choice.
+    lacking = missing_labels(room.type, site.pieces)
+    if (
+        urgent := sorted(jobs, key=lambda job: not (_is_early(job) and job.instance.label in lacking))
+    ) != jobs:
+        site = min(site, laid_out(urgent), key=lambda tried: len(missing_labels(room.type, tried.pieces)))
+    _fit_out(site)
     if site.adds_windows and not site.room.windows and (window := openings.window_on_a_free_wall(site)):
         site.open(window)
 
@@ -94,33 +116,35 @@ def furnish(
         instance_of[name] = placed.job.id
         alternatives[name] = _alternatives(placed, collision_weight)
     unfurnished = {job.id for job in jobs} - set(instance_of.values())
-    dropped, fragments = tuple(sorted(unfurnished - merged)), tuple(sorted(unfurnished & merged))
+    dropped, fragments = tuple(sorted(unfurnished - site.merged)), tuple(sorted(unfurnished & site.merged))
     finished = replace(site.room, openings=site.room.openings or ())
     return Furnishing(finished, tuple(pieces), instance_of, alternatives, dropped, fragments, taste)
 
 
+def _hangs(job: Job) -> bool:
+    return job.instance.mounts[0] == "wall"
+
+
 def _is_early(job: Job) -> bool:
-    return job.instance.mounts[0] == "floor" or (
-        job.rule.order < FITTINGS and job.instance.mounts[0] == "wall"
-    )
+    return job.instance.mounts[0] == "floor" or (job.rule.order < FITTINGS and _hangs(job))
 
 
-def _place_next(site: Site, merged: set[int]) -> None:
+def _place_next(site: Site) -> None:
     job = site.waiting.pop(0)
     fragment = part_of(site, job)
     if fragment is None or fragment.rule.in_run:
         place(site, job)
     if fragment:
-        merged.add(job.id)
+        site.merged.add(job.id)
 
 
-def _lay_out(site: Site, merged: set[int], old_door: Opening | None) -> Opening | None:
+def _lay_out(site: Site, old_door: Opening | None) -> Opening | None:
     """Place what stands on the floor, and find the openings. Returns a door only if no wall was free."""
     given, kinds = site.room, room_rule(site.room.type).run
     if kinds:
         place_corners(site, kinds)
     while site.waiting and _is_early(site.waiting[0]):
-        _place_next(site, merged)
+        _place_next(site)
     if kinds:
         close_gaps(site, kinds)
     _drop_the_unrelated(site)
@@ -136,10 +160,10 @@ def _lay_out(site: Site, merged: set[int], old_door: Opening | None) -> Opening 
     return None
 
 
-def _fit_out(site: Site, merged: set[int]) -> None:
+def _fit_out(site: Site) -> None:
     settled = len(site.placed)
     while site.waiting:
-        _place_next(site, merged)
+        _place_next(site)
     if any(is_obstacle(placed.piece) and not placed.host for placed in site.placed[settled:]):
         clear_the_way(site)
     _drop_the_unrelated(site)
@@ -196,11 +220,9 @@ def _alternatives(placed: Placed, collision_weight: float) -> tuple[Alternative,
     match, stock = job.match, job.match.stock
     chamfer, collision = match.chamfer[:, placed.turn], match.collision[:, placed.turn]
     if placed.rule.in_run:  # only its like fits into a run
-        suits = stock.where(("kind", entry.kind), lambda other, _: other.kind == entry.kind)
+        suits = stock.of_kind(entry.kind)
     else:
-        suits = stock.where(entry.mount, lambda other, _: other.mount == entry.mount) & (
-            job.scores[:, 0] < float("inf")
-        )
+        suits = mounted(job, entry.mount) & (job.scores[:, 0] < float("inf"))
     order = (chamfer + collision_weight * collision).argsort(kind="stable")
     own = stock.row_of[entry.id]
     rows = [own, *(row for row in order[suits[order]][: RUNNERS_UP + 1].tolist() if row != own)][

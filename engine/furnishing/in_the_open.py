@@ -11,6 +11,7 @@ from engine.relations import SIDE_TABLE
 from engine.room import Point2, Point3, Wall
 
 NEARLY_CENTRED = 0.35  # metres
+TO_A_TABLE, TO_THE_MIDDLE = 1.0, 0.55  # metres that a lamp moves to hang over a dining table, or other middle
 IN_SIGHT = 3.0  # metres within which a seat turns to what it looks at
 LOOKING_AWAY = 1.0  # cost of turning its back on that
 HEAD_HEIGHT = 1.95
@@ -54,34 +55,46 @@ def on_open_floor(site: Site, job: Job, option: Option) -> Iterator[Placed]:
     entry, rule, yaw = option.entry, option.rule, job.yaw_of(option.turn)
     width, depth, height = entry.size
     if entry.made_to_measure:
-        width = clamp(job.extent_across(yaw), depth, rule.length[1])
+        width = clamp(job.extent_across(yaw), max(depth, 1.5 * rule.narrowest), rule.length[1])
     centre = _lined_up(site, job, option)
-    # A chair at no table is better left out than wedged in.
-    for scale, roomy in ((1.0, True), (SQUEEZE, True), (SQUEEZE, False))[: 2 if rule.sits_at else 3]:
+    tight = CRAMPED if rule.berth else 0.0
+    ways = [(1.0, True, rule.berth, 0.0)] if rule.berth else []
+    ways += [(1.0, True, 0.0, tight), (SQUEEZE, True, 0.0, tight)]
+    if not rule.sits_at:  # a chair at no table is better left out than wedged in
+        ways.append((SQUEEZE, False, 0.0, tight + CRAMPED))
+    for scale, roomy, berth, cost in ways:
         size = (width * scale, depth * scale, height)
         for aside in (0.0, 0.15, -0.15, 0.35, -0.35):
             spots = []
             for quarter in (0, 1):
                 turned = (size[quarter], size[1 - quarter], height)
-                if spot := _slide(site, option, centre, turned, yaw + 90 * quarter, aside, roomy):
+                if spot := _slide(site, option, centre, turned, yaw + 90 * quarter, aside, roomy, berth):
                     spots.append(spot)
                     if dist(spot, centre) < 0.01:
                         break
             if spots:
                 spot = min(spots, key=lambda spot: dist(spot, centre))
-                cost = site.shift_cost(dist(spot, centre)) + (0 if roomy else CRAMPED)
-                yield propose(job, option, (*spot, 0.0), size, yaw, extra=cost)
+                extra = cost + site.shift_cost(dist(spot, centre)) / (2 if berth else 1)
+                yield propose(job, option, (*spot, 0.0), size, yaw, extra=extra)
                 if dist(spot, centre) < abs(aside) + 0.3:
                     break
 
 
 def _slide(
-    site: Site, option: Option, centre: Point2, size: Point3, yaw: float, aside: float, roomy: bool
+    site: Site,
+    option: Option,
+    centre: Point2,
+    size: Point3,
+    yaw: float,
+    aside: float,
+    roomy: bool,
+    berth: float,
 ) -> Point2 | None:
+    size = (size[0] + 2 * berth, size[1] + 2 * berth, size[2])
     c, s, back = cos(radians(yaw)), sin(radians(yaw)), size[1] / 2 + aside
     start = (centre[0] - s * back, centre[1] + c * back)
     line, reach = Wall(start, (start[0] - c, start[1] - s)), size[0] / 2 + MOST_SHIFT * 0.6
-    free = lane(site, line, size, 0.0, option.rule, roomy=roomy, whole=(-reach, reach))
+    free = lane(site, line, size, 0.0, option.rule, roomy=roomy, aisles=berth > 0, whole=(-reach, reach))
     slot = nearest_slot(free.spans, 0.0, size[0], size[0])
     return line.point((slot[0] + slot[1]) / 2, size[1] / 2) if slot else None
 
@@ -98,12 +111,11 @@ def _lined_up(site: Site, job: Job, option: Option) -> Point2:
 def under_ceiling(site: Site, job: Job, option: Option) -> Iterator[Placed]:
     """Centred over a table, or in the room, if it nearly is; never in the way of a head."""
     here, yaw = job.instance.centre[:2], job.yaw_of(option.turn)
-    centres = [
-        p.piece.position[:2] for p in site.placed if p.piece.label in option.rule.centres_on or p.rule.seats
-    ]
-    near = [
-        at for at in (*centres, site.room.polygon.centroid.coords[0]) if dist(at, here) < 1.3 * NEARLY_CENTRED
-    ]
+    tables = [p for p in site.placed if p.piece.label in option.rule.centres_on or p.rule.seats]
+    centres = [(p.piece.position[:2], TO_A_TABLE if p.rule.berth else TO_THE_MIDDLE) for p in tables]
+    centres.sort(key=lambda centre: dist(centre[0], here))
+    centres.append((site.room.polygon.centroid.coords[0], TO_THE_MIDDLE))
+    near = [at for at, reach in centres if dist(at, here) < reach]
     steps = [
         (0.0, 0.0),
         *((x * d, y * d) for d in (0.25, 0.5) for x, y in ((1, 0), (0, 1), (-1, 0), (0, -1))),

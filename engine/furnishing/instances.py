@@ -1,8 +1,9 @@
 """The instances of a semantic volume: flood fill, then splitting."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from math import dist, hypot
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +13,7 @@ from engine.catalogue.entry import Mount
 from engine.furnishing import splitting
 from engine.furnishing.splitting import Mask
 from engine.labels import rule_for
-from engine.room import Point2, Point3
+from engine.room import Point2, Point3, Wall
 from engine.volume import INSIDE, Volume
 
 Cell = tuple[int, int, int]
@@ -22,6 +23,7 @@ NEIGHBOURS = np.ones((3, 3, 3), bool)
 STANDS_BELOW = 0.65  # metres: a blob that starts lower has lost its legs, and stands on the floor
 OVERHEAD = 1.7
 STEP = 0.5
+WAIST = 0.8  # what bars a side up to here bars all of it
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,6 +45,17 @@ class Instance:
     @cached_property
     def count(self) -> int:
         return int(np.count_nonzero(self.mask))
+
+    @property
+    def length(self) -> float:
+        """The longer side of its box, in metres."""
+        return max(dist(*self.corners[:2]), dist(*self.corners[1:3]))
+
+    def gap_to(self, point: Sequence[float]) -> float:
+        """Metres in plan from its box."""
+        side = Wall(*self.corners[:2])
+        along, out = side.locate((point[0], point[1]))
+        return hypot(max(-along, along - side.length, 0), max(-out, out - dist(*self.corners[1:3]), 0))
 
     @property
     def voxels(self) -> NDArray[np.intp]:
@@ -149,6 +162,7 @@ class _Grid:
     def _hemmed(self, low: Cell, high: Cell) -> tuple[float, ...]:
         """How blocked each side is: wholly by what touches it, and mostly by what is within a step."""
         (x0, y0, z0), (x1, y1, z1), step = low, high, max(1, int(STEP / self.frame.stride))
+        z1 = min(z1, z0 + max(1, round(WAIST / self.frame.stride)))
         across_x, across_y = self.solid[x0 + 1 : x1 + 1, :, z0:z1], self.solid[:, y0 + 1 : y1 + 1, z0:z1]
         across_x = across_x.swapaxes(0, 1)
         outwards = across_x[y0::-1], across_y[x1 + 1 :], across_x[y1 + 1 :], across_y[x0::-1]

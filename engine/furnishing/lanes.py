@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.faults import MOST_HIDDEN, WINDOW_DEPTH
-from engine.furnishing.site import Site
+from engine.furnishing.site import Placed, Site
 from engine.labels import Rule
 from engine.plan_geometry import Corners, Span, corners_of, free_spans, span_within, zone_of
 from engine.room import DOOR_CLEARANCE, Opening, Wall
@@ -46,11 +46,13 @@ def lane(
     rule: Rule,
     *,
     roomy: bool = False,
+    aisles: bool = False,
     whole: Span | None = None,
 ) -> Lane:
     """The free stretches for a box whose back is on `line`.
 
-    `roomy` also keeps floor free before this piece and the others. `whole` is for a line that is no wall.
+    `roomy` also keeps elbow room, and floor free before this piece and the others; with `aisles`, all the
+    floor that those are used in comfort with. `whole` is for a line that is no wall.
     """
     _, depth, height = size
     top, gap = bottom + height, rule.gap
@@ -63,22 +65,28 @@ def lane(
             if span := span_within(other.corners, line, EDGE, depth - EDGE):
                 apart = 0 if other.rule.in_run and bottom < 0.1 else gap
                 firm.append((span[0] - apart, span[1] + apart))
+                if roomy and (elbow := _elbow_room(rule, bottom, top, other)):
+                    loose.append((span[0] - apart - elbow, span[1] + apart + elbow))
             elif roomy and rule.clearance and piece.label not in rule.needs:
                 loose += filter(None, [span_within(other.corners, line, depth, depth + rule.clearance)])
-        if (
-            roomy
-            and other.rule.clearance
-            and piece.bottom < 0.1
-            and other.wall is not line
-            and not other.host
-        ):
-            loose += filter(None, [span_within(other.front_zone, line, EDGE, depth - EDGE)])
+        if roomy and max(bottom, piece.bottom) < 0.1 and other.wall is not line and not other.host:
+            before = other.aisle if aisles and other.rule.aisle else other.rule.clearance and other.front_zone
+            if before and (span := span_within(before, line, EDGE, depth - EDGE)):
+                loose.append(span)
     if whole is None:
         whole = (gap, line.length - gap)
         firm.append((whole[1], whole[0]))
+        if roomy and bottom:  # a picture keeps out of corners
+            loose += [(0.0, gap + rule.elbow), (line.length - gap - rule.elbow, line.length)]
         edges = frozenset(end for span in firm for end in span)
         return Lane(free_spans(whole, firm[:-1] + loose), edges)
     return Lane(free_spans(whole, firm + loose), frozenset())
+
+
+def _elbow_room(rule: Rule, bottom: float, top: float, other: Placed) -> float:
+    if bottom:  # a hung piece does not mind a lamp or a headboard that ends below its own top
+        return rule.elbow if other.piece.top >= top or (other.wall and other.piece.bottom) else 0.0
+    return 0.0 if other.piece.bottom else max(rule.elbow, other.rule.elbow * bool(rule.used))
 
 
 def _openings_across(
@@ -123,3 +131,7 @@ def nearest_slot(spans: list[Span], middle: float, width: float, least: float) -
             if (cost := abs(centre - middle) + width - 2 * half) < best_cost:
                 best, best_cost = (centre - half, centre + half), cost
     return best
+
+
+def span_around(slot: Span, spans: list[Span]) -> Span:
+    return next(span for span in spans if span[0] <= slot[0] + 1e-9 and slot[1] - 1e-9 <= span[1])

@@ -7,7 +7,7 @@ from math import dist
 from engine.furnishing.contact import room_to_enter
 from engine.furnishing.jobs import Job, Option
 from engine.furnishing.lanes import clamp
-from engine.furnishing.ranking import kinship, ranked
+from engine.furnishing.ranking import kinship, ranked, wide_enough
 from engine.furnishing.site import SQUEEZE, Placed, Site, propose
 from engine.plan_geometry import distance_to_box, to_local
 
@@ -29,9 +29,8 @@ def on_a_support(site: Site, job: Job) -> Placed | None:
         facings = [job.turn_of(host.piece.yaw)]
         if job.rule.has_front and not (host.wall or host.rule.has_front):
             facings = list(range(0, turns, turns // 4))
-        options = ranked(
-            job, kinship(site, job, "surface", host), [(turn, 0.0, None, None) for turn in facings]
-        )
+        costs = kinship(site, job, "surface", host) + wide_enough(job, job.rule.spans * host.piece.size[0])
+        options = ranked(job, costs, [(turn, 0.0, None, None) for turn in facings])
         if stood := site.cheapest(options, partial(_stood, site, job, host=host, level=level)):
             return stood
     return None

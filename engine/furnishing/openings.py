@@ -63,9 +63,8 @@ def find_door(site: Site, floor: Polygon, before: Opening | None) -> Opening | N
                             high - low, 2.5
                         )
                         if main:  # people enter away from the bed or the sofa
-                            cost += (main.wall is wall) - 0.1 * dist(
-                                wall.point(start), main.piece.position[:2]
-                            )
+                            head = main.piece.to_room(0, main.piece.size[1] / 2)
+                            cost += (main.wall is wall) - 0.25 * dist(wall.point(start + width / 2), head)
                         choices.append((round(cost, 6), len(choices), _door(site, wall, start, width)))
     return next((door for *_, door in sorted(choices) if floor.intersects(doorstep(door))), None)
 

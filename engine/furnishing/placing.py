@@ -13,7 +13,7 @@ from engine.furnishing.curtains import curtain_at, hang_curtain, window_of
 from engine.furnishing.in_the_open import on_open_floor, turn_costs, under_ceiling
 from engine.furnishing.jobs import WALL_REACH, Job, Option
 from engine.furnishing.on_supports import on_a_support
-from engine.furnishing.ranking import FEW_SIZES, SIZES_TRIED, Stance, kinship, ranked
+from engine.furnishing.ranking import FEW_SIZES, SIZES_TRIED, Stance, kinship, purpose, ranked, wide_enough
 from engine.furnishing.runs import is_run, lay_run
 from engine.furnishing.seating import seat_at, table_for
 from engine.furnishing.site import MOST_SHIFT, Placed, Site
@@ -74,8 +74,16 @@ def _mounted(site: Site, job: Job, mount: Mount) -> Placed | None:
         return against_wall(site, job, option) if option.backing else on_open_floor(site, job, option)
 
     sizes = FEW_SIZES if rule.wall == "never" else SIZES_TRIED
-    costs = kinship(site, job, mount) + job.match.stock.alone
+    costs = kinship(site, job, mount) + purpose(site, job)
+    if mount == "wall" and rule.spans and (below := _below(site, job)):
+        costs += wide_enough(job, rule.spans * below.piece.size[0])
     return site.cheapest(ranked(job, costs, _stances(site, job, mount), sizes), fit)
+
+
+def _below(site: Site, job: Job) -> Placed | None:
+    """The piece at a wall that a blob hangs over."""
+    hosts = (host for host in site.labelled(job.rule.centres_on) if host.wall and not host.piece.bottom)
+    return next((host for host in hosts if distance_to_box(host.piece, job.instance.centre) == 0), None)
 
 
 def _stances(site: Site, job: Job, mount: Mount) -> list[Stance]:

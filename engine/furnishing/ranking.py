@@ -10,9 +10,10 @@ from engine.catalogue.entry import Entry, Mount
 from engine.furnishing.jobs import Backing, Job, Option
 from engine.furnishing.retrieval import Match
 from engine.furnishing.site import Placed, Site
-from engine.labels import Rule, room_rule
+from engine.labels import Rule, room_rule, rule_for
 from engine.plan_geometry import distance_to_box
 from engine.scene import Piece
+from engine.wishes import kind_name
 
 Costs = NDArray[np.float32]
 Stance = tuple[int, float, Backing | None, NDArray[np.bool_] | None]  # turn, cost, wall, entries it suits
@@ -24,14 +25,25 @@ NOT_AN_L = 0.3  # against a corner sofa for a blob that is a plain rectangle
 HABIT = 0.25  # for the model that stood here a moment ago
 TWIN = 0.35  # for a model that is already in the room
 SET = 3.0  # for the model at the other side of the same bed, or at the same table
-CLASH = 1.0  # against a second design of wardrobe, sofa or curtain
+CLASH = 1.0  # against a second design of wardrobe, sofa or curtain, and a second copy of a picture
+OTHER_FINISH = 0.45  # against a painted chest among wooden ones
+STUB = 0.6  # against a model that is short for its kind
+WISHED = 0.3  # for a kind that was asked for
+PER_VOXEL_TOO_NARROW = 0.4  # for what it carries, or for what it is over
+LEAST_STAND = 1.0  # metres wide, under a television
+COMPANY = 0.6  # metres between two blobs that belong together
 
 SIZES_TRIED = 8
 FEW_SIZES = 3  # where one size fits about as well as another
 
 
 def room_scores(
-    match: Match, collision_weight: float, room_type: str, taste: int, before: Sequence[Piece]
+    match: Match,
+    collision_weight: float,
+    room_type: str,
+    taste: int,
+    before: Sequence[Piece],
+    wanted: frozenset[str],
 ) -> Costs:
     """Equation 3 with near ties broken by `taste`, and leaning to the pieces `before` that stood here."""
     stock, without = match.stock, room_rule(room_type).without
@@ -44,12 +56,17 @@ def room_scores(
     unwanted = stock.where(without, lambda entry, _: entry.kind in without)
     if not unwanted.all():
         bias[unwanted] = np.inf
+    bias += STUB * stock.where("stub", lambda e, rule: max(e.size[:2]) < rule.stub and not e.made_to_measure)
+    wished = stock.where(("wished", wanted), lambda entry, _: kind_name(entry.label, entry.kind) in wanted)
+    bias -= WISHED * wished
+    for kind, cost in room_rule(room_type).shuns.items():
+        bias += cost * (stock.of_kind(kind) & ~wished)
     for piece in before:
         if piece.model in stock.row_of and distance_to_box(piece, match.instance.centre) < 0.2:
             bias[stock.row_of[piece.model]] -= HABIT
     box = np.subtract(match.instance.high[:2], match.instance.low[:2], dtype=np.float32)
     misfit = np.maximum(np.abs(stock.plans - box) - 1, 0).sum(2)
-    misfit[stock.where("cut", lambda entry, _: entry.made_to_measure)] = 0
+    misfit[stock.made_to_measure] = 0
     return match.scores(collision_weight) + bias[:, None] + np.float32(MISFIT) * misfit
 
 
@@ -62,12 +79,18 @@ def kinship(site: Site, job: Job, mount: Mount, host: Placed | None = None) -> C
     stock = job.match.stock
     costs = np.where(mounted(job, mount), np.float32(0), np.float32(np.inf))
     designs: dict[str, str] = {}
+    if finish := next((p.entry.finish for p in site.placed if p.entry and p.entry.finish), None):
+        costs[stock.where(("not", finish), lambda entry, _: entry.finish not in (None, finish))] += (
+            OTHER_FINISH
+        )
     twins: dict[int, float] = {}
     for other in site.placed:
         if other.entry is None:
             continue
         if other.rule.matches:
             designs.setdefault(other.rule.matches, other.entry.design)
+        if job.rule.varies and (row := stock.row_of.get(other.entry.id)) is not None:
+            costs[stock.designs == stock.designs[row]] += CLASH
         if job.rule.twins and (row := stock.row_of.get(other.entry.id)) is not None:
             if host and other.host and host.piece.label == other.host.piece.label:
                 twins[row] = SET if host is other.host or host.rule.twins else TWIN
@@ -80,6 +103,32 @@ def kinship(site: Site, job: Job, mount: Mount, host: Placed | None = None) -> C
         costs[alike] -= bonus / 2  # where the twin does not fit, a smaller one of its design may
         costs[row] -= bonus / 2
     return costs
+
+
+def purpose(site: Site, job: Job) -> Costs:
+    """[entries]: the cost of a dining table with no chairs near, or a stub of a chest under a television."""
+    stock, instance = job.match.stock, job.instance
+    near = [other.instance for other in site.waiting if instance.gap_to(other.instance.centre) < COMPANY]
+    labels = {blob.label for blob in near}
+    labels |= {
+        p.piece.label for p in site.placed if not p.job and instance.gap_to(p.piece.position) < COMPANY
+    }
+    costs = stock.alone * ~stock.where(
+        ("with", frozenset(labels)), lambda _, rule: not labels.isdisjoint(rule.company)
+    )
+    for blob in near:
+        rule = rule_for(blob.label)
+        carried = instance.label in rule.stands_on and instance.gap_to(blob.centre) < site.stride / 2
+        if carried and rule.watched_from:
+            costs = costs + wide_enough(job, max(blob.length, LEAST_STAND))
+    return costs
+
+
+def wide_enough(job: Job, metres: float) -> Costs:
+    """[entries]: the cost of being narrower than that."""
+    stock = job.match.stock
+    lack = np.maximum(metres / stock.stride - stock.plans[:, 0, 0], 0)
+    return np.float32(PER_VOXEL_TOO_NARROW) * lack * ~stock.made_to_measure
 
 
 def _clashes(word: str, design: str, entry: Entry, rule: Rule) -> bool:

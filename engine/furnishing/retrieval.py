@@ -11,8 +11,9 @@ from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
 from engine.errors import InputError
 from engine.furnishing.instances import Instance, find_instances
-from engine.furnishing.stock import Method, Stock, stand_in, stock_of
+from engine.furnishing.stock import Stock, stand_in, stock_of
 from engine.labels import rule_for
+from engine.scene import RetrievalMethod
 from engine.volume import EMPTY, Frame, Volume
 
 LEAST_BUILT_IN = 4  # voxels
@@ -51,7 +52,7 @@ class Retrieval:
         return tuple(match.instance for match in self.matches)
 
 
-def retrieve(volume: Volume, catalogue: Catalogue, *, method: Method = "shape") -> Retrieval:
+def retrieve(volume: Volume, catalogue: Catalogue, *, method: RetrievalMethod = "shape") -> Retrieval:
     """`method="box"` is the paper's baseline: blobs and models alike are taken as their filled boxes."""
     if method not in ("shape", "box"):
         raise InputError(f"There is no retrieval method {method!r}; choose shape or box.")

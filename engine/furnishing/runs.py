@@ -8,11 +8,11 @@ import numpy as np
 
 from engine.furnishing.along_walls import UNDER_CEILING, snapped
 from engine.furnishing.jobs import Job, Option
-from engine.furnishing.lanes import lane
+from engine.furnishing.lanes import Lane, lane, nearest_slot, span_around
 from engine.furnishing.ranking import SET, kinship
-from engine.furnishing.site import SQUEEZE, STRETCH, Placed, Site, propose
+from engine.furnishing.site import MOST_SHIFT, SQUEEZE, STRETCH, Placed, Site, propose
 from engine.labels import RunKinds
-from engine.plan_geometry import Span, span_within, yaw_facing
+from engine.plan_geometry import Span, joined_spans, span_within, yaw_facing
 from engine.room import Wall
 
 DEPTH = 0.6
@@ -21,6 +21,7 @@ NARROWEST_UNIT = 0.25  # anything narrower is a filler
 NARROWEST_HUNG = 0.15
 WIDEST_FILLER = 0.45
 LONGEST_STRETCH = 0.95  # of a unit, to close a gap between two pieces
+IN_LINE = 0.62  # the most that a wall unit grows or shrinks to line up
 HAIRLINE = 0.004
 
 
@@ -38,10 +39,7 @@ def is_run(job: Job) -> bool:
 def _model(site: Site, job: Job, kind: str | None, turn: int) -> Option | None:
     """The best model of a kind (or else any unit), in the kitchen's design."""
     stock, mount = job.match.stock, job.instance.mounts[0]
-    if kind:
-        suits = stock.where(("kind", kind), lambda entry, _: entry.kind == kind)
-    else:
-        suits = stock.where("fills", lambda _, rule: rule.fills)
+    suits = stock.of_kind(kind) if kind else stock.where("fills", lambda _, rule: rule.fills)
     scores = job.scores[:, turn]
     costs = np.where(suits, kinship(site, job, mount) + np.where(np.isfinite(scores), scores, 0), np.inf)
     for other in site.placed:  # one height and depth all round the kitchen
@@ -92,22 +90,50 @@ def lay_run(site: Site, job: Job, kinds: RunKinds) -> None:
         if option.entry.mount == "floor"
         else min(rule.hung_at[0], site.room.height - size[2] - UNDER_CEILING)
     )
-    free = lane(site, backing.wall, size, bottom, rule, roomy=not bottom)
+    free, count = lane(site, backing.wall, size, bottom, rule, roomy=not bottom), len(site.placed)
+
+    def lay(slot: Span, span: Span) -> None:
+        low, high = snapped(slot, span, free, (rule.snap, rule.snap), stretch=True)
+        if bottom:
+            low, high = _over_its_run(site, backing.wall, (low, high), span, free)
+        elif high - low > 0.1 and (low in free.firm) != (high in free.firm):
+            more = max(NARROWEST_UNIT + 0.05 - (high - low), 0)  # the end of a run gets a whole door
+            low, high = (
+                (low, min(high + more, span[1])) if low in free.firm else (max(low - more, span[0]), high)
+            )
+        wedged = low in free.firm and high in free.firm and (not bottom or high - low >= NARROWEST_HUNG)
+        if wedged or high - low >= NARROWEST_UNIT + 0.03:
+            _fill(site, job, option, backing.wall, (low, min(high, low + rule.length[1])), kinds, bottom)
+
     for span in free.spans:
         slot = (max(span[0], backing.span[0]), min(span[1], backing.span[1]))
         if slot[1] - slot[0] > -0.1:
-            low, high = snapped(slot, span, free, rule.snap, stretch=True)
-            wedged = low in free.firm and high in free.firm
-            if not bottom and high - low > 0.1 and (low in free.firm) != (high in free.firm):
-                # The end of a run gets a whole door, if there is room.
-                more = max(NARROWEST_UNIT + 0.05 - (high - low), 0)
-                low, high = (
-                    (low, min(high + more, span[1])) if low in free.firm else (max(low - more, span[0]), high)
-                )
-            if (
-                wedged and (not bottom or high - low >= NARROWEST_HUNG)
-            ) or high - low >= NARROWEST_UNIT + 0.03:
-                _fill(site, job, option, backing.wall, (low, min(high, low + rule.length[1])), kinds, bottom)
+            lay(slot, span)
+    if len(site.placed) == count and not bottom:  # an appliance has taken its place, so it goes beside that
+        width = max(backing.span[1] - backing.span[0], NARROWEST_UNIT + 0.05)
+        beside = nearest_slot(free.spans, backing.middle, width, NARROWEST_UNIT + 0.05)
+        if (
+            beside
+            and abs(sum(beside) / 2 - backing.middle) <= MOST_SHIFT
+            and not free.firm.isdisjoint(span := span_around(beside, free.spans))
+        ):
+            lay(beside, span)
+
+
+def _over_its_run(site: Site, wall: Wall, slot: Span, around: Span, free: Lane) -> Span:
+    """A wall unit's ends, moved to where the worktop ends, or to the next thing on the wall, if near."""
+    whole = (0.0, wall.length)
+    standing = (p.corners for p in site.placed if p.rule.in_run and not p.piece.bottom)
+    units = filter(None, (span_within(corners, wall, -0.02, 0.05) for corners in standing))
+    for run in joined_spans(whole, units):
+        if run[0] < sum(slot) / 2 < run[1]:
+            edges = max(run[0], around[0]), min(run[1], around[1])
+            low, high = (
+                edge if abs(edge - end) <= IN_LINE and (edge in free.firm or edge in run) else end
+                for end, edge in zip(slot, edges, strict=True)
+            )
+            return (low, high) if high - low >= NARROWEST_UNIT + 0.03 else slot
+    return slot
 
 
 def place_corners(site: Site, kinds: RunKinds) -> None:
@@ -119,7 +145,7 @@ def place_corners(site: Site, kinds: RunKinds) -> None:
         arms = [list(_near_corner(members, before, before.length)), list(_near_corner(members, after, 0.0))]
         near = sorted((*arms[0], *arms[1]), key=lambda row: row[0])
         units = [job for _, _, job in near if is_run(job)]
-        taken = any(far < DEPTH + 0.25 and job not in units for _, far, job in near)
+        taken = any(gap < DEPTH / 2 and job not in units for gap, _, job in near)
         if not units or taken or not all(any(far > DEPTH + 0.1 for _, far, _ in arm) for arm in arms):
             continue
         if corner := _model(site, units[0], kinds.corner, units[0].turn_of(yaw_facing(after.inward))):

@@ -3,9 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from math import dist
+from itertools import chain, product
+from math import dist, inf
 
 import numpy as np
+from shapely import contains_xy
 
 from engine.faults import WORKTOP
 from engine.furnishing.contact import room_to_enter
@@ -19,6 +21,8 @@ from engine.room import Point2
 
 DRAWN_UP = 0.7  # metres from a table within which a chair's middle makes it that table's
 ELBOW_ROOM = 0.5
+SEAT_OUT = 0.12  # from a table's edge to the middle of a chair that is tucked in
+OBLONG = 0.2  # by which a table is longer than wide, for its chairs to go along its length
 TUCK = 0.16  # how far a chair goes under, if it can
 KNUCKLE = 0.04  # kept between chair and table, since a shape is only as fine as its cells
 LOWEST_TABLE = 0.65
@@ -51,6 +55,15 @@ class Side:
         return self.host.piece.to_room(x, y)
 
 
+def _spot(job: Job, host: Placed) -> Point2:
+    """Where a chair's blob is, having followed a free-standing table to wherever that went."""
+    x, y, _ = job.instance.centre
+    if host.job is None or host.wall:
+        return x, y
+    (now_x, now_y, _), (then_x, then_y, _) = host.piece.position, host.job.instance.centre
+    return x + now_x - then_x, y + now_y - then_y
+
+
 def table_for(site: Site, job: Job) -> Placed | None:
     """The table that a chair's blob belongs to. A desk with no chair of its own reaches farther."""
     rule, found = job.rule, []
@@ -58,7 +71,7 @@ def table_for(site: Site, job: Job) -> Placed | None:
         piece = host.piece
         if not host.rule.seats or piece.top < LOWEST_TABLE or max(piece.size[:2]) < SIDE_TABLE:
             continue
-        gap, reach = distance_to_box(piece, job.instance.centre), DRAWN_UP
+        gap, reach = distance_to_box(piece, _spot(job, host)), DRAWN_UP
         if host.rule.needs:
             rivals = [
                 j for j in site.waiting if j.rule.sits_at and distance_to_box(piece, j.instance.centre) < gap
@@ -71,14 +84,16 @@ def table_for(site: Site, job: Job) -> Placed | None:
 
 
 def seat_at(site: Site, job: Job, host: Placed) -> Placed | None:
-    stock, here = job.match.stock, job.instance.centre[:2]
+    stock = job.match.stock
     costs = kinship(site, job, "floor", host)
     costs += WRONG_KIND * ~stock.where(host.rule.seats, lambda entry, _: entry.kind in host.rule.seats)
     costs += 0.2 * ~stock.where(host.rule.seats[:1], lambda entry, _: entry.kind == host.rule.seats[0])
-    for side in _sides(host, here):
+    even = [] if host.rule.has_front else _laid_evenly(site, job, host)
+    anywhere = ((side, _places(site, job, side)) for side in _sides(host, _spot(job, host)))
+    for side, places in chain(even, anywhere):
         yaw = host.piece.yaw + 90 * side.index + 180
         options = ranked(job, costs, [(job.turn_of(yaw), 0.0, None, None)], FEW_SIZES)
-        if seated := site.cheapest(options, partial(_drawn_up, site, job, side=side)):
+        if seated := site.cheapest(options, partial(_drawn_up, site, job, side=side, places=places)):
             return seated
     return None
 
@@ -90,26 +105,61 @@ def _sides(host: Placed, point: Point2) -> list[Side]:
     return sorted((Side(host, index) for index in range(4)), key=lambda side: -side.locate(point)[1])
 
 
+def _party(site: Site, job: Job, host: Placed) -> list[Job]:
+    """The chairs of a table, whether already seated or not."""
+    seated = [p.job for p in site.placed if p.host is host and p.job and p.rule.sits_at]
+    waiting = [other for other in site.waiting if other.rule.sits_at and table_for(site, other) is host]
+    return sorted((*seated, job, *waiting), key=lambda other: other.id)
+
+
+def _most_along(site: Site, side: Side) -> int:
+    return 1 if _is_round(site, side.host) else max(1, int((side.size[0] - 0.1) / ELBOW_ROOM))
+
+
+def _evenly(side: Side, count: int) -> list[float]:
+    pitch = min(max((side.size[0] - 0.15) / max(count, 1), ELBOW_ROOM), 0.8)
+    return [(index - (count - 1) / 2) * pitch for index in range(count)]
+
+
+def _laid_evenly(site: Site, job: Job, host: Placed) -> list[tuple[Side, list[float]]]:
+    """The job's place, if any, when chairs face each other in pairs, and the rest take the table's ends.
+
+    Of the ways to lay it so, the one that moves the chairs least.
+    """
+    party, sides = _party(site, job, host), [Side(host, index) for index in range(4)]
+    best: tuple[float, dict[int, tuple[Side, float]]] = (inf, {})
+    for first, long in enumerate(sides):
+        if long.size[0] < long.size[1] - OBLONG:
+            continue
+        pairs = min(len(party) // 2, _most_along(site, long))
+        ends = min(len(party) - 2 * pairs, 2)
+        counts = (pairs, min(ends, 1), pairs, ends // 2) if pairs else (1, 0, 0, 0)
+        places = [
+            (side, across, side.point(across, SEAT_OUT))
+            for side, count in zip(sides[first:] + sides[:first], counts, strict=True)
+            for across in _evenly(side, count)
+        ]
+        cost = (
+            sum(not contains_xy(site.room.polygon, *s.point(at, 3 * SEAT_OUT)) for s, at, _ in places) * 9.0
+        )
+        seats: dict[int, tuple[Side, float]] = {}
+        moves = [(dist(_spot(j, host), spot), j.id, s, at) for j, (s, at, spot) in product(party, places)]
+        for metres, guest, side, across in sorted(moves, key=lambda move: move[0]):
+            if guest not in seats and (side, across) not in seats.values():
+                seats[guest], cost = (side, across), cost + metres
+        if cost < best[0] - 1e-6:
+            best = cost, seats
+    return [(side, [across]) for guest, (side, across) in best[1].items() if guest == job.id]
+
+
 def _places(site: Site, job: Job, side: Side) -> list[float]:
-    """Evenly spaced places along a side, as many as it or the side opposite has chairs; nearest first."""
-    host, length = side.host, side.size[0]
-    chairs = [
-        other.piece.position[:2] for other in site.placed if other.host is host and not other.piece.bottom
-    ]
-    chairs += [
-        other.instance.centre[:2]
-        for other in (job, *site.waiting)
-        if other.rule.sits_at and distance_to_box(host.piece, other.instance.centre) < DRAWN_UP
-    ]
-    sides = [_sides(host, chair)[0].index for chair in chairs]
-    most = max(1, int((length - 0.1) / ELBOW_ROOM))
+    """Evenly spaced places along a side, as many as it has chairs, nearest first; then any others."""
+    host, most = side.host, _most_along(site, side)
     if _is_round(site, host):
         return [0.0]
-    count = min(most, max(1, sides.count(side.index), sides.count((side.index + 2) % 4)))
-    pitch = min(max((length - 0.15) / count, ELBOW_ROOM), 0.8)
-    across = side.locate(job.instance.centre[:2])[0]
-    places = sorted(((i - (count - 1) / 2) * pitch for i in range(count)), key=lambda at: abs(at - across))
-    play = max(length / 2 - 0.3, 0)
+    count = sum(_sides(host, _spot(guest, host))[0] == side for guest in _party(site, job, host))
+    across, play = side.locate(_spot(job, host))[0], max(side.size[0] / 2 - 0.3, 0)
+    places = sorted(_evenly(side, min(most, max(1, count))), key=lambda at: abs(at - across))
     return [*places, *dict.fromkeys(clamp(at, -play, play) for at in (across, -0.2, 0.2, -play, play))]
 
 
@@ -120,8 +170,8 @@ def _is_round(site: Site, host: Placed) -> bool:
     )
 
 
-def _drawn_up(site: Site, job: Job, option: Option, side: Side) -> Iterator[Placed]:
-    host, entry, places = side.host, option.entry, _places(site, job, side)
+def _drawn_up(site: Site, job: Job, option: Option, side: Side, places: list[float]) -> Iterator[Placed]:
+    host, entry = side.host, option.entry
     yaw = host.piece.yaw + 90 * side.index + 180
     may_enter = host.piece.label in job.rule.nests_in or WORKTOP[0] <= host.piece.top <= WORKTOP[1]
     if host.entry and may_enter:
@@ -140,7 +190,7 @@ def _drawn_up(site: Site, job: Job, option: Option, side: Side) -> Iterator[Plac
             )
             for tuck in dict.fromkeys((min(most, TUCK), most)):
                 spot = side.point(across, size[1] / 2 - tuck)
-                if dist(spot, job.instance.centre[:2]) <= MOST_SHIFT:
+                if dist(spot, _spot(job, host)) <= MOST_SHIFT:
                     # At a desk the knee space matters more than the middle does.
                     cost = 0.03 * index + (0.4 if host.rule.needs and most < 0.1 else 0)
                     yield propose(job, option, (*spot, 0.0), size, yaw, extra=cost, host=host)

@@ -52,9 +52,15 @@ class Placed:
     @cached_property
     def front_zone(self) -> list[Point2]:
         """The floor that it likes to have before it."""
+        return self._floor_before(self.rule.clearance)
+
+    @cached_property
+    def aisle(self) -> list[Point2]:
+        return self._floor_before(max(self.rule.aisle, self.rule.clearance))
+
+    def _floor_before(self, depth: float) -> list[Point2]:
         x, y = self.piece.size[0] / 2 - 0.05, -self.piece.size[1] / 2
-        far = y - self.rule.clearance
-        return [self.piece.to_room(*corner) for corner in ((-x, far), (x, far), (x, y), (-x, y))]
+        return [self.piece.to_room(*at) for at in ((-x, y - depth), (x, y - depth), (x, y), (-x, y))]
 
     @cached_property
     def foothold(self) -> Point2 | None:
@@ -130,6 +136,7 @@ class Site:
     adds_windows: bool
     placed: list[Placed] = field(default_factory=list)
     waiting: list[Job] = field(default_factory=list)  # in the order of their turns
+    merged: set[int] = field(default_factory=set)  # jobs that proved to be fragments of a placed piece
 
     @property
     def pieces(self) -> list[Piece]:

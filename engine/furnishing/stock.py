@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Literal
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,8 +14,7 @@ from engine.furnishing.instances import Instance
 from engine.furnishing.matching import Mask, ModelBank, Terms, VoxelModel
 from engine.furnishing.voxel_models import turned_models, voxelise_model
 from engine.labels import Rule, rule_for
-
-Method = Literal["shape", "box"]
+from engine.scene import RetrievalMethod
 
 SMALLEST_CUT = 0.6  # metres: made-to-measure models count as this wide and high towards the class minimum
 MOST_CUT_BANKS = 400
@@ -27,7 +25,7 @@ class Stock:
     """Rows of every array follow `entries`; columns are the `turns` equal turns about Z."""
 
     def __init__(
-        self, entries: Sequence[Entry], shapes: Sequence[Mask], stride: float, method: Method
+        self, entries: Sequence[Entry], shapes: Sequence[Mask], stride: float, method: RetrievalMethod
     ) -> None:
         self.entries, self.stride, self.method = tuple(entries), stride, method
         self.rule = rule_for(entries[0].label)
@@ -42,6 +40,7 @@ class Stock:
         )  # voxels
         self.bulks = np.log(sizes).sum(1)
         self.alone = np.array([rule_for(e.label, e.kind).alone for e in entries], np.float32)
+        self.made_to_measure = np.array([entry.made_to_measure for entry in entries])
         self._masks: dict[object, Mask] = {}
         self._fixed_rows = [row for row, entry in enumerate(entries) if not entry.made_to_measure]
         self._cut_rows = [row for row, entry in enumerate(entries) if entry.made_to_measure]
@@ -69,6 +68,9 @@ class Stock:
         if key not in self._masks:
             self._masks[key] = np.array([test(e, rule_for(e.label, e.kind)) for e in self.entries])
         return self._masks[key]
+
+    def of_kind(self, kind: str | None) -> Mask:
+        return self.where(("kind", kind), lambda entry, _: entry.kind == kind)
 
     def _voxels(self, shape: Mask, size: tuple[float, float, float]) -> list[VoxelModel]:
         return turned_models(shape if self.method == "shape" else SOLID, size, self.stride, self.turns)
@@ -108,10 +110,14 @@ class Stock:
         return terms[0], terms[1]
 
 
-_stocks: WeakKeyDictionary[Catalogue, dict[tuple[str, float, Method], Stock | None]] = WeakKeyDictionary()
+_stocks: WeakKeyDictionary[Catalogue, dict[tuple[str, float, RetrievalMethod], Stock | None]] = (
+    WeakKeyDictionary()
+)
 
 
-def stock_of(catalogue: Catalogue, label: str, stride: float, method: Method = "shape") -> Stock | None:
+def stock_of(
+    catalogue: Catalogue, label: str, stride: float, method: RetrievalMethod = "shape"
+) -> Stock | None:
     """None for a class that the catalogue has no model of."""
     known, key = _stocks.setdefault(catalogue, {}), (label, stride, method)
     if key not in known:
@@ -120,7 +126,7 @@ def stock_of(catalogue: Catalogue, label: str, stride: float, method: Method = "
     return known[key]
 
 
-def stand_in(instance: Instance, stride: float, method: Method) -> Stock:
+def stand_in(instance: Instance, stride: float, method: RetrievalMethod) -> Stock:
     """A plain box of the blob's own size, for a class with no models."""
     x, y, z = ((high - low) * stride for low, high in zip(instance.low, instance.high, strict=True))
     label = instance.label

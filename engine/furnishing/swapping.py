@@ -1,25 +1,18 @@
 """Change one piece of a finished scene."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
-from engine.faults import is_fixed, support_of
+from engine.faults import is_fixed, riders
 from engine.furnishing.furnish import Alternative
 from engine.furnishing.site import make_piece
 from engine.labels import rule_for
 from engine.plan_geometry import to_local, wall_behind
 from engine.room import Room
-from engine.scene import Piece, Scene
+from engine.scene import Scene
 
 EYE_LEVEL = 1.55
-
-
-def riders(pieces: Sequence[Piece], name: str) -> tuple[Piece, ...]:
-    """What stands on or in the named piece, and what stands on those."""
-    direct = [piece for piece in pieces if (host := support_of(piece, pieces)) and host.name == name]
-    return (*direct, *(rider for piece in direct for rider in riders(pieces, piece.name)))
 
 
 def mounting_height(entry: Entry, room: Room) -> float:

@@ -13,6 +13,7 @@ import torch
 from numpy.typing import NDArray
 from torch import Tensor
 
+from engine.errors import InputError
 from engine.gridding import floor_plan, frame_for
 from engine.model_file import LayoutModel
 from engine.room import Opening, Room
@@ -54,7 +55,7 @@ class Canvas:
 
     def __init__(self, model: LayoutModel, room: Room) -> None:
         self.model, self.room = model, room
-        self.frame = frame_for(room, model.card.stride, highest=model.card.heights[1])
+        self.frame = frame_for(room, model.card.stride, highest=model.card.heights[1], grid=model.card.grid)
         self._plans: dict[tuple[Opening, ...] | None, NDArray[np.uint8]] = {}
 
     def plan(self, openings: tuple[Opening, ...] | None) -> NDArray[np.uint8]:
@@ -84,7 +85,15 @@ class Canvas:
         array = probabilities.detach().transpose(-1, -2).contiguous().cpu().numpy()
         return Volume(array, self.model.card.classes, self.frame, self.plan(self.room.openings))
 
-    def mixed_volume(self, draws: Sequence[Draw]) -> Volume:
-        """The weighted sum of the draws' volumes."""
-        drawn = self.probabilities(draws)
-        return self.volume(torch.tensordot(drawn.new_tensor([draw.weight for draw in draws]), drawn, 1))
+
+def volume_of(passes: Sequence[tuple[LayoutModel, Draw]], room: Room) -> Volume:
+    """The weighted sum of what each model draws."""
+    canvases = [Canvas(model, room) for model in dict.fromkeys(model for model, _ in passes)]
+    if len({(canvas.model.card.classes, canvas.frame) for canvas in canvases}) > 1:
+        raise InputError("Layout models that differ in their classes or their voxels cannot be blended.")
+    parts = []
+    for canvas in canvases:
+        draws = [draw for model, draw in passes if model is canvas.model]
+        drawn = canvas.probabilities(draws)
+        parts.append(torch.tensordot(drawn.new_tensor([draw.weight for draw in draws]), drawn, 1))
+    return canvases[0].volume(torch.stack(parts).sum(0))

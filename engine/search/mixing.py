@@ -2,9 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
+from math import inf
 
 import numpy as np
 
+from engine.design import Design
+from engine.errors import InputError
 from engine.room import Opening
 from engine.scene import Draw, Recipe
 
@@ -14,19 +18,44 @@ def pad_weights(x: float, y: float) -> tuple[float, float, float, float]:
     return (1 - x) * (1 - y), x * (1 - y), (1 - x) * y, x * y
 
 
+def shares_of(pins: Sequence[Design], weights: Sequence[float]) -> tuple[Design, list[float]]:
+    """The nearest pin, and the weights scaled to add up to 1."""
+    if len(pins) != len(weights) or not all(weight >= 0 for weight in weights) or not 0 < sum(weights) < inf:
+        raise InputError("A blend needs one weight for each pin, none below zero and not all zero.")
+    return pins[int(np.argmax(weights))], np.divide(weights, sum(weights)).tolist()
+
+
+def recipe_between(pins: Sequence[Design], shares: Sequence[float]) -> Recipe:
+    """With the λ, method and wishes of the nearest pin."""
+    recipes = [pin.drawn()[0] for pin in pins]
+    if len({(room.type, room.outline, room.height) for room in (pin.scene.room for pin in pins)}) > 1:
+        raise InputError("Only designs of one room can be blended.")
+    main, *others = mix(recipes, shares)
+    assert main.model
+    return replace(
+        recipes[int(np.argmax(shares))],
+        model=main.model,
+        latent=main.latent,
+        orientation=main.orientation,
+        openings=main.openings,
+        faded_in=tuple(replace(draw, model=None) if draw.model == main.model else draw for draw in others),
+        seed=None,
+    )
+
+
 def mix(recipes: Sequence[Recipe], weights: Sequence[float]) -> tuple[Draw, ...]:
     """Draws for a point between recipes, heaviest first.
 
-    Latents of one orientation are interpolated. Different orientations, and different openings, have no
-    latent between them, so each keeps a draw of its own and the volumes are cross-faded.
+    Latents of one model and orientation are interpolated. Different models, orientations and openings have
+    no latent between them, so each keeps a draw of its own and the volumes are cross-faded.
     """
-    groups: defaultdict[int, list[tuple[Draw, float]]] = defaultdict(list)
+    groups: defaultdict[tuple[str, int], list[tuple[Draw, float]]] = defaultdict(list)
     for recipe, weight in zip(recipes, weights, strict=True):
         for draw in recipe.draws:
             if (share := weight * draw.weight) > 0:
-                groups[draw.orientation].append((draw, share))
+                groups[draw.model or recipe.model, draw.orientation].append((draw, share))
     draws = []
-    for orientation, group in groups.items():
+    for (model, orientation), group in groups.items():
         latents = np.array([draw.latent for draw, _ in group])
         shares = [share for _, share in group]
         # A plain mean of latents is shorter than any that the generator has seen.
@@ -36,5 +65,7 @@ def mix(recipes: Sequence[Recipe], weights: Sequence[float]) -> tuple[Draw, ...]
         by_openings: defaultdict[tuple[Opening, ...] | None, float] = defaultdict(float)
         for draw, share in group:
             by_openings[draw.openings] += share
-        draws += [Draw(latent, orientation, openings, share) for openings, share in by_openings.items()]
+        draws += [
+            Draw(latent, orientation, openings, share, model) for openings, share in by_openings.items()
+        ]
     return tuple(sorted(draws, key=lambda draw: -draw.weight))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from math import inf
 from typing import Protocol
 
 import torch
@@ -31,15 +32,23 @@ class Round:
 
 # The budget counts work, not seconds, so that a slow machine gives the same room as a fast one.
 ROUNDS = (
-    Round(samples=16, refined=0, steps=0, furnished=4, content=0.9),
-    Round(samples=16, refined=0, steps=0, furnished=4, content=1.5),
+    Round(samples=12, refined=0, steps=0, furnished=3, content=0.6),
+    Round(samples=12, refined=0, steps=0, furnished=4, content=0.95),
+    Round(samples=16, refined=0, steps=0, furnished=5, content=0.95),
+    Round(samples=16, refined=0, steps=0, furnished=5, content=1.15),
     Round(samples=16, refined=4, steps=6, furnished=5, content=3.0),
     Round(samples=32, refined=4, steps=10, furnished=8, content=8.0),
-    Round(samples=32, refined=4, steps=10, furnished=8, content=float("inf")),
-    Round(samples=32, refined=4, steps=10, furnished=8, content=float("inf")),
+    Round(samples=32, refined=4, steps=10, furnished=8, content=inf),
+    Round(samples=32, refined=4, steps=10, furnished=8, content=inf),
 )
 # Sampling all but never hits on a given view, or on furniture in given places.
-GUIDED_ROUNDS = (Round(samples=32, refined=3, steps=10, furnished=4, content=3.0), *ROUNDS[3:])
+GUIDED_ROUNDS = (
+    Round(samples=32, refined=3, steps=10, furnished=5, content=1.5),
+    Round(samples=16, refined=3, steps=10, furnished=5, content=4.0),
+    *ROUNDS[-3:],
+)
+# Whoever turns a design wants that design, flaws and all.
+NEAREST_ROUNDS = (Round(samples=16, refined=0, steps=0, furnished=6, content=5.0), *ROUNDS[-4:])
 FIRST_STEP, LAST_STEP = 0.3, 0.1  # of each latent number, on average
 
 
@@ -72,10 +81,16 @@ def search(
 
     ranked: list[tuple[float, Verdict]] = []
 
-    def best_first() -> list[Verdict]:
-        return [verdict for _, verdict in sorted(ranked, key=lambda row: (row[1].failures, row[0]))]
+    def best_first(content: float) -> list[Verdict]:
+        rows = sorted(ranked, key=lambda row: (row[1].failures, row[1].blemish > content, row[0]))
+        return [verdict for _, verdict in rows]
+
+    def is_done(content: float) -> bool:
+        return any(not verdict.failures and verdict.blemish <= content for _, verdict in ranked)
 
     for stage in rounds:
+        if is_done(stage.content):
+            return best_first(stage.content)
         pool: list[Scored] = []
         for start in range(0, stage.samples, BATCH):
             go_on()
@@ -89,12 +104,10 @@ def search(
             go_on()
             verdict = goal.judge(row.candidate.draw, canvas.volume(row.probabilities))
             ranked.append((verdict.blemish + row.cost / 2, verdict))
-            if not verdict.failures and verdict.blemish <= stage.content / 2:
-                return best_first()
-        if not (best := best_first()[0]).failures and best.blemish <= stage.content:
-            break
+            if is_done(stage.content):
+                return best_first(stage.content)
         goal.learn([verdict for _, verdict in ranked[-stage.furnished :]])
-    return best_first()
+    return best_first(0.0)
 
 
 @torch.no_grad()

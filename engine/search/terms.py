@@ -49,6 +49,13 @@ class Drawn:
         squares = torch.minimum(along_x[..., 1:], along_x[..., :-1])
         return self.areas - along_x.sum((2, 3)) - along_y.sum((2, 3)) + squares.sum((2, 3))
 
+    def area(self, channel: int, layer: int) -> Tensor:
+        """[B] in cells: of one channel, from a layer up."""
+        if not layer:
+            return self.areas[:, channel - 1]
+        highest = self.probabilities.shape[-1] - 1
+        return self.probabilities[:, :, :, channel, min(layer, highest) :].amax(-1).sum((1, 2))
+
     def pieces(self, units: Tensor) -> Tensor:
         """[B, C]: about how many pieces it will give, if one covers `units` [C] cells. A speck is none."""
         return torch.minimum(self.blobs, 1.3 * self.areas / units).relu()
@@ -92,21 +99,22 @@ def tidiness(drawn: Drawn) -> Tensor:
     return (doubt + dents) * 0.75 / drawn.areas.sum(1).clamp_min(1).sqrt()
 
 
-def fullness(units: Tensor, aim: float | None) -> Term:
-    """A reward for pieces, which fades beyond `aim` so that no room is crammed."""
+def fullness(units: Tensor, usual: Tensor, aim: float | None) -> Term:
+    """A reward for pieces, up to each class's `usual`, which fades beyond `aim` so that none is crammed."""
 
     def cost(drawn: Drawn) -> Tensor:
-        pieces = drawn.pieces(units).sum(1)
-        return 6 * functional.softplus(1.1 * aim - pieces) / aim if aim else -0.15 * pieces
+        surplus = (drawn.pieces(units) - usual).relu().sum(1)
+        pieces = drawn.pieces(units).sum(1) - surplus
+        return 1.5 * surplus + (6 * functional.softplus(1.1 * aim - pieces) / aim if aim else -0.15 * pieces)
 
     return cost
 
 
-def inventory(model: Drawn, units: Tensor, weights: Tensor) -> Term:
+def inventory(model: Drawn, units: Tensor, usual: Tensor, weights: Tensor) -> Term:
     """Other numbers of pieces than a `model` volume has. A first piece counts most, and so does a lack."""
 
     def amounts(drawn: Drawn) -> Tensor:
-        pieces = drawn.pieces(units)
+        pieces = drawn.pieces(units).minimum(usual)
         return (2 * pieces - 0.5).clamp(0, 1) + 0.4 * (pieces - 1).clamp(0, 3)
 
     wanted = amounts(model)
@@ -118,9 +126,9 @@ def inventory(model: Drawn, units: Tensor, weights: Tensor) -> Term:
     return cost
 
 
-def at_least(channel: int, area: float, weight: float) -> Term:
+def at_least(channel: int, area: float, weight: float, layer: int = 0) -> Term:
     """The logarithm keeps a gradient where the class is all but absent."""
-    return lambda drawn: weight * (np.log(area) - drawn.areas[:, channel - 1].clamp_min(1e-6).log()).relu()
+    return lambda drawn: weight * (np.log(area) - drawn.area(channel, layer).clamp_min(1e-6).log()).relu()
 
 
 def apart(channel: int, count: int, weight: float) -> Term:
@@ -128,9 +136,9 @@ def apart(channel: int, count: int, weight: float) -> Term:
     return lambda drawn: weight * (count - drawn.blobs[:, channel - 1]).relu() / count
 
 
-def some(channel: int, area: float, weight: float) -> Term:
+def some(channel: int, area: float, weight: float, layer: int = 0) -> Term:
     """A liking for a class, which costs no more than `weight` to go without."""
-    return lambda drawn: weight * (1 - drawn.areas[:, channel - 1] / area).relu()
+    return lambda drawn: weight * (1 - drawn.area(channel, layer) / area).relu()
 
 
 def at_most(channel: int, area: float, unit: float, weight: float) -> Term:

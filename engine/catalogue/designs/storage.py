@@ -158,31 +158,43 @@ _BOOKCASES = sizes((0.6, 0.8, 1.05, 1.4, 1.85, 2.4), (0.33,), (1.95,)) + sizes(
 )
 _CUBES = sizes((0.8, 1.15, 1.5), (0.38,), (0.82, 1.55))
 _wardrobe = partial(Design, label="cabinet", kind="wardrobe", made_to_measure=True)
-_chest = partial(Design, label="cabinet", kind="chest", top=True)
-_sideboard = partial(Design, label="cabinet", kind="sideboard", top=True)
-_bench = partial(Design, label="cabinet", kind="tv_stand", top=True)
+_chest = partial(Design, label="cabinet", kind="chest", top=True, finish="wood")
+_sideboard = partial(Design, label="cabinet", kind="sideboard", top=True, finish="wood")
+_bench = partial(Design, label="cabinet", kind="tv_stand", top=True, finish="wood")
 _media = partial(Design, label="cabinet", kind="media_unit", ledge=BENCH)
-_stand = partial(Design, label="night_stand", kind="night_stand", top=True)
+_stand = partial(Design, label="night_stand", kind="night_stand", top=True, finish="wood")
 _shelves = partial(Design, label="shelves", kind="shelves")
 DESIGNS = (
     _wardrobe("wardrobe", "Wardrobe", wardrobe, _WARDROBES),
     _wardrobe("wardrobe-shaker", "Panelled wardrobe", partial(wardrobe, panel="lacquer"), _WARDROBES),
-    _wardrobe("wardrobe-timber", "Timber wardrobe", partial(wardrobe, finish="wood"), _WARDROBES),
-    _wardrobe("wardrobe-sliding", "Sliding wardrobe", sliding, sizes((1.6, 2.4, 3.2), (0.62,), (2.2,))),
-    _wardrobe("wardrobe-cane", "Cane armoire", armoire, sizes((0.7, 1.0, 1.45), (0.56,), (1.65, 2.0))),
+    _wardrobe(
+        "wardrobe-timber", "Timber wardrobe", partial(wardrobe, finish="wood"), _WARDROBES, finish="wood"
+    ),
+    _wardrobe(
+        "wardrobe-sliding",
+        "Sliding wardrobe",
+        sliding,
+        sizes((1.6, 2.4, 3.2), (0.62,), (2.2,)),
+        finish="wood",
+    ),
+    _wardrobe(
+        "wardrobe-cane", "Cane armoire", armoire, sizes((0.7, 1.0, 1.45), (0.56,), (1.65, 2.0)), finish="wood"
+    ),
     _chest("chest", "Chest of drawers", chest, _CHESTS),
-    _chest("chest-painted", "Painted chest", painted_chest, (*_CHESTS, (0.62, 0.42, 0.8))),
+    _chest("chest-painted", "Painted chest", painted_chest, (*_CHESTS, (0.62, 0.42, 0.8)), finish="paint"),
     _sideboard("sideboard", "Sideboard", sideboard, _SIDEBOARDS),
     _sideboard("sideboard-reeded", "Slatted sideboard", reeded, _SIDEBOARDS[1:]),
     _sideboard("sideboard-cane", "Cane sideboard", caned, sizes((0.9, 1.35, 1.8), (0.4,), (0.95,))),
     _bench("tv-bench", "TV bench", tv_bench, _BENCHES),
     _bench("tv-reeded", "Slatted TV bench", reeded, _BENCHES),
-    _bench("tv-low", "Lowboard", painted_chest, sizes((1.6, 2.1, 2.8), (0.45,), (0.4, 0.58))),
+    _bench("tv-low", "Lowboard", painted_chest, sizes((1.6, 2.1, 2.8), (0.45,), (0.4, 0.58)), finish="paint"),
     _media("media-unit", "Media wall", media_unit, sizes((1.9, 2.4, 3.0), (0.42,), (1.9,))),
     _stand("night-stand", "Night stand", night_stand, _STANDS),
     _stand("night-niche", "Night stand with niche", niche_stand, _STANDS),
     _stand("night-frame", "Steel-frame night stand", frame_stand, _STANDS),
-    _stand("night-painted", "Bedside chest", painted_chest, (*_STANDS[1:], (0.66, 0.5, 0.66))),
+    _stand(
+        "night-painted", "Bedside chest", painted_chest, (*_STANDS[1:], (0.66, 0.5, 0.66)), finish="paint"
+    ),
     _shelves("bookcase", "Bookcase", bookcase, _BOOKCASES),
     _shelves("shelves-cube", "Cube shelves", partial(bookcase, finish="lacquer", bay=0.38), _CUBES, top=True),
     _shelves("shelves-steel", "Open shelving", etagere, sizes((0.7, 0.95, 1.25), (0.36,), (1.35, 1.8))),

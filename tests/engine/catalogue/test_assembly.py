@@ -6,6 +6,7 @@ import shapely
 
 from engine.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.decor import feature_wall
 from engine.catalogue.designs.props import PROPS
 from engine.catalogue.meshing import mesh_sketch
 from engine.catalogue.sketch import Sketch
@@ -126,3 +127,8 @@ def test_a_splashback_runs_behind_the_units_and_round_the_window():
     a, b, c = part.vertices[part.faces.T]
     assert points_of(node).min(0) == pytest.approx((0.5, 4, 0.9), abs=0.01)
     assert np.cross(b - a, c - a)[:, 1].sum() / 2 == pytest.approx(2.8 * 0.55 - 1.0 * 0.35, abs=0.01)
+
+
+def test_the_feature_wall_stays_when_the_bed_leaves_it():
+    moved = replace(BED, position=(*BED.to_room(0, -0.9), 0))
+    assert feature_wall(replace(SCENE, pieces=(moved,))) == feature_wall(SCENE) == 3

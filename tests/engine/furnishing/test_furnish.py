@@ -9,11 +9,11 @@ from hypothesis import strategies as st
 from shapely import Point
 
 from benchmarks.known_furniture import is_recovered, meshes_intersect
-from engine.faults import find_faults, support_of
+from engine.faults import find_faults, riders, support_of
 from engine.furnishing.furnish import furnish
 from engine.furnishing.retrieval import retrieve
 from engine.furnishing.site import make_piece
-from engine.furnishing.swapping import mounting_height, riders, swap
+from engine.furnishing.swapping import mounting_height, swap
 from engine.plan_geometry import boxes_meet, distance_to_wall
 from engine.relations import check_relations
 from engine.room import Opening, Room
@@ -358,3 +358,49 @@ def test_the_outside_judge_agrees(catalogue, outside_faults, room_type, seed):
     furnishing = furnish(retrieve(volume, catalogue), room, catalogue)
     scene = Scene(furnishing.room, furnishing.pieces)
     assert {kind for kind, _ in outside_faults(scene_to_dict(scene))} <= {f.kind for f in find_faults(scene)}
+
+
+def test_a_wardrobe_closes_up_to_its_corner(furnished):
+    scene, _ = furnished(ROOM, *BED, ("cabinet", 0, 3, 12, 17, 0, 11))
+    assert named(scene)["cabinet_1"].polygon.bounds[3] == pytest.approx(3.93, abs=0.01)
+
+
+def test_low_storage_is_of_one_finish(furnished, catalogue):
+    for x in range(5, 15):  # a speck changes the taste
+        scene, _ = furnished(
+            ROOM, *BED, *STANDS, ("cabinet", 8, 13, 18, 20, 0, 4), ("bed", x, x + 1, 13, 14, 6, 7)
+        )
+        assert len({catalogue.entry(p.model).finish for p in scene.pieces if p.label != "bed"}) == 1
+
+
+def test_two_chairs_on_adjoining_sides_come_to_face_each_other(furnished):
+    chairs = ("chair", 9, 11, 6, 8, 0, 4), ("chair", 12, 14, 9, 11, 0, 4)
+    scene, _ = furnished(Room.rectangle("kitchen", 4.0, 4.0), ("table", 8, 12, 8, 12, 0, 4), *chairs)
+    first, second = labelled(scene, "chair")
+    assert abs(first.yaw - second.yaw) == 180
+
+
+def test_an_island_leaves_an_aisle(furnished):
+    run, island = ("cabinet", 0, 15, 0, 3, 0, 5), ("cabinet", 5, 13, 6, 10, 0, 5)
+    scene, _ = furnished(Room.rectangle("kitchen", 4.0, 4.0), run, island)
+    assert [p.polygon.bounds[1] > 0.6 + 0.85 for p in scene.pieces if p.kind == "kitchen_island"] == [True]
+
+
+def test_wall_units_end_where_the_worktop_does(furnished):
+    scene, _ = furnished(
+        Room.rectangle("kitchen", 4.0, 3.0), ("cabinet", 0, 12, 0, 3, 0, 5), ("cabinet", 0, 14, 0, 2, 7, 11)
+    )
+    assert [piece.polygon.bounds[2] for piece in scene.pieces] == pytest.approx([2.4, 2.4])
+
+
+def test_a_refrigerator_in_a_corner_does_not_face_the_run(furnished):
+    run, cold = ("cabinet", 3, 12, 0, 3, 0, 5), ("refrigerator", 0, 3, 0, 4, 0, 9)
+    scene, _ = furnished(Room.rectangle("kitchen", 4.0, 3.0), run, cold)
+    assert [piece.yaw for piece in scene.pieces] == [180, 180]
+
+
+def test_a_sink_near_a_corner_gives_way_to_the_corner_unit(furnished):
+    arms = ("cabinet", 0, 12, 0, 2, 0, 5), ("sink", 0, 3, 2, 4, 0, 5), ("refrigerator", 0, 3, 4, 7, 0, 9)
+    scene, furnishing = furnished(Room.rectangle("kitchen", 3.4, 3.0), *arms, ("stove", 5, 8, 0, 3, 0, 5))
+    assert_good(scene)
+    assert (furnishing.dropped, [p.kind for p in scene.pieces].count("kitchen_corner")) == ((), 1)

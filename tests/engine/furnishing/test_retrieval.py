@@ -139,7 +139,7 @@ def test_only_shape_sees_that_a_chair_under_a_desk_is_no_collision(catalogue, pa
 
 def test_a_greater_weight_chooses_models_that_collide_less(catalogue):
     rng, changed = np.random.default_rng(0), 0
-    for _ in range(10):
+    for _ in range(24):
         scene = sample_room("bedroom", rng)
         retrieval = retrieve(voxelise(scene), catalogue)
         loose, strict = (
@@ -153,7 +153,7 @@ def test_a_greater_weight_chooses_models_that_collide_less(catalogue):
         )
         assert strict <= loose
         changed += strict < loose
-    assert changed >= 5
+    assert changed >= 8
 
 
 def test_an_unknown_method_is_refused(catalogue, paint):

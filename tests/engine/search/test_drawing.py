@@ -5,7 +5,7 @@ import torch
 from engine.model_file import load_model, shipped_model_path
 from engine.room import Opening, Room
 from engine.scene import Draw, Recipe
-from engine.search.drawing import Canvas, to_model, to_room, turned
+from engine.search.drawing import Canvas, to_model, to_room, turned, volume_of
 from engine.search.mixing import mix, pad_weights
 
 CELLS = torch.arange(12).view(3, 4)
@@ -34,7 +34,7 @@ def test_a_volume_is_the_same_in_any_batch_and_empty_outside_the_room():
     latents = np.random.default_rng(0).standard_normal((8, model.latent_size)).tolist()
     draws = [Draw(tuple(latent), orientation, (DOOR,)) for orientation, latent in enumerate(latents)]
     for draw, row in zip(draws, canvas.probabilities(draws), strict=True):
-        alone = canvas.mixed_volume([draw])
+        alone = volume_of([(model, draw)], canvas.room)
         assert np.allclose(alone.probabilities, canvas.volume(row).probabilities, atol=1e-3)
         assert alone.labels.shape == (25, 20, 16)
         assert not alone.labels[15:, 13:].any()
@@ -42,7 +42,7 @@ def test_a_volume_is_the_same_in_any_batch_and_empty_outside_the_room():
 
 def test_latents_of_one_orientation_are_interpolated_at_their_length():
     (draw,) = mix([Recipe("m", (2.0, 0.0), 3), Recipe("m", (0.0, 2.0), 3)], [0.5, 0.5])
-    assert draw == Draw((1.4142, 1.4142), 3, None, 1.0)
+    assert draw == Draw((1.4142, 1.4142), 3, None, 1.0, "m")
 
 
 def test_other_orientations_and_openings_are_cross_faded():
@@ -52,9 +52,9 @@ def test_other_orientations_and_openings_are_cross_faded():
         Recipe("m", (1.0, 0.0), 0, openings=(DOOR,)),
     ]
     assert mix(recipes, [0.2, 0.5, 0.3]) == (
-        Draw((0.0, 1.0), 1, None, 0.5),
-        Draw((1.0, 0.0), 0, (DOOR,), 0.3),
-        Draw((1.0, 0.0), 0, None, 0.2),
+        Draw((0.0, 1.0), 1, None, 0.5, "m"),
+        Draw((1.0, 0.0), 0, (DOOR,), 0.3, "m"),
+        Draw((1.0, 0.0), 0, None, 0.2, "m"),
     )
 
 

@@ -8,7 +8,7 @@ from engine.model_file import load_model, shipped_model_path
 from engine.room import Room
 from engine.scene import Piece, Scene
 from engine.search.candidates import fresh
-from engine.search.drawing import Canvas
+from engine.search.drawing import Canvas, volume_of
 from engine.search.ranking import ROUNDS, Round, search
 from engine.search.verdict import Verdict, judge
 from engine.wishes import Wish
@@ -52,7 +52,8 @@ def test_refinement_beats_sampling_and_its_latent_draws_its_volume(canvas):
     ((_, sampled),) = seen_in(canvas, [Round(8, 0, 0, 1, 0)])
     ((draw, refined),) = seen_in(canvas, [Round(8, 2, 8, 1, 0)])
     assert refined.probabilities[..., 2].max(-1).sum() > sampled.probabilities[..., 2].max(-1).sum() + 1
-    assert canvas.mixed_volume([draw]).probabilities == pytest.approx(refined.probabilities, abs=2e-3)
+    again = volume_of([(canvas.model, draw)], ROOM)
+    assert again.probabilities == pytest.approx(refined.probabilities, abs=2e-3)
 
 
 def test_a_hopeless_search_ends_with_its_budget(canvas):

@@ -57,7 +57,7 @@ def test_a_kept_piece_is_best_drawn_where_it_stands(canvas):
 
 
 def test_a_fuller_room_is_never_worse_for_being_fuller():
-    fullness = terms.fullness(torch.full((9,), 10.0), 9)
+    fullness = terms.fullness(torch.full((9,), 10.0), torch.full((9,), 2.0), 9)
     bare, full = costs(
         lambda drawn: fullness(drawn) + terms.tidiness(drawn), (BED,), (BED, WARDROBE, CURTAIN)
     )
@@ -84,7 +84,7 @@ def test_pieces_are_counted_by_patches_not_by_area():
 def test_the_first_volumes_inventory_is_liked_and_a_lack_costs_most():
     def like_the_first(drawn):
         first = terms.Drawn(drawn.probabilities[:1])
-        return terms.inventory(first, torch.full((9,), 6.0), torch.ones(9))(drawn)
+        return terms.inventory(first, torch.full((9,), 6.0), torch.full((9,), 2.0), torch.ones(9))(drawn)
 
     rooms = (BED, WARDROBE), (BED, moved(WARDROBE, 1.8, 0.3)), (BED, WARDROBE, CURTAIN), (BED,)
     first, same, more, fewer = costs(like_the_first, *rooms)

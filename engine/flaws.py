@@ -1,0 +1,157 @@
+"""What a designer would mind in a room that is sound, as `resources/search.toml` lists it."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+from math import inf
+from typing import Any
+
+from engine.labels import rule_for
+from engine.plan_geometry import bearing, box_depth, plans_overlap, zone_of
+from engine.relations import gap_between, is_at_table
+from engine.room import Room
+from engine.scene import Piece, Scene
+from engine.tables import read_table
+from engine.wishes import Wish, names_of
+
+WINCE = 1.2  # the cost of anything that one sees at a glance
+PER_METRE_CRAMPED = 5.0
+HUDDLE = 0.3  # metres between two seats that stand at no table
+AHEAD = 70.0  # degrees from straight on
+SIDEBOARD = 1.0  # a kitchen unit this long may stand by itself
+CHAIRS_A_METRE = 2.2  # of a table's length, that it looks laid with
+
+Named = Mapping[str, list[Piece]]
+
+
+@dataclass(frozen=True)
+class Flaw:
+    kind: str
+    cost: float
+    pieces: tuple[Piece, ...] = ()  # the one most to blame comes first
+
+
+def find_flaws(scene: Scene, wishes: Sequence[Wish] = (), kept: Collection[Piece] = ()) -> list[Flaw]:
+    """Nothing is a flaw that was wished for, or that the `kept` pieces have among themselves."""
+    room, wished = scene.room, {wish.name for wish in wishes}
+    named: defaultdict[str, list[Piece]] = defaultdict(list)
+    for piece in sorted(scene.pieces, key=lambda piece: piece.size[0] * piece.size[1]):
+        for name in names_of(piece):
+            named[name].append(piece)
+    named["door"] = [zone_of(door, 0.01) for door in room.doors]
+    named["middle"] = [Piece("", "", "", (*room.polygon.centroid.coords[0], 0.0), (0.01, 0.01, 0.0))]
+    flaws = [Flaw(f"no {name}", cost) for name, cost in expected(room, wishes).items() if not named[name]]
+    for name, most in usual_counts(room, wishes).items():
+        flaws += [Flaw("one too many", WINCE, (piece, *named[name])) for piece in named[name][:-most]]
+    flaws += [*_cramped(scene.pieces), *_crowded(named), *_adrift(named, room), *_stunted(scene)]
+    flaws += _badly_seated(scene.pieces, counted="chair" not in wished)
+    return [flaw for flaw in flaws if not (flaw.pieces and all(piece in kept for piece in flaw.pieces))]
+
+
+def aims(room: Room) -> dict[str, Any]:
+    """Empty for a user's own type of room."""
+    return read_table("search")["rooms"].get(room.type, {})
+
+
+def _roominess(room: Room) -> float:
+    """1, or less where the room is too small for all that its type is expected to have."""
+    return min(1.0, room.polygon.area / aims(room).get("roomy", 1.0)) ** 2
+
+
+def expected(room: Room, wishes: Sequence[Wish]) -> dict[str, float]:
+    """What such a room should have, unless a wish speaks of it or its class, with the cost of having none."""
+    spoken_of = {wish.name for wish in wishes}
+    limited = {wish.name for wish in wishes if wish.most is not None}
+    return {
+        name: cost * _roominess(room)
+        for label, names in aims(room).get("missed", {}).items()
+        for name, cost in names.items()
+        if name not in spoken_of and label not in limited
+    }
+
+
+def usual_counts(room: Room, wishes: Sequence[Wish]) -> dict[str, int]:
+    """The most pieces of each name that look right, or as many as were wished for."""
+    asked, more = {wish.name: wish.least for wish in wishes}, aims(room).get("one_more_per", {})
+    return {
+        name: max(most + int(room.polygon.area / more.get(name, inf)), asked.get(name, 0))
+        for name, most in aims(room).get("usual", {}).items()
+    }
+
+
+def _cramped(pieces: Sequence[Piece]) -> Iterator[Flaw]:
+    """Pieces that stand in another's aisle."""
+    standing = [(piece, rule_for(piece.label, piece.kind)) for piece in pieces if piece.bottom < 0.05]
+    for piece, rule in standing:
+        if not rule.aisle:
+            continue
+        width, depth, height = piece.size
+        middle, size = (
+            piece.to_room(0, -(depth + rule.aisle) / 2),
+            (max(width - 0.2, 0.1), rule.aisle, height),
+        )
+        aisle = Piece("", "", "", (*middle, 0.0), size, piece.yaw)
+        for other, theirs in standing:
+            fitted = (rule.in_run or rule.built_in) and (theirs.in_run or theirs.built_in)
+            if other is piece or fitted or other.label in rule.needs or not plans_overlap(aisle, other, 0.05):
+                continue
+            cost = min(PER_METRE_CRAMPED * box_depth(aisle, other), WINCE)
+            lesser_first = (theirs.order, -other.size[2]) > (rule.order, -piece.size[2])
+            yield Flaw("cramped", cost, (other, piece) if lesser_first else (piece, other))
+
+
+def _is_within(a: Piece, b: Piece, metres: float) -> bool:
+    return a is not b and box_depth(a, b) > -metres and gap_between(a, b) < metres
+
+
+def _crowded(named: Named) -> Iterator[Flaw]:
+    for name, others, metres, cost in read_table("search")["apart"]:
+        for index, piece in enumerate(named[name]):
+            near = (p for other in others for p in named[other][index + 1 if other == name else 0 :])
+            if other := next((p for p in near if _is_within(piece, p, metres)), None):
+                yield Flaw("crowded", cost, (piece, other))
+
+
+def _adrift(named: Named, room: Room) -> Iterator[Flaw]:
+    """Pieces that are far from all that they belong with, or behind it."""
+    for name, companions in read_table("search")["near"].items():
+        for piece in named[name]:
+            at_wall = room.polygon.exterior.distance(piece.polygon) < companions.get("wall", 0)
+            faced_by = rule_for(piece.label, piece.kind).centres_on if not piece.bottom else ()
+            if not at_wall and not any(
+                _is_within(piece, other, metres)
+                and (other.label not in faced_by or bearing(other, piece.position) < AHEAD)
+                for companion, metres in companions.items()
+                for other in named[companion]
+            ):
+                yield Flaw("adrift", WINCE, (piece,))
+
+
+def _stunted(scene: Scene) -> Iterator[Flaw]:
+    """Pieces too short for their kind, and short kitchen units that are part of no run."""
+    standing = [piece for piece in scene.pieces if not piece.bottom]
+    for piece in scene.pieces:
+        rule = rule_for(piece.label, piece.kind)
+        lone_unit = rule.fills and not piece.bottom and piece.size[0] < SIDEBOARD
+        if max(piece.size[:2]) < rule.stub or (
+            lone_unit and not any(_is_within(piece, other, 0.05) for other in standing)
+        ):
+            yield Flaw("stunted", WINCE * _roominess(scene.room), (piece,))
+
+
+def _badly_seated(pieces: Sequence[Piece], *, counted: bool) -> Iterator[Flaw]:
+    """Seats at no table that belong at one or that huddle, and tables that are short of chairs."""
+    tables = [piece for piece in pieces if rule_for(piece.label, piece.kind).seats]
+    seats = [piece for piece in pieces if rule_for(piece.label).sits_at]
+    drawn_up = [(seat, table) for seat, table in product(seats, tables) if is_at_table(seat, table)]
+    for seat in seats:
+        if all(seat is not other for other, _ in drawn_up) and (
+            rule_for(seat.label, seat.kind).alone or any(_is_within(seat, other, HUDDLE) for other in seats)
+        ):
+            yield Flaw("stray seat", WINCE, (seat,))
+    for table in tables:
+        if counted and rule_for(table.label, table.kind).company:
+            chairs = sum(table is other for _, other in drawn_up)
+            if chairs < max(2, min(int(CHAIRS_A_METRE * max(table.size[:2])), 4)):
+                yield Flaw("short of chairs", WINCE if chairs < 2 else WINCE / 3, (table,))

@@ -1,0 +1,63 @@
+"""From a request and its series of candidates to the design."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.styles import style_names
+from engine.design import Design, NoDesignError, Request
+from engine.finishing import finish, refinish
+from engine.model_file import LayoutModel
+from engine.scene import Draw, Recipe, Scene
+from engine.search.candidates import Series
+from engine.search.drawing import Canvas
+from engine.search.goal import RequestGoal, with_implied
+from engine.search.ranking import Cancelled, Round, search
+from engine.search.verdict import explain_failure, judge
+from engine.search.vocabulary import Vocabulary
+from engine.volume import Volume
+
+
+def scene_to_furnish(request: Request, model: LayoutModel, draw: Draw) -> Scene:
+    """Always at the default λ and method, so that the user's never change which volume wins."""
+    recipe = Recipe(
+        model.identity,
+        draw.latent,
+        draw.orientation,
+        request.seed,
+        openings=draw.openings,
+        wishes=with_implied(request),
+    )
+    styles = style_names()
+    style = request.style or styles[np.random.default_rng([request.seed, 2]).integers(len(styles))]
+    return Scene(request.room, request.keep, style, recipe)
+
+
+def choose(
+    request: Request,
+    model: LayoutModel,
+    series: Series,
+    rounds: Sequence[Round],
+    catalogue: Catalogue,
+    vocabulary: Vocabulary,
+    cancelled: Cancelled | None,
+) -> Design:
+    """The best candidate, furnished as the request asks. Raises NoDesignError if none passes."""
+
+    def furnished(draw: Draw, volume: Volume) -> Design:
+        return finish(scene_to_furnish(request, model, draw), volume, catalogue)
+
+    canvas = Canvas(model, request.room)
+    goal = RequestGoal(request, canvas, vocabulary, furnished)
+    verdicts = search(canvas, series, goal, rounds, cancelled or (lambda: False))
+    best = verdicts[0].design
+    if verdicts[0].failures:
+        raise NoDesignError(explain_failure(verdicts, bool(request.keep)), best)
+    if (request.collision_weight, request.method) == (1, "shape"):
+        return best
+    asked = refinish(best, catalogue, request.collision_weight, request.method, request.keep)
+    if judge(asked, goal.wishes, goal.excused).failures:
+        return replace(best, notes=("The room is furnished by shape at λ = 1: as asked, it was not sound.",))
+    return asked
