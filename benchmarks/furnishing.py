@@ -180,7 +180,8 @@ class VariedLibrary:
         return builtin_library().parts(self._source[entry.id], size, style)
 
 
-def scaling(room_type: str, count: int) -> str:
+def retrieval_seconds(room_type: str, count: int) -> tuple[float, float, float]:
+    """For a volume, from 1,000 models and from 10,000; and to voxelise the 10,000 once."""
     volumes, times = [voxelise(scene) for scene in synthetic(room_type, min(count, 50))], []
     for models in (1000, 10000):
         catalogue = Catalogue([VariedLibrary(models)])
@@ -190,9 +191,14 @@ def scaling(room_type: str, count: int) -> str:
                 retrieve(volume, catalogue)
             times.append(time.process_time() - start)
     _, small, first, large = times
+    return small / len(volumes), large / len(volumes), first - large
+
+
+def scaling(room_type: str, count: int) -> str:
+    small, large, once = retrieval_seconds(room_type, count)
     return (
-        f"{1000 * small / len(volumes):.1f} ms with 1,000 models, {large / small:.1f}x that with 10,000, "
-        f"which take {first - large:.1f} s to voxelise once"
+        f"{1000 * small:.1f} ms with 1,000 models, {large / small:.1f}x that with 10,000, "
+        f"which take {once:.1f} s to voxelise once"
     )
 
 

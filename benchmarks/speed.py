@@ -1,6 +1,8 @@
 """Times of the engine and of `roomsmith generate`. Run it on an idle machine.
 
 python -m benchmarks.speed [--count 40] [--batch 1000]
+
+Exports and a library's index are timed by benchmarks.files, and a GPU by benchmarks.training.
 """
 
 import subprocess
@@ -8,22 +10,25 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import pairwise
+from pathlib import Path
 from statistics import median
 from typing import Annotated, Any
 
 import numpy as np
 import psutil
-import torch
 import typer
 
-from benchmarks.room_sets import SHARED, shared_script
+from benchmarks.furnishing import retrieval_seconds
+from benchmarks.room_sets import SHARED, measured_rooms, shared_script
 from engine.designer import Design, Designer, Request
-from engine.model_file import load_model, shipped_model_path
+from engine.errors import CannotFurnishError
 from engine.room import Room
-from engine.search.drawing import Canvas
 from engine.tables import room_types
+from engine.wishes import Wish
 
 ROOMSMITH = [sys.executable, "-m", "app.cli"]
 
@@ -64,6 +69,42 @@ def time_designs(designer: Designer, count: int) -> None:
         )
 
 
+def time_odd_requests(designer: Designer, room_type: str, count: int) -> None:
+    """Rooms at the ends of the range, and made-up homes with their doors and windows."""
+    (least, most), rng = room_types()[room_type].sides, np.random.default_rng(count)
+    homes = list(measured_rooms(room_type).values())[:count]
+
+    def rectangles(low: float, high: float) -> list[Request]:
+        sides = rng.uniform(low, high, (count, 2)).round(2).tolist()
+        return [Request(Room.rectangle(room_type, *size), seed) for seed, size in enumerate(sides)]
+
+    def around_a_lock(room: Room) -> Request:
+        main = designer.design(Request(room, 1000)).scene.pieces[0]
+        return Request(room, keep=(replace(main, locked=True),))
+
+    def attempt(request: Request) -> None:
+        with suppress(CannotFurnishError):  # a refusal takes the longest, so it counts too
+            designer.design(request)
+
+    requests = {
+        "small": rectangles(1.1 * least, 1.4 * least),
+        "large": rectangles(0.8 * most, most),
+        "homes": [Request(room) for room in homes],
+        "homes, wishes": [Request(room, wishes=(Wish("chair"), Wish.forbid("curtain"))) for room in homes],
+        "homes, a lock": list(map(around_a_lock, homes)),
+    }
+    for title, some in requests.items():
+        show(f"{room_type}: {title}", milliseconds(partial(attempt, request) for request in some), 500)
+
+
+def time_large_library(count: int) -> None:
+    small, large, _ = retrieval_seconds("bedroom", count)
+    verdict = "met" if large <= 3 * small else "MISSED"
+    print(
+        f"retrieval from 10,000 models takes {large / small:.1f} times that from 1,000; target 3: {verdict}"
+    )
+
+
 def time_browsing(designer: Designer, room_type: str, count: int) -> None:
     room = usual_room(room_type)
     firsts = [designer.design(Request(room, seed)) for seed in range(max(2, count // 8))]
@@ -102,27 +143,14 @@ def time_batch(count: int) -> None:
                 continue  # a process ended while it was being read
             time.sleep(0.25)
         seconds = time.perf_counter() - start
+        written = len(list(Path(folder).glob("*.json")))
+    cores, half_way = sum(busy.values()) / seconds, max(memory[: len(memory) // 2 + 1])
+    met = written == count and cores > 1.5 and max(memory) < min(1.1 * half_way, 1500)
     print(
-        f"generate --count {count}: {seconds:.1f} s on {sum(busy.values()) / seconds:.2f} cores; "
-        f"{memory[len(memory) // 2]:.0f} MB half way, {max(memory):.0f} MB at most; limit 1500"
+        f"generate --count {count}: {written} scenes in {seconds:.1f} s on {cores:.2f} cores; "
+        f"{half_way:.0f} MB by half way, {max(memory):.0f} MB at most; "
+        f"target over 1.5 cores, within 10% of half way and under 1500 MB: {'met' if met else 'MISSED'}"
     )
-
-
-def time_gpu() -> None:
-    if not torch.cuda.is_available():
-        print("volumes a second on a GPU: not measured, as there is none")
-        return
-    model = load_model(shipped_model_path("bedroom"), "cuda")
-    canvas = Canvas(model, usual_room("bedroom"))
-    latents = torch.randn(2048, model.latent_size, device="cuda")
-    plans = torch.from_numpy(canvas.plan(None)).cuda().expand(len(latents), -1, -1)
-
-    def draw() -> None:
-        model.probabilities(latents, plans, canvas.frame.shape[2])
-        torch.cuda.synchronize()
-
-    rate = 1000 * len(latents) / median(milliseconds([draw] * 9))
-    print(f"volumes a second on a GPU: {rate:,.0f}; target 20,000")
 
 
 def main(
@@ -133,11 +161,12 @@ def main(
     time_designs(designer, count)
     for room_type in room_types():
         time_browsing(designer, room_type, count)
+        time_odd_requests(designer, room_type, max(2, count // 4))
+    time_large_library(count)
     ask_help = partial(subprocess.run, [*ROOMSMITH, "--help"], check=True, capture_output=True)
     show("roomsmith --help", milliseconds([ask_help] * 5), 300)
     if batch:
         time_batch(batch)
-    time_gpu()
 
 
 if __name__ == "__main__":

@@ -263,8 +263,9 @@ class Designer:
             like=recipe,
             collision_weight=recipe.collision_weight,
             method=recipe.method,
-            style=scene.style or style_names()[0],
         )
+        room = replace(room, type=self.check(request).name)
+        request = replace(request, room=room, style=scene.style or style_names()[0])
 
         def work() -> Design:
             series = candidates.neighbours(draw, room.openings)

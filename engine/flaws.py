@@ -1,6 +1,6 @@
 """What a designer would mind in a room that is sound, as `resources/search.toml` lists it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
@@ -8,8 +8,8 @@ from math import inf
 from typing import Any
 
 from engine.labels import rule_for
-from engine.plan_geometry import bearing, box_depth, plans_overlap, zone_of
-from engine.relations import gap_between, is_at_table
+from engine.plan_geometry import bearing, box_depth, distance_to_box, plans_overlap, zone_of
+from engine.relations import gap_between
 from engine.room import Room
 from engine.scene import Piece, Scene
 from engine.tables import read_table
@@ -20,6 +20,7 @@ PER_METRE_CRAMPED = 5.0
 HUDDLE = 0.3  # metres between two seats that stand at no table
 AHEAD = 70.0  # degrees from straight on
 SIDEBOARD = 1.0  # a kitchen unit this long may stand by itself
+DRAWN_UP = 0.2  # and between a seat and its table
 CHAIRS_A_METRE = 2.2  # of a table's length, that it looks laid with
 
 Named = Mapping[str, list[Piece]]
@@ -129,14 +130,16 @@ def _adrift(named: Named, room: Room) -> Iterator[Flaw]:
 
 
 def _stunted(scene: Scene) -> Iterator[Flaw]:
-    """Pieces too short for their kind, and short kitchen units that are part of no run."""
+    """Pieces too short for their kind, and kitchen units that are part of no run."""
     standing = [piece for piece in scene.pieces if not piece.bottom]
     for piece in scene.pieces:
         rule = rule_for(piece.label, piece.kind)
-        lone_unit = rule.fills and not piece.bottom and piece.size[0] < SIDEBOARD
-        if max(piece.size[:2]) < rule.stub or (
-            lone_unit and not any(_is_within(piece, other, 0.05) for other in standing)
-        ):
+        if piece.bottom:
+            lone = rule.fills and all(distance_to_box(other, piece.position) > 0 for other in standing)
+        else:
+            short = rule.fills and piece.size[0] < SIDEBOARD
+            lone = short and not any(_is_within(piece, other, 0.05) for other in standing)
+        if lone or max(piece.size[:2]) < rule.stub:
             yield Flaw("stunted", WINCE * _roominess(scene.room), (piece,))
 
 
@@ -144,14 +147,17 @@ def _badly_seated(pieces: Sequence[Piece], *, counted: bool) -> Iterator[Flaw]:
     """Seats at no table that belong at one or that huddle, and tables that are short of chairs."""
     tables = [piece for piece in pieces if rule_for(piece.label, piece.kind).seats]
     seats = [piece for piece in pieces if rule_for(piece.label).sits_at]
-    drawn_up = [(seat, table) for seat, table in product(seats, tables) if is_at_table(seat, table)]
+    drawn_up = [(seat, table) for seat, table in product(seats, tables) if _is_within(seat, table, DRAWN_UP)]
     for seat in seats:
         if all(seat is not other for other, _ in drawn_up) and (
             rule_for(seat.label, seat.kind).alone or any(_is_within(seat, other, HUDDLE) for other in seats)
         ):
             yield Flaw("stray seat", WINCE, (seat,))
     for table in tables:
-        if counted and rule_for(table.label, table.kind).company:
-            chairs = sum(table is other for _, other in drawn_up)
-            if chairs < max(2, min(int(CHAIRS_A_METRE * max(table.size[:2])), 4)):
-                yield Flaw("short of chairs", WINCE if chairs < 2 else WINCE / 3, (table,))
+        chairs = [seat for seat, other in drawn_up if other is table]
+        kinds = Counter(chair.kind for chair in chairs)
+        if len(kinds) > 1:
+            yield Flaw("odd chair", WINCE, (min(chairs, key=lambda chair: kinds[chair.kind]), table))
+        enough = max(2, min(int(CHAIRS_A_METRE * max(table.size[:2])), 4))
+        if counted and rule_for(table.label, table.kind).company and len(chairs) < enough:
+            yield Flaw("short of chairs", WINCE if len(chairs) < 2 else WINCE / 3, (table,))

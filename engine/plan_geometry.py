@@ -128,6 +128,7 @@ def wall_behind(piece: Piece, walls: Sequence[Wall], within: float = 0.2) -> Wal
     return None
 
 
+@lru_cache(maxsize=256)
 def zone_of(opening: Opening, depth: float) -> Piece:
     """The space within `depth` of an opening, as a box. It reaches both ways, so needs no wall."""
     sill = Wall(opening.start, opening.end)

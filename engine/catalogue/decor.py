@@ -14,6 +14,7 @@ from engine.catalogue.designs.props import PROPS
 from engine.catalogue.meshing import dress, mesh_sketch
 from engine.catalogue.shell import span_on, upright, wall_frame
 from engine.catalogue.sketch import Sketch, around
+from engine.labels import rule_for
 from engine.mesh import Node, Part, placement
 from engine.plan_geometry import (
     distance_to_box,
@@ -141,7 +142,7 @@ def _house_plant(scene: Scene) -> Iterator[Node]:
     room, (_, radius, height) = scene.room, PROPS["house_plant"]
     if not scene.pieces or room.type not in read_table("decor")["house_plant_in"]:
         return
-    solid = [piece for piece in scene.pieces if piece.label != "curtain"]
+    solid = [piece for piece in scene.pieces if not rule_for(piece.label).at_window]
     doorways = [zone_of(door, DOOR_CLEARANCE) for door in room.doors]
     spots = [(*wall.point(radius + 0.04, radius + 0.04), 0.0) for wall in room.walls]
     ahead = np.array([piece.size[0] * piece.size[2] for piece in scene.pieces]) @ [

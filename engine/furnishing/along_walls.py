@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from engine.furnishing.jobs import Backing, Job, Option
 from engine.furnishing.lanes import Lane, clamp, lane, nearest_slot, span_around
-from engine.furnishing.site import CRAMPED, MOST_SHIFT, SQUEEZE, STRETCH, Placed, Site, propose
+from engine.furnishing.site import CRAMPED, MOST_SHIFT, PER_SQUEEZE, SQUEEZE, STRETCH, Placed, Site, propose
 from engine.plan_geometry import Span, span_within, yaw_facing
 
 UNDER_CEILING = 0.02
@@ -26,14 +26,18 @@ def against_wall(site: Site, job: Job, option: Option, host: Placed | None = Non
         for fitted_depth in (depth,) if rule.in_run or bottom else (depth, depth * SQUEEZE):
             size, seen = (width, fitted_depth, fitted_height), (width, max(depth, IN_VIEW), fitted_height)
             for roomy in (True, False) if rule.elbow or not bottom else (False,):
+                tight = CRAMPED * (not roomy and (rule.elbow > 0 or not bottom))
+                if option.cost + tight + PER_SQUEEZE * (1 - fitted_depth / depth) >= site.to_beat:
+                    break
                 free = lane(site, wall, seen if bottom else size, bottom, rule, roomy=roomy)
                 for slot, cost in _slots(site, job, option, free, middle, width, snaps=not lined_up):
                     along = (slot[0] + slot[1]) / 2
                     position = (*wall.point(along, fitted_depth / 2), bottom)
-                    cost += CRAMPED * (not roomy and (rule.elbow > 0 or not bottom))
                     fitted = (slot[1] - slot[0], fitted_depth, fitted_height)
                     yaw = yaw_facing(wall.inward)
-                    yield propose(job, option, position, fitted, yaw, extra=cost, wall=wall, host=host)
+                    yield propose(
+                        job, option, position, fitted, yaw, extra=cost + tight, wall=wall, host=host
+                    )
 
 
 def backing_of(job: Job, host: Placed) -> Backing | None:

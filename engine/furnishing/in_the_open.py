@@ -5,7 +5,7 @@ from math import cos, dist, radians, sin
 
 from engine.furnishing.jobs import HEMMED_IN, Job, Option
 from engine.furnishing.lanes import clamp, lane, nearest_slot
-from engine.furnishing.site import CRAMPED, MOST_SHIFT, SQUEEZE, Placed, Site, propose
+from engine.furnishing.site import CRAMPED, MOST_SHIFT, PER_SQUEEZE, SQUEEZE, Placed, Site, propose
 from engine.plan_geometry import box_depth, distance_to_box, to_local, yaw_facing
 from engine.relations import SIDE_TABLE
 from engine.room import Point2, Point3, Wall
@@ -64,7 +64,10 @@ def on_open_floor(site: Site, job: Job, option: Option) -> Iterator[Placed]:
         ways.append((SQUEEZE, False, 0.0, tight + CRAMPED))
     for scale, roomy, berth, cost in ways:
         size = (width * scale, depth * scale, height)
+        per_metre = site.shift_cost(0.5 if berth else 1.0)
         for aside in (0.0, 0.15, -0.15, 0.35, -0.35):
+            if option.cost + cost + PER_SQUEEZE * (1 - scale) + per_metre * abs(aside) >= site.to_beat:
+                break
             spots = []
             for quarter in (0, 1):
                 turned = (size[quarter], size[1 - quarter], height)
@@ -74,7 +77,7 @@ def on_open_floor(site: Site, job: Job, option: Option) -> Iterator[Placed]:
                         break
             if spots:
                 spot = min(spots, key=lambda spot: dist(spot, centre))
-                extra = cost + site.shift_cost(dist(spot, centre)) / (2 if berth else 1)
+                extra = cost + per_metre * dist(spot, centre)
                 yield propose(job, option, (*spot, 0.0), size, yaw, extra=extra)
                 if dist(spot, centre) < abs(aside) + 0.3:
                     break

@@ -13,7 +13,7 @@ from engine.catalogue.entry import Mount
 from engine.furnishing import splitting
 from engine.furnishing.splitting import Mask
 from engine.labels import rule_for
-from engine.room import Point2, Point3, Wall
+from engine.room import Point2, Point3
 from engine.volume import INSIDE, Volume
 
 Cell = tuple[int, int, int]
@@ -53,9 +53,10 @@ class Instance:
 
     def gap_to(self, point: Sequence[float]) -> float:
         """Metres in plan from its box."""
-        side = Wall(*self.corners[:2])
-        along, out = side.locate((point[0], point[1]))
-        return hypot(max(-along, along - side.length, 0), max(-out, out - dist(*self.corners[1:3]), 0))
+        (ax, ay), (bx, by), *_ = self.corners
+        width, depth, x, y = dist(*self.corners[:2]), dist(*self.corners[1:3]), point[0] - ax, point[1] - ay
+        along, out = (x * (bx - ax) + y * (by - ay)) / width, (y * (bx - ax) - x * (by - ay)) / width
+        return hypot(max(-along, along - width, 0), max(-out, out - depth, 0))
 
     @property
     def voxels(self) -> NDArray[np.intp]:

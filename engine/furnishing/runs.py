@@ -126,7 +126,7 @@ def _over_its_run(site: Site, wall: Wall, slot: Span, around: Span, free: Lane) 
     standing = (p.corners for p in site.placed if p.rule.in_run and not p.piece.bottom)
     units = filter(None, (span_within(corners, wall, -0.02, 0.05) for corners in standing))
     for run in joined_spans(whole, units):
-        if run[0] < sum(slot) / 2 < run[1]:
+        if min(run[1], slot[1]) - max(run[0], slot[0]) > NARROWEST_UNIT:
             edges = max(run[0], around[0]), min(run[1], around[1])
             low, high = (
                 edge if abs(edge - end) <= IN_LINE and (edge in free.firm or edge in run) else end

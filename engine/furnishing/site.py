@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import cycle, islice
+from math import inf
 
 from shapely import contains_xy
 
@@ -137,6 +138,7 @@ class Site:
     placed: list[Placed] = field(default_factory=list)
     waiting: list[Job] = field(default_factory=list)  # in the order of their turns
     merged: set[int] = field(default_factory=set)  # jobs that proved to be fragments of a placed piece
+    to_beat: float = inf  # while `cheapest` runs: a fit need not look for a proposal that costs more
 
     @property
     def pieces(self) -> list[Piece]:
@@ -165,13 +167,13 @@ class Site:
 
     def cheapest(self, options: Iterable[Option], fit: Callable[[Option], Iterable[Placed]]) -> Placed | None:
         """The best admitted proposal. Options come cheapest first, and fitting only adds to a cost."""
-        best = None
+        best, self.to_beat = None, inf
         for option in options:
             if best and option.cost >= best.cost - 0.05:
                 break
             for proposal in fit(option):
-                if (best is None or proposal.cost < best.cost) and self.admits(proposal):
-                    best = proposal
+                if proposal.cost < self.to_beat and self.admits(proposal):
+                    best, self.to_beat = proposal, proposal.cost
                     if best.cost - option.cost < 0.2:
                         break
         return best

@@ -14,7 +14,7 @@ from engine.scene import Draw
 from engine.search.candidates import Candidate, Series
 from engine.search.drawing import Canvas, as_latent
 from engine.search.terms import Drawn
-from engine.search.verdict import Verdict
+from engine.search.verdict import Verdict, unavoidable
 from engine.volume import Volume
 
 Cancelled = Callable[[], bool]
@@ -27,7 +27,7 @@ class Round:
     refined: int  # how many of the best go on by gradient
     steps: int
     furnished: int  # at most
-    content: float  # a passing room with no more blemish than this ends the search
+    content: float  # a passing room with no more avoidable blemish than this ends the search
 
 
 # The budget counts work, not seconds, so that a slow machine gives the same room as a fast one.
@@ -81,16 +81,18 @@ def search(
 
     ranked: list[tuple[float, Verdict]] = []
 
-    def best_first(content: float) -> list[Verdict]:
-        rows = sorted(ranked, key=lambda row: (row[1].failures, row[1].blemish > content, row[0]))
+    def best_first(limit: float) -> list[Verdict]:
+        rows = sorted(ranked, key=lambda row: (row[1].failures, row[1].blemish > limit, row[0]))
         return [verdict for _, verdict in rows]
 
-    def is_done(content: float) -> bool:
-        return any(not verdict.failures and verdict.blemish <= content for _, verdict in ranked)
+    def if_content(stage: Round) -> list[Verdict] | None:
+        limit = stage.content + unavoidable([verdict for _, verdict in ranked])
+        is_content = any(not verdict.failures and verdict.blemish <= limit for _, verdict in ranked)
+        return best_first(limit) if is_content else None
 
     for stage in rounds:
-        if is_done(stage.content):
-            return best_first(stage.content)
+        if found := if_content(stage):
+            return found
         pool: list[Scored] = []
         for start in range(0, stage.samples, BATCH):
             go_on()
@@ -104,8 +106,8 @@ def search(
             go_on()
             verdict = goal.judge(row.candidate.draw, canvas.volume(row.probabilities))
             ranked.append((verdict.blemish + row.cost / 2, verdict))
-            if is_done(stage.content):
-                return best_first(stage.content)
+            if found := if_content(stage):
+                return found
         goal.learn([verdict for _, verdict in ranked[-stage.furnished :]])
     return best_first(0.0)
 

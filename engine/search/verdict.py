@@ -1,7 +1,7 @@
 """How good a furnished candidate is, and what to tell the user when none is good enough."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -19,6 +19,7 @@ from engine.wishes import Wish
 BROKEN_RELATION, SURPLUS = 1.5, 0.5
 FIRST_DROP, FURTHER_DROP = 0.3, 0.7
 BARE, LOPSIDED = 4.0, 4.0
+CONVINCING = 7  # rooms that must share a blemish for it to count as unavoidable
 CENTRED = 0.25  # how far furniture's centre may be from the room's, as a share of the room's side
 
 
@@ -27,7 +28,11 @@ class Verdict:
     design: Design
     faults: tuple[Fault, ...]  # without those that the kept pieces have by themselves
     unmet: tuple[Wish, ...]
-    blemish: float  # what a designer would still mind; 0 is nothing
+    blemishes: Mapping[str, float]  # the cost of each kind of thing that a designer would still mind
+
+    @property
+    def blemish(self) -> float:
+        return sum(self.blemishes.values())
 
     @property
     def failures(self) -> int:
@@ -41,16 +46,28 @@ def judge(
     counts = {wish: wish.count(scene.pieces) for wish in wishes}
     faults = tuple(fault for fault in design.faults if fault not in excused)
     dropped = len(design.furnishing.dropped) if design.furnishing else 0
-    blemish = (
-        BROKEN_RELATION * (sum(not relation.holds for relation in check_relations(scene)) + len(faults))
-        + (FIRST_DROP + FURTHER_DROP * (dropped - 1) if dropped else 0)
+    blemishes = {
+        "unsound": BROKEN_RELATION
+        * (sum(not relation.holds for relation in check_relations(scene)) + len(faults)),
+        "dropped": FIRST_DROP + FURTHER_DROP * (dropped - 1) if dropped else 0.0,
         # Whoever asks for four chairs would rather have four than six.
-        + SURPLUS * sum(max(count - wish.least, 0) for wish, count in counts.items() if wish.least > 1)
-        + sum(flaw.cost for flaw in find_flaws(scene, wishes, kept))
-        + BARE * bareness(scene)
-        + LOPSIDED * max(lopsidedness(scene) - CENTRED, 0)
-    )
-    return Verdict(design, faults, tuple(wish for wish, count in counts.items() if wish.miss(count)), blemish)
+        "surplus": SURPLUS * sum(max(n - wish.least, 0) for wish, n in counts.items() if wish.least > 1),
+        "bare": BARE * bareness(scene),
+        "lopsided": LOPSIDED * max(lopsidedness(scene) - CENTRED, 0),
+    }
+    for flaw in find_flaws(scene, wishes, kept):
+        blemishes[flaw.kind] = blemishes.get(flaw.kind, 0.0) + flaw.cost
+    return Verdict(design, faults, tuple(wish for wish, n in counts.items() if wish.miss(n)), blemishes)
+
+
+def unavoidable(verdicts: Sequence[Verdict]) -> float:
+    """The blemish that all passing rooms share, counted the more surely the more of them there are.
+
+    A box room has no place for a wardrobe, and a model leaves a hall half empty: searching on would not help.
+    """
+    passing = [verdict.blemishes for verdict in verdicts if not verdict.failures]
+    shared = sum(min(other.get(kind, 0.0) for other in passing) for kind in next(iter(passing), ()))
+    return shared * min(len(passing) / CONVINCING, 1.0) ** 2
 
 
 def complete(room: Room, measure: Literal["pieces", "covered"]) -> float | None:

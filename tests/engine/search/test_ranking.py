@@ -31,7 +31,7 @@ class MostBed:
 
     def judge(self, draw, volume):
         self.seen.append((draw, volume))
-        return Verdict(Design(Scene(ROOM, ()), volume, None, None, ()), (), (Wish("bed"),), 0.0)
+        return Verdict(Design(Scene(ROOM, ()), volume, None, None, ()), (), (Wish("bed"),), {})
 
     def learn(self, verdicts):
         pass
@@ -71,3 +71,15 @@ def test_a_bare_room_has_more_blemish_than_a_furnished_one():
 
     wardrobe = Piece("cabinet_1", "cabinet", "", (0.3, 0.6, 0.0), (1.0, 0.6, 2.0), 90, kind="wardrobe")
     assert blemish(BED, wardrobe) < blemish(BED) < blemish(replace(BED, position=(1.5, 1.1, 0.0)))
+
+
+@pytest.mark.parametrize("kinds", [["no wardrobe"], ["cramped", "adrift"]], ids=["shared", "avoidable"])
+def test_a_blemish_that_every_room_has_does_not_prolong_the_search(canvas, kinds):
+    class Blemished(MostBed):
+        def judge(self, draw, volume):
+            blemishes = {kinds[len(self.seen) % len(kinds)]: 2.0}
+            return replace(super().judge(draw, volume), unmet=(), blemishes=blemishes)
+
+    goal = Blemished()
+    search(canvas, fresh(0, canvas.model.latent_size, None, None), goal, [Round(12, 0, 0, 12, 0.5)], bool)
+    assert len(goal.seen) == (7 if len(kinds) == 1 else 12)
