@@ -118,7 +118,7 @@ def _slots(
             slot = _cut_to_fit(spans, middle, width, least)
         else:
             slot = nearest_slot(spans, middle, width, least)
-        if slot is None or (shift := abs((slot[0] + slot[1]) / 2 - middle)) > MOST_SHIFT:
+        if slot is None or (shift := abs((slot[0] + slot[1]) / 2 - middle)) > MOST_SHIFT * job.latitude:
             continue
         if entry.made_to_measure:
             cost += site.shift_cost(width - slot[1] + slot[0]) / 2

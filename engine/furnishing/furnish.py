@@ -99,12 +99,13 @@ def furnish(
         return site
 
     site = laid_out(jobs)
-    # Where the room cannot do without a piece whose place others took, it gets the first choice.
+    # A piece that the room cannot do without, and that found no place, gets the first and a wider choice.
     lacking = missing_labels(room.type, site.pieces)
-    if (
-        urgent := sorted(jobs, key=lambda job: not (_is_early(job) and job.instance.label in lacking))
-    ) != jobs:
-        site = min(site, laid_out(urgent), key=lambda tried: len(missing_labels(room.type, tried.pieces)))
+    if urgent := [job for job in jobs if _is_early(job) and job.instance.label in lacking]:
+        again = laid_out(
+            [*(replace(job, latitude=2) for job in urgent), *(j for j in jobs if j not in urgent)]
+        )
+        site = min(site, again, key=lambda tried: len(missing_labels(room.type, tried.pieces)))
     _fit_out(site)
     if site.adds_windows and not site.room.windows and (window := openings.window_on_a_free_wall(site)):
         site.open(window)

@@ -12,6 +12,7 @@ from engine.room import Point2, Point3, Wall
 
 NEARLY_CENTRED = 0.35  # metres
 TO_A_TABLE, TO_THE_MIDDLE = 1.0, 0.55  # metres that a lamp moves to hang over a dining table, or other middle
+ASIDE = (0.0, 0.15, -0.15, 0.35, -0.35, 0.6, -0.6, 0.9, -0.9)  # metres across the line that it slides on
 IN_SIGHT = 3.0  # metres within which a seat turns to what it looks at
 LOOKING_AWAY = 1.0  # cost of turning its back on that
 HEAD_HEIGHT = 1.95
@@ -65,7 +66,7 @@ def on_open_floor(site: Site, job: Job, option: Option) -> Iterator[Placed]:
     for scale, roomy, berth, cost in ways:
         size = (width * scale, depth * scale, height)
         per_metre = site.shift_cost(0.5 if berth else 1.0)
-        for aside in (0.0, 0.15, -0.15, 0.35, -0.35):
+        for aside in ASIDE[: 1 + 4 * job.latitude]:
             if option.cost + cost + PER_SQUEEZE * (1 - scale) + per_metre * abs(aside) >= site.to_beat:
                 break
             spots = []

@@ -21,6 +21,7 @@ Box = tuple[slice, slice, slice]
 
 NEIGHBOURS = np.ones((3, 3, 3), bool)
 STANDS_BELOW = 0.65  # metres: a blob that starts lower has lost its legs, and stands on the floor
+LOST_ITS_STEM = 1.35  # and what might stand on a table, but finds none, may be the top of a floor lamp
 OVERHEAD = 1.7
 STEP = 0.5
 WAIST = 0.8  # what bars a side up to here bars all of it
@@ -189,4 +190,6 @@ class _Grid:
             likely.append("ceiling")
         if at_wall or rule.wall != "never":
             likely.append("wall")
+        if bottom < LOST_ITS_STEM and "surface" in rule.mounts:
+            likely.append("floor")
         return tuple(mount for mount in likely if mount in rule.mounts) or rule.mounts[:1]

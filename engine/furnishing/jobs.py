@@ -59,6 +59,7 @@ class Job:
     scores: NDArray[np.float32]  # [entries, turns]; infinite for kinds that the room does without
     frame: Frame
     walls: Sequence[Wall]
+    latitude: int = 1  # it may move this many times as far as usual, and try more models
 
     @property
     def instance(self) -> Instance:
@@ -91,7 +92,7 @@ class Job:
             alongs, outs = zip(*map(wall.locate, self.instance.corners), strict=True)
             low, high, gap = min(alongs), max(alongs), max(min(outs), 0.0)
             share = (min(high, wall.length) - max(low, 0)) / (high - low)
-            if gap > WALL_REACH["always"] or share < 0.3:
+            if gap > WALL_REACH["always"] * self.latitude or share < 0.3:
                 continue
             quarters = (yaw_facing(wall.inward) - self.frame.angle) / 90
             cost = (

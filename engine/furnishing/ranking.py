@@ -139,7 +139,7 @@ def ranked(job: Job, costs: Costs, stances: Sequence[Stance], sizes: int = SIZES
     """The best few sizes in each stance, cheapest first; then the smallest models, for a tight spot."""
     if not stances:
         return
-    entries = job.match.stock.entries
+    entries, sizes = job.match.stock.entries, sizes * job.latitude**2
     table = job.scores[:, [stance[0] for stance in stances]] + costs[:, None]
     for column, (_, cost, _, suits) in enumerate(stances):
         table[:, column] += cost if suits is None else np.where(suits, cost, np.inf)

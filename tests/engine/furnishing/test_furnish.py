@@ -404,3 +404,16 @@ def test_a_sink_near_a_corner_gives_way_to_the_corner_unit(furnished):
     scene, furnishing = furnished(Room.rectangle("kitchen", 3.4, 3.0), *arms, ("stove", 5, 8, 0, 3, 0, 5))
     assert_good(scene)
     assert (furnishing.dropped, [p.kind for p in scene.pieces].count("kitchen_corner")) == ((), 1)
+
+
+def test_the_only_sofa_goes_farther_than_usual_to_clear_a_door(furnished):
+    room = replace(
+        Room.rectangle("living_room", 5.4, 3.0), openings=(Opening("door", (0, 1), (0, 1.9), 0, 2),)
+    )
+    scene, _ = furnished(room, ("sofa", 0, 3, 1, 9, 0, 3), ("table", 8, 10, 3, 6, 0, 2))
+    assert_good(scene)
+
+
+def test_a_lamp_that_floats_in_the_open_becomes_a_floor_lamp(furnished):
+    scene, _ = furnished(ROOM, *BED, ("lamp", 3, 5, 4, 6, 5, 8))
+    assert [lamp.bottom for lamp in labelled(scene, "lamp")] == [0]
