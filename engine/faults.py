@@ -159,5 +159,7 @@ def support_of(piece: Piece, pieces: Sequence[Piece]) -> Piece | None:
 
 def riders(pieces: Sequence[Piece], name: str) -> tuple[Piece, ...]:
     """What stands on or in the named piece, and what stands on those."""
-    direct = [piece for piece in pieces if (host := support_of(piece, pieces)) and host.name == name]
+    named = [piece for piece in pieces if piece.name == name]
+    above = (piece for piece in pieces if support_of(piece, named))
+    direct = [piece for piece in above if support_of(piece, pieces) in named]
     return (*direct, *(rider for piece in direct for rider in riders(pieces, piece.name)))
