@@ -43,10 +43,10 @@ class AdaIN(nn.Module):
         )
 
     def forward(self, cells: Tensor, latents: Tensor) -> Tensor:
-        scale, shift = self.style(latents)[..., None, None, None].chunk(2, 1)
-        # One group a channel is instance norm, and unlike `instance_norm` it keeps the channels last.
-        normal = functional.group_norm(cells, cells.shape[1]).to(scale.dtype)
-        return torch.addcmul(shift, normal, 1 + scale)
+        scale, shift = (part.flatten() for part in self.style(latents).float().chunk(2, 1))
+        # As one sample with everyone's channels, so that a single kernel normalises, scales and shifts.
+        channels = cells.reshape(1, len(scale), -1)
+        return functional.batch_norm(channels, None, None, 1 + scale, shift, training=True).view(cells.shape)
 
 
 class RoomEncoder(nn.Module):
@@ -80,13 +80,18 @@ class PaperGenerator(nn.Module):
         self.doublings = nn.ModuleList(nn.ConvTranspose3d(a, b, 3, 2, 1, 1) for a, b in pairwise(widths))
         self.styles = nn.ModuleList(AdaIN(width, latent_size) for width in widths)
         self.head = nn.Conv3d(widths[-1], 1 + class_count, 3, padding=1)
-        with torch.no_grad():  # a room that starts out solid would stop every ray at the lens
+        # Random kernels draw a checkerboard that takes long to unlearn, so each starts as an interpolation.
+        tent = torch.tensor([0.5, 1, 0.5])
+        with torch.no_grad():
+            for layer in (*self.doublings, self.head):
+                assert isinstance(layer, nn.ConvTranspose3d | nn.Conv3d)
+                mixture = layer.weight[..., :1, :1, :1] * (1 if layer is self.head else 4)
+                layer.weight.copy_(mixture * tent.view(3, 1, 1) * tent.view(3, 1) * tent)
             assert self.head.bias is not None
-            self.head.bias[EMPTY] += 5
-        self.to(memory_format=torch.channels_last_3d)  # type: ignore[call-overload]
+            self.head.bias[EMPTY] += 5  # a room that started out solid would stop every ray at the lens
 
     def forward(self, latents: Tensor, rooms: Tensor) -> Tensor:
-        """Latents [B, L] and `room_masks` to logits [B, X, Y, Z, 1 + C]."""
+        """Latents [B, L] and `room_masks` to logits [B, 1 + C, X, Y, Z]."""
         code, room_volumes = self.room_encoder(rooms)
         latents = latents * code
         cells = self.constant.expand(len(latents), -1, -1, -1, -1)
@@ -94,15 +99,15 @@ class PaperGenerator(nn.Module):
             cells = functional.leaky_relu(style(cells, latents), SLOPE)
             # The room scales the first quarter of the channels.
             factors = functional.pad(room, (0, 0, 0, 0, 0, 0, 0, cells.shape[1] - room.shape[1]), value=1)
-            cells = doubling((cells * factors).contiguous(memory_format=torch.channels_last_3d))
+            cells = doubling(cells * factors)
         cells = functional.leaky_relu(self.styles[-1](cells, latents), SLOPE)
-        return self.head(cells).movedim(1, -1)
+        return self.head(cells)
 
     def in_rooms(self, latents: Tensor, plans: Tensor, layers: Tensor) -> Tensor:
         """Logits [B, X, Y, Z, 1 + C] over floor plans [B, X, Y] that start at the grid's corner."""
         middled, offsets = centred(plans, self.grid)
         logits = self(latents, room_masks(middled, layers, self.grid))
-        return _shifted(logits, offsets, *plans.shape[1:])
+        return _shifted(logits.movedim(1, -1), offsets, *plans.shape[1:])
 
 
 def centred(plans: Tensor, grid: Grid) -> tuple[Tensor, Tensor]:

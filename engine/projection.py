@@ -144,10 +144,14 @@ def project(probabilities: Tensor, rays: Rays) -> tuple[Tensor, Tensor]:
     """Volumes [B, X, Y, Z, 1 + C] to expected depth [B, H, W] and label probabilities [B, H, W, 1 + C]."""
     reached = transmittance(1 - probabilities[..., EMPTY], rays)
     depth = ((reached[:-1] - reached[1:]) * rays.entries).sum(0) + reached[-1] * rays.exits
+    # Most steps lie beyond a wall, so only the others are summed, ray by ray.
+    ray, step = rays.live.flatten(1).T.nonzero().unbind(1)
+    steps, lengths = step * rays.exits.numel() + ray, rays.live.sum(0).flatten().long()
     classes = functional.embedding_bag(
-        rays.voxels.flatten(1).T,
+        rays.voxels.view(-1).gather(0, steps),
         probabilities[..., 1:].reshape(-1, probabilities.shape[-1] - 1),
-        per_sample_weights=(reached[:-1] * rays.live).flatten(1).T,
+        lengths.cumsum(0) - lengths,
+        per_sample_weights=reached.view(-1).gather(0, steps),
         mode="sum",
     )
     labels = torch.cat([reached[-1].reshape(-1, 1), classes], 1)

@@ -7,10 +7,11 @@ from typing import Annotated
 
 import typer
 
-from engine.command_line import new_program, run_program
+from engine.command_line import new_program, progress_bar, run_program
 from engine.errors import InputError
 from trainer import train_commands, view_commands
-from trainer.options import DeviceOption, GridOption, ViewsArgument, progress_bar
+from trainer.options import DeviceOption, GridOption, ViewsArgument
+from trainer.paper import commands as paper_commands
 
 cli = new_program(help="Make view sets, train layout models on them, and evaluate the models.")
 
@@ -76,6 +77,10 @@ def evaluate(
         table.add_row(name, *(f"{column[name]:.3g}" if name in column else "" for column in columns.values()))
     Console().print(table)
     typer.echo(f"The report and its plots are in {out}")
+
+
+cli.command()(paper_commands.compare)
+cli.command()(paper_commands.heat_map)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -16,7 +16,8 @@ MOST_BYTES = 64_000
 SWITCHES = {"true": True, "yes": True, "on": True, "1": True}
 SWITCHES |= {"false": False, "no": False, "off": False, "0": False}
 # TOML would refuse `0,001`, `.5`, `True` and `hinge`. Quoted, they are read as they are after `--set`.
-BARE_VALUE = re.compile(r"""^([ \t]*[\w -]+=[ \t]*)([^\s"'\[{#\\][^"#\r\n\\]*)""", re.MULTILINE)
+BARE_VALUE = re.compile(r"""^([^=#\n]+=[ \t]*)([^\s"'\[{#\\][^"#\r\n\\]*)""", re.MULTILINE)
+SPACE_IN_NAME = re.compile(r"(?<=\w) (?=\w[\w ]{0,40}=)")
 
 S = TypeVar("S", bound=AnySettings)
 
@@ -81,7 +82,7 @@ def _read_file(path: Path) -> list[tuple[str, Any]]:
         raise InputError(f"{path} is larger than the limit of {MOST_BYTES // 1000} kB for settings.")
     try:
         text = unicodedata.normalize("NFKC", data.decode("utf-8-sig"))
-        table = tomllib.loads(BARE_VALUE.sub(r'\1"\2"', text))
+        table = tomllib.loads(BARE_VALUE.sub(r'\1"\2"', SPACE_IN_NAME.sub("_", text)))
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text: save it as UTF-8.") from error
     except (ValueError, RecursionError) as error:

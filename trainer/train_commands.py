@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from engine.command_line import say
+from engine.command_line import progress_bar, say
 from engine.errors import InputError
-from trainer.options import DeviceOption, ViewsArgument, progress_bar
+from trainer.options import DeviceOption, ViewsArgument
 
 if TYPE_CHECKING:
     from trainer.run_state import RunState
@@ -57,7 +57,7 @@ def train(
     state = loop.plan_run(out, view_set, settings, steps, minutes, resume=resume)
     loop.check_same_settings(out, state.settings, settings)
     with joined_team(device) as team:
-        run_with_progress(out, view_set, state, team, "Training")
+        run_with_progress(out, view_set, state, team)
     if team.leads:
         say(f"The model is {out / loop.MODEL}")
 
@@ -86,13 +86,16 @@ def widen_kernel_cache() -> None:
         os.environ.setdefault(name, "8192")
 
 
-def run_with_progress(folder: Path, views: "ViewSet", state: "RunState", team: "Team", title: str) -> None:
+def run_with_progress(folder: Path, views: "ViewSet", state: "RunState", team: "Team") -> None:
     import torch
 
     from trainer import loop
+    from trainer.checkpoint import read_run_state
 
-    with progress_bar(shown=team.leads) as bar, interruptions() as interrupted:
-        task = bar.add_task(f"{title} on {f'{team.size} × ' * (team.size > 1)}{team.device.type}", total=1)
+    bar = progress_bar()
+    bar.disable |= not team.leads
+    with bar, interruptions() as interrupted:
+        task = bar.add_task(f"Training on {f'{team.size} × ' * (team.size > 1)}{team.device.type}", total=1)
 
         def show(state: "RunState", figures: Mapping[str, float]) -> None:
             bar.update(task, completed=state.progress)
@@ -102,8 +105,9 @@ def run_with_progress(folder: Path, views: "ViewSet", state: "RunState", team: "
         try:
             loop.train(folder, views, state, team, show, interrupted)
         except KeyboardInterrupt:
-            if team.leads:
-                bar.print(f"Stopped. The run can be resumed from {folder / loop.CHECKPOINT}.")
+            if team.leads and (folder / loop.CHECKPOINT).exists():
+                saved = read_run_state(folder / loop.CHECKPOINT).step
+                bar.print(f"Stopped after step {saved}. The run in {folder} can be resumed from there.")
             raise
         except RuntimeError as error:
             if not isinstance(error, torch.OutOfMemoryError) and "allocate memory" not in str(error):

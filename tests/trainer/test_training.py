@@ -1,43 +1,26 @@
 import json
 import subprocess
 import sys
-from dataclasses import replace
 
 import pytest
-import safetensors.torch
 import torch
 
 from engine.errors import InputError
-from engine.generator import Architecture
 from engine.model_file import load_model
+from tests.trainer.tiny_runs import COMPACT, CPU, run
 from trainer import losses
 from trainer.batches import Sampler
 from trainer.cli import main
 from trainer.essentials import Essentials
 from trainer.learner import Learner
-from trainer.loop import CHECKPOINT, MODEL, DivergedError, plan_run, train
-from trainer.settings import Settings
+from trainer.loop import MODEL
 from trainer.synth.views import synthesise
-from trainer.team import Team
-
-CPU = torch.device("cpu")
-TINY = Settings(Architecture(8, 32, (32, 32, 16)), batch=4, reconstruction_share=0.4, steps_a_tick=3)
-
-
-def run(folder, views, *, settings=TINY, steps=9, resume=False, stop_at=None, device=CPU):
-    def listener(state, _):
-        if state.step == stop_at:
-            raise KeyboardInterrupt
-
-    train(
-        folder, views, plan_run(folder, views, settings, steps, None, resume=resume), Team(device), listener
-    )
 
 
 @pytest.fixture(scope="module")
 def finished(view_set, tmp_path_factory):
     folder = tmp_path_factory.mktemp("run")
-    run(folder, view_set)
+    run(folder, view_set, COMPACT)
     return folder
 
 
@@ -53,39 +36,16 @@ def test_a_run_leaves_a_model_previews_and_a_log(finished, view_set):
     assert "score gap" in last
 
 
-def test_a_resumed_run_equals_an_unbroken_one(finished, view_set, tmp_path):
-    for resume, stop_at in ((False, 4), (True, 7)):
-        with pytest.raises(KeyboardInterrupt):
-            run(tmp_path, view_set, resume=resume, stop_at=stop_at)
-    run(tmp_path, view_set, resume=True)
-    resumed, unbroken = (safetensors.torch.load_file(folder / CHECKPOINT) for folder in (tmp_path, finished))
-    assert resumed.keys() == unbroken.keys()
-    assert [name for name in unbroken if not torch.equal(resumed[name], unbroken[name])] == []
-
-
 def test_a_run_is_neither_overwritten_nor_resumed_on_other_views(finished, view_set):
     with pytest.raises(InputError, match="already holds a run"):
-        run(finished, view_set)
+        run(finished, view_set, COMPACT)
     with pytest.raises(InputError, match="other views"):
-        run(finished, synthesise("bedroom", 4, 1, seed=5), resume=True)
-
-
-def test_a_diverged_run_stops_and_saves_nothing_broken(view_set, tmp_path):
-    with pytest.raises(DivergedError, match="before step 6"):
-        run(tmp_path, view_set, settings=replace(TINY, generator_rate=1e30))
-    assert load_model(tmp_path / MODEL).card.training["steps"] == 3
-
-
-@pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA GPU")
-def test_a_run_on_the_gpu_goes_on_on_the_cpu(view_set, tmp_path):
-    run(tmp_path, view_set, device=torch.device("cuda"))
-    run(tmp_path, view_set, steps=12, resume=True)
-    assert (tmp_path / "previews" / "0000012.png").exists()
+        run(finished, synthesise("bedroom", 4, 1, seed=5), COMPACT, resume=True)
 
 
 def test_both_stages_learn(view_set):
-    learner, random = Learner(view_set, TINY, Team(CPU)), torch.Generator().manual_seed(0)
-    batch = Sampler(view_set, CPU, learner.dtype).draw(4, random)
+    learner, random = Learner(view_set, COMPACT, CPU), torch.Generator().manual_seed(0)
+    batch = Sampler(view_set, CPU.device, learner.dtype).draw(4, random)
     noise = torch.randn(4, 8, generator=random)
     errors = [learner.reconstruct(batch, noise, 50, 0.5)["reconstruction"] for _ in range(25)]
     assert errors[-1] < 0.6 * errors[0]
@@ -103,7 +63,7 @@ def test_the_quick_softmax_has_the_right_gradient():
 def test_train_runs_without_the_desktop_libraries(view_folder, tmp_path):
     script = """
 import sys
-for name in "shapely trimesh appdirs matplotlib PySide6 pyvista vtk".split():
+for name in "shapely h5py trimesh appdirs matplotlib PySide6 pyvista vtk".split():
     sys.modules[name] = None
 from trainer.cli import main
 sys.exit(main(sys.argv[1:]))
@@ -123,6 +83,12 @@ sys.exit(main(sys.argv[1:]))
         ("train {views} --out {tmp} --resume", "no checkpoint file"),
         ("train {views} --out {tmp} --steps 2 --minutes 1", "not both"),
         ("train {views} --out {tmp} --preset huge", "no preset 'huge'"),
+        ("train {views} --out {tmp} --set batch", "name=value"),
+        ("train {views} --out {tmp} --set views=2", "The paper preset has"),
+        ("train {views} --out {tmp} --settings {tmp}/none.toml", "none.toml"),
+        ("train {views} --out {tmp} --minutes inf", "finite"),
+        ("synth --type bedroom --grid 48 --out {tmp}", "no grid '48'"),
+        ("compare {views} --out {tmp}", "Give the budget"),
         ("train {views} --out {tmp} --steps 0", "--steps"),
     ],
 )
@@ -133,7 +99,7 @@ def test_bad_input_is_one_line_and_exit_2(words, cause, view_folder, tmp_path, c
 
 
 def test_a_missing_essential_class_is_drawn_back_where_views_show_it(view_set):
-    essentials, inside = Essentials.of(view_set, CPU), torch.ones(1, 12, 12)
+    essentials, inside = Essentials.of(view_set, CPU.device), torch.ones(1, 12, 12)
 
     def shortfall(layers):
         volume = torch.zeros(10, 16, 1, 12, 12)

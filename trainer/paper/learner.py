@@ -66,7 +66,7 @@ class PaperLearner(BaseLearner):
         # Only the generator is in 16 bits: it is nearly all the arithmetic, and rays need the digits.
         with self._autocast():
             logits = self.shared(self.generator)(latents, batch.rooms)
-        log_probabilities = logits.float().log_softmax(-1)
+        log_probabilities = logits.float().log_softmax(1).movedim(1, -1)
         return batch.rendered(log_probabilities.exp()), out_of_room_loss(log_probabilities, batch.rooms)
 
     def _teach_discriminator(self, real: Tensor, generated: Tensor) -> dict[str, Tensor]:

@@ -1,0 +1,77 @@
+"""Volumes and training samples a second: `python -m benchmarks.training VIEWS [--preset paper]`."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated
+
+import torch
+import typer
+
+from engine.model_file import LayoutModel
+from trainer.loop import card_for, new_learner
+from trainer.options import DeviceOption
+from trainer.run_state import RunState
+from trainer.settings_input import changed, preset_named
+from trainer.team import Team, joined_team
+from trainer.train_commands import PresetOption, SetOption, changes_of, widen_kernel_cache
+from trainer.view_set import load_view_set
+
+
+def rates(work: Callable[[], object], items: int, seconds: float, team: Team) -> str:
+    """After as long a warm-up, in which kernels are chosen for each size of room."""
+    for _ in ("warm-up", "timed"):
+        start, cpu_start, calls, spent = time.perf_counter(), time.process_time(), 0, 0.0
+        while spent < seconds:
+            work()
+            if team.device.type == "cuda":
+                torch.cuda.synchronize()
+            calls, (spent,) = calls + 1, team.greatest(time.perf_counter() - start)
+    cpu = (time.process_time() - cpu_start) * team.size
+    done = calls * items
+    return f"{done / spent:,.1f} a second ({calls / spent:.2f} batches), {done / cpu:,.1f} a CPU second"
+
+
+def main(
+    views: Annotated[Path, typer.Argument(help="A view set's folder.")],
+    preset: PresetOption = None,
+    assignments: SetOption = None,
+    device: DeviceOption = "auto",
+    volumes: Annotated[int | None, typer.Option(help="A batch. [default: 16, or 512 on a GPU]")] = None,
+    seconds: Annotated[float, typer.Option(help="For each figure.")] = 10,
+) -> None:
+    widen_kernel_cache()
+    view_set = load_view_set(views)
+    settings = changed(preset_named(preset or "compact"), changes_of(None, assignments))
+    with joined_team(device) as team:
+        learner, random = new_learner(view_set, settings, team), torch.Generator().manual_seed(0)
+        state = RunState(settings, "", None, 1, seconds=30, adversarial_from=0)  # half way through a run
+
+        def step() -> None:
+            learner.advance(state, random)
+            state.step += 1
+
+        # As the designer draws them: in 32 bits, for a room of the median size.
+        model, rooms = LayoutModel(card_for(view_set, settings, {}), learner.average, ""), view_set.held_out
+        count = volumes or (512 if team.device.type == "cuda" else 16)
+        latents = torch.randn(count, model.latent_size, device=team.device)
+        plans = torch.ones(
+            count, *rooms.extents().median(0).values.tolist(), dtype=torch.uint8, device=team.device
+        )
+        layers = int(rooms.layers.median())
+
+        training = rates(step, settings.batch, seconds, team)
+        drawing = rates(lambda: model.probabilities(latents, plans, layers), count * team.size, seconds, team)
+    if team.leads:
+        name = (
+            torch.cuda.get_device_name()
+            if team.device.type == "cuda"
+            else f"CPU, {torch.get_num_threads()} threads"
+        )
+        print(f"{settings.preset} preset on {team.size} × {name}, training in {learner.dtype}")
+        print(f"training samples, in batches of {settings.batch}: {training}")
+        print(f"volumes, in batches of {count}: {drawing}")
+
+
+if __name__ == "__main__":
+    typer.run(main)
