@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from engine.command_line import say
+from engine.command_line import progress_bar, say
 from engine.errors import InputError
-from trainer.options import GridOption, progress_bar
+from trainer.options import GridOption
 
 if TYPE_CHECKING:
     from collections.abc import Sequence
@@ -69,14 +69,14 @@ def import_(
         raise InputError(
             "--like sets the classes, stride and grid, so leave out --classes, --stride and --grid."
         )
-    from engine.files import write_atomically
+    from engine.files import real_path, write_atomically
     from engine.tables import plain_name
     from engine.volume import GRID, grid_named
     from trainer.importing.classes import choose_table, table_of
     from trainer.importing.pipeline import import_views
     from trainer.importing.preparation import Recipe
     from trainer.importing.records import Options
-    from trainer.view_set import load_view_set
+    from trainer.view_set import claim_folder, load_view_set
 
     room_type, reader = plain_name(room_type), import_module(f"trainer.importing.sources.{source}")
     options = Options(
@@ -99,13 +99,13 @@ def import_(
         table, stride = table_of(subject.classes, subject.stride, room_type), subject.stride
     else:
         table, voxels = choose_table(classes, source, room_type), grid_named(grid or "32")
-    _claim(out, force)
+    claim_folder(out, force=force)
 
     with progress_bar() as bar:
         task = bar.add_task("Importing", total=None)
         imported = import_views(
             reader.open_source(path, options),
-            f"{source}: {path.resolve().name}",
+            f"{source}: {real_path(path).name}",
             Recipe(room_type, table, stride or table.stride * GRID[0] / voxels[0], seed, voxels),
             fit_stride=stride is None,
             held_out=held_out,
@@ -132,12 +132,12 @@ def merge(
     """Join view sets of one room type, stride and set of classes."""
     from trainer.importing.collection import merge_view_sets
     from trainer.importing.preview import exhibits_of
-    from trainer.view_set import load_view_set
+    from trainer.view_set import claim_folder, load_view_set
 
     if len(set(view_sets)) < max(2, len(view_sets)):
         raise InputError("Name two or more view sets, each of them once.")
     merged = merge_view_sets({str(path): load_view_set(path) for path in view_sets})
-    _claim(out, force)
+    claim_folder(out, force=force)
     _save(out, merged, exhibits_of(merged.training, merged.subject))
     say(f"The view set is in {out}.")
 
@@ -161,15 +161,6 @@ def inspect(
         say(line)
     if sheet:
         save_png(preview_sheet(exhibits_of(view_set.training, view_set.subject), view_set.subject), sheet)
-
-
-def _claim(out: Path, force: bool) -> None:
-    """Fail before the work, not after it."""
-    from trainer.view_set import FILE_NAME
-
-    if (out / FILE_NAME).exists() and not force:
-        raise InputError(f"{out} already holds a view set. Add --force to replace it.")
-    out.mkdir(parents=True, exist_ok=True)
 
 
 def _save(out: Path, view_set: "ViewSet", exhibits: "Sequence[Exhibit]") -> None:

@@ -1,21 +1,25 @@
 """A folder and the zip files in it, read as one tree without unpacking anything."""
 
 import os
+import posixpath
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from io import BytesIO
+from math import prod
 from pathlib import Path, PurePosixPath
-from zipfile import ZipFile
 
 import numpy as np
 from PIL import Image
 
+from engine.archives import open_zip, read_member
 from engine.errors import InputError
+from engine.files import check_size, real_path
+from engine.images import check_pixels, open_image
 from trainer.importing.records import Floats, Integers, Omission, Reason, Skip, noting, reading
 
 MAX_BYTES = 1_000_000_000
-MAX_PIXELS = 64_000_000
+MAX_TABLE_BYTES = 8_000_000  # of a pose, a list of cameras or a table of classes
 OPEN_ZIPS = 32
 
 
@@ -27,7 +31,7 @@ class Archive:
             raise InputError(f"There is no file or folder at {path}.")
         self.omissions: list[Omission] = []
         self._places: dict[str, tuple[Path, str | None]] = {}
-        self._zip = lru_cache(OPEN_ZIPS)(ZipFile)
+        self._zip = lru_cache(OPEN_ZIPS)(open_zip)
         pattern = re.compile(wanted, re.IGNORECASE)
         for name, file in _walk(path):
             found: list[tuple[str, str | None]] = [(name, None)]
@@ -43,33 +47,44 @@ class Archive:
         ending = re.compile(rf"(?:^|(?<=/))(?:{pattern})$", re.IGNORECASE)
         return filter(None, map(ending.search, sorted(self._places)))
 
-    def read(self, name: str) -> bytes:
+    def read(self, name: str, limit: int = MAX_BYTES) -> bytes:
+        """Raises InputError."""
         file, member = self._places[name]
-        size = file.stat().st_size if member is None else self._zip(file).getinfo(member).file_size
-        if size > MAX_BYTES:
-            raise Skip(Reason.UNREADABLE, f"larger than {MAX_BYTES // 10**6} MB")
         try:
-            return file.read_bytes() if member is None else self._zip(file).read(member)
-        except RuntimeError as error:
-            raise Skip(Reason.UNREADABLE, "encrypted, or compressed in an unknown way") from error
+            if member is not None:
+                return read_member(self._zip(file), self._zip(file).getinfo(member), limit)
+            check_size("It", file.stat().st_size, limit)
+            return file.read_bytes()
+        except OSError as error:
+            raise InputError(f"Cannot read it: {error.strerror}.") from error
 
-    def text(self, name: str) -> str:
-        return self.read(name).decode("utf-8-sig")
+    def text(self, name: str, limit: int = MAX_TABLE_BYTES) -> str:
+        return self.read(name, limit).decode("utf-8-sig")
 
     def numbers(self, name: str) -> Floats:
-        return np.array(self.text(name).replace(",", " ").split(), float)
+        """As numpy, JSON or a spreadsheet writes a matrix. Without points, commas are decimal ones."""
+        text = re.sub("#.*", "", self.text(name))
+        words = [word.strip(",") for word in re.findall(r"""[^\s;"'()[\]]+""", text)]
+        is_decimal = "." not in text and all(word.count(",") < 2 for word in words)
+        return np.array(" ".join(words).replace(",", "." if is_decimal else " ").split(), float)
 
     def image(self, name: str) -> Image.Image:
-        image = Image.open(BytesIO(self.read(name)))
-        if image.width * image.height > MAX_PIXELS:
-            raise Skip(Reason.UNREADABLE, f"more than {MAX_PIXELS // 10**6} million pixels")
-        return image
+        return open_image(self.read(name), posixpath.basename(name))
 
     def array(self, name: str) -> Floats | Integers:
         """An image's own numbers (for a palette image, its indices), or a .npy file's."""
-        if name.lower().endswith(".npy"):
-            return np.load(BytesIO(self.read(name)), allow_pickle=False)
-        return np.asarray(self.image(name))
+        if not name.lower().endswith(".npy"):
+            return np.asarray(self.image(name))
+        file, npy = BytesIO(self.read(name)), np.lib.format
+        read_header = (
+            npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
+        )
+        shape, _, dtype = read_header(file)
+        check_pixels(prod(shape), posixpath.basename(name))
+        if dtype.kind not in "iuf":
+            raise Skip(Reason.UNREADABLE, "its array does not hold plain numbers")
+        file.seek(0)
+        return npy.read_array(file, allow_pickle=False)
 
     def depth(self, name: str, scale: float | None) -> Floats:
         """Metres. With no `scale`, whole numbers are millimetres and others metres."""
@@ -91,13 +106,14 @@ def _walk(path: Path) -> Iterator[tuple[str, Path]]:
     seen = set()
     for folder, folders, names in os.walk(path, followlinks=True):
         # Large data sets are often linked in from other disks; a link may also lead in a circle.
-        if (real := Path(folder).resolve()) in seen:
+        if (real := real_path(folder)) in seen:
             folders.clear()
             continue
         seen.add(real)
         folders.sort()
         for name in sorted(names):
-            yield (Path(folder).relative_to(path) / name).as_posix(), Path(folder, name)
+            if (file := Path(folder, name)).is_file() or not file.exists():  # reading a pipe would never end
+                yield file.relative_to(path).as_posix(), file
 
 
 def folder_of(match: re.Match[str]) -> str:

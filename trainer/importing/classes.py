@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from pydantic import ConfigDict, Field
 
 from engine.errors import InputError
-from engine.json_input import Record, naming, validate
+from engine.files import read_at_most
+from engine.json_input import MAX_BYTES, Record, naming, validate
 from engine.model_file import MOST_CLASSES
 from engine.tables import plain_name, read_table, room_types
 
@@ -49,7 +50,7 @@ class ClassTable:
 
     def as_toml(self) -> str:
         def quoted(value: object) -> str:
-            return json.dumps(value, ensure_ascii=False)
+            return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
 
         lines = [
             "# Edit a copy of this table and pass it to `import` with --classes.",
@@ -100,7 +101,7 @@ def choose_table(choice: str | None, source: str, room_type: str) -> ClassTable:
 class _Table(Record):
     model_config = ConfigDict(extra="forbid")
 
-    classes: Annotated[dict[str, list[str]], Field(min_length=1, max_length=MOST_CLASSES)]
+    classes: Annotated[dict[str, list[str]], Field(min_length=1, max_length=max(MOST_CLASSES.values()))]
     stride: Annotated[float, Field(ge=STRIDES[0], le=STRIDES[1])] = 0.2
     main: list[str] | None = None
     has_back: bool | None = None
@@ -109,9 +110,14 @@ class _Table(Record):
 def read_class_table(path: Path, room_type: str) -> ClassTable:
     with naming(path):
         try:
-            record = validate(_Table, tomllib.loads(path.read_text(encoding="utf-8-sig")))
-        except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+            rows = tomllib.loads(read_at_most(path, MAX_BYTES).decode("utf-8-sig"))
+        except InputError:
+            raise
+        except RecursionError as error:
+            raise InputError("It is nested too deeply.") from error
+        except ValueError as error:
             raise InputError(f"It is not TOML in UTF-8: {error}.") from error
+        record = validate(_Table, {plain_name(key): value for key, value in rows.items()})
         merges = {plain_name(name): list(map(plain_name, others)) for name, others in record.classes.items()}
         if len(merges) < len(record.classes) or "" in merges:
             raise InputError("Each class needs a name of its own.")

@@ -1,6 +1,5 @@
 """Stream a source through the preparation, and gather a view set."""
 
-import os
 from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -13,6 +12,7 @@ from threading import Event
 import numpy as np
 import torch
 
+from engine.command_line import usable_cores
 from engine.errors import InputError
 from engine.room import Point3
 from engine.volume import GRID
@@ -65,7 +65,7 @@ def import_views(
     progress: Progress = lambda done, total: None,
 ) -> Imported:
     """With `fit_stride` the recipe's stride is the finest that is tried. `name` is the Subject's source."""
-    threads = threads or os.cpu_count() or 1
+    threads = threads or usable_cores()
     notes, tally = list(source.notes), Tally()
     tally.add(source.omissions)
     kept: list[Outcome] = []

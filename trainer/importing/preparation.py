@@ -10,7 +10,7 @@ from PIL import Image
 
 from engine.gridding import floor_plan, frame_for
 from engine.room import Point3, Room
-from engine.room_check import side_lengths
+from engine.room_check import check_room, side_lengths
 from engine.scene import Piece
 from engine.tables import read_table
 from engine.volume import GRID, INSIDE, Frame, Grid
@@ -58,7 +58,12 @@ class Outcome:
 def prepare_visit(visit: Visit, recipe: Recipe) -> Outcome:
     outcome = Outcome(visit.place, held_out=visit.held_out)
     room, clouds = visit.room, _clouds(visit, recipe.table, outcome.omissions)
-    if room is None:
+    if room:
+        with noting(outcome.omissions, *visit.frames), reading():
+            check_room(replace(room, openings=None))
+        if outcome.omissions:
+            return outcome
+    else:
         if not (read := dict(clouds)):
             return outcome
         with noting(outcome.omissions, *read):
@@ -136,7 +141,7 @@ def prepare_layout(layout: Layout, recipe: Recipe) -> Outcome:
     with noting(outcome.omissions, layout.place):
         if not _fits(size, recipe):
             raise _too_large(size)
-        scene = replace(layout.scene, pieces=_drawable(layout.scene.pieces, table))
+        scene = replace(layout.scene, pieces=drawable(layout.scene.pieces, table))
         volume = voxelise(scene, classes=table.classes, stride=stride, any_yaw=True, grid=recipe.grid)
         if not (volume.plan & INSIDE).any():
             raise Skip(Reason.UNREADABLE, "its outline is thinner than a voxel")
@@ -148,7 +153,7 @@ def prepare_layout(layout: Layout, recipe: Recipe) -> Outcome:
     return outcome
 
 
-def _drawable(pieces: Iterable[Piece], table: ClassTable) -> tuple[Piece, ...]:
+def drawable(pieces: Iterable[Piece], table: ClassTable) -> tuple[Piece, ...]:
     """Merged, and the small ones first, so that a sink shows in the worktop whose box holds it."""
     kept = []
     for piece in pieces:

@@ -1,17 +1,14 @@
 """What every source hands to the shared preparation. Metres throughout."""
 
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from math import ceil, radians, tan
 from pathlib import Path
-from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 from engine.errors import InputError
 from engine.room import Point3, Room
@@ -69,13 +66,14 @@ def noting(omissions: list[Omission], *names: str) -> Iterator[None]:
 @contextmanager
 def reading() -> Iterator[None]:
     """Whatever a damaged file makes its parser raise costs that file, and not the import."""
-    damage = OSError, EOFError, ValueError, LookupError, TypeError, SyntaxError, NotImplementedError
     try:
-        yield
-    except InputError:
+        with np.errstate(all="ignore"):
+            yield
+    except Skip:
         raise
-    except (*damage, BadZipFile, zlib.error, Image.DecompressionBombError) as error:
-        raise Skip(Reason.UNREADABLE, f"{type(error).__name__}: {error}"[:200]) from error
+    except Exception as error:
+        cause = str(error) if isinstance(error, InputError) else f"{type(error).__name__}: {error}"
+        raise Skip(Reason.UNREADABLE, cause[:200]) from error
 
 
 @dataclass(frozen=True)

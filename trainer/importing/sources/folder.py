@@ -12,7 +12,7 @@ import numpy as np
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from engine.errors import InputError
-from engine.json_input import Number, Record, naming, parse_json, validate
+from engine.json_input import MAX_BYTES, Number, Record, naming, parse_json, validate
 from engine.room import Room
 from engine.room_check import side_lengths
 from engine.scene_file import scene_from_text
@@ -63,7 +63,8 @@ class _Camera(Record):
             raise ValueError("Give either 'fx', in pixels, or 'fov', in degrees across the image")
         if isinstance(self.labels, dict) and self.labels:
             if all(
-                n.isdecimal() and int(n) < 65536 and isinstance(name, str) for n, name in self.labels.items()
+                n.isdecimal() and len(n) < 9 and int(n) < 65536 and isinstance(name, str)
+                for n, name in self.labels.items()
             ):
                 return self
         elif self.labels in ("nyu40", "ade20k"):
@@ -128,11 +129,11 @@ def open_source(path: Path, options: Options) -> Source:
             example = '{"fov": 60, "labels": "nyu40"}'
             raise InputError(f"{path / folder} needs a camera.json, in it or above it, such as {example}.")
         with naming(path / cameras[nearest]):
-            camera = validate(_Camera, parse_json(archive.read(cameras[nearest])))
+            camera = validate(_Camera, parse_json(archive.read(cameras[nearest], MAX_BYTES)))
         room = None
         if folder in outlines:
             with naming(path / outlines[folder]):
-                room = scene_from_text(archive.read(outlines[folder])).room
+                room = scene_from_text(archive.read(outlines[folder], MAX_BYTES)).room
         named = {files.get("depth", folder + stem): files for stem, files in frames.items()}
         if room and plain_name(room.type) != options.room_type:
             archive.omissions += [Omission(name, Reason.OTHER_TYPE, room.type) for name in named]

@@ -1,6 +1,6 @@
 """Matterport3D's undistorted depth images, labelled from its region meshes."""
 
-import csv
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -9,13 +9,15 @@ from io import BytesIO
 from pathlib import Path
 
 import numpy as np
+import shapely
 from scipy.spatial import KDTree
 from trimesh.exchange.ply import load_ply
 
 from engine.errors import InputError
+from engine.json_input import naming
 from engine.room import Room
 from engine.tables import read_table
-from trainer.importing.archive import Archive
+from trainer.importing.archive import MAX_BYTES, MAX_TABLE_BYTES, Archive
 from trainer.importing.classes import vocabulary
 from trainer.importing.records import (
     FLIP_Y_AND_Z,
@@ -42,6 +44,7 @@ FILES = (
     r"|region_segmentations/(region\d+\.ply)|undistorted_depth_images/([^/]+\.png))"
 )
 CATEGORIES = "category_mapping.tsv"
+COLUMNS = ("index", "category", "nyuclass", "nyu40id")
 PANORAMA_TOKENS = 13  # a portal's record starts with P too, but is longer
 SPACING, REACH = 0.04, 0.1  # metres between samples of a large face, and from a point to its label
 MOST_SAMPLES = 5_000_000
@@ -77,7 +80,8 @@ def open_source(path: Path, options: Options) -> Source:
     table = next(tables.find("[^/]+" if options.categories else CATEGORIES), None)
     if table is None:
         raise InputError(f"Matterport3D's metadata/{CATEGORIES} is not in {path}: name it with --categories.")
-    names = read_categories(tables.read(table.string))
+    with naming(table.string):
+        names = read_categories(tables.read(table.string, MAX_TABLE_BYTES))
     read = partial(_visits, archive, names, options, regions[options.room_type])
     jobs = [(house, partial(read, house, files)) for house, files in sorted(houses.items())]
     return Source(jobs, archive.omissions, depth_scale=options.depth_scale or DEPTH_SCALE)
@@ -86,16 +90,25 @@ def open_source(path: Path, options: Options) -> Source:
 def read_categories(data: bytes) -> tuple[str, ...]:
     """By `index`. The NYU40 class counts unless it is one of the three "other" ones, which hold wardrobes."""
     names, nyu40 = {}, vocabulary("nyu40")
-    try:
-        for row in csv.DictReader(
-            data.decode("utf-8-sig").splitlines(), delimiter="\t", quoting=csv.QUOTE_NONE
-        ):
-            coarse = nyu40[int(row["nyu40id"] or 0)]
-            vague = not coarse or coarse.startswith("other")
-            names[int(row["index"])] = f"{row['category']};{row['nyuClass']}" if vague else coarse
-        return tuple(names.get(index, "") for index in range(min(max(names), 100_000) + 1))
-    except (ValueError, LookupError, TypeError, csv.Error) as error:
-        raise InputError(f"The category table is not Matterport3D's {CATEGORIES}: {error!r}.") from error
+    lines = data.decode("utf-8-sig", "replace").lower().splitlines()
+    header, *rows = [[cell.strip('" ') for cell in line.split("\t")] for line in lines] or [[]]
+    if missing := [column for column in COLUMNS if column not in header]:
+        raise InputError(
+            f"It is not Matterport3D's {CATEGORIES}: no column, between tabs, is {missing[0]!r}."
+        )
+    places = [header.index(column) for column in COLUMNS]
+    for number, row in enumerate(rows, 2):
+        if any(row):
+            index, category, fine, nyu40_id = (row[place] if place < len(row) else "" for place in places)
+            if not (re.fullmatch("[0-9]{1,5}", index) and re.fullmatch("[0-3]?[0-9]|40|", nyu40_id)):
+                raise InputError(
+                    f"Line {number} needs a whole number as its index, and 1 to 40 as its nyu40id."
+                )
+            coarse = nyu40[int(nyu40_id or 0)]
+            names[int(index)] = f"{category};{fine}" if not coarse or coarse.startswith("other") else coarse
+    if not names:
+        raise InputError("It lists no category.")
+    return tuple(names.get(index, "") for index in range(max(names) + 1))
 
 
 def _visits(
@@ -110,7 +123,7 @@ def _visits(
         if suffix not in files:
             raise Skip(Reason.UNREADABLE, f"it has no {suffix} file")
     records = defaultdict(list)
-    for tokens in filter(None, map(str.split, archive.text(files[".house"]).splitlines())):
+    for tokens in filter(None, map(str.split, archive.text(files[".house"], MAX_BYTES).splitlines())):
         if tokens[0] in ("R", "S", "V", "P"):
             records[tokens[0]].append(tokens)
     region_of = {tokens[1]: tokens[3] for tokens in records["P"] if len(tokens) == PANORAMA_TOKENS}
@@ -160,7 +173,10 @@ def _cameras(text: str) -> Iterator[tuple[str, Lens, Floats]]:
 
 def _surface(data: bytes) -> _Surface:
     mesh = load_ply(BytesIO(data), fix_texture=False, skip_materials=True)
-    categories = np.ravel(mesh["metadata"]["_ply_raw"]["face"]["data"]["category_id"]).clip(0)
+    raw = mesh["metadata"]["_ply_raw"]["face"]
+    # The files use the first name, and their documentation the second.
+    column = "category_id" if "category_id" in raw["properties"] else "face_category"
+    categories = np.ravel(raw["data"][column]).clip(0)
     corners = np.asarray(mesh["vertices"])[mesh["faces"]]
     areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1) / 2
     # Scanned faces are small, but simplified ones may be metres across.
@@ -182,13 +198,15 @@ def _room(
 ) -> tuple[Room, float]:
     """The room, and the height of its floor in the house."""
     (west, south, bottom), (east, north, top) = np.array(region[9:15], float).reshape(2, 3).tolist()
-    first = next((tokens[1] for tokens in records["S"] if tokens[2] == region[1]), None)
-    outline = tuple((float(tokens[4]), float(tokens[5])) for tokens in records["V"] if tokens[2] == first)
-    if len(outline) < 3:
-        outline = (west, south), (east, south), (east, north), (west, north)
+    corners: dict[str, list[list[str]]] = {tokens[1]: [] for tokens in records["S"] if tokens[2] == region[1]}
+    for tokens in records["V"]:
+        corners.get(tokens[2], []).append(tokens[4:6])
+    floors = [shapely.Polygon(np.array(ring, float)) for ring in corners.values() if len(ring) > 2]
+    if not all(floor.is_valid for floor in floors):
+        raise Skip(Reason.UNREADABLE, "its outline crosses itself")
+    # A region's extent is that of all its surfaces.
+    whole = shapely.union_all(floors) if floors else shapely.box(west, south, east, north)
+    outline = tuple(max(shapely.get_parts(whole), key=shapely.area).exterior.coords[:-1])
     on_floor = np.isin(surface.categories, [index for index, name in enumerate(names) if name == "floor"])
     floor = float(np.median(surface.tree.data[on_floor, 2])) if on_floor.any() else bottom
-    room = Room(room_type, outline, float(region[15]) or top - floor)
-    if not room.polygon.is_valid:
-        raise Skip(Reason.UNREADABLE, "its outline crosses itself")
-    return room, floor
+    return Room(room_type, outline, float(region[15]) or top - floor), floor

@@ -5,16 +5,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
+from math import prod
 from pathlib import Path
 
 import h5py
 import numpy as np
 from scipy.io import loadmat
-from scipy.io.matlab import MatReadError
 
 from engine.errors import InputError
+from engine.images import check_pixels
 from engine.tables import plain_name
-from trainer.importing.archive import Archive, folder_of, sized_like
+from trainer.importing.archive import MAX_TABLE_BYTES, Archive, folder_of, sized_like
 from trainer.importing.classes import vocabulary
 from trainer.importing.records import (
     Capture,
@@ -36,6 +37,7 @@ OPTIONS = ("depth_scale", "label_offset")
 LENS, SIZE = Lens(518.8579, 519.4696, 325.5824, 253.7362), (480, 640)
 VALID = (44, 471), (40, 601)  # rows and columns
 MAT_FILE = "nyu_depth_v2_labeled.mat"
+MOST_FRAMES, LONGEST_NAME = 100_000, 500
 RUN = 20  # frames are numbered room by room, so where no room is named, runs of them are held out together
 
 
@@ -84,14 +86,18 @@ def _capture(depth: Floats, labels: Integers, names: tuple[str, ...]) -> Capture
 
 def _open_mat(path: Path, options: Options) -> Source:
     try:
-        file = h5py.File(path, "r")
-        names, scenes, types = (
-            ["".join(map(chr, file[reference][()].ravel())) for reference in file[key][()].ravel()]
-            for key in ("names", "scenes", "sceneTypes")
-        )
-        depths, labels = file["rawDepths" if "rawDepths" in file else "depths"], file["labels"]
-    except (OSError, KeyError, ValueError, TypeError) as error:
-        raise InputError(f"{path} is not {MAT_FILE}, or its download is incomplete: {error}") from error
+        with reading():
+            file = h5py.File(path, "r")
+            names, scenes, types = (_texts(file, key) for key in ("names", "scenes", "sceneTypes"))
+            depths, labels = (
+                _own(file, key) for key in ("rawDepths" if "rawDepths" in file else "depths", "labels")
+            )
+            for frames in (depths, labels):
+                check_pixels(prod(frames.shape[1:]), "A frame")
+            if depths.shape != labels.shape:
+                raise InputError("Its depths and labels differ in size.")
+    except Skip as skip:
+        raise InputError(f"{path} is not {MAT_FILE}, or its download is incomplete: {skip.detail}") from skip
 
     def read(index: int) -> Capture:
         # MATLAB stores columns first.
@@ -108,6 +114,25 @@ def _open_mat(path: Path, options: Options) -> Source:
         else:
             omissions.append(Omission(name, Reason.OTHER_TYPE, room_type))
     return Source(jobs_of(visits), omissions, depth_scale=options.depth_scale or 1)
+
+
+def _own(file: h5py.File, key: str | h5py.Reference) -> h5py.Dataset:
+    """HDF5 has three ways for an array to be the content of another file."""
+    is_link = isinstance(key, str) and isinstance(
+        file.get(key, getlink=True), h5py.ExternalLink | h5py.SoftLink
+    )
+    if is_link or file[key].is_virtual or file[key].external:
+        raise InputError("It points to other files.")
+    return file[key]
+
+
+def _texts(file: h5py.File, key: str) -> list[str]:
+    def values(name: str | h5py.Reference, most: int) -> np.ndarray:
+        if (array := _own(file, name)).size > most:
+            raise InputError(f"Its {key} are too many or too long.")
+        return array[()].ravel()
+
+    return ["".join(map(chr, values(reference, LONGEST_NAME))) for reference in values(key, MOST_FRAMES)]
 
 
 def _export_visits(archive: Archive, export: _Export, options: Options) -> Iterator[Visit]:
@@ -133,10 +158,7 @@ def _sun_visits(archive: Archive, options: Options) -> Iterator[Visit]:
     def read(folder: str, depth_file: str) -> Capture:
         stored = archive.array(depth_file).astype(np.uint16)
         depth = ((stored >> 3) | (stored << 13)) / np.float32(options.depth_scale or 1000)
-        try:
-            segments = loadmat(BytesIO(archive.read(f"{folder}seg.mat")))
-        except MatReadError as error:
-            raise Skip(Reason.UNREADABLE, f"seg.mat: {error}") from error
+        segments = loadmat(BytesIO(archive.read(f"{folder}seg.mat", MAX_TABLE_BYTES)))
         names = "", *("".join(name) for name in segments["names"].ravel())
         fx, _, cx, _, fy, cy = archive.numbers(f"{folder}intrinsics.txt")[:6]
         return Capture(depth, sized_like(segments["seglabel"], depth), names, Lens(fx, fy, cx, cy))
