@@ -118,7 +118,12 @@ def validate(record: type[R], data: Any) -> R:
         if first["type"] == "missing":
             raise InputError(f"'{place}' is missing.") from error
         reason = _REASONS.get(first["type"], first["msg"])
+        reason = re.sub("^(Tuple|List|Dictionary|String) | after validation", "", reason)
         reason = reason.removeprefix("Value error, ").removeprefix("Input ").rstrip(".")
-        if reason.startswith("should") and isinstance(first["input"], str | int | float):
+        if (
+            reason.startswith("should")
+            and ", not" not in reason
+            and isinstance(first["input"], str | int | float)
+        ):
             reason += f", not {reprlib.repr(first['input'])}"
         raise InputError(f"'{place[:200]}': {reason}." if place else f"{reason}.") from error

@@ -21,15 +21,17 @@ from engine.export.common import door_leaves, encode_image, one_line
 from engine.export.obj import encode_obj, tinted
 from engine.export.top_view import top_view
 from engine.images import encode_png
-from engine.mesh import Colour, Material, Node, Part
+from engine.mesh import Colour, Material, Node, Part, placement
 from engine.plan_geometry import wall_of
 from engine.room import Opening, Point2, Room, Wall
 from engine.scene import Scene
 
 _ICON = 128  # pixels
+_FAR = 1000.0  # metres
 
 
 def encode_sh3d(scene: Scene, catalogue: Catalogue, nodes: Sequence[Node], credits: Sequence[str]) -> bytes:
+    scene, nodes = _near_the_origin(scene, nodes)
     home, room = _Home(scene), scene.room
     entries = {piece.name: catalogue.entry(piece.model) for piece in scene.pieces}
     for node in nodes:
@@ -53,6 +55,21 @@ def encode_sh3d(scene: Scene, catalogue: Catalogue, nodes: Sequence[Node], credi
     if credits:
         home.files["CREDITS.txt"] = "\n".join(credits).encode()
     return home.encode()
+
+
+def _near_the_origin(scene: Scene, nodes: Sequence[Node]) -> tuple[Scene, Sequence[Node]]:
+    """Sweet Home 3D keeps 32-bit numbers, in which a room in map coordinates would fall apart."""
+    x, y = scene.room.polygon.bounds[:2]
+    if max(abs(x), abs(y)) < _FAR:
+        return scene, nodes
+
+    def near(point: Point2) -> Point2:
+        return point[0] - x, point[1] - y
+
+    openings = tuple(replace(o, start=near(o.start), end=near(o.end)) for o in scene.room.openings or ())
+    room = replace(scene.room, outline=tuple(map(near, scene.room.outline)), openings=openings)
+    shift = placement((-x, -y, 0), 0)
+    return replace(scene, room=room), [replace(node, matrix=shift @ node.matrix) for node in nodes]
 
 
 def _child(parent: Element, tag: str, **values: float | str | bool) -> Element:

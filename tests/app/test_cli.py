@@ -1,13 +1,17 @@
+import contextlib
+import io
 import json
 import subprocess
 import sys
 import types
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from app.cli import main
+from engine.model_file import load_model, save_model
 
 ROOM = {"type": "bedroom", "outline": [[0, 0], [4.4, 0], [4.4, 3.7], [0, 3.7]]}
 
@@ -70,6 +74,7 @@ def test_the_other_rooms_are_written_when_one_fails(run):
     [
         ("--size 4200x3600", "millimetres"),
         ("--size 9x4", "2.4 to 6.4"),
+        ("--size 13x12", "If those are feet"),
         ("--size big", "'big'"),
         ("--type garage", "garage"),
         ("--count 0", "--count"),
@@ -101,6 +106,22 @@ def test_a_file_that_holds_something_else_needs_force(run):
     assert Path("a/bedroom-0.json").read_text() == "mine"
     assert run("generate --out a --force") == (0, [])
     assert load("a/bedroom-0.json")["format"] == "roomsmith-scene"
+
+
+def test_a_model_s_type_cannot_lead_out_of_the_folder(run):
+    model = load_model(Path(__file__).parents[1] / "fixtures/0.1.0/model.safetensors")
+    save_model(Path("m"), replace(model.card, room_type="../up"), model.generator)
+    assert run("generate --model m --size 4x4 --out a") == (0, [])
+    assert (names("."), names("a")) == (["a", "m"], [".._up-0.json"])
+
+
+def test_windows_leaves_wildcards_to_us_and_gives_a_pipe_a_code_page(run, monkeypatch):
+    Path("房间.json").write_text(json.dumps(ROOM))
+    pipe = io.TextIOWrapper(io.BytesIO(), "cp1252")
+    monkeypatch.setattr("engine.command_line.sys", types.SimpleNamespace(platform="win32", stdout=pipe))
+    with contextlib.redirect_stdout(pipe):
+        assert run("export *.json 图.json") == (0, [])
+    assert pipe.buffer.getvalue().strip() == b"Wrote \\u56fe.json"
 
 
 def test_keep_wishes_and_like(run):

@@ -1,7 +1,9 @@
 import errno
 import json
+import re
 import struct
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -19,7 +21,7 @@ from engine.libraries.registry import open_library
 from engine.mesh import Material, Node, Part
 from engine.plan_geometry import to_local
 from engine.scene import Piece, Scene
-from engine.scene_file import read_scene
+from engine.scene_file import read_scene, write_scene
 from tests.made_up_models import CHAIR_SIZE, assert_is_the_chair, chair, obj_text, png, write_tree
 from tests.outside_tools import khronos_findings, read_with_assimp
 
@@ -223,6 +225,16 @@ def test_a_full_disk_leaves_the_earlier_obj_and_its_materials(tmp_path, scene, c
     with pytest.raises(OSError, match="No space"):
         export(tmp_path / "a.obj", restyled, catalogue)
     assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
+
+
+def test_the_example_in_the_manual(tmp_path, scene, monkeypatch):
+    page = (Path(__file__).parents[3] / "docs/export.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    write_scene("room.json", scene)
+    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names := {})
+    assert names["written"] == [Path("room.glb")]
+    assert {"bed_1", "floor"} <= set(nodes := read_with_assimp(tmp_path / "room.glb"))
+    assert not any(name.startswith("wall") for name in nodes)
 
 
 @pytest.mark.parametrize(("name", "message"), [("a.fbx", r"one of \.glb"), ("a.npz", "no semantic volume")])

@@ -112,6 +112,19 @@ def test_the_home_places_each_piece_in_centimetres_with_y_down(scene, catalogue)
     assert found["night_stand_1"].get("model") == found["night_stand_2"].get("model")
 
 
+def test_a_home_in_map_coordinates_comes_to_the_origin(scene, catalogue):
+    def far(point):
+        return point[0] + 500_000, point[1] + 5_000_000, *point[2:]
+
+    openings = tuple(replace(o, start=far(o.start), end=far(o.end)) for o in scene.room.openings)
+    room = replace(scene.room, outline=tuple(map(far, scene.room.outline)), openings=openings)
+    _, home = home_of(
+        Scene(room, (replace(scene.pieces[0], position=far(scene.pieces[0].position)),)), catalogue
+    )
+    assert numbers(home.find("pieceOfFurniture"), "x y") == pytest.approx([250, -290], abs=0.01)
+    assert max(abs(value) for e in home.iterfind(".//*[@x]") for value in numbers(e, "x y")) < 1000
+
+
 def test_the_home_holds_every_file_that_it_names(scene, catalogue):
     archive, home = home_of(scene, catalogue)
     for element in home.iter():

@@ -1,5 +1,7 @@
 import json
+import socket
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -165,6 +167,71 @@ def test_an_absolute_path_or_an_address_means_the_file_beside_the_model(library_
         "chair/t.png": png("red"),
     }
     assert only_parts(library_of(files))[0].material.texture.getpixel((0, 0)) == (255, 0, 0)
+
+
+def test_nothing_is_fetched(tmp_path, library_of):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        url = f"http://127.0.0.1:{server.getsockname()[1]}"
+        document, data = chair_gltf(images=[{"uri": f"{url}/t.png"}], textures=[{"source": 0}])
+        document["materials"] = [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]
+        document["meshes"][0]["primitives"][0]["material"] = 0
+        files = {
+            "chair/a.obj": f"mtllib {url}/far.mtl\n{TEXTURED}",
+            "chair/model.mtl": f"newmtl m\nmap_Kd {url}/t.png",
+            "chair/b.gltf": json.dumps(document | {"buffers": [{"uri": f"{url}/b.bin"}]}),
+            "chair/b.bin": data,
+            "chair/c.ply": f"ply\nformat ascii 1.0\ncomment TextureFile {url}/t.png\nend_header\n",
+        }
+        library = library_of(files)
+        assert [library.parts(e, e.size, None)[0].material.texture for e in library.entries] == [None, None]
+        piece = {"name": "Chair", "model": f"jar:{url}/a.zip!/a.obj", "width": 46, "depth": 50, "height": 90}
+        assert "is missing" in open_library(write_sh3f(tmp_path / "a.sh3f", [piece], {})).skipped[0].reason
+        server.setblocking(False)
+        with pytest.raises(BlockingIOError):
+            server.accept()
+
+
+def test_links_that_lead_out_or_in_a_circle_are_named(tmp_path, root):
+    outside = write_tree(tmp_path / "outside", {"a.obj": obj_text(chair()), "a.json": "{}"})
+    links = {"chair/in.obj": "a.obj", "chair/loop.obj": "loop.obj", "chair/out.obj": outside / "a.obj"}
+    for name, target in (links | {"stools": outside}).items():
+        (root / name).symlink_to(target)
+    library = open_library(root)
+    assert len(library.entries) == 4
+    assert [problem.model for problem in library.skipped] == ["stools", "chair/loop.obj", "chair/out.obj"]
+    (root / "library.json").symlink_to(outside / "a.json")
+    for path in (root, root / "chair/loop.obj", "~nobody of that name/models"):
+        with pytest.raises(InputError, match=r"outside the library|no such file"):
+            open_library(path)
+
+
+def test_copies_that_add_libraries_at_once_lose_none(tmp_path):
+    roots = [write_tree(tmp_path / name, {"chair/a.obj": obj_text(chair())}) for name in "abc"]
+    with ThreadPoolExecutor(6) as pool:
+        assert all(library.entries for library in pool.map(add_library, roots * 2))
+    assert list(registrations()) == ["a", "b", "c"] and not any(map(indexed, roots))
+
+
+def test_a_changed_gltf_buffer_is_indexed_again(tmp_path):
+    document, data = chair_gltf(buffers=[{"uri": "a.bin"}])
+    root = write_tree(tmp_path / "a", {"chair/a.gltf": json.dumps(document), "chair/a.bin": data})
+    assert [indexed(root), indexed(root), indexed(write_tree(root, {"chair/a.bin": data + b" "}))] == [
+        1,
+        0,
+        1,
+    ]
+
+
+def test_a_name_from_macos_gives_the_same_id(library_of):
+    assert library_of({"chair/che\u0302ne.obj": obj_text(chair())}).entries[0].id == "mine/chair/ch\xeane.obj"
+
+
+def test_one_mesh_at_two_sizes_and_a_rotation_that_is_none(tmp_path):
+    piece = {"name": "Chair", "model": "/a.obj", "width": 46, "depth": 50, "height": 90}
+    pieces = [piece | {"modelRotation": "1 0 0"}, piece | {"width": 50}]
+    library = open_library(write_sh3f(tmp_path / "a.sh3f", pieces, {"a.obj": obj_text(chair())}))
+    assert [(entry.id, entry.size[0]) for entry in library.entries] == [("a/a", 0.46), ("a/a-2", 0.5)]
+    assert_is_the_chair(library)
 
 
 def test_meshes_and_buffers_outside_the_library_are_not_read(tmp_path):
