@@ -7,7 +7,7 @@ from trainer.synth.draft import Draft, at_wall, beside, way_round
 
 def furnish_bedroom(draft: Draft) -> bool:
     area = draft.area
-    fittings.hang_curtains(draft, 0.8, to_floor=True)
+    fittings.hang_curtains(draft, 0.6, to_floor=True)
     if not (beds := place_beds(draft)):
         return False
     if draft.chance(0.75):
@@ -15,18 +15,15 @@ def furnish_bedroom(draft: Draft) -> bool:
             fittings.hang_picture(draft, bed)
     if draft.chance(min(0.8, 0.45 + area / 60)):
         fittings.place_television(draft, beds[0], draft.rng.uniform(0.95, 1.3), on_stand=0.6)
-    wanted = [(place_wardrobe, 0.96), (place_desk, min(0.8, 0.5 + area / 90))]
-    for place, probability in wanted[:: 1 if draft.chance(0.8) else -1]:
-        if draft.chance(probability):
-            place(draft)
-    if draft.chance(min(0.9, area / 22)):
-        fittings.place_low_cabinet(draft, "chest", (0.8, 1.4))
+    place_wardrobe(draft)
+    if draft.chance(min(0.7, 0.35 + area / 90)):
+        place_desk(draft)
+    if draft.chance(min(0.9, area / 26)):
+        fittings.place_low_cabinet(draft, "chest", (0.8, 1.4), (0.5, 1))
     if draft.chance((area - 10) / 18):
         place_reading_chair(draft)
-    if draft.chance((area - 22) / 20):
-        place_wardrobe(draft)
     if draft.chance(0.2 + area / 80):
-        fittings.hang_picture(draft)
+        fittings.hang_picture(draft, (0.4, 1))
     fittings.hang_curtains(draft, 0.7, to_floor=False)
     if draft.chance(0.75):
         fittings.hang_ceiling_lamp(draft)
@@ -54,11 +51,9 @@ def place_beds(draft: Draft) -> list[Piece]:
             a for a, gap in ((start + width / 2, start), (end - width / 2, wall.length - end)) if not gap
         ]
         if corners and (play < 0 or draft.chance(0.6 if single else 0.03)):
-            centres = [rng.choice(corners)]
-        elif draft.chance(0.45) or play < 0:
-            centres = [middle]
-        else:
-            centres = [middle + rng.uniform(-1, 1) * min(play, 0.7)]
+            centres = [corners[0]]
+        else:  # the wardrobe's side gets the more room
+            centres = [middle - rng.uniform(0, 1) * min(max(play, 0), 0.7)]
     beds = [at_wall(wall, centre, "bed", kind, (width, length, height)) for centre in centres]
     if not draft.add(*beds):
         return []
@@ -76,9 +71,9 @@ def place_beds(draft: Draft) -> list[Piece]:
 
 def place_wardrobe(draft: Draft) -> None:
     height = min(draft.rng.uniform(2.0, 2.3), draft.room.height - 0.1)
-    widest = min(2.6, 1.1 + draft.area / 14) * draft.rng.uniform(0.75, 1)
-    for width in (widest, max(0.9, widest * 0.65)):
-        if draft.place_on_a_wall("cabinet", "wardrobe", (width, 0.6, height), in_corner=0.85):
+    widest = min(3.0, 1.1 + draft.area / 14) * draft.rng.uniform(0.75, 1)
+    for width in (widest, max(1.0, widest * 0.75), 0.95):
+        if draft.place_on_a_wall("cabinet", "wardrobe", (width, 0.6, height), (1, 0.6)):
             return
 
 
@@ -87,14 +82,14 @@ def place_desk(draft: Draft) -> None:
         return [beside(desk, (0, -0.42, 0), "chair", "desk", (0.52, 0.52, 0.92), 180)]
 
     size = (draft.rng.uniform(1.05, 1.5), 0.6, 0.75)
-    desk = draft.place_on_a_wall("desk", "desk", size, front=0.8, in_corner=0.5, company=chair_at)
+    desk = draft.place_on_a_wall("desk", "desk", size, (0, 0.75), front=0.8, company=chair_at)
     if desk and draft.chance(0.25):
-        draft.attach(fittings.lamp_on(desk, draft.rng.choice([-1, 1]) * (size[0] / 2 - 0.2)))
+        draft.attach(fittings.lamp_on(desk, size[0] / 2 - 0.2))
     elif desk and draft.chance(0.3):
         fittings.hang_picture(draft, desk)
 
 
 def place_reading_chair(draft: Draft) -> None:
-    chair = draft.place_on_a_wall("chair", "armchair", fittings.ARMCHAIR, in_corner=0.6)
+    chair = draft.place_on_a_wall("chair", "armchair", fittings.ARMCHAIR, (0.1, 1))
     if chair and draft.chance(0.55):
         any(draft.add(beside(chair, (x, 0.15, 0), "lamp", "floor", fittings.FLOOR_LAMP)) for x in (0.7, -0.7))

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from math import atan2, degrees
+from math import atan2, degrees, dist
 from random import Random
 from typing import NamedTuple
 
@@ -15,6 +15,9 @@ from engine.scene import Piece, Scene
 from trainer.synth.shells import is_main
 
 TOUCH = 0.005
+APART = 0.2  # between pieces that do not belong together
+SLIT = 0.35
+WHIM = 0.25  # how far a piece strays from its usual place
 HEADROOM = 1.3  # a way to walk must be free up to here; wall units may hang above it
 
 
@@ -139,29 +142,32 @@ class Draft:
         label: str,
         kind: str,
         size: Point3,
+        near: Point2,
         *,
         front: float = 0.6,
         bottom: float = 0,
-        in_corner: float = 0.3,
         company: Callable[[Piece], list[Piece]] = lambda piece: [],
     ) -> Piece | None:
-        """Try the free stretches in random order: in a corner, or else in the stretch's middle."""
+        """At the free place that is closest to `near`, a point given in shares of the room's box."""
         width, depth, height = size
-        spots = [
-            (wall, start, end)
-            for wall in self.walls
-            for start, end in self.spans(wall, depth, bottom, bottom + height)
-            if end - start >= width
-        ]
-        self.rng.shuffle(spots)
-        for wall, start, end in spots:
-            corners = [a for a, at in ((width / 2, start), (end - width / 2, wall.length - end)) if at == 0]
-            places = [(start + end) / 2, *corners]
-            for along in places[::-1] if self.chance(in_corner) else places:
-                piece = at_wall(wall, along, label, kind, size, bottom)
-                free = [way_round(piece, front=front)] if front else []
-                if self.add(piece, *company(piece), free=free, apart=0.2):
-                    return piece
+        _, _, across, deep = self.room.polygon.bounds
+        wish = near[0] * across + self.rng.gauss(0, WHIM), near[1] * deep + self.rng.gauss(0, WHIM)
+        places = []
+        for wall in self.walls:
+            for start, end in self.spans(wall, depth, bottom, bottom + height):
+                # Pictures keep out of corners; what stands goes right into one rather than leave a slit.
+                first = max(start + APART * (start > 0), SLIT * bool(bottom)) + width / 2
+                last = min(end - APART * (end < wall.length), wall.length - SLIT * bool(bottom)) - width / 2
+                if first <= last:
+                    along = min(max(wall.locate(wish)[0], first), last)
+                    nearest_end = min((first, last), key=lambda place: abs(place - along))
+                    along = nearest_end if abs(nearest_end - along) < SLIT and not bottom else along
+                    places += [(wall, place) for place in {along, first, last}]
+        for wall, along in sorted(places, key=lambda place: dist(place[0].point(place[1]), wish)):
+            piece = at_wall(wall, along, label, kind, size, bottom)
+            free = [way_round(piece, front=front)] if front else []
+            if self.add(piece, *company(piece), free=free, apart=APART):
+                return piece
         return None
 
     def free_spots(self, box: Box) -> list[Point2]:

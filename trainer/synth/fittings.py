@@ -28,13 +28,13 @@ def hang_ceiling_lamp(draft: Draft, at: Point2 | None = None) -> None:
     draft.add(Piece("lamp", "lamp", f"synthetic/{kind}", position, size, kind=kind), apart=0.6)
 
 
-def hang_picture(draft: Draft, over: Piece | None = None) -> None:
-    """Centred above a piece that backs onto a wall, or on any bare stretch."""
+def hang_picture(draft: Draft, over: Piece | Point2) -> None:
+    """Centred above a piece that backs onto a wall, or on the bare stretch nearest to a place."""
     rng = draft.rng
     height = rng.uniform(0.55, 0.85)
-    if over is None:
+    if not isinstance(over, Piece):
         size = (rng.uniform(0.6, 1.1), 0.04, height)
-        draft.place_on_a_wall("picture", "picture", size, front=0, bottom=1.6 - height / 2, in_corner=0)
+        draft.place_on_a_wall("picture", "picture", size, over, front=0, bottom=1.6 - height / 2)
     else:
         size = (min(1.5, max(0.6, over.size[0] * rng.uniform(0.5, 0.8))), 0.04, height)
         offset = (0, over.size[1] / 2 - 0.02, max(1.25, over.top + 0.25))
@@ -65,25 +65,26 @@ def place_television(draft: Draft, viewer: Piece, width: float, *, on_stand: flo
                     return
 
 
-def place_low_cabinet(draft: Draft, kind: str, widths: tuple[float, float]) -> None:
+def place_low_cabinet(draft: Draft, kind: str, widths: tuple[float, float], near: Point2) -> None:
     """A chest or sideboard, often with a picture above it or a lamp on it."""
     size = (draft.rng.uniform(*widths), 0.45, draft.rng.uniform(0.76, 0.88))
-    if cabinet := draft.place_on_a_wall("cabinet", kind, size):
+    if cabinet := draft.place_on_a_wall("cabinet", kind, size, near):
         if draft.chance(0.45):
             hang_picture(draft, cabinet)
         elif draft.chance(0.45):
-            draft.add(lamp_on(cabinet, draft.rng.choice([-1, 1]) * (size[0] / 2 - 0.22)))
+            draft.add(lamp_on(cabinet, size[0] / 2 - 0.22))
 
 
-def place_dining_set(draft: Draft, seats_a_side: int, *, pitch: float, pendant: float) -> Piece | None:
+def place_dining_set(
+    draft: Draft, seats_a_side: int, yaws: tuple[float, float], *, pitch: float, pendant: float
+) -> Piece | None:
     """A table with chairs down both long sides, in the middle of the floor that has room for it."""
-    rng = draft.rng
     size = (seats_a_side * pitch + 0.15, 0.9 if seats_a_side > 1 else 0.8, 0.75)
 
     def dining_set(x: float, y: float, yaw: float) -> Piece:
         return Piece("table", "table", "synthetic/dining", (x, y, 0.0), size, yaw, kind="dining")
 
-    for yaw in rng.sample([0.0, 90.0], 2):
+    for yaw in yaws:
         spots = draft.free_spots(way_round(dining_set(0, 0, yaw), front=0.7, back=0.7, sides=0.3))
         if not spots:
             continue

@@ -45,11 +45,11 @@ def furnish_kitchen(draft: Draft) -> bool:
     if draft.area > 13 and draft.chance(0.4):
         place_island(draft, main)
     if draft.chance(0.9):
-        any(fittings.place_dining_set(draft, seats, pitch=0.7, pendant=0.7) for seats in (2, 1))
+        any(fittings.place_dining_set(draft, seats, (0.0, 90.0), pitch=0.7, pendant=0.7) for seats in (2, 1))
     if draft.chance((draft.area - 12) / 25):
-        fittings.place_low_cabinet(draft, "sideboard", (1.0, 1.6))
+        fittings.place_low_cabinet(draft, "sideboard", (1.0, 1.6), (0.5, 1))
     if draft.chance(0.5):
-        fittings.hang_picture(draft)
+        fittings.hang_picture(draft, (0.3, 1))
     if draft.chance(0.75):
         fittings.hang_ceiling_lamp(draft)
     return True

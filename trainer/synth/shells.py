@@ -92,3 +92,16 @@ def add_openings(room: Room, rng: Random, *, sills: tuple[float, float], main_wi
             ends = wall.point(start), wall.point(start + width)
             openings.append(Opening("window", *ends, rng.uniform(*sills), min(2.2, room.height - 0.2)))
     return replace(room, openings=tuple(openings))
+
+
+def lit_from_the_left(room: Room) -> Room:
+    """The room or its mirror image, whichever has its first window nearer to x = 0."""
+    width = room.polygon.bounds[2]
+    if not room.windows or room.windows[0].start[0] + room.windows[0].end[0] <= width:
+        return room
+
+    def across(point: Point2) -> Point2:
+        return width - point[0], point[1]
+
+    openings = tuple(replace(o, start=across(o.end), end=across(o.start)) for o in room.openings or ())
+    return replace(room, outline=tuple(map(across, room.outline[::-1])), openings=openings)
