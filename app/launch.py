@@ -25,14 +25,18 @@ LOG_BYTES = 1_000_000
 FONT_PIXELS = 12
 
 
-def prepare(application: QApplication) -> None:
-    """What every Roomsmith window needs of its application. Call it before the first is made."""
-    surface = QSurfaceFormat()  # VTK's needs, which must be the default before any window exists
+def ask_for_opengl() -> None:
+    """What VTK needs. On macOS, Qt must know it before the application is made."""
+    surface = QSurfaceFormat()
     surface.setRenderableType(QSurfaceFormat.RenderableType.OpenGL)
     surface.setProfile(QSurfaceFormat.OpenGLContextProfile.CoreProfile)
     surface.setVersion(3, 2)
     surface.setDepthBufferSize(8)
     QSurfaceFormat.setDefaultFormat(surface)
+
+
+def prepare(application: QApplication) -> None:
+    """What every Roomsmith window needs of its application. Call it before the first is made."""
     application.setApplicationName("Roomsmith")
     application.setWindowIcon(QIcon(str(ICONS / "roomsmith.svg")))
     application.setStyle("Fusion")
@@ -70,8 +74,9 @@ def _start_log() -> None:
 
 def _settle_memory() -> None:
     """The libraries' objects live for good. Walking them at each full collection would stall the window."""
-    gc.freeze()
-    gc.enable()
+    if not gc.isenabled():
+        gc.freeze()
+        gc.enable()
 
 
 def start(scene_path: Path | None) -> tuple[QApplication, MainWindow]:
@@ -80,10 +85,11 @@ def start(scene_path: Path | None) -> tuple[QApplication, MainWindow]:
         raise InputError("There is no display for the window. 'roomsmith generate' needs none.")
     gc.disable()
     _start_log()
+    ask_for_opengl()
     application = QApplication(sys.argv[:1])
     prepare(application)
     window = open_window(scene_path)
-    window.studio.ready.connect(_settle_memory)
+    window.studio.document.watch(lambda state: state.working, lambda working: working or _settle_memory())
     sys.excepthook = lambda _kind, error, _trace: window.studio.report(error)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work is offered back at the next start
     return application, window

@@ -1,9 +1,10 @@
 """Launch time, and how long the GUI thread is held. Run it on an idle machine, with a display.
 
-xvfb-run -a -s "-screen 0 1920x1200x24" python -m benchmarks.window [--launches 5] [--rounds 5]
+xvfb-run -a -s "-screen 0 1920x1200x24" python -m benchmarks.window [--launches 5] [--rounds 3]
 
-A timer ticks every millisecond on the GUI thread; a hold is the gap between two ticks. The work is done once
-behind the plan, which shows what the engine and files cost, and once in 3D, which adds drawing.
+A timer ticks every millisecond on the GUI thread; a hold is the gap between two ticks. The work is done
+behind the plan, which shows what the engine and files cost, then in 3D, which adds drawing, on a small and a
+large room. "All" is the processor time of every thread until the window is at rest, gallery included.
 """
 
 import os
@@ -12,20 +13,28 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from itertools import cycle
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 import typer
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
 
+from app.state.draft import Saved
 from app.studio import designing, editing
 from app.studio.darkroom import Darkroom
 from app.studio.exporting import Export, export_steps
+from app.studio.studio import default_room
+from engine.room import Room
+from engine.scene import Scene
+from engine.tables import room_types
 from tests.app.window.driver import Driver, pause, private_window
 
 LONGEST_HOLD_MS = 50
+CROWD = 150
 LAUNCH_TARGETS = {"a window": 1.5, "a furnished room": 5.0}
 LAUNCH = """
 import time
@@ -39,7 +48,7 @@ def wait(condition):
 wait(window.windowHandle().isExposed)
 print(time.process_time(), flush=True)
 wait(lambda: window.studio.state.look and window.canvas.viewport)
-window.canvas.viewport.plotter.repaint()
+window.canvas.viewport.plotter.grabFramebuffer()
 print(time.process_time(), flush=True)
 window.close()
 """
@@ -59,8 +68,9 @@ def launch_seconds() -> list[tuple[float, float]]:
             return [(time.perf_counter() - started, float(busy)) for busy in process.stdout or ()]
 
 
-def longest_hold(user: Driver, work: Callable[[], object]) -> list[float]:
-    """From the start of `work` until the window is at rest: milliseconds by the clock, and of its own CPU."""
+def measured(user: Driver, work: Callable[[], object]) -> list[float]:
+    """Milliseconds: the longest hold by the clock and in the GUI thread's CPU, and all the CPU spent."""
+    started = time.process_time()
     ticks = [(time.perf_counter(), time.thread_time())]
     timer = QTimer(interval=1, timerType=Qt.TimerType.PreciseTimer)
     timer.timeout.connect(lambda: ticks.append((time.perf_counter(), time.thread_time())))
@@ -68,10 +78,20 @@ def longest_hold(user: Driver, work: Callable[[], object]) -> list[float]:
     work()
     user.rest()
     timer.stop()
-    return (1000 * np.diff(ticks, axis=0).max(0)).tolist()
+    return [*(1000 * np.diff(ticks, axis=0).max(0)).tolist(), 1000 * (time.process_time() - started)]
 
 
-def kinds_of_work(user: Driver, folder: Path) -> dict[str, Callable[[], object]]:
+def crowded(scene: Scene) -> Scene:
+    """Its pieces over and over, scattered with no regard for faults."""
+    spots = np.random.default_rng(0).uniform(0.1, 0.9, (CROWD, 2)) * scene.room.polygon.bounds[2:]
+    pieces = (
+        replace(piece, name=f"{piece.label}_{number}", position=(x, y, piece.bottom))
+        for number, (piece, (x, y)) in enumerate(zip(cycle(scene.pieces), spots.tolist()))
+    )
+    return replace(scene, pieces=tuple(pieces))
+
+
+def kinds_of_work(user: Driver, folder: Path, room: Room, *, crowd: bool) -> dict[str, Callable[[], object]]:
     studio, window = user.studio, user.window
 
     def sweep(command: Callable[[float], object]) -> None:
@@ -97,47 +117,73 @@ def kinds_of_work(user: Driver, folder: Path) -> dict[str, Callable[[], object]]
         order = Export(folder / name, count)
         studio.engine.submit("export", export_steps(order, studio.draft, studio.workshop, Darkroom(())))
 
-    return {
-        "new room and its gallery": window.files.new,
+    def point_about() -> None:
+        view = user.viewport if user.viewport.isVisible() else window.canvas.plan
+        sweep(lambda share: user.hover(view, QPointF(share * view.width(), view.height() / 2)))
+
+    def show(content: str) -> None:
+        studio.document.update(content=content)
+
+    designs = {
+        "new room and its gallery": partial(window.files.load, Saved(Scene(room, ())), None),
         "generate": partial(designing.generate, studio),
-        "drag λ": partial(sweep, lambda share: designing.set_collision_weight(studio, 10 * share)),
-        "pin and scrub": blend,
-        "drag a piece": drag,
+        "drag λ, 9 steps": partial(sweep, lambda share: designing.set_collision_weight(studio, 10 * share)),
+        "pin and scrub, 9 steps": blend,
+        "show the volume": partial(show, "split"),
+        "show the furniture": partial(show, "furnished"),
+        "export 5 OBJs": partial(export, "room.obj", 5),
+    }
+    crowding = {f"open {CROWD} pieces": lambda: window.files.load(Saved(crowded(user.scene)), None)}
+    edits = {
+        "point, 9 steps": point_about,
+        "drag a piece, 9 steps": drag,
+        "duplicate": partial(editing.duplicate, studio),
+        "undo": studio.history.undo,
         "save": partial(window.files.save, folder / "room.json"),
         "open": partial(window.files.open, folder / "room.json"),
         "export GLB": partial(export, "room.glb"),
-        "export 5 OBJs": partial(export, "room.obj", 5),
     }
+    return {**designs, **(crowding if crowd else {}), **edits}
 
 
-def main(launches: int = 5, rounds: int = 5) -> None:
+def orbit_rate(user: Driver, frames: int = 20) -> float:
+    """Of frames that reach the screen: Qt may merge requests to repaint."""
+    viewport, shown, started = user.viewport, QEventLoop(), time.perf_counter()
+    viewport.plotter.frameSwapped.connect(shown.quit)
+    for _ in range(frames):
+        viewport.hurry()
+        viewport.aim(viewport.orbit.turned(3, 0))
+        shown.exec()
+    return frames / (time.perf_counter() - started)
+
+
+def main(launches: int = 5, rounds: int = 3) -> None:
     times = np.array([launch_seconds() for _ in range(launches)]).reshape(-1, 2, 2).transpose(1, 2, 0)
     for name, (seconds, busy), target in (
         zip(LAUNCH_TARGETS, times, LAUNCH_TARGETS.values(), strict=True) if launches else ()
     ):
         figures = f"median {median(seconds):.2f} s ({median(busy):.2f} of CPU)"
         print(f"launch to {name:17} {figures}; {verdict(median(seconds), target)}", flush=True)
+    if not rounds:
+        return
     with private_window() as (user, folder):
-        for viewpoint in ("plan", "orbit") if rounds else ():
+        small, most = default_room(room_types()["bedroom"]), room_types()["living_room"].sides[1]
+        for title, viewpoint, room in (
+            ("A bedroom, behind the plan", "plan", small),
+            ("A bedroom, with 3D drawing", "orbit", small),
+            ("A large living room, with 3D drawing", "orbit", Room.rectangle("living_room", most, most - 1)),
+        ):
             user.studio.document.update(viewpoint=viewpoint)
             user.rest()
-            print("\nLongest hold,", "behind the plan" if viewpoint == "plan" else "with 3D drawing")
-            work = kinds_of_work(user, folder)
-            longest = np.array([[longest_hold(user, each) for each in work.values()] for _ in range(rounds)])
-            for name, (gaps, busy) in zip(work, longest.transpose(1, 2, 0), strict=True):
+            print(f"\n{title:38} {'median hold':>11} {'its CPU':>8} {'worst':>6} {'all':>6}  (ms)")
+            work = kinds_of_work(user, folder, room, crowd=room is not small)
+            figures = np.array([[measured(user, each) for each in work.values()] for _ in range(rounds)])
+            for name, (gaps, busy, spent) in zip(work, figures.transpose(1, 2, 0), strict=True):
                 judged = verdict(max(gaps), LONGEST_HOLD_MS) if viewpoint == "plan" else ""
-                figures = (
-                    f"median {median(gaps):4.0f} ms ({median(busy):3.0f} of CPU), worst {max(gaps):4.0f}"
-                )
-                print(f"  {name:26} {figures}  {judged}", flush=True)
-        if rounds:
-            viewport, started = user.viewport, time.perf_counter()
-            for _ in range(20):
-                viewport.hurry()
-                viewport.aim(viewport.orbit.turned(3, 0))
-                viewport.plotter.repaint()
-                pause(0)
-            print(f"\norbiting: {20 / (time.perf_counter() - started):.0f} frames a second")
+                row = f"{median(gaps):11.0f} {median(busy):8.0f} {max(gaps):6.0f} {median(spent):6.0f}"
+                print(f"  {name:36} {row}  {judged}", flush=True)
+            if viewpoint == "orbit":
+                print(f"  orbiting: {orbit_rate(user):.0f} frames a second")
 
 
 if __name__ == "__main__":

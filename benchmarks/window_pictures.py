@@ -10,7 +10,7 @@ from PIL import Image, ImageQt
 from PySide6.QtWidgets import QWidget
 
 from app.ui.export_dialog import ExportDialog
-from tests.app.window.driver import pause, private_window
+from tests.app.window.driver import private_window
 
 
 def main(seed: int = 0, out: Path = Path("docs/images")) -> None:
@@ -20,7 +20,6 @@ def main(seed: int = 0, out: Path = Path("docs/images")) -> None:
 
         def shoot(name: str, widget: QWidget = window) -> None:
             user.rest()
-            pause(400)  # for the anti-aliased frame
             picture: Image.Image = ImageQt.fromqpixmap(widget.grab()).convert("RGB")
             picture.save(out / name, quality=88, subsampling=0, optimize=True)
 

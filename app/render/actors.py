@@ -1,7 +1,5 @@
 """VTK actors that draw parts with the stage's own shader."""
 
-from weakref import WeakKeyDictionary
-
 import numpy as np
 from numpy.typing import NDArray
 from PIL.Image import Image
@@ -13,7 +11,7 @@ from vtkmodules.vtkRenderingCore import vtkActor, vtkPolyDataMapper, vtkTexture
 
 from engine.mesh import Part
 
-_MESHES: WeakKeyDictionary[Part, vtkPolyData] = WeakKeyDictionary()
+SPARE_PIXELS = 6_000_000  # of the textures that are kept for the next design
 
 
 def polygons(
@@ -38,7 +36,21 @@ def set_pixels(texture: vtkTexture, pixels: NDArray[np.uint8]) -> None:
     texture.InterpolateOn()
 
 
-def albedo_of(image: Image) -> vtkTexture:
+class Albedos:
+    """One texture for each image, however many materials tint it. The least recently used are let go."""
+
+    def __init__(self) -> None:
+        # Not weak: an image may die on any thread, and a texture must be freed on the one that draws.
+        self._made: dict[int, tuple[Image, vtkTexture]] = {}
+
+    def of(self, image: Image) -> vtkTexture:
+        _, texture = self._made[id(image)] = self._made.pop(id(image), None) or (image, _albedo(image))
+        while sum(each.width * each.height for each, _ in list(self._made.values())[:-1]) > SPARE_PIXELS:
+            del self._made[next(iter(self._made))]
+        return texture
+
+
+def _albedo(image: Image) -> vtkTexture:
     texture = vtkTexture()
     set_pixels(texture, np.asarray(image.convert("RGB"))[::-1])
     texture.MipmapOn()
@@ -50,18 +62,16 @@ def albedo_of(image: Image) -> vtkTexture:
 def part_actor(part: Part, shader: str, textures: dict[str, vtkTexture], *, shaded: bool) -> vtkActor:
     """The caller sets the uniforms that describe the room and the camera before it is drawn."""
     material, mapper, actor = part.material, vtkPolyDataMapper(), vtkActor()
-    if part not in _MESHES:
-        _MESHES[part] = polygons(part.vertices, part.faces, part.normals)
-        if part.uv is not None:
-            _MESHES[part].GetPointData().SetTCoords(numpy_to_vtk(part.uv, deep=True))
-    mapper.SetInputData(_MESHES[part])
+    mesh = polygons(part.vertices, part.faces, part.normals)
+    if part.uv is not None:
+        mesh.GetPointData().SetTCoords(numpy_to_vtk(part.uv, deep=True))
+    mapper.SetInputData(mesh)
     mapper.SetStatic(True)
     actor.SetMapper(mapper)
-    actor.SetForceOpaque(material.opacity == 1)  # the shade texture's fourth channel is not alpha
+    set_opacity(actor, material.opacity)
 
     surface = actor.GetProperty()
     surface.SetColor(*material.colour)
-    surface.SetOpacity(material.opacity)
     surface.SetBackfaceCulling(not material.two_sided)
     for name, texture in textures.items():
         surface.SetTexture(name, texture)
@@ -79,6 +89,11 @@ def part_actor(part: Part, shader: str, textures: dict[str, vtkTexture], *, shad
     uniforms.SetUniformf("shaded", float(shaded))
     uniforms.SetUniform3f("glow", material.emissive)
     return actor
+
+
+def set_opacity(actor: vtkActor, opacity: float) -> None:
+    actor.SetForceOpaque(opacity == 1)  # the shade texture's fourth channel is not alpha
+    actor.GetProperty().SetOpacity(opacity)
 
 
 def shader_matrix(matrix: NDArray[np.float64]) -> vtkMatrix4x4:

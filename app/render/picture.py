@@ -15,6 +15,7 @@ from app.render.views import View, framing, orbit_view
 from engine.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
 from engine.errors import RoomsmithError
+from engine.images import tile
 from engine.mesh import Node
 from engine.room import Opening, Point3, Room
 from engine.scene import Piece, Scene
@@ -95,12 +96,9 @@ def render_piece(
 
 def contact_sheet(pictures: Sequence[tuple[str, Image.Image]], columns: int) -> Image.Image:
     """Captioned pictures of one size, in rows."""
-    width, height = pictures[0][1].size
-    rows = -(-len(pictures) // columns)
-    sheet = Image.new("RGB", (width * columns, height * rows), "white")
-    pen, font = ImageDraw.Draw(sheet), ImageFont.load_default(max(11, width // 32))
-    for index, (caption, picture) in enumerate(pictures):
-        x, y = index % columns * width, index // columns * height
-        sheet.paste(picture, (x, y))
-        pen.text((x + 6, y + height - 5), caption, "#44464a", font, anchor="ld")
-    return sheet
+    captioned = []
+    for caption, picture in pictures:
+        captioned.append(copy := picture.copy())
+        font = ImageFont.load_default(max(11, copy.width // 32))
+        ImageDraw.Draw(copy).text((6, copy.height - 5), caption, "#44464a", font, anchor="ld")
+    return tile(captioned, columns)

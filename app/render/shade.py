@@ -4,15 +4,16 @@ Light is swept through the grid layer by layer, spreading as it goes. The result
 camera, so drawing a frame costs only a few texture reads a pixel, even with no graphics card.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
 from functools import lru_cache
-from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
-from app.render.shade_grid import DETAIL, Field, Grid
+from app.render.shade_grid import DETAIL, Field, Grid, grid_for
 from engine.mesh import Node, Part
+from engine.room import Room
 
 Bytes = NDArray[np.uint8]
 SAMPLE_SPACING = 0.026
@@ -25,17 +26,25 @@ CONTACT = 0.12  # what is lower darkens the floor round its foot
 PENUMBRAS = ((0.35, 0.5), (0.9, 1.2), (np.inf, 2.6))
 
 
-def bake(grid: Grid, nodes: Iterable[Node]) -> tuple[Bytes, Bytes]:
-    """The shade grid, and finer detail for the floor.
+@dataclass(frozen=True, eq=False)
+class Shade:
+    grid: Grid
+    # [Z, Y, 2, X, 4]: how open each cell is to +X, -X, +Y and -Y; then to +Z, the sun, lamps and windows.
+    light: Bytes
+    detail: Bytes  # [Y, X, 3]: how open the floor is to the sky and to the sun, and `Grid.panes`
+    samples: Mapping[Part, tuple[Field, float]]
 
-    Shade is [Z, Y, 2, X, 4]: how open each cell is to +X, -X, +Y and -Y; then to +Z, the sun, lamps and
-    windows. Detail is [Y, X, 3]: how open the floor is to the sky and to the sun, and `Grid.panes`.
-    """
+
+def bake(room: Room, nodes: Iterable[Node], earlier: Shade | None = None) -> Shade:
+    """Parts that `earlier` had are not sampled again."""
+    grid, known, samples = grid_for(room), earlier.samples if earlier else {}, {}
     spots, weights, lamps = [np.zeros((3, 0), np.float32)], [np.zeros(0, np.float32)], {}
     for node in nodes:
         matrix = (grid.to_axes @ node.matrix / grid.cell).astype(np.float32)
         for part in node.parts:
-            points, area = _samples(part)
+            if part not in samples:
+                samples[part] = known.get(part) or _samples(part)
+            points, area = samples[part]
             at = matrix[:3, :3] @ points + matrix[:3, 3:]
             if any(part.material.emissive) and at.size:
                 lamps[node.name] = at.mean(1)
@@ -43,7 +52,7 @@ def bake(grid: Grid, nodes: Iterable[Node]) -> tuple[Bytes, Bytes]:
                 spots.append(at)
                 weights.append(np.full(at.shape[1], area / grid.cell**2, np.float32))
     at, cover = np.concatenate(spots, 1), np.concatenate(weights)
-    return _shade(grid, at, cover, list(lamps.values())), _detail(grid, at, cover)
+    return Shade(grid, _shade(grid, at, cover, list(lamps.values())), _detail(grid, at, cover), samples)
 
 
 def _tally(at: Field, weights: Field, shape: tuple[int, ...]) -> Field:
@@ -89,25 +98,20 @@ def _detail(grid: Grid, at: Field, cover: Field) -> Bytes:
     return (np.stack([contact, sun, grid.panes], -1).clip(0, 1) * 255).astype(np.uint8)
 
 
-_SAMPLES: WeakKeyDictionary[Part, tuple[Field, float]] = WeakKeyDictionary()
-
-
 def _samples(part: Part) -> tuple[Field, float]:
     """Points [3, N] spread evenly over a part, and the area that each stands for."""
-    if part not in _SAMPLES:
-        a, b, c = part.vertices[part.faces.T]
-        total = np.r_[0, np.cumsum(np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2)]
-        count = min(MOST_SAMPLES, int(np.ceil(total[-1] / SAMPLE_SPACING**2)))
-        steps = np.arange(count) + 0.5
-        along = steps * total[-1] / max(count, 1)
-        face = np.searchsorted(total, along) - 1
-        # A Fibonacci lattice in each triangle: even enough to leave no mottling.
-        u = np.sqrt((along - total[face]) / np.diff(total)[face])[:, None]
-        v = (steps * 0.6180339887 % 1)[:, None]
-        points = a[face] * (1 - u) + (b[face] * (1 - v) + c[face] * v) * u
-        area = total[-1] / max(count, 1) * part.material.opacity
-        _SAMPLES[part] = np.ascontiguousarray(points.T, np.float32), float(area)
-    return _SAMPLES[part]
+    a, b, c = part.vertices[part.faces.T]
+    areas = np.linalg.norm(np.cross(b - a, c - a), axis=1) / 2
+    total = np.r_[0, np.cumsum(areas, dtype=np.float64)]
+    count = min(MOST_SAMPLES, int(np.ceil(total[-1] / SAMPLE_SPACING**2)))
+    steps = np.arange(count) + 0.5
+    along = steps * total[-1] / max(count, 1)
+    face = np.searchsorted(total, along) - 1
+    # A Fibonacci lattice in each triangle: even enough to leave no mottling.
+    u = np.sqrt((along - total[face]) / areas[face]).astype(np.float32)
+    v = u * (steps * 0.6180339887 % 1).astype(np.float32)
+    points = a.T.take(face, 1) + (b - a).T.take(face, 1) * u + (c - b).T.take(face, 1) * v
+    return points, float(total[-1] / max(count, 1) * part.material.opacity)
 
 
 @lru_cache(maxsize=32)

@@ -37,7 +37,7 @@ class Grid:
     to_panes: Matrix  # from the room's frame, along the sun's rays, to (0..1, 0..1, metres out)
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=2)
 def grid_for(room: Room) -> Grid:
     """Along the main walls, with one cell of margin all round."""
     turn = placement((0, 0, 0), -main_direction(room))

@@ -1,9 +1,10 @@
 """Draws rooms and volumes on a plotter, on screen or off. It never renders or handles input itself."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import TYPE_CHECKING
-from weakref import WeakKeyDictionary, WeakMethod
+from weakref import WeakMethod
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,13 +12,12 @@ from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonMath import vtkMatrix4x4
 from vtkmodules.vtkRenderingCore import vtkActor, vtkLight, vtkPolyDataMapper, vtkTexture
 
-from app.render.actors import albedo_of, part_actor, polygons, set_pixels, shader_matrix
-from app.render.cutaway import cut_away
-from app.render.shade import ON_FLOOR, bake
-from app.render.shade_grid import grid_for
+from app.render.actors import Albedos, part_actor, polygons, set_opacity, set_pixels, shader_matrix
+from app.render.cutaway import Cut, cut_away
+from app.render.shade import ON_FLOOR, Shade, bake
 from app.render.shaders import OUTDOORS, surface_shader
 from app.render.views import View
-from app.render.voxels import class_colours, voxel_faces
+from app.render.voxels import palette, voxel_faces
 from engine.mesh import Colour, Material, Node, Part
 from engine.room import Room
 from engine.volume import EMPTY, Frame, Volume
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 BACKGROUND = ((0.9, 0.905, 0.915), (0.975, 0.975, 0.98))
 SAMPLES = 4
 TINT = 0.28
+FADED = 0.16  # the opacity of a piece that would hide the room
 VOXEL = Material("voxel", (1.0, 1.0, 1.0))
 
 
@@ -38,20 +39,23 @@ class _Cast:
     node: Node
     actors: list[vtkActor]
     matrix: vtkMatrix4x4
+    faded: bool = False
+    lighting: object = None  # what its uniforms were last set from
 
 
 class Stage:
-    def __init__(self, plotter: "BasePlotter") -> None:
-        """Takes over the renderer that is current."""
-        self.renderer = plotter.renderer
+    def __init__(self, plotter: "BasePlotter", *, bakes: bool = True) -> None:
+        """Takes over the renderer that is current. Unless it `bakes`, its owner runs `owed_shade`."""
+        self.renderer, self._bakes = plotter.renderer, bakes
         self._room: Room | None = None
         self._cast: dict[str, _Cast] = {}
         self._highlights: dict[str, tuple[frozenset[str], tuple[float, ...]]] = {}
-        self._albedos: WeakKeyDictionary[Material, vtkTexture] = WeakKeyDictionary()
+        self._albedos = Albedos()
+        self._shade: Shade | None = None
         self._light = {"shade": vtkTexture(), "detail": vtkTexture()}
         for texture in self._light.values():
             texture.SetWrap(vtkTexture.ClampToEdge)
-        self._casters: set[str] | None = None  # whose shadows the textures hold; None if any has moved
+        self._casters: set[str] | None = None  # whose shadows were last asked for; None if any has moved
         self._voxels = self._voxel_actor()
         self._solid_voxels: list[Node] = []  # a ghosted volume throws no shadow
         self.renderer.SetUseOIT(False)  # it would cost the anti-aliasing
@@ -65,8 +69,13 @@ class Stage:
         spare, self._cast = self._cast, {}
         changed = room != self._room
         for node in nodes:
-            fits = [name for name, cast in spare.items() if cast.node.parts == node.parts]
-            cast = spare.pop(node.name if node.name in fits else fits[0]) if fits else self._hire(node)
+            same = node.name in spare and spare[node.name].node.parts == node.parts
+            fits = (
+                [node.name]
+                if same
+                else [name for name, cast in spare.items() if cast.node.parts == node.parts]
+            )
+            cast = spare.pop(fits[0]) if fits else self._hire(node)
             changed |= not fits or not np.array_equal(cast.node.matrix, node.matrix)
             cast.node = node
             cast.matrix.DeepCopy(node.matrix.ravel().tolist())
@@ -97,9 +106,9 @@ class Stage:
         self._voxels.GetProperty().SetOpacity(opacity)
         self._voxels.SetVisibility(len(corners) > 0)
 
-    def show_volume(self, volume: Volume, opacity: float = 1.0) -> None:
+    def show_volume(self, volume: Volume) -> None:
         """Every filled voxel, in its class's colour."""
-        self.show_voxels(volume.frame, volume.labels != EMPTY, class_colours(volume), opacity)
+        self.show_voxels(volume.frame, volume.labels != EMPTY, palette(volume.classes)[volume.labels])
 
     def hide_voxels(self) -> None:
         self._voxels.VisibilityOff()
@@ -122,13 +131,27 @@ class Stage:
         camera.SetViewAngle(view.fov)
         self.renderer.camera_set = True  # or pyvista frames the scene itself
 
-    def hidden(self) -> frozenset[str]:
-        """The nodes that are cut away from where the camera is now."""
+    def cut(self) -> Cut:
+        """What is cut away from where the camera is now. A highlighted piece is never hidden."""
         if self._room is None:
-            return frozenset()
-        camera, nodes = self.renderer.GetActiveCamera(), (cast.node for cast in self._cast.values())
-        cut = cut_away(nodes, self._room, camera.GetPosition(), camera.GetDirectionOfProjection())
-        return cut.difference(*(names for names, _ in self._highlights.values()))
+            return Cut()
+        camera, nodes = self.renderer.GetActiveCamera(), [cast.node for cast in self._cast.values()]
+        hidden, faded = cut_away(nodes, self._room, camera.GetPosition(), camera.GetDirectionOfProjection())
+        return Cut(hidden.difference(*(names for names, _ in self._highlights.values())), faded)
+
+    def owed_shade(self) -> Callable[[], Shade] | None:
+        """If the shadows are out of date, work for any thread, whose result goes to `set_shade`."""
+        solid = {name for name, cast in self._cast.items() if cast.node.role in ("piece", "decor")}
+        if self._room is None or (casters := solid - self.cut().hidden) == self._casters:
+            return None
+        self._casters = casters
+        nodes = [cast.node for name, cast in self._cast.items() if name in casters]
+        return partial(bake, self._room, nodes + self._solid_voxels, self._shade)
+
+    def set_shade(self, shade: Shade) -> None:
+        self._shade, (layers, rows) = shade, shade.light.shape[:2]
+        set_pixels(self._light["shade"], shade.light.reshape(layers * rows, -1, 4))
+        set_pixels(self._light["detail"], shade.detail)
 
     def _shade_voxels(self, nodes: list[Node]) -> None:
         if nodes or self._solid_voxels:
@@ -149,9 +172,7 @@ class Stage:
                 replace(part, material=replace(material, opacity=1)), OUTDOORS, {}, shaded=False
             )
         if material.texture is not None and part.uv is not None:
-            if material not in self._albedos:
-                self._albedos[material] = albedo_of(material.texture)
-            textures["albedo"] = self._albedos[material]
+            textures["albedo"] = self._albedos.of(material.texture)
         flat = node.role in ("floor", "decor") and node.matrix[2, 3] + part.vertices[:, 2].max() < ON_FLOOR
         shader = surface_shader(textured="albedo" in textures, on_floor=bool(flat))
         return part_actor(part, shader, textures, shaded=node.role != "window" and material.name != "section")
@@ -160,6 +181,12 @@ class Stage:
         # Removing an actor unloads its textures, which others still use.
         actor.GetProperty().RemoveAllTextures()
         self.renderer.RemoveViewProp(actor)
+
+    def _fade(self, cast: _Cast, faded: bool) -> None:
+        if faded != cast.faded:
+            cast.faded = faded
+            for actor, part in zip(cast.actors, cast.node.parts, strict=True):
+                set_opacity(actor, part.material.opacity * (FADED if faded else 1))
 
     def _voxel_actor(self) -> vtkActor:
         actor, light = vtkActor(), vtkLight()
@@ -178,22 +205,23 @@ class Stage:
 
     def _prepare(self) -> None:
         """Runs before each frame."""
-        if self._room is None:
+        if not self._shade:
+            self._casters = None  # even if they are on their way: the shader cannot do without
+        if (self._bakes or not self._shade) and (work := self.owed_shade()):
+            self.set_shade(work())
+        if not self._shade:
             return
-        grid, hidden = grid_for(self._room), self.hidden()
-        casters = {name for name, cast in self._cast.items() if cast.node.role in ("piece", "decor")} - hidden
-        if casters != self._casters:
-            nodes = [cast.node for name, cast in self._cast.items() if name in casters]
-            shade, detail = bake(grid, nodes + self._solid_voxels)
-            set_pixels(self._light["shade"], shade.reshape(shade.shape[0] * shade.shape[1], -1, 4))
-            set_pixels(self._light["detail"], detail)
-            self._casters = casters
+        grid, (hidden, faded) = self._shade.grid, self.cut()
         view = np.reshape(self.renderer.GetActiveCamera().GetViewTransformMatrix().GetData(), (4, 4))
         view_to_axes = shader_matrix(grid.to_axes @ np.linalg.inv(view))
         axes_to_panes, sun = shader_matrix(grid.to_panes @ np.linalg.inv(grid.to_axes)), grid.sun.tolist()
+        tints = {name: tint for names, tint in reversed(self._highlights.values()) for name in names}
         for name, cast in self._cast.items():
-            tints = (tint for names, tint in self._highlights.values() if name in names)
-            tint = next(tints, (0.0, 0.0, 0.0, 0.0))
+            tint = tints.get(name, (0.0, 0.0, 0.0, 0.0))
+            self._fade(cast, name in faded and (cast.node.host or name) not in tints)
+            if cast.lighting == (lighting := (grid, view.tobytes(), tint, name in hidden)):
+                continue
+            cast.lighting = lighting
             for actor in cast.actors:
                 actor.SetVisibility(name not in hidden)
                 uniforms = actor.GetShaderProperty().GetFragmentCustomUniforms()

@@ -13,6 +13,8 @@ from engine.room import Point3
 from engine.scene import Piece, Scene
 from engine.tables import read_table
 
+Vector = NDArray[np.float64]
+
 FOV = 24.0
 ELEVATION = 32.0
 FILL = 0.93  # share of the picture that the subject spans
@@ -24,6 +26,18 @@ class View(NamedTuple):
     position: Point3
     focus: Point3
     fov: float  # degrees, top to bottom
+
+
+def heading(azimuth: float, elevation: float) -> Vector:
+    a, e = radians(azimuth), radians(elevation)
+    return np.array([cos(a) * cos(e), sin(a) * cos(e), sin(e)])
+
+
+def axes(forward: Vector) -> Vector:
+    """Rows: right, up and forward, for a level camera."""
+    right = np.cross(forward, (0.0, 0.0, 1.0))
+    right /= np.linalg.norm(right)
+    return np.array([right, np.cross(right, forward), forward])
 
 
 def best_azimuth(scene: Scene) -> float:
@@ -74,16 +88,13 @@ def _hidden_shares(pieces: list[Piece], towards: NDArray[np.float64]) -> NDArray
 
 def framing(points: ArrayLike, aspect: float, azimuth: float, elevation: float, fill: float = FILL) -> View:
     """The view from that direction in which points [N, 3] fill a picture `aspect` times as wide as high."""
-    a, e = radians(azimuth), radians(elevation)
-    back = np.array([cos(a) * cos(e), sin(a) * cos(e), sin(e)])
-    right = np.array([-sin(a), cos(a), 0])
-    axes = np.array([right, np.cross(back, right), back])
-    local = np.asarray(points) @ axes.T
+    basis = axes(-heading(azimuth, elevation)) * [[1], [1], [-1]]  # right, up, back
+    local = np.asarray(points) @ basis.T
     slopes = tan(radians(FOV / 2)) * fill * np.array([aspect, 1])
     # Slide each side of the frustum in until it touches; opposite sides then meet at the camera.
     high, low = (local[:, :2] + slopes * local[:, 2:]).max(0), (local[:, :2] - slopes * local[:, 2:]).min(0)
     middle, distance = (high + low) / 2, ((high - low) / 2 / slopes).max()
-    position, focus = np.array([(*middle, distance), (*middle, local[:, 2].mean())]) @ axes
+    position, focus = np.array([(*middle, distance), (*middle, local[:, 2].mean())]) @ basis
     return View(tuple(position.tolist()), tuple(focus.tolist()), FOV)
 
 
@@ -92,7 +103,7 @@ def orbit_view(
 ) -> View:
     """From outside and above, fitted to what is left of the room once the near walls are cut away."""
     azimuth = best_azimuth(scene) if azimuth is None else azimuth
-    toward = np.array([cos(radians(azimuth)), sin(radians(azimuth))])
+    toward = heading(azimuth, 0)[:2]
     points = [
         (*wall.point(along, -WALL_THICKNESS), z)
         for wall in scene.room.walls

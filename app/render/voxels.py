@@ -6,15 +6,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.tables import label_colour
-from engine.volume import Frame, Volume
+from engine.volume import Frame
 
 _CORNERS = ((0, 0), (1, 0), (1, 1), (0, 1))
+SHELL_COLOUR = (226, 224, 218)  # walls, floor and ceiling in a label image
 CREASE = 0.11  # darkening for each filled voxel that touches a corner from in front
 
 
-def class_colours(volume: Volume) -> NDArray[np.uint8]:
-    """[X, Y, Z, 3]."""
-    return np.array([(0, 0, 0), *map(label_colour, volume.classes)], np.uint8)[volume.labels]
+def palette(classes: tuple[str, ...]) -> NDArray[np.uint8]:
+    """A colour for each channel."""
+    return np.array([SHELL_COLOUR, *map(label_colour, classes)], np.uint8)
 
 
 def voxel_faces(

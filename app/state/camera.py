@@ -3,34 +3,20 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import atan, atan2, cos, degrees, dist, inf, radians, sin, tan
+from math import atan, atan2, degrees, dist, inf, radians, tan
 
 import numpy as np
-from numpy.typing import NDArray
 from shapely import Point, get_coordinates, shortest_line
 
-from app.render.views import ELEVATION, View, best_azimuth, orbit_view
+from app.render.boxes import box_of
+from app.render.views import ELEVATION, Vector, View, axes, best_azimuth, heading, orbit_view
 from engine.mesh import Node
 from engine.room import Point2, Point3, Room
 from engine.scene import Scene
 
-Vector = NDArray[np.float64]
-
 MARGIN = 1.07
 EYE_HEIGHT = 1.5
 EYE_FOV = 92.0  # horizontal
-
-
-def heading(azimuth: float, elevation: float) -> Vector:
-    a, e = radians(azimuth), radians(elevation)
-    return np.array([cos(a) * cos(e), sin(a) * cos(e), sin(e)])
-
-
-def axes(forward: Vector) -> Vector:
-    """Rows: right, up and forward, for a level camera."""
-    right = np.cross(forward, (0.0, 0.0, 1.0))
-    right /= np.linalg.norm(right)
-    return np.array([right, np.cross(right, forward), forward])
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,11 +116,7 @@ def first_eye(scene: Scene, nodes: Iterable[Node]) -> Eye:
     middle = floor.centroid if floor.contains(floor.centroid) else floor.point_on_surface()
     tall = [p.polygon for p in scene.pieces if p.top > 1.2 and p.bottom < 1.7 and p.size[1] > 0.2]
     for node in nodes:  # such as a plant in a corner
-        if (
-            node.role == "decor"
-            and not node.host
-            and any(part.vertices[:, 2].max() > 0.7 for part in node.parts)
-        ):
+        if node.role == "decor" and not node.host and box_of(node)[1, 2] > 0.7:
             tall.append(Point(node.matrix[:2, 3]).buffer(0.3, quad_segs=2))
 
     def merit(place: Point2) -> float:
@@ -156,6 +138,9 @@ def pick(nodes: Iterable[Node], ray: Ray) -> tuple[str, Vector] | None:
             continue
         rotation = node.matrix[:3, :3]
         origin, direction = (ray.origin - node.matrix[:3, 3]) @ rotation, ray.direction @ rotation
+        near, far = np.sort((box_of(node) - origin) / np.where(direction, direction, 1e-12), 0)
+        if near.max() > min(far.min() + 1e-6, nearest):
+            continue
         # Seen along the ray, it is the point (0, 0), and a triangle is hit if it covers that point.
         side = np.cross(direction, np.eye(3)[np.abs(direction).argmin()])
         basis = np.array([side, np.cross(direction, side), direction]).T

@@ -16,6 +16,7 @@ from engine.scene import Piece
 T = TypeVar("T")
 Content = Literal["furnished", "volume", "ghost", "split"]
 Viewpoint = Literal["orbit", "plan", "inside"]
+Choice = tuple[str, Callable[[], object]]  # a button's title, and what it does
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,7 +25,7 @@ class Notice:
 
     text: str
     alarming: bool = False
-    choices: tuple[tuple[str, Callable[[], object]], ...] = ()
+    choices: tuple[Choice, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,11 +64,8 @@ class State:
 
     @property
     def faulty(self) -> frozenset[str]:
-        return (
-            frozenset(name for fault in self.look.faults for name in fault.pieces)
-            if self.look
-            else frozenset()
-        )
+        faults = self.look.faults if self.look else ()
+        return frozenset(name for fault in faults for name in fault.pieces)
 
 
 @dataclass

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from engine.design import Design, Request
-from engine.room import Point2
+from engine.room import Point2, Room
 from engine.scene import Piece, Scene
 
 if TYPE_CHECKING:
@@ -15,12 +15,39 @@ if TYPE_CHECKING:
     from engine.furnishing.furnish import Alternative
 
 PIN_NAMES = "ABCD"
+Cancelled = Callable[[], bool]
+
+
+class Saved(NamedTuple):
+    """What of a draft goes into a file."""
+
+    scene: Scene
+    pins: tuple[Scene | None, ...] = ()
 
 
 class Order(Protocol):
     """Work that the engine still owes a draft."""
 
-    def run(self, workshop: Workshop, draft: Draft, cancelled: Callable[[], bool]) -> Draft: ...
+    def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft: ...
+
+
+def same_shape(a: Room, b: Room) -> bool:
+    """Designs of such rooms can be blended, whatever their doors and windows."""
+    return (a.type, a.outline, a.height) == (b.type, b.outline, b.height)
+
+
+def request_of(scene: Scene) -> Request:
+    """As much of what was asked for as a scene remembers."""
+    request = Request(scene.room, style=scene.style)
+    if not (recipe := scene.recipe):
+        return request
+    return replace(
+        request,
+        seed=recipe.seed or 0,
+        wishes=recipe.wishes,
+        collision_weight=recipe.collision_weight,
+        method=recipe.method,
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +73,21 @@ class Draft:
         return self.design.scene if self.design else None
 
     @property
+    def saved(self) -> Saved | None:
+        pins = tuple(pin.scene if pin else None for pin in self.pins) if any(self.pins) else ()
+        return Saved(self.scene, pins) if self.scene else None
+
+    @property
+    def shown_room(self) -> Room:
+        """The user's room, with the doors and windows that the designer has added to it."""
+        room, scene = self.request.room, self.scene
+        if not scene or not scene.room.openings or scene.room.outline != room.outline:
+            return room
+        if room.openings is not None and self.orders:  # the scene may have some that have since been moved
+            return room
+        return replace(room, openings=tuple(dict.fromkeys((*(room.openings or ()), *scene.room.openings))))
+
+    @property
     def locks(self) -> tuple[Piece, ...]:
         return tuple(piece for piece in self.scene.pieces if piece.locked) if self.scene else ()
 
@@ -58,7 +100,9 @@ class Draft:
         request, first = replace(self.request, keep=self.locks), self.pins[0]
         if not first or not first.design:
             return request
-        return replace(request.holding(first.design), style=request.style or first.design.scene.style)
+        held = replace(request.holding(first.design), style=request.style or first.design.scene.style)
+        keeps_own = set(request.room.openings or ()) <= set(held.room.openings or ())
+        return held if keeps_own else replace(held, room=request.room)
 
     def with_scene(self, scene: Scene) -> Draft:
         assert self.design

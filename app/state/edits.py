@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import lru_cache
 from itertools import count
 from math import dist
 
@@ -10,7 +11,7 @@ from shapely import Point, shortest_line
 
 from engine.catalogue.entry import Entry, Mount
 from engine.errors import InputError
-from engine.faults import Fault, own_faults
+from engine.faults import Fault, own_faults, riders
 from engine.labels import rule_for
 from engine.plan_geometry import (
     TOUCH,
@@ -53,23 +54,22 @@ def fault_text(fault: Fault) -> str:
     return text[:1].upper() + text[1:]
 
 
-def carried(scene: Scene, piece: Piece) -> set[str]:
+@lru_cache(maxsize=1)  # each step of a drag asks the same
+def carried(scene: Scene, piece: Piece) -> frozenset[str]:
     """The names of a piece and of all that stands on it."""
-    from engine.furnishing.swapping import riders  # brings in scipy, which the window does not wait for
-
-    return {piece.name, *(rider.name for rider in riders(scene.pieces, piece.name))}
+    return frozenset([piece.name, *(rider.name for rider in riders(scene.pieces, piece.name))])
 
 
 def posed(scene: Scene, old: Piece, new: Piece) -> Scene:
     """What stands on the piece goes with it."""
-    riders = carried(scene, old)
+    going = carried(scene, old)
 
     def follow(rider: Piece) -> Piece:
         x, y = new.to_room(*to_local(old, rider.position))
         yaw = (rider.yaw + new.yaw - old.yaw) % 360
         return replace(rider, position=(x, y, rider.bottom + new.top - old.top), yaw=yaw)
 
-    pieces = [new if p.name == old.name else follow(p) if p.name in riders else p for p in scene.pieces]
+    pieces = [new if p.name == old.name else follow(p) if p.name in going else p for p in scene.pieces]
     return replace(scene, pieces=tuple(pieces))
 
 

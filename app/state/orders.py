@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from math import dist
 from typing import TYPE_CHECKING
 
 from app.render.views import best_azimuth
-from app.state.draft import Draft
+from app.state.draft import Cancelled, Draft, Saved, request_of, same_shape
 from app.state.edits import find
 from engine.design import Design, NoDesignError
 from engine.errors import CannotFurnishError, InputError
@@ -19,8 +18,6 @@ from engine.search.mixing import pad_weights
 if TYPE_CHECKING:
     from app.state.workshop import Workshop
     from engine.furnishing.furnish import Alternative
-
-Cancelled = Callable[[], bool]
 
 
 def alike(a: Piece, b: Piece | None) -> bool:
@@ -149,9 +146,14 @@ class Keep:
 
 @dataclass(frozen=True, eq=False)
 class Reopen:
-    scene: Scene
+    saved: Saved
 
     def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft:
-        return replace(
-            draft.with_design(workshop.designer.reopen(self.scene)), azimuth=best_azimuth(self.scene)
-        )
+        def opened(onto: Draft, scene: Scene) -> Draft:
+            return replace(onto.with_design(workshop.designer.reopen(scene)), azimuth=best_azimuth(scene))
+
+        pins = list(draft.pins)
+        for slot, scene in enumerate(self.saved.pins):
+            if scene and same_shape(scene.room, self.saved.scene.room):
+                pins[slot] = opened(Draft(request_of(scene)), scene)
+        return replace(opened(draft, self.saved.scene), pins=tuple(pins))

@@ -1,4 +1,7 @@
-"""Edits of a room's walls, doors and windows. Corner i is the start of `room.walls[i]`."""
+"""Edits of a room's walls, doors and windows. Corner i is the start of `room.walls[i]`.
+
+Each gives a room that a scene file can hold, or raises InputError.
+"""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
@@ -12,13 +15,14 @@ from engine.catalogue.shell import span_on
 from engine.errors import InputError
 from engine.plan_geometry import distance_to_wall, wall_of
 from engine.room import Opening, Point2, Room, Wall
+from engine.room_check import LEAST_WIDTH, MAX_HEIGHT, check_room
 from engine.tables import read_table
 
 GRID = 0.05
 IMPERIAL_GRID = 0.0254
 SHORTEST_WALL = 0.1
 LONGEST_SIDE = 30.0
-NARROWEST_OPENING = 0.3
+NARROWEST = {kind: max(least + 0.05, 0.3) for kind, least in LEAST_WIDTH.items()}  # less is hard to grab
 # width, bottom, top
 OPENING_SIZES = {"door": (0.8, 0.0, 2.05), "window": (1.2, 0.9, 2.1)}
 
@@ -60,6 +64,7 @@ def with_outline(room: Room, points: Iterable[Iterable[float]]) -> Room:
     changed = replace(room, outline=outline, openings=room.openings and ())
     if max(extent(changed)) > LONGEST_SIDE:
         raise InputError(f"A room can be at most {LONGEST_SIDE:.0f} m across.")
+    check_room(changed)
     for opening in room.openings or ():
         centre, width = middle(opening), dist(opening.start, opening.end)
         index = nearest_wall(room.walls, centre)
@@ -89,8 +94,8 @@ def resized(room: Room, width: float, depth: float) -> Room:
 
 def with_height(room: Room, height: float) -> Room:
     """Openings that would reach through the ceiling are cut down."""
-    if not 1.0 <= height <= LONGEST_SIDE:
-        raise InputError(f"The ceiling must be between 1 and {LONGEST_SIDE:.0f} m high.")
+    if not 1.0 <= height <= MAX_HEIGHT:
+        raise InputError(f"The ceiling must be between 1 and {MAX_HEIGHT:.0f} m high.")
     openings = room.openings and tuple(
         replace(opening, top=min(opening.top, height), bottom=min(opening.bottom, height - 0.2))
         for opening in room.openings
@@ -183,7 +188,8 @@ def _with_opening(room: Room, opening: Opening) -> Room:
         level = min(other.top, opening.top) > max(other.bottom, opening.bottom)
         if level and line.intersection(LineString([other.start, other.end])).length > 0.01:
             raise InputError(f"The {opening.kind} would overlap a {other.kind}.")
-    return replace(room, openings=(*(room.openings or ()), opening))
+    check_room(changed := replace(room, openings=(*(room.openings or ()), opening)))
+    return changed
 
 
 def opening_removed(room: Room, opening: Opening) -> Room:
@@ -215,7 +221,7 @@ def opening_stretched(room: Room, opening: Opening, fixed: Point2, point: Point2
     wall = wall_of(room, opening)
     anchor = wall.locate(fixed)[0]
     end = min(max(anchor + on_grid(wall.locate(point)[0] - anchor, grid), 0.0), wall.length)
-    stretched = _on_wall(opening, wall, (anchor + end) / 2, max(abs(end - anchor), NARROWEST_OPENING))
+    stretched = _on_wall(opening, wall, (anchor + end) / 2, max(abs(end - anchor), NARROWEST[opening.kind]))
     return _with_opening(opening_removed(room, opening), stretched)
 
 
@@ -230,8 +236,8 @@ def opening_measured(
     room: Room, opening: Opening, offset: float, width: float, bottom: float, top: float
 ) -> Room:
     wall = wall_of(room, opening)
-    if width < NARROWEST_OPENING:
-        raise InputError(f"The {opening.kind} must be at least {NARROWEST_OPENING * 100:.0f} cm wide.")
+    if width < (least := NARROWEST[opening.kind]):
+        raise InputError(f"The {opening.kind} must be at least {least * 100:.0f} cm wide.")
     if offset + width > wall.length + 1e-3:
         raise InputError(f"The {opening.kind} would run past the end of its wall.")
     if not 0 <= bottom < top <= room.height:

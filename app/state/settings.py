@@ -11,6 +11,7 @@ import appdirs
 from engine.files import write_atomically
 
 APP_NAME = "roomsmith"
+THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 log = logging.getLogger(__name__)
 
 
@@ -50,14 +51,18 @@ def read_settings() -> Settings:
         log.warning("Starting with default settings: %s", error)
         return Settings()
     defaults = asdict(Settings())
+    if stored.get("theme") not in list(THEMES):
+        stored.pop("theme", None)
     return Settings(**{name: stored[name] for name in defaults if _like(stored.get(name), defaults[name])})
 
 
 def _like(value: Any, default: Any) -> bool:
-    items = value if isinstance(value, list) else ()
-    return type(value) is type(default) and all(isinstance(item, str) for item in items)
+    if type(value) is not type(default):
+        return False
+    if isinstance(value, list):
+        return all(_like(item, "") for item in value)
+    return not (isinstance(value, str) and "\0" in value)  # which no path can hold
 
 
-def store_settings(changes: dict[str, Any]) -> None:
-    """Write only `changes`, so that another running copy keeps its own."""
-    write_atomically(settings_path(), json.dumps(asdict(read_settings()) | changes, indent=1).encode())
+def write_settings(settings: Settings) -> None:
+    write_atomically(settings_path(), json.dumps(asdict(settings), indent=1).encode())

@@ -7,14 +7,13 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from app.render.voxels import palette
 from engine.design import Design
-from engine.tables import label_colour
-from engine.volume import EMPTY, GRID, Frame, Volume
+from engine.volume import EMPTY, LARGE_GRID, Frame, Volume
 
 Cell = tuple[int, int, int]
 Colouring = Literal["class", "instance", "confidence"]
 
-SHELL_COLOUR = (226, 224, 218)  # walls, floor and ceiling in a label image
 SPECK_COLOUR = (130, 130, 130)
 LEAST_CONFIDENCE = 0.4
 CONFIDENCE_RAMP = np.array([(214, 72, 56), (244, 196, 86), (120, 190, 160), (31, 110, 140)])  # unsure to sure
@@ -24,13 +23,8 @@ CONFIDENCE_RAMP = np.array([(214, 72, 56), (244, 196, 86), (120, 190, 160), (31,
 class VoxelOptions:
     colouring: Colouring = "class"
     hidden: frozenset[str] = frozenset()
-    layers: int = GRID[2]  # the height slice: how many to show, from the floor
+    layers: int = LARGE_GRID[2]  # the height slice: how many to show, from the floor
     specks: bool = False
-
-
-def palette(classes: tuple[str, ...]) -> NDArray[np.uint8]:
-    """A colour for each channel."""
-    return np.array([SHELL_COLOUR, *map(label_colour, classes)], np.uint8)
 
 
 def ramp(shares: NDArray[np.floating], stops: NDArray[np.integer]) -> NDArray[np.uint8]:

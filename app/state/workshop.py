@@ -2,18 +2,19 @@
 
 from __future__ import annotations
 
-import logging
 from collections import OrderedDict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.state.camera import Eye
-from app.state.draft import Draft
+from app.state.camera import Eye, first_eye
+from app.state.draft import Cancelled, Draft
+from app.state.sentences import record, sentence_for, short_name
 from engine.catalogue.entry import Entry
 from engine.design import Design, Request
-from engine.errors import CancelledError, InputError, RoomsmithError
+from engine.errors import CancelledError, RoomsmithError
 from engine.faults import Fault, find_faults
 from engine.mesh import Node
 from engine.scene import Scene
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from engine.view import View
 
 REMEMBERED = 24  # designs, so that choosing one from the gallery costs nothing
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +35,7 @@ class Inventory:
     wish_names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     entries: Mapping[str, Entry] = field(default_factory=dict)
     styles: Mapping[str, str] = field(default_factory=dict)  # their titles
+    models: Mapping[str, Path] = field(default_factory=dict)  # the user's own, by room type
     libraries: tuple[Path, ...] = ()  # that opened
     registered: tuple[Path, ...] = ()
     problems: tuple[str, ...] = ()  # with users' models and libraries
@@ -50,6 +51,7 @@ class Look:
     faults: tuple[Fault, ...]
     device: str
     device_note: str | None
+    entrance: Eye | None  # the best place to stand, if the layout is new
 
     @property
     def scene(self) -> Scene:
@@ -67,7 +69,7 @@ class Workshop:
             raise RoomsmithError("The engine could not be started; the log file says why.")
         return self._designer
 
-    def start(self, models: Sequence[Path], cancelled: Callable[[], bool]) -> Inventory:
+    def start(self, models: Sequence[Path], cancelled: Cancelled) -> Inventory:
         """Load the engine with the user's models and libraries, leaving out any that will not open."""
         import torch
 
@@ -80,20 +82,26 @@ class Workshop:
             if cancelled():
                 raise CancelledError
 
-        torch.set_num_threads(
-            1
-        )  # as in `generate`, so that a seed gives the same room; and drawing needs cores
-        designer, problems, wanted, libraries = Designer(), [], registered(), []
-        for path in (*models, *wanted):
+        @contextmanager
+        def or_left_out(path: Path) -> Iterator[None]:
             try:
-                if path in models:
-                    designer.add_model(path)
-                else:
-                    designer.add_library(open_library(path, check))
-                    libraries.append(path)
-            except (InputError, OSError) as error:
-                log.warning("Left out %s: %s", path, error)
-                problems.append(f"{path.name} was left out. {error}")
+                yield
+            except CancelledError:
+                raise
+            except Exception as error:  # of any kind, or the window would never start again to remove it
+                record(error)
+                problems.append(f"{short_name(path)} was left out. {sentence_for(error)}")
+
+        torch.set_num_threads(1)  # as in `generate`, so that a seed gives the same room
+        designer, wanted, own, libraries = Designer(), registered(), {}, []
+        problems: list[str] = []
+        for path in models:
+            with or_left_out(path):
+                own[designer.add_model(path).name] = path
+        for path in wanted:
+            with or_left_out(path):
+                designer.add_library(open_library(path, check))
+                libraries.append(path)
         self._designer = designer
         self._designs.clear()
         types = dict(designer.room_types)
@@ -106,19 +114,20 @@ class Workshop:
                 for entry in library.entries
             },
             {name: style_title(name) for name in style_names()},
+            own,
             tuple(libraries),
             wanted,
             tuple(problems),
         )
 
-    def design(self, request: Request, cancelled: Callable[[], bool]) -> Design:
+    def design(self, request: Request, cancelled: Cancelled) -> Design:
         design = self._designs.pop(request, None) or self.designer.design(request, cancelled=cancelled)
         self._designs[request] = design
         if len(self._designs) > REMEMBERED:
             self._designs.popitem(last=False)
         return design
 
-    def fulfil(self, draft: Draft, cancelled: Callable[[], bool]) -> Draft:
+    def fulfil(self, draft: Draft, cancelled: Cancelled) -> Draft:
         """Carry out a draft's orders. One that cannot be met leaves its reason, and the design as it was."""
         for order in draft.orders:
             try:
@@ -131,12 +140,15 @@ class Workshop:
             draft = draft.with_scene(replace(draft.scene, style=draft.request.style))
         return replace(draft, orders=()) if draft.orders else draft
 
-    def look(self, design: Design, azimuth: float) -> Look:
+    def look(self, design: Design, azimuth: float, *, new: bool) -> Look:
         from engine.assembly import assemble
 
         designer, scene = self.designer, design.scene
         nodes = assemble(scene, designer.catalogue, ceiling=True)
-        return Look(design, azimuth, nodes, find_faults(scene), designer.device, designer.device_note)
+        entrance = first_eye(scene, nodes) if new else None
+        return Look(
+            design, azimuth, nodes, find_faults(scene), designer.device, designer.device_note, entrance
+        )
 
     def view(self, design: Design, eye: Eye) -> View:
         """What the discriminator would see from there."""

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 from PIL import Image
 
 from app.render.views import View
-from app.studio.worker import Cancelled
+from app.state.draft import Cancelled
 from engine.errors import CancelledError, RoomsmithError
 from engine.scene import Scene
 
@@ -64,11 +64,6 @@ def _render(
     from app.render.picture import render_scene
 
     return render_scene(scene, _catalogue(libraries), size=size, camera=view)
-
-
-def encode_png(picture: Image.Image) -> bytes:
-    picture.save(data := io.BytesIO(), "PNG")
-    return data.getvalue()
 
 
 def encode_gif(frames: Sequence[Image.Image]) -> bytes:

@@ -5,13 +5,12 @@ from dataclasses import replace
 from typing import Any
 
 from app.state.document import Notice
-from app.state.draft import PIN_NAMES, Draft, Order
+from app.state.draft import PIN_NAMES, Draft, Order, Saved, request_of, same_shape
 from app.state.orders import Blend, Keep, Refurnish, Reopen, Sample, Turn
 from app.studio.studio import Studio, default_room, guarded
 from engine.design import MAX_SEED, Request
 from engine.errors import InputError
 from engine.room import Point2, Room
-from engine.scene import Scene
 from engine.search.mixing import pad_weights
 from engine.wishes import Wish
 
@@ -29,20 +28,14 @@ def fresh(room: Room, seed: int = 0) -> Draft:
     return Draft(Request(room, seed), orders=(Sample(),))
 
 
-def reopened(scene: Scene) -> Draft:
+def reopened(saved: Saved) -> Draft:
     """A saved design exactly as it was. A bare room is furnished."""
-    if not scene.pieces and not scene.recipe:
-        return fresh(scene.room)
-    request = Request(scene.room, style=scene.style)
-    if recipe := scene.recipe:
-        request = replace(
-            request,
-            seed=recipe.seed or 0,
-            wishes=recipe.wishes,
-            collision_weight=recipe.collision_weight,
-            method=recipe.method,
-        )
-    return Draft(request, orders=(Reopen(scene),))
+    scene = saved.scene
+    return (
+        Draft(request_of(scene), orders=(Reopen(saved),))
+        if scene.pieces or scene.recipe
+        else fresh(scene.room)
+    )
 
 
 def generate(studio: Studio) -> None:
@@ -73,12 +66,8 @@ def set_seed(studio: Studio, text: str) -> None:
 
 def restore(studio: Studio, other: Draft, text: str) -> None:
     """Go back to a design as it was left. Pins last as long as the room does."""
-    same_room = _shape(other.request.room) == _shape(studio.draft.request.room)
+    same_room = same_shape(other.request.room, studio.draft.request.room)
     studio.commit(text, replace(other, pins=studio.draft.pins if same_room else Draft.pins))
-
-
-def _shape(room: Room) -> tuple[object, ...]:
-    return room.type, room.outline, room.height
 
 
 def set_room(studio: Studio, room: Room, text: str, gesture: str | None = None) -> None:
@@ -95,7 +84,7 @@ def set_room_type(studio: Studio, name: str) -> None:
     """A room that the user has not shaped takes the usual size of the new type."""
     draft, types = studio.draft, studio.state.inventory.room_types
     room = draft.request.room
-    if name == room.type:
+    if name == room.type or name not in types:
         return
     untouched = room.type in types and room == default_room(types[room.type])
     room = default_room(types[name]) if untouched else replace(room, type=name)
@@ -107,6 +96,14 @@ def set_room_type(studio: Studio, name: str) -> None:
     studio.commit(
         "Change the room type", replace(_sampled(draft, room=room, wishes=(), like=None), pins=Draft.pins)
     )
+
+
+def design_with(studio: Studio, room_type: str) -> None:
+    """A design from the model that has just taken over `room_type`. Pins of another model would not blend."""
+    if room_type != studio.draft.request.room.type:
+        set_room_type(studio, room_type)
+    else:
+        studio.commit("Use the new model", replace(_sampled(studio.draft, like=None), pins=Draft.pins))
 
 
 def set_wish(studio: Studio, name: str, wish: Wish | None) -> None:
@@ -144,18 +141,15 @@ def pin(studio: Studio, slot: int, design: Draft | None) -> None:
 
 
 def can_pin(studio: Studio, design: Draft) -> bool:
-    same_room = _shape(design.request.room) == _shape(studio.draft.request.room)
+    same_room = same_shape(design.request.room, studio.draft.request.room)
     return same_room and design.has_volume and not design.orders
 
 
 def pin_next(studio: Studio) -> None:
     """Pin this design in the first free place; when all are taken, at B."""
     if can_pin(studio, studio.draft):
-        pin(
-            studio,
-            next((slot for slot, pinned in enumerate(studio.draft.pins) if not pinned), 1),
-            studio.draft,
-        )
+        free = (slot for slot, pinned in enumerate(studio.draft.pins) if not pinned)
+        pin(studio, next(free, 1), studio.draft)
 
 
 def browse(studio: Studio, point: Point2) -> None:
@@ -171,8 +165,5 @@ def browse(studio: Studio, point: Point2) -> None:
 def keep(studio: Studio) -> None:
     studio.commit("Keep the blend", _ordered(studio.draft, Keep()))
     faulty = studio.state.look and studio.state.look.faults
-    studio.tell(
-        Notice(
-            "Moving to the nearest design with no faults." if faulty else "Kept. It is in the history too."
-        )
-    )
+    text = "Moving to the nearest design with no faults." if faulty else "Kept. It is in the history too."
+    studio.tell(Notice(text))

@@ -10,7 +10,7 @@ from app.state.orders import Swap
 from app.studio.designing import set_room
 from app.studio.studio import Studio, guarded
 from engine.catalogue.entry import Entry
-from engine.room import Opening, Point2, Room
+from engine.room import Opening, Point2
 from engine.scene import Scene
 
 if TYPE_CHECKING:
@@ -25,13 +25,6 @@ def _commit(studio: Studio, text: str, scene: Scene, gesture: str | None = None)
 def select(studio: Studio, selection: str | Opening | None) -> None:
     studio.end_gesture()
     studio.document.update(selection=selection)
-
-
-def shown_room(studio: Studio) -> Room:
-    """The user's room, with the designer's doors and windows if the user has placed none."""
-    room, scene = studio.draft.request.room, studio.draft.scene
-    suggested = scene and scene.room.outline == room.outline and scene.room.openings
-    return replace(room, openings=suggested) if suggested and room.openings is None else room
 
 
 class Drag:
@@ -65,7 +58,9 @@ def rotate(studio: Studio, degrees: float) -> None:
 
 def delete(studio: Studio) -> None:
     if isinstance(opening := studio.state.selection, Opening):
-        set_room(studio, outline.opening_removed(shown_room(studio), opening), f"Delete the {opening.kind}")
+        set_room(
+            studio, outline.opening_removed(studio.draft.shown_room, opening), f"Delete the {opening.kind}"
+        )
     elif (piece := studio.state.selected_piece) and (scene := studio.draft.scene):
         _commit(studio, f"Delete {edits.title_of(piece).lower()}", edits.deleted(scene, piece))
 

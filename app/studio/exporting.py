@@ -9,15 +9,16 @@ from PIL.Image import Image
 
 from app.render.views import orbit_view
 from app.state.camera import Lens
-from app.state.draft import Draft
+from app.state.draft import Cancelled, Draft
 from app.state.orders import Blend, Sample
 from app.state.workshop import Workshop
-from app.studio.darkroom import Darkroom, encode_gif, encode_png
-from app.studio.worker import Cancelled, Step
+from app.studio.darkroom import Darkroom, encode_gif
+from app.studio.worker import Step
 from engine.design import MAX_SEED
 from engine.errors import InputError
 from engine.export.formats import FORMATS, Format, export
 from engine.files import write_atomically
+from engine.images import encode_png
 
 PICTURE, ANIMATION = ".png", ".gif"
 EXPORTS = FORMATS | {
@@ -42,12 +43,17 @@ class Export:
     def suffix(self) -> str:
         return self.path.suffix.lower()
 
+    def seeds(self, draft: Draft) -> range:
+        return range(draft.request.seed, min(draft.request.seed + (self.count or 0), MAX_SEED + 1))
+
+    def path_for(self, seed: int) -> Path:
+        return self.path.with_stem(f"{self.path.stem}-{seed}")
+
     def targets(self, draft: Draft) -> dict[int | None, Path]:
         """By seed."""
         if self.count is None:
             return {None: self.path}
-        seeds = range(draft.request.seed, min(draft.request.seed + self.count, MAX_SEED + 1))
-        return {seed: self.path.with_stem(f"{self.path.stem}-{seed}") for seed in seeds}
+        return {seed: self.path_for(seed) for seed in self.seeds(draft)}
 
 
 def export_steps(order: Export, draft: Draft, workshop: Workshop, darkroom: Darkroom) -> list[Step]:

@@ -1,7 +1,7 @@
 """Other designs to choose from: ideas, variations, history, favourites and the filmstrip."""
 
-import logging
 import time
+import uuid
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -9,12 +9,13 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from app.state.document import State
-from app.state.draft import Draft
+from app.state.draft import Cancelled, Draft, Saved
 from app.state.orders import Blend, Sample
+from app.state.sentences import record
 from app.state.settings import data_folder
 from app.studio import designing
+from app.studio.files import read_saved, write_saved
 from app.studio.studio import Studio
-from app.studio.worker import Cancelled
 from engine.design import MAX_SEED, Request
 from engine.errors import InputError
 from engine.scene import Scene
@@ -24,7 +25,6 @@ HISTORY = 40
 FRAMES = (0.25, 0.5, 0.75)
 SETTLE_MS = 250
 STRENGTHS = {"Subtle": 0.18, "Moderate": 0.35, "Bold": 0.6}
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +48,10 @@ def _brief(draft: Draft) -> Request:
     return Request(request.room, 0, request.wishes, request.keep, request.orientation)
 
 
+def _favourite(path: Path, scene: Scene) -> Tile:
+    return Tile(scene.room.type.replace("_", " ").capitalize(), scene, path=path)
+
+
 class Gallery(QObject):
     changed = Signal(str)  # the shelf
 
@@ -66,7 +70,7 @@ class Gallery(QObject):
         watch(lambda state: (state.draft.request.seed, state.working), lambda _: self._follow_seed())
         watch(lambda state: state.draft.pins[:2], lambda _: self._fill_filmstrip())
         watch(self._settled, self._remember)
-        studio.ready.connect(self._load_favourites)
+        studio.ready.connect(self.load_favourites)
 
     @property
     def idle(self) -> bool:
@@ -92,7 +96,7 @@ class Gallery(QObject):
         elif tile.draft:
             designing.restore(self._studio, tile.draft, "Go back to a design")
         elif tile.scene:
-            designing.restore(self._studio, designing.reopened(tile.scene), "Open a favourite")
+            designing.restore(self._studio, designing.reopened(Saved(tile.scene)), "Open a favourite")
 
     def _put(self, shelf: str, tiles: list[Tile]) -> None:
         self.shelves[shelf] = tiles
@@ -194,30 +198,34 @@ class Gallery(QObject):
         return next((tile for tile in self.shelves["favourites"] if tile.scene == scene), None)
 
     def toggle_favourite(self, scene: Scene | None) -> None:
-        tiles, disk = self.shelves["favourites"], self._studio.disk
+        """The star changes at once, and goes back if the disk refuses."""
+        tiles = self.shelves["favourites"]
+
+        def failed(error: Exception) -> None:
+            self._studio.report(error, "The favourites could not be changed.")
+            self.load_favourites()
+
+        submit = partial(self._studio.disk.submit, "write", finished=self.load_favourites, failed=failed)
+        self._studio.disk.cancel("read", "favourites")  # it would bring the shelf as it was
         if (known := self.favourite_of(scene)) and (path := known.path):
             self._put("favourites", [tile for tile in tiles if tile is not known])
-            disk.submit("write", lambda _: path.unlink(missing_ok=True), key=path)
+            submit(lambda _: path.unlink(missing_ok=True), key=path)
         elif scene:
-            from engine.scene_file import write_scene
+            file = data_folder("favourites") / f"{time.time_ns()}-{uuid.uuid4().hex[:8]}.json"
+            self._put("favourites", [_favourite(file, scene), *tiles])
+            submit(lambda _: write_saved(file, Saved(scene)), key=file)
 
-            file = data_folder("favourites") / f"{time.time_ns()}.json"
-            self._put("favourites", [self._favourite(file, scene), *tiles])
-            disk.submit("write", lambda _: write_scene(file, scene), key=file)
+    def load_favourites(self) -> None:
+        """Catch up with the folder, which other running copies change too."""
+        known = {tile.path: tile for tile in self.shelves["favourites"]}
 
-    def _favourite(self, path: Path, scene: Scene) -> Tile:
-        return Tile(scene.room.type.replace("_", " ").capitalize(), scene, path=path)
-
-    def _load_favourites(self) -> None:
         def read(_: Cancelled) -> list[Tile]:
-            from engine.scene_file import read_scene
-
             tiles = []
             for path in sorted(data_folder("favourites").glob("*.json"), reverse=True):
                 try:
-                    tiles.append(self._favourite(path, read_scene(path)))
-                except (InputError, OSError) as error:
-                    log.warning("Left out a favourite: %s", error)
+                    tiles.append(known.get(path) or _favourite(path, read_saved(path).scene))
+                except InputError as error:
+                    record(error)
             return tiles
 
         self._studio.disk.submit("read", read, partial(self._put, "favourites"), key="favourites")

@@ -1,20 +1,26 @@
 """Add and remove the user's furniture libraries and trained models."""
 
 import time
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
 
-from app.state.document import Notice
+from app.state.document import Choice, Notice
+from app.state.draft import Cancelled
+from app.state.sentences import RUN_MODEL, sentence_for, short_name
+from app.studio import designing
 from app.studio.studio import Studio
-from app.studio.worker import Cancelled
 from engine.errors import CancelledError
+from engine.tables import RoomType
 
 PROGRESS_SECONDS = 0.1
 
 
 class Sources(QObject):
     progressed = Signal(int, int)  # models indexed, of how many
+    said = Signal(str)  # how the last request went
 
     def __init__(self, studio: Studio) -> None:
         super().__init__(studio)
@@ -23,6 +29,16 @@ class Sources(QObject):
     @property
     def indexing(self) -> bool:
         return self._studio.indexer.busy()
+
+    def add(self, path: Path) -> None:
+        """A training run stands for its model; anything else is a library."""
+        self._studio.disk.submit(
+            "read",
+            lambda _: (path / RUN_MODEL).is_file(),
+            lambda is_run: self.add_model(path / RUN_MODEL) if is_run else self.add_library(path),
+            key=path,
+            failed=self._failed,
+        )
 
     def add_library(self, path: Path) -> None:
         """Indexing can take minutes, so it has a thread of its own and design goes on meanwhile."""
@@ -45,7 +61,7 @@ class Sources(QObject):
             skipped = f"; {len(library.skipped):,} could not be used" if library.skipped else ""
             return f"Added {library.name} with {count:,} {'model' if count == 1 else 'models'}{skipped}."
 
-        self._studio.indexer.submit("library", index, self._changed, key=path)
+        self._studio.indexer.submit("library", index, self._changed, key=path, failed=self._failed)
 
     def cancel(self) -> None:
         self._studio.indexer.cancel_all()
@@ -56,27 +72,37 @@ class Sources(QObject):
 
             return f"Removed the library {remove_library(path).name}. Its files are untouched."
 
-        self._studio.indexer.submit("library", remove, self._changed, key=path)
+        self._studio.indexer.submit("library", remove, self._changed, key=path, failed=self._failed)
 
     def add_model(self, path: Path) -> None:
         studio, path = self._studio, path.absolute()
 
-        def added(title: str) -> None:
-            studio.prefer(
-                models=[*(other for other in studio.state.settings.models if other != str(path)), str(path)]
-            )
-            self._changed(f"{path.name} now designs rooms of the type {title}.")
+        def added(room_type: RoomType) -> None:
+            self._list_model(path, listed=True)
+            use = ("Design with it", partial(designing.design_with, studio, room_type.name))
+            self._changed(f"{short_name(path)} now designs rooms of the type {room_type.title}.", use)
 
         studio.engine.submit(
-            "start", lambda _: studio.workshop.designer.add_model(path).title, added, key=path
+            "start", lambda _: studio.workshop.designer.add_model(path), added, key=path, failed=self._failed
         )
 
     def remove_model(self, path: Path) -> None:
-        self._studio.prefer(
-            models=[other for other in self._studio.state.settings.models if other != str(path)]
-        )
-        self._changed(f"Removed the model {path.name}. Its file is untouched.")
+        self._list_model(path, listed=False)
+        self._changed(f"Removed the model {short_name(path)}. Its file is untouched.")
 
-    def _changed(self, text: str) -> None:
-        self._studio.tell(Notice(text))
+    def _list_model(self, path: Path, *, listed: bool) -> None:
+        self._studio.amend(
+            lambda settings: replace(
+                settings,
+                models=[other for other in settings.models if Path(other) != path] + [str(path)] * listed,
+            )
+        )
+
+    def _changed(self, text: str, *choices: Choice) -> None:
+        self._studio.tell(Notice(text, choices=choices))
+        self.said.emit(text)
         self._studio.start_engine()
+
+    def _failed(self, error: Exception) -> None:
+        self._studio.report(error)
+        self.said.emit(sentence_for(error))

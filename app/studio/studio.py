@@ -1,6 +1,5 @@
 """Keeps the document, the undo stack and the engine in step."""
 
-import logging
 import time
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -13,12 +12,14 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from app.state.camera import Eye, first_eye
 from app.state.document import Document, Notice, State
-from app.state.draft import Draft
+from app.state.draft import Cancelled, Draft, Saved
 from app.state.edits import find
 from app.state.orders import Refurnish, Reopen, Sample, changed_pieces
-from app.state.settings import Settings, log_path, store_settings
+from app.state.sentences import is_expected, record, sentence_for
+from app.state.settings import Settings
 from app.state.workshop import Inventory, Look, Workshop
-from app.studio.worker import Cancelled, Worker
+from app.studio import preferences
+from app.studio.worker import Worker
 from engine.design import Request
 from engine.errors import RoomsmithError
 from engine.room import Opening, Room
@@ -39,7 +40,6 @@ ENGINE_LANES = (
     "ideas",
 )
 P = ParamSpec("P")
-log = logging.getLogger(__name__)
 
 
 @dataclass
@@ -65,14 +65,6 @@ def default_room(room_type: RoomType) -> Room:
     return Room.rectangle(room_type.name, *room_type.default_size)
 
 
-def sentence_for(error: BaseException) -> str:
-    if isinstance(error, RoomsmithError):
-        return str(error)
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.strerror}: {error.filename}." if error.filename else f"{error.strerror}."
-    return f"Something went wrong ({type(error).__name__}). The details are in {log_path()}."
-
-
 class Studio(QObject):
     ready = Signal()  # the engine has loaded for the first time
 
@@ -92,6 +84,7 @@ class Studio(QObject):
         self.gesture: str | None = None
         self.next_seed = 1
         self._running: _Step | None = None
+        self._warned: set[str] = set()
         self._flash = QTimer(self, singleShot=True, interval=FLASH_MS)
         self._flash.timeout.connect(lambda: self.document.update(changed=None))
 
@@ -145,14 +138,19 @@ class Studio(QObject):
         self._go(_Step(draft))
 
     def prefer(self, **changes: Any) -> None:
-        self.document.update(settings=replace(self.state.settings, **changes))
-        self.disk.submit("write", lambda _: store_settings(changes), key=tuple(changes))
+        self.amend(lambda settings: replace(settings, **changes))
+
+    def amend(self, change: preferences.Change) -> None:
+        """For a list, which another running copy may have added to."""
+        self.document.update(settings=change(self.state.settings))
+        failed = partial(self.warn_once, "Preferences cannot be kept.")
+        self.disk.submit("write", lambda _: preferences.store(change), key=change, failed=failed)
 
     # Notices
 
     def tell(self, notice: Notice) -> None:
         """A notice with choices stays until it is answered; any other replaces the last, and fades."""
-        others = tuple(other for other in self.state.notices if other.choices)
+        others = tuple(other for other in self.state.notices if other.choices and other.text != notice.text)
         self.document.update(notices=(*others, notice))
         if not notice.choices:
             QTimer.singleShot(NOTICE_MS * (1 + notice.alarming), self, partial(self.dismiss, notice))
@@ -160,15 +158,18 @@ class Studio(QObject):
     def dismiss(self, notice: Notice) -> None:
         self.document.update(notices=tuple(other for other in self.state.notices if other is not notice))
 
-    def record(self, error: BaseException) -> None:
-        if isinstance(error, RoomsmithError | OSError):
-            log.warning("%s", error)
-        else:
-            log.error("Unexpected failure", exc_info=error)
+    def report(self, error: BaseException, consequence: str = "") -> None:
+        record(error)
+        text = f"{consequence} {sentence_for(error)}".strip()
+        # A new notice repaints what lies under it, so a fault in painting would come round for ever.
+        if is_expected(error) or all(notice.text != text for notice in self.state.notices):
+            self.tell(Notice(text, alarming=True))
 
-    def report(self, error: BaseException) -> None:
-        self.record(error)
-        self.tell(Notice(sentence_for(error), alarming=True))
+    def warn_once(self, consequence: str, error: Exception) -> None:
+        """For work that the user did not ask for, and that is tried again and again."""
+        if consequence not in self._warned:
+            self._warned.add(consequence)
+            self.report(error, consequence)
 
     # Following the current draft
 
@@ -181,7 +182,7 @@ class Studio(QObject):
         draft, look = self.draft, changes.get("look", self.state.look)
         working = bool(draft.orders) or not look or look.design is not draft.design
         selection = self.state.selection
-        openings = draft.request.room.openings or (draft.scene and draft.scene.room.openings) or ()
+        openings = draft.shown_room.openings or ()
         if not (selection in openings if isinstance(selection, Opening) else find(draft.scene, selection)):
             selection = None
         if not working:
@@ -206,7 +207,7 @@ class Studio(QObject):
             scene = draft.design.scene
             if draft.design.notes or any(piece.model not in inventory.entries for piece in scene.pieces):
                 # Stand-ins may now be models, or the other way round.
-                self._step.draft = replace(draft, orders=(Reopen(scene),))
+                self._step.draft = replace(draft, orders=(Reopen(Saved(scene)),))
                 self._show()
             elif draft.has_volume and set(inventory.libraries) - set(before.libraries):
                 self.commit("Use the new library", replace(draft, orders=(Refurnish(),)))
@@ -217,22 +218,23 @@ class Studio(QObject):
             self._step.draft = result
         elif asked.orders and draft.design is asked.design:
             remaining = tuple(order for order in draft.orders if order not in asked.orders)
-            self._step.draft = replace(draft.showing(result), orders=remaining)
+            pins = result.pins if draft.pins is asked.pins else draft.pins  # a file may have brought some
+            self._step.draft = replace(draft.showing(result), orders=remaining, pins=pins)
         changes: dict[str, Any] = {"milliseconds": 1000 * seconds} if seconds > 0.001 else {}
         if look:
-            changes |= {"look": look, "eye": self._eye_for(look, asked)}
+            changes |= {"look": look, "eye": self._eye_for(look)}
         before = self._before.draft.scene
         if before and result.scene and asked.orders and all(isinstance(o, Refurnish) for o in asked.orders):
             changes["changed"] = changed_pieces(before, result.scene)
             self._flash.start()
         self._show(**changes)
 
-    def _eye_for(self, look: Look, asked: Draft) -> Eye:
+    def _eye_for(self, look: Look) -> Eye:
         """A new design is entered at its best spot, unless the user is aiming the camera themselves."""
-        eye, is_new = self.state.eye, any(isinstance(order, Sample | Reopen) for order in asked.orders)
-        if eye and (self.state.probe or not is_new):
+        eye = self.state.eye
+        if eye and (self.state.probe or not look.entrance):
             return eye.placed(look.scene.room, eye.place)
-        return first_eye(look.scene, look.nodes)
+        return look.entrance or first_eye(look.scene, look.nodes)
 
     def _on_failed(self, error: Exception) -> None:
         """A fault in the program: keep what is on screen, and do not try the same work again."""
@@ -243,10 +245,10 @@ class Studio(QObject):
 
 
 def _realise(workshop: Workshop, draft: Draft, cancelled: Cancelled) -> tuple[Draft, Look | None, float]:
-    started = time.perf_counter()
+    started, new = time.perf_counter(), any(isinstance(order, Sample | Reopen) for order in draft.orders)
     draft = workshop.fulfil(draft, cancelled)
     seconds = time.perf_counter() - started
-    return draft, workshop.look(draft.design, draft.azimuth) if draft.design else None, seconds
+    return draft, workshop.look(draft.design, draft.azimuth, new=new) if draft.design else None, seconds
 
 
 def guarded(command: Callable[Concatenate[Studio, P], object]) -> Callable[Concatenate[Studio, P], None]:

@@ -9,8 +9,8 @@ from PIL.Image import Image
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage, QPixmap
 
+from app.render.sketch import sketch_model, sketch_room
 from app.render.views import best_azimuth
-from app.state.sketch import sketch_model, sketch_room
 from app.studio.studio import Studio
 from engine.catalogue.entry import Entry
 from engine.scene import Piece, Scene

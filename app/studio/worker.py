@@ -9,9 +9,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from app.state.draft import Cancelled
 from engine.errors import CancelledError
 
-Cancelled = Callable[[], bool]
 Step = Callable[[Cancelled], Any]
 Slot = tuple[str, Hashable]
 
@@ -144,6 +144,8 @@ class Worker(QObject):
 
     def _end(self, job: _Job, callback: Callable[[], object] | None) -> None:
         del self._live[job.slot]
-        if callback:
-            callback()
-        self.busy_changed.emit()
+        try:
+            if callback:
+                callback()
+        finally:
+            self.busy_changed.emit()

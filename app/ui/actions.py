@@ -7,7 +7,8 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 
 from app.state.document import State
-from app.ui.theme import THEMES, set_icon
+from app.state.settings import THEMES
+from app.ui.theme import set_icon
 
 Key = QKeySequence.StandardKey
 

@@ -62,8 +62,15 @@ class Canvas(QFrame):
     def load_viewport(self) -> None:
         """VTK takes longer to import than the rest of the window does to appear."""
         self._studio.engine.submit(
-            "viewport", lambda _: import_module("app.ui.viewport_input"), lambda _: self._build_viewport()
+            "viewport",
+            lambda _: import_module("app.ui.viewport_input"),
+            lambda _: self._build_viewport(),
+            failed=self._do_without_viewport,
         )
+
+    def _do_without_viewport(self, error: Exception) -> None:
+        self._studio.report(error, "The 3D view could not be started, but the plan works.")
+        self._studio.document.update(viewpoint="plan")
 
     def _build_viewport(self) -> None:
         from app.ui.viewport_input import InteractiveViewport

@@ -48,16 +48,17 @@ class CatalogueDialog(QDialog):
 
     def _show(self) -> None:
         state, words = self._studio.state, self.search.text().casefold().split()
+        chosen = self._labels[self.classes.currentRow()]
 
         def matches(entry: Entry) -> bool:
+            if not words:
+                return entry.label == chosen
             text = f"{entry.title} {entry.label} {entry.kind} {entry.id}".replace("_", " ").casefold()
-            return (
-                all(word in text for word in words)
-                if words
-                else entry.label == self._labels[self.classes.currentRow()]
-            )
+            return all(word in text for word in words)
 
         found = list(filter(matches, state.inventory.entries.values()))
+        present = {piece.kind for piece in state.draft.scene.pieces} if state.draft.scene else set()
+        found.sort(key=lambda entry: entry.kind not in present)  # kitchen units before wardrobes
         self.entries = found[:MOST_SHOWN]
         self.tiles.show_cards(
             [

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QBoxLayout,
     QButtonGroup,
     QCheckBox,
+    QComboBox,
     QFrame,
     QHBoxLayout,
     QLabel,
@@ -30,6 +31,7 @@ from engine.lengths import format_length, parse_length
 
 W = TypeVar("W", bound=QWidget)
 STRETCH = None
+SHORT_TIP = 50  # letters
 Item = QWidget | QLayout | int | None  # a number is a gap
 
 
@@ -96,14 +98,20 @@ def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
 
 
 def tooltip(text: str) -> str:
-    """Plain text as a tooltip that wraps."""
-    return "<p>" + html.escape(text).replace("\n", "<br>") + "</p>"
+    """Qt guesses whether a tooltip is HTML, so plain text is made into it. Only a long one wraps."""
+    style = "" if len(text) > SHORT_TIP else " style='white-space: pre'"
+    return f"<p{style}>" + html.escape(text).replace("\n", "<br>") + "</p>"
+
+
+def literal(text: str) -> str:
+    """For a button or a menu, where & would mark a key and a tab would start a shortcut."""
+    return text.replace("&", "&&").replace("\t", " ")
 
 
 def describe(widget: QWidget, name: str, tip: str = "") -> None:
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
-    widget.setToolTip(tooltip(tip) if len(tip) > 50 else tip or name)
+    widget.setToolTip(tooltip(tip or name))
 
 
 def named(widget: W, name: str) -> W:
@@ -113,9 +121,15 @@ def named(widget: W, name: str) -> W:
 
 
 def check_box(text: str, tip: str = "") -> QCheckBox:
-    made = QCheckBox(text.replace("&", "&&"))
+    made = QCheckBox(literal(text))
     _prepare(made, text, tip, None)
     return made
+
+
+def combo_box() -> QComboBox:
+    """A long name is cut off, and does not widen the panel."""
+    policy = QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+    return QComboBox(sizeAdjustPolicy=policy, minimumContentsLength=8)
 
 
 def slider(name: str, tip: str, low: int, high: int) -> QSlider:
@@ -137,7 +151,7 @@ def _prepare(made: QAbstractButton, name: str, tip: str, click: Callable[[], obj
 def button(
     text: str, click: Callable[[], object] | None = None, *, icon: str = "", tip: str = "", role: str = ""
 ) -> QPushButton:
-    made = QPushButton(text.replace("&", "&&"), autoDefault=False)
+    made = QPushButton(literal(text), autoDefault=False)
     made.setProperty("role", role)
     _prepare(made, text, tip, click)
     if icon:

@@ -21,6 +21,7 @@ from app.ui.controls import (
     frame,
     icon_button,
     label,
+    literal,
     row,
     slider,
 )
@@ -123,7 +124,7 @@ class DesignPanel(QWidget):
         self.wish_menu.clear()
         self.add_wish.setEnabled(bool(names))
         for name in sorted(names):
-            submenu = self.wish_menu.addMenu(name.replace("_", " ").capitalize().replace("&", "&&"))
+            submenu = self.wish_menu.addMenu(literal(name.replace("_", " ").capitalize()))
             for wish in (Wish(name), Wish.forbid(name), *(Wish(name, count) for count in WISH_COUNTS)):
                 submenu.addAction(
                     _wish_text(wish).capitalize(), partial(designing.set_wish, self._studio, name, wish)
@@ -137,6 +138,7 @@ class DesignPanel(QWidget):
             )
             remove.setIconSize(QSize(13, 13))
             name = label(wish.name.replace("_", " ").capitalize())
+            name.setMinimumWidth(1)  # a long name is cut off, and does not widen the panel
             chip = row(name, label(_wish_text(wish), "muted"), STRETCH, remove, margins=(9, 0, 0, 0))
             self.wishes.addWidget(frame(chip, "segments"))
 

@@ -1,10 +1,11 @@
 """One dialog for every format, pictures, animations and batches."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -18,11 +19,12 @@ from PySide6.QtWidgets import (
 
 from app.state.camera import Lens
 from app.state.document import Notice
+from app.state.sentences import record, sentence_for
 from app.studio.darkroom import Darkroom
 from app.studio.exporting import ANIMATION, EXPORTS, PICTURE, Export, export_steps
-from app.studio.studio import Studio, sentence_for
+from app.studio.studio import Studio
 from app.ui.controls import STRETCH, Segments, button, check_box, column, describe, label, named, row
-from app.ui.file_dialogs import ask_for_path
+from app.ui.file_dialogs import ask_for_path, suggested_path
 from engine.errors import InputError
 
 MOST_IN_A_BATCH = 10_000
@@ -40,12 +42,6 @@ USES = {
 }
 
 
-def suggested_path(studio: Studio, suffix: str) -> Path:
-    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    stem = "".join(letter if letter.isalnum() else "-" for letter in studio.draft.request.room.type)
-    return Path(studio.state.settings.folder or documents) / f"{stem}{suffix}"
-
-
 class ExportDialog(QDialog):
     def __init__(
         self, studio: Studio, parent: QWidget, view: Callable[[float], Lens] | None, suffix: str = ""
@@ -56,6 +52,7 @@ class ExportDialog(QDialog):
         self._studio, self._view = studio, view
         self._darkroom: Darkroom | None = None
         self._left_out: list[str] = []
+        self._written = 0
         self._may_replace: list[Path] = []
         self.format = named(QComboBox(), "Format")
         for kind in EXPORTS.values():
@@ -78,6 +75,7 @@ class ExportDialog(QDialog):
         self.picture_size.addItems([f"{width} × {height}" for width, height in PICTURE_SIZES])
         self.path = QLineEdit(str(suggested_path(studio, self._suffix)))
         describe(self.path, "File")
+        self._names = label(role="small", wrap=True)
         self.message = label(wrap=True)
         self.progress = named(QProgressBar(textVisible=False), "Progress")
         self.progress.hide()
@@ -97,7 +95,7 @@ class ExportDialog(QDialog):
             ("What", self._scope_row),
             ("Include", self._shell_row),
             ("Size", row(self.picture_size, STRETCH)),
-            ("File", row(self.path, button("Browse…", self._browse))),
+            ("File", column(row(self.path, button("Browse…", self._browse)), self._names, spacing=3)),
         ):
             form.addRow(label(name, "muted"), part)
         footer = row(STRETCH, self.cancel, self.start)
@@ -107,7 +105,8 @@ class ExportDialog(QDialog):
         self.setLayout(layout)
         self.format.currentIndexChanged.connect(self._set_suffix)
         self.scope.chosen.connect(self._show)
-        self.path.textEdited.connect(self._show)
+        self.count.valueChanged.connect(self._show)
+        self.path.textEdited.connect(self._follow_path)
         self.finished.connect(self._stop)
         self._show()
 
@@ -124,6 +123,14 @@ class ExportDialog(QDialog):
         self.path.setText((stem if f".{suffix.lower()}" in EXPORTS else self.path.text()) + self._suffix)
         self._show()
 
+    def _follow_path(self) -> None:
+        """A suffix that the user types decides the format."""
+        _, dot, suffix = self.path.text().strip().strip('"').rpartition(".")
+        if (index := self.format.findData(dot + suffix.lower())) >= 0:
+            with QSignalBlocker(self.format):
+                self.format.setCurrentIndex(index)
+        self._show()
+
     def _show(self) -> None:
         kind, draft = EXPORTS[self._suffix], self._studio.draft
         self._use.setText(USES.get(kind.suffix, ""))
@@ -131,6 +138,13 @@ class ExportDialog(QDialog):
         self._form.setRowVisible(self._shell_row, kind.has_shell)
         self._form.setRowVisible(3, kind.suffix == PICTURE)
         self.count.setVisible(self._is_batch)
+        self._names.setVisible(self._is_batch)
+        with suppress(InputError):  # it is said when Export is clicked
+            order = self._order()
+            seeds = order.seeds(draft)
+            self._names.setText(
+                " to ".join(order.path_for(seed).name for seed in (*seeds[:1], *seeds[1:][-1:]))
+            )
         obstacle = ""
         if kind.suffix == ANIMATION and not all(draft.pins[:2]):
             obstacle = "Pin two designs as A and B first."
@@ -148,7 +162,7 @@ class ExportDialog(QDialog):
     def _browse(self) -> None:
         def chosen(path: Path) -> None:
             self.path.setText(str(path))
-            self._show()
+            self._follow_path()
             self._may_replace = [path]  # the file dialog has asked already
 
         kinds = f"{EXPORTS[self._suffix].title} (*{self._suffix})"
@@ -162,11 +176,11 @@ class ExportDialog(QDialog):
             raise InputError(f"There is no home folder for {typed}.") from error
         if not Path(typed).name or typed.endswith(("/", "\\")):
             raise InputError("Give the file a name.")
-        if path.suffix.lower() not in EXPORTS:  # a known suffix that the user typed decides the format
+        if path.suffix.lower() not in EXPORTS:
             path = path.with_name(path.name + self._suffix)
         return Export(
             path,
-            self.count.value() if self._is_batch and path.suffix.lower() != ANIMATION else None,
+            self.count.value() if self._is_batch else None,
             self.walls.isChecked(),
             self.ceiling.isChecked(),
             self._studio.state.settings.imperial,
@@ -181,6 +195,7 @@ class ExportDialog(QDialog):
             self._fail(error)
             return
         targets = list(order.targets(self._studio.draft).values())
+        self._written = 0
         self._set_running(True)
         self._studio.engine.submit(
             "export",
@@ -222,15 +237,13 @@ class ExportDialog(QDialog):
 
     def _step_done(self, left_out: str | None) -> None:
         self._left_out += [left_out] if left_out else []
+        self._written += not left_out
         self.progress.setValue(self.progress.value() + 1)
-        self._say(f"Exporting… {self.progress.value()} of {self.progress.maximum()}")
+        if self.progress.maximum():
+            self._say(f"Exporting… {self.progress.value()} of {self.progress.maximum()}")
 
     def _finish(self, order: Export) -> None:
-        what = (
-            order.path.name
-            if order.count is None
-            else f"{order.count - len(self._left_out)} of {order.count} designs"
-        )
+        what = order.path.name if order.count is None else f"{self._written} of {order.count} designs"
         self._studio.prefer(folder=str(order.path.parent), export_suffix=order.suffix)
         text = " ".join([f"Exported {what} to {order.path.parent}.", *self._left_out[:1]])
         self._studio.tell(Notice(text, alarming=bool(self._left_out)))
@@ -238,9 +251,10 @@ class ExportDialog(QDialog):
 
     def _fail(self, error: Exception) -> None:
         self._stop()
-        self._studio.record(error)
+        record(error)
         self._set_running(False)
-        self._say(sentence_for(error))
+        done = f"It stopped after {self._written} of the designs." if self._is_batch and self._written else ""
+        self._say(f"{done or 'Nothing was exported.'} {sentence_for(error)}")
 
     def _stop(self) -> None:
         """Files that are already written stay."""

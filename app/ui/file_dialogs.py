@@ -3,8 +3,16 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
+
+from app.studio.studio import Studio
+
+
+def suggested_path(studio: Studio, suffix: str) -> Path:
+    documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
+    stem = "".join(letter if letter.isalnum() else "-" for letter in studio.draft.request.room.type)
+    return Path(studio.state.settings.folder or documents) / f"{stem}{suffix}"
 
 
 def ask_for_path(

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 from app.studio.files import Files
 from app.studio.studio import Studio
-from app.ui.export_dialog import suggested_path
-from app.ui.file_dialogs import ask_for_path
+from app.ui.controls import literal
+from app.ui.file_dialogs import ask_for_path, suggested_path
 
 KINDS = "Roomsmith scenes and rooms (*.json)"
 Button = QMessageBox.StandardButton
@@ -35,7 +35,7 @@ class FileMenu(QObject):
     def _list_recent(self) -> None:
         self.recent.clear()
         for path in self._studio.state.settings.recent:
-            self.recent.addAction(path.replace("&", "&&"), partial(self.open_path, Path(path)))
+            self.recent.addAction(literal(path), partial(self.open_path, Path(path)))
 
     def confirm(self, then: Callable[[], object]) -> None:
         """Run `then` once there is no unsaved work, or the user has let it go."""
@@ -64,7 +64,8 @@ class FileMenu(QObject):
         ask_for_path(self._window, "Open", self._studio.state.settings.folder, KINDS, self.open_path)
 
     def open_path(self, path: Path) -> None:
-        self.confirm(partial(self._files.open, path))
+        """Nobody is asked to give up their work for a file that will not open."""
+        self._files.check(path, partial(self.confirm, partial(self._files.open, path)))
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self._files.path:
@@ -73,7 +74,11 @@ class FileMenu(QObject):
             self.save_as(then)
 
     def save_as(self, then: Callable[[], object] | None = None) -> None:
+        def chosen(path: Path) -> None:
+            if path.suffix.lower() == ".json":
+                self._files.save(path, then, may_replace=True)  # the dialog has asked
+            else:  # Qt takes the end of "Room 4.2 m" for a suffix, and Open would not list such a file
+                self._files.save(path.with_name(f"{path.name}.json"), then)
+
         start = self._files.path or suggested_path(self._studio, ".json")
-        ask_for_path(
-            self._window, "Save", str(start), KINDS, partial(self._files.save, then=then), suffix=".json"
-        )
+        ask_for_path(self._window, "Save", str(start), KINDS, chosen, suffix=".json")

@@ -64,6 +64,8 @@ class GalleryStrip(QWidget):
         self.tabs.show_choice(shelf)
         if shelf == "similar":
             self._gallery.vary()
+        elif shelf == "favourites":
+            self._gallery.load_favourites()
         self._show()
         self.tiles.horizontalScrollBar().setValue(0)
 

@@ -16,11 +16,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedLayout, QWidget
 
 from app.state.document import State
-from app.state.settings import log_path
+from app.state.settings import THEMES, log_path
 from app.studio import designing, editing
 from app.studio.exporting import ANIMATION
-from app.studio.files import Files, Recovery
+from app.studio.files import Files
 from app.studio.gallery import Gallery
+from app.studio.recovery import Recovery
 from app.studio.sources import Sources
 from app.studio.studio import Studio
 from app.studio.thumbnails import Thumbnails
@@ -29,7 +30,7 @@ from app.ui.actions import CONTENTS, PANELS, VIEWPOINTS, available, fill_menus, 
 from app.ui.blend_panel import BlendPanel
 from app.ui.canvas import Canvas
 from app.ui.catalogue_dialog import CatalogueDialog
-from app.ui.controls import STRETCH, Segments, column, frame, row, rule, scrolling
+from app.ui.controls import STRETCH, Segments, column, frame, literal, row, rule, scrolling
 from app.ui.design_panel import DesignPanel
 from app.ui.export_dialog import ExportDialog
 from app.ui.file_menu import FileMenu
@@ -38,7 +39,7 @@ from app.ui.pieces_panel import PiecesPanel
 from app.ui.room_panel import RoomPanel
 from app.ui.sources_dialog import SourcesDialog
 from app.ui.status import StatusBar
-from app.ui.theme import THEMES, apply_theme, set_icon
+from app.ui.theme import apply_theme, set_icon
 from app.ui.toolbar import Toolbar
 from app.ui.volume_panel import VolumePanel
 
@@ -189,9 +190,7 @@ class MainWindow(QMainWindow):
             ("redo", history.canRedo(), history.redoText()),
         ):
             self.commands[name].setEnabled(possible)
-            self.commands[name].setText(
-                f"&{name.capitalize()} {text[:1].lower()}{text[1:].replace('&', '&&')}"
-            )
+            self.commands[name].setText(f"&{name.capitalize()} {text[:1].lower()}{literal(text[1:])}")
 
     def _show_favourite(self, _: object) -> None:
         starred = self.gallery.favourite_of(self.studio.draft.scene)
@@ -244,20 +243,22 @@ class MainWindow(QMainWindow):
             self.studio.document.update(tool=None, selection=None)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(_dropped_path(event.mimeData()) is not None)
+        event.setAccepted(bool(_dropped_paths(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        """A scene or room opens; a trained model or a furniture library is added."""
-        if not (path := _dropped_path(event.mimeData())):
-            return
+        """Trained models and furniture libraries are added; of the other files, the first is opened."""
         event.acceptProposedAction()
-        if path.suffix.lower() == ".safetensors":
-            self.sources.add_model(path)
-        elif path.suffix.lower() == ".sh3f" or path.is_dir():
-            self.show_sources()
-            self.sources.add_library(path)
-        else:
-            self.file_menu.open_path(path)
+        others = []
+        for path in _dropped_paths(event.mimeData()):
+            if path.suffix.lower() == ".safetensors":
+                self.sources.add_model(path)
+            elif path.suffix.lower() == ".sh3f" or path.is_dir():
+                self.show_sources()
+                self.sources.add(path)
+            else:
+                others.append(path)
+        if others:
+            self.file_menu.open_path(others[0])
 
     def close_without_asking(self) -> None:
         self._may_close = True
@@ -306,5 +307,5 @@ def _encoded(data: QByteArray) -> str:
     return data.toBase64().toStdString()
 
 
-def _dropped_path(data: QMimeData) -> Path | None:
-    return next((Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()), None)
+def _dropped_paths(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

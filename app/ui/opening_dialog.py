@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
 from app.state import outline
-from app.studio import designing, editing
+from app.studio import designing
 from app.studio.studio import Studio
 from app.ui.controls import STRETCH, button, column, label, read_length, row
 from engine.errors import InputError
@@ -18,7 +18,7 @@ class OpeningDialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(opening.kind.capitalize())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._studio, self._opening, self._room = studio, opening, editing.shown_room(studio)
+        self._studio, self._opening, self._room = studio, opening, studio.draft.shown_room
         x, y = wall_of(self._room, opening).direction
         corner = ("left" if x > 0 else "right") if abs(x) > abs(y) else ("lower" if y > 0 else "upper")
         names = (

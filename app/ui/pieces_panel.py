@@ -1,5 +1,6 @@
 """The pieces of the design, and the selected one with its alternatives."""
 
+from collections import defaultdict
 from collections.abc import Mapping
 from functools import partial
 
@@ -21,6 +22,7 @@ from app.studio.studio import Studio
 from app.studio.thumbnails import Thumbnails
 from app.ui.controls import STRETCH, action_button, column, label, row, rule, size_text, tooltip
 from app.ui.piece_input import PIECE_ACTIONS, piece_menu
+from app.ui.status import MOST_FAULTS
 from app.ui.theme import current, icon_pixmap
 from app.ui.tiles import Card, Index, Tiles
 from engine.tables import label_colour
@@ -28,6 +30,7 @@ from engine.tables import label_colour
 NAME = Qt.ItemDataRole.UserRole
 ROW_HEIGHT = 25
 LOCK_WIDTH = 28
+LOCK_TIP = "Click the lock to keep this piece when you generate again."
 
 
 class _Row(QStyledItemDelegate):
@@ -55,15 +58,8 @@ class _Row(QStyledItemDelegate):
         painter.setBrush(QColor(*label_colour(piece.label)))
         painter.drawRoundedRect(box.left() + 8, box.center().y() - 4, 10, 10, 3, 3)
         faulty = piece.name in state.faulty
-        painter.setPen(
-            QColor(
-                theme.fault
-                if faulty
-                else theme.changed
-                if piece.name in (state.changed or ())
-                else theme.text
-            )
-        )
+        changed = piece.name in (state.changed or ())
+        painter.setPen(QColor(theme.fault if faulty else theme.changed if changed else theme.text))
         place = box.adjusted(26, 0, -LOCK_WIDTH - 20 * faulty, 0)
         title = option.fontMetrics.elidedText(index.data(), Qt.TextElideMode.ElideRight, place.width())
         painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, title)
@@ -106,22 +102,21 @@ class PieceList(QListWidget):
 
     def _show(self, state: State) -> None:
         pieces = state.draft.scene.pieces if state.draft.scene else ()
+        faults = defaultdict(list)
+        for fault in state.look.faults if state.look else ():
+            for name in fault.pieces:
+                faults[name].append(fault)
         self.blockSignals(True)
         while self.count() > len(pieces):
             self.takeItem(self.count() - 1)
         self.clearSelection()
         for number, piece in enumerate(pieces):
             item = self.item(number) or QListWidgetItem(self)
-            faults = (
-                [edits.fault_text(fault) for fault in state.look.faults if piece.name in fault.pieces]
-                if state.look
-                else []
-            )
             item.setText(edits.title_of(piece))
             item.setData(NAME, piece.name)
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, "Locked" if piece.locked else "")
             item.setToolTip(
-                tooltip("\n".join(faults) or "Click the lock to keep this piece when you generate again.")
+                tooltip("\n".join(map(edits.fault_text, faults[piece.name][:MOST_FAULTS])) or LOCK_TIP)
             )
             if piece.name == state.selection:
                 self.setCurrentItem(item)

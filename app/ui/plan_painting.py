@@ -4,12 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
 from math import dist
+from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 
-from app.state.camera import EYE_FOV, Eye, heading
+from app.render.views import heading
+from app.state.camera import EYE_FOV, Eye
 from app.state.document import State
 from app.state.edits import kind_of
 from app.ui.theme import current, icon_pixmap, tint
@@ -22,6 +24,12 @@ from engine.tables import label_colour
 
 EYE_REACH = 34  # pixels from the camera to the handle that aims it
 OVERHEAD = 1.25  # a piece that starts above this is drawn as an outline
+CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+
+
+class Caption(NamedTuple):
+    area: QRectF
+    upright: bool
 
 
 @dataclass(frozen=True)
@@ -104,7 +112,21 @@ def paint_wall(painter: QPainter, paper: Paper, wall: Wall) -> None:
     painter.drawLine(*(paper.beside(wall, along, paper.wall_width / 2) for along in (0, wall.length)))
 
 
-def paint_piece(painter: QPainter, paper: Paper, piece: Piece, state: State, faulty: bool) -> None:
+def paint_furniture(painter: QPainter, paper: Paper, room: Room, state: State) -> None:
+    """Faintly, while it belongs to the room as it was."""
+    if not (scene := state.draft.scene):
+        return
+    faulty = state.faulty
+    painter.setOpacity(1.0 if scene.room.outline == room.outline else 0.3)
+    for piece in sorted(scene.pieces, key=lambda piece: (piece.bottom, piece.top)):
+        _paint_piece(painter, paper, piece, state, piece.name in faulty)
+    captions = place_captions(paper, scene.pieces, QFontMetricsF(painter.font())) if paper.large else {}
+    for piece in scene.pieces:
+        _paint_caption(painter, paper, piece, captions.get(piece.name))
+    painter.setOpacity(1.0)
+
+
+def _paint_piece(painter: QPainter, paper: Paper, piece: Piece, state: State, faulty: bool) -> None:
     theme, colour = current(), QColor(*label_colour(piece.label))
     plan, overhead = paper.polygon(corners_of(piece)), piece.bottom > OVERHEAD
     painter.setPen(Qt.PenStyle.NoPen)
@@ -129,20 +151,37 @@ def paint_piece(painter: QPainter, paper: Paper, piece: Piece, state: State, fau
         painter.drawPolygon(plan)
 
 
-def paint_caption(painter: QPainter, paper: Paper, piece: Piece, *, named: bool) -> None:
-    theme, box = current(), paper.polygon(corners_of(piece)).boundingRect()
-    text = kind_of(piece)
-    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-    needed = QFontMetricsF(painter.font()).boundingRect(box, flags, text)
-    named = named and needed.width() < box.width() - 2 and needed.height() < box.height()
-    if named:
-        painter.setPen(QColor(theme.text))
-        painter.drawText(box, flags, text)
+def place_captions(paper: Paper, pieces: Iterable[Piece], metrics: QFontMetricsF) -> dict[str, Caption]:
+    """For pieces on the floor, large ones first: level, or else upright, and never over another."""
+    placed: dict[str, Caption] = {}
+    for piece in sorted((p for p in pieces if p.bottom < 0.05), key=lambda p: -p.size[0] * p.size[1]):
+        box = paper.polygon(corners_of(piece)).boundingRect().adjusted(1, 0, -1, 0)
+        for upright in (False, True):
+            needed = metrics.boundingRect(box.transposed() if upright else box, CENTRED, kind_of(piece))
+            area = needed.transposed() if upright else needed
+            area.moveCenter(box.center())
+            padded = area.adjusted(-2, -1, 2, 1)
+            if box.contains(area) and not any(padded.intersects(other.area) for other in placed.values()):
+                placed[piece.name] = Caption(area, upright)
+                break
+    return placed
+
+
+def _paint_caption(painter: QPainter, paper: Paper, piece: Piece, caption: Caption | None) -> None:
+    if caption:
+        box = (caption.area.transposed() if caption.upright else caption.area).adjusted(-1, -1, 1, 1)
+        box.moveCenter(QPointF())
+        painter.save()
+        painter.translate(caption.area.center())
+        painter.rotate(-90 * caption.upright)
+        painter.setPen(QColor(current().text))
+        painter.drawText(box, CENTRED, kind_of(piece))
+        painter.restore()
     if piece.locked:
-        side = 16 if paper.large else 12
+        side, above = 16 if paper.large else 12, caption.area.height() / 2 + 8 if caption else 0
         spot = QRectF(0, 0, side, side)
-        spot.moveCenter(box.center() - QPointF(0, needed.height() / 2 + 8 if named else 0))
-        painter.drawPixmap(spot.toRect(), icon_pixmap("lock", theme.text))
+        spot.moveCenter(paper.at(piece.position[:2]) - QPointF(0, above))
+        painter.drawPixmap(spot.toRect(), icon_pixmap("lock", current().text))
 
 
 def paint_opening(painter: QPainter, paper: Paper, room: Room, opening: Opening, lit: bool) -> None:
@@ -175,30 +214,35 @@ def paint_opening(painter: QPainter, paper: Paper, room: Room, opening: Opening,
 
 
 def paint_opening_measures(
-    painter: QPainter, paper: Paper, room: Room, opening: Opening, imperial: bool
+    painter: QPainter, paper: Paper, room: Room, opening: Opening, imperial: bool, ground: str
 ) -> None:
-    """Its width and its distances from both corners, inside the room."""
+    """Its width and its distances from both corners, in place of its wall's length."""
     wall = wall_of(room, opening)
     stops = [0.0, *span_on(wall, opening), wall.length]
+    _paint_dimension_line(painter, paper, wall, stops)
     for start, end in pairwise(stops):
-        if (end - start) * paper.scale > 34:
-            centre = paper.beside(wall, (start + end) / 2, -13)
-            _paint_text(
-                painter, wall, centre, format_length(end - start, imperial), current().accent, current().floor
-            )
+        text = format_length(end - start, imperial)
+        if (end - start) * paper.scale > QFontMetricsF(painter.font()).horizontalAdvance(text) * 0.8:
+            centre = paper.beside(wall, (start + end) / 2, paper.length_offset)
+            _paint_text(painter, wall, centre, text, current().accent, ground)
 
 
 def paint_length(painter: QPainter, paper: Paper, wall: Wall, imperial: bool, lit: bool, ground: str) -> None:
     theme = current()
-    if paper.large:
-        painter.setPen(_pen(theme.faint))
-        painter.drawLine(paper.beside(wall, 0, 30), paper.beside(wall, wall.length, 30))
-        for along in (0, wall.length):
-            painter.drawLine(paper.beside(wall, along, 25), paper.beside(wall, along, 35))
+    _paint_dimension_line(painter, paper, wall, [0, wall.length])
     colour = theme.accent if lit else theme.text if paper.large else theme.muted
     _paint_text(
         painter, wall, paper.length_centre(wall), format_length(wall.length, imperial), colour, ground
     )
+
+
+def _paint_dimension_line(painter: QPainter, paper: Paper, wall: Wall, stops: list[float]) -> None:
+    if paper.large:
+        out = paper.length_offset
+        painter.setPen(_pen(current().faint))
+        painter.drawLine(paper.beside(wall, 0, out), paper.beside(wall, wall.length, out))
+        for along in stops:
+            painter.drawLine(paper.beside(wall, along, out - 5), paper.beside(wall, along, out + 5))
 
 
 def _paint_text(painter: QPainter, wall: Wall, centre: QPointF, text: str, colour: str, ground: str) -> None:
@@ -235,10 +279,14 @@ def paint_eye(painter: QPainter, paper: Paper, eye: Eye) -> None:
     paint_handle(painter, aim, 3.5, False)
 
 
-def paint_viewer(painter: QPainter, area: QRectF, bearing: float) -> None:
-    """An eye at the edge, on the side from which the 3D view looks."""
-    x, y, _ = heading(bearing, 0).tolist()
-    reach = 1 / max(abs(x) / (area.width() / 2 - 12), abs(y) / (area.height() / 2 - 10))
+def paint_viewer(painter: QPainter, paper: Paper, area: QRectF, bearing: float) -> None:
+    """An eye at the edge, on the side from which the 3D view looks. It steps aside from a length."""
+    lengths = [paper.length_centre(wall) for wall in paper.walls if paper.shows_length(wall)]
     spot = QRectF(0, 0, 15, 15)
-    spot.moveCenter(area.center() + QPointF(x, -y) * reach)
+    for aside in (0, 6, -6, 12, -12, 18, -18, 0):
+        x, y, _ = heading(bearing + aside, 0).tolist()
+        reach = 1 / max(abs(x) / (area.width() / 2 - 12), abs(y) / (area.height() / 2 - 10))
+        spot.moveCenter(area.center() + QPointF(x, -y) * reach)
+        if all(QLineF(spot.center(), length).length() > 27 for length in lengths):
+            break
     painter.drawPixmap(spot.toRect(), icon_pixmap("eye", current().accent))

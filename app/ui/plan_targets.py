@@ -9,7 +9,7 @@ from shapely import Point
 from app.state.document import State
 from app.ui.plan_painting import Paper
 from engine.plan_geometry import distance_to_wall, wall_of
-from engine.room import Room, Wall
+from engine.room import Opening, Room, Wall
 
 REACH = 8  # pixels
 HINTS = {
@@ -55,8 +55,9 @@ def target_at(position: QPointF, paper: Paper, room: Room, state: State) -> Targ
     for index, wall in enumerate(room.walls):
         if on(wall):
             return Target("wall", index)
+    measured = wall_of(room, state.selection) if isinstance(state.selection, Opening) else None
     for index, wall in enumerate(room.walls):
-        if paper.shows_length(wall) and near(paper.length_centre(wall), 19):
+        if wall is not measured and paper.shows_length(wall) and near(paper.length_centre(wall), 19):
             return Target("length", index)
     pieces = state.draft.scene.pieces if state.draft.scene else ()
     under = [piece for piece in pieces if piece.polygon.distance(Point(point)) < reach / 4]

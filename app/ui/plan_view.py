@@ -22,6 +22,7 @@ from app.ui.plan_targets import HINTS, REACH, Target, target_at
 from app.ui.theme import current, tint
 from engine.errors import InputError
 from engine.lengths import format_length
+from engine.plan_geometry import wall_of
 from engine.room import Opening, Point2, Room
 
 Cursor = Qt.CursorShape
@@ -71,13 +72,7 @@ class PlanView(QWidget):
         return outline.IMPERIAL_GRID if self._studio.state.settings.imperial else outline.GRID
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        state, room, paper, target = (
-            self._studio.state,
-            editing.shown_room(self._studio),
-            self.paper,
-            self._target,
-        )
-        scene, imperial, faulty = state.draft.scene, state.settings.imperial, state.faulty
+        state, room, paper = self._studio.state, self._studio.draft.shown_room, self.paper
         ground = current().canvas if self._large else current().field
         with QPainter(self) as painter:
             painter.setRenderHints(
@@ -89,46 +84,43 @@ class PlanView(QWidget):
             font = self.font()
             font.setPixelSize(12 if self._large else 10)
             painter.setFont(font)
-            for index, wall in enumerate(room.walls):
-                if paper.shows_length(wall):
-                    paint.paint_length(
-                        painter, paper, wall, imperial, target == Target("length", index), ground
-                    )
+            self._paint_lengths(painter, paper, room, ground)
             paint.paint_shell(painter, paper, room)
-            if target and target.kind in ("wall", "length") and target.subject < len(room.walls):
-                paint.paint_wall(painter, paper, room.walls[target.subject])
-            if scene:
-                painter.setOpacity(1.0 if scene.room.outline == room.outline else 0.3)
-                for piece in sorted(scene.pieces, key=lambda piece: (piece.bottom, piece.top)):
-                    paint.paint_piece(painter, paper, piece, state, piece.name in faulty)
-                for piece in scene.pieces:
-                    paint.paint_caption(painter, paper, piece, named=self._large and piece.bottom < 0.05)
-                painter.setOpacity(1.0)
-            added = (
-                scene.room.openings if scene and not state.working else ()
-            )  # a door, where the user gave none
-            for opening in dict.fromkeys((*(room.openings or ()), *(added or ()))):
-                lit = opening == state.selection or target == Target("opening", opening)
-                paint.paint_opening(painter, paper, room, opening, lit)
-            if state.tool and self._preview:
-                paint.paint_opening(painter, paper, room, self._preview, True)
-            for index, wall in enumerate(room.walls):
-                paint.paint_handle(
-                    painter,
-                    paper.at(wall.start),
-                    5 if self._large else 3.5,
-                    target == Target("corner", index),
-                )
-            measured = self._preview if state.tool else state.selection
-            if isinstance(measured, Opening) and (self._large or self.underMouse()):
-                paint.paint_opening_measures(painter, paper, room, measured, imperial)
+            paint.paint_furniture(painter, paper, room, state)
+            self._paint_handles(painter, paper, room)
             if eye := state.eye_on_plan:
                 paint.paint_eye(painter, paper, eye)
             if state.viewpoint == "orbit" and state.bearing is not None:
-                paint.paint_viewer(painter, QRectF(self.rect()), state.bearing)
+                paint.paint_viewer(painter, paper, QRectF(self.rect()), state.bearing)
+
+    def _paint_lengths(self, painter: QPainter, paper: paint.Paper, room: Room, ground: str) -> None:
+        state, measured = self._studio.state, None
+        imperial, opening = state.settings.imperial, self._preview if state.tool else state.selection
+        if isinstance(opening, Opening) and (self._large or self.underMouse()):
+            measured = wall_of(room, opening)
+            paint.paint_opening_measures(painter, paper, room, opening, imperial, ground)
+        for index, wall in enumerate(room.walls):
+            if wall is not measured and paper.shows_length(wall):
+                paint.paint_length(
+                    painter, paper, wall, imperial, self._target == Target("length", index), ground
+                )
+
+    def _paint_handles(self, painter: QPainter, paper: paint.Paper, room: Room) -> None:
+        """All of the room that can be dragged: the wall under the pointer, doors, windows and corners."""
+        state, target = self._studio.state, self._target
+        if target and target.kind in ("wall", "length") and target.subject < len(room.walls):
+            paint.paint_wall(painter, paper, room.walls[target.subject])
+        for opening in room.openings or ():
+            lit = opening == state.selection or target == Target("opening", opening)
+            paint.paint_opening(painter, paper, room, opening, lit)
+        if state.tool and self._preview:
+            paint.paint_opening(painter, paper, room, self._preview, True)
+        for index, wall in enumerate(room.walls):
+            lit = target == Target("corner", index)
+            paint.paint_handle(painter, paper.at(wall.start), 5 if self._large else 3.5, lit)
 
     def _target_at(self, position: QPointF) -> Target | None:
-        return target_at(position, self.paper, editing.shown_room(self._studio), self._studio.state)
+        return target_at(position, self.paper, self._studio.draft.shown_room, self._studio.state)
 
     def _point_at(self, position: QPointF) -> None:
         state, room = self._studio.state, self._studio.draft.request.room
@@ -167,7 +159,7 @@ class PlanView(QWidget):
     def _grab(self, target: Target, grip: Point2) -> Callable[[Point2, bool], None]:
         """What dragging `target` does, given the pointer and whether Shift is down."""
         studio, grid, reach, subject = self._studio, self._grid, REACH / self.paper.scale, target.subject
-        room, shown, piece = studio.draft.request.room, editing.shown_room(studio), editing.Drag(studio, grip)
+        room, shown, piece = studio.draft.request.room, studio.draft.shown_room, editing.Drag(studio, grip)
 
         def drag(point: Point2, free: bool) -> None:
             eye = studio.state.eye

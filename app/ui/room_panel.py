@@ -5,11 +5,12 @@ from functools import partial
 
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
-from PySide6.QtWidgets import QComboBox, QWidget
+from PySide6.QtWidgets import QWidget
 
 from app.state import outline
 from app.state.document import State
-from app.studio import designing, editing
+from app.state.sentences import short_name
+from app.studio import designing
 from app.studio.studio import Studio
 from app.ui.controls import (
     STRETCH,
@@ -17,6 +18,7 @@ from app.ui.controls import (
     button,
     check_box,
     column,
+    combo_box,
     describe,
     icon_button,
     label,
@@ -52,7 +54,8 @@ class RoomPanel(QWidget):
     def __init__(self, studio: Studio) -> None:
         super().__init__()
         self._studio = studio
-        self.type = QComboBox()
+        self.type = combo_box()
+        self._titles: dict[str, str] = {}
         describe(self.type, "Room type")
         self.type.activated.connect(lambda: designing.set_room_type(studio, self.type.currentData()))
         self.sides = [Field(name, "Type a length, such as 4.2, 420 cm or 13' 9\"") for name in SIDES]
@@ -107,8 +110,11 @@ class RoomPanel(QWidget):
     def _show(self, state: State) -> None:
         room, imperial = state.draft.request.room, state.settings.imperial
         titles = {name: room_type.title for name, room_type in state.inventory.room_types.items()}
+        for name, path in state.inventory.models.items():
+            titles[name] += f" ({short_name(path)})"
         titles.setdefault(room.type, room.type)
-        if list(titles) != [self.type.itemData(index) for index in range(self.type.count())]:
+        if titles != self._titles:
+            self._titles = titles
             self.type.clear()
             for name, title in titles.items():
                 self.type.addItem(title, name)
@@ -151,7 +157,7 @@ class RoomPanel(QWidget):
         self.plan.setFocus()  # so that Escape puts the tool down
 
     def _set_automatic(self, automatic: bool) -> None:
-        room = editing.shown_room(self._studio)
+        room = self._studio.draft.shown_room
         text = "Free the doors and windows" if automatic else "Fix the doors and windows"
         designing.set_room(
             self._studio, replace(room, openings=None if automatic else room.openings or ()), text

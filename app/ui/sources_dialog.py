@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QProgressBar, QPushButton, QWidget
 
+from app.state.sentences import short_name
 from app.studio.sources import Sources
 from app.studio.studio import Studio
 from app.ui.controls import STRETCH, button, column, label, named, row, rule, tooltip
@@ -25,7 +26,7 @@ class PathList(QListWidget):
         self.clear()
         self._paths = [Path(path) for path in paths]
         for path in self._paths:
-            QListWidgetItem(path.name, self).setToolTip(tooltip(str(path)))
+            QListWidgetItem(short_name(path), self).setToolTip(tooltip(str(path)))
 
 
 class SourcesDialog(QDialog):
@@ -62,7 +63,7 @@ class SourcesDialog(QDialog):
                 self._indexing,
                 row(
                     adder("Add a file", "Sweet Home 3D libraries (*.sh3f)", sources.add_library),
-                    adder("Add a folder", None, sources.add_library),
+                    adder("Add a folder", None, sources.add),
                     STRETCH,
                     self.libraries.remove_button,
                 ),
@@ -88,12 +89,13 @@ class SourcesDialog(QDialog):
             )
         )
         self.resize(520, 520)
+        sources.said.connect(self._message.setText)
+        self.finished.connect(self._message.clear)
         sources.progressed.connect(self._show_progress)
         studio.indexer.busy_changed.connect(lambda: self._indexing.setVisible(sources.indexing))
         watch = studio.document.watch
         watch(lambda state: state.inventory.registered, self.libraries.show_paths)
         watch(lambda state: state.settings.models, self.models.show_paths)
-        watch(lambda state: " ".join(n.text for n in state.notices if not n.choices), self._message.setText)
 
     def _show_progress(self, done: int, total: int) -> None:
         self._progress.setRange(0, total)

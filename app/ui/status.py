@@ -11,10 +11,12 @@ from app.state.edits import fault_text
 from app.state.workshop import Look
 from app.studio import editing
 from app.studio.studio import Studio
-from app.ui.controls import button, clear, column, frame, icon_button, label, row, tooltip
+from app.ui.controls import button, clear, column, frame, icon_button, label, literal, row, tooltip
 from app.ui.theme import set_icon
 
 BUSY_AFTER_MS = 250  # quicker work would only make the word flicker
+MOST_FAULTS = 12  # in a tooltip or a menu
+LONGEST_NOTICE = 500  # letters; more would cover the room
 
 
 class Notices(QWidget):
@@ -38,7 +40,7 @@ class Notices(QWidget):
         clear(self._cards)
         self.texts = [notice.text for notice in notices]
         for notice in notices:
-            text = label(notice.text, wrap=True)
+            text = label(notice.text[:LONGEST_NOTICE] + "…" * (len(notice.text) > LONGEST_NOTICE), wrap=True)
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             choices = [button(title, partial(self._answer, notice, act)) for title, act in notice.choices]
             close = icon_button("close", "Dismiss", partial(self._answer, notice, None))
@@ -99,23 +101,25 @@ class StatusBar(QStatusBar):
         (self._show_busy.start if working else self._show_busy.stop)()
 
     def _show(self, look: Look | None, milliseconds: float) -> None:
-        self.faults.setVisible(look is not None)
-        if not look:
-            self.summary.setText("Starting…")
+        self.faults.setVisible(bool(look and look.scene.pieces))
+        if not look or not look.scene.pieces:
+            self.summary.setText("An empty room" if look else "Starting…")
             return
         count, pieces = len(look.faults), len(look.scene.pieces)
         self.faults.setText(" No faults" if not count else f" {count} {'fault' if count == 1 else 'faults'}")
         set_icon(self.faults, *(("warning", "fault") if count else ("check", "accent")))
         sound = "Nothing overlaps, doors open, and every piece can be reached."
-        self.faults.setToolTip(tooltip("\n".join(map(fault_text, look.faults)) or sound))
+        self.faults.setToolTip(tooltip("\n".join(map(fault_text, look.faults[:MOST_FAULTS])) or sound))
         facts = f"{pieces} {'piece' if pieces == 1 else 'pieces'}"
         self.summary.setText(fault_text(look.faults[0]) if count else facts)
         self.device.setText(f"{look.device_note or look.device.upper()}  ·  {milliseconds:.0f} ms")
 
     def _list_faults(self) -> None:
-        look, menu = self._studio.state.look, QMenu(self)
+        if not (look := self._studio.state.look) or not look.faults:
+            return
+        menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for fault in look.faults if look else ():
+        for fault in look.faults[:MOST_FAULTS]:
             first = next(iter(fault.pieces), None)
-            menu.addAction(fault_text(fault).replace("&", "&&"), partial(editing.select, self._studio, first))
+            menu.addAction(literal(fault_text(fault)), partial(editing.select, self._studio, first))
         menu.popup(self.faults.mapToGlobal(self.faults.rect().topLeft()))

@@ -12,7 +12,6 @@ from PySide6.QtSvg import QSvgRenderer
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 ICONS = Path(str(files("resources") / "icons"))
-THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}
 
 
 @dataclass(frozen=True)
@@ -93,7 +92,7 @@ def icon_pixmap(name: str, colour: str, size: int = 72) -> QPixmap:
     return pixmap
 
 
-def icon(name: str, role: str = "text") -> QIcon:
+def _icon(name: str, role: str = "text") -> QIcon:
     """`role` is the field of `Theme` that colours it."""
     theme = current()
     made = QIcon(icon_pixmap(name, getattr(theme, role)))
@@ -106,7 +105,7 @@ def set_icon(target: QAction | QAbstractButton, name: str, role: str = "text") -
     """Give `target` an icon that follows the theme."""
     target.setProperty("icon_name", name)
     target.setProperty("icon_role", role)
-    target.setIcon(icon(name, role))
+    target.setIcon(_icon(name, role))
 
 
 def tint(colour: str | QColor, alpha: float) -> QColor:

@@ -10,14 +10,15 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QWidget
 from pyvistaqt import QtInteractor
 
+from app.render.brackets import Brackets
+from app.render.shade import Shade
 from app.render.stage import Stage
 from app.state.camera import Lens, Orbit
 from app.state.document import State
-from app.state.edits import find
 from app.state.voxels import coloured_voxels
 from app.state.workshop import Look
 from app.studio.studio import Studio
-from app.ui.brackets import Brackets
+from app.studio.worker import Worker
 from app.ui.controls import column
 from app.ui.theme import current
 from engine.mesh import Colour, Node, placement
@@ -41,9 +42,9 @@ def _rgb(colour: str) -> Colour:
 
 def _following(look: Look, scene: Scene | None) -> Iterator[Node]:
     """The look's nodes where `scene` has its pieces, so that a drag never waits for the engine."""
-    shifts = {}
-    for old in look.scene.pieces if scene is not look.scene else ():
-        if (new := find(scene, old.name)) and (new.model, new.size) == (old.model, old.size) and new != old:
+    shifts, now = {}, {piece.name: piece for piece in scene.pieces} if scene else {}
+    for old in look.scene.pieces:
+        if (new := now.get(old.name)) and (new.model, new.size) == (old.model, old.size) and new != old:
             shifts[old.name] = placement(new.position, new.yaw) @ np.linalg.inv(
                 placement(old.position, old.yaw)
             )
@@ -64,9 +65,9 @@ class Viewport(QWidget):
         self.plotter.setAcceptDrops(False)
         self.setLayout(column(self.plotter))
         self.plotter.subplot(0, 1)
-        self.beside = Stage(self.plotter)
+        self.beside = Stage(self.plotter, bakes=False)
         self.plotter.subplot(0, 0)
-        self.stage = Stage(self.plotter)
+        self.stage = Stage(self.plotter, bakes=False)
         self._brackets = Brackets(self.stage.renderer, _rgb(MARKS["selected"][0]))
         self.orbit = Orbit()
         self.home = 0.0  # the azimuth that `orbit` turns from
@@ -74,6 +75,11 @@ class Viewport(QWidget):
         self.voxels: np.ndarray | None = None  # the mask of those shown
         self._sharpen = QTimer(self, singleShot=True, interval=SHARPEN_MS)
         self._sharpen.timeout.connect(self._draw_finely)
+        self._baker = Worker("shade", ("shade",), studio.report)
+        self._baker.busy_changed.connect(self._on_baker)
+        self._awaits_shade = False  # the picture has changed too much for the shadows that it has
+        self._next_frame = QTimer(self, singleShot=True, interval=0)  # once every watcher has had its say
+        self._next_frame.timeout.connect(self._draw)
         watch = studio.document.watch
         watch(lambda state: state.theme_serial, lambda _: self._show_theme())
         watch(self._staged, lambda staged: self._show_nodes() if staged else None)
@@ -101,6 +107,11 @@ class Viewport(QWidget):
             state.viewpoint,
             state.viewpoint == "inside" and state.eye,
         )
+
+    @property
+    def idle(self) -> bool:
+        """Shadows and anti-aliasing have caught up."""
+        return not (self._next_frame.isActive() or self._baker.busy() or self._sharpen.isActive())
 
     @property
     def panes(self) -> int:
@@ -131,7 +142,7 @@ class Viewport(QWidget):
         if lens := self.lens:
             for stage in (self.stage, self.beside):
                 stage.look(lens.view)
-        self.plotter.update()
+        self._next_frame.start()
 
     def hurry(self) -> None:
         """Draw without anti-aliasing until things stop moving."""
@@ -140,22 +151,51 @@ class Viewport(QWidget):
 
     def shut(self) -> None:
         self._sharpen.stop()
+        self._next_frame.stop()
+        self._baker.close()
         self.plotter.close()
 
     def resizeEvent(self, _: QResizeEvent) -> None:
         self.aim()
+
+    def _draw(self) -> None:
+        """A new design waits for its shadows. Under a moving hand they follow a frame behind."""
+        self._bake()
+        if not (self._awaits_shade and self._baker.busy()):
+            self._awaits_shade = False
+            self.plotter.update()
+
+    def _bake(self) -> None:
+        """One job at a time, and never replaced, or a quick hand would see no result."""
+        if self._baker.busy() or self._studio.state.viewpoint == "plan":
+            return
+        owed = {
+            stage: work for stage in (self.stage, self.beside)[: self.panes] if (work := stage.owed_shade())
+        }
+
+        def show(shades: list[Shade]) -> None:
+            for stage, shade in zip(owed, shades, strict=True):
+                stage.set_shade(shade)
+
+        if works := list(owed.values()):
+            self._baker.submit("shade", lambda _: [work() for work in works], show)
+
+    def _on_baker(self) -> None:
+        if not self._baker.busy():
+            self._awaits_shade = False
+            self._draw()
 
     def _draw_finely(self) -> None:
         if self._studio.gesture and self._studio.state.working:
             self._sharpen.start()
         else:
             self.stage.set_quality(fine=True)
-            self.plotter.update()
+            self._next_frame.start()
 
     def _show_theme(self) -> None:
         for stage in (self.stage, self.beside):
             stage.set_background(_rgb(current().canvas))
-        self.plotter.update()
+        self._next_frame.start()
 
     def _show_nodes(self) -> None:
         state = self._studio.state
@@ -166,9 +206,10 @@ class Viewport(QWidget):
         self.nodes = shell if state.content == "volume" else nodes
         self.stage.show(self.nodes, look.scene.room)
         self.beside.show(shell if state.content == "split" else (), look.scene.room)
+        self._awaits_shade = self._studio.gesture != "move"
         if self._studio.gesture:
             self.hurry()
-        self.plotter.update()
+        self._next_frame.start()
 
     def _show_voxels(self) -> None:
         state, self.voxels = self._studio.state, None
@@ -180,7 +221,8 @@ class Viewport(QWidget):
             stage.show_voxels(
                 volume.frame, self.voxels, colours, GHOST_OPACITY if state.content == "ghost" else 1.0
             )
-        self.plotter.update()
+            self._awaits_shade = True
+        self._next_frame.start()
 
     @staticmethod
     def _marks(state: State) -> tuple[frozenset[str], ...]:
@@ -192,8 +234,8 @@ class Viewport(QWidget):
     def _show_marks(self, marks: tuple[frozenset[str], ...]) -> None:
         for (group, (colour, strength)), names in zip(MARKS.items(), marks, strict=True):
             self.stage.highlight(group, names, _rgb(colour), strength)
-        self.plotter.update()
+        self._next_frame.start()
 
     def _show_brackets(self, piece: Piece | None) -> None:
         self._brackets.surround(piece)
-        self.plotter.update()
+        self._next_frame.start()

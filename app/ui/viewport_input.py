@@ -5,7 +5,8 @@ from math import degrees, radians, tan
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
-from app.state.camera import Orbit, Ray, Vector, axes, first_eye, pick
+from app.render.views import Vector, axes
+from app.state.camera import Orbit, Ray, first_eye, pick
 from app.state.voxels import voxel_on, voxel_text
 from app.studio import designing, editing
 from app.studio.studio import Studio
@@ -40,22 +41,20 @@ class InteractiveViewport(Viewport):
 
     def _ray(self, position: QPointF) -> Ray | None:
         lens, x = self.lens, position.x() / self.width() * self.panes
-        return (
-            lens.ray(
-                x - 1 if x > 1 and self.panes == 2 and not self._drag else x, position.y() / self.height()
-            )
-            if lens
-            else None
-        )
+        if x > 1 and self.panes == 2 and not self._drag:
+            x -= 1
+        return lens.ray(x, position.y() / self.height()) if lens else None
 
     def _over_volume(self, position: QPointF) -> bool:
         return self.voxels is not None and (self.panes == 1 or position.x() > self.width() / 2)
 
     def piece_at(self, position: QPointF) -> tuple[str, Vector] | None:
-        ray, hidden = self._ray(position), self.stage.hidden()
+        """A piece that is seen through is hit only where nothing solid lies behind it."""
+        ray, (hidden, faded) = self._ray(position), self.stage.cut()
         if not ray or position.x() > self.width() / self.panes:
             return None
-        return pick((node for node in self.nodes if node.name not in hidden), ray)
+        solid = (node for node in self.nodes if node.name not in hidden and node.name not in faded)
+        return pick(solid, ray) or pick((node for node in self.nodes if node.name in faded), ray)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._last = event.position()

@@ -12,6 +12,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
+from app.render.voxels import palette
 from app.state import voxels
 from app.state.camera import Eye
 from app.state.document import State
@@ -21,7 +22,7 @@ from app.ui.controls import STRETCH, Segments, check_box, clear, column, label, 
 from engine.design import Design
 from engine.lengths import format_length
 from engine.tables import label_colour
-from engine.volume import GRID
+from engine.volume import LARGE_GRID
 
 if TYPE_CHECKING:
     from engine.view import View
@@ -87,9 +88,9 @@ class VolumePanel(QWidget):
         self.colouring.chosen.connect(lambda key: self._set(colouring=key))
         self._scale = label("Red is 40% sure or less; blue is certain.", "small")
         self.legend = Legend(studio)
-        self.slice = slider("Height slice", "Hide the voxels above a height", 1, GRID[2])
+        self.slice = slider("Height slice", "Hide the voxels above a height", 1, LARGE_GRID[2])
         self.slice.valueChanged.connect(
-            lambda n: self._set(layers=GRID[2] if n == self.slice.maximum() else n)
+            lambda n: self._set(layers=LARGE_GRID[2] if n == self.slice.maximum() else n)
         )
         self._height = label(role="muted")
         self._height.setMinimumWidth(46)
@@ -169,6 +170,6 @@ class VolumePanel(QWidget):
     def _show_view(self, view: View) -> None:
         depth = voxels.ramp(view.depth / max(float(view.depth.max()), 1e-3), DEPTH_RAMP)
         for image, pixels in zip(
-            self.images.values(), (depth, voxels.palette(view.classes)[view.labels]), strict=True
+            self.images.values(), (depth, palette(view.classes)[view.labels]), strict=True
         ):
             image.setPixmap(to_pixmap(Image.fromarray(pixels.repeat(8, 0).repeat(8, 1))))

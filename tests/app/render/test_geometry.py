@@ -28,9 +28,24 @@ def piece(name, model, position, yaw=0.0):
     return Piece(name, entry.label, entry.id, position, entry.size, yaw)
 
 
-def hidden(scene, camera, focus=(2, 2, 1)):
+def cut(scene, camera, focus=(2, 2, 1)):
     direction = np.subtract(focus, camera) / np.linalg.norm(np.subtract(focus, camera))
     return cut_away(assemble(scene, CATALOGUE, ceiling=True, decor=False), scene.room, camera, direction)
+
+
+def hidden(scene, camera):
+    return cut(scene, camera).hidden
+
+
+def test_tall_pieces_against_a_near_wall_are_seen_through():
+    wardrobe, stand = (
+        piece("wardrobe", "wardrobe-100", (1, 0.3, 0), 180),
+        piece("bench", "tv-bench-230", (2.8, 0.2, 0), 180),
+    )
+    scene = Scene(ROOM, (wardrobe, stand, replace(wardrobe, name="in_the_open", position=(2, 2, 0))))
+    assert cut(scene, (9, -6, 7)).faded == {"wardrobe"}
+    for camera in ((-6, 9, 7), (2, 1.9, 14), (3, 3, 1.5)):  # from its front, from above, from inside
+        assert cut(scene, camera).faded == set()
 
 
 def test_near_walls_go_with_what_hangs_on_them():
@@ -88,7 +103,9 @@ def test_voxel_faces_enclose_exactly_the_mask(seed, share, angle):
 def test_a_table_shades_the_floor_under_it_and_away_from_the_window():
     table = piece("table", "table-steel-80", (2, 2.4, 0))
     grid = grid_for(ROOM)
-    shade, detail = bake(grid, [n for n in assemble(Scene(ROOM, (table,)), CATALOGUE) if n.role == "piece"])
+    baked = bake(ROOM, [n for n in assemble(Scene(ROOM, (table,)), CATALOGUE) if n.role == "piece"])
+    shade, detail = baked.light, baked.detail
+    assert bake(ROOM, [], baked).samples == {}, "what has left the room is not remembered"
 
     def cell(x, y, scale=1):
         return tuple(((grid.to_axes @ (x, y, 0, 1))[1::-1] / grid.cell * scale).astype(int))

@@ -1,16 +1,16 @@
 import logging
 import os
 import sys
-from dataclasses import replace
 
 import pytest
 from PySide6.QtWidgets import QApplication
 
-from app.launch import open_window, prepare
+from app.launch import ask_for_opengl, open_window, prepare
 from app.state.camera import Orbit
 from app.state.settings import Settings
 from app.state.voxels import VoxelOptions
-from app.studio import gallery
+from app.studio import designing, gallery
+from engine.room import Room
 from tests.app.window.driver import Driver
 
 SMALLEST_SCREEN = (1280, 720)
@@ -20,6 +20,7 @@ SMALLEST_SCREEN = (1280, 720)
 def application(request):
     if sys.platform == "linux" and not os.getenv("DISPLAY"):
         pytest.fail("The window's tests need a display: run them under xvfb-run.")
+    ask_for_opengl()
     application, interval = request.getfixturevalue("qapp"), sys.getswitchinterval()
     prepare(application)
     yield application
@@ -49,14 +50,10 @@ def user(shared_window, qtbot, caplog):
         show_eye=False,
         tool=None,
         notices=(),
+        hover=None,
         settings=Settings(),
     )
-    studio.begin(
-        replace(
-            studio.draft,
-            request=replace(studio.draft.request, room=replace(driver.scene.room, type="bedroom")),
-        )
-    )
+    studio.begin(designing.fresh(Room.rectangle("bedroom", 4, 4)))  # a new room is of the present type
     shared_window.files.new()
     shared_window.gallery_strip.open_shelf("ideas")
     shared_window.blend_panel.pad.setChecked(False)

@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from PySide6.QtCore import QEventLoop, QPoint, QPointF, Qt, QTimer
-from PySide6.QtGui import QImage, QKeySequence
+from PySide6.QtCore import QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QFileDialog, QLineEdit, QScrollArea, QStyle
 
 from app.launch import start
 from app.state.edits import find
+from app.ui.export_dialog import ExportDialog
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 NO_KEY = Qt.KeyboardModifier.NoModifier
@@ -26,7 +27,7 @@ def pause(milliseconds):
     loop.exec()
 
 
-def wait_until(condition, seconds=90):
+def wait_until(condition, seconds=60):
     deadline = time.monotonic() + seconds
     while not condition():
         assert time.monotonic() < deadline, "the window never got there"
@@ -61,10 +62,16 @@ class Driver:
 
     def settle(self):
         """Until the design on screen is the one asked for."""
-        engine = self.studio.engine
+        studio = self.studio
         wait_until(
             lambda: (
-                self.viewport and not (self.state.working or engine.busy("start") or self.studio.disk.busy())
+                self.viewport
+                and not (
+                    self.state.working
+                    or studio.engine.busy("start")
+                    or studio.disk.busy()
+                    or studio.indexer.busy()
+                )
             )
         )
 
@@ -72,7 +79,7 @@ class Driver:
         """Until the gallery and every thumbnail on screen are done too."""
         for _ in range(3):  # a repaint may ask for more thumbnails
             self.settle()
-            wait_until(lambda: self.studio.idle and self.window.gallery.idle)
+            wait_until(lambda: self.studio.idle and self.window.gallery.idle and self.viewport.idle)
             pause(30)
 
     # Mouse
@@ -192,9 +199,35 @@ class Driver:
             completions.close()
         self.press("Return")
 
+    # Whole steps
+
+    def drop(self, path):
+        data, (handle, place) = QMimeData(), self._send(self.viewport, None)
+        data.setUrls([QUrl.fromLocalFile(path)])
+        for event in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(
+                handle, event(QPointF(place), Qt.DropAction.CopyAction, data, LEFT, NO_KEY)
+            )
+        self.settle()
+
+    def open_export(self):
+        self.press("Ctrl+E")
+        return self.dialog(ExportDialog)
+
+    def pin_two(self):
+        """Pins the design on screen and a new one, and returns them."""
+        designs = []
+        for pin in self.window.blend_panel.pins[:2]:
+            if designs:
+                self.press("G")
+                self.settle()
+            self.click(pin)
+            designs.append(self.studio.draft.design)
+        return designs
+
     def pixels(self):
-        """What the 3D view draws at rest, [H, W, 3]. Just after a change it draws without anti-aliasing."""
-        wait_until(lambda: not self.viewport._sharpen.isActive())
+        """What the 3D view draws at rest, [H, W, 3]. Shadows and anti-aliasing follow a change."""
+        wait_until(lambda: self.viewport.idle)
         image = self.viewport.plotter.grabFramebuffer().convertToFormat(QImage.Format.Format_RGBX8888)
         return np.array(image.constBits(), int).reshape(image.height(), image.width(), 4)[..., :3]
 

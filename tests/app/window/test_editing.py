@@ -1,17 +1,21 @@
 """Selecting and editing, the gallery and the volume's views, in the real window."""
 
+from dataclasses import replace
 from itertools import pairwise
 from math import dist
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QSizeF
+from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from app.state.draft import Saved
 from app.state.edits import title_of
 from app.studio import designing
 from app.ui.catalogue_dialog import CatalogueDialog
 from app.ui.opening_dialog import OpeningDialog
+from app.ui.plan_painting import Paper, place_captions
 from engine.room import Opening, Room
 from engine.scene import Piece, Scene
 from tests.app.window.driver import RIGHT, share_changed, wait_until
@@ -32,7 +36,7 @@ def load_plain_room(user):
     stand = piece("night_stand", "night_stand", 0.6)
     pieces = piece("bed", "double", 2.1), stand, piece("lamp", "table", 0.6, stand.top)
     room = Room("bedroom", ((0, 0), (4.2, 0), (4.2, 3.6), (0, 3.6)), 2.7, (DOOR,))
-    user.window.files.load(Scene(room, pieces), None)
+    user.window.files.load(Saved(Scene(room, pieces)), None)
     user.settle()
     user.pixels()  # VTK's projection is only right once it has drawn
     return pieces
@@ -116,6 +120,39 @@ def test_doors_are_dragged_measured_and_deleted(user):
     user.click(plan, plan.paper.at((4.2, 1.2)))
     user.press("Del")
     assert user.studio.draft.request.room.openings == ()
+
+
+def test_names_on_the_plan_turn_to_fit_and_never_meet(user):
+    pieces = [
+        Piece("wardrobe", "cabinet", "", (0.2, 2, 0), (1.6, 0.4, 2), 90, kind="wardrobe"),
+        Piece("desk", "desk", "", (3, 2, 0), (1.4, 0.7, 0.7)),
+        Piece("chair", "chair", "", (3, 1.95, 0), (0.7, 0.7, 0.9)),
+    ]
+    paper = Paper.fitting(Room.rectangle("bedroom", 4, 4), QSizeF(500, 500), True)
+    captions = place_captions(paper, pieces, QFontMetricsF(user.window.font()))
+    assert {name: caption.upright for name, caption in captions.items()} == {"wardrobe": True, "desk": False}
+
+
+def test_a_wardrobe_in_the_way_is_seen_and_clicked_through(user):
+    bed, *_ = load_plain_room(user)
+    scene, spot = user.scene, (*bed.to_room(0, -bed.size[1] / 2), 0.3)
+    without = user.pixels()
+    x, y, _ = user.viewport.lens.position
+    across = spot[0] + (x - spot[0]) * (0.3 - spot[1]) / (y - spot[1])  # on the line of sight
+    wardrobe = Piece("screen", "cabinet", "gone/box", (across, 0.3, 0), (1.2, 0.6, 2.4), 180)
+    user.studio.commit("", user.studio.draft.with_scene(replace(scene, pieces=(*scene.pieces, wardrobe))))
+    user.settle()
+    place = user.on_screen(spot).toPoint()
+
+    def change():
+        return np.abs(user.pixels() - without)[
+            place.y() - 9 : place.y() + 9, place.x() - 9 : place.x() + 9
+        ].mean()
+
+    faint = change()
+    assert user.viewport.piece_at(place.toPointF())[0] == bed.name
+    user.select("screen")
+    assert 0 < faint < change() / 2, "it is solid once it is selected"
 
 
 def test_the_gallery_fills_and_remembers(user):

@@ -23,18 +23,6 @@ def export(user, path):
     user.leave_fields()
 
 
-def pin_two(user):
-    """Pins the design on screen and a new one, and returns them."""
-    designs = []
-    for pin in user.window.blend_panel.pins[:2]:
-        if designs:
-            user.press("G")
-            user.settle()
-        user.click(pin)
-        designs.append(user.studio.draft.design)
-    return designs
-
-
 def test_sample_lambda_interpolate_export(user, tmp_path):
     first, first_pixels = user.scene, user.pixels()
     assert len(first.pieces) >= 3
@@ -63,7 +51,7 @@ def test_sample_lambda_interpolate_export(user, tmp_path):
     assert after.furnishing is not before.furnishing
     assert (before.scene.recipe.collision_weight, after.scene.recipe.collision_weight) == (1, 20)
 
-    a, b = pin_two(user)
+    a, b = user.pin_two()
     at_b, scrubber = user.pixels(), user.window.blend_panel.scrubber
     user.drag(scrubber, scrubber.spot((1, 0)), scrubber.spot((0.5, 0)))
     user.settle()
@@ -130,7 +118,7 @@ def test_lock_the_bed_and_redo_the_rest(user):
 
 
 def test_browse_from_a_to_b_and_keep_the_middle(user):
-    a, b = pin_two(user)
+    a, b = user.pin_two()
     assert b.scene.recipe.orientation == a.scene.recipe.orientation
     assert b.scene.room == a.scene.room
     panel, volumes = user.window.blend_panel, []
@@ -199,7 +187,6 @@ def test_edits_outlast_lambda_and_style(user):
 
 
 def test_undo_all_the_way(user):
-    wait_until(lambda: not user.studio._flash.isActive())  # pieces that an earlier λ lit up
     start, start_pixels, name = user.scene, user.pixels(), user.first("bed").name
     user.select(name)
     for keys in ("R", "Ctrl+D", "Del", "G", "T", "P", "G", "P"):
@@ -220,7 +207,7 @@ def test_undo_all_the_way(user):
     assert user.scene is start
     assert not user.window.isWindowModified()
     assert user.window.room_panel.sides[0].text() == "4.20 m"
-    wait_until(lambda: share_changed(start_pixels, user.pixels()) == 0, 20)
+    assert share_changed(start_pixels, user.pixels()) == 0
 
     for _ in range(10):
         user.press("Ctrl+Shift+Z")
@@ -233,9 +220,8 @@ def test_undo_all_the_way(user):
 
 
 def test_save_reopen_export(user, tmp_path):
-    path = tmp_path / "Zoë's room.json"
-    user.press("G")
-    user.settle()
+    path = tmp_path / "Zoë's 4.2 m room.json"
+    pinned = user.pin_two()
     user.select(user.first("bed").name)
     for keys in ("]", "L"):
         user.press(keys)
@@ -254,6 +240,7 @@ def test_save_reopen_export(user, tmp_path):
 
     user.press("Ctrl+O")
     user.choose_file(path)
+    wait_until(lambda: user.window.files.path)
     user.settle()
     assert scene_to_dict(user.scene) == scene_to_dict(saved)
     assert np.allclose(user.studio.draft.design.volume.probabilities, volume.probabilities, atol=1e-3)
@@ -268,3 +255,14 @@ def test_save_reopen_export(user, tmp_path):
     assert {piece.name for piece in user.scene.pieces} <= set(
         trimesh.load_scene(tmp_path / "again.glb").graph.nodes
     )
+
+    assert [pin and pin.scene for pin in user.studio.draft.pins] == [
+        pinned[0].scene,
+        pinned[1].scene,
+        None,
+        None,
+    ]
+    scrubber = user.window.blend_panel.scrubber
+    user.click(scrubber, scrubber.spot((0.5, 0)))
+    user.settle()
+    assert (user.scene.recipe.seed, user.studio.draft.problem) == (None, None)

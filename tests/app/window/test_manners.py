@@ -7,35 +7,13 @@ import pytest
 import torch
 import trimesh
 from PIL import Image
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QScrollArea
 
 from app.state.settings import read_settings
 from app.studio import exporting
-from app.ui.export_dialog import ExportDialog
 from engine.model_file import LayoutModel, shipped_model_path
 from engine.scene_file import read_scene, write_scene
-from tests.app.window.driver import LEFT, NO_KEY, wait_until
-from tests.app.window.test_jobs import pin_two
-
-
-def drop(user, path):
-    data = QMimeData()
-    data.setUrls([QUrl.fromLocalFile(path)])
-    handle, place = (
-        user.window.windowHandle(),
-        user.viewport.mapTo(user.window, user.viewport.rect().center()),
-    )
-    for event in (QDragEnterEvent, QDropEvent):
-        QApplication.sendEvent(handle, event(QPointF(place), Qt.DropAction.CopyAction, data, LEFT, NO_KEY))
-    wait_until(lambda: not user.studio.indexer.busy())
-    user.settle()
-
-
-def open_export(user):
-    user.press("Ctrl+E")
-    return user.dialog(ExportDialog)
+from tests.app.window.driver import wait_until
 
 
 def test_a_design_reopens_without_its_model_or_library(user, tmp_path):
@@ -46,7 +24,7 @@ def test_a_design_reopens_without_its_model_or_library(user, tmp_path):
         recipe=replace(user.scene.recipe, model="gone"),
     )
     write_scene(tmp_path / "lost.json", lost)
-    drop(user, tmp_path / "lost.json")
+    user.drop(tmp_path / "lost.json")
     assert user.scene == read_scene(tmp_path / "lost.json")
     assert "A box stands in" in user.notices
     assert "'gone'" in user.notices
@@ -57,7 +35,7 @@ def test_a_design_reopens_without_its_model_or_library(user, tmp_path):
 def test_bad_input_gets_a_sentence_and_loses_nothing(user, tmp_path):
     scene = user.scene
     (tmp_path / "broken.json").write_text("{")
-    drop(user, tmp_path / "broken.json")
+    user.drop(tmp_path / "broken.json")
     assert "broken.json" in user.notices
     for field, text, words in (
         (user.window.room_panel.sides[0], "wide", "Cannot read 'wide'"),
@@ -89,7 +67,7 @@ def test_a_failed_save_keeps_the_window_and_the_work(user, tmp_path):
 
 def test_a_batch_asks_before_replacing_and_can_be_cancelled(user, tmp_path):
     (tmp_path / "room-1.json").write_text("mine")
-    dialog = open_export(user)
+    dialog = user.open_export()
     user.click(dialog.scope.buttons["batch"])
     dialog.count.setValue(5000)
     user.type(dialog.path, str(tmp_path / "room.json"))
@@ -105,9 +83,9 @@ def test_a_batch_asks_before_replacing_and_can_be_cancelled(user, tmp_path):
 
 def test_every_format_exports(user, tmp_path, monkeypatch):
     monkeypatch.setattr(exporting, "ANIMATION_FRAMES", 3)
-    pin_two(user)
+    user.pin_two()
     for number, suffix in enumerate(exporting.EXPORTS):
-        dialog = open_export(user)
+        dialog = user.open_export()
         user.type(dialog.path, str(tmp_path / "room"), enter=False)
         dialog.format.setCurrentIndex(number)
         dialog.picture_size.setCurrentText("800 × 600")
@@ -123,7 +101,7 @@ def test_every_format_exports(user, tmp_path, monkeypatch):
 def test_libraries_and_models_come_and_go(user, tmp_path):
     (tmp_path / "mine" / "bed").mkdir(parents=True)
     trimesh.creation.box((1.6, 0.6, 2.1)).export(tmp_path / "mine" / "bed" / "slab.obj")
-    drop(user, tmp_path / "mine")
+    user.drop(tmp_path / "mine")
     dialog = QApplication.activeModalWidget()
     assert "Added mine with 1 model" in user.notices
     assert "mine" in {name.split("/")[0] for name in user.state.inventory.entries}

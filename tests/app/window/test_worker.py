@@ -2,6 +2,8 @@ import threading
 
 import pytest
 
+from app.state.settings import Settings
+from app.studio.studio import Studio
 from app.studio.worker import Worker
 from engine.errors import CancelledError
 from tests.app.window.driver import wait_until
@@ -55,6 +57,16 @@ def test_a_failure_ends_its_job_only(worker, heard):
     worker.submit("patient", lambda _: threading.current_thread().name, heard.append)
     wait_until(lambda: not worker.busy())
     assert [type(heard[0]), *heard[1:]] == [ZeroDivisionError, "test"]
+
+
+def test_a_fault_that_repeats_itself_is_shown_once(application):
+    studio = Studio(Settings())
+    studio.report(KeyError("while painting"))
+    shown = studio.state.notices
+    studio.report(KeyError("while painting"))
+    studio.close()
+    assert len(shown) == 1
+    assert studio.state.notices is shown
 
 
 def test_closing_can_finish_the_writes(worker):

@@ -1,17 +1,18 @@
 """Small pictures drawn with numpy alone, so that thumbnails need neither OpenGL nor the GUI thread."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageStat
 
-from app.state.camera import axes, heading
+from app.render.views import axes, heading
 from engine.mesh import Material, Node, Part
 from engine.room import Room
 
 OVERSAMPLING = 2
+_COLOURS: WeakKeyDictionary[Material, NDArray[np.float64]] = WeakKeyDictionary()
 
 
 def sketch_room(nodes: Iterable[Node], room: Room, azimuth: float, size: tuple[int, int]) -> Image.Image:
@@ -30,10 +31,11 @@ def sketch_model(parts: Iterable[Part], size: tuple[int, int]) -> Image.Image:
     return _sketch([(part, np.eye(4)) for part in parts], -62.0, 22.0, size)
 
 
-@lru_cache(maxsize=512)
 def _colour(material: Material) -> NDArray[np.float64]:
-    texture = material.texture and ImageStat.Stat(material.texture.convert("RGB").resize((8, 8))).mean
-    return np.multiply(material.colour, texture or 255.0)
+    if material not in _COLOURS:
+        texture = material.texture and ImageStat.Stat(material.texture.convert("RGB").resize((8, 8))).mean
+        _COLOURS[material] = np.multiply(material.colour, texture or 255.0)
+    return _COLOURS[material]
 
 
 def _sketch(

@@ -9,20 +9,23 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from app.render.sketch import sketch_model
 from app.state import edits, outline
 from app.state.camera import Ray, pick
-from app.state.settings import Settings, read_settings, settings_path, store_settings
-from app.state.sketch import sketch_model
+from app.state.draft import Draft
+from app.state.orders import Sample
+from app.state.settings import Settings, read_settings, settings_path, write_settings
 from app.state.voxels import voxel_on
 from engine.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
+from engine.design import Design, Request
 from engine.errors import InputError
 from engine.faults import find_faults
 from engine.gridding import frame_for
 from engine.mesh import Material, Part
 from engine.plan_geometry import on_floor
 from engine.room import Room
-from engine.room_check import check_room
+from engine.room_check import MAX_CORNERS, check_room
 from engine.scene import Piece, Scene
 from engine.tables import read_table
 
@@ -33,7 +36,7 @@ shapes = st.sampled_from(list(read_table("room_shapes")))
 points = st.tuples(st.floats(-2, 7), st.floats(-2, 6))
 
 
-@given(shapes, st.lists(st.tuples(st.integers(0, 5), st.integers(0, 20), points), max_size=10))
+@given(shapes, st.lists(st.tuples(st.integers(0, 6), st.integers(0, 20), points), max_size=10))
 def test_no_edit_makes_an_invalid_room_or_loses_the_door(shape, moves):
     room = outline.shaped(ROOM, shape)
     for kind, number, point in moves:
@@ -50,8 +53,37 @@ def test_no_edit_makes_an_invalid_room_or_loses_the_door(shape, moves):
                     room = outline.corner_removed(room, index)
                 case 5:
                     room = outline.opening_added(room, "window", point, 0.05)
+                case 6:
+                    room = outline.with_height(room, number * 1.5)
         check_room(room)
         assert dist(room.doors[0].start, room.doors[0].end) == pytest.approx(0.8, abs=1e-5)
+
+
+def test_no_edit_makes_a_room_that_could_be_saved_but_not_opened():
+    (door,) = ROOM.doors
+    check_room(outline.opening_stretched(ROOM, door, door.start, door.start, 0.05))
+    circle = [
+        (5 * np.cos(a), 5 * np.sin(a)) for a in np.linspace(0, 2 * np.pi, MAX_CORNERS + 1, endpoint=False)
+    ]
+    for edit in (
+        lambda: outline.opening_measured(ROOM, door, 1, 0.35, 0, 2),
+        lambda: outline.with_height(ROOM, 25),
+        lambda: outline.with_outline(replace(ROOM, openings=None), circle),
+    ):
+        with pytest.raises(InputError):
+            edit()
+
+
+def test_a_door_that_the_designer_added_can_be_grabbed_but_a_moved_one_leaves_no_twin():
+    own = outline.opening_added(replace(ROOM, openings=None), "window", (0, 2), 0.05)
+    furnished = replace(own, openings=(*ROOM.doors, *own.windows))
+    draft = Draft(Request(own), Design(Scene(furnished, ()), None, None, None, ()))
+    assert set(draft.shown_room.openings) == set(furnished.openings)
+    moved = outline.opening_moved(draft.shown_room, ROOM.doors[0], (1, 0), 0.05)
+    assert replace(draft, request=Request(moved), orders=(Sample(),)).shown_room == moved
+
+    elsewhere = replace(draft, request=Request(moved), pins=(draft, None, None, None))
+    assert elsewhere.sample_request().room == moved, "pin A does not override the user's own door"
 
 
 @given(shapes, st.integers(0, 7), st.floats(-0.2, 0.3))
@@ -129,14 +161,22 @@ def test_a_thumbnail_shows_the_nearer_surface_whatever_the_order():
 
 @pytest.mark.parametrize(
     "damage",
-    [b"", b"\xff\xfe", b"[1]", b"7", b"[" * 100_000, b'{"recent": [1], "imperial": "yes"}'],
+    [
+        b"",
+        b"\xff\xfe",
+        b"[1]",
+        b"7",
+        b"[" * 100_000,
+        b'{"recent": [1], "imperial": "yes"}',
+        b'{"models": ["a\\u0000"], "theme": []}',
+        b'{"theme": "plan"}',
+    ],
     ids=lambda data: repr(data[:12]),
 )
 def test_damaged_settings_are_rebuilt(damage, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
-    store_settings({})
+    write_settings(Settings())
     settings_path().write_bytes(damage)
     assert read_settings() == Settings()
-    store_settings({"theme": "dark"})
-    store_settings({"imperial": True})
-    assert read_settings() == replace(Settings(), theme="dark", imperial=True)
+    write_settings(changed := replace(read_settings(), theme="dark", imperial=True))
+    assert read_settings() == changed

@@ -1,0 +1,21 @@
+"""Storing preferences, which every running copy shares."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QLockFile
+
+from app.state.settings import Settings, read_settings, settings_path, write_settings
+
+Change = Callable[[Settings], Settings]
+PATIENCE_MS = 2000
+
+
+def store(change: Change) -> None:
+    """Apply `change` to the settings as they are on disk, so that what another copy stored stays."""
+    settings_path().parent.mkdir(parents=True, exist_ok=True)
+    lock = QLockFile(str(settings_path().with_suffix(".lock")))
+    lock.tryLock(PATIENCE_MS)  # without it the write is still atomic
+    try:
+        write_settings(change(read_settings()))
+    finally:
+        lock.unlock()
