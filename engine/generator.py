@@ -7,6 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from engine.inventory import Inventory
 from engine.plan_features import BLOCK, FEATURE_COUNT, OPENING_FEATURES, extents
 from engine.volume import EMPTY, GRID
 
@@ -17,9 +18,10 @@ MOST_CHANNELS = 1024
 
 @dataclass(frozen=True)
 class Architecture:
-    latent_size: int = 32
+    latent_size: int = 40
     style_size: int = 192
     widths: tuple[int, int, int] = (128, 64, 48)  # channels at a quarter, a half and full resolution
+    switches: bool = True  # one for each class; see `Inventory`
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> "Architecture":
@@ -28,7 +30,8 @@ class Architecture:
         sizes = record["latent_size"], record["style_size"], coarse, middle, fine
         if not all(isinstance(size, int) and 0 < size <= MOST_CHANNELS for size in sizes):
             raise ValueError(f"a layer must have 1 to {MOST_CHANNELS} channels")
-        return cls(record["latent_size"], record["style_size"], (coarse, middle, fine))
+        switches = bool(record.get("switches"))  # version 1 had none
+        return cls(record["latent_size"], record["style_size"], (coarse, middle, fine), switches)
 
 
 class Modulated(nn.Module):
@@ -68,8 +71,9 @@ class Generator(nn.Module):
             nn.Conv2d(FEATURE_COUNT, width, cell, cell)
             for width, cell in ((coarse, 4), (middle, 2), (fine, 1))
         )
+        self.inventory = Inventory(class_count, architecture.latent_size) if architecture.switches else None
         self.mapping = nn.Sequential(
-            nn.Linear(architecture.latent_size + coarse + 2, style),
+            nn.Linear(architecture.latent_size + coarse + 2 + class_count * architecture.switches, style),
             nn.LeakyReLU(SLOPE),
             nn.Linear(style, style),
             nn.LeakyReLU(SLOPE),
@@ -90,16 +94,20 @@ class Generator(nn.Module):
             self.head.bias.view(-1, GRID[2])[EMPTY] += 5
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-    def forward(self, latents: Tensor, features: Tensor) -> Tensor:
+    def forward(self, latents: Tensor, features: Tensor, switches: Tensor | None = None) -> Tensor:
         """Latents [B, L] and `plan_features` to logits [1 + C, 16, B, X, Y].
 
-        Classes and heights come first, so that work across them runs over long rows of memory.
+        Classes and heights come first, so that work across them runs over long rows of memory. Training
+        gives `switches` [B, C] in place of the latents' own.
         """
         rooms = [layer(features) for layer in self.room_inputs]
         masks = [functional.max_pool2d(features[:, :1], cell).to(rooms[0].dtype) for cell in (4, 2, 1)]
         size = extents(features[:, 0])
         summary = (functional.relu(rooms[0]) * masks[0]).sum((2, 3)) / masks[0].sum((2, 3)).clamp_min(1)
-        style = self.mapping(torch.cat([latents, summary, (size - 20) / 6], 1))
+        inputs = [latents, summary, (size - 20) / 6]
+        if self.inventory:
+            inputs.append(4 * (self.inventory(latents, features) if switches is None else switches) - 2)
+        style = self.mapping(torch.cat(inputs, 1))
 
         sketch = self.sketch(style).view(len(latents), SKETCH, SKETCH, -1)
         across, down = (stretch(size[:, axis], rooms[0].shape[2 + axis]) for axis in (0, 1))

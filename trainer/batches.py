@@ -8,8 +8,8 @@ from torch import Tensor
 
 from engine.plan_features import plan_features
 from engine.projection import Rays, transmittance
-from engine.volume import EMPTY
-from trainer.evidence import rays_aimed, recorded_evidence, seen_share
+from trainer.evidence import rays_aimed, recorded_evidence, seen_share, thickened
+from trainer.losses import Drawing
 from trainer.photography import trace_views
 from trainer.view_set import Views, ViewSet
 
@@ -38,14 +38,14 @@ class Batch:
     def evidence(self) -> Tensor:
         return recorded_evidence(self.views, self.rays, self.aimed, self.channels, self.dtype)
 
-    def evidence_of(self, probabilities: Tensor) -> Tensor:
-        """What these cameras would record of generated volumes [1 + C, 16, B, X, Y], differentiably."""
-        # A sum of the classes, as 1 - P(empty) would lose all its digits in 16 bits.
-        solid = torch.ones(self.channels).to(probabilities)
-        solid[EMPTY] = 0
-        occupancy = (probabilities * solid.view(-1, 1, 1, 1, 1)).sum(0).float().movedim(0, -1)
-        seen = seen_share(transmittance(occupancy, self.rays)[:-1], self.rays, self.aimed)
-        return probabilities * seen.to(probabilities.dtype)
+    @property
+    def thick_evidence(self) -> Tensor:
+        return thickened(self.evidence, self.views, self.rays)
+
+    def evidence_of(self, drawing: Drawing) -> Tensor:
+        """What these cameras would record of generated volumes, differentiably."""
+        reached = transmittance(drawing.occupancy.float().movedim(0, -1), self.rays)
+        return drawing.volumes * seen_share(reached[:-1], self.rays, self.aimed).to(drawing.volumes.dtype)
 
 
 def mirrored(views: Views, flip: Tensor) -> Views:

@@ -6,6 +6,8 @@ from torch import Tensor
 from engine.projection import Rays
 from trainer.view_set import DEPTH_STEPS, Views
 
+THICKNESS, GUESS_WEIGHT = 2.5, 0.4  # in voxels; against 1 for what was seen
+
 
 def count_in_voxels(weights: Tensor, rays: Rays) -> Tensor:
     """Sum weights [K, B, R] of ray steps into their voxels [Z, B, X, Y]."""
@@ -33,3 +35,18 @@ def recorded_evidence(views: Views, rays: Rays, aimed: Tensor, channels: int, dt
     evidence = aimed.new_zeros(channels, *aimed.shape, dtype=dtype)
     found = found.view(rays.shape).movedim(-1, 0).contiguous()
     return evidence.scatter_(0, found[None], seen_share(reached, rays, aimed).to(dtype)[None])
+
+
+def thickened(evidence: Tensor, views: Views, rays: Rays) -> Tensor:
+    """With each surface carried on into the unseen voxels right behind it.
+
+    The inside of a wardrobe is only ever seen when there is no wardrobe, so from surfaces alone a network
+    learns that it is empty.
+    """
+    depths, labels = views.depths.flatten(1) / DEPTH_STEPS, views.labels.flatten(1)
+    behind = (rays.entries < depths + THICKNESS) * rays.live.long() * labels
+    found = torch.zeros(rays.shape, dtype=torch.long, device=behind.device)
+    found.view(-1).scatter_reduce_(0, rays.voxels.view(-1), behind.view(-1), "amax")
+    found = found.movedim(-1, 0)[None]
+    guessed = (found > 0) & (evidence.amax(0) == 0)
+    return evidence.scatter_add(0, found, GUESS_WEIGHT * guessed.to(evidence.dtype))

@@ -12,25 +12,29 @@ from trainer import losses
 from trainer.base_learner import BaseLearner
 from trainer.batches import Batch, Sampler
 from trainer.discriminator import Discriminator
-from trainer.essentials import Essentials
 from trainer.optimiser import Optimiser
+from trainer.presence import Presence
 from trainer.run_state import RunState
 from trainer.settings import Settings
 from trainer.team import Team
 from trainer.view_set import ViewSet
 
-R1_EVERY, PENALTY_EVERY = 8, 4
+R1_EVERY, PENALTY_EVERY, PRESENCE_EVERY = 8, 4, 2
+INVENTORY_DRAWS = 256
+UNSEEN_LEVEL = 0.6  # a class that a view does not show is on less often
 R1_RANGE = (1e-3, 100.0)
 
 
 class Learner(BaseLearner):
     settings: Settings
+    generator: Generator
 
     def __init__(self, views: ViewSet, settings: Settings, team: Team) -> None:
         super().__init__(settings, team)
         device = team.device
         self.sampler = Sampler(views, device, self.dtype)
-        self.essentials, class_count = Essentials.of(views, device), len(views.subject.classes)
+        self.presence = Presence(views, switches=settings.architecture.switches)
+        class_count = len(views.subject.classes)
         with torch.random.fork_rng([]):
             torch.manual_seed(settings.seed)
             self.generator = Generator(class_count, settings.architecture)
@@ -47,68 +51,84 @@ class Learner(BaseLearner):
         self.to(device)
         self.optimisers = {
             "reconstruction": Optimiser([self.generator, self.discriminator.encoder, self.posterior], 0.9),
-            "generator": Optimiser([self.generator], 0.0),
-            "discriminator": Optimiser([self.discriminator], 0.0),
+            "generator": Optimiser([self.generator], 0.5),
+            "discriminator": Optimiser([self.discriminator], 0.5),
         }
 
     def advance(self, state: RunState, random: torch.Generator) -> dict[str, Tensor]:
         batch, share = self.sampler.draw(self.settings.batch, random), self.settings.reconstruction_share
         batch, noise = replace(batch, views=batch.views[self.rows]), self._latents(random)
+        misfit = self._inventory_misfit(batch, random)
         if state.adversarial_from is None and state.progress >= share:
             state.adversarial_from = state.progress
         if state.adversarial_from is None:
-            return self.reconstruct(batch, noise, state.step, state.progress / share)
+            return self.reconstruct(batch, noise, misfit, state.step, state.progress / share)
         progress = max(0, state.progress - state.adversarial_from) / (1 - state.adversarial_from)
-        return self.contest(batch, noise, state.step, progress)
+        return self.contest(batch, noise, misfit, state.step, progress)
 
-    def reconstruct(self, batch: Batch, noise: Tensor, step: int, progress: float) -> dict[str, Tensor]:
+    def reconstruct(
+        self, batch: Batch, noise: Tensor, misfit: Tensor, step: int, progress: float
+    ) -> dict[str, Tensor]:
         """A variational auto-encoder of single views: a quick start for both networks, with every class.
 
         The discriminator's trunk reads a view, and the generator must draw a room that agrees with it.
         """
         settings, optimiser = self.settings, self.optimisers["reconstruction"]
+        switches = None
+        if inventory := self.generator.inventory:
+            unseen = inventory.levels(noise.flip(0), batch.features) > UNSEEN_LEVEL
+            switches = torch.maximum(self.presence.in_view(batch.evidence), unseen)
         with self._autocast():
             _, summary = self.shared(self.discriminator.encoder)(batch.evidence, batch.features)
             mean, log_variance = self.shared(self.posterior)(summary).float().chunk(2, 1)
             variance = log_variance.clamp(-8, 4).exp()
-            logits = self.shared(self.generator)(mean + noise * variance.sqrt(), batch.features)
-        error = losses.reconstruction_loss(logits, batch.evidence, settings.solid_weight)
+            logits = self.shared(self.generator)(mean + noise * variance.sqrt(), batch.features, switches)
+        error = losses.reconstruction_loss(logits, batch.thick_evidence, settings.solid_weight)
         divergence = (mean.square() + variance - 1 - variance.log()).sum() / (2 * len(noise))
-        ((error + settings.prior_weight * min(1, 4 * progress) * divergence) / 100).backward()
+        ((error + settings.prior_weight * min(1, 4 * progress) * divergence) / 100 + misfit / 10).backward()
         nn.utils.clip_grad_norm_(optimiser.parameters, 5.0)
         optimiser.step(settings.reconstruction_rate * min(1, (step + 1) / 50, 3 * (1.03 - progress)))
         self._follow_generator(step)
         return {"reconstruction": error.detach(), "KL": divergence.detach()}
 
-    def contest(self, batch: Batch, latents: Tensor, step: int, progress: float) -> dict[str, Tensor]:
-        """The non-saturating GAN loss with R1. One generated batch serves both networks' updates."""
+    def contest(
+        self, batch: Batch, latents: Tensor, misfit: Tensor, step: int, progress: float
+    ) -> dict[str, Tensor]:
+        """A GAN loss with R1, on pairs of a real and a generated view with the same room and camera.
+
+        One generated batch serves both networks' updates.
+        """
         settings, count = self.settings, len(latents)
         real = batch.evidence.detach().requires_grad_(step % R1_EVERY == 0)
+        inventory, inside = self.generator.inventory, batch.features[:, 0]
+        switches = inventory(latents, batch.features).detach() if inventory else None
         with self._autocast():
-            logits = self.shared(self.generator)(latents, batch.features)
-        probabilities = losses.class_probabilities(logits)
-        generated = batch.evidence_of(probabilities)
+            logits = self.shared(self.generator)(latents, batch.features, switches)
+        drawing = losses.draw(logits, 1 + (settings.sharpness - 1) * min(1, 4 * progress))
+        generated = batch.evidence_of(drawing)
         with self._autocast():
             generated_scores, weights = self.shared(self.discriminator)(generated, batch.features)
             real_scores, _ = self.shared(self.discriminator)(real, batch.features)
 
-        mistakes = functional.softplus(generated_scores) + functional.softplus(-real_scores)
-        discriminator_loss = (mistakes * weights).sum() / count
+        discriminator_loss = 2 * (functional.softplus(generated_scores - real_scores) * weights).sum() / count
         if real.requires_grad:
             (slope,) = torch.autograd.grad((real_scores * weights).sum(), real, create_graph=True)
             discriminator_loss += R1_EVERY * self.r1_weight / 2 * (slope * slope).sum().float() / count
-        generator_loss = (functional.softplus(-generated_scores) * weights).sum() / count
-        generator_loss += settings.essentials * self.essentials.shortfall(probabilities, batch.features[:, 0])
+        behind = functional.softplus(real_scores.detach() - generated_scores)
+        generator_loss = (behind * weights).sum() / count + misfit / 10
+        if step % PRESENCE_EVERY == 0:
+            disobedience = self.presence.disobedience(drawing, inside, switches)
+            generator_loss += PRESENCE_EVERY * settings.essentials * disobedience
+            if switches is not None:
+                self.presence.tally(self.team.mean(self.presence.count(generated, switches)))
         if step % PENALTY_EVERY == 1:
             some = slice(0, max(1, count // 2))
-            volumes = logits[:, :, some], probabilities[:, :, some]
-            generator_loss += PENALTY_EVERY * losses.shape_penalty(
-                *volumes, batch.features[some, 0], settings
-            )
+            volumes = logits[:, :, some], drawing.volumes[:, :, some]
+            generator_loss += PENALTY_EVERY * losses.shape_penalty(*volumes, inside[some], settings)
 
         discriminator_loss.backward(inputs=self.optimisers["discriminator"].parameters, retain_graph=True)
         generator_loss.backward(inputs=self.optimisers["generator"].parameters)
-        pace = min(1, 0.05 + 50 * progress, 0.1 + 1.5 * (1 - progress))
+        pace = min(1, 0.05 + 50 * progress, 0.05 + 1.4 * (1 - progress))
         self.optimisers["generator"].step(settings.generator_rate * pace)
         self.optimisers["discriminator"].step(settings.discriminator_rate * pace)
         self._follow_generator(step)
@@ -116,3 +136,11 @@ class Learner(BaseLearner):
         self.score_gap.lerp_(self.team.mean((real_scores - generated_scores)[:, 0].detach().mean()), 0.02)
         self.r1_weight.mul_(1.004 ** (self.score_gap - settings.score_gap).sign()).clamp_(*R1_RANGE)
         return {"score gap": self.score_gap.clone(), "R1 weight": self.r1_weight.clone()}
+
+    def _inventory_misfit(self, batch: Batch, random: torch.Generator) -> Tensor:
+        """All that the switches' odds learn from; the discriminator's gradient does not reach them."""
+        if not self.generator.inventory:
+            return torch.zeros((), device=self.device)
+        latents = torch.randn(INVENTORY_DRAWS, 1, self.settings.architecture.latent_size, generator=random)
+        levels = self.generator.inventory.levels(latents.to(self.device), batch.features)
+        return self.presence.misfit(levels, self.presence.in_view(batch.evidence))

@@ -1,6 +1,6 @@
 """Loss terms. Volumes are [1 + C, 16, B, X, Y], as the generator gives them."""
 
-from itertools import combinations
+from typing import NamedTuple
 
 import torch
 from torch import Tensor
@@ -9,29 +9,44 @@ from torch.nn import functional
 from engine.volume import EMPTY
 from trainer.settings import Settings
 
-SPACE = (1, 3, 4)
 LOGIT_RANGE = 5.0
+
+
+class Drawing(NamedTuple):
+    volumes: Tensor  # nearly one class a voxel, as the designer takes them, with the gradients of `soft`
+    occupancy: Tensor  # [16, B, X, Y]
+    soft: Tensor  # the plain softmax; it carries no gradient
 
 
 class _Softmax(torch.autograd.Function):
     """Softmax over classes. Torch's own backward pass is ten times slower along a leading axis."""
 
     @staticmethod
-    def forward(ctx: torch.autograd.function.FunctionCtx, logits: Tensor) -> Tensor:
-        probabilities = logits.softmax(0)
-        ctx.save_for_backward(probabilities)
-        return probabilities
+    def forward(
+        ctx: torch.autograd.function.FunctionCtx, logits: Tensor, sharpness: float
+    ) -> tuple[Tensor, ...]:
+        soft, volumes = logits.softmax(0), (logits * sharpness).softmax(0)
+        ctx.save_for_backward(soft)
+        ctx.mark_non_differentiable(soft)
+        ctx.set_materialize_grads(False)
+        # A sum of the classes, as 1 - P(empty) would lose all its digits in 16 bits.
+        return volumes, volumes[1:].sum(0), soft
 
     @staticmethod
     @torch.autograd.function.once_differentiable
-    def backward(ctx: torch.autograd.function.FunctionCtx, gradient: Tensor) -> Tensor:
-        (probabilities,) = ctx.saved_tensors  # type: ignore[attr-defined]
-        weighted = gradient * probabilities
-        return weighted.addcmul_(probabilities, weighted.sum(0), value=-1)
+    def backward(
+        ctx: torch.autograd.function.FunctionCtx, by_volumes: Tensor, by_occupancy: Tensor | None, _: None
+    ) -> tuple[Tensor, None]:
+        (soft,) = ctx.saved_tensors  # type: ignore[attr-defined]
+        weighted = by_volumes * soft
+        if by_occupancy is not None:
+            weighted[1:].addcmul_(soft[1:], by_occupancy)
+        return weighted.addcmul_(soft, weighted.sum(0), value=-1), None
 
 
-def class_probabilities(logits: Tensor) -> Tensor:
-    return _Softmax.apply(logits)
+def draw(logits: Tensor, sharpness: float) -> Drawing:
+    """A generator that may show faint voxels makes its frequencies right with pieces that never appear."""
+    return Drawing(*_Softmax.apply(logits, sharpness))
 
 
 def reconstruction_loss(logits: Tensor, evidence: Tensor, solid_weight: float) -> Tensor:
@@ -41,7 +56,7 @@ def reconstruction_loss(logits: Tensor, evidence: Tensor, solid_weight: float) -
 
 
 def shape_penalty(logits: Tensor, probabilities: Tensor, inside: Tensor, settings: Settings) -> Tensor:
-    """Keeps the softmax from saturating, and prefers decided voxels and few faces and edges, seen or not."""
+    """Keeps the softmax from saturating, and prefers decided voxels and boxy shapes, seen or not."""
 
     def energy(tensor: Tensor) -> Tensor:
         return (tensor * tensor).sum().float()
@@ -49,9 +64,14 @@ def shape_penalty(logits: Tensor, probabilities: Tensor, inside: Tensor, setting
     inside = inside.to(logits.dtype).contiguous()
     excess = functional.softshrink(logits - logits.mean(0), LOGIT_RANGE) * inside
     solid = probabilities[1:] * inside
-    faces = {axis: solid.diff(dim=axis) for axis in SPACE}
-    edges = [faces[first].diff(dim=second) for first, second in combinations(SPACE, 2)]
-    tidiness = settings.smoothness / 2 * sum(map(energy, faces.values()))
+    # A face against a wall is free, so that what no ray sees behind a wardrobe's doors may be filled in.
+    along_x, along_y = inside[:, 1:] * inside[:, :-1], inside[:, :, 1:] * inside[:, :, :-1]
+    across_x, across_y = solid.diff(dim=3) * along_x, solid.diff(dim=4) * along_y
+    upright_edges = across_x.diff(dim=4) * (along_x[:, :, 1:] * along_x[:, :, :-1])
+    faces = across_x, across_y, solid.diff(dim=1)
+    edges = across_x.diff(dim=1), across_y.diff(dim=1), upright_edges
+    tidiness = settings.smoothness / 2 * sum(map(energy, faces))
     tidiness += settings.squareness * sum(map(energy, edges))
+    tidiness += settings.corners * energy(upright_edges.diff(dim=1))
     tidiness += settings.decisiveness * ((1 - (probabilities * probabilities).sum(0).float()) * inside).sum()
     return settings.logit_cap * energy(excess) / logits.numel() + tidiness / len(inside)

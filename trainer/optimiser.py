@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 # Layers that read the room or write the volume have rows of very different scale, which Muon would even out.
-ADAM_LAYERS = ("head", "columns", "room", "modulation", "sketch")
+ADAM_LAYERS = ("head", "columns", "room", "modulation", "sketch", "inventory")
 LEAST_SIDE = 32
 
 

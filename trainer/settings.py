@@ -29,20 +29,22 @@ class Settings(CommonSettings):
     batch: BatchSize = 32
 
     # The first part of a run reconstructs single views; the rest is adversarial.
-    reconstruction_share: Annotated[float, 0, 1] = 0.15
+    reconstruction_share: Annotated[float, 0, 1] = 0.07
     reconstruction_rate: Rate = 2e-3
     solid_weight: Weight = 2.0  # of surface voxels against free ones
     prior_weight: Weight = 1.5  # of the KL term
 
     generator_rate: Rate = 1e-3
     discriminator_rate: Rate = 2e-3
-    score_gap: Weight = 1.0  # R1's weight adapts to hold the discriminator this far ahead
+    score_gap: Weight = 1.3  # R1's weight adapts to hold the discriminator this far ahead
+    sharpness: Annotated[float, 1, 100] = 5.0  # of the softmax that the discriminator sees
     logit_cap: Weight = 0.01
     smoothness: Weight = 1e-4
     squareness: Weight = 6e-4
+    corners: Weight = 1.5e-3
     decisiveness: Weight = 3e-4
-    essentials: Weight = 0.2
-    average_steps: Steps = 300  # the saved model is a moving average of the generator
+    essentials: Weight = 0.2  # holds essential and switched-on classes present, and switched-off ones absent
+    average_steps: Steps = 400  # the saved model is a moving average of the generator
 
 
 @dataclass(frozen=True)

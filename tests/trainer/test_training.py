@@ -11,9 +11,9 @@ from tests.trainer.tiny_runs import COMPACT, CPU, run
 from trainer import losses
 from trainer.batches import Sampler
 from trainer.cli import main
-from trainer.essentials import Essentials
 from trainer.learner import Learner
 from trainer.loop import MODEL
+from trainer.run_state import RunState
 from trainer.synth.views import synthesise
 
 
@@ -46,18 +46,41 @@ def test_a_run_is_neither_overwritten_nor_resumed_on_other_views(finished, view_
 def test_both_stages_learn(view_set):
     learner, random = Learner(view_set, COMPACT, CPU), torch.Generator().manual_seed(0)
     batch = Sampler(view_set, CPU.device, learner.dtype).draw(4, random)
-    noise = torch.randn(4, 8, generator=random)
-    errors = [learner.reconstruct(batch, noise, 50, 0.5)["reconstruction"] for _ in range(25)]
+    noise, misfit = torch.randn(4, 8, generator=random), torch.zeros(())
+    errors = [learner.reconstruct(batch, noise, misfit, 50, 0.5)["reconstruction"] for _ in range(25)]
     assert errors[-1] < 0.6 * errors[0]
     before = [weight.clone() for weight in learner.generator.parameters()]
-    gaps = [learner.contest(batch, noise, step, 0.5)["score gap"] for step in range(10)]
-    assert gaps[-1] > 0
+    state = RunState(COMPACT, "", 100, None, step=50, adversarial_from=0.1)
+    learner.advance(state, random)
     assert not any(map(torch.equal, before, learner.generator.parameters()))
+    gaps = [learner.contest(batch, noise, misfit, step, 0.5)["score gap"] for step in range(10)]
+    assert gaps[-1] > gaps[0]
 
 
-def test_the_quick_softmax_has_the_right_gradient():
+def test_a_drawing_is_sharp_and_has_the_gradients_of_a_plain_softmax():
     logits = torch.randn(4, 3, 2, dtype=torch.double, requires_grad=True)
-    assert torch.autograd.gradcheck(losses.class_probabilities, logits)
+    by_volumes, by_occupancy = torch.randn_like(logits), torch.randn_like(logits[0])
+
+    def slope(volumes, occupancy):
+        return torch.autograd.grad((volumes * by_volumes).sum() + (occupancy * by_occupancy).sum(), logits)
+
+    drawing, soft = losses.draw(logits, 5), logits.softmax(0)
+    torch.testing.assert_close(drawing.volumes, (5 * logits).softmax(0))
+    torch.testing.assert_close(drawing.occupancy, 1 - drawing.volumes[0])
+    torch.testing.assert_close(slope(*drawing[:2]), slope(soft, 1 - soft[0]))
+
+
+def test_a_gap_behind_a_piece_costs_more_than_filling_it():
+    inside = torch.zeros(1, 8, 8)
+    inside[:, :6] = 1
+
+    def penalty(xs):
+        volume = torch.zeros(2, 16, 1, 8, 8)
+        volume[1, :10, :, xs, 1:7] = 1
+        volume[0] = 1 - volume[1]
+        return losses.shape_penalty(volume, volume, inside, COMPACT)
+
+    assert penalty(slice(3, 6)) < penalty(slice(3, 4))
 
 
 def test_train_runs_without_the_desktop_libraries(view_folder, tmp_path):
@@ -96,15 +119,3 @@ def test_bad_input_is_one_line_and_exit_2(words, cause, view_folder, tmp_path, c
     assert main([word.format(tmp=tmp_path, views=view_folder) for word in words.split()]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
-
-
-def test_a_missing_essential_class_is_drawn_back_where_views_show_it(view_set):
-    essentials, inside = Essentials.of(view_set, CPU.device), torch.ones(1, 12, 12)
-
-    def shortfall(layers):
-        volume = torch.zeros(10, 16, 1, 12, 12)
-        volume[1 + view_set.subject.classes.index("bed"), layers, :, 2:10, :10] = 1
-        return essentials.shortfall(volume, inside)
-
-    assert shortfall(slice(0, 3)) == 0
-    assert shortfall(slice(12, 15)) == shortfall(slice(0, 0)) > 10

@@ -9,6 +9,7 @@ from torch.nn import functional
 from engine.errors import InputError
 from engine.volume import GRID
 from trainer.batches import Batch, Sampler, mirrored
+from trainer.losses import draw
 from trainer.photography import photograph
 from trainer.synth.rooms import sample_room
 from trainer.synth.views import synthesise
@@ -50,11 +51,22 @@ def test_a_perfect_generator_leaves_the_same_evidence_as_the_real_room(flip):
         nx, ny, nz = volume.frame.shape
         labels[row, :nx, :ny, :nz] = torch.tensor(volume.labels).flip([0] * flip)
     batch = Batch(views, 10)
-    drawn = batch.evidence_of(functional.one_hot(labels, 10).float().permute(4, 3, 0, 1, 2))
+    drawn = batch.evidence_of(draw(10.0 * functional.one_hot(labels, 10).permute(4, 3, 0, 1, 2), 5))
     assert batch.evidence[1:].sum() > 500
     # Stored depth is rounded, so a ray that only clips a voxel's corner may be put one voxel off.
     assert (drawn - batch.evidence)[1:].abs().sum() < 0.01 * batch.evidence[1:].sum()
     assert (drawn - batch.evidence)[0].abs().sum() < 0.001 * batch.evidence[0].sum()
+
+
+def test_thickened_evidence_adds_only_unseen_voxels_and_mostly_the_right_ones():
+    rng = np.random.default_rng(4)
+    volumes = [voxelise(sample_room("bedroom", rng)) for _ in range(8)]
+    batch = Batch(photograph(volumes, 1, rng), 10)
+    added = batch.thick_evidence - batch.evidence
+    assert not (added * batch.evidence.amax(0)).any()
+    right = [volumes[b].labels[x, y, z] == c for c, z, b, x, y in added.nonzero().tolist()]
+    assert len(right) > 500
+    assert np.mean(right) > 2 / 3
 
 
 def test_batches_hold_rooms_of_one_size(view_set):
