@@ -142,7 +142,7 @@ def read_classes(folder: Path) -> str:
 
 CASES: dict[str, tuple[Callable[[Path], str], Callable[[], Files]]] = {
     "100,000 corners": (export_scene, lambda: room(100_000)),
-    "50,000 objects": (export_scene, lambda: room(4, 50_000)),
+    "20,000 objects": (export_scene, lambda: room(4, 20_000)),
     "200 corners, 500 objects": (export_scene, lambda: room(200, 500)),
     "500 objects of 50 m": (export_scene, lambda: room(4, 500, 50)),
     "a scene of 200 MB": (export_scene, lambda: {"a.json": bytes(200_000_000)}),

@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageOps
 
+from engine.images import tile
 from engine.tables import label_colour
 from engine.volume import DOOR, INSIDE, WINDOW
 from trainer.batches import Batch
 from trainer.importing.cloud import Cloud
-from trainer.sheets import draw_volume, tile
+from trainer.sheets import draw_volume
 from trainer.view_set import DEPTH_STEPS, Subject, Views
 
 EXHIBITS = 12
