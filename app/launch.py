@@ -13,6 +13,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
+from app.state.memory import return_free_memory
 from app.state.settings import log_path, read_settings
 from app.studio.studio import Studio
 from app.ui.main_window import MainWindow
@@ -21,6 +22,7 @@ from engine.errors import InputError
 
 # Each time the GUI thread asks for Python's lock back from a worker, it waits this long at most.
 SWITCH_SECONDS = 0.0005
+TIDY_MS = 15_000
 LOG_BYTES = 1_000_000
 FONT_PIXELS = 12
 
@@ -90,6 +92,11 @@ def start(scene_path: Path | None) -> tuple[QApplication, MainWindow]:
     prepare(application)
     window = open_window(scene_path)
     window.studio.document.watch(lambda state: state.working, lambda working: working or _settle_memory())
+    tidy = QTimer(window, interval=TIDY_MS)
+    tidy.timeout.connect(
+        lambda: window.studio.disk.submit("read", lambda _: return_free_memory(), key="tidy")
+    )
+    tidy.start()
     sys.excepthook = lambda _kind, error, _trace: window.studio.report(error)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work is offered back at the next start
     return application, window

@@ -86,9 +86,13 @@ def part_actor(part: Part, shader: str, textures: dict[str, vtkTexture], *, shad
     uniforms = program.GetFragmentCustomUniforms()
     uniforms.SetUniformf("roughness", material.roughness)
     uniforms.SetUniformf("metallic", material.metallic)
-    uniforms.SetUniformf("shaded", float(shaded))
     uniforms.SetUniform3f("glow", material.emissive)
+    set_shaded(actor, shaded)
     return actor
+
+
+def set_shaded(actor: vtkActor, shaded: bool) -> None:
+    actor.GetShaderProperty().GetFragmentCustomUniforms().SetUniformf("shaded", float(shaded))
 
 
 def set_opacity(actor: vtkActor, opacity: float) -> None:

@@ -12,7 +12,15 @@ from vtkmodules.util.numpy_support import numpy_to_vtk
 from vtkmodules.vtkCommonMath import vtkMatrix4x4
 from vtkmodules.vtkRenderingCore import vtkActor, vtkLight, vtkPolyDataMapper, vtkTexture
 
-from app.render.actors import Albedos, part_actor, polygons, set_opacity, set_pixels, shader_matrix
+from app.render.actors import (
+    Albedos,
+    part_actor,
+    polygons,
+    set_opacity,
+    set_pixels,
+    set_shaded,
+    shader_matrix,
+)
 from app.render.cutaway import Cut, cut_away
 from app.render.shade import ON_FLOOR, Shade, bake
 from app.render.shaders import OUTDOORS, surface_shader
@@ -28,7 +36,7 @@ if TYPE_CHECKING:
 BACKGROUND = ((0.9, 0.905, 0.915), (0.975, 0.975, 0.98))
 SAMPLES = 4
 TINT = 0.28
-FADED = 0.16  # the opacity of a piece that would hide the room
+FADED = 0.22  # the opacity of a piece that would hide the room
 VOXEL = Material("voxel", (1.0, 1.0, 1.0))
 
 
@@ -142,7 +150,7 @@ class Stage:
     def owed_shade(self) -> Callable[[], Shade] | None:
         """If the shadows are out of date, work for any thread, whose result goes to `set_shade`."""
         solid = {name for name, cast in self._cast.items() if cast.node.role in ("piece", "decor")}
-        if self._room is None or (casters := solid - self.cut().hidden) == self._casters:
+        if self._room is None or (casters := solid.difference(*self.cut())) == self._casters:
             return None
         self._casters = casters
         nodes = [cast.node for name, cast in self._cast.items() if name in casters]
@@ -187,6 +195,7 @@ class Stage:
             cast.faded = faded
             for actor, part in zip(cast.actors, cast.node.parts, strict=True):
                 set_opacity(actor, part.material.opacity * (FADED if faded else 1))
+                set_shaded(actor, not faded)  # in the shade of its wall it would look like smoke
 
     def _voxel_actor(self) -> vtkActor:
         actor, light = vtkActor(), vtkLight()

@@ -145,6 +145,14 @@ class Keep:
 
 
 @dataclass(frozen=True, eq=False)
+class Revive:
+    """Draw the volume and retrieve again, for the scene as it is."""
+
+    def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft:
+        return replace(draft, design=workshop.designer.reopen(draft.scene)) if draft.scene else draft
+
+
+@dataclass(frozen=True, eq=False)
 class Reopen:
     saved: Saved
 

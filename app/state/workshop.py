@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from app.state.camera import Eye, first_eye
 from app.state.draft import Cancelled, Draft
+from app.state.memory import affordable
 from app.state.sentences import record, sentence_for, short_name
 from engine.catalogue.entry import Entry
 from engine.design import Design, Request
@@ -123,7 +124,7 @@ class Workshop:
     def design(self, request: Request, cancelled: Cancelled) -> Design:
         design = self._designs.pop(request, None) or self.designer.design(request, cancelled=cancelled)
         self._designs[request] = design
-        if len(self._designs) > REMEMBERED:
+        while len(self._designs) > min(REMEMBERED, affordable(reversed(self._designs.values()))):
             self._designs.popitem(last=False)
         return design
 

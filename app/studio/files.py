@@ -143,7 +143,7 @@ class Files(QObject):
             if then:
                 then()
 
-        failed = partial(studio.report, consequence="The design is not saved: try Save as.")
+        failed = partial(studio.report, consequence="The design is not saved.")
         studio.disk.submit("write", write, ended, key=path, failed=failed)
 
     def _set_path(self, path: Path | None) -> None:

@@ -10,6 +10,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from app.state.document import State
 from app.state.draft import Cancelled, Draft, Saved
+from app.state.memory import affordable, lightened
 from app.state.orders import Blend, Sample
 from app.state.sentences import record
 from app.state.settings import data_folder
@@ -188,9 +189,12 @@ class Gallery(QObject):
         caption = "Blend" if seed is None else "Variation" if draft.request.like else f"Seed {seed}"
         tile, tiles = Tile(caption, draft.scene, draft.snapshot()), self.shelves["history"]
         if any(map(self.is_current, tiles)):
-            self._put("history", [tile if self.is_current(other) else other for other in tiles])
+            tiles = [tile if self.is_current(other) else other for other in tiles]
         else:
-            self._put("history", [tile, *tiles][:HISTORY])
+            tiles = [tile, *tiles][:HISTORY]
+        whole = affordable(each.draft.design if each.draft else None for each in tiles)
+        older = [replace(each, draft=each.draft and lightened(each.draft)) for each in tiles[whole:]]
+        self._put("history", [*tiles[:whole], *older])
 
     # Favourites
 

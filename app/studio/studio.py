@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial, wraps
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
@@ -14,6 +15,7 @@ from app.state.camera import Eye, first_eye
 from app.state.document import Document, Notice, State
 from app.state.draft import Cancelled, Draft, Saved
 from app.state.edits import find
+from app.state.memory import affordable, lightened
 from app.state.orders import Refurnish, Reopen, Sample, changed_pieces
 from app.state.sentences import is_expected, record, sentence_for
 from app.state.settings import Settings
@@ -25,7 +27,7 @@ from engine.errors import RoomsmithError
 from engine.room import Opening, Room
 from engine.tables import RoomType, room_types
 
-UNDO_STEPS = 100  # each step keeps a design with its volume
+UNDO_STEPS = 100
 NOTICE_MS = 7000
 FLASH_MS = 2200
 ENGINE_LANES = (
@@ -42,7 +44,7 @@ ENGINE_LANES = (
 P = ParamSpec("P")
 
 
-@dataclass
+@dataclass(eq=False)
 class _Step:
     """A place on the undo stack. Its draft is filled in when the engine answers, and during a drag."""
 
@@ -84,6 +86,7 @@ class Studio(QObject):
         self.gesture: str | None = None
         self.next_seed = 1
         self._running: _Step | None = None
+        self._visited: WeakKeyDictionary[_Step, None] = WeakKeyDictionary()  # the latest last
         self._warned: set[str] = set()
         self._flash = QTimer(self, singleShot=True, interval=FLASH_MS)
         self._flash.timeout.connect(lambda: self.document.update(changed=None))
@@ -175,6 +178,7 @@ class Studio(QObject):
 
     def _go(self, step: _Step) -> None:
         self._before, self._step, self.gesture = self._step, step, None
+        self._visited[step] = self._visited.pop(step, None)
         self._show(changed=None)
 
     def _show(self, **changes: Any) -> None:
@@ -227,6 +231,9 @@ class Studio(QObject):
         if before and result.scene and asked.orders and all(isinstance(o, Refurnish) for o in asked.orders):
             changes["changed"] = changed_pieces(before, result.scene)
             self._flash.start()
+        steps = list(self._visited)[::-1]
+        for step in steps[affordable(step.draft.design for step in steps) :]:
+            step.draft = lightened(step.draft)
         self._show(**changes)
 
     def _eye_for(self, look: Look) -> Eye:

@@ -8,7 +8,9 @@ import pytest
 import trimesh
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from app.state import memory
 from app.state.orders import alike
+from app.studio import designing
 from app.ui.export_dialog import ExportDialog
 from engine.scene_file import read_scene, scene_to_dict
 from engine.tables import label_colour
@@ -217,6 +219,26 @@ def test_undo_all_the_way(user):
     )
     user.press("Ctrl+Y")
     assert user.scene is end
+
+
+def test_old_steps_give_up_their_volumes_and_get_them_back(user, monkeypatch):
+    monkeypatch.setattr(memory, "VOLUME_BYTES", 1)
+    user.press("6")
+    user.select(user.first("bed").name)
+    user.press("]")
+    user.settle()
+    edited, bed, before = user.scene, user.first("bed"), user.studio.draft.design.volume.probabilities
+    user.press("G")
+    user.settle()
+    history = user.window.gallery.shelves["history"]
+    assert sum(tile.draft.has_volume for tile in history) <= 1
+    user.studio.history.undo()
+    assert user.scene is edited
+    assert not user.studio.draft.has_volume
+    designing.set_collision_weight(user.studio, 5)
+    user.settle()
+    assert np.allclose(user.studio.draft.design.volume.probabilities, before, atol=1e-3)
+    assert (user.first("bed"), user.scene.recipe.collision_weight) == (bed, 5)
 
 
 def test_save_reopen_export(user, tmp_path):

@@ -1,0 +1,38 @@
+"""Keeps memory flat. A volume takes up to 7 MB, and undo and the history hold well over a hundred designs."""
+
+import ctypes
+import platform
+from collections.abc import Iterable
+from dataclasses import replace
+
+from app.state.draft import Draft
+from app.state.orders import Revive
+from engine.design import Design
+
+VOLUME_BYTES = 20_000_000  # for each list of designs
+
+
+def affordable(designs: Iterable[Design | None]) -> int:
+    """How many of them, from the first, may keep their volumes. At least one."""
+    sizes, count = {}, 0
+    for design in designs:
+        if design and design.volume:
+            sizes[design.volume] = design.volume.probabilities.nbytes
+            if count and sum(sizes.values()) > VOLUME_BYTES:
+                break
+        count += 1
+    return count
+
+
+def lightened(draft: Draft) -> Draft:
+    """The same scene, with an order to draw its volume again when it is next shown."""
+    if not draft.design or not draft.has_volume:
+        return draft
+    design = replace(draft.design, volume=None, retrieval=None, furnishing=None)
+    return replace(draft, design=design, orders=(Revive(), *draft.orders))
+
+
+def return_free_memory() -> None:
+    """glibc keeps what each thread has freed, unless it is asked."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).malloc_trim(0)
