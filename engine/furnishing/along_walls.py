@@ -6,9 +6,11 @@ from engine.furnishing.jobs import Backing, Job, Option
 from engine.furnishing.lanes import Lane, clamp, lane, nearest_slot, span_around
 from engine.furnishing.site import CRAMPED, MOST_SHIFT, PER_SQUEEZE, SQUEEZE, STRETCH, Placed, Site, propose
 from engine.plan_geometry import Span, span_within, yaw_facing
+from engine.relations import SIDE_TABLE
 
 UNDER_CEILING = 0.02
 NEARLY_CENTRED = 0.4  # metres
+AT_ITS_SIDE = 0.65  # a lamp or side table this near a wall needs its share of that wall
 AT_THE_END = 0.05  # of a wall
 IN_VIEW = 0.22  # nothing may be this near the wall before a hung piece
 ABOVE = 0.14  # between a hung piece and what stands below it
@@ -152,7 +154,11 @@ def _less_what_others_need(site: Site, own: Backing, span: Span) -> Span:
     """A free stretch, less the room that blobs still waiting on either side will need."""
     low, high = span
     for job in site.waiting:
-        if job.instance.mounts[0] != "floor" or job.rule.wall == "never":
+        if job.instance.mounts[0] != "floor" or job.rule.sits_at:
+            continue
+        if job.rule.wall == "never" and (
+            job.instance.length > SIDE_TABLE or own.wall.locate(job.instance.centre[:2])[1] > AT_ITS_SIDE
+        ):
             continue
         for backing in job.backings[: 2 if job.rule.beside else 1]:
             if (

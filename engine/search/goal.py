@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import torch
 from torch import Tensor
@@ -19,6 +20,8 @@ from engine.tables import plain_name
 from engine.volume import Volume
 from engine.wishes import Wish
 
+LOST = 0.5  # the blemish of lacking a class that the seed's first volume has
+CLEARLY_DRAWN = 0.6  # of a piece
 PRESSURE = 1.6  # how much harder each failed round presses for what was missing
 
 
@@ -47,6 +50,7 @@ class RequestGoal:
         needs = (*map(Wish, missing_labels(room.type, ())), *self.wishes)
         self._needs = [wish for wish in needs if wish.name in names]
         self._keep, self._kept = kept, {wish: wish.count(kept) for wish in self._needs}
+        self._liked: list[str] = []
         self._pressure = dict.fromkeys(self._needs, 1.0)
 
         labels, usual = list(map(plain_name, self._classes)), usual_counts(room, self.wishes)
@@ -84,6 +88,8 @@ class RequestGoal:
         asked = {self._names[wish.name].label for wish in self._needs} | {p.label for p in self._keep}
         free = [label not in asked for label in self._classes]
         self._terms.append(terms.inventory(first, self._units, self._usual, self._units.new_tensor(free)))
+        drawn = zip(self._classes, free, first.pieces(self._units)[0].tolist(), strict=True)
+        self._liked = [label for label, is_free, pieces in drawn if is_free and pieces > CLEARLY_DRAWN]
 
     def cost(self, drawn: terms.Drawn) -> Tensor:
         return torch.stack([term(drawn) for term in self._terms + self._counting_terms()]).sum(0)
@@ -107,7 +113,10 @@ class RequestGoal:
         return found
 
     def judge(self, draw: Draw, volume: Volume) -> Verdict:
-        return judge(self._finish(draw, volume), self.wishes, self.excused, self._keep)
+        verdict = judge(self._finish(draw, volume), self.wishes, self.excused, self._keep)
+        present = {piece.label for piece in verdict.design.scene.pieces}
+        lost = {f"lost its {label}": LOST for label in self._liked if label not in present}
+        return replace(verdict, blemishes={**verdict.blemishes, **lost})
 
     def learn(self, verdicts: Sequence[Verdict]) -> None:
         for wish in self._pressure:
