@@ -11,10 +11,11 @@ from torch.nn import functional
 from torch.utils.tensorboard import SummaryWriter
 
 from engine.files import write_atomically
+from engine.images import tile
 from engine.model_file import AnyGenerator
 from trainer.co_occurrence import classes_seen, co_occurrence_error
 from trainer.sampling import sample_labels, views_of
-from trainer.sheets import draw_volume, save_png, tile
+from trainer.sheets import draw_volume, save_png
 from trainer.view_set import Views, ViewSet
 
 MEASURED_VIEWS, PREVIEWS = 768, 24

@@ -71,7 +71,9 @@ class Optimiser:
             number, index, name = key.split(".")
             weight = self._parts[int(number)].param_groups[0]["params"][int(index)]
             # Fused Adam walks its state in memory order, which must be the weight's.
-            value = torch.empty_like(weight).copy_(tensor) if tensor.dim() else tensor
+            # It checks no sizes either, and would write past the end of a smaller tensor.
+            like = torch.zeros(()) if name == "step" else weight
+            value = torch.empty_like(like).copy_(tensor.view_as(like))
             saved[int(number)]["state"].setdefault(int(index), {})[name] = value
         for part, state in zip(self._parts, saved, strict=True):
             part.load_state_dict(state)

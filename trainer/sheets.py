@@ -1,7 +1,6 @@
 """Quick isometric pictures of volumes, for previews on machines that cannot render."""
 
 from collections.abc import Sequence
-from io import BytesIO
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from engine.files import write_atomically
+from engine.images import encode_png
 from engine.tables import label_colour
 from engine.volume import DOOR, INSIDE, WINDOW
 
@@ -48,15 +48,5 @@ def draw_volume(
     return image
 
 
-def tile(images: Sequence[Image.Image], columns: int = 6) -> Image.Image:
-    width, height = images[0].size
-    sheet = Image.new("RGB", (width * columns, height * -(-len(images) // columns)), "white")
-    for index, image in enumerate(images):
-        sheet.paste(image, (index % columns * width, index // columns * height))
-    return sheet
-
-
 def save_png(image: Image.Image, path: Path) -> None:
-    data = BytesIO()
-    image.save(data, "PNG")
-    write_atomically(path, data.getvalue())
+    write_atomically(path, encode_png(image))
