@@ -74,9 +74,9 @@ def _start_log() -> None:
         logging.captureWarnings(True)
 
 
-def _settle_memory() -> None:
+def _settle_memory(working: bool) -> None:
     """The libraries' objects live for good. Walking them at each full collection would stall the window."""
-    if not gc.isenabled():
+    if not working and not gc.isenabled():
         gc.freeze()
         gc.enable()
 
@@ -91,7 +91,7 @@ def start(scene_path: Path | None) -> tuple[QApplication, MainWindow]:
     application = QApplication(sys.argv[:1])
     prepare(application)
     window = open_window(scene_path)
-    window.studio.document.watch(lambda state: state.working, lambda working: working or _settle_memory())
+    window.studio.document.watch(lambda state: state.working, _settle_memory)
     tidy = QTimer(window, interval=TIDY_MS)
     tidy.timeout.connect(
         lambda: window.studio.disk.submit("read", lambda _: return_free_memory(), key="tidy")

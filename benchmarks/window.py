@@ -177,8 +177,8 @@ def main(launches: int = 5, rounds: int = 3) -> None:
             user.rest()
             print(f"\n{title:38} {'median hold':>11} {'its CPU':>8} {'worst':>6} {'all':>6}  (ms)")
             work = kinds_of_work(user, folder, room, crowd=room is not small)
-            figures = np.array([[measured(user, each) for each in work.values()] for _ in range(rounds)])
-            for name, (gaps, busy, spent) in zip(work, figures.transpose(1, 2, 0), strict=True):
+            runs = np.array([[measured(user, each) for each in work.values()] for _ in range(rounds)])
+            for name, (gaps, busy, spent) in zip(work, runs.transpose(1, 2, 0), strict=True):
                 judged = verdict(max(gaps), LONGEST_HOLD_MS) if viewpoint == "plan" else ""
                 row = f"{median(gaps):11.0f} {median(busy):8.0f} {max(gaps):6.0f} {median(spent):6.0f}"
                 print(f"  {name:36} {row}  {judged}", flush=True)

@@ -44,7 +44,8 @@ class Albedos:
         self._made: dict[int, tuple[Image, vtkTexture]] = {}
 
     def of(self, image: Image) -> vtkTexture:
-        _, texture = self._made[id(image)] = self._made.pop(id(image), None) or (image, _albedo(image))
+        texture = self._made.pop(id(image))[1] if id(image) in self._made else _albedo(image)
+        self._made[id(image)] = image, texture  # held, so that no other image takes its id
         while sum(each.width * each.height for each, _ in list(self._made.values())[:-1]) > SPARE_PIXELS:
             del self._made[next(iter(self._made))]
         return texture

@@ -6,7 +6,7 @@ from functools import cached_property
 from math import atan, atan2, degrees, dist, inf, radians, tan
 
 import numpy as np
-from shapely import Point, get_coordinates, shortest_line
+from shapely import Point, get_coordinates, shortest_line, union_all
 
 from app.render.boxes import box_of
 from app.render.views import ELEVATION, Vector, View, axes, best_azimuth, heading, orbit_view
@@ -119,10 +119,12 @@ def first_eye(scene: Scene, nodes: Iterable[Node]) -> Eye:
         if node.role == "decor" and not node.host and box_of(node)[1, 2] > 0.7:
             tall.append(Point(node.matrix[:2, 3]).buffer(0.3, quad_segs=2))
 
+    taken = union_all([piece.polygon for piece in scene.pieces if piece.bottom < 1.2 and piece.size[1] > 0.2])
+
     def merit(place: Point2) -> float:
         sight = shortest_line(Point(place), middle)
         blocked = not floor.contains(sight) or any(sight.distance(plan) < 0.3 for plan in tall)
-        return float(place @ side + sight.length - 100 * blocked)
+        return float(place @ side + sight.length - 100 * blocked - 50 * taken.dwithin(Point(place), 0.15))
 
     places = get_coordinates(floor.buffer(-0.25).segmentize(0.25)).tolist()
     x, y = max(places, key=merit, default=(middle.x, middle.y))

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from app.render.sketch import sketch_model
 from app.state import edits, outline
-from app.state.camera import Ray, pick
+from app.state.camera import Ray, first_eye, pick
 from app.state.draft import Draft
 from app.state.orders import Sample
 from app.state.settings import Settings, read_settings, settings_path, write_settings
@@ -132,6 +132,12 @@ def test_picking_finds_the_nearest_surface():
     name, point = pick(nodes, Ray(np.array([0, 2.2, 0.5]), np.array([1.0, 0, 0])))
     assert (name, point[0]) == ("near", pytest.approx(2.2 - 0.5**0.5, abs=1e-3))
     assert pick(nodes, Ray(np.array([0, 2.2, 0.5]), np.array([-1.0, 0, 0]))) is None
+
+
+def test_one_enters_a_room_on_free_floor_and_not_on_the_desk():
+    place = first_eye(Scene(ROOM, ()), ()).place
+    desk = Piece("desk", "desk", "none", (*place, 0), (0.8, 0.8, 0.75))
+    assert dist(first_eye(Scene(ROOM, (desk,)), ()).place, place) > 0.5
 
 
 def test_the_first_voxel_on_a_ray():

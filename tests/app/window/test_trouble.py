@@ -119,6 +119,7 @@ def test_two_copies_keep_each_others_settings_and_favourites(user, other, tmp_pa
     scene = user.scene
     write_settings(Settings())
     settings_path().write_text('{"recent": ["cut off')
+    settings_path().with_suffix(".lock").touch()
     for studio, files, name in ((user.studio, user.window.files, "a"), (other, other.files, "b")):
         write_saved(tmp_path / f"{name}.json", Saved(scene))
         files.open(tmp_path / f"{name}.json")
