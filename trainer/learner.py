@@ -85,7 +85,8 @@ class Learner(BaseLearner):
             logits = self.shared(self.generator)(mean + noise * variance.sqrt(), batch.features, switches)
         error = losses.reconstruction_loss(logits, batch.thick_evidence, settings.solid_weight)
         divergence = (mean.square() + variance - 1 - variance.log()).sum() / (2 * len(noise))
-        ((error + settings.prior_weight * min(1, 4 * progress) * divergence) / 100 + misfit / 10).backward()
+        others = misfit / 10 + losses.above_ceiling(logits, batch.views.layers)
+        ((error + settings.prior_weight * min(1, 4 * progress) * divergence) / 100 + others).backward()
         nn.utils.clip_grad_norm_(optimiser.parameters, 5.0)
         optimiser.step(settings.reconstruction_rate * min(1, (step + 1) / 50, 3 * (1.03 - progress)))
         self._follow_generator(step)
@@ -100,7 +101,7 @@ class Learner(BaseLearner):
         """
         settings, count = self.settings, len(latents)
         real = batch.evidence.detach().requires_grad_(step % R1_EVERY == 0)
-        inventory, inside = self.generator.inventory, batch.features[:, 0]
+        inventory, inside, layers = self.generator.inventory, batch.features[:, 0], batch.views.layers
         switches = inventory(latents, batch.features).detach() if inventory else None
         with self._autocast():
             logits = self.shared(self.generator)(latents, batch.features, switches)
@@ -117,14 +118,15 @@ class Learner(BaseLearner):
         behind = functional.softplus(real_scores.detach() - generated_scores)
         generator_loss = (behind * weights).sum() / count + misfit / 10
         if step % PRESENCE_EVERY == 0:
-            disobedience = self.presence.disobedience(drawing, inside, switches)
+            disobedience = self.presence.disobedience(drawing, inside, layers, switches)
             generator_loss += PRESENCE_EVERY * settings.essentials * disobedience
             if switches is not None:
                 self.presence.tally(self.team.mean(self.presence.count(generated, switches)))
         if step % PENALTY_EVERY == 1:
             some = slice(0, max(1, count // 2))
             volumes = logits[:, :, some], drawing.volumes[:, :, some]
-            generator_loss += PENALTY_EVERY * losses.shape_penalty(*volumes, inside[some], settings)
+            penalty = losses.shape_penalty(*volumes, inside[some], settings)
+            generator_loss += PENALTY_EVERY * (penalty + losses.above_ceiling(volumes[0], layers[some]))
 
         discriminator_loss.backward(inputs=self.optimisers["discriminator"].parameters, retain_graph=True)
         generator_loss.backward(inputs=self.optimisers["generator"].parameters)

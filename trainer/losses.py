@@ -55,6 +55,15 @@ def reconstruction_loss(logits: Tensor, evidence: Tensor, solid_weight: float) -
     return (by_class[EMPTY] + solid_weight * by_class[1:].sum()) / logits.shape[2]
 
 
+def above_ceiling(logits: Tensor, layers: Tensor) -> Tensor:
+    """How solid it is over each room. No ray goes there, but taller rooms share the same weights."""
+    lowest = int(layers.min())
+    top = logits[:, lowest:]
+    above = torch.arange(lowest, logits.shape[1]).to(layers).view(-1, 1, 1, 1) >= layers.view(-1, 1, 1)
+    excess = functional.relu(top[1:] - top[EMPTY] + LOGIT_RANGE) * above
+    return excess.sum(dtype=torch.float32) / logits[0].numel()
+
+
 def shape_penalty(logits: Tensor, probabilities: Tensor, inside: Tensor, settings: Settings) -> Tensor:
     """Keeps the softmax from saturating, and prefers decided voxels and boxy shapes, seen or not."""
 

@@ -11,11 +11,13 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from engine.tables import room_types
+from engine.volume import GRID
 from trainer.batches import Batch
 from trainer.losses import Drawing
 from trainer.view_set import ViewSet
 
 PATCH = 5  # voxels a side
+COVER = 5  # voxels
 MEASURED_VIEWS = 512
 WHOLE = 0.3  # the quantile of the densities in view that counts as a whole piece
 FIRST_VISIBILITY = 0.7
@@ -27,6 +29,13 @@ def densest_patch(columns: Tensor) -> Tensor:
     """Voxels a column [C, B, X, Y] to [C, B]: the most that a class has over one patch of floor."""
     patches = functional.avg_pool2d(functional.pad(columns.float(), (1,) * 4), PATCH, 1, divisor_override=1)
     return patches.amax((2, 3))
+
+
+def buried(drawing: Drawing) -> Tensor:
+    """1 where a voxel lies deep under another class, as a chair would inside a wardrobe."""
+    volumes, occupancy = drawing.volumes.detach(), drawing.occupancy.detach()
+    covered = occupancy[1:].unfold(0, COVER, 1).amin(-1)
+    return functional.pad(covered * (1 - volumes[:, COVER:]), (0,) * 6 + (0, COVER))
 
 
 def pairs(holds: Tensor) -> Tensor:
@@ -59,12 +68,16 @@ class Presence(nn.Module):
         """[B, C] of 0 and 1. Essential classes are known to be there."""
         return ((evidence.detach().amax(1).amax((2, 3))[1:].T > 0.5) | self.essential).float()
 
-    def disobedience(self, drawing: Drawing, inside: Tensor, switches: Tensor | None) -> Tensor:
+    def disobedience(
+        self, drawing: Drawing, inside: Tensor, layers: Tensor, switches: Tensor | None
+    ) -> Tensor:
         """For each room. With no switches, only the essential classes are asked for."""
         on = self.essential[:, None] if switches is None else ((switches > 0.5) | self.essential).T
         on = on & (self.densities > 0)
-        counted = self.heights | ~functional.pad(on, (0, 0, 1, 0))[:, None, :, None, None]
-        counted = counted.to(drawing.volumes.dtype)
+        dtype, off = drawing.volumes.dtype, ~functional.pad(on, (0, 0, 1, 0))[:, None, :, None, None]
+        under_ceiling = torch.arange(GRID[2]).to(layers).view(-1, 1, 1, 1) < layers.view(-1, 1, 1)
+        counted = ((self.heights | off) & under_ceiling).to(dtype)
+        counted = counted - buried(drawing) * (counted * ~off)
         drawn, likely = ((v * counted).sum(1)[1:].float() * inside for v in (drawing.volumes, drawing.soft))
         found = densest_patch(drawn.detach())
         wanting = (2 * (1 - found / self.densities.clamp_min(1))).clamp(0, 1)

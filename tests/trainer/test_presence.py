@@ -24,7 +24,9 @@ def push(presence, view_set):
         logits[0], logits[channel, layers, :, 2:10, :10] = 8, 10
         logits[1 + view_set.subject.classes.index("bed"), :3, :, 2:10, 12:] = 10 * (label != "bed")
         switches = None if on is None else torch.eye(9)[channel - 1][None] * on
-        presence.disobedience(draw(logits.requires_grad_(), 5), INSIDE, switches).backward()
+        presence.disobedience(
+            draw(logits.requires_grad_(), 5), INSIDE, torch.tensor([13]), switches
+        ).backward()
         return float(-logits.grad[channel].sum())
 
     return measure
@@ -43,6 +45,20 @@ def test_other_classes_follow_their_switches(push):
     assert push("desk", somewhere, on=False) < -0.02
     for layers, on in ((somewhere, True), (nowhere, False), (nowhere, None), (somewhere, None)):
         assert push("desk", layers, on=on) == pytest.approx(0, abs=1e-3)
+
+
+def test_a_piece_inside_a_wardrobe_does_not_count(presence):
+    def shortfall(top):
+        logits = torch.zeros(10, 16, 1, 12, 20)
+        logits[0], logits[3, :4, :, :5, :5], logits[1, 4:top, :, :5, :5] = 8, 12, 12
+        switches = torch.zeros(1, 9)
+        switches[0, [0, 2]] = 1
+        presence.disobedience(
+            draw(logits.requires_grad_(), 5), INSIDE, torch.tensor([13]), switches
+        ).backward()
+        return float(-logits.grad[3].sum())
+
+    assert shortfall(11) > 0.5 > 0.01 > shortfall(5)
 
 
 def test_the_switches_learn_what_rooms_hold_from_what_views_show(view_set):

@@ -70,6 +70,14 @@ def test_a_drawing_is_sharp_and_has_the_gradients_of_a_plain_softmax():
     torch.testing.assert_close(slope(*drawing[:2]), slope(soft, 1 - soft[0]))
 
 
+def test_only_solid_voxels_over_the_ceiling_are_penalised():
+    logits = torch.zeros(3, 16, 2, 4, 4)
+    logits[0], logits[1, 14] = 8, 12
+    assert losses.above_ceiling(logits, torch.tensor([15, 16])) == 0
+    assert losses.above_ceiling(logits, torch.tensor([16, 16])) == 0
+    assert losses.above_ceiling(logits, torch.tensor([14, 16])) > 0
+
+
 def test_a_gap_behind_a_piece_costs_more_than_filling_it():
     inside = torch.zeros(1, 8, 8)
     inside[:, :6] = 1
