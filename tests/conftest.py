@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -16,6 +18,10 @@ def private_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("CONFIG", "CACHE", "DATA", "STATE"):
             patch.setenv(f"XDG_{name}_HOME", str(home / name.lower()))
+        # appdirs heeds those only on Linux, so it is told that it is there, in child processes too.
+        patch.setattr("appdirs.system", "linux")
+        (home / "sitecustomize.py").write_text("import appdirs\nappdirs.system = 'linux'\n")
+        patch.setenv("PYTHONPATH", str(home), prepend=os.pathsep)
         yield home
 
 
