@@ -46,6 +46,8 @@ def read_run_state(path: Path) -> RunState:
         numbers = [value for name, value in header.items() if name != "views" and value is not None]
         if not all(0 <= number < inf for number in numbers) or type(state.step) is not int:
             raise ValueError("its progress is out of range")
+        if (state.adversarial_from or 0) >= 1:
+            raise ValueError("its second stage begins after its end")
         if not (state.steps or state.minutes) or None in (state.seconds, state.cpu_seconds):
             raise ValueError("it has no length")
     except (KeyError, TypeError, ValueError, AttributeError, InputError) as error:

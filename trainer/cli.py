@@ -8,7 +8,6 @@ from typing import Annotated
 import typer
 
 from engine.command_line import new_program, progress_bar, run_program
-from engine.errors import InputError
 from trainer import train_commands, view_commands
 from trainer.options import DeviceOption, GridOption, ViewsArgument
 from trainer.paper import commands as paper_commands
@@ -31,13 +30,11 @@ def synth(
     from engine.volume import grid_named
     from trainer.synth.rooms import rules_for
     from trainer.synth.views import held_out_count, synthesise
-    from trainer.view_set import FILE_NAME, save_view_set
+    from trainer.view_set import claim_folder, save_view_set
 
     rules_for(room_type := plain_name(room_type))
     voxels = grid_named(grid or "32")
-    if (out / FILE_NAME).exists() and not force:
-        raise InputError(f"{out} already holds a view set. Add --force to replace it.")
-    out.mkdir(parents=True, exist_ok=True)
+    claim_folder(out, force=force)
     with progress_bar() as bar:
         task = bar.add_task("Furnishing", total=rooms + held_out_count(rooms))
         view_set = synthesise(room_type, rooms, views, seed, lambda done: bar.advance(task, done), voxels)

@@ -136,6 +136,7 @@ def test_a_resumed_run_refuses_other_settings(unbroken, settings, view_folder, c
         ("settings", [], "damaged"),
         ("step", "nine", "damaged"),
         ("seconds", float("nan"), "damaged"),
+        ("adversarial_from", 1, "after its end"),
         ("steps", None, "no length"),
     ],
 )

@@ -29,7 +29,7 @@ def compare(
     minutes: Annotated[float | None, typer.Option(min=0.01, help="The same, in time.")] = None,
     rows: Annotated[str | None, typer.Option(help="Such as paper,single_view. [default: all]")] = None,
     seeds: Annotated[int, typer.Option(min=1, max=20, help="Runs for each row.")] = 1,
-    rooms: Annotated[int, typer.Option(min=2, max=1600, help="Rooms to furnish for each run.")] = 200,
+    rooms: Annotated[int, typer.Option(min=2, max=768, help="Rooms to furnish for each run.")] = 200,
     settings_file: SettingsOption = None,
     assignments: SetOption = None,
     seed: SeedOption = None,

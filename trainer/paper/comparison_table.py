@@ -6,11 +6,10 @@ from statistics import mean
 from engine.designer import Designer
 from engine.model_file import load_model
 from trainer.co_occurrence import classes_seen, co_occurrence_error
-from trainer.evaluation.classifier import TRAINING_VIEWS, classifier_accuracy
 from trainer.evaluation.report import designs_for, raw_similarity, rooms_of
 from trainer.evaluation.scene_measures import is_acceptable
 from trainer.loop import MODEL
-from trainer.monitor import view_error
+from trainer.monitor import MEASURED_VIEWS, view_error
 from trainer.paper.comparison import Trial
 from trainer.sampling import sample_labels, views_of
 from trainer.view_set import ViewSet
@@ -20,7 +19,6 @@ COLUMNS = {
     "acceptable": ".0%",
     "view error": ".3f",
     "co-occurrence error": ".3f",
-    "classifier accuracy": ".0%",
     "layout similarity": ".2f",
     "steps": ",.0f",
     "CPU minutes": ".1f",
@@ -31,7 +29,7 @@ def measure(trial: Trial, views: ViewSet, rooms: int, device: str) -> Measures:
     """Of raw samples in held-out rooms. Empty for a run that diverged before it had a model."""
     if not (path := trial.folder / MODEL).exists():
         return {}
-    model, real, subject = load_model(path, device), views.held_out[: 2 * TRAINING_VIEWS], views.subject
+    model, real, subject = load_model(path, device), views.held_out[:MEASURED_VIEWS], views.subject
     generated, count = views_of(sample_labels(model.generator, real, seed=1), real), len(subject.classes)
     shells = rooms_of(real[:rooms], subject)
     designs = designs_for(shells, Designer(device=device, models=[path]).raw)
@@ -39,7 +37,6 @@ def measure(trial: Trial, views: ViewSet, rooms: int, device: str) -> Measures:
         "acceptable": sum(map(is_acceptable, designs)) / len(shells),
         "view error": view_error(real, generated, count),
         "co-occurrence error": co_occurrence_error(classes_seen(real, count), classes_seen(generated, count)),
-        "classifier accuracy": classifier_accuracy(real, generated, count),
         "layout similarity": raw_similarity(model, real[:rooms]),
         "steps": model.card.training["steps"],
         "CPU minutes": trial.state.cpu_seconds / 60,
