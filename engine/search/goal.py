@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from engine.design import Design, Request
 from engine.faults import find_faults, missing_labels
-from engine.flaws import expected, usual_counts
+from engine.flaws import aims, expected, usual_counts
 from engine.labels import rule_for
 from engine.scene import Draw, Scene
 from engine.search import terms
@@ -33,6 +34,16 @@ def with_implied(request: Request) -> tuple[Wish, ...]:
     return *request.wishes, *(Wish(label, 0, kept[label]) for label in singles)
 
 
+def _fancied(request: Request) -> set[str]:
+    """The classes that a plain seed leans to, whatever its first volume holds."""
+    if request.like or request.view or request.keep:
+        return set()
+    rng, aim = np.random.default_rng([request.seed, 3]), aims(request.room)
+    roomy = request.room.polygon.area >= aim.get("roomy", 0)
+    labels = {label for label, share in aim.get("fancied", {}).items() if roomy and rng.random() < share}
+    return labels.union(*(rule_for(label).needs for label in labels))
+
+
 class RequestGoal:
     def __init__(
         self,
@@ -50,7 +61,7 @@ class RequestGoal:
         needs = (*map(Wish, missing_labels(room.type, ())), *self.wishes)
         self._needs = [wish for wish in needs if wish.name in names]
         self._keep, self._kept = kept, {wish: wish.count(kept) for wish in self._needs}
-        self._liked: list[str] = []
+        self._fancied, self._liked = _fancied(request), list[str]()
         self._pressure = dict.fromkeys(self._needs, 1.0)
 
         labels, usual = list(map(plain_name, self._classes)), usual_counts(room, self.wishes)
@@ -87,8 +98,10 @@ class RequestGoal:
         """
         asked = {self._names[wish.name].label for wish in self._needs} | {p.label for p in self._keep}
         free = [label not in asked for label in self._classes]
-        self._terms.append(terms.inventory(first, self._units, self._usual, self._units.new_tensor(free)))
-        drawn = zip(self._classes, free, first.pieces(self._units)[0].tolist(), strict=True)
+        fancied = self._units.new_tensor([label in self._fancied for label in self._classes])
+        wanted = first.pieces(self._units)[0].maximum(fancied)
+        self._terms.append(terms.inventory(wanted, self._units, self._usual, self._units.new_tensor(free)))
+        drawn = zip(self._classes, free, wanted.tolist(), strict=True)
         self._liked = [label for label, is_free, pieces in drawn if is_free and pieces > CLEARLY_DRAWN]
 
     def cost(self, drawn: terms.Drawn) -> Tensor:

@@ -110,18 +110,16 @@ def fullness(units: Tensor, usual: Tensor, aim: float | None) -> Term:
     return cost
 
 
-def inventory(model: Drawn, units: Tensor, usual: Tensor, weights: Tensor) -> Term:
-    """Other numbers of pieces than a `model` volume has. A first piece counts most, and so does a lack."""
+def inventory(wanted: Tensor, units: Tensor, usual: Tensor, weights: Tensor) -> Term:
+    """Other numbers of pieces than are `wanted` of each class. A first piece counts most, as does a lack."""
 
-    def amounts(drawn: Drawn) -> Tensor:
-        pieces = drawn.pieces(units).minimum(usual)
-        return (2 * pieces - 0.5).clamp(0, 1) + 0.4 * (pieces - 1).clamp(0, 3)
-
-    wanted = amounts(model)
+    def amounts(pieces: Tensor) -> Tensor:
+        pieces = pieces.minimum(usual)
+        return (2 * pieces - 0.5).clamp(0, 1) + 0.7 * (pieces - 1).clamp(0, 3)
 
     def cost(drawn: Drawn) -> Tensor:
-        more = amounts(drawn) - wanted
-        return (0.8 * more.relu() + 2 * (-more).relu()) @ weights
+        more = amounts(drawn.pieces(units)) - amounts(wanted)
+        return (1.3 * more.relu() + 2 * (-more).relu()) @ weights
 
     return cost
 

@@ -83,7 +83,7 @@ def test_pieces_are_counted_by_patches_not_by_area():
 
 def test_the_first_volumes_inventory_is_liked_and_a_lack_costs_most():
     def like_the_first(drawn):
-        first = terms.Drawn(drawn.probabilities[:1])
+        first = drawn.pieces(torch.full((9,), 6.0))[0]
         return terms.inventory(first, torch.full((9,), 6.0), torch.full((9,), 2.0), torch.ones(9))(drawn)
 
     rooms = (BED, WARDROBE), (BED, moved(WARDROBE, 1.8, 0.3)), (BED, WARDROBE, CURTAIN), (BED,)
