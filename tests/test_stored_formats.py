@@ -41,6 +41,14 @@ def test_a_scene_reopens_with_its_models_and_the_same_volume(designer):
     assert (design.volume.labels == np.load(STORED / "scene-volume.npz")["labels"]).all()
 
 
+@pytest.mark.parametrize("room_type", ["bedroom", "living_room", "kitchen"])
+def test_a_scene_of_a_model_that_is_no_longer_the_default_reopens_with_its_volume(room_type):
+    scene = read_scene(STORED / "shipped" / f"{room_type}.json")
+    design = Designer(device="cpu").reopen(scene)
+    assert (design.notes, design.scene.pieces) == ((), scene.pieces)
+    assert (design.volume.labels == np.load(STORED / "shipped" / "volumes.npz")[room_type]).all()
+
+
 def test_a_model_designs(designer):
     card = read_card(STORED / "model.safetensors")
     assert (card.room_type, card.classes, card.training["steps"]) == ("bedroom", CLASSES, 500)
