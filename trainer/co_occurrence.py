@@ -7,6 +7,7 @@ from torch.nn import functional
 from trainer.view_set import Views
 
 LEAST_PIXELS = 2
+SPLITS = 200
 
 
 def classes_seen(views: Views, class_count: int) -> NDArray[np.bool_]:
@@ -27,3 +28,10 @@ def co_occurrence_map(holds: NDArray[np.bool_]) -> NDArray[np.float64]:
 
 def co_occurrence_error(first: NDArray[np.bool_], second: NDArray[np.bool_]) -> float:
     return float(np.abs(pair_shares(first) - pair_shares(second)).mean())
+
+
+def usual_error(holds: NDArray[np.bool_]) -> float:
+    """Between the halves of one set of rooms, over many random splits. One split alone is noisy."""
+    rng = np.random.default_rng(0)
+    splits = (np.array_split(rng.permutation(holds), 2) for _ in range(SPLITS))
+    return float(np.mean([co_occurrence_error(*halves) for halves in splits]))

@@ -9,7 +9,7 @@ from engine.model_file import shipped_model_path
 from engine.room import Room
 from engine.scene import Piece, Scene
 from trainer.cli import main
-from trainer.co_occurrence import co_occurrence_error, co_occurrence_map
+from trainer.co_occurrence import co_occurrence_error, co_occurrence_map, usual_error
 from trainer.evaluation.classifier import classifier_accuracy
 from trainer.evaluation.report import evaluate
 from trainer.evaluation.scene_measures import class_divergence, scene_measures
@@ -71,3 +71,8 @@ def test_captured_views_are_evaluated_without_rooms(view_set, tmp_path):
     report = evaluate(shipped_model_path("bedroom"), tmp_path, tmp_path, rooms=4)
     assert report["real"] == {}
     assert report["designed"]["sound"] > 0
+
+
+def test_the_usual_error_is_that_of_sampling():
+    holds = np.random.default_rng(0).random((1000, 1)) < 0.5
+    assert usual_error(holds) == pytest.approx((2 / np.pi * 2 * 0.25 / 500) ** 0.5, rel=0.15)

@@ -18,7 +18,7 @@ from engine.model_file import LayoutModel, load_model
 from engine.room import Room
 from engine.scene import Scene
 from engine.volume import INSIDE
-from trainer.co_occurrence import classes_seen, co_occurrence_error
+from trainer.co_occurrence import classes_seen, co_occurrence_error, usual_error
 from trainer.evaluation import plots
 from trainer.evaluation.classifier import TRAINING_VIEWS, classifier_accuracy, damaged
 from trainer.evaluation.scene_measures import class_divergence, is_acceptable, label_counts, scene_measures
@@ -76,6 +76,7 @@ def evaluate(
             error = co_occurrence_error(holds["real rooms"], classes_held(group, classes))
             report[column]["co-occurrence error in rooms"] = error
             report[column]["class KL"] = class_divergence(label_counts(real), label_counts(group))
+        report[REAL]["usual co-occurrence error"] = usual_error(classes_held(real + other_real, classes))
     report[RAW]["layout similarity"] = raw_similarity(model, view_set.held_out[:rooms])
 
     counts = {name: [label_counts(group)[c] / len(group) for c in classes] for name, group in scenes.items()}
