@@ -35,7 +35,7 @@ def with_implied(request: Request) -> tuple[Wish, ...]:
 
 
 def _fancied(request: Request) -> set[str]:
-    """The classes that a plain seed leans to, whatever its first volume holds."""
+    """The classes of which a plain seed would like one more piece than its first volume holds."""
     if request.like or request.view or request.keep:
         return set()
     rng, aim = np.random.default_rng([request.seed, 3]), aims(request.room)
@@ -99,7 +99,7 @@ class RequestGoal:
         asked = {self._names[wish.name].label for wish in self._needs} | {p.label for p in self._keep}
         free = [label not in asked for label in self._classes]
         fancied = self._units.new_tensor([label in self._fancied for label in self._classes])
-        wanted = first.pieces(self._units)[0].maximum(fancied)
+        wanted = first.pieces(self._units)[0] + fancied
         self._terms.append(terms.inventory(wanted, self._units, self._usual, self._units.new_tensor(free)))
         drawn = zip(self._classes, free, wanted.tolist(), strict=True)
         self._liked = [label for label, is_free, pieces in drawn if is_free and pieces > CLEARLY_DRAWN]

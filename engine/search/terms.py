@@ -105,7 +105,7 @@ def fullness(units: Tensor, usual: Tensor, aim: float | None) -> Term:
     def cost(drawn: Drawn) -> Tensor:
         surplus = (drawn.pieces(units) - usual).relu().sum(1)
         pieces = drawn.pieces(units).sum(1) - surplus
-        return 1.5 * surplus + (6 * functional.softplus(1.1 * aim - pieces) / aim if aim else -0.15 * pieces)
+        return 1.5 * surplus + (4 * functional.softplus(1.1 * aim - pieces) / aim if aim else -0.15 * pieces)
 
     return cost
 
