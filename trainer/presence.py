@@ -17,7 +17,6 @@ from trainer.losses import Drawing
 from trainer.view_set import ViewSet
 
 PATCH = 5  # voxels a side
-COVER = 5  # voxels
 MEASURED_VIEWS = 512
 WHOLE = 0.3  # the quantile of the densities in view that counts as a whole piece
 FIRST_VISIBILITY = 0.7
@@ -31,11 +30,20 @@ def densest_patch(columns: Tensor) -> Tensor:
     return patches.amax((2, 3))
 
 
-def buried(drawing: Drawing) -> Tensor:
-    """1 where a voxel lies deep under another class, as a chair would inside a wardrobe."""
-    volumes, occupancy = drawing.volumes.detach(), drawing.occupancy.detach()
-    covered = occupancy[1:].unfold(0, COVER, 1).amin(-1)
-    return functional.pad(covered * (1 - volumes[:, COVER:]), (0,) * 6 + (0, COVER))
+def buried(drawing: Drawing, inside: Tensor) -> Tensor:
+    """1 where a class would be out of all sight: touching no air, under a stack that another class tops."""
+    tops, solid = drawing.volumes.detach().clone(), drawing.occupancy.detach()
+    for z in reversed(range(len(solid) - 1)):
+        tops[:, z].lerp_(tops[:, z + 1], solid[z + 1])
+    air = functional.pad((1 - solid) * inside.to(solid.dtype), (1, 1, 1, 1))
+    around = (
+        air[..., 1:-1, 1:-1],
+        air[..., 2:, 1:-1],
+        air[..., :-2, 1:-1],
+        air[..., 1:-1, 2:],
+        air[..., 1:-1, :-2],
+    )
+    return (1 - tops) * (1 - torch.stack(around).amax(0))
 
 
 def pairs(holds: Tensor) -> Tensor:
@@ -77,7 +85,7 @@ class Presence(nn.Module):
         dtype, off = drawing.volumes.dtype, ~functional.pad(on, (0, 0, 1, 0))[:, None, :, None, None]
         under_ceiling = torch.arange(GRID[2]).to(layers).view(-1, 1, 1, 1) < layers.view(-1, 1, 1)
         counted = ((self.heights | off) & under_ceiling).to(dtype)
-        counted = counted - buried(drawing) * (counted * ~off)
+        counted = counted - buried(drawing, inside) * (counted * ~off)
         drawn, likely = ((v * counted).sum(1)[1:].float() * inside for v in (drawing.volumes, drawing.soft))
         found = densest_patch(drawn.detach())
         wanting = (2 * (1 - found / self.densities.clamp_min(1))).clamp(0, 1)

@@ -47,18 +47,18 @@ def test_other_classes_follow_their_switches(push):
         assert push("desk", layers, on=on) == pytest.approx(0, abs=1e-3)
 
 
-def test_a_piece_inside_a_wardrobe_does_not_count(presence):
-    def shortfall(top):
+@pytest.mark.parametrize("top", [5, 11])
+def test_a_piece_inside_a_cabinet_does_not_count(presence, top):
+    def push_on_chair(cabinet):
         logits = torch.zeros(10, 16, 1, 12, 20)
-        logits[0], logits[3, :4, :, :5, :5], logits[1, 4:top, :, :5, :5] = 8, 12, 12
+        logits[0], logits[1, :top, :, :6, :6], logits[3, :4, :, :5, :5] = 8, 12 * cabinet, 16
         switches = torch.zeros(1, 9)
         switches[0, [0, 2]] = 1
-        presence.disobedience(
-            draw(logits.requires_grad_(), 5), INSIDE, torch.tensor([13]), switches
-        ).backward()
+        drawing = draw(logits.requires_grad_(), 5)
+        presence.disobedience(drawing, INSIDE, torch.tensor([13]), switches).backward()
         return float(-logits.grad[3].sum())
 
-    assert shortfall(11) > 0.5 > 0.01 > shortfall(5)
+    assert push_on_chair(cabinet=True) > 0.5 > 0.01 > push_on_chair(cabinet=False)
 
 
 def test_the_switches_learn_what_rooms_hold_from_what_views_show(view_set):
