@@ -34,7 +34,7 @@ def _studio() -> tuple[pyvista.Plotter, Stage]:
         if not plotter.renderer.GetRenderWindow().SupportsOpenGL():
             raise RoomsmithError("Pictures need OpenGL 3.2. With no display, install Mesa's EGL library.")
     atexit.register(plotter.close)
-    return plotter, Stage(plotter)
+    return plotter, Stage(plotter, fades=False)  # in a still, a see-through wardrobe looks like a fault
 
 
 def render_nodes(

@@ -52,9 +52,9 @@ class _Cast:
 
 
 class Stage:
-    def __init__(self, plotter: "BasePlotter", *, bakes: bool = True) -> None:
+    def __init__(self, plotter: "BasePlotter", *, bakes: bool = True, fades: bool = True) -> None:
         """Takes over the renderer that is current. Unless it `bakes`, its owner runs `owed_shade`."""
-        self.renderer, self._bakes = plotter.renderer, bakes
+        self.renderer, self._bakes, self._fades = plotter.renderer, bakes, fades
         self._room: Room | None = None
         self._cast: dict[str, _Cast] = {}
         self._highlights: dict[str, tuple[frozenset[str], tuple[float, ...]]] = {}
@@ -145,6 +145,7 @@ class Stage:
             return Cut()
         camera, nodes = self.renderer.GetActiveCamera(), [cast.node for cast in self._cast.values()]
         hidden, faded = cut_away(nodes, self._room, camera.GetPosition(), camera.GetDirectionOfProjection())
+        faded = faded if self._fades else frozenset()
         return Cut(hidden.difference(*(names for names, _ in self._highlights.values())), faded)
 
     def owed_shade(self) -> Callable[[], Shade] | None:
