@@ -89,7 +89,7 @@ def heat_map(volumes: Iterable[Volume], rng: np.random.Generator) -> HeatMap:
         seen = (views >= LEAST_PIXELS).reshape(-1, pixels.shape[2])
         drawn = seen[rng.integers(len(seen), size=(max(VIEW_COUNTS), COMBINATIONS))]
         differences.append(
-            [np.square(co_occurrence_map(drawn[:n].any(0)) - truth).mean() for n in VIEW_COUNTS]
+            [np.square(co_occurrence_map(drawn[:n].max(0)) - truth).mean() for n in VIEW_COUNTS]
         )
     return HeatMap(len(held), np.array(differences))
 
@@ -98,9 +98,10 @@ def write_heat_map(path: Path, found: HeatMap) -> None:
     """A picture, and its numbers as JSON beside it."""
     figure = Figure(figsize=(6.4, 4.6), layout="constrained")
     panel, shown = figure.subplots(), found.differences.clip(1e-4)
-    image = panel.imshow(shown, cmap="turbo", norm=LogNorm(), aspect="auto")
+    scale = LogNorm(shown.min(), shown.max())
+    panel.imshow(shown, cmap="turbo", norm=scale, aspect="auto")
     for (row, column), value in np.ndenumerate(shown):
-        colour = "black" if 0.2 < image.norm(value) < 0.8 else "white"
+        colour = "black" if 0.2 < float(scale(value)) < 0.8 else "white"
         panel.text(column, row, f"{100 * value:.2f}", ha="center", va="center", fontsize=8, color=colour)
     panel.set_xticks(range(len(VIEW_COUNTS)), map(str, VIEW_COUNTS))
     panel.set_yticks(range(len(ANGLES)), [f"{angle}°" for angle in ANGLES])
