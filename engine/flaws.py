@@ -41,7 +41,8 @@ def find_flaws(scene: Scene, wishes: Sequence[Wish] = (), kept: Collection[Piece
         for name in names_of(piece):
             named[name].append(piece)
     named["door"] = [zone_of(door, 0.01) for door in room.doors]
-    named["middle"] = [Piece("", "", "", (*room.polygon.centroid.coords[0], 0.0), (0.01, 0.01, 0.0))]
+    middle = room.polygon.centroid
+    named["middle"] = [Piece("", "", "", (middle.x, middle.y, 0.0), (0.01, 0.01, 0.0))]
     flaws = [Flaw(f"no {name}", cost) for name, cost in expected(room, wishes).items() if not named[name]]
     for name, most in usual_counts(room, wishes).items():
         flaws += [Flaw("one too many", WINCE, (piece, *named[name])) for piece in named[name][:-most]]

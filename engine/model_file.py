@@ -118,7 +118,7 @@ def read_header(path: Path, expected: str, version: int) -> dict[str, Any]:
 
 def read_card(path: Path) -> ModelCard:
     # Version 1 had only one network and one grid.
-    header = {"network": "compact", "grid": GRID} | read_header(path, FORMAT, VERSION)
+    header: dict[str, Any] = {"network": "compact", "grid": GRID} | read_header(path, FORMAT, VERSION)
     try:
         (short, long), (low, high) = header["sides"], header["heights"]
         card = ModelCard(

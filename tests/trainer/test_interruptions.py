@@ -59,7 +59,7 @@ def test_a_diverged_run_stops_and_keeps_its_last_good_model(
 ):
     def spoil(state, _):
         if state.step == 4:
-            monkeypatch.setattr(torch, "randn", lambda shape, **_: torch.full(shape, torch.nan))
+            monkeypatch.setattr(torch, "randn", lambda *shape, **_: torch.zeros(*shape) * torch.nan)
 
     with pytest.raises(DivergedError, match="before step 6"):
         run(tmp_path, view_set, settings, listener=spoil)
