@@ -46,7 +46,9 @@ class BaseLearner(nn.Module, ABC):
         if self.team.size == 1:
             return network
         if network not in self._wrapped:
-            self._wrapped[network] = DistributedDataParallel(network, forward_sync_buffers=False)
+            # Its own copying of weights would come in mid-step, and spoil any graph already built on them.
+            wrapped = DistributedDataParallel(network, init_sync=False, forward_sync_buffers=False)
+            self._wrapped[network] = wrapped
         return self._wrapped[network]
 
     def _latents(self, random: torch.Generator) -> Tensor:

@@ -103,6 +103,7 @@ def train(
         restore(checkpoint, learner, random)
     elif team.leads:  # so that no kill leaves a model with nothing to resume from
         save_checkpoint(checkpoint, state, learner, random)
+    team.copy_from_leader(learner)
     started, cpu_started = time.monotonic() - state.seconds, time.process_time() - state.cpu_seconds
     saved_at = state.seconds
 

@@ -47,6 +47,12 @@ class Team:
             distributed.all_reduce(found, distributed.ReduceOp.MAX)
         return found.tolist()
 
+    def copy_from_leader(self, network: torch.nn.Module) -> None:
+        """One seed may give slightly different weights on different machines."""
+        for tensor in network.state_dict().values() if self.size > 1 else ():
+            distributed.broadcast(sent := tensor.contiguous(), 0)
+            tensor.copy_(sent)
+
     def agrees_on(self, text: str) -> bool:
         number = int.from_bytes(hashlib.sha256(text.encode()).digest()[:6])
         highest, lowest = self.greatest(number, -number)
