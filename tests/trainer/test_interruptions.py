@@ -1,6 +1,7 @@
 """Breaks, divergence and damaged checkpoints, for both presets."""
 
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -98,10 +99,12 @@ def test_ctrl_c_loses_nothing_and_kill_9_only_the_steps_since_the_last_tick(view
     (tmp_path / "tiny.toml").write_text(as_toml(PAPER))
     out = tmp_path / "broken"
     words = ["train", view_folder, "--out", out, "--settings", tmp_path / "tiny.toml", "--device", "cpu"]
+    # Sums round alike only on as many threads, and the application's tests leave this process with one.
+    threads = os.environ | dict.fromkeys(("OMP_NUM_THREADS", "MKL_NUM_THREADS"), str(torch.get_num_threads()))
 
     def stopped_after_a_tick(number, *more):
         command = [sys.executable, "-m", "trainer.cli", *words, *more]
-        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
+        with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, env=threads) as process:
             tick = next(line for line in process.stderr if line.startswith("step "))
             process.send_signal(number)
             last_words = process.stderr.read()
