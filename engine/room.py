@@ -7,10 +7,11 @@ from typing import Literal
 
 from shapely import Polygon
 
+from engine.tables import DEFAULT_HEIGHT
+
 Point2 = tuple[float, float]
 Point3 = tuple[float, float, float]
 
-DEFAULT_HEIGHT = 2.7
 DOOR_CLEARANCE = 0.8  # depth of floor that a door needs in front of it
 
 

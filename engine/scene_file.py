@@ -17,10 +17,10 @@ from engine.catalogue.styles import style_names
 from engine.errors import InputError
 from engine.files import write_atomically
 from engine.json_input import Length, Number, Record, naming, parse_json, read_json, validate
-from engine.room import DEFAULT_HEIGHT, Opening, Room
+from engine.room import Opening, Room
 from engine.room_check import MAX_CORNERS, MAX_OPENINGS, check_room
 from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
-from engine.tables import plain_name, read_table, room_types
+from engine.tables import DEFAULT_HEIGHT, plain_name, read_table, room_types
 from engine.wishes import Wish
 
 FORMAT, VERSION = "roomsmith-scene", 1

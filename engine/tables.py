@@ -12,6 +12,8 @@ from typing import Any
 
 from PIL import ImageColor
 
+DEFAULT_HEIGHT = 2.7
+
 
 @cache
 def read_table(name: str) -> dict[str, Any]:
@@ -36,6 +38,11 @@ class RoomType:
     essential: tuple[str, ...]
     main_piece: str = ""
     least_floor: tuple[float, float] | None = None  # that the main piece needs
+
+    @property
+    def default_height(self) -> float:
+        """Higher than usual for a model that knows only high ceilings."""
+        return max(DEFAULT_HEIGHT, round(self.heights[0], 2))
 
 
 @cache

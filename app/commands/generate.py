@@ -143,9 +143,8 @@ def _empty_rectangle(designer: Designer, room_type: str | None, size: str | None
     from engine.scene import Scene
 
     kind = designer.room_type(room_type or (designer.added_types[-1] if own_model else "bedroom"))
-    return Scene(
-        Room.rectangle(kind.name, *(parse_size(size) if size is not None else kind.default_size)), ()
-    )
+    width, depth = parse_size(size) if size is not None else kind.default_size
+    return Scene(Room.rectangle(kind.name, width, depth, kind.default_height), ())
 
 
 def _overridden(scene: Scene, room_type: str | None, height: str | None) -> Scene:

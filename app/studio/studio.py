@@ -64,7 +64,7 @@ class _Command(QUndoCommand):
 
 
 def default_room(room_type: RoomType) -> Room:
-    return Room.rectangle(room_type.name, *room_type.default_size)
+    return Room.rectangle(room_type.name, *room_type.default_size, room_type.default_height)
 
 
 class Studio(QObject):

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from app.cli import main
-from engine.model_file import load_model, save_model
+from engine.model_file import load_model, save_model, shipped_model_path
 
 ROOM = {"type": "bedroom", "outline": [[0, 0], [4.4, 0], [4.4, 3.7], [0, 3.7]]}
 
@@ -159,3 +159,10 @@ def test_help_imports_nothing_heavy():
     ).stdout.split()
     assert "--require" in words
     assert not {"torch", "numpy", "shapely", "PySide6", "rich"} & set(words)
+
+
+def test_a_model_of_high_rooms_needs_no_height(run, tmp_path):
+    model = load_model(shipped_model_path("bedroom"))
+    save_model(tmp_path / "high.safetensors", replace(model.card, heights=(3.0, 3.2)), model.generator)
+    assert run("generate --model high.safetensors --out rooms")[0] == 0
+    assert json.loads((tmp_path / "rooms" / "bedroom-0.json").read_text())["room"]["height"] == 3
