@@ -24,11 +24,10 @@ class Inventory(nn.Module):
     def levels(self, latents: Tensor, features: Tensor) -> Tensor:
         """Latents [..., B, L] to [..., B, C], positive where the class is on."""
         sizes = torch.cat([extents(features[:, 0]), features[:, 0].sum((1, 2)).sqrt()[:, None]], 1)
-        window_door_height = features[:, 2:5].sum((2, 3)) / features[:, 2:5].count_nonzero((2, 3)).clamp_min(
-            1
-        )
+        marks = features[:, 2:5]  # a window, whether openings are known, and the height
+        facts = marks.sum((2, 3)) / marks.count_nonzero((2, 3)).clamp_min(1)
         with torch.autocast(latents.device.type, enabled=False):
-            bias = MOST_BIAS * self.bias(torch.cat([(sizes - 20) / 6, window_door_height], 1)).tanh()
+            bias = MOST_BIAS * self.bias(torch.cat([(sizes - 20) / 6, facts], 1)).tanh()
             return latents.float() @ functional.normalize(self.directions).T + bias
 
     def forward(self, latents: Tensor, features: Tensor) -> Tensor:

@@ -24,17 +24,21 @@ def rays_aimed(rays: Rays) -> Tensor:
     return count_in_voxels(rays.live, rays).clamp_min(1)
 
 
+def label_in_voxels(voxels: Tensor, labels: Tensor, rays: Rays) -> Tensor:
+    """[1, Z, B, X, Y]: the greatest of the labels that fall in each voxel, or 0."""
+    found = torch.zeros(rays.shape, dtype=torch.long, device=voxels.device)
+    found.view(-1).scatter_reduce_(0, voxels.view(-1), labels.reshape(-1).long(), "amax")
+    return found.movedim(-1, 0).contiguous()[None]
+
+
 def recorded_evidence(views: Views, rays: Rays, aimed: Tensor, channels: int, dtype: torch.dtype) -> Tensor:
     """[channels, Z, B, X, Y]: each voxel's label, times how well the view saw it. Zero where it did not."""
     depths, labels = views.depths.flatten(1) / DEPTH_STEPS, views.labels.flatten(1)
     reached = (depths + 0.5 / DEPTH_STEPS - rays.entries).sign().clamp_min(0) * rays.live
     last = (reached.sum(0, keepdim=True).long() - 1).clamp_min(0)
-    hit = rays.voxels.gather(0, last)[0]
-    found = torch.zeros(aimed.numel(), dtype=torch.long, device=hit.device)
-    found.scatter_reduce_(0, hit.view(-1), labels.reshape(-1).long(), "amax")
+    found = label_in_voxels(rays.voxels.gather(0, last), labels, rays)
     evidence = aimed.new_zeros(channels, *aimed.shape, dtype=dtype)
-    found = found.view(rays.shape).movedim(-1, 0).contiguous()
-    return evidence.scatter_(0, found[None], seen_share(reached, rays, aimed).to(dtype)[None])
+    return evidence.scatter_(0, found, seen_share(reached, rays, aimed).to(dtype)[None])
 
 
 def thickened(evidence: Tensor, views: Views, rays: Rays) -> Tensor:
@@ -45,8 +49,6 @@ def thickened(evidence: Tensor, views: Views, rays: Rays) -> Tensor:
     """
     depths, labels = views.depths.flatten(1) / DEPTH_STEPS, views.labels.flatten(1)
     behind = (rays.entries < depths + THICKNESS) * rays.live.long() * labels
-    found = torch.zeros(rays.shape, dtype=torch.long, device=behind.device)
-    found.view(-1).scatter_reduce_(0, rays.voxels.view(-1), behind.view(-1), "amax")
-    found = found.movedim(-1, 0)[None]
+    found = label_in_voxels(rays.voxels, behind, rays)
     guessed = (found > 0) & (evidence.amax(0) == 0)
     return evidence.scatter_add(0, found, GUESS_WEIGHT * guessed.to(evidence.dtype))
