@@ -1,6 +1,6 @@
 """An empty room. Metres; right-handed, Z up, floor at z = 0."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import dist
 from typing import Literal
@@ -12,18 +12,62 @@ from engine.tables import DEFAULT_HEIGHT
 Point2 = tuple[float, float]
 Point3 = tuple[float, float, float]
 
+OpeningKind = Literal["door", "window", "passage"]
+Swing = Literal["in", "out", "slide"]
+Hinge = Literal["start", "end", "both"]
+
 DOOR_CLEARANCE = 0.8  # depth of floor that a door needs in front of it
+WIDEST_LEAF = 1.2  # unless it is told otherwise, a wider door has two leaves
+WIDEST_HINGED_DOOR = 1.8  # and a wider one slides
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Opening:
-    """A door or window; `start` and `end` lie on one wall."""
+    """A door, a window or a passage, which has no leaf. `start` and `end` lie on the outline.
 
-    kind: Literal["door", "window"]
+    Only a door has a `swing` and a `hinge`. Its room fills in those that are None.
+    """
+
+    kind: OpeningKind
     start: Point2
     end: Point2
     bottom: float
     top: float
+    swing: Swing | None = None
+    hinge: Hinge | None = None
+
+    @property
+    def width(self) -> float:
+        return dist(self.start, self.end)
+
+    @property
+    def _hole(self) -> tuple[object, ...]:
+        return self.kind, self.start, self.end, self.bottom, self.top
+
+    def __eq__(self, other: object) -> bool:
+        """A door still equals itself once a room has filled in its swing and hinge."""
+        if not isinstance(other, Opening):
+            return NotImplemented
+        pairs = (self.swing, other.swing), (self.hinge, other.hinge)
+        return self._hole == other._hole and all(a == b or None in (a, b) for a, b in pairs)
+
+    def __hash__(self) -> int:
+        return hash(self._hole)
+
+
+def _hung(opening: Opening, outline: tuple[Point2, ...]) -> Opening:
+    """A door with its usual swing and hinge where it has none. One leaf opens towards the nearer corner."""
+    if opening.kind != "door" or (opening.swing and opening.hinge):
+        return opening
+    width = round(opening.width, 3)
+    start, end = (
+        min((dist(jamb, corner) for corner in outline), default=0) for jamb in (opening.start, opening.end)
+    )
+    return replace(
+        opening,
+        swing=opening.swing or ("slide" if width > WIDEST_HINGED_DOOR else "in"),
+        hinge=opening.hinge or ("both" if width > WIDEST_LEAF else "start" if start <= end else "end"),
+    )
 
 
 @dataclass(frozen=True)
@@ -65,6 +109,10 @@ class Room:
     height: float = DEFAULT_HEIGHT
     openings: tuple[Opening, ...] | None = None
 
+    def __post_init__(self) -> None:
+        if self.openings:
+            object.__setattr__(self, "openings", tuple(_hung(each, self.outline) for each in self.openings))
+
     @classmethod
     def rectangle(cls, type: str, width: float, depth: float, height: float = DEFAULT_HEIGHT) -> "Room":
         return cls(type, ((0.0, 0.0), (width, 0.0), (width, depth), (0.0, depth)), height)
@@ -82,6 +130,10 @@ class Room:
     @property
     def doors(self) -> tuple[Opening, ...]:
         return tuple(opening for opening in self.openings or () if opening.kind == "door")
+
+    @property
+    def passages(self) -> tuple[Opening, ...]:
+        return tuple(opening for opening in self.openings or () if opening.kind == "passage")
 
     @property
     def windows(self) -> tuple[Opening, ...]:

@@ -16,7 +16,7 @@ MAX_OPENINGS = 40
 MAX_COORDINATE = 1e7
 MAX_HEIGHT = 20.0
 ON_WALL = 0.05  # how far an opening may lie from its wall: measurements are rounded
-LEAST_WIDTH = {"door": 0.4, "window": 0.1}
+LEAST_WIDTH = {"door": 0.4, "window": 0.1, "passage": 0.1}
 LOW_CEILING_GRACE = 0.2  # under the lowest ceiling that a model knows
 _SLACK = 0.011
 

@@ -25,7 +25,13 @@ class Piece:
     yaw: float = 0.0
     footprint: tuple[Point2, ...] | None = None  # about `position`, before `yaw`; None for a rectangle
     kind: str | None = None  # finer than the label, such as "wardrobe"
-    locked: bool = False
+    locked: bool = False  # the user wants it just there
+    fixed: bool = False  # part of the building, such as a radiator
+
+    @property
+    def stays(self) -> bool:
+        """Whether it is a fact to furnish around: it never moves, and is never itself at fault."""
+        return self.locked or self.fixed
 
     @property
     def bottom(self) -> float:

@@ -7,8 +7,9 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict
 from difflib import get_close_matches
 from itertools import islice
+from math import inf
 from pathlib import Path
-from typing import Annotated, Any, ClassVar, Literal, get_args
+from typing import Annotated, Any, ClassVar, get_args
 
 import shapely
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
@@ -17,7 +18,7 @@ from engine.catalogue.styles import style_names
 from engine.errors import InputError
 from engine.files import write_atomically
 from engine.json_input import Length, Number, Record, naming, parse_json, read_json, validate
-from engine.room import Opening, Room
+from engine.room import Hinge, Opening, OpeningKind, Room, Swing
 from engine.room_check import MAX_CORNERS, MAX_OPENINGS, check_room
 from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
 from engine.tables import DEFAULT_HEIGHT, plain_name, read_table, room_types
@@ -29,7 +30,7 @@ MAX_PIECE_SIDE = 50.0
 MAX_LATENT_SIZE = 4096
 MAX_PINS = 4
 _KEYS_PROOFREAD = 20
-USUAL_HEIGHTS = {"door": (0.0, 2.05), "window": (0.9, 2.1)}  # bottom and top, where a file gives none
+USUAL_HEIGHTS = {"door": (0.0, 2.05), "window": (0.9, 2.1), "passage": (0.0, inf)}  # where a file gives none
 
 
 def _one_of(known: Callable[[], Collection[str]]) -> BeforeValidator:
@@ -63,20 +64,21 @@ class _Proofread(Record):
 class _Opening(_Proofread):
     other_names: ClassVar = {"sill": "bottom", "sill_height": "bottom", "height": "top"}
 
-    kind: Annotated[Literal["door", "window"], _one_of(lambda: USUAL_HEIGHTS)]
+    kind: Annotated[OpeningKind, _one_of(lambda: USUAL_HEIGHTS)]
     start: Point
     end: Point
     bottom: Length | None = None
     top: Length | None = None
+    swing: Annotated[Swing | None, _one_of(lambda: get_args(Swing))] = None
+    hinge: Annotated[Hinge | None, _one_of(lambda: get_args(Hinge))] = None
 
     def value(self, ceiling: float) -> Opening:
         if self.start == self.end:
             raise InputError(f"A {self.kind} starts and ends at the same point, {self.start}.")
         bottom, top = USUAL_HEIGHTS[self.kind]
         bottom = bottom if self.bottom is None else self.bottom
-        return Opening(
-            self.kind, self.start, self.end, bottom, min(top, ceiling) if self.top is None else self.top
-        )
+        top = min(top, ceiling) if self.top is None else self.top
+        return Opening(self.kind, self.start, self.end, bottom, top, self.swing, self.hinge)
 
 
 Openings = Annotated[tuple[_Opening, ...], Field(max_length=MAX_OPENINGS)]
@@ -116,6 +118,7 @@ class _Piece(_Proofread):
     footprint: Outline | None = None
     kind: str | None = None
     locked: bool = False
+    fixed: bool = False
 
     def value(self) -> Piece:
         if self.footprint is not None and (
