@@ -1,6 +1,7 @@
 """Say what is wrong with a room before any work is done on it."""
 
-from math import dist, hypot, isfinite
+from math import cos, hypot, isfinite, radians
+from typing import get_args
 
 import numpy as np
 import shapely
@@ -8,15 +9,18 @@ import shapely
 from engine.errors import CannotFurnishError, InputError
 from engine.gridding import frame_for
 from engine.lengths import FOOT
-from engine.room import Opening, Point2, Room
+from engine.opening_geometry import ON_WALL, gap_of, straightened
+from engine.room import Hinge, Opening, OpeningKind, Point2, Room, Swing
 from engine.tables import RoomType
 
 MAX_CORNERS = 200
 MAX_OPENINGS = 40
 MAX_COORDINATE = 1e7
 MAX_HEIGHT = 20.0
-ON_WALL = 0.05  # how far an opening may lie from its wall: measurements are rounded
 LEAST_WIDTH = {"door": 0.4, "window": 0.1, "passage": 0.1}
+# How far a wall may bulge from the line between an opening's ends, as a share of its width. A leaf is flat.
+MOST_BULGE = {"door": 1 / 8, "window": 1 / 4, "passage": 1 / 4}
+MOST_SLANT = 61  # degrees between that line and a wall that it crosses
 LOW_CEILING_GRACE = 0.2  # under the lowest ceiling that a model knows
 _SLACK = 0.011
 
@@ -82,17 +86,43 @@ def _check_units(room: Room, longest: float) -> None:
 
 def _check_opening(opening: Opening, room: Room) -> None:
     name = f"The {opening.kind} from {_at(opening.start)} to {_at(opening.end)}"
+    if opening.kind not in get_args(OpeningKind):
+        raise InputError(f"{name} is of no known kind: use {', '.join(get_args(OpeningKind))}.")
+    for key, value, known in (("swing", opening.swing, Swing), ("hinge", opening.hinge, Hinge)):
+        if value is not None and opening.kind != "door":
+            raise InputError(f"{name} has a {key}, which only a door can have.")
+        if value not in (None, *get_args(known)):
+            raise InputError(f"{name} has the unknown {key} {value!r}: use {', '.join(get_args(known))}.")
     if not all(map(isfinite, (*opening.start, *opening.end, opening.bottom, opening.top))):
         raise InputError(f"{name} has a measurement that is not a number.")
-    if dist(opening.start, opening.end) < LEAST_WIDTH[opening.kind]:
+    if opening.width < LEAST_WIDTH[opening.kind]:
         raise InputError(f"{name} is narrower than {LEAST_WIDTH[opening.kind]:g} m.")
-    sill = shapely.LineString([opening.start, opening.end])
-    if not room.polygon.exterior.buffer(ON_WALL).covers(sill):
-        raise InputError(f"{name} is on no wall: both of its ends must lie on one side of the outline.")
+    _check_on_wall(opening, room, name)
     if not 0 <= opening.bottom < opening.top:
         raise InputError(f"{name} needs a bottom of 0 or more and a top above that.")
     if opening.top > room.height + _SLACK:
         raise InputError(f"{name} reaches {opening.top:g} m, above the ceiling at {room.height:g} m.")
+
+
+def _check_on_wall(opening: Opening, room: Room, name: str) -> None:
+    ends = shapely.points([opening.start, opening.end])
+    if room.polygon.exterior.distance(ends).max() > ON_WALL + 1e-9 or not gap_of(room, opening).spans:
+        raise InputError(f"{name} is on no wall: both of its ends must lie on the outline.")
+    gap = gap_of(room, opening)
+    if room.polygon.exterior.buffer(ON_WALL).covers(shapely.linestrings([opening.start, opening.end])):
+        return
+    bulge, most = max(map(abs, gap.bulge)), max(ON_WALL, MOST_BULGE[opening.kind] * opening.width)
+    if min(np.dot(wall.direction, gap.sill.direction) for wall in straightened(gap)) < cos(
+        radians(MOST_SLANT)
+    ):
+        reason = "the outline turns a sharp corner between its ends"
+    elif bulge > most + _SLACK:
+        reason = (
+            f"the outline strays {bulge:.2f} m from the line between its ends, and the most is {most:.2f} m"
+        )
+    else:
+        return
+    raise InputError(f"{name} is on no wall: {reason}. Keep it to one wall, or give one for each wall.")
 
 
 def _check_range(room: Room, room_type: RoomType, sides: tuple[float, float]) -> None:

@@ -14,6 +14,10 @@ BEDROOM = room_types()["bedroom"]
 ROOM = Room.rectangle("bedroom", 4.2, 3.6)
 
 
+def with_opening(kind, start, end, **more):
+    return replace(ROOM, openings=(Opening(kind, start, end, 0.0, 2.0, **more),))
+
+
 def with_door(start, end, bottom=0.0, top=2.0):
     return replace(ROOM, openings=(Opening("door", start, end, bottom, top),))
 
@@ -34,6 +38,14 @@ def with_door(start, end, bottom=0.0, top=2.0):
         (with_door((1, 1), (1.9, 1)), "door .* is on no wall"),
         (with_door((3.6, 0), (4.2, 0.6)), "on no wall"),
         (with_door((3.8, 0), (4.7, 0)), "on no wall"),
+        (with_door((2, 0), (2, 3.6)), "on no wall: the outline turns a sharp corner"),
+        (with_door((2, 0), (4.2, 0.2)), "on no wall: the outline turns a sharp corner"),
+        (with_opening("window", (3.6, 0), (4.2, 0.6)), "window .* strays 0.42 m .* the most is 0.21 m"),
+        (with_opening("window", (1, 0), (2, 0), swing="in"), "window .* has a swing, which only a door"),
+        (with_opening("passage", (1, 0), (2, 0), hinge="end"), "passage .* has a hinge, which only a door"),
+        (with_opening("door", (1, 0), (2, 0), swing="up"), "unknown swing 'up': use in, out, slide"),
+        (with_opening("door", (1, 0), (2, 0), hinge="left"), "unknown hinge 'left': use start, end, both"),
+        (with_opening("hatch", (1, 0), (2, 0)), "hatch .* no known kind: use door, window, passage"),
         (with_door((1, 0), (1, 0)), "narrower"),
         (with_door((1, 0), (2, 0), top=2050), "above the ceiling"),
         (with_door((1, 0), (2, 0), bottom=2.1), "a top above"),
@@ -63,3 +75,11 @@ def test_the_range_holds_at_any_angle_origin_and_winding(angle, shift, clockwise
     corners = [(shift + x * c - y * s, x * s + y * c) for x, y in Room.rectangle("bedroom", *size).outline]
     rounded = tuple((round(x, 3), round(y, 3)) for x, y in corners)
     assert check_room(Room("bedroom", rounded[::-1] if clockwise else rounded, height=6.2), BEDROOM) is None
+
+
+def test_a_window_may_go_round_a_bay_and_a_flat_door_may_not():
+    outline = ((0, 0), (1, 0), (1.5, -0.5), (2.7, -0.5), (3.2, 0), (4, 0), (4, 3), (0, 3))
+    window = Opening("window", (1, 0), (3.2, 0), 0, 2.0)
+    assert check_room(Room("bedroom", outline, openings=(window,))) is None
+    with pytest.raises(InputError, match=r"door .* strays 0\.50 m"):
+        check_room(Room("bedroom", outline, openings=(replace(window, kind="door"),)))
