@@ -6,10 +6,10 @@ from typing import Any, Literal, TypeVar
 
 from app.state.camera import Eye
 from app.state.draft import Draft
-from app.state.edits import find
 from app.state.settings import Settings
 from app.state.voxels import VoxelOptions
 from app.state.workshop import Inventory, Look
+from engine.editing.pieces import find
 from engine.room import Opening
 from engine.scene import Piece
 

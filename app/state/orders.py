@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from app.render.views import best_azimuth
 from app.state.draft import Cancelled, Draft, Saved, request_of, same_shape
-from app.state.edits import find
 from engine.design import Design, NoDesignError
+from engine.editing.pieces import find
 from engine.errors import CannotFurnishError, InputError
 from engine.room import Point2
 from engine.scene import Piece, Scene

@@ -1,10 +1,13 @@
-"""Failures and files, as the user reads of them."""
+"""Failures, files and pieces, as the user reads of them."""
 
 import logging
 from pathlib import Path
 
 from app.state.settings import log_path
 from engine.errors import RoomsmithError
+from engine.faults import Fault
+from engine.scene import Piece
+from engine.wishes import kind_name
 
 RUN_MODEL = "model.safetensors"  # what the trainer calls every one
 log = logging.getLogger(__name__)
@@ -35,3 +38,20 @@ def sentence_for(error: BaseException) -> str:
 def short_name(path: Path) -> str:
     """A training run's model goes by its folder."""
     return path.parent.name if path.name == RUN_MODEL else path.name
+
+
+def title_of(piece: Piece) -> str:
+    return piece.name.replace("_", " ").capitalize()
+
+
+def kind_of(piece: Piece) -> str:
+    """Such as "wardrobe" or "floor lamp"."""
+    return kind_name(piece.label, piece.kind).replace("_", " ")
+
+
+def fault_text(fault: Fault) -> str:
+    """Its sentence, with pieces named as the list names them."""
+    text = fault.message
+    for name in fault.pieces:
+        text = text.replace(name, name.replace("_", " "))
+    return text[:1].upper() + text[1:]

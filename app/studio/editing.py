@@ -5,11 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from app.state import edits, outline
 from app.state.orders import Swap
+from app.state.sentences import title_of
 from app.studio.designing import set_room
 from app.studio.studio import Studio, guarded
 from engine.catalogue.entry import Entry
+from engine.editing import outline, pieces
 from engine.room import Opening, Point2
 from engine.scene import Scene
 
@@ -40,8 +41,8 @@ class Drag:
         if not piece or not self._scene or studio.draft.scene is not self._latest:
             return  # another design arrived under the pointer
         x, y = (piece.position[axis] + point[axis] - self._grip[axis] for axis in (0, 1))
-        scene = edits.moved(self._scene, piece, (x, y), studio.state.inventory.entries, snap=snap)
-        _commit(studio, f"Move {edits.title_of(piece).lower()}", scene, "move")
+        scene = pieces.moved(self._scene, piece, (x, y), studio.state.inventory.entries, snap=snap)
+        _commit(studio, f"Move {title_of(piece).lower()}", scene, "move")
         self._latest = studio.draft.scene
 
 
@@ -52,8 +53,8 @@ def nudge(studio: Studio, step: Point2) -> None:
 @guarded
 def rotate(studio: Studio, degrees: float) -> None:
     if (piece := studio.state.selected_piece) and (scene := studio.draft.scene):
-        turned = edits.turned(scene, piece, degrees, studio.state.inventory.entries)
-        _commit(studio, f"Rotate {edits.title_of(piece).lower()}", turned)
+        turned = pieces.turned(scene, piece, degrees, studio.state.inventory.entries)
+        _commit(studio, f"Rotate {title_of(piece).lower()}", turned)
 
 
 def delete(studio: Studio) -> None:
@@ -62,33 +63,33 @@ def delete(studio: Studio) -> None:
             studio, outline.opening_removed(studio.draft.shown_room, opening), f"Delete the {opening.kind}"
         )
     elif (piece := studio.state.selected_piece) and (scene := studio.draft.scene):
-        _commit(studio, f"Delete {edits.title_of(piece).lower()}", edits.deleted(scene, piece))
+        _commit(studio, f"Delete {title_of(piece).lower()}", pieces.deleted(scene, piece))
 
 
 @guarded
 def duplicate(studio: Studio) -> None:
     if (piece := studio.state.selected_piece) and (scene := studio.draft.scene):
-        _insert(studio, "Duplicate", edits.duplicated(scene, piece, studio.state.inventory.entries))
+        _insert(studio, "Duplicate", pieces.duplicated(scene, piece, studio.state.inventory.entries))
 
 
 @guarded
 def add(studio: Studio, entry: Entry) -> None:
     if scene := studio.draft.scene:
-        _insert(studio, "Add", edits.added(scene, entry, studio.state.inventory.entries))
+        _insert(studio, "Add", pieces.added(scene, entry, studio.state.inventory.entries))
 
 
 def _insert(studio: Studio, verb: str, scene: Scene) -> None:
-    _commit(studio, f"{verb} {edits.title_of(scene.pieces[-1]).lower()}", scene)
+    _commit(studio, f"{verb} {title_of(scene.pieces[-1]).lower()}", scene)
     select(studio, scene.pieces[-1].name)
 
 
 def toggle_lock(studio: Studio, name: object) -> None:
-    if (piece := edits.find(studio.draft.scene, name)) and (scene := studio.draft.scene):
-        text = f"{'Unlock' if piece.locked else 'Lock'} {edits.title_of(piece).lower()}"
-        _commit(studio, text, edits.locked(scene, piece, not piece.locked))
+    if (piece := pieces.find(studio.draft.scene, name)) and (scene := studio.draft.scene):
+        text = f"{'Unlock' if piece.locked else 'Lock'} {title_of(piece).lower()}"
+        _commit(studio, text, pieces.locked(scene, piece, not piece.locked))
 
 
 def swap(studio: Studio, alternative: Alternative) -> None:
     if piece := studio.state.selected_piece:
         draft = replace(studio.draft, orders=(*studio.draft.orders, Swap(piece.name, alternative)))
-        studio.commit(f"Swap {edits.title_of(piece).lower()}", draft)
+        studio.commit(f"Swap {title_of(piece).lower()}", draft)

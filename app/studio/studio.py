@@ -14,7 +14,6 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from app.state.camera import Eye, first_eye
 from app.state.document import Document, Notice, State
 from app.state.draft import Cancelled, Draft, Saved
-from app.state.edits import find
 from app.state.memory import affordable, lightened
 from app.state.orders import Refurnish, Reopen, Sample, changed_pieces
 from app.state.sentences import is_expected, record, sentence_for
@@ -23,6 +22,7 @@ from app.state.workshop import Inventory, Look, Workshop
 from app.studio import preferences
 from app.studio.worker import Worker
 from engine.design import Request
+from engine.editing.pieces import find
 from engine.errors import RoomsmithError
 from engine.room import Opening, Room
 from engine.tables import RoomType, room_types

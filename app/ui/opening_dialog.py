@@ -3,10 +3,10 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
-from app.state import outline
 from app.studio import designing
 from app.studio.studio import Studio
 from app.ui.controls import STRETCH, button, column, label, read_length, row
+from engine.editing import outline
 from engine.errors import InputError
 from engine.lengths import format_length
 from engine.plan_geometry import wall_of

@@ -15,8 +15,8 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app.state import edits
 from app.state.document import State
+from app.state.sentences import fault_text, kind_of, title_of
 from app.studio import editing
 from app.studio.studio import Studio
 from app.studio.thumbnails import Thumbnails
@@ -25,6 +25,7 @@ from app.ui.piece_input import PIECE_ACTIONS, piece_menu
 from app.ui.status import MOST_FAULTS
 from app.ui.theme import current, icon_pixmap
 from app.ui.tiles import Card, Index, Tiles
+from engine.editing.pieces import find
 from engine.tables import label_colour
 
 NAME = Qt.ItemDataRole.UserRole
@@ -45,7 +46,7 @@ class _Row(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         state, theme, box = self._studio.state, current(), option.rect
-        if not (piece := edits.find(state.draft.scene, index.data(NAME))):
+        if not (piece := find(state.draft.scene, index.data(NAME))):
             return
         selected = piece.name == state.selection
         pointed = piece.name == state.hover or option.state & QStyle.StateFlag.State_HasFocus
@@ -63,7 +64,7 @@ class _Row(QStyledItemDelegate):
         place = box.adjusted(26, 0, -LOCK_WIDTH - 20 * faulty, 0)
         title = option.fontMetrics.elidedText(index.data(), Qt.TextElideMode.ElideRight, place.width())
         painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, title)
-        if (kind := edits.kind_of(piece)) != piece.label.replace("_", " "):
+        if (kind := kind_of(piece)) != piece.label.replace("_", " "):
             place.setLeft(place.left() + option.fontMetrics.horizontalAdvance(title) + 8)
             painter.setPen(QColor(theme.muted))
             kind = option.fontMetrics.elidedText(kind, Qt.TextElideMode.ElideRight, place.width())
@@ -112,12 +113,10 @@ class PieceList(QListWidget):
         self.clearSelection()
         for number, piece in enumerate(pieces):
             item = self.item(number) or QListWidgetItem(self)
-            item.setText(edits.title_of(piece))
+            item.setText(title_of(piece))
             item.setData(NAME, piece.name)
             item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, "Locked" if piece.locked else "")
-            item.setToolTip(
-                tooltip("\n".join(map(edits.fault_text, faults[piece.name][:MOST_FAULTS])) or LOCK_TIP)
-            )
+            item.setToolTip(tooltip("\n".join(map(fault_text, faults[piece.name][:MOST_FAULTS])) or LOCK_TIP))
             if piece.name == state.selection:
                 self.setCurrentItem(item)
         self.blockSignals(False)
@@ -192,7 +191,7 @@ class PiecesPanel(QWidget):
         if not piece:
             return
         entry = state.inventory.entries.get(piece.model)
-        self._title.setText(entry.title if entry else edits.title_of(piece))
+        self._title.setText(entry.title if entry else title_of(piece))
         self._title.setToolTip(tooltip(piece.model))
         self._size.setText(size_text(piece.size, state.settings.imperial))
         self.alternatives.show_cards(

@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, Q
 from app.render.views import heading
 from app.state.camera import EYE_FOV, Eye
 from app.state.document import State
-from app.state.edits import kind_of
+from app.state.sentences import kind_of
 from app.ui.theme import current, icon_pixmap, tint
 from engine.catalogue.shell import hinged_at_start, span_on
 from engine.lengths import format_length

@@ -10,7 +10,6 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
-from app.state import outline
 from app.state.document import State
 from app.studio import designing, editing
 from app.studio.studio import Studio
@@ -20,6 +19,7 @@ from app.ui.opening_dialog import OpeningDialog
 from app.ui.piece_input import NUDGE, arrow_of, piece_menu
 from app.ui.plan_targets import HINTS, REACH, Target, target_at
 from app.ui.theme import current, tint
+from engine.editing import outline
 from engine.errors import InputError
 from engine.lengths import format_length
 from engine.plan_geometry import wall_of

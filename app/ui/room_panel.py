@@ -7,7 +7,6 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QWidget
 
-from app.state import outline
 from app.state.document import State
 from app.state.sentences import short_name
 from app.studio import designing
@@ -27,6 +26,7 @@ from app.ui.controls import (
 )
 from app.ui.plan_view import PlanView
 from app.ui.theme import current
+from engine.editing import outline
 from engine.errors import InputError
 from engine.lengths import format_length
 from engine.room import Room

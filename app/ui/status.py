@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMenu, QStatusBar, QWidget
 
 from app.state.document import Notice, State
-from app.state.edits import fault_text
+from app.state.sentences import fault_text
 from app.state.workshop import Look
 from app.studio import editing
 from app.studio.studio import Studio

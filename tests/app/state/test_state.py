@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from app.render.sketch import sketch_model
-from app.state import edits, outline
 from app.state.camera import Ray, first_eye, pick
 from app.state.draft import Draft
 from app.state.orders import Sample
@@ -19,6 +18,7 @@ from app.state.voxels import voxel_on
 from engine.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
 from engine.design import Design, Request
+from engine.editing import outline, pieces
 from engine.errors import InputError
 from engine.faults import find_faults
 from engine.gridding import frame_for
@@ -106,24 +106,24 @@ def test_half_of_a_split_wall_makes_a_step_and_goes_back():
 @given(shapes, st.sampled_from(list(ENTRIES.values())), points)
 def test_pieces_are_added_soundly_and_dragged_within_the_walls(shape, entry, point):
     room = outline.shaped(ROOM, shape)
-    scene = edits.added(Scene(room, ()), entry, ENTRIES)
+    scene = pieces.added(Scene(room, ()), entry, ENTRIES)
     # An empty room has no window for a curtain, and nothing for a lamp to stand on.
     assert entry.label == "curtain" or {fault.kind for fault in find_faults(scene) if fault.pieces} <= {
         "floating"
     }
-    scene = edits.added(Scene(ROOM, ()), entry, ENTRIES)
-    (moved,) = edits.moved(scene, scene.pieces[0], point, ENTRIES).pieces
+    scene = pieces.added(Scene(ROOM, ()), entry, ENTRIES)
+    (moved,) = pieces.moved(scene, scene.pieces[0], point, ENTRIES).pieces
     assert on_floor(ROOM, moved)
 
 
 def test_a_lamp_lands_on_what_it_is_dragged_over_and_locks_it():
     scene = Scene(ROOM, ())
     for label, kind in (("night_stand", "night_stand"), ("lamp", "table")):
-        scene = edits.added(scene, next(e for e in CATALOGUE.entries(label) if e.kind == kind), ENTRIES)
+        scene = pieces.added(scene, next(e for e in CATALOGUE.entries(label) if e.kind == kind), ENTRIES)
     stand, lamp = scene.pieces
     assert lamp.bottom == pytest.approx(stand.top)
-    assert [piece.locked for piece in edits.locked(scene, lamp, True).pieces] == [True, True]
-    assert edits.moved(scene, lamp, (2.5, 2), ENTRIES).pieces[1].position == (2.5, 2, 0)
+    assert [piece.locked for piece in pieces.locked(scene, lamp, True).pieces] == [True, True]
+    assert pieces.moved(scene, lamp, (2.5, 2), ENTRIES).pieces[1].position == (2.5, 2, 0)
 
 
 def test_picking_finds_the_nearest_surface():

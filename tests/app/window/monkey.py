@@ -7,9 +7,9 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtWidgets import QApplication
 
-from app.state import outline
-from app.state.edits import title_of
+from app.state.sentences import title_of
 from app.studio import designing, editing
+from engine.editing import outline
 from engine.mesh import placement
 from engine.wishes import Wish
 from tests.app.window.driver import LEFT, RIGHT, pause

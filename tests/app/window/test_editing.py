@@ -11,7 +11,7 @@ from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from app.state.draft import Saved
-from app.state.edits import title_of
+from app.state.sentences import title_of
 from app.studio import designing
 from app.ui.catalogue_dialog import CatalogueDialog
 from app.ui.opening_dialog import OpeningDialog

@@ -11,7 +11,7 @@ from shapely import Point, shortest_line
 
 from engine.catalogue.entry import Entry, Mount
 from engine.errors import InputError
-from engine.faults import Fault, own_faults, riders
+from engine.faults import own_faults, riders
 from engine.labels import rule_for
 from engine.plan_geometry import (
     TOUCH,
@@ -25,7 +25,6 @@ from engine.plan_geometry import (
 )
 from engine.room import Point2, Room, Wall
 from engine.scene import Piece, Scene
-from engine.wishes import kind_name
 
 Entries = Mapping[str, Entry]
 
@@ -35,23 +34,6 @@ MAX_PIECES = 200
 
 def find(scene: Scene | None, name: object) -> Piece | None:
     return next((piece for piece in scene.pieces if piece.name == name), None) if scene else None
-
-
-def title_of(piece: Piece) -> str:
-    return piece.name.replace("_", " ").capitalize()
-
-
-def kind_of(piece: Piece) -> str:
-    """Such as "wardrobe" or "floor lamp"."""
-    return kind_name(piece.label, piece.kind).replace("_", " ")
-
-
-def fault_text(fault: Fault) -> str:
-    """Its sentence, with pieces named as the list names them."""
-    text = fault.message
-    for name in fault.pieces:
-        text = text.replace(name, name.replace("_", " "))
-    return text[:1].upper() + text[1:]
 
 
 @lru_cache(maxsize=1)  # each step of a drag asks the same
@@ -80,7 +62,7 @@ def moved(scene: Scene, piece: Piece, point: Point2, entries: Entries, *, snap: 
 
 def turned(scene: Scene, piece: Piece, degrees: float, entries: Entries) -> Scene:
     if _mount(piece, entries) == "wall":
-        raise InputError(f"{title_of(piece)} hangs on a wall: drag it to another wall to turn it.")
+        raise InputError("It hangs on a wall: drag it to another wall to turn it.")
     spun = replace(piece, yaw=(piece.yaw + degrees) % 360)
     return posed(scene, piece, _settled(scene, spun, piece.position[:2], entries, 0.0))
 

@@ -1,0 +1,1 @@
+"""What a person can do to a room and its pieces by hand."""
