@@ -1,6 +1,8 @@
-"""Which device runs the networks."""
+"""Which device runs the networks, and how exactly."""
 
 import re
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 
 import torch
 
@@ -18,3 +20,19 @@ def choose_device(name: str) -> torch.device:
             f"The device '{asked}' is not available here ({gpus} CUDA devices): choose auto or cpu."
         )
     return torch.device(asked if asked != "auto" else "cuda" if gpus else "cpu")
+
+
+@contextmanager
+def full_precision(device: torch.device | str) -> Iterator[None]:
+    """Repeatable float32 arithmetic, forwards and backwards, whatever the calling program has set.
+
+    By default cuDNN rounds a convolution's inputs to TF32's 10 bits, which is enough to change a room.
+    """
+    cudnn, mkldnn = torch.backends.cudnn, torch.backends.mkldnn
+    operations = cudnn.conv, torch.backends.cuda.matmul, mkldnn.conv, mkldnn.matmul  # type: ignore[attr-defined]
+    settings = [(operation, "fp32_precision", "ieee") for operation in operations]
+    with ExitStack() as undo, torch.autocast(torch.device(device).type, enabled=False):
+        for owner, name, value in (*settings, (cudnn, "deterministic", True), (cudnn, "benchmark", False)):
+            undo.callback(setattr, owner, name, getattr(owner, name))
+            setattr(owner, name, value)
+        yield

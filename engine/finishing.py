@@ -9,6 +9,7 @@ from engine.design import Design
 from engine.faults import find_faults, is_fixed, missing_labels, riders, support_of
 from engine.flaws import find_flaws
 from engine.furnishing.furnish import Furnishing, furnish
+from engine.furnishing.ranking import taste_of
 from engine.furnishing.retrieval import Retrieval, retrieve
 from engine.labels import rule_for
 from engine.relations import check_relations
@@ -44,6 +45,7 @@ def finish(
             skip=frozenset(left_out),
             previous=previous,
             wanted=frozenset(wish.name for wish in recipe.wishes if wish.least),
+            taste=taste_of(recipe),
         )
         # Furnishing again without them lets what stood on them find another place, or go too.
         surplus = {piece.name for piece in _surplus(furnishing.pieces, start.pieces, recipe.wishes)}

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 import torch
 
-from engine.devices import choose_device
+from engine.devices import choose_device, full_precision
 from engine.errors import InputError
 from engine.model_file import LayoutModel, ModelCard, load_model, shipped_model_path
 from engine.scene import Draw, Recipe
@@ -20,7 +20,7 @@ from engine.tables import RoomType, plain_name, room_types
 T = TypeVar("T")
 # Models that earlier releases shipped, each named after its identity, for the scenes that they made.
 EARLIER = Path(str(files("resources") / "models" / "earlier"))
-_GPU_TROUBLE = re.compile(r"cuda|cudnn|cublas|nvidia|out of memory", re.IGNORECASE)
+_GPU_TROUBLE = re.compile(r"cuda|cudnn|cublas|nvidia|out of memory|find an engine", re.IGNORECASE)
 
 
 class LayoutModels:
@@ -33,9 +33,10 @@ class LayoutModels:
         self.device = str(choose_device(device))
 
     def run(self, work: Callable[[], T]) -> T:
-        """Do `work`; if the GPU fails, do it again, and all that follows, on the CPU."""
+        """Do `work` in full float32; if the GPU fails, do it again, and all that follows, on the CPU."""
         try:
-            return work()
+            with full_precision(self.device):
+                return work()
         except RuntimeError as error:
             if self.device == "cpu" or not _GPU_TROUBLE.search(str(error)):
                 raise
@@ -45,7 +46,7 @@ class LayoutModels:
         # After a CUDA error even copying weights off the device fails, so they are read again.
         self._shipped.clear()
         self._added = {path: load_model(path) for path in self._added}
-        return work()
+        return self.run(work)
 
     def add(self, path: Path) -> RoomType:
         model = self.run(lambda: load_model(path, self.device))

@@ -49,7 +49,6 @@ class Furnishing:
     alternatives: Mapping[str, tuple[Alternative, ...]]  # the piece's own model, then the runners-up
     dropped: tuple[int, ...]  # instances for which no good place was found
     merged: tuple[int, ...]  # fragments of another instance's piece
-    taste: int
 
     def without(self, name: str) -> "Furnishing":
         """With the instance of that piece dropped."""
@@ -72,12 +71,14 @@ def furnish(
     skip: Collection[int] = (),
     previous: Furnishing | None = None,
     wanted: frozenset[str] = frozenset(),
+    taste: Sequence[float] = (),
 ) -> Furnishing:
     """`keep` never moves and `skip` instances stay unfurnished.
 
-    Choices lean to those of `previous`, and to the `wanted` kinds, named as wishes name them.
+    Choices lean to those of `previous`, and to the `wanted` kinds, named as wishes name them. `taste`, from
+    `taste_of`, breaks near ties between models.
     """
-    taste, before = (previous.taste, previous.pieces) if previous else (retrieval.taste, ())
+    before = previous.pieces if previous else ()
     walls, frame = straight_walls(room), retrieval.frame
     stood_for, replaced = _claims(retrieval, keep, skip)
     jobs, lines = [], (*walls, *chords(walls))
@@ -119,7 +120,7 @@ def furnish(
     unfurnished = {job.id for job in jobs} - set(instance_of.values())
     dropped, fragments = tuple(sorted(unfurnished - site.merged)), tuple(sorted(unfurnished & site.merged))
     finished = replace(site.room, openings=site.room.openings or ())
-    return Furnishing(finished, tuple(pieces), instance_of, alternatives, dropped, fragments, taste)
+    return Furnishing(finished, tuple(pieces), instance_of, alternatives, dropped, fragments)
 
 
 def _hangs(job: Job) -> bool:

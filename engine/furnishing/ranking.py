@@ -5,6 +5,7 @@ from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import ndtr
 
 from engine.catalogue.entry import Entry, Mount
 from engine.furnishing.jobs import Backing, Job, Option
@@ -12,7 +13,7 @@ from engine.furnishing.retrieval import Match
 from engine.furnishing.site import Placed, Site
 from engine.labels import Rule, room_rule, rule_for
 from engine.plan_geometry import distance_to_box
-from engine.scene import Piece
+from engine.scene import Piece, Recipe
 from engine.wishes import kind_name
 
 Costs = NDArray[np.float32]
@@ -33,24 +34,41 @@ PER_VOXEL_TOO_NARROW = 0.4  # for what it carries, or for what it is over
 LEAST_STAND = 1.0  # metres wide, under a television
 COMPANY = 0.6  # metres between two blobs that belong together
 
+TASTE_SIZE = 32  # numbers of the latent that break ties: one for each bit of a hash
 SIZES_TRIED = 8
 FEW_SIZES = 3  # where one size fits about as well as another
+
+
+def taste_of(recipe: Recipe) -> list[float]:
+    """The start of the recipe's latent, or the weighted mean of its latents, at unit length."""
+    mean = np.sum([draw.weight * np.resize(draw.latent, TASTE_SIZE) for draw in recipe.draws], 0)
+    return (mean / max(np.linalg.norm(mean), 1e-9)).tolist()
+
+
+def tie_break(designs: NDArray[np.uint64], taste: Sequence[float]) -> Costs:
+    """For each design's hash, a number that is uniform in 0..1 over normal latents.
+
+    It is continuous in `taste`, so rounding on another device cannot reorder the designs, and a blend goes
+    gradually from the order of one pin to that of the next. A hash of the volume would do neither.
+    """
+    mixed = designs * np.uint64(0x9E3779B97F4A7C15)
+    mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
+    bits = np.unpackbits((mixed >> np.uint64(32)).astype("<u4").view(np.uint8)).reshape(-1, TASTE_SIZE)
+    weights = np.array(taste, np.float32)
+    return ndtr(2 * (bits[:, : len(weights)] @ weights) - weights.sum())
 
 
 def room_scores(
     match: Match,
     collision_weight: float,
     room_type: str,
-    taste: int,
+    taste: Sequence[float],
     before: Sequence[Piece],
     wanted: frozenset[str],
 ) -> Costs:
     """Equation 3 with near ties broken by `taste`, and leaning to the pieces `before` that stood here."""
     stock, without = match.stock, room_rule(room_type).without
-    mixed = (stock.designs + np.uint64(taste)) * np.uint64(0x9E3779B97F4A7C15)
-    mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
-    bias = (mixed >> np.uint64(48)).astype(np.float32) * np.float32(stock.rule.taste / 2**16)
-    bias -= GENEROUS * stock.bulks
+    bias = stock.rule.taste * tie_break(stock.designs, taste) - GENEROUS * stock.bulks
     if match.instance.mask.any(2).mean() > 0.85:
         bias += NOT_AN_L * stock.where("outlined", lambda entry, _: entry.footprint is not None)
     unwanted = stock.where(without, lambda entry, _: entry.kind in without)

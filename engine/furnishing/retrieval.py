@@ -1,6 +1,5 @@
 """Match every instance of a volume against the catalogue. Nothing here depends on λ."""
 
-import zlib
 from dataclasses import dataclass
 from math import inf
 
@@ -45,7 +44,6 @@ class Retrieval:
     frame: Frame
     matches: tuple[Match, ...]
     specks: tuple[Instance, ...]  # under their class's minimum size
-    taste: int  # drawn from the volume; chooses among models that match equally well
 
     @property
     def instances(self) -> tuple[Instance, ...]:
@@ -78,4 +76,4 @@ def retrieve(volume: Volume, catalogue: Catalogue, *, method: RetrievalMethod = 
         stock = stock or stand_in(instance, stride, method)
         others = occupied & (labels != volume.classes.index(instance.label) + 1)
         matches.append(Match(instance, stock, *stock.match(instance, others)))
-    return Retrieval(volume.frame, tuple(matches), tuple(specks), zlib.crc32(labels.tobytes()))
+    return Retrieval(volume.frame, tuple(matches), tuple(specks))

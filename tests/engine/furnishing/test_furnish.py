@@ -11,13 +11,14 @@ from shapely import Point
 from benchmarks.known_furniture import is_recovered, meshes_intersect
 from engine.faults import find_faults, riders, support_of
 from engine.furnishing.furnish import furnish
+from engine.furnishing.ranking import taste_of
 from engine.furnishing.retrieval import retrieve
 from engine.furnishing.site import make_piece
 from engine.furnishing.swapping import mounting_height, swap
 from engine.plan_geometry import boxes_meet, distance_to_wall
 from engine.relations import check_relations
 from engine.room import Opening, Room
-from engine.scene import Scene
+from engine.scene import Recipe, Scene
 from engine.scene_file import scene_to_dict
 from engine.tables import room_types
 from engine.volume import INSIDE, Volume
@@ -271,15 +272,16 @@ def test_a_skipped_instance_stays_empty_and_is_not_dropped(furnished):
     assert (labelled(scene, "cabinet"), second.dropped) == ([], ())
 
 
-def test_volumes_differ_in_taste_but_previous_holds_it(furnished):
-    _, first = furnished(ROOM, *BEDROOM)
+TASTES = [taste_of(Recipe("any", tuple(np.random.default_rng(n).normal(size=40)), 0)) for n in range(10)]
+
+
+def test_the_latent_breaks_ties_and_a_speck_does_not(furnished):
+    def models(*blocks, taste):
+        return tuple(piece.model for piece in furnished(ROOM, *BEDROOM, *blocks, taste=taste)[0].pieces)
+
+    assert len({models(taste=taste) for taste in TASTES}) > 5
     specks = [("bed", x, x + 1, 13, 14, 6, 7) for x in range(5, 15)]
-    free = {tuple(p.model for p in furnished(ROOM, *BEDROOM, speck)[0].pieces) for speck in specks}
-    held = {
-        tuple(p.model for p in furnished(ROOM, *BEDROOM, speck, previous=first)[0].pieces) for speck in specks
-    }
-    assert len(free) > 5
-    assert held == {tuple(p.model for p in first.pieces)}
+    assert {models(speck, taste=TASTES[0]) for speck in specks} == {models(taste=TASTES[0])}
 
 
 def test_a_swap_keeps_the_back_at_the_wall_and_the_lamp_on_top(furnished, catalogue):
@@ -366,10 +368,8 @@ def test_a_wardrobe_closes_up_to_its_corner(furnished):
 
 
 def test_low_storage_is_of_one_finish(furnished, catalogue):
-    for x in range(5, 15):  # a speck changes the taste
-        scene, _ = furnished(
-            ROOM, *BED, *STANDS, ("cabinet", 8, 13, 18, 20, 0, 4), ("bed", x, x + 1, 13, 14, 6, 7)
-        )
+    for taste in TASTES:
+        scene, _ = furnished(ROOM, *BED, *STANDS, ("cabinet", 8, 13, 18, 20, 0, 4), taste=taste)
         assert len({catalogue.entry(p.model).finish for p in scene.pieces if p.label != "bed"}) == 1
 
 
