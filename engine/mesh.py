@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from PIL.Image import Image
 
 Colour = tuple[float, float, float]  # sRGB, 0..1
+GLASS_CLARITY = 0.7  # the opacity that full transmission takes away; the rest stands for reflections
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,6 +24,8 @@ class Material:
     emissive: Colour = (0.0, 0.0, 0.0)
     texture: Image | None = None
     two_sided: bool = False  # its faces show from behind too
+    cutoff: float | None = 0.5  # texels with less alpha are holes; with None, their alpha blends
+    transmission: float = 0.0  # how far it is glass; `opacity` already allows for that
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,6 +9,7 @@ from vtkmodules.vtkCommonDataModel import vtkCellArray, vtkImageData, vtkPolyDat
 from vtkmodules.vtkCommonMath import vtkMatrix4x4
 from vtkmodules.vtkRenderingCore import vtkActor, vtkPolyDataMapper, vtkTexture
 
+from app.render.shaders import BLEND, CUT_OUT
 from engine.mesh import Part
 
 SPARE_PIXELS = 6_000_000  # of the textures that are kept for the next design
@@ -53,7 +54,7 @@ class Albedos:
 
 def _albedo(image: Image) -> vtkTexture:
     texture = vtkTexture()
-    set_pixels(texture, np.asarray(image.convert("RGB"))[::-1])
+    set_pixels(texture, np.asarray(image.convert("RGBA" if image.mode == "RGBA" else "RGB"))[::-1])
     texture.MipmapOn()
     # VTK asks for 4 by default. Mesa's software filter then loops for minutes over one sliver of a triangle.
     texture.SetMaximumAnisotropicFiltering(1)
@@ -69,6 +70,9 @@ def part_actor(part: Part, shader: str, textures: dict[str, vtkTexture], *, shad
     mapper.SetInputData(mesh)
     mapper.SetStatic(True)
     actor.SetMapper(mapper)
+    if "albedo" in textures and material.texture and material.texture.mode == "RGBA":
+        shader = (BLEND if material.cutoff is None else CUT_OUT) + shader
+        actor.SetForceTranslucent(material.cutoff is None)
     set_opacity(actor, material.opacity)
 
     surface = actor.GetProperty()
@@ -87,6 +91,7 @@ def part_actor(part: Part, shader: str, textures: dict[str, vtkTexture], *, shad
     uniforms = program.GetFragmentCustomUniforms()
     uniforms.SetUniformf("roughness", material.roughness)
     uniforms.SetUniformf("metallic", material.metallic)
+    uniforms.SetUniformf("cutoff", material.cutoff or 0.0)
     uniforms.SetUniform3f("glow", material.emissive)
     set_shaded(actor, shaded)
     return actor
@@ -97,7 +102,8 @@ def set_shaded(actor: vtkActor, shaded: bool) -> None:
 
 
 def set_opacity(actor: vtkActor, opacity: float) -> None:
-    actor.SetForceOpaque(opacity == 1)  # the shade texture's fourth channel is not alpha
+    # The shade texture's fourth channel is not alpha.
+    actor.SetForceOpaque(opacity == 1 and not actor.GetForceTranslucent())
     actor.GetProperty().SetOpacity(opacity)
 
 

@@ -62,6 +62,10 @@ _LIGHT = """
   gl_FragData[0] = vec4(mix(sqrt(lit), tint.rgb, tint.a * (0.7 + 0.9 * graze)), opacity);
 """
 
+# These go before a textured surface's shader. Holes come from the full image: averaged, cane would vanish.
+CUT_OUT = "  if (textureLod(albedo, tcoordVCVSOutput, 0.0).a < cutoff) discard;"
+BLEND = "  opacity *= texture(albedo, tcoordVCVSOutput).a;"
+
 # A hazy view through a window: sky over a line of trees, fading to plain glare when seen from above.
 OUTDOORS = f"""{_START}
   float bearing = atan(eye.y, eye.x), up = -eye.z;

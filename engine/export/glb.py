@@ -15,13 +15,14 @@ from numpy.typing import NDArray
 from PIL.Image import Image
 
 from engine.export.common import Y_UP, encode_image, has_holes, turned
-from engine.mesh import Colour, Material, Node, Part
+from engine.mesh import GLASS_CLARITY, Colour, Material, Node, Part
 
 Json = dict[str, Any]
 
 _COMPONENT_TYPES = {"uint16": 5123, "uint32": 5125, "float32": 5126}
 _VERTEX_BUFFER, _INDEX_BUFFER = 34962, 34963
 _LINEAR, _TRILINEAR = 9729, 9987
+_TRANSMISSION = "KHR_materials_transmission"
 
 
 def encode_glb(nodes: Sequence[Node], *, credits: Sequence[str] = ()) -> bytes:
@@ -34,6 +35,8 @@ def encode_glb(nodes: Sequence[Node], *, credits: Sequence[str] = ()) -> bytes:
         asset["copyright"] = "\n".join(credits)
     roots = {"nodes": list(range(len(nodes)))} if nodes else {}
     content = {"asset": asset, "scene": 0, "scenes": [roots], **document.tables}
+    if any("extensions" in material for material in document.tables.get("materials", ())):
+        content["extensionsUsed"] = [_TRANSMISSION]
     if document.binary:
         content["buffers"] = [{"byteLength": len(document.binary)}]
     text = json.dumps(content, separators=(",", ":"), allow_nan=False).encode()
@@ -118,8 +121,9 @@ class _Document:
         return self._primitives[part]
 
     def _material(self, material: Material, texture: Image | None) -> Json:
+        alpha = round(material.opacity / (1 - GLASS_CLARITY * material.transmission), 6)
         surface: Json = {
-            "baseColorFactor": [*_linear(material.colour), float(material.opacity)],
+            "baseColorFactor": [*_linear(material.colour), float(alpha)],
             "metallicFactor": float(material.metallic),
             "roughnessFactor": float(material.roughness),
         }
@@ -129,10 +133,12 @@ class _Document:
             surface["baseColorTexture"] = {"index": index}
         if any(material.emissive):
             row["emissiveFactor"] = _linear(material.emissive)
-        if material.opacity < 1:
+        if alpha < 1 or material.cutoff is None:
             row["alphaMode"] = "BLEND"
         elif texture is not None and has_holes(texture):
-            row["alphaMode"] = "MASK"
+            row |= {"alphaMode": "MASK", "alphaCutoff": material.cutoff}
+        if material.transmission:
+            row["extensions"] = {_TRANSMISSION: {"transmissionFactor": material.transmission}}
         if material.two_sided:
             row["doubleSided"] = True
         return row

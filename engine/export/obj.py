@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageChops
 
-from engine.export.common import Y_UP, ascii_word, encode_image, moved, one_line, turned, unused
+from engine.export.common import Y_UP, ascii_word, encode_image, has_holes, moved, one_line, turned, unused
 from engine.mesh import Colour, Material, Node
 
 
@@ -78,13 +78,26 @@ def _material_files(stem: str, materials: dict[tuple[Material, bool], str]) -> d
             f"Pm {material.metallic:.3f}",
         ]
         if textured and material.texture is not None:
-            image = encode_image(tinted(material.texture, material.colour))
-            # Named by content: a later export never changes a picture that an earlier one points to.
-            path = f"{stem}_textures/{name}-{zlib.crc32(image.data):08x}{image.suffix}"
-            files[path] = image.data
-            lines.append(f"map_Kd {path}")
+            for key, picture in _maps(material.texture, material).items():
+                image = encode_image(picture)
+                # Named by content: a later export never changes a picture that an earlier one points to.
+                path = f"{stem}_textures/{name}-{zlib.crc32(image.data):08x}{image.suffix}"
+                files[path] = image.data
+                lines.append(f"{key} {path}")
         lines.append("")
     return files | {f"{stem}.mtl": "\n".join(lines).encode()}
+
+
+def _maps(texture: Image.Image, material: Material) -> dict[str, Image.Image]:
+    """Readers take alpha from `map_Kd`, or from the alpha or the brightness of `map_d`: all hold it."""
+    colours = tinted(texture, material.colour)
+    if not has_holes(colours):
+        return {"map_Kd": colours}
+    alpha = colours.getchannel("A")
+    if material.cutoff:
+        alpha = alpha.point([255 * (level >= 255 * material.cutoff) for level in range(256)])
+        colours.putalpha(alpha)
+    return {"map_Kd": colours, "map_d": Image.merge("LA", (alpha, alpha))}
 
 
 def _triple(colour: Colour) -> str:

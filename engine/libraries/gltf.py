@@ -18,21 +18,29 @@ from engine.errors import InputError
 from engine.libraries import limits
 from engine.libraries.gltf_data import GltfData, Json
 from engine.libraries.storage import Companions
-from engine.libraries.surface import PLAIN, Floats, Surface
-from engine.mesh import Colour, Material
+from engine.libraries.surface import PLAIN, Floats, Mask, SourceMaterial, Surface, Wrap, share
+from engine.mesh import GLASS_CLARITY, Colour
 
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6
 _READABLE_EXTENSIONS = (
     "KHR_materials_",
-    "KHR_texture_transform",
-    "KHR_mesh_quantization",
     "KHR_lights_punctual",
-    "EXT_texture_webp",
+    "KHR_mesh_quantization",
+    "KHR_draco_mesh_compression",
+    "KHR_meshopt_compression",
+    "EXT_meshopt_compression",
+    "EXT_mesh_gpu_instancing",
+    # An image format that cannot be read costs only its textures.
+    "KHR_texture_",
+    "EXT_texture_",
+    "MSFT_texture_",
 )
+_WRAPS: dict[int, Wrap] = {33071: "clamp", 33648: "mirror"}
+_DAMAGE = LookupError, TypeError, ValueError, AttributeError
 
 
 class _Look(NamedTuple):
-    material: Material
+    material: SourceMaterial
     uv_name: str = ""  # the attribute that places its texture
     uv_matrix: Floats = np.eye(3, 2)  # takes (u, v, 1) to ours
 
@@ -41,14 +49,14 @@ def read_gltf(path: str, companions: Companions) -> list[Surface]:
     data = GltfData(path, companions)
     for name in data.root.get("extensionsRequired", ()):
         if not name.startswith(_READABLE_EXTENSIONS):
-            raise InputError(f"It needs the glTF extension {name[:60]}: save it without compression.")
+            raise InputError(f"It needs the glTF extension {name[:60]}, which cannot be read.")
     looks: dict[int | None, _Look] = {None: _Look(PLAIN)}
     meshes: dict[int, list[Surface]] = {}
     surfaces: list[Surface] = []
     triangles = primitives = 0
     for index, matrix in _placed_meshes(data):
         rows = data.item("meshes", index)["primitives"]
-        limits.check_groups(primitives := primitives + len(rows))
+        limits.check_groups(primitives := primitives + max(len(rows), 1))
         if index not in meshes:
             meshes[index] = []
             for row in rows:
@@ -82,7 +90,16 @@ def _placed_meshes(data: GltfData) -> Iterator[tuple[int, Floats]]:
         matrix = above @ _matrix(node)
         waiting += [(child, matrix) for child in reversed(node.get("children", ()))]
         if "mesh" in node:
-            yield node["mesh"], matrix
+            yield from ((node["mesh"], matrix @ each) for each in _instances(data, node))
+
+
+def _instances(data: GltfData, node: Json) -> Iterator[Floats]:
+    """Where the node's mesh stands in the node's frame: once, unless it is instanced."""
+    accessors = node.get("extensions", {}).get("EXT_mesh_gpu_instancing", {}).get("attributes", {})
+    columns = {name.lower(): data.values(index) for name, index in accessors.items()}
+    limits.check_groups(count := max(map(len, columns.values()), default=1))
+    for row in range(count):
+        yield _matrix({name: values[row] for name, values in columns.items()})
 
 
 def _matrix(node: Json) -> Floats:
@@ -95,11 +112,10 @@ def _matrix(node: Json) -> Floats:
 
 
 def _surfaces(data: GltfData, primitive: Json, look: _Look) -> list[Surface]:
-    attributes, mode = primitive["attributes"], primitive.get("mode", _TRIANGLES)
-    if mode not in (_TRIANGLES, _STRIP, _FAN) or "POSITION" not in attributes:
+    read, mode = data.primitive(primitive), primitive.get("mode", _TRIANGLES)
+    if mode not in (_TRIANGLES, _STRIP, _FAN) or (points := read("POSITION")) is None:
         return []
-    points = data.values(attributes["POSITION"])
-    order = data.values(primitive["indices"])[:, 0] if "indices" in primitive else np.arange(len(points))
+    order = np.arange(len(points)) if (indices := read("indices")) is None else indices[:, 0]
     faces = _faces(order, mode)
     if not len(faces):
         return []
@@ -110,12 +126,12 @@ def _surfaces(data: GltfData, primitive: Json, look: _Look) -> list[Surface]:
         return values[:, :width][faces].astype(float).reshape(len(faces), 3, width)
 
     def optional(name: str, width: int) -> Floats | None:
-        return at_corners(data.values(attributes[name]), width) if name in attributes else None
+        return None if (values := read(name)) is None else at_corners(values, width)
 
     material, uv = look.material, optional(look.uv_name, 2)
     uv = None if uv is None else uv @ look.uv_matrix[:2] + look.uv_matrix[2]
     surface = Surface(at_corners(points, 3), material, optional("NORMAL", 3), uv)
-    colours = None if material.texture else optional("COLOR_0", 3)
+    colours = None if material.texture or material.mask else optional("COLOR_0", 3)
     if colours is None:
         return [surface]
     return surface.painted(_srgb(colours.mean(1)) * (1 if material is PLAIN else material.colour))
@@ -141,23 +157,19 @@ def _colour(linear: list[float]) -> Colour:
     return red, green, blue
 
 
-def _share(value: float) -> float:
-    return float(np.clip(np.nan_to_num(float(value)), 0, 1))
-
-
 def _look_or_plain(data: GltfData, index: int, companions: Companions) -> _Look:
     try:
-        return _look(data, data.item("materials", index))
+        return _look(data, data.item("materials", index), companions.notes)
     except InputError:
         raise
-    except (LookupError, TypeError, ValueError, AttributeError):
+    except _DAMAGE:
         companions.notes.append(f"Material {index!r:.20} is damaged.")
         return _Look(PLAIN)
 
 
-def _look(data: GltfData, row: Json) -> _Look:
-    surface = row.get("pbrMetallicRoughness", {})
-    if older := row.get("extensions", {}).get("KHR_materials_pbrSpecularGlossiness"):
+def _look(data: GltfData, row: Json, notes: list[str]) -> _Look:
+    surface, extensions = row.get("pbrMetallicRoughness", {}), row.get("extensions", {})
+    if older := extensions.get("KHR_materials_pbrSpecularGlossiness"):
         surface = {
             "baseColorFactor": older.get("diffuseFactor", (1, 1, 1, 1)),
             "baseColorTexture": older.get("diffuseTexture"),
@@ -167,17 +179,30 @@ def _look(data: GltfData, row: Json) -> _Look:
     # Where a map scales a factor, a usual value stands for the map.
     rough, metal = (0.65, 0) if "metallicRoughnessTexture" in surface else (1, 1)
     base, alpha = surface.get("baseColorFactor", (1, 1, 1, 1)), row.get("alphaMode", "OPAQUE")
-    material = Material(
+    material = SourceMaterial(
         str(row.get("name") or "material")[:100],
         _colour(base),
-        roughness=rough * _share(surface.get("roughnessFactor", 1)),
-        metallic=metal * _share(surface.get("metallicFactor", 1)),
-        opacity=_share(base[3]) if alpha == "BLEND" else 1.0,
+        roughness=rough * share(surface.get("roughnessFactor", 1)),
+        metallic=metal * share(surface.get("metallicFactor", 1)),
+        opacity=share(base[3]) if alpha == "BLEND" else 1.0,
         emissive=_colour([0, 0, 0] if "emissiveTexture" in row else row.get("emissiveFactor", [0, 0, 0])),
     )
-    if not (usage := surface.get("baseColorTexture")):
+    texture, wrap = _texture(data, usage := surface.get("baseColorTexture"), notes)
+    if texture and alpha == "MASK" and (cutoff := share(row.get("alphaCutoff", 0.5))):
+        material = replace(material, cutoff=cutoff, mask=Mask(texture, at_white=share(base[3])))
+    elif texture and alpha == "BLEND":
+        material = replace(material, mask=Mask(texture))
+    glass = extensions.get("KHR_materials_transmission", {})
+    through = share(glass.get("transmissionFactor", 0)) * (1 - material.metallic)
+    where, its_wrap = _texture(data, glass.get("transmissionTexture") if through else None, notes)
+    if where and not material.mask:
+        material = replace(material, mask=Mask(where, "R", 1, 1 - GLASS_CLARITY * through), cutoff=None)
+        usage, wrap = (usage, wrap) if texture else (glass["transmissionTexture"], its_wrap)
+    else:
+        opacity = material.opacity * (1 - GLASS_CLARITY * through)
+        material = replace(material, opacity=opacity, transmission=through)
+    if not (texture or material.mask):
         return _Look(material)
-    texture = _texture(data, usage["index"], opaque=alpha == "OPAQUE")
     usage = usage | usage.get("extensions", {}).get("KHR_texture_transform", {})
     (x, y), (wide, high), angle = (
         usage.get("offset", (0, 0)),
@@ -187,13 +212,23 @@ def _look(data: GltfData, row: Json) -> _Look:
     # glTF counts v from the top of the image.
     matrix = [[wide * cos(angle), wide * sin(angle)], [high * sin(angle), -high * cos(angle)], [x, 1 - y]]
     name = f"TEXCOORD_{usage.get('texCoord', 0)}"
-    return _Look(replace(material, texture=texture), name, np.array(matrix, float))
+    return _Look(replace(material, texture=texture, wrap=wrap), name, np.array(matrix, float))
 
 
-def _texture(data: GltfData, index: int, *, opaque: bool) -> Image | None:
-    row = data.item("textures", index)
-    source = row.get("source", row.get("extensions", {}).get("EXT_texture_webp", {}).get("source"))
-    image = None if source is None else data.image(source)
-    if image:  # decoding drops its alpha, unless one of the materials that share it wants that
-        image.info["opaque"] = opaque and image.info.get("opaque", True)
-    return image
+def _texture(data: GltfData, usage: Json | None, notes: list[str]) -> tuple[Image | None, tuple[Wrap, Wrap]]:
+    """Whatever is wrong with a texture costs only the texture."""
+    if not usage:
+        return None, PLAIN.wrap
+    try:
+        row = data.item("textures", usage["index"])
+        sampler = data.item("samplers", row["sampler"]) if "sampler" in row else {}
+        across, up = (_WRAPS.get(sampler.get(key, 0), "repeat") for key in ("wrapS", "wrapT"))
+        extensions = row.get("extensions", {})
+        offers = [row, extensions.get("EXT_texture_webp", {}), *extensions.values()]
+        sources = [offer["source"] for offer in offers if "source" in offer]
+        return data.image(sources[0]), (across, up)
+    except InputError:
+        raise  # a limit
+    except _DAMAGE:
+        notes.append("One of its textures is damaged.")
+        return None, PLAIN.wrap

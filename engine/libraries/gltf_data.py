@@ -3,15 +3,20 @@
 import base64
 import json
 import struct
+from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 from urllib.parse import unquote
 
+import meshopt
 import numpy as np
 from numpy.typing import NDArray
 from PIL.Image import Image
 
 from engine.errors import InputError
+from engine.files import check_size
 from engine.libraries import limits
+from engine.libraries.draco import decode_draco
 from engine.libraries.storage import Companions
 
 Json = dict[str, Any]
@@ -28,6 +33,8 @@ class GltfData:
 
     def __init__(self, path: str, companions: Companions) -> None:
         self._path, self._companions, self._elements = path, companions, 0
+        self._unpacked: dict[int, memoryview] = {}
+        self._unpacked_bytes = 0
         self._buffers: dict[int, memoryview] = {}
         self._images: dict[int, Image | None] = {}
         text = data = memoryview(companions.storage.read(path))
@@ -47,12 +54,30 @@ class GltfData:
             raise IndexError(index)
         return self.root[table][index]
 
+    def primitive(self, row: Json) -> Callable[[str], NDArray[Any] | None]:
+        """What gives its "indices", or an attribute by name, as `values` does. None if it has no such."""
+        accessors, decoded = row["attributes"] | {"indices": row.get("indices")}, {}
+        if draco := row.get("extensions", {}).get("KHR_draco_mesh_compression"):
+            faces, by_id = decode_draco(bytes(self._view(draco["bufferView"])))
+            self._count(sum(map(len, by_id.values())))
+            decoded = {name: by_id[number] for name, number in draco["attributes"].items()}
+            decoded["indices"] = faces.reshape(-1, 1)
+
+        def read(name: str) -> NDArray[Any] | None:
+            if (index := accessors.get(name)) is None:
+                return decoded.get(name)
+            if name in decoded:
+                return _normalised(decoded[name], self.item("accessors", index))
+            return self.values(index)
+
+        return read
+
     def values(self, index: int) -> NDArray[Any]:
         """[count, width]; integers marked as normalised become shares of their range."""
         accessor = self.item("accessors", index)
         shape = max(accessor["count"], 0), _WIDTHS[accessor["type"]]
-        self._elements += shape[0]
-        limits.check_triangles(max(shape[0] // 3, self._elements // _ELEMENTS_A_TRIANGLE))
+        limits.check_triangles(shape[0] // 3)
+        self._count(shape[0])
         dtype = np.dtype(_COMPONENTS[accessor["componentType"]])
         values = self._array(accessor, shape, dtype) if "bufferView" in accessor else np.zeros(shape, dtype)
         if sparse := accessor.get("sparse"):
@@ -62,21 +87,24 @@ class GltfData:
             )
             rows = self._array(sparse["indices"], (count, 1), np.dtype(index_type))[:, 0]
             values[rows] = self._array(sparse["values"], (count, shape[1]), dtype)
-        if accessor.get("normalized") and dtype.kind != "f":
-            return np.maximum(values / np.iinfo(dtype).max, -1)
-        return values
+        return _normalised(values, accessor)
 
     def image(self, index: int) -> Image | None:
         if index not in self._images:
             row, name = self.item("images", index), f"Image {index}"
-            if "bufferView" in row:
-                found = self._companions.embedded(self._view(row["bufferView"]), name)
-            elif row["uri"].startswith("data:"):
-                found = self._companions.embedded(self._fetch(row["uri"]), name)
+            if "bufferView" in row or row["uri"].startswith("data:"):
+                data = memoryview(b"")
+                with suppress(ValueError):  # its buffer is missing, or is not base64
+                    data = self._view(row["bufferView"]) if "bufferView" in row else self._fetch(row["uri"])
+                found = self._companions.embedded(data, name)
             else:
                 found = self._companions.image(self._beside(row["uri"]))
             self._images[index] = found
         return self._images[index]
+
+    def _count(self, elements: int) -> None:
+        self._elements += elements
+        limits.check_triangles(self._elements // _ELEMENTS_A_TRIANGLE)
 
     def _array(self, source: Json, shape: tuple[int, int], dtype: np.dtype[Any]) -> NDArray[Any]:
         stride = self.item("bufferViews", source["bufferView"]).get("byteStride") or shape[1] * dtype.itemsize
@@ -87,6 +115,22 @@ class GltfData:
 
     def _view(self, index: int) -> memoryview:
         view = self.item("bufferViews", index)
+        extensions = view.get("extensions", {})
+        if not (
+            packed := extensions.get("EXT_meshopt_compression", extensions.get("KHR_meshopt_compression"))
+        ):
+            return self._bytes(view)
+        if index not in self._unpacked:
+            count, stride = packed["count"], packed["byteStride"]
+            self._unpacked_bytes += abs(int(count) * int(stride))
+            check_size("Its unpacked data", self._unpacked_bytes, limits.FILE_BYTES)
+            rows = meshopt.decode_gltf_buffer(
+                bytes(self._bytes(packed)), count, stride, packed["mode"], packed.get("filter")
+            )
+            self._unpacked[index] = memoryview(rows.tobytes())
+        return self._unpacked[index]
+
+    def _bytes(self, view: Json) -> memoryview:
         if (number := view["buffer"]) not in self._buffers:
             uri = self.item("buffers", number).get("uri")
             self._buffers[number] = self._binary if uri is None else self._fetch(uri)
@@ -99,6 +143,12 @@ class GltfData:
 
     def _beside(self, uri: str) -> str:
         return self._companions.find(unquote(uri), self._path)
+
+
+def _normalised(values: NDArray[Any], accessor: Json) -> NDArray[Any]:
+    if accessor.get("normalized") and values.dtype.kind != "f":
+        return np.maximum(values / np.iinfo(values.dtype).max, -1)
+    return values
 
 
 def _check_version(version: str) -> None:

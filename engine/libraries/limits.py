@@ -9,9 +9,11 @@ GROUPS = 5_000  # nodes, meshes or groups of faces in one model
 LINES = 10 * TRIANGLES  # of an OBJ or MTL file
 LINE_LENGTH = 200_000
 JSON_VALUES = 2_000_000  # of a glTF file
+XML_ELEMENTS = 1_000_000  # of a COLLADA file
 NAMED_FILES = 1_000  # that one model may name
 COMPANIONS = 4  # a model's images and buffers together may take this many times the limits of one
 SHOWN_IMAGE_SIDE = 2048  # larger textures are scaled down on loading
+UNWRAPPED_SIDE = 4096  # of a texture that is continued past its edges, to clamp or mirror it
 MODELS = 100_000  # of one library
 
 

@@ -4,14 +4,14 @@ from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
-from PIL import Image
 
 from engine.errors import InputError
-from engine.libraries import limits, repair
+from engine.libraries import repair
 from engine.libraries.gltf import read_gltf
 from engine.libraries.listing import Model
 from engine.libraries.storage import Companions
-from engine.libraries.surface import Floats, Surface, face_normals
+from engine.libraries.surface import Floats, SourceMaterial, Surface, face_normals
+from engine.libraries.textures import Textures
 from engine.libraries.wavefront import read_obj
 from engine.mesh import Material, Part
 from engine.room import Point3
@@ -37,6 +37,10 @@ def _read(path: str, companions: Companions) -> list[Surface]:
         from engine.libraries.ply_and_stl import read_ply, read_stl  # trimesh is slow to import
 
         read = read_ply if file_type == "PLY" else read_stl
+    elif file_type == "DAE":
+        from engine.libraries.collada import read_collada
+
+        read = read_collada
     elif file_type in ("OBJ", "GLB", "GLTF"):
         read = read_obj if file_type == "OBJ" else read_gltf
     else:
@@ -70,20 +74,18 @@ def finished_parts(surfaces: list[Surface], size: Point3) -> tuple[Part, ...]:
     uv = np.concatenate([np.zeros((len(s.corners), 3, 2)) if s.uv is None else s.uv for s in surfaces])
     values, two_sided = _mended(corners, normals, uv)
 
-    faces_of: defaultdict[tuple[Material, bool], list[int]] = defaultdict(list)
+    faces_of: defaultdict[tuple[SourceMaterial, bool], list[int]] = defaultdict(list)
     first = 0
     for surface in surfaces:
-        textured = surface.uv is not None and surface.material.texture is not None
-        faces_of[surface.material, textured] += range(first, first := first + len(surface.corners))
-    images = {id(material.texture): material.texture for material, _ in faces_of if material.texture}
-    decoded = {key: _decoded(image) for key, image in images.items()}
-    parts = []
-    for (material, textured), faces in faces_of.items():
-        texture = decoded.get(id(material.texture))
-        if texture and not textured:  # with no coordinates for it, its mean colour is the best there is
-            mean = np.asarray(texture.convert("RGB").resize((1, 1), Image.Resampling.BOX))[0, 0] / 255
-            material, texture = replace(material, colour=tuple((mean * material.colour).tolist())), None
-        parts.append(_part(values[faces], replace(material, texture=texture, two_sided=two_sided)))
+        faces_of[surface.material, surface.uv is not None] += range(
+            first, first := first + len(surface.corners)
+        )
+    unseen = not any(source.opacity for source, _ in faces_of)  # nobody means a whole model to be
+    parts, textures = [], Textures()
+    for (source, has_uv), faces in faces_of.items():
+        source = replace(source, two_sided=two_sided, opacity=1.0 if unseen else source.opacity)
+        for material, chosen, placed in textures.finish(source, values[faces, :, 6:] if has_uv else None):
+            parts.append(_part(values[faces, :, :6][chosen], placed, material))
     return tuple(parts)
 
 
@@ -107,20 +109,9 @@ def _mended(corners: Floats, normals: Floats, uv: Floats) -> tuple[Floats, bool]
     return values, bool(backed.mean() < 0.5)
 
 
-def _decoded(image: Image.Image) -> Image.Image | None:
-    try:
-        image.thumbnail((limits.SHOWN_IMAGE_SIDE, limits.SHOWN_IMAGE_SIDE))
-        if image.mode.startswith("I;16"):  # `convert` would clip it to white
-            image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
-        return image.convert(
-            "RGBA" if image.has_transparency_data and not image.info.get("opaque") else "RGB"
-        )
-    except Exception:  # Pillow has many ways of saying that the pixels are damaged
-        return None
-
-
-def _part(values: Floats, material: Material) -> Part:
-    rows = values.reshape(-1, 8)[:, : 8 if material.texture else 6].astype(np.float32)
+def _part(values: Floats, placed: Floats | None, material: Material) -> Part:
+    values = values if placed is None else np.dstack([values, placed])
+    rows = values.reshape(-1, values.shape[2]).astype(np.float32)
     first, faces = repair.row_numbers(rows)
     vertices, normals, uv = (block.copy() for block in np.split(rows[first], [3, 6], axis=1))
     return Part(vertices, faces.reshape(-1, 3).astype(np.int32), normals, material, uv if uv.size else None)

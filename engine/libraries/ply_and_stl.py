@@ -8,8 +8,7 @@ import trimesh
 
 from engine.libraries import limits
 from engine.libraries.storage import Companions
-from engine.libraries.surface import PLAIN, Surface
-from engine.mesh import Material
+from engine.libraries.surface import PLAIN, SourceMaterial, Surface
 
 
 def read_stl(path: str, companions: Companions) -> list[Surface]:
@@ -33,7 +32,7 @@ def read_ply(path: str, companions: Companions) -> list[Surface]:
         # The public property would make up smooth normals where the file has none.
         normals = mesh.vertex_normals[faces] if "vertex_normals" in mesh._cache else None
         if isinstance(visual, trimesh.visual.TextureVisuals) and visual.uv is not None and texture:
-            material = Material("textured", (1.0, 1.0, 1.0), texture=texture)
+            material = SourceMaterial("textured", (1.0, 1.0, 1.0), texture=texture)
             surfaces.append(Surface(mesh.triangles, material, normals, np.asarray(visual.uv, float)[faces]))
         elif isinstance(visual, trimesh.visual.ColorVisuals) and visual.kind:
             surfaces += Surface(mesh.triangles, PLAIN, normals).painted(visual.face_colors[:, :3] / 255)

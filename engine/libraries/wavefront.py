@@ -13,15 +13,15 @@ from dataclasses import replace
 from math import isfinite, nan, sqrt
 from typing import NamedTuple
 
-import mapbox_earcut
 import numpy as np
 from numpy.typing import NDArray
+from PIL.Image import Image
 
 from engine.errors import InputError
 from engine.libraries import limits
 from engine.libraries.storage import Companions
-from engine.libraries.surface import PLAIN, Floats, Surface, face_normals
-from engine.mesh import Colour, Material
+from engine.libraries.surface import PLAIN, Floats, Mask, SourceMaterial, Surface, triangulated
+from engine.mesh import Colour
 
 _NUMBER = r"[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)?"
 _MAP_OPTIONS = re.compile(
@@ -31,7 +31,7 @@ _MAP_OPTIONS = re.compile(
 
 
 class _Look(NamedTuple):
-    material: Material
+    material: SourceMaterial
     scale: tuple[float, ...] = (1.0, 1.0)  # of its texture coordinates
     offset: tuple[float, ...] = (0.0, 0.0)
 
@@ -76,7 +76,7 @@ def read_obj(path: str, companions: Companions) -> list[Surface]:
     paint = np.reshape(colours, (-1, 3)) / (255 if max(colours, default=0) > 2 else 1)
     surfaces = []
     for (name, corners, width), rows in faces.items():
-        indices = _triangles(_indices(rows, corners, width, len(tables[0])), tables[0])
+        indices = triangulated(_indices(rows, corners, width, len(tables[0])), tables[0])
         uv, normals = (_lookup(tables[column], indices, column) for column in (1, 2))
         material, scale, offset = materials.get(name, _Look(PLAIN))
         uv = None if uv is None else uv * scale + offset
@@ -144,29 +144,6 @@ def _lookup(table: Floats, indices: NDArray[np.int64], column: int) -> Floats | 
     return table[chosen[..., 0]] if chosen.size and chosen.max() < len(table) and chosen.min() >= 0 else None
 
 
-def _triangles(polygons: NDArray[np.int64], vertices: Floats) -> NDArray[np.int64]:
-    """A fan where that covers the face, and ear clipping where the face is concave."""
-    count, width = polygons.shape[1:]
-    if count == 3:
-        return polygons
-    # Fanning from the lowest vertex gives a face and its reversed twin the same triangles.
-    order = (polygons[..., 0].argmin(1)[:, None] + np.arange(count)) % count
-    polygons = np.take_along_axis(polygons, order[..., None], axis=1)
-    steps = np.arange(1, count - 1)
-    fans = polygons[:, np.column_stack([0 * steps, steps, steps + 1])]
-    normals = face_normals(vertices[fans[..., 0]])
-    overall = normals.sum(1)
-    concave = (np.einsum("ftk,fk->ft", normals, overall) < 0).any(1)
-    result = [fans[~concave].reshape(-1, 3, width)]
-    for polygon, normal in zip(polygons[concave], overall[concave], strict=True):
-        flat = np.delete(vertices[polygon[:, 0]], np.abs(normal).argmax(), axis=1)
-        ears = polygon[
-            mapbox_earcut.triangulate_float64(flat.copy(), np.array([count], np.uint32)).reshape(-1, 3)
-        ]
-        result.append(ears if face_normals(vertices[ears[..., 0]]).sum(0) @ normal > 0 else ears[:, ::-1])
-    return np.concatenate(result)
-
-
 def _read_mtllib(names: str, named_in: str, companions: Companions) -> dict[str, _Look]:
     """The format separates several files by spaces, while exporters write names that hold spaces."""
     materials: dict[str, _Look] = {}
@@ -202,23 +179,34 @@ def _look(name: str, block: dict[str, str], path: str, companions: Companions) -
 
     # Old exporters write a tight highlight even where its colour is black.
     gloss = sqrt(share("ns", 0.09, 1000)) if any(colour("ks", (1, 1, 1))) else 0.1
-    material = Material(
+    material = SourceMaterial(
         name,
         colour("kd", PLAIN.colour),
         roughness=share("pr", max(1 - gloss, 0.25)),
         metallic=share("pm", 0.0),
-        opacity=share("d", 1 - share("tr", 0.0)),
+        # MeshLab and others write Tr 1 for what is solid, and Blender wrote d 0 beside a map_d.
+        opacity=share("d", 1 - share("tr", 0.0) or 1.0) or float("map_d" in block),
         emissive=colour("ke", (0, 0, 0)),
     )
-    statement = block.get("map_kd", "")
-    file = _MAP_OPTIONS.sub("", statement, count=1)
-    texture = companions.image(companions.find(file, path)) if file else None
-    if not texture:
-        return _Look(material)
+
+    def image(key: str) -> tuple[Image | None, str]:
+        """Also the options that stand before its name."""
+        file = _MAP_OPTIONS.sub("", block.get(key, ""), count=1)
+        found = companions.image(companions.find(file, path)) if file else None
+        return found, block[key].removesuffix(file) if found else ""
+
+    (texture, options), (alpha, alpha_options) = image("map_kd"), image("map_d")
+    if texture:  # as in Blender and Sweet Home 3D, it replaces the colour
+        material = replace(material, colour=(1.0, 1.0, 1.0), texture=texture, mask=Mask(texture))
+    else:
+        options = alpha_options
+    if alpha and alpha is not texture:
+        material = replace(material, mask=Mask(alpha, "A or L"))
+    if re.search(r"-clamp\s+on", options):
+        material = replace(material, wrap=("clamp", "clamp"))
 
     def option(letter: str, default: float) -> tuple[float, ...]:
-        found = re.search(rf"-{letter}((?:\s+{_NUMBER}(?=\s))+)", statement.removesuffix(file))
+        found = re.search(rf"-{letter}((?:\s+{_NUMBER}(?=\s))+)", options)
         return (*map(float, found[1].split() if found else ()), default, default)[:2]
 
-    # As in Blender and Sweet Home 3D, a texture replaces the colour.
-    return _Look(replace(material, colour=(1.0, 1.0, 1.0), texture=texture), option("s", 1), option("o", 0))
+    return _Look(material, option("s", 1), option("o", 0))

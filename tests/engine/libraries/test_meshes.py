@@ -207,7 +207,7 @@ def test_a_lost_texture_is_named_and_leaves_the_colour(library_of, image, warnin
             "limit of 500,000 triangles",
         ),
         ("b.gltf", '{"nodes": [{"children": [0]}], "scenes": [{"nodes": [0]}]}', "do not form a tree"),
-        ("b.gltf", '{"extensionsRequired": ["KHR_draco_mesh_compression"]}', "without compression"),
+        ("b.gltf", '{"extensionsRequired": ["ACME_voxels"]}', "extension ACME_voxels"),
         ("b.fbx", "", "save it as GLB or OBJ"),
     ],
 )
