@@ -59,9 +59,9 @@ class _Document:
             for faces in primitives_of(mesh):
                 limits.check_groups(groups := groups + 1)
                 binding = bindings.get(faces.material, Element("", target=faces.material or ""))
-                surface = _surface(faces, binding, *material_of(binding.get("target")))
-                limits.check_triangles(triangles := triangles + len(surface.corners))
-                yield surface.transformed(matrix[:3, :3], matrix[:3, 3])
+                for surface in _surfaces(faces, binding, *material_of(binding.get("target"))):
+                    limits.check_triangles(triangles := triangles + len(surface.corners))
+                    yield surface.transformed(matrix[:3, :3], matrix[:3, 3])
 
     def _named(self, tag: str, reference: str | None) -> Element:
         name = (reference or "").strip().removeprefix("#")
@@ -89,7 +89,7 @@ class _Document:
             for child in node.iterfind("instance_geometry"):
                 yield child, self._named("geometry", child.get("url")), matrix
             for child in node.iterfind("instance_controller"):  # a skin or a morph, at rest
-                for rig in self._named("controller", child.get("url")).iterfind("*[@source]"):
+                for rig in self._named("controller", child.get("url")).findall("*[@source]")[:1]:
                     rest = np.array(rig.findtext("bind_shape_matrix", "").split() or np.eye(4), float)
                     yield child, self._named("geometry", rig.get("source")), matrix @ rest.reshape(4, 4)
 
@@ -159,9 +159,9 @@ class _Document:
         return self._companions.image(self._companions.find(file, self._path)), (across, up)
 
 
-def _surface(
+def _surfaces(
     faces: primitive.Primitive, binding: Element, material: SourceMaterial, uv_name: str | None
-) -> Surface:
+) -> list[Surface]:
     index, vertex = faces.index, faces.sources["VERTEX"][0][0]
     if index.min() < 0:
         raise InputError("A face names a vertex that does not exist.")
@@ -182,4 +182,6 @@ def _surface(
 
     sets = {each.get("semantic"): each.get("input_set") for each in binding.iter("bind_vertex_input")}
     points = faces.vertex[index[..., vertex]].astype(float)
-    return Surface(points, material, values("NORMAL"), values("TEXCOORD", sets.get(uv_name)))
+    surface = Surface(points, material, values("NORMAL"), values("TEXCOORD", sets.get(uv_name)))
+    colours = values("COLOR") if material is PLAIN and len(points) else None
+    return [surface] if colours is None else surface.painted(colours[..., :3].mean(1))

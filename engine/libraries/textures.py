@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -112,14 +113,14 @@ def _with_alpha(texture: Image.Image | None, mask: Mask | None) -> Image.Image |
 
 def _decoded(image: Image.Image, channels: str) -> Image.Image | None:
     """Its "RGB", its brightness "L", or one channel. None if its pixels are damaged."""
-    largest = limits.SHOWN_IMAGE_SIDE, limits.SHOWN_IMAGE_SIDE
+    scale = min(limits.SHOWN_IMAGE_SIDE / max(*image.size, 1), 1)
+    size = ceil(image.width * scale), ceil(image.height * scale)  # `thumbnail` can leave a strip no pixel
     try:
-        image.draft(None, largest)
+        image.draft(None, size)
         if image.mode.startswith("I;16"):  # `convert` would clip it to white
             image = Image.fromarray((np.asarray(image) >> 8).astype(np.uint8))
         image = image.convert("RGBA") if image.has_transparency_data or channels == "R" else image
         image = image.convert(channels) if channels in ("RGB", "L") else image.getchannel(channels)
-        image.thumbnail(largest)
+        return image.resize(size, reducing_gap=2)
     except Exception:  # Pillow has many ways of saying that the pixels are damaged
         return None
-    return image

@@ -4,11 +4,14 @@ import base64
 import io
 import json
 
+import DracoPy
+import meshopt
 import numpy as np
 import pytest
 from PIL import Image
 
-from tests.damage import cases, damaged_tree
+from engine.errors import InputError
+from tests.damage import cases, damaged_bytes, damaged_tree
 from tests.made_up_models import assert_sound_or_refused, glb, parts_in, png
 from tests.outside_tools import khronos_findings
 
@@ -126,7 +129,42 @@ def coloured():
     return drawing
 
 
+def draco(**options):
+    drawing = Drawing()
+    drawing.paint()
+    faces, uv = [[0, 1, 2], [0, 2, 3]], SQUARE[:, :2].astype(float)
+    data = DracoPy.encode(SQUARE, np.array(faces), tex_coord=uv, **options)
+    ids = {each["num_components"]: each["unique_id"] for each in DracoPy.decode(data).attributes}
+    packed = {"bufferView": drawing.view(data), "attributes": {"POSITION": ids[3], "TEXCOORD_0": ids[2]}}
+    drawing.primitive["extensions"] = {"KHR_draco_mesh_compression": packed}
+    for accessor in drawing.root["accessors"]:
+        del accessor["bufferView"]
+    drawing.root |= dict.fromkeys(("extensionsUsed", "extensionsRequired"), ("KHR_draco_mesh_compression",))
+    return drawing
+
+
+def meshopt_filtered(name="EXT_meshopt_compression", **claims):
+    drawing = Drawing()
+    drawing.data = bytes(48) + drawing.data[48:]  # only the compressed copy holds the square
+    drawing.root["accessors"][0]["max"] = [0, 0, 0]
+    data = meshopt.encode_gltf_buffer(meshopt.encode_filter_exp(SQUARE, 12), "ATTRIBUTES")
+    packed = drawing.root["bufferViews"][drawing.view(data)] | {"byteStride": 12, "count": 4}
+    packed |= {"mode": "ATTRIBUTES", "filter": "EXPONENTIAL"} | claims
+    drawing.root["bufferViews"][0]["extensions"] = {name: packed}
+    drawing.root |= dict.fromkeys(("extensionsUsed", "extensionsRequired"), (name,))
+    return drawing
+
+
+def instanced(count=1, **columns):
+    drawing, columns = Drawing(), columns or {"TRANSLATION": np.ones((count, 3))}
+    accessors = {name: drawing.accessor(np.float32(values)) for name, values in columns.items()}
+    drawing.root["nodes"][0]["extensions"] = {"EXT_mesh_gpu_instancing": {"attributes": accessors}}
+    drawing.root |= dict.fromkeys(("extensionsUsed", "extensionsRequired"), ("EXT_mesh_gpu_instancing",))
+    return drawing
+
+
 WAYS = strip, fan, sparse, quantised_and_interleaved, under_a_camera, transformed, coloured
+WAYS += draco, meshopt_filtered, instanced
 
 
 def test_khronos_takes_these_files_for_gltf(tmp_path):
@@ -170,6 +208,116 @@ def test_a_damaged_material_costs_only_the_look():
     drawing = Drawing()
     drawing.paint(usage={"index": -1})
     assert drawing.part().material.texture is None
+
+
+@pytest.mark.parametrize("options", [{}, {"preserve_order": True}, {"create_metadata": True}])
+def test_draco_keeps_each_corner_with_its_texture_coordinates(options):
+    part = draco(**options).part()
+    assert [uv_at(part, 1, 0), uv_at(part, 0, 1)] == [(1, 0), (0, 1)]
+
+
+@pytest.mark.parametrize("options", [{}, {"preserve_order": True}, {"create_metadata": True}])
+def test_draco_is_refused_by_its_header_before_it_is_decoded(options, monkeypatch):
+    drawing = draco(**options)
+    monkeypatch.delattr(DracoPy, "decode")
+    monkeypatch.setattr("engine.libraries.limits.TRIANGLES", 1)
+    with pytest.raises(InputError, match="limit of 1 triangles"):
+        drawing.part()
+
+
+def test_the_ratified_name_of_meshopt():
+    assert_is_the_square(meshopt_filtered("KHR_meshopt_compression").part())
+
+
+@pytest.mark.parametrize(
+    ("drawing", "reason"), [(meshopt_filtered(count=2**31), "unpacked data"), (instanced(5001), "5,000")]
+)
+def test_a_small_file_cannot_claim_a_huge_mesh(drawing, reason):
+    with pytest.raises(InputError, match=reason):
+        drawing.part()
+
+
+def test_instances_are_scaled_turned_and_moved_within_their_node():
+    quarter = (0, 0, 0.5**0.5, 0.5**0.5)
+    drawing = instanced(
+        TRANSLATION=[(0, 0, 0), (4, 0, 0)], ROTATION=[(0, 0, 0, 1), quarter], SCALE=[(1, 1, 1), (2, 1, 1)]
+    )
+    drawing.root["nodes"][0]["scale"] = [2, 1, 1]
+    corners = ((drawing.part().vertices[:, :2] + 0.5) * (4, 2)).round(4).tolist()
+    assert set(map(tuple, corners)) == {(0, 0), (1, 0), (1, 1), (0, 1), (3, 0), (4, 0), (4, 2), (3, 2)}
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        {"textures": [{"extensions": {"KHR_texture_basisu": {"source": 0}}}]},
+        {"textures": [{"source": 7}]},
+        {"images": [{"uri": "data:image/png;base64,A"}]},
+        {"images": [{"uri": "../beyond.png"}]},
+    ],
+)
+def test_a_texture_that_cannot_be_read_costs_only_the_texture(change, library_of):
+    drawing = Drawing()
+    drawing.paint(b"\xabKTX 20\xbb")
+    drawing.root["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = [0, 1, 0, 1]
+    drawing.root |= change | {"extensionsRequired": ["KHR_texture_basisu"]}
+    material = drawing.part().material
+    assert (material.colour, material.texture) == ((0, 1, 0), None)
+    assert library_of({"thing/a.glb": glb(drawing.root, drawing.data)}).warnings
+
+
+def painted_with(pixels, **material):
+    drawing = Drawing()
+    Image.fromarray(np.uint8(pixels)).save(image := io.BytesIO(), "PNG")
+    drawing.paint(image.getvalue(), **material)
+    return drawing
+
+
+def test_a_mask_keeps_its_cutoff_and_its_factor():
+    drawing = painted_with([[(9, 9, 9, 200)]], alphaMode="MASK", alphaCutoff=0.2)
+    drawing.root["materials"][0]["pbrMetallicRoughness"]["baseColorFactor"] = [1, 1, 1, 0.5]
+    material = drawing.part().material
+    assert (material.cutoff, material.opacity, material.texture.getpixel((0, 0))[3]) == (0.2, 1, 100)
+
+
+def test_an_opaque_material_keeps_the_colour_under_its_alpha(monkeypatch):
+    monkeypatch.setattr("engine.libraries.limits.SHOWN_IMAGE_SIDE", 2)
+    assert painted_with([[(9, 99, 9, 0)] * 4]).part().material.texture.getpixel((0, 0)) == (9, 99, 9)
+
+
+def test_only_the_faces_that_a_transmission_map_marks_are_glass():
+    glass = {"transmissionFactor": 1, "transmissionTexture": {"index": 0}}
+    drawing = painted_with(255 * np.tri(32), extensions={"KHR_materials_transmission": glass})
+    drawing.root["materials"][0]["pbrMetallicRoughness"] = {"metallicFactor": 0}
+    clear, solid = parts_in({"a.glb": glb(drawing.root, drawing.data)})
+    assert (clear.material.cutoff, solid.material.cutoff, solid.material.opacity) == (None, 0.5, 1)
+    assert clear.vertices[:, 0].mean() < 0 < solid.vertices[:, 0].mean()
+
+
+@pytest.mark.parametrize(
+    ("wrap_s", "wrap_t", "across", "down"),
+    [(33071, 10497, "00011111", "01010101"), (33648, 33071, "10011001", "00011111")],
+)
+def test_each_axis_repeats_clamps_or_mirrors(wrap_s, wrap_t, across, down):
+    drawing = painted_with([[(0, 0, 0), (1, 0, 0)], [(0, 1, 0), (1, 1, 0)]])
+    drawing.set("TEXCOORD_0", SQUARE[:, :2] * 4 - 1)
+    drawing.root["textures"][0]["sampler"] = drawing.add("samplers", wrapS=wrap_s, wrapT=wrap_t)
+    part = drawing.part()
+    start, end = (part.uv[pick(part.vertices[:, :2].sum(1))] for pick in (np.argmin, np.argmax))
+    places = (start + (end - start) * (np.arange(8)[:, None] + 0.5) / 8) * (1, -1) % 1
+    seen = [
+        part.material.texture.getpixel(tuple(at)) for at in (places * part.material.texture.size).astype(int)
+    ]
+    assert ["".join(str(pixel[channel]) for pixel in seen) for channel in (0, 1)] == [across, down]
+
+
+def test_damaged_compressed_data_gives_a_reason_or_a_sound_mesh():
+    drawings = draco(), draco(preserve_order=True), draco(create_metadata=True), meshopt_filtered()
+    for rng in cases(200):
+        drawing = rng.choice(drawings)
+        start = drawing.root["bufferViews"][-1]["byteOffset"]
+        data = drawing.data[:start] + damaged_bytes(drawing.data[start:], rng)
+        assert_sound_or_refused({"a.glb": glb(drawing.root, data)})
 
 
 def test_any_damage_gives_a_reason_or_a_sound_mesh():

@@ -239,6 +239,33 @@ def test_a_texture_is_scaled_and_moved_as_its_options_say():
     assert (part.uv.min(0).tolist(), part.uv.max(0).tolist()) == ([0.5, -0.25], [3.5, 0.75])
 
 
+@pytest.mark.parametrize(("mtl", "opacity"), [("Tr 1", 1), ("d 0.4\nTr 1", 0.4), ("d 0", 0)])
+def test_only_d_can_hide_a_part(mtl, opacity):
+    text = SAMPLES["a.obj"] + b"usemtl other\nf 1 2 3"
+    assert parts_in({"a.obj": text, "model.mtl": f"newmtl m\n{mtl}".encode()})[0].material.opacity == opacity
+
+
+def test_nothing_hides_a_whole_model():
+    assert parts_in({"a.obj": SAMPLES["a.obj"], "model.mtl": b"newmtl m\nd 0"})[0].material.opacity == 1
+
+
+@pytest.mark.parametrize("mask", [[[0, 255]], [[(255, 0), (0, 255)]]], ids=["grey", "alpha"])
+@pytest.mark.parametrize(("more", "colour"), [("", (255, 255, 255)), ("d 0\nmap_Kd t.png", (255, 0, 0))])
+def test_map_d_cuts_holes(mask, more, colour):
+    files = {"a.obj": SAMPLES["a.obj"], "model.mtl": f"newmtl m\nmap_d holes.png\n{more}".encode()}
+    files |= {"t.png": png("red", (2, 1)), "holes.png": picture(Image.fromarray(np.uint8(mask)), "PNG")}
+    (part,) = parts_in(files)
+    assert np.asarray(part.material.texture).tolist() == [[[*colour, 0], [*colour, 255]]]
+    assert (part.material.cutoff, part.material.opacity) == (0.5, 1)
+
+
+@pytest.mark.parametrize(("clamp", "repeats"), [("on", False), ("off", True)])
+def test_a_clamped_map_does_not_repeat(clamp, repeats):
+    mtl = f"newmtl m\nmap_Kd -clamp {clamp} -s 3 3 t.png".encode()
+    (part,) = parts_in({"a.obj": SAMPLES["a.obj"], **COMPANIONS, "model.mtl": mtl})
+    assert (part.uv.max() > 1) == repeats
+
+
 def test_a_sixteen_bit_texture_keeps_its_shade():
     grey = picture(Image.fromarray(np.full((4, 4), 0x8000, np.uint16)), "PNG")
     (part,) = parts_in({"a.obj": SAMPLES["a.obj"], **COMPANIONS, "t.png": grey})
