@@ -16,7 +16,8 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.commands.export import SUFFIXES, files_of
+from app.commands.arguments import check_folder
+from app.commands.export import files_of
 from app.commands.library import open_libraries
 from engine.command_line import progress_bar, report, say, usable_cores
 from engine.design import Request
@@ -58,16 +59,6 @@ class Output:
     force: bool
 
 
-def suffixes(formats: Iterable[str]) -> tuple[str, ...]:
-    asked = tuple(dict.fromkeys("." + name.lower().lstrip(".") for name in formats))
-    for suffix in asked:
-        if suffix not in SUFFIXES:
-            raise InputError(
-                f"There is no format '{suffix[1:]}': choose from {', '.join(s[1:] for s in SUFFIXES)}."
-            )
-    return asked
-
-
 def generate(
     requests: Mapping[str, Request],
     seeds: range,
@@ -77,8 +68,7 @@ def generate(
     processes: int | None,
 ) -> int:
     """Write `<name>-<seed>.<format>` for every request and seed. Returns the exit code."""
-    if output.folder.exists() and not output.folder.is_dir():
-        raise InputError(f"--out {output.folder} is a file, not a folder.")
+    check_folder(output.folder)
     output.folder.mkdir(parents=True, exist_ok=True)
     total = len(requests) * len(seeds)
     jobs = (
@@ -113,8 +103,6 @@ def _write(job: Job, output: Output, designer: Designer) -> Outcome:
         design = designer.design(request)
     except CannotFurnishError as error:
         return stem, str(error)
-    if design.faults:
-        return stem, f"The locked pieces make the room unsound: {design.faults[0].message}"
     for note in design.notes:
         say(f"roomsmith: {stem}: {note}", err=True)
     files: dict[Path, bytes] = {}

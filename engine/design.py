@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from engine.errors import CannotFurnishError, InputError
 from engine.room import Room
 from engine.scene import Piece, Recipe, RetrievalMethod, Scene
-from engine.volume import Volume
+from engine.volume import PackedVolume, Volume
 from engine.wishes import Wish
 
 if TYPE_CHECKING:
@@ -46,7 +46,7 @@ class Request:
 
 @dataclass(frozen=True, eq=False)
 class Design:
-    """A scene with the steps that led to it, which are None only if it was reopened without its model."""
+    """A scene with the steps that led to it, which are None only if it was reopened with no volume."""
 
     scene: Scene
     volume: Volume | None
@@ -56,6 +56,11 @@ class Design:
     notes: tuple[str, ...] = ()  # plain sentences for the user, such as "A box stands in for ..."
     catalogue: Catalogue | None = None  # that the retrieval searched
     raw: bool = False  # one latent with no choosing, from which nothing is left out for its looks
+
+    def storing_volume(self) -> Design:
+        """With its volume packed into its scene, so that a file of that scene holds it."""
+        packed = PackedVolume.of(self.volume) if self.volume else self.scene.volume
+        return replace(self, scene=replace(self.scene, volume=packed))
 
     def drawn(self) -> tuple[Recipe, Volume]:
         """Its recipe and volume, or an InputError that says why there are none."""

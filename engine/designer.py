@@ -9,8 +9,9 @@ from engine.catalogue.entry import Library
 from engine.catalogue.styles import style_names
 from engine.design import Design, NoDesignError, Request
 from engine.errors import RoomsmithError
-from engine.faults import find_faults
+from engine.faults import find_faults, find_oddities
 from engine.finishing import finish, locked_pieces, refinish
+from engine.gridding import unpack
 from engine.layout_models import LayoutModels, room_type_of
 from engine.model_file import LayoutModel
 from engine.projection import IMAGE_SIZE, Camera, view_volume
@@ -28,6 +29,7 @@ from engine.tables import RoomType
 from engine.view import View
 from engine.volume import Volume
 from engine.wishes import Wish
+from engine.words import understood
 
 __all__ = ["Design", "Designer", "NoDesignError", "Request"]
 
@@ -106,8 +108,13 @@ class Designer:
         return room_type
 
     def design(self, request: Request, *, cancelled: Cancelled | None = None) -> Design:
-        """The seed's best candidate. It meets the wishes, and has no faults but those of kept pieces."""
-        request = replace(request, room=replace(request.room, type=self.check(request).name))
+        """The seed's best candidate. It meets the wishes, and its notes say what is odd about locked pieces.
+
+        It has no faults but those of pieces that are kept without being locked or fixed.
+        """
+        room_type = self.check(request)
+        keep = tuple(p if p.label in room_type.classes else understood(p) for p in request.keep)
+        request = replace(request, room=replace(request.room, type=room_type.name), keep=keep)
         room, like = request.room, request.like
         rounds = GUIDED_ROUNDS if (request.view or request.keep) and not like else ROUNDS
 
@@ -120,7 +127,8 @@ class Designer:
                 series = candidates.fresh(request.seed, model.latent_size, request.orientation, room.openings)
             return self._choose(request, model, series, rounds, cancelled)
 
-        return self._models.run(work)
+        design = self._models.run(work)
+        return replace(design, notes=(*design.notes, *_odd_notes(design.scene)))
 
     def raw(self, room: Room, seed: int) -> Design:
         """The seed's first candidate, with no choosing. It may have faults."""
@@ -130,7 +138,7 @@ class Designer:
             model = self._models.for_room(room.type)
             draw = next(candidates.fresh(seed, model.latent_size, None, room.openings)).draw
             scene = scene_to_furnish(Request(room, seed), model, draw)
-            return finish(scene, volume_of([(model, draw)], room), self.catalogue, raw=True)
+            return finish(scene, volume_of([(model, draw)], room), self.catalogue, raw=True).storing_volume()
 
         return self._models.run(work)
 
@@ -204,7 +212,8 @@ class Designer:
             recipe = replace(recipe, collision_weight=collision_weight)
         start = replace(nearest.scene, pieces=locked_pieces(nearest.scene), recipe=recipe)
         volume = self._volume(recipe, start.room)
-        return finish(start, volume, self.catalogue, previous=previous.furnishing if previous else None)
+        before = previous.furnishing if previous else None
+        return finish(start, volume, self.catalogue, previous=before).storing_volume()
 
     def blend_volume(self, pins: Sequence[Design], weights: Sequence[float]) -> Volume:
         nearest, shares = shares_of(pins, weights)
@@ -214,20 +223,23 @@ class Designer:
 
     def reopen(self, scene: Scene) -> Design:
         """A design whose scene is exactly `scene`. Its notes say what could not be found."""
-        notes = []
-        if missing := [piece.name for piece in scene.pieces if not self.catalogue.entry(piece.model)]:
+        notes = [*scene.notes, *_odd_notes(scene)]
+        if missing := [piece.name for piece in scene.pieces if not self.catalogue.entry_of(piece)]:
             notes.append(
                 f"A box stands in for each piece whose model is in no library: {', '.join(missing)}."
             )
-        design = Design(scene, None, None, None, ())
+        design, volume = Design(scene, None, None, None, ()), None
         if scene.recipe:
             try:
                 self.check(Request(scene.room, like=scene.recipe))
                 volume = self._volume(scene.recipe, scene.room)
-                design = finish(replace(scene, pieces=locked_pieces(scene)), volume, self.catalogue)
             except RoomsmithError as error:
-                notes.append(f"The volume cannot be shown, nor the design varied. {error}")
-        return replace(self.edited(design, scene), notes=tuple(notes))
+                volume = unpack(scene.volume, scene.room) if scene.volume else None
+                lost = "The design cannot be" if volume else "The volume cannot be shown, nor the design"
+                notes.append(f"{lost} varied. {error}")
+        if volume:
+            design = finish(replace(scene, pieces=locked_pieces(scene)), volume, self.catalogue)
+        return replace(self.edited(design, scene), notes=tuple(notes)).storing_volume()
 
     def look(self, design: Design, camera: Camera, size: tuple[int, int] = IMAGE_SIZE) -> View:
         """The depth and label images of the design's volume, as a discriminator would see them."""
@@ -287,6 +299,10 @@ class Designer:
         if room_type not in self._vocabularies:
             self._vocabularies[room_type] = vocabulary(room_type, self.catalogue)
         return self._vocabularies[room_type]
+
+
+def _odd_notes(scene: Scene) -> list[str]:
+    return [f"Left as it is: {oddity.message}" for oddity in find_oddities(scene)]
 
 
 def _opened(library: Library | Path | str) -> Library:

@@ -1,12 +1,13 @@
 """What makes a furnished room unsound. Judged on boxes and footprints, not meshes."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import combinations
 
 import shapely
 
-from engine.labels import rule_for
+from engine.labels import rule_of
 from engine.plan_geometry import (
     TOUCH,
     boxes_meet,
@@ -26,6 +27,7 @@ WORKTOP = (0.85, 1.15)  # heights at which a stool may be tucked under an edge
 MOST_TUCKED = 0.14  # square metres
 STEP_AHEAD = 0.3  # a front needs this much room before a wall
 WINDOW_DEPTH = 0.6  # a piece this near a window can hide it
+GRAZE = 0.004  # into the floor that a door needs
 MOST_HIDDEN = 0.245  # share of a window
 
 
@@ -37,7 +39,31 @@ class Fault:
 
 
 def find_faults(scene: Scene) -> tuple[Fault, ...]:
-    """Everything wrong with a scene; nothing if it is sound."""
+    """Everything wrong with a scene; nothing if it is sound. Locked and fixed pieces are never at fault."""
+    found = _problems(scene)
+    given, staying = _given(scene) if found else (), {piece.name for piece in scene.pieces if piece.stays}
+    # What is left and names only such pieces is the doing of others, which bar the way to them.
+    return tuple(
+        replace(fault, pieces=()) if staying.issuperset(fault.pieces) else fault
+        for fault in found
+        if fault not in given
+    )
+
+
+def find_oddities(scene: Scene) -> tuple[Fault, ...]:
+    """What would be faults of the locked and fixed pieces, had the user not said that they are so."""
+    given = _given(scene)
+    return tuple(fault for fault in _problems(scene) if fault in given) if given else ()
+
+
+def _given(scene: Scene) -> set[Fault]:
+    """The problems that the locked and fixed pieces have in an otherwise empty room."""
+    staying = tuple(piece for piece in scene.pieces if piece.stays)
+    found = _problems(Scene(scene.room, staying)) if staying else ()
+    return {fault for fault in found if fault.kind not in ("missing", "no door")}
+
+
+def _problems(scene: Scene) -> tuple[Fault, ...]:
     room, pieces = scene.room, scene.pieces
     faults = list(_room_faults(room, pieces))
     for a, b in combinations(pieces, 2):
@@ -45,7 +71,7 @@ def find_faults(scene: Scene) -> tuple[Fault, ...]:
             faults.append(Fault("collision", (a.name, b.name), f"{a.name} and {b.name} overlap."))
     for piece in pieces:
         problems = list(own_faults(piece, room))
-        if not (is_fixed(piece, room) or support_of(piece, pieces)):
+        if not (is_mounted(piece, room) or support_of(piece, pieces)):
             problems.append(("floating", "rests on nothing"))
         faults += [Fault(kind, (piece.name,), f"{piece.name} {words}.") for kind, words in problems]
     return tuple(faults)
@@ -60,7 +86,7 @@ def missing_labels(room_type: str, pieces: Sequence[Piece]) -> list[str]:
 def _room_faults(room: Room, pieces: Sequence[Piece]) -> Iterator[Fault]:
     for label in missing_labels(room.type, pieces):
         yield Fault("missing", (), f"The room has no {label.replace('_', ' ')}.")
-    if not room.doors:
+    if not room.entrances:
         yield Fault("no door", (), "The room has no door.")
     floor = walkable_floor(room, pieces)
     if doors_cut_off(floor, room):
@@ -71,7 +97,7 @@ def _room_faults(room: Room, pieces: Sequence[Piece]) -> Iterator[Fault]:
 
 def own_faults(piece: Piece, room: Room) -> Iterator[tuple[str, str]]:
     """The faults that no other piece has a part in, as (kind, the end of a sentence)."""
-    rule = rule_for(piece.label)
+    rule = rule_of(piece)
     if not (rule.length[0] <= max(piece.size[:2]) <= rule.length[1]) or not (
         rule.height[0] <= piece.size[2] <= rule.height[1]
     ):
@@ -100,7 +126,13 @@ def hides(piece: Piece, window: Opening, room: Room) -> bool:
 
 
 def blocks_door(piece: Piece, door: Opening) -> bool:
-    return piece.bottom < door.top and plans_overlap(piece, zone_of(door, DOOR_CLEARANCE), by=0.004)
+    """Whether it stands where one steps in, or in the arc of a leaf."""
+    zone = zone_of(door, door.clearance)
+    if piece.bottom >= door.top or not plans_overlap(piece, zone, by=GRAZE):
+        return False
+    if plans_overlap(piece, zone_of(door, min(door.clearance, DOOR_CLEARANCE)), by=GRAZE):
+        return True
+    return shapely.MultiPoint(door.hinges).distance(piece.polygon & zone.polygon) < door.clearance - GRAZE
 
 
 def hidden_share(window: Opening, piece: Piece) -> float:
@@ -114,7 +146,7 @@ def hidden_share(window: Opening, piece: Piece) -> float:
 
 
 def may_nest(guest: Piece, host: Piece) -> bool:
-    rule = rule_for(guest.label)
+    rule = rule_of(guest)
     if host.label in rule.tucks_under:
         return WORKTOP[0] <= host.top <= WORKTOP[1] and (guest.polygon & host.polygon).area < MOST_TUCKED
     return host.label in rule.nests_in
@@ -125,17 +157,24 @@ def collide(a: Piece, b: Piece) -> bool:
 
 
 def hangs_on_wall(piece: Piece, room: Room) -> bool:
-    rule = rule_for(piece.label)
+    rule = rule_of(piece)
     return (
         piece.bottom > TOUCH
         and piece.size[2] <= rule.hangs_up_to
-        and room.polygon.exterior.distance(piece.polygon) <= rule.hangs_within
+        and solid_walls(room).distance(piece.polygon) <= rule.hangs_within
     )
 
 
-def is_fixed(piece: Piece, room: Room) -> bool:
+@lru_cache(maxsize=32)
+def solid_walls(room: Room) -> shapely.Geometry:
+    """The outline, less its passages."""
+    gaps = [zone_of(passage, 0.06).polygon for passage in room.passages]
+    return room.polygon.exterior - shapely.union_all(gaps) if gaps else room.polygon.exterior
+
+
+def is_mounted(piece: Piece, room: Room) -> bool:
     """Whether the floor, the ceiling or a wall holds it."""
-    on_ceiling = rule_for(piece.label).hangs_from_ceiling and piece.top >= room.height - TOUCH
+    on_ceiling = rule_of(piece).hangs_from_ceiling and piece.top >= room.height - TOUCH
     return piece.bottom <= TOUCH or on_ceiling or hangs_on_wall(piece, room)
 
 

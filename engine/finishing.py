@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from engine.catalogue.catalogue import Catalogue
 from engine.design import Design
-from engine.faults import find_faults, is_fixed, missing_labels, riders, support_of
+from engine.faults import find_faults, is_mounted, missing_labels, riders, support_of
 from engine.flaws import find_flaws
 from engine.furnishing.furnish import Furnishing, furnish
 from engine.furnishing.ranking import taste_of
 from engine.furnishing.retrieval import Retrieval, retrieve
-from engine.labels import rule_for
+from engine.labels import rule_of
 from engine.relations import check_relations
 from engine.scene import Piece, RetrievalMethod, Scene
 from engine.volume import Volume
@@ -89,7 +89,7 @@ def spoiler(
     instances = Counter(furnishing.instance_of.values())
     for piece in sorted((p for p in blame if blame[p] >= SPOILS), key=lambda p: -blame[p]):
         rest = replace(scene, pieces=tuple(other for other in scene.pieces if other is not piece))
-        rule = rule_for(piece.label, piece.kind)
+        rule = rule_of(piece)
         if (
             not (rule.in_run or rule.built_in or riders(scene.pieces, piece.name))
             and instances[furnishing.instance_of[piece.name]] == 1
@@ -119,9 +119,9 @@ def with_supports(chosen: Collection[Piece], scene: Scene) -> tuple[Piece, ...]:
         support: Piece | None = piece
         while support and support not in kept:
             kept.add(support)
-            support = None if is_fixed(support, scene.room) else support_of(support, scene.pieces)
+            support = None if is_mounted(support, scene.room) else support_of(support, scene.pieces)
     return tuple(piece for piece in scene.pieces if piece in kept)
 
 
 def locked_pieces(scene: Scene) -> tuple[Piece, ...]:
-    return with_supports([piece for piece in scene.pieces if piece.locked], scene)
+    return with_supports([piece for piece in scene.pieces if piece.stays], scene)

@@ -7,7 +7,7 @@ from itertools import product
 from math import inf
 from typing import Any
 
-from engine.labels import rule_for
+from engine.labels import rule_of
 from engine.plan_geometry import bearing, box_depth, distance_to_box, plans_overlap, zone_of
 from engine.relations import gap_between
 from engine.room import Room
@@ -40,7 +40,7 @@ def find_flaws(scene: Scene, wishes: Sequence[Wish] = (), kept: Collection[Piece
     for piece in sorted(scene.pieces, key=lambda piece: piece.size[0] * piece.size[1]):
         for name in names_of(piece):
             named[name].append(piece)
-    named["door"] = [zone_of(door, 0.01) for door in room.doors]
+    named["door"] = [zone_of(door, 0.01) for door in room.doorways]
     middle = room.polygon.centroid
     named["middle"] = [Piece("", "", "", (middle.x, middle.y, 0.0), (0.01, 0.01, 0.0))]
     flaws = [Flaw(f"no {name}", cost) for name, cost in expected(room, wishes).items() if not named[name]]
@@ -84,7 +84,7 @@ def usual_counts(room: Room, wishes: Sequence[Wish]) -> dict[str, int]:
 
 def _cramped(pieces: Sequence[Piece]) -> Iterator[Flaw]:
     """Pieces that stand in another's aisle."""
-    standing = [(piece, rule_for(piece.label, piece.kind)) for piece in pieces if piece.bottom < 0.05]
+    standing = [(piece, rule_of(piece)) for piece in pieces if piece.bottom < 0.05]
     for piece, rule in standing:
         if not rule.aisle:
             continue
@@ -120,7 +120,7 @@ def _adrift(named: Named, room: Room) -> Iterator[Flaw]:
     for name, companions in read_table("search")["near"].items():
         for piece in named[name]:
             at_wall = room.polygon.exterior.distance(piece.polygon) < companions.get("wall", 0)
-            faced_by = rule_for(piece.label, piece.kind).centres_on if not piece.bottom else ()
+            faced_by = rule_of(piece).centres_on if not piece.bottom else ()
             if not at_wall and not any(
                 _is_within(piece, other, metres)
                 and (other.label not in faced_by or bearing(other, piece.position) < AHEAD)
@@ -134,7 +134,7 @@ def _stunted(scene: Scene) -> Iterator[Flaw]:
     """Pieces too short for their kind, and kitchen units that are part of no run."""
     standing = [piece for piece in scene.pieces if not piece.bottom]
     for piece in scene.pieces:
-        rule = rule_for(piece.label, piece.kind)
+        rule = rule_of(piece)
         if piece.bottom:
             lone = rule.fills and all(distance_to_box(other, piece.position) > 0 for other in standing)
         else:
@@ -146,12 +146,12 @@ def _stunted(scene: Scene) -> Iterator[Flaw]:
 
 def _badly_seated(pieces: Sequence[Piece], *, counted: bool) -> Iterator[Flaw]:
     """Seats at no table that belong at one or that huddle, and tables that are short of chairs."""
-    tables = [piece for piece in pieces if rule_for(piece.label, piece.kind).seats]
-    seats = [piece for piece in pieces if rule_for(piece.label).sits_at]
+    tables = [piece for piece in pieces if rule_of(piece).seats]
+    seats = [piece for piece in pieces if rule_of(piece).sits_at]
     drawn_up = [(seat, table) for seat, table in product(seats, tables) if _is_within(seat, table, DRAWN_UP)]
     for seat in seats:
         if all(seat is not other for other, _ in drawn_up) and (
-            rule_for(seat.label, seat.kind).alone or any(_is_within(seat, other, HUDDLE) for other in seats)
+            rule_of(seat).alone or any(_is_within(seat, other, HUDDLE) for other in seats)
         ):
             yield Flaw("stray seat", WINCE, (seat,))
     for table in tables:
@@ -160,5 +160,5 @@ def _badly_seated(pieces: Sequence[Piece], *, counted: bool) -> Iterator[Flaw]:
         if len(kinds) > 1:
             yield Flaw("odd chair", WINCE, (min(chairs, key=lambda chair: kinds[chair.kind]), table))
         enough = max(2, min(int(CHAIRS_A_METRE * max(table.size[:2])), 4))
-        if counted and rule_for(table.label, table.kind).company and len(chairs) < enough:
+        if counted and rule_of(table).company and len(chairs) < enough:
             yield Flaw("short of chairs", WINCE if len(chairs) < 2 else WINCE / 3, (table,))

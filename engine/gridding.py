@@ -1,6 +1,7 @@
 """Lay the voxel grid over a room."""
 
 from collections import defaultdict
+from dataclasses import replace
 from math import atan2, degrees
 
 import numpy as np
@@ -8,7 +9,7 @@ import shapely
 from numpy.typing import NDArray
 
 from engine.room import DOOR_CLEARANCE, Room, Wall
-from engine.volume import DOOR, GRID, INSIDE, WINDOW, Frame, Grid
+from engine.volume import DOOR, GRID, INSIDE, LARGE_GRID, WINDOW, Frame, Grid, PackedVolume, Volume
 
 
 def main_direction(room: Room) -> float:
@@ -38,9 +39,18 @@ def floor_plan(room: Room, frame: Frame) -> NDArray[np.uint8]:
     x, y, _ = np.moveaxis(frame.to_room(cells), -1, 0)
     inside = shapely.contains_xy(room.polygon, x, y)
     plan = inside * np.uint8(INSIDE)
-    for opening in room.openings or ():
+    for opening in (*room.doorways, *room.windows):
         sill = Wall(opening.start, opening.end)
         along, out = sill.locate((x, y))
-        bit, depth = (DOOR, DOOR_CLEARANCE) if opening.kind == "door" else (WINDOW, frame.stride)
+        bit, depth = (WINDOW, frame.stride) if opening.kind == "window" else (DOOR, DOOR_CLEARANCE)
         plan[inside & (along >= 0) & (along <= sill.length) & (np.abs(out) <= depth)] |= bit
     return plan
+
+
+def unpack(packed: PackedVolume, room: Room) -> Volume | None:
+    """A stored volume in its room; None if the room has since been given another size."""
+    frame = frame_for(room, packed.stride, grid=LARGE_GRID)
+    if frame.shape[:2] != packed.shape[:2]:
+        return None
+    frame = replace(frame, shape=packed.shape)
+    return packed.unpacked(frame, floor_plan(room, frame))

@@ -8,11 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, ValidationInfo
 
 from engine.errors import InputError
 from engine.files import check_size, read_at_most
-from engine.lengths import parse_length
+from engine.lengths import METRES, parse_length
 
 MAX_BYTES = 8_000_000
 
@@ -51,8 +51,12 @@ def _not_boolean(value: Any) -> Any:
     return value
 
 
-def _metres(value: Any) -> Any:
-    return parse_length(value) if isinstance(value, str) else _not_boolean(value)
+def _metres(value: Any, info: ValidationInfo) -> Any:
+    unit = (info.context or {}).get("unit", "m")
+    if isinstance(value, str):
+        return parse_length(value, unit)
+    scalable = unit != "m" and isinstance(_not_boolean(value), int | float) and abs(value) < 1e12
+    return round(value * METRES[unit], 9) if scalable else _not_boolean(value)
 
 
 Number = Annotated[float, BeforeValidator(_not_boolean), Field(ge=-1e7, le=1e7)]
@@ -107,14 +111,14 @@ def _lower_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return data
 
 
-def validate(record: type[R], data: Any) -> R:
+def validate(record: type[R], data: Any, at: str = "", **context: Any) -> R:
+    """An InputError names the first fault's place, under the key `at`. `unit` is that of bare lengths."""
     try:
-        return record.model_validate(data)
+        return record.model_validate(data, context=context)
     except ValidationError as error:
         first = error.errors()[0]
-        place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in first["loc"]).lstrip(
-            "."
-        )
+        steps = (f"[{step}]" if isinstance(step, int) else f".{step}" for step in first["loc"])
+        place = (at + "".join(steps)).lstrip(".")
         if first["type"] == "missing":
             raise InputError(f"'{place}' is missing.") from error
         reason = _REASONS.get(first["type"], first["msg"])

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from engine.catalogue.entry import Mount
+from engine.scene import Piece
 from engine.tables import read_table
 
 Range = tuple[float, float]
@@ -93,6 +94,10 @@ def rule_for(label: str, kind: str | None = None) -> Rule:
     row = table["default"] | table["labels"].get(label, {}) | table["kinds"].get(label, {}).get(kind, {})
     frozen: dict[str, Any] = {k: tuple(v) if isinstance(v, list) else v for k, v in row.items()}
     return Rule(**frozen)
+
+
+def rule_of(piece: Piece) -> Rule:
+    return rule_for(piece.label, piece.kind)
 
 
 @lru_cache(maxsize=64)

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from engine.errors import InputError
 
 INCH, FOOT = 0.0254, 0.3048
 METRES = {"m": 1.0, "mm": 0.001, "cm": 0.01, "in": INCH, "ft": FOOT}  # in one of each unit
+LOWEST_CEILING = 1.5
 _SPELLINGS = {
     r"(millimet(re|er)s?)": "mm",
     r"(centimet(re|er)s?)": "cm",
@@ -46,16 +48,44 @@ def parse_length(text: str, unit: str = "m") -> float:
 
 def parse_size(text: str, unit: str = "m") -> tuple[float, float]:
     """Width and depth from "4.2x3.6", "4,2 x 3,6" or "420 × 360 cm", where the last unit serves both."""
-    sides = re.split(r"[x×*]|by", text.lower())
+    sides = _sides(text)
     if len(sides) != 2 or not all(map(str.strip, sides)):
         raise InputError(
             f"Cannot read {text[:_MAX_CHARACTERS]!r} as a size: write width x depth, like 4.2x3.6."
         )
-    units = re.findall(_UNIT, _tidy(sides[1])) or re.findall(_UNIT, _tidy(sides[0])) or [unit]
-    width, depth = (parse_length(side.strip(), units[0]) for side in sides)
+    width, depth = (parse_length(side.strip(), unit_of_size(text, unit)) for side in sides)
     if min(width, depth) <= 0:
         raise InputError(f"The size {text!r} needs a width and a depth above zero.")
     return width, depth
+
+
+def parse_ceiling(text: str, plan_unit: str) -> float:
+    """Metres of a ceiling's height. A bare number is in the plan's unit, unless no ceiling is so low.
+
+    People give a plan in centimetres and its height in metres, or one in inches and its height in feet.
+    """
+    units = [plan_unit, *["ft"] * (plan_unit == "in")]
+    return next(
+        (h for unit in units if (h := parse_length(text, unit)) >= LOWEST_CEILING), parse_length(text)
+    )
+
+
+def unit_of(texts: Iterable[str], default: str) -> str:
+    """The first unit that is written in any of these lengths."""
+    return next((unit for text in texts for unit in re.findall(_UNIT, _tidy(text))), default)
+
+
+def unit_of_size(text: str, default: str = "m") -> str:
+    return unit_of(reversed(_sides(text)), default)
+
+
+def unit_named(word: str) -> str | None:
+    """A key of METRES, from such as "Feet"."""
+    return unit if (unit := _tidy(word)) in METRES else None
+
+
+def _sides(text: str) -> list[str]:
+    return re.split(r"[x×*]|by", text.lower())
 
 
 def format_length(metres: float, imperial: bool = False) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from engine.labels import rule_for
+from engine.labels import rule_of
 from engine.plan_geometry import bearing, box_depth, corners_of, distance_to_box, distance_to_wall, to_local
 from engine.room import Room
 from engine.scene import Piece, Scene
@@ -30,7 +30,7 @@ def check_relations(scene: Scene) -> tuple[Relation, ...]:
 
 
 def relations_of(piece: Piece, pieces: Sequence[Piece], room: Room) -> Iterator[Relation]:
-    rule, name = rule_for(piece.label), piece.name
+    rule, name = rule_of(piece), piece.name
 
     def among(labels: Sequence[str]) -> list[Piece]:
         return [other for other in pieces if other.label in labels]

@@ -16,7 +16,8 @@ OpeningKind = Literal["door", "window", "passage"]
 Swing = Literal["in", "out", "slide"]
 Hinge = Literal["start", "end", "both"]
 
-DOOR_CLEARANCE = 0.8  # depth of floor that a door needs in front of it
+DOOR_CLEARANCE = 0.8  # depth of floor that a door needs on the side that it swings to, besides its arc
+STEP_IN = 0.5  # and that any other way in needs
 WIDEST_LEAF = 1.2  # unless it is told otherwise, a wider door has two leaves
 WIDEST_HINGED_DOOR = 1.8  # and a wider one slides
 
@@ -39,6 +40,16 @@ class Opening:
     @property
     def width(self) -> float:
         return dist(self.start, self.end)
+
+    @property
+    def hinges(self) -> tuple[Point2, ...]:
+        """The jambs that its leaves hang on."""
+        return {"start": (self.start,), "end": (self.end,)}.get(self.hinge or "", (self.start, self.end))
+
+    @property
+    def clearance(self) -> float:
+        """Metres of floor before it that a door or passage needs, the whole sweep of its leaves included."""
+        return max(DOOR_CLEARANCE, self.width / len(self.hinges)) if self.swing == "in" else STEP_IN
 
     @property
     def _hole(self) -> tuple[object, ...]:
@@ -117,6 +128,13 @@ class Room:
     def rectangle(cls, type: str, width: float, depth: float, height: float = DEFAULT_HEIGHT) -> "Room":
         return cls(type, ((0.0, 0.0), (width, 0.0), (width, depth), (0.0, depth)), height)
 
+    def with_height(self, height: float) -> "Room":
+        """Openings that reached the ceiling still do."""
+        openings = self.openings and tuple(
+            replace(each, top=height) if each.top >= self.height else each for each in self.openings
+        )
+        return replace(self, height=height, openings=openings)
+
     @cached_property
     def polygon(self) -> Polygon:
         return Polygon(self.outline)
@@ -134,6 +152,16 @@ class Room:
     @property
     def passages(self) -> tuple[Opening, ...]:
         return tuple(opening for opening in self.openings or () if opening.kind == "passage")
+
+    @property
+    def entrances(self) -> tuple[Opening, ...]:
+        """Doors and passages."""
+        return tuple(opening for opening in self.openings or () if opening.kind != "window")
+
+    @cached_property
+    def doorways(self) -> tuple[Opening, ...]:
+        """The ways in that are kept clear from jamb to jamb: doors, and passages no wider than one."""
+        return tuple(way for way in self.entrances if way.kind == "door" or way.width <= WIDEST_HINGED_DOOR)
 
     @property
     def windows(self) -> tuple[Opening, ...]:

@@ -1,6 +1,6 @@
 """A furnished room: what scene files hold."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from math import cos, radians, sin
 from typing import Literal
@@ -8,6 +8,7 @@ from typing import Literal
 from shapely import Polygon, polygons
 
 from engine.room import Opening, Point2, Point3, Room
+from engine.volume import PackedVolume
 from engine.wishes import Wish
 
 RetrievalMethod = Literal["shape", "box"]
@@ -96,3 +97,5 @@ class Scene:
     pieces: tuple[Piece, ...]
     style: str | None = None  # None is the first style
     recipe: Recipe | None = None
+    volume: PackedVolume | None = field(default=None, compare=False, repr=False)  # for when its model is gone
+    notes: tuple[str, ...] = field(default=(), compare=False)  # on the file that it was read from

@@ -1,7 +1,9 @@
 """The semantic volume, and where its voxels lie in the room."""
 
+import zlib
 from dataclasses import dataclass
 from functools import cached_property
+from math import prod
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -77,3 +79,39 @@ class Volume:
     def labels(self) -> NDArray[np.uint8]:
         """The likeliest channel of each voxel."""
         return self.probabilities.argmax(-1).astype(np.uint8)
+
+
+@dataclass(frozen=True)
+class PackedVolume:
+    """A volume as a scene keeps it: the two likeliest channels of each voxel, and how they share it."""
+
+    classes: tuple[str, ...]
+    stride: float
+    shape: tuple[int, int, int]
+    voxels: bytes  # zlib of uint8 [3, *shape]: the label, the runner-up, and its share in 255ths
+
+    @classmethod
+    def of(cls, volume: Volume) -> "PackedVolume":
+        rest, labels = volume.probabilities.copy(), volume.labels
+        first = np.take_along_axis(rest, labels[..., None], -1)[..., 0]
+        np.put_along_axis(rest, labels[..., None], 0, -1)
+        second = rest.max(-1)
+        share = np.minimum((255 * second / (first + second)).round(), 127)  # under half: labels stay exact
+        layers = np.array([labels, rest.argmax(-1) * (share > 0), share], np.uint8)
+        return cls(volume.classes, volume.frame.stride, volume.frame.shape, zlib.compress(layers.tobytes()))
+
+    def layers(self) -> NDArray[np.uint8]:
+        """[3, *shape]. Raises InputError if the bytes are damaged."""
+        try:
+            data = zlib.decompressobj().decompress(self.voxels, 3 * prod(self.shape) + 1)
+            layers = np.frombuffer(data, np.uint8).reshape(3, *self.shape)
+        except (zlib.error, ValueError) as error:
+            raise InputError("'volume.voxels' is damaged, or not of the volume's shape.") from error
+        if layers[:2].max() > len(self.classes):
+            raise InputError("'volume.voxels' has more classes than 'volume.classes' names.")
+        return layers
+
+    def unpacked(self, frame: Frame, plan: NDArray[np.uint8]) -> Volume:
+        labels, second, share = self.layers()
+        channels, weight = np.eye(len(self.classes) + 1, dtype=np.float32), share[..., None] / np.float32(255)
+        return Volume(channels[labels] * (1 - weight) + channels[second] * weight, self.classes, frame, plan)

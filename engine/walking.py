@@ -1,12 +1,13 @@
 """Where a person can go in a furnished room."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import shapely
 from shapely import Polygon
 
-from engine.labels import rule_for
-from engine.plan_geometry import zone_of
+from engine.labels import rule_of
+from engine.plan_geometry import TOUCH, zone_of
 from engine.room import DOOR_CLEARANCE, Opening, Room
 from engine.scene import Piece
 
@@ -16,23 +17,30 @@ DUCKS_UNDER = 1.2  # what starts higher than this is in nobody's way
 
 
 def is_obstacle(piece: Piece) -> bool:
-    return piece.bottom < DUCKS_UNDER and rule_for(piece.label).in_the_way
+    return piece.bottom < DUCKS_UNDER and rule_of(piece).in_the_way
 
 
 def is_visited(piece: Piece) -> bool:
-    return piece.bottom < DUCKS_UNDER and rule_for(piece.label).used
+    return piece.bottom < DUCKS_UNDER and rule_of(piece).used
 
 
 def doorstep(door: Opening) -> Polygon:
     return zone_of(door, DOOR_CLEARANCE / 2).polygon
 
 
+@lru_cache(maxsize=32)
+def _doorsteps(room: Room) -> tuple[Polygon, ...]:
+    """One for each way in. Passages that adjoin, as round the corner of an open kitchen, are one way."""
+    passages = shapely.union_all([doorstep(passage).buffer(TOUCH) for passage in room.passages])
+    return *map(doorstep, room.doors), *shapely.get_parts(passages)
+
+
 def walkable_floor(room: Room, pieces: Sequence[Piece]) -> Polygon:
-    """Where a body's centre can go from the first door; with no door, the largest such area."""
+    """Where a body's centre can go from the first way in; with none, the largest such area."""
     taken = shapely.union_all([piece.polygon for piece in pieces if is_obstacle(piece)])
     areas = shapely.get_parts((room.polygon - taken).buffer(-BODY_RADIUS, quad_segs=4))
-    if room.doors:
-        areas = areas[shapely.intersects(areas, doorstep(room.doors[0]))]
+    if steps := _doorsteps(room):
+        areas = areas[shapely.intersects(areas, steps[0])]
     return max(areas, key=lambda area: area.area, default=Polygon())
 
 
@@ -43,5 +51,6 @@ def out_of_reach(floor: Polygon, pieces: Sequence[Piece]) -> list[Piece]:
     return [piece for piece, reached in zip(visited, near, strict=True) if not reached]
 
 
-def doors_cut_off(floor: Polygon, room: Room) -> list[Opening]:
-    return [door for door in room.doors if not floor.intersects(doorstep(door))]
+def doors_cut_off(floor: Polygon, room: Room) -> int:
+    """How many ways in do not lead onto `floor`."""
+    return sum(not floor.intersects(step) for step in _doorsteps(room))

@@ -1,31 +1,47 @@
-"""`roomsmith export`: a scene file in another format."""
+"""`roomsmith export`: scene files in other formats."""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from app.commands.arguments import check_folder, read_input, refuse_equal_stems, words_of
 from app.commands.library import open_libraries
-from engine.command_line import say
-from engine.errors import InputError
+from engine.command_line import report, say
+from engine.errors import InputError, RoomsmithError
 from engine.export.formats import FORMATS, encode
 from engine.files import write_together
 
 if TYPE_CHECKING:
     from engine.catalogue.catalogue import Catalogue
+    from engine.designer import Designer
     from engine.scene import Scene
     from engine.volume import Volume
 
 _PICTURE = ".png"
 SUFFIXES = (*FORMATS, _PICTURE)
 _NAMED = ", ".join(SUFFIXES)
+_MANY = "For many scenes, use: export SCENE.json ... --format glb --out DIR"
 
 
 def export_command(
-    scene_file: Annotated[Path, typer.Argument(metavar="SCENE.json", help="A scene or room file.")],
-    outputs: Annotated[list[Path], typer.Argument(metavar="OUT ...", help=f"Files ending in {_NAMED}.")],
+    paths: Annotated[
+        list[Path],
+        typer.Argument(
+            metavar="SCENE.json OUT ...",
+            help=f"A scene, then files ending in {_NAMED}. With --out, any number of scenes.",
+        ),
+    ],
+    formats: Annotated[
+        list[str] | None, typer.Option("--format", metavar="LIST", help="With --out: such as glb,png.")
+    ] = None,
+    out: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write <scene's name>.<format> here.")
+    ] = None,
     walls: Annotated[bool, typer.Option(help="Walls, doors and windows in GLB, OBJ and SH3D.")] = True,
     ceiling: Annotated[bool, typer.Option(help="The ceiling in GLB, OBJ and SH3D.")] = False,
     imperial: Annotated[bool, typer.Option("--imperial", help="Feet and inches on the SVG plan.")] = False,
@@ -36,26 +52,82 @@ def export_command(
         list[Path] | None,
         typer.Option(metavar="FILE", help="The model that drew the scene, for NPZ and PLY."),
     ] = None,
+    force: Annotated[
+        bool, typer.Option("--force", help="Replace a JSON file that holds something else.")
+    ] = False,
 ) -> None:
-    """Write a scene in the formats that the suffixes name."""
+    """Write scenes in other formats."""
     from engine.catalogue.catalogue import Catalogue
-    from engine.scene_file import read_scene
 
+    plan = _many(paths, words_of(formats), out) if formats or out else _one(paths[0], paths[1:])
+    catalogue = Catalogue(open_libraries(library or ()))
+    designer = cache(lambda: _designer(model or []))
+    code = 0
+    for source, outputs in plan.items():
+        subject = None  # a file's own errors already name it
+        try:
+            scene, pins = read_input(source)
+            subject = str(source)
+            if missing := sorted({p.model for p in scene.pieces if p.model and not catalogue.entry(p.model)}):
+                say(
+                    f"Boxes stand in for models that no library has (see --library): {', '.join(missing)}",
+                    err=True,
+                )
+            kinds = [FORMATS.get(path.suffix.lower()) for path in outputs]
+            volume = _volume(scene, designer) if any(kind and kind.needs_volume for kind in kinds) else None
+            options = {
+                "volume": volume,
+                "pins": pins,
+                "walls": walls,
+                "ceiling": ceiling,
+                "imperial": imperial,
+            }
+            files = {
+                name: data
+                for path in outputs
+                for name, data in files_of(path, scene, catalogue, **options).items()
+            }
+            _write(files, outputs, force)
+        except RoomsmithError as error:
+            code = max(code, report(error, subject if out else None))
+    raise typer.Exit(code)
+
+
+def _one(source: Path, outputs: list[Path]) -> dict[Path, list[Path]]:
+    if not outputs:
+        raise InputError(f"Name a file to write, such as {source.stem}.glb. {_MANY}")
     for path in outputs:
         if path.suffix.lower() not in SUFFIXES:
             raise InputError(f"Cannot export {path}: the name must end in one of {_NAMED}.")
-    scene = read_scene(scene_file)
-    catalogue = Catalogue(open_libraries(library or ()))
-    if missing := sorted({piece.model for piece in scene.pieces if not catalogue.entry(piece.model)}):
-        say(f"Boxes stand in for models that no library has (see --library): {', '.join(missing)}", err=True)
-    kinds = [FORMATS.get(path.suffix.lower()) for path in outputs]
-    volume = _volume(scene, model or []) if any(kind and kind.needs_volume for kind in kinds) else None
+    # As `export *.json all.glb` gives: not even --force means that.
+    if sum(path.suffix.lower() == ".json" and path.exists() for path in outputs) > 1:
+        raise InputError(f"This would replace several JSON files with {source}. {_MANY}")
+    return {source: outputs}
 
-    files: dict[Path, bytes] = {}
-    for path in outputs:
-        files |= files_of(
-            path, scene, catalogue, volume=volume, walls=walls, ceiling=ceiling, imperial=imperial
-        )
+
+def _many(sources: list[Path], formats: list[str], out: Path | None) -> dict[Path, list[Path]]:
+    if not (formats and out):
+        raise InputError(f"--format and --out go together. {_MANY}")
+    refuse_equal_stems(sources)
+    check_folder(out)
+    return {source: [out / f"{source.stem}{suffix}" for suffix in suffixes(formats)] for source in sources}
+
+
+def suffixes(formats: Iterable[str]) -> tuple[str, ...]:
+    asked = tuple(dict.fromkeys("." + name.lower().lstrip(".") for name in formats))
+    for suffix in asked:
+        if suffix not in SUFFIXES:
+            raise InputError(
+                f"There is no format '{suffix[1:]}': choose from {', '.join(s[1:] for s in SUFFIXES)}."
+            )
+    return asked
+
+
+def _write(files: dict[Path, bytes], outputs: list[Path], force: bool) -> None:
+    """Other formats can be made again from a scene, so only JSON is guarded."""
+    for path, data in files.items():
+        if not force and path.suffix.lower() == ".json" and path.is_file() and path.read_bytes() != data:
+            raise InputError(f"{path} already holds something else: add --force to replace it. {_MANY}")
     write_together(files)
     for path in files:
         if path.parent in {output.parent for output in outputs}:  # textures are too many to list
@@ -72,12 +144,15 @@ def files_of(path: Path, scene: Scene, catalogue: Catalogue, **options: Any) -> 
     return {path: encode_png(render_scene(scene, catalogue))}
 
 
-def _volume(scene: Scene, models: list[Path]) -> Volume:
-    if scene.recipe is None:
-        raise InputError("The scene holds no recipe, so its semantic volume cannot be drawn again.")
+def _designer(models: list[Path]) -> Designer:
     from engine.designer import Designer
 
-    design = Designer(device="cpu", models=models).reopen(scene)
-    if design.volume is None:
-        raise InputError("The model that drew this scene's volume is not here: give it with --model.")
-    return design.volume
+    return Designer(device="cpu", models=models)
+
+
+def _volume(scene: Scene, designer: Callable[[], Designer]) -> Volume:
+    if scene.recipe is None:
+        raise InputError("The scene holds no recipe, so its semantic volume cannot be drawn again.")
+    if volume := designer().reopen(scene).volume:
+        return volume
+    raise InputError("The model that drew this scene's volume is not here: give it with --model.")

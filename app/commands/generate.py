@@ -9,9 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from app.commands.arguments import read_input, refuse_equal_stems, words_of
+from app.commands.export import suffixes
 from engine.command_line import report
 from engine.errors import InputError, RoomsmithError
-from engine.files import real_path
 
 if TYPE_CHECKING:
     from engine.designer import Designer
@@ -42,7 +43,7 @@ def generate_command(
         str | None, _option("WxD", "A rectangle instead of a file: 4.2x3.6, 13ft9 x 12ft.")
     ] = None,
     height: Annotated[
-        str | None, _option("H", "Floor to ceiling; 2.7 m unless a file says otherwise.")
+        str | None, _option("H", "Floor to ceiling, in the plan's unit; 2.7 m unless a file says otherwise.")
     ] = None,
     seed: Annotated[int, _option("N", "The first seed.", min=0)] = 0,
     count: Annotated[int, _option("N", "Scenes for each room.", min=1)] = 1,
@@ -77,21 +78,21 @@ def generate_command(
     """Furnish rooms and write them to files, with no display."""
     from app import batch
     from engine.design import Request
-    from engine.scene_file import read_scene
+    from engine.lengths import parse_ceiling
     from engine.tables import plain_name
     from engine.view import read_view
     from engine.wishes import parse_wishes
 
     if rooms and size:
         raise InputError("Give either room files or --size, not both.")
-    output = batch.Output(out, batch.suffixes(_words(formats) or ["json"]), force)
+    output = batch.Output(out, suffixes(words_of(formats) or ["json"]), force)
     wishes = parse_wishes(",".join(require or ()), ",".join(forbid or ()))
-    original = read_scene(like) if like else None
+    original = read_input(like)[0] if like else None
     if original and not original.recipe:
         raise InputError(f"{like}: It holds no recipe, so there is no latent to vary.")
     if like and not rooms and not size:
         rooms = [like]
-    _refuse_equal_stems(rooms or [])
+    refuse_equal_stems(rooms or [])
     options: dict[str, Any] = {
         "wishes": wishes,
         "like": original and original.recipe,
@@ -109,10 +110,12 @@ def generate_command(
     for path in paths:
         subject = None  # a file's own errors already name it
         try:
-            scene = read_scene(path) if path else _empty_rectangle(designer, room_type, size, bool(model))
+            scene = read_input(path)[0] if path else _empty_rectangle(designer, room_type, size, bool(model))
             subject = str(path) if path else None
-            scene = _overridden(scene, room_type, height)
-            request = Request(scene.room, seed + count - 1, keep=_kept(scene, _words(keep)), **options)
+            room = replace(scene.room, type=room_type or scene.room.type)
+            if height is not None:
+                room = room.with_height(parse_ceiling(height, _plan_unit(path, size)))
+            request = Request(room, seed + count - 1, keep=_kept(scene, words_of(keep)), **options)
             checked = designer.check(request)
             # A model file names its own type, which must not lead out of the folder.
             requests[path.stem if path else re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", checked.name)] = request
@@ -121,20 +124,6 @@ def generate_command(
     if requests:
         code = max(code, batch.generate(requests, range(seed, seed + count), output, setup, designer, jobs))
     raise typer.Exit(code)
-
-
-def _words(lists: list[str] | None) -> list[str]:
-    return [
-        word.strip() for text in lists or () for word in text.replace(";", ",").split(",") if word.strip()
-    ]
-
-
-def _refuse_equal_stems(paths: list[Path]) -> None:
-    seen: dict[str, Path] = {}
-    for path in paths:
-        first = seen.setdefault(path.stem.casefold(), path)
-        if real_path(first) != real_path(path):
-            raise InputError(f"The scenes of {first} and {path} would have the same names: rename one.")
 
 
 def _empty_rectangle(designer: Designer, room_type: str | None, size: str | None, own_model: bool) -> Scene:
@@ -147,22 +136,24 @@ def _empty_rectangle(designer: Designer, room_type: str | None, size: str | None
     return Scene(Room.rectangle(kind.name, width, depth, kind.default_height), ())
 
 
-def _overridden(scene: Scene, room_type: str | None, height: str | None) -> Scene:
-    from engine.lengths import parse_length
+def _plan_unit(path: Path | None, size: str | None) -> str:
+    from engine.json_input import read_json
+    from engine.lengths import unit_of_size
+    from engine.scene_keys import plan_unit, tidied
 
-    room = scene.room
-    ceiling = room.height if height is None else parse_length(height)
-    return replace(scene, room=replace(room, type=room_type or room.type, height=ceiling))
+    return plan_unit(tidied(read_json(path))) if path else unit_of_size(size or "")
 
 
 def _kept(scene: Scene, words: list[str]) -> tuple[Piece, ...]:
+    """The pieces that `--keep` names, or else the locked ones; and always the fixed ones."""
     from engine.finishing import with_supports
     from engine.tables import plain_name
+    from engine.words import is_called
 
-    chosen = set() if words else {piece for piece in scene.pieces if piece.locked}
+    chosen = {piece for piece in scene.pieces if piece.fixed or (piece.locked and not words)}
     for word in set(map(plain_name, words)) - {"none"}:
-        matches = {p for p in scene.pieces if word in ("all", plain_name(p.name), plain_name(p.label))}
+        matches = {p for p in scene.pieces if word in ("all", plain_name(p.name)) or is_called(p, word)}
         if not matches and word != "all":
             raise InputError(f"--keep: no piece has the name or label '{word}'.")
         chosen |= matches
-    return tuple(replace(piece, locked=True) for piece in with_supports(chosen, scene))
+    return tuple(p if p.stays else replace(p, locked=True) for p in with_supports(chosen, scene))

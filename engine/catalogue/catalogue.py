@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from math import log
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,8 @@ from engine.catalogue.sketch import Sketch
 from engine.mesh import Part
 from engine.room import Point3
 from engine.scene import Piece
+
+MOST_DISTORTED = 1.5  # a model is stretched no more to look like a piece that has none
 
 
 class Catalogue:
@@ -48,6 +51,12 @@ class Catalogue:
         known = self._known.get(model_id)
         return known[0] if known else self._builtin.other_size(model_id)
 
+    def entry_of(self, piece: Piece) -> Entry | None:
+        """The piece's model. One that names none is shown as the nearest built-in one of its kind and size."""
+        if piece.model or piece.footprint:
+            return self.entry(piece.model)
+        return _look_alike(piece.label, piece.kind, piece.size, on_floor=piece.bottom < 0.05)
+
     def shapes(self, entries: Sequence[Entry]) -> NDArray[np.bool_]:
         """[N, 16, 16, 16]: see `Library.shapes`."""
         shapes = np.zeros((len(entries), *(SHAPE_CELLS,) * 3), bool)
@@ -59,10 +68,25 @@ class Catalogue:
 
     def parts(self, piece: Piece, style: str | None) -> tuple[Part, ...]:
         """The piece's mesh in its own frame; a plain box if its model is unknown."""
-        entry = self.entry(piece.model)
+        entry = self.entry_of(piece)
         if entry is None:
             return _stand_in(piece.size)
         return self._known[entry.id][1].parts(entry, piece.size, style)
+
+
+@lru_cache(maxsize=1024)
+def _look_alike(label: str, kind: str | None, size: Point3, on_floor: bool) -> Entry | None:
+    def stretches(entry: Entry) -> list[float]:
+        return [abs(log(a / b)) for a, b in zip(size, entry.size, strict=True)][entry.made_to_measure :]
+
+    alike = (
+        entry
+        for entry in builtin_library().entries
+        if (entry.label, entry.mount == "floor", entry.footprint) == (label, on_floor, None)
+        and kind in (None, entry.kind)
+        and max(stretches(entry)) < log(MOST_DISTORTED)
+    )
+    return min(alike, key=lambda entry: sum(stretches(entry)) + 0.1 * entry.made_to_measure, default=None)
 
 
 @lru_cache(maxsize=64)

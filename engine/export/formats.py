@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -49,16 +50,24 @@ def export(
     catalogue: Catalogue,
     *,
     volume: Volume | None = None,
+    pins: Sequence[Scene | None] = (),
     walls: bool = True,
     ceiling: bool = False,
     imperial: bool = False,
 ) -> list[Path]:
     """Write `path` and its companions (materials, textures, credits). Returns them, `path` first.
 
-    `imperial` writes a plan's dimensions in feet and inches.
+    `pins` go into a scene file. `imperial` writes a plan's dimensions in feet and inches.
     """
     files = encode(
-        Path(path), scene, catalogue, volume=volume, walls=walls, ceiling=ceiling, imperial=imperial
+        Path(path),
+        scene,
+        catalogue,
+        volume=volume,
+        pins=pins,
+        walls=walls,
+        ceiling=ceiling,
+        imperial=imperial,
     )
     write_together(files)
     return list(reversed(files))
@@ -70,6 +79,7 @@ def encode(
     catalogue: Catalogue,
     *,
     volume: Volume | None = None,
+    pins: Sequence[Scene | None] = (),
     walls: bool = True,
     ceiling: bool = False,
     imperial: bool = False,
@@ -86,7 +96,7 @@ def encode(
             raise InputError(f"Cannot export {path.name}: this scene has no semantic volume.")
         return {path: voxels.encode_npz(volume) if kind.suffix == ".npz" else voxels.encode_ply(volume)}
     if kind.suffix == ".json":
-        return {path: scene_to_text(scene).encode()}
+        return {path: scene_to_text(scene, pins).encode()}
     if kind.suffix == ".svg":
         from engine.export.plan import encode_plan  # brings in scipy
 

@@ -19,7 +19,7 @@ MOST_VARIANTS = 8
 
 def _trouble(room: Room, pieces: Sequence[Piece]) -> tuple[int, Polygon]:
     floor = walkable_floor(room, pieces)
-    return len(out_of_reach(floor, pieces)) + 3 * len(doors_cut_off(floor, room)), floor
+    return len(out_of_reach(floor, pieces)) + 3 * doors_cut_off(floor, room), floor
 
 
 def clear_the_way(site: Site, floor: Polygon | None = None) -> None:

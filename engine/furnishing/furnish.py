@@ -89,7 +89,7 @@ def furnish(
                 Job(index, match, scores, frame, lines if match.instance.mounts[0] == "floor" else walls)
             )
     jobs.sort(key=lambda job: (not _is_early(job), job.rule.order, _hangs(job), -job.instance.count))
-    kept = [Placed(piece, catalogue.entry(piece.model), wall=wall_behind(piece, walls)) for piece in keep]
+    kept = [Placed(piece, catalogue.entry_of(piece), wall=wall_behind(piece, walls)) for piece in keep]
 
     old_door = next(iter(previous.room.doors), None) if previous else None
 
@@ -153,7 +153,7 @@ def _lay_out(site: Site, old_door: Opening | None) -> Opening | None:
     for window in openings.windows_for_curtains(site) if site.adds_windows else ():
         site.open(window)
     floor = walkable_floor(site.room, site.pieces)
-    if not site.room.doors:
+    if not site.room.entrances:
         if door := openings.find_door(site, floor, old_door):
             site.open(door)
         elif door := openings.least_harmful_door(replace(site, room=given), floor):

@@ -8,10 +8,11 @@ from engine.faults import MOST_HIDDEN, WINDOW_DEPTH
 from engine.furnishing.site import Placed, Site
 from engine.labels import Rule
 from engine.plan_geometry import Corners, Span, corners_of, free_spans, span_within, zone_of
-from engine.room import DOOR_CLEARANCE, Opening, Wall
+from engine.room import Opening, Wall
 
 EDGE = 0.003  # what only grazes a lane is not in it
 FRAME = 0.08  # width of a door's or window's frame
+SEEN_OVER = 1.3
 TALL = 0.5  # a piece that rises over this share of a window keeps clear of it altogether
 
 
@@ -94,8 +95,14 @@ def _openings_across(
 ) -> Iterator[Span]:
     width, depth, height = size
     top = bottom + height
-    for door in site.room.doors:
-        if bottom < door.top + FRAME and (span := span_within(_zone(door, DOOR_CLEARANCE), line, 0, depth)):
+    for door in site.room.entrances:
+        clearance = door.clearance
+        if door not in site.room.doorways:
+            # A sofa or a run may stand along an open side, but not what needs a wall or would shut it off.
+            if not (bottom or top > SEEN_OVER or rule.backs_onto_wall):
+                continue
+            clearance = clearance if not bottom else FRAME
+        if bottom < door.top + FRAME and (span := span_within(_zone(door, clearance), line, 0, depth)):
             margin = FRAME if sill_span(door, line) else EDGE
             yield span[0] - margin, span[1] + margin
     for window in () if rule.at_window else site.room.windows:

@@ -38,7 +38,8 @@ def on_a_support(site: Site, job: Job) -> Placed | None:
 
 def _surface(host: Placed, job: Job) -> float | None:
     """The height at which the job's piece could stand on the host."""
-    share = host.entry.surface if host.entry else 1.0
+    # Of a plain box only the top is known, and that of a sofa's box is no seat.
+    share = host.entry.surface if host.entry else None if job.rule.sinks_in else 1.0
     if share is None or (share < 0.995 and host.piece.label not in job.rule.nests_in):
         return None
     return host.piece.top if share >= 0.995 else host.piece.bottom + share * host.piece.size[2]

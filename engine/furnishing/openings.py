@@ -5,15 +5,15 @@ from dataclasses import replace
 from math import dist, inf
 
 import numpy as np
-from shapely import Point, Polygon
+from shapely import Point, Polygon, shortest_line
 
-from engine.faults import WINDOW_DEPTH, hides
+from engine.faults import WINDOW_DEPTH, blocks_door, hides
 from engine.furnishing.jobs import Job
 from engine.furnishing.lanes import FRAME, clamp, lane, sill_span
-from engine.furnishing.site import Site
+from engine.furnishing.site import Site, chords
 from engine.labels import rule_for
 from engine.plan_geometry import Corners, Span, box_depth, free_spans, span_within, zone_of
-from engine.room import DOOR_CLEARANCE, Opening, Wall
+from engine.room import DOOR_CLEARANCE, Opening, Point2, Wall
 from engine.walking import doorstep
 
 Choices = list[tuple[float, int, Opening]]  # cost, then the order found
@@ -26,14 +26,26 @@ BEHIND_A_TAP = 1.05
 BESIDE_WINDOW = 0.2  # curtain, or bare wall
 
 
+def _lines(site: Site) -> tuple[Wall, ...]:
+    """Where an opening may go: in a wall, or across the facets of a curve."""
+    return *site.walls, *chords(site.walls)
+
+
+def _ends(site: Site, line: Wall, span: Span) -> tuple[Point2, Point2]:
+    """A stretch of one of those lines, with its ends on the outline."""
+    start, end = map(line.point, span)
+    if line not in site.walls:
+        start, end = (shortest_line(site.room.polygon.exterior, Point(at)).coords[0] for at in (start, end))
+    return start, end
+
+
 def _door(site: Site, wall: Wall, start: float, width: float) -> Opening:
-    return Opening(
-        "door", wall.point(start), wall.point(start + width), 0.0, min(DOOR_TOP, site.room.height - 0.1)
-    )
+    top = min(DOOR_TOP, site.room.height - 0.1)
+    return Opening("door", *_ends(site, wall, (start, start + width)), 0.0, top, "in")
 
 
 def _door_spans(site: Site, wall: Wall) -> list[Span]:
-    size = (DOOR_WIDTHS[0], DOOR_CLEARANCE + 0.01, DOOR_TOP + 0.1)
+    size = (DOOR_WIDTHS[0], DOOR_WIDTHS[0] + 0.01, DOOR_TOP + 0.1)
     return lane(site, wall, size, 0.0, replace(rule_for(""), gap=JAMB)).spans
 
 
@@ -42,7 +54,7 @@ def find_door(site: Site, floor: Polygon, before: Opening | None) -> Opening | N
     hung = [job.instance.corners for job in site.waiting if job.instance.mounts[0] == "wall"]
     main = max(site.placed, key=lambda placed: placed.piece.size[0] * placed.piece.size[1], default=None)
     choices = Choices()
-    for wall in site.walls:
+    for wall in _lines(site):
         spans, wanted = _door_spans(site, wall), _spans_of(hung, wall, DOOR_CLEARANCE)
         old = sill_span(before, wall) if before else None
         for width in DOOR_WIDTHS:
@@ -66,14 +78,15 @@ def find_door(site: Site, floor: Polygon, before: Opening | None) -> Opening | N
                             head = main.piece.to_room(0, main.piece.size[1] / 2)
                             cost += (main.wall is wall) - 0.25 * dist(wall.point(start + width / 2), head)
                         choices.append((round(cost, 6), len(choices), _door(site, wall, start, width)))
-    return next((door for *_, door in sorted(choices) if floor.intersects(doorstep(door))), None)
+    free = (door for *_, door in sorted(choices) if not any(blocks_door(p, door) for p in site.pieces))
+    return next((door for door in free if floor.intersects(doorstep(door))), None)
 
 
 def least_harmful_door(site: Site, floor: Polygon) -> Opening | None:
     """Where no wall is free: the door that displaces least, for the room to be furnished again around it."""
     kept = replace(site, placed=[placed for placed in site.placed if placed.job is None])
     width, choices = DOOR_WIDTHS[1], Choices()
-    for wall in site.walls:
+    for wall in _lines(site):
         for low, high in _door_spans(kept, wall):
             if (play := high - low - width) < 0:
                 continue
@@ -111,7 +124,7 @@ def _window(site: Site, wall: Wall, span: Span) -> Opening | None:
         if own and own[0] < span[1] + FRAME and own[1] > span[0] - FRAME and other.piece.top <= SILLS[1]:
             sill = max(sill, min(other.piece.top + 0.06, BEHIND_A_TAP if other.rule.likes_a_window else inf))
     top = min(WINDOW_TOP, site.room.height - 0.25)
-    window = Opening("window", wall.point(span[0]), wall.point(span[1]), sill, top)
+    window = Opening("window", *_ends(site, wall, span), sill, top)
     hidden = any(not p.rule.at_window and hides(p.piece, window, site.room) for p in site.placed)
     return window if top - sill > 0.5 and not hidden else None
 
@@ -149,14 +162,14 @@ def windows_for_curtains(site: Site) -> Iterator[Opening]:
 def window_on_a_free_wall(site: Site) -> Opening | None:
     """Over the sink, or amid the widest bare stretch; rather not by the door, nor behind a headboard."""
     choices = Choices()
-    for wall in site.walls:
+    for wall in _lines(site):
         hung = [p.corners for p in site.placed if p.piece.bottom > 0.1 and p.piece.top > SILLS[0]]
         liked = [
             wall.locate(p.piece.position[:2])[0]
             for p in site.placed
             if p.rule.likes_a_window and p.wall is wall
         ]
-        shared = any(sill_span(door, wall) for door in site.room.doors)
+        shared = any(sill_span(door, wall) for door in site.room.entrances)
         for span in _window_spans(site, wall):
             for low, high in free_spans(span, _spans_of(hung, wall, 0.3)):
                 over = [along for along in liked if low + 0.3 < along < high - 0.3]

@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
-from engine.faults import is_fixed, riders
+from engine.faults import is_mounted, riders
 from engine.furnishing.furnish import Alternative
 from engine.furnishing.site import make_piece
-from engine.labels import rule_for
+from engine.labels import rule_for, rule_of
 from engine.plan_geometry import to_local, wall_behind
 from engine.room import Room
 from engine.scene import Scene
@@ -34,7 +34,7 @@ def swap(scene: Scene, name: str, alternative: Alternative, catalogue: Catalogue
     bottom = old.bottom
     if entry.mount == "ceiling":
         bottom = old.top - height
-    elif entry.mount == "wall" and is_fixed(old, room) and not rule_for(old.label, old.kind).in_run:
+    elif entry.mount == "wall" and is_mounted(old, room) and not rule_of(old).in_run:
         bottom = min(old.bottom + (old.size[2] - height) / 2, room.height - height)
     back = (old.size[1] - depth) / 2 if wall_behind(old, room.walls) else 0.0
     new = make_piece(entry, (*old.to_room(0, back), bottom), (width, depth, height), old.yaw, name)
@@ -42,7 +42,7 @@ def swap(scene: Scene, name: str, alternative: Alternative, catalogue: Catalogue
     former = catalogue.entry(old.model)
     level = old.bottom + old.size[2] * (former.surface or 1 if former else 1)
     rise = new.bottom + height * (entry.surface or 1) - level
-    changed = {name: replace(new, locked=old.locked)}
+    changed = {name: replace(new, locked=old.locked, fixed=old.fixed)}
     for rider in riders(scene.pieces, name):
         x, y = to_local(old, rider.position)
         spot = new.to_room(x * width / old.size[0], y * depth / old.size[1])

@@ -52,7 +52,7 @@ def choose(
     canvas = Canvas(model, request.room)
     goal = RequestGoal(request, canvas, vocabulary, furnished)
     verdicts = search(canvas, series, goal, rounds, cancelled or (lambda: False))
-    best = verdicts[0].design
+    best = verdicts[0].design.storing_volume()
     if verdicts[0].failures:
         raise NoDesignError(explain_failure(verdicts, bool(request.keep)), best)
     if (request.collision_weight, request.method) == (1, "shape"):

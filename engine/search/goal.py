@@ -77,9 +77,9 @@ class RequestGoal:
                 if layer or name in labels:  # a volume shows no other kinds
                     self._terms.append(terms.some(self._channel(label), cells * 0.6, 2 * weight, layer))
         self._terms += [terms.around(piece, canvas) for piece in kept]
-        if room.doors:
+        if room.doorways:
             self._terms.append(terms.clear_doors(canvas))
-        if room.doors or room.windows:
+        if room.openings:
             self._terms.append(terms.clear_windows(canvas))
         if request.view:
             self._terms.append(terms.agreement(request.view, canvas))

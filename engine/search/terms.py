@@ -11,10 +11,9 @@ from torch import Tensor
 from torch.nn import functional
 
 from engine.faults import MOST_HIDDEN, WINDOW_DEPTH
-from engine.labels import rule_for
+from engine.labels import rule_for, rule_of
 from engine.plan_geometry import zone_of
 from engine.projection import IMAGE_SIZE, project, trace
-from engine.room import DOOR_CLEARANCE
 from engine.scene import Piece
 from engine.search.drawing import Canvas
 from engine.tables import plain_name
@@ -144,7 +143,7 @@ def at_most(channel: int, area: float, unit: float, weight: float) -> Term:
 
 
 def clear_doors(canvas: Canvas) -> Term:
-    zones = [voxels_of(zone_of(door, DOOR_CLEARANCE), canvas) for door in canvas.room.doors]
+    zones = [voxels_of(zone_of(door, door.clearance), canvas) for door in canvas.room.doorways]
     voxels = torch.cat(zones)
     cube = float(np.prod(canvas.frame.pitch))
     return lambda drawn: ((1 - drawn.within(voxels)[..., EMPTY]).sum(1) * cube / 0.08).log1p()
@@ -178,7 +177,7 @@ def around(piece: Piece, canvas: Canvas) -> Term:
     cells = _tensor(cells_under(piece, canvas.frame) & (canvas.plan(None) > 0), canvas)
     weight = float(np.clip(piece.polygon.area, 0.15, 3.0))
     own = classes.index(piece.label) + 1 if piece.label in classes else EMPTY
-    rule = rule_for(piece.label)
+    rule = rule_of(piece)
     strangers = _tensor(
         [
             0,

@@ -166,3 +166,23 @@ def test_a_model_of_high_rooms_needs_no_height(run, tmp_path):
     save_model(tmp_path / "high.safetensors", replace(model.card, heights=(3.0, 3.2)), model.generator)
     assert run("generate --model high.safetensors --out rooms")[0] == 0
     assert json.loads((tmp_path / "rooms" / "bedroom-0.json").read_text())["room"]["height"] == 3
+
+
+@pytest.mark.parametrize(("size", "height", "metres"), [("13x12ft", "8", 2.4384), ("420x360cm", "2.5", 2.5)])
+def test_a_bare_height_goes_with_the_size(run, size, height, metres):
+    assert run(f"generate --size {size} --height {height} --out .") == (0, [])
+    assert load("bedroom-0.json")["room"]["height"] == metres
+
+
+def test_fixed_pieces_always_stay_and_unknown_keys_are_named(run):
+    column = {
+        "name": "c",
+        "label": "Pillar",
+        "position": [0.1, 0.1, 0],
+        "size": [0.3, 0.3, 2.7],
+        "fixed": True,
+    }
+    Path("r.json").write_text(json.dumps(ROOM | {"objects": [column], "wallpaper": "blue"}))
+    code, (warning, note) = run("generate r.json --keep none --out .")
+    assert (code, "'wallpaper'" in warning, "c reaches outside" in note) == (0, True, True)
+    assert load("r-0.json")["objects"][0].items() >= (column | {"label": "column"}).items()

@@ -88,7 +88,7 @@ def test_a_file_of_the_first_release_opens():
         ROOM_TEXT.upper().encode(),
         ROOM_TEXT.replace("living_room", " Living Room").encode(),
         ROOM_TEXT.replace("4.2", '"4,2"').replace("3.6", '"360 cm"').encode(),
-        ROOM_TEXT.replace('"type"', '"note": {"by": "me"}, "height": null, "type"').encode(),
+        ROOM_TEXT.replace('"type"', '"source": {"by": "me"}, "height": null, "type"').encode(),
     ],
 )
 def test_room_files_as_people_save_them(data):
@@ -124,8 +124,8 @@ def test_no_openings_key_differs_from_no_openings():
         (ROOM_TEXT.replace("3.6]", "NaN]"), r"outline\[2\]\[1\]"),
         (ROOM_TEXT.replace("3.6]", "true]"), "should be a number"),
         (ROOM_TEXT.replace("4.2", "4,2"), r"outline\[1\]"),
-        (ROOM_TEXT.replace('"door"', '"hatch"'), "'door' or 'window', not 'hatch'"),
-        (ROOM_TEXT.replace('"openings"', '"doors"'), "use 'openings'"),
+        (ROOM_TEXT.replace('"door"', '"hatch"'), "'window' or 'passage', not 'hatch'"),
+        (ROOM_TEXT.replace('"openings"', '"door"'), "use 'openings'"),
         (ROOM_TEXT.replace('"type"', '"heigth": 2.3, "type"'), "use 'height'"),
         (ROOM_TEXT.replace('"type"', '"Type": "kitchen", "type"'), "twice"),
         (scene_to_text(SCENE).replace('"version": 1', '"version": 2'), "version 2"),

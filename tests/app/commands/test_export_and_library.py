@@ -8,7 +8,8 @@ import pytest
 from app.cli import main
 from engine.room import Room
 from engine.scene import Piece, Scene
-from engine.scene_file import write_scene
+from engine.scene_file import read_scene_with_pins, write_scene
+from tests.cases import ROOMS
 from tests.made_up_models import CHAIR_SIZE, block, chair, obj_text, write_tree
 
 
@@ -82,3 +83,48 @@ def test_bad_input_gets_one_line_and_writes_nothing(run, line, message):
     run("library add mine")
     code, _, err = run(line)
     assert code == 2 and message in err and err.count("\n") == 1 and not Path("a.glb").exists()
+
+
+@pytest.fixture
+def scenes(run):
+    for name, width in zip("abc", (4, 5, 6), strict=True):
+        write_scene(f"rooms/{name}.json", Scene(Room.rectangle("bedroom", width, 3), ()))
+    return lambda: {path.name: path.read_bytes() for path in Path("rooms").iterdir()}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "rooms/a.json rooms/b.json rooms/c.json all.glb",
+        "rooms/a.json rooms/b.json rooms/c.json all.glb --force",
+        "rooms/a.json rooms/b.json all.glb",
+        "other/b.json --format glb,json --out rooms",
+    ],
+)
+def test_no_scene_is_replaced_by_another(run, scenes, line):
+    before = scenes()
+    write_scene("other/b.json", Scene(Room.rectangle("kitchen", 3, 3), ()))
+    code, _, err = run(f"export {line}")
+    assert (code, scenes(), Path("all.glb").exists()) == (2, before, False)
+    assert "--format glb --out DIR" in err
+
+
+def test_force_replaces_one_scene(run, scenes):
+    assert run("export rooms/a.json rooms/b.json --force")[0] == 0
+    assert scenes()["b.json"] == scenes()["a.json"]
+
+
+def test_many_scenes_go_to_a_folder_and_a_bad_one_stops_no_other(run, scenes):
+    Path("rooms/b.json").write_text("{")
+    code, _, err = run("export rooms/a.json rooms/b.json rooms/c.json --format GLB,svg --out meshes")
+    assert (code, "rooms/b.json" in err) == (2, True)
+    assert sorted(path.name for path in Path("meshes").iterdir()) == ["a.glb", "a.svg", "c.glb", "c.svg"]
+    assert Path("meshes/a.glb").read_bytes() != Path("meshes/c.glb").read_bytes()
+    assert "go together" in run("export rooms/a.json --format glb")[2]
+
+
+def test_a_copy_keeps_the_pins(run):
+    shutil.copy(ROOMS / "pinned.json", ".")
+    assert run("export pinned.json copy.json")[0] == 0
+    scene, pins = read_scene_with_pins("copy.json")
+    assert any(pins) and (scene, pins) == read_scene_with_pins("pinned.json")
