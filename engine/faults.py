@@ -8,6 +8,7 @@ from itertools import combinations
 import shapely
 
 from engine.labels import rule_of
+from engine.opening_geometry import leaves_of
 from engine.plan_geometry import (
     TOUCH,
     boxes_meet,
@@ -109,7 +110,7 @@ def own_faults(piece: Piece, room: Room) -> Iterator[tuple[str, str]]:
     ahead = piece.to_room(0, -piece.size[1] / 2 - STEP_AHEAD)
     if rule.has_front and not shapely.contains_xy(room.polygon, *ahead):
         yield "faces a wall", "faces a wall"
-    if any(blocks_door(piece, door) for door in room.doors):
+    if any(blocks_door(piece, door, room) for door in room.doors):
         yield "blocks a door", "is in the way of a door"
     if rule.at_window:
         if not any(piece.polygon.distance(zone_of(window, 0.3).polygon) < 0.29 for window in room.windows):
@@ -125,14 +126,13 @@ def hides(piece: Piece, window: Opening, room: Room) -> bool:
     return piece.bottom > TOUCH and boxes_meet(piece, zone_of(window, 0.06)) and hangs_on_wall(piece, room)
 
 
-def blocks_door(piece: Piece, door: Opening) -> bool:
+def blocks_door(piece: Piece, door: Opening, room: Room) -> bool:
     """Whether it stands where one steps in, or in the arc of a leaf."""
-    zone = zone_of(door, door.clearance)
-    if piece.bottom >= door.top or not plans_overlap(piece, zone, by=GRAZE):
+    if piece.bottom >= door.top or not plans_overlap(piece, zone_of(door, door.clearance), by=GRAZE):
         return False
-    if plans_overlap(piece, zone_of(door, min(door.clearance, DOOR_CLEARANCE)), by=GRAZE):
-        return True
-    return shapely.MultiPoint(door.hinges).distance(piece.polygon & zone.polygon) < door.clearance - GRAZE
+    return plans_overlap(piece, zone_of(door, min(door.clearance, DOOR_CLEARANCE)), by=GRAZE) or any(
+        leaf.sweep.buffer(-GRAZE).intersects(piece.polygon) for leaf in leaves_of(room, door)
+    )
 
 
 def hidden_share(window: Opening, piece: Piece) -> float:

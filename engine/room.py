@@ -42,14 +42,10 @@ class Opening:
         return dist(self.start, self.end)
 
     @property
-    def hinges(self) -> tuple[Point2, ...]:
-        """The jambs that its leaves hang on."""
-        return {"start": (self.start,), "end": (self.end,)}.get(self.hinge or "", (self.start, self.end))
-
-    @property
     def clearance(self) -> float:
         """Metres of floor before it that a door or passage needs, the whole sweep of its leaves included."""
-        return max(DOOR_CLEARANCE, self.width / len(self.hinges)) if self.swing == "in" else STEP_IN
+        leaf = self.width / 2 if self.hinge == "both" else self.width
+        return max(DOOR_CLEARANCE, leaf) if self.swing == "in" else STEP_IN
 
     @property
     def _hole(self) -> tuple[object, ...]:

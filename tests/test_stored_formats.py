@@ -14,13 +14,14 @@ from engine.designer import Designer, Request
 from engine.libraries.registry import open_library, registrations
 from engine.model_file import read_card
 from engine.room import Room
-from engine.scene_file import read_scene, scene_to_dict
+from engine.scene_file import read_scene, read_scene_with_pins, scene_to_dict, scene_to_text
 from engine.view import read_view
 from tests.made_up_models import assert_is_the_chair
 from trainer.cli import main as trainer
 from trainer.view_set import load_view_set
 
 STORED = Path(__file__).parent / "fixtures" / "0.1.0"
+RELEASES = ("0.1.0", "0.2.0")
 CLASSES = ("cabinet", "bed", "chair", "picture", "desk", "curtain", "television", "night_stand", "lamp")
 
 
@@ -29,24 +30,48 @@ def designer():
     return Designer(device="cpu", models=[STORED / "model.safetensors"], libraries=[STORED / "furniture"])
 
 
+def holds(now, stored):
+    """Whether all that was stored is still there. A later release may have added keys."""
+    if isinstance(stored, dict):
+        return all(key in now and holds(now[key], value) for key, value in stored.items())
+    if isinstance(stored, list):
+        return len(now) == len(stored) and all(map(holds, now, stored))
+    return now == stored
+
+
 def test_a_scene_reopens_with_its_models_and_the_same_volume(designer):
     stored = json.loads((STORED / "scene.json").read_text())
     design = designer.reopen(read_scene(STORED / "scene.json"))
     assert design.notes == ()
-    kept = scene_to_dict(design.scene)
-    assert [kept[key] for key in ("room", "objects", "style")] == [
-        stored[key] for key in ("room", "objects", "style")
-    ]
-    assert kept["recipe"].items() >= stored["recipe"].items()
+    assert holds(scene_to_dict(design.scene), stored)
     assert (design.volume.labels == np.load(STORED / "scene-volume.npz")["labels"]).all()
 
 
 @pytest.mark.parametrize("room_type", ["bedroom", "living_room", "kitchen"])
-def test_a_scene_of_a_model_that_is_no_longer_the_default_reopens_with_its_volume(room_type):
-    scene = read_scene(STORED / "shipped" / f"{room_type}.json")
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_scene_of_a_shipped_model_reopens_with_its_volume(release, room_type):
+    folder = STORED.with_name(release) / "shipped"
+    scene = read_scene(folder / f"{room_type}.json")
     design = Designer(device="cpu").reopen(scene)
     assert (design.notes, design.scene.pieces) == ((), scene.pieces)
-    assert (design.volume.labels == np.load(STORED / "shipped" / "volumes.npz")[room_type]).all()
+    assert (design.volume.labels == np.load(folder / "volumes.npz")[room_type]).all()
+
+
+def test_a_blend_reopens_with_its_pins_locks_and_wishes():
+    path = STORED.with_name("0.2.0") / "blend-with-pins.json"
+    scene, pins = read_scene_with_pins(path)
+    designer = Designer(device="cpu")
+    design, *pinned = map(designer.reopen, filter(None, (scene, *pins)))
+    assert holds(json.loads(scene_to_text(design.scene, pins)), json.loads(path.read_text()))
+    assert (design.volume.labels == np.load(path.with_name("volumes.npz"))["blend"]).all()
+    assert designer.blend(pinned, (0.5, 0.5)).scene.pieces
+
+
+def test_a_trained_model_draws_the_volume_that_it_drew():
+    stored = STORED.with_name("0.2.0")
+    designer = Designer(device="cpu", models=[stored / "model.safetensors"])
+    volume = designer.reopen(read_scene(stored / "scene.json")).volume
+    assert np.allclose(volume.probabilities, np.load(stored / "volumes.npz")["scene"], atol=1e-3)
 
 
 def test_a_model_designs(designer):
@@ -88,11 +113,13 @@ def test_a_view_set_trains(tmp_path):
     assert read_card(tmp_path / "model.safetensors").classes == CLASSES
 
 
-def test_a_checkpoint_resumes_from_its_own_weights(tmp_path):
+@pytest.mark.parametrize("release", RELEASES)
+def test_a_checkpoint_resumes_from_its_own_weights(tmp_path, release):
+    stored = STORED.with_name(release)
     path = tmp_path / "checkpoint.safetensors"
-    path.write_bytes(lzma.decompress((STORED / "checkpoint.safetensors.xz").read_bytes()))
+    path.write_bytes(lzma.decompress((stored / "checkpoint.safetensors.xz").read_bytes()))
     before = safetensors.torch.load(path.read_bytes())
-    assert trainer(["train", str(STORED / "views"), "--out", str(tmp_path), "--resume"]) == 0
+    assert trainer(["train", str(stored / "views"), "--out", str(tmp_path), "--resume"]) == 0
     card = read_card(tmp_path / "model.safetensors")
     assert (card.training["steps"], card.architecture.widths) == (8, (32, 8, 8))
     after = safetensors.torch.load(path.read_bytes())

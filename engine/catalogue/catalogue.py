@@ -52,7 +52,7 @@ class Catalogue:
         return known[0] if known else self._builtin.other_size(model_id)
 
     def entry_of(self, piece: Piece) -> Entry | None:
-        """The piece's model. One that names none is shown as the nearest built-in one of its kind and size."""
+        """The piece's model; if it names none, the nearest built-in one of its kind and size."""
         if piece.model or piece.footprint:
             return self.entry(piece.model)
         return _look_alike(piece.label, piece.kind, piece.size, on_floor=piece.bottom < 0.05)

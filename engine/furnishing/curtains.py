@@ -1,13 +1,13 @@
 """Fit a curtain to the window that its blob is at."""
 
 from collections.abc import Iterator
-from math import dist
 
 from engine.furnishing.jobs import Job, Option
 from engine.furnishing.lanes import lane, sill_span
 from engine.furnishing.ranking import kinship, ranked
 from engine.furnishing.site import SQUEEZE, STRETCH, Placed, Site, propose
-from engine.plan_geometry import distance_to_wall, span_within, yaw_facing
+from engine.opening_geometry import gap_of
+from engine.plan_geometry import TOUCH, distance_to_wall, span_within, yaw_facing
 from engine.room import Opening, Wall
 
 WITHIN = 1.0  # metres between a blob's middle and its window
@@ -27,8 +27,13 @@ def window_of(site: Site, job: Job) -> tuple[Opening, Wall] | None:
     window = min(site.room.windows, key=gap, default=None)
     if window is None or gap(window) > WITHIN:
         return None
-    middle = Wall(window.start, window.end).point(dist(window.start, window.end) / 2)
-    return window, min(site.walls, key=lambda wall: distance_to_wall(wall, middle))
+    hole = gap_of(site.room, window)
+    for wall in site.walls:
+        if max(distance_to_wall(wall, point) for point in hole.path) < TOUCH:
+            return window, wall
+    # It crosses a corner, so the rail runs straight across, clear of whatever juts into the room.
+    sill, out = hole.sill, hole.bulge[1]
+    return window, Wall(sill.point(-PAST_WINDOW, out), sill.point(sill.length + PAST_WINDOW, out))
 
 
 def curtain_at(site: Site, window: Opening, wall: Wall) -> Placed | None:

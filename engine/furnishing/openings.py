@@ -78,7 +78,9 @@ def find_door(site: Site, floor: Polygon, before: Opening | None) -> Opening | N
                             head = main.piece.to_room(0, main.piece.size[1] / 2)
                             cost += (main.wall is wall) - 0.25 * dist(wall.point(start + width / 2), head)
                         choices.append((round(cost, 6), len(choices), _door(site, wall, start, width)))
-    free = (door for *_, door in sorted(choices) if not any(blocks_door(p, door) for p in site.pieces))
+    free = (
+        door for *_, door in sorted(choices) if not any(blocks_door(p, door, site.room) for p in site.pieces)
+    )
     return next((door for door in free if floor.intersects(doorstep(door))), None)
 
 

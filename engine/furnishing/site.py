@@ -13,7 +13,7 @@ from engine.catalogue.entry import Entry
 from engine.faults import own_faults
 from engine.furnishing.jobs import Job, Option
 from engine.labels import Rule, rule_for
-from engine.plan_geometry import boxes_meet, corners_of, distance_to_box
+from engine.plan_geometry import boxes_meet, corners_of, distance_to_box, plans_overlap
 from engine.relations import relations_of
 from engine.room import Opening, Point2, Point3, Room, Wall
 from engine.scene import Piece
@@ -71,6 +71,15 @@ class Placed:
         )
         return self.piece.to_room(0, -self.piece.size[1] / 2 - FOOTHOLD) if needs_one else None
 
+    @cached_property
+    def given_front(self) -> Piece | None:
+        """The floor before the user's own wardrobe or fireplace, which nothing may take."""
+        piece, depth = self.piece, max(self.rule.aisle, self.rule.clearance)
+        if not (piece.stays and self.foothold) or self.rule.in_run:
+            return None
+        position = (*piece.to_room(0, -(piece.size[1] + depth) / 2), 0.0)
+        return replace(piece, position=position, size=(piece.size[0] - 0.1, depth, piece.size[2]))
+
     def bars(self, other: "Placed") -> bool:
         if (
             other.foothold is None
@@ -79,6 +88,8 @@ class Placed:
             or self.piece.label in other.rule.needs
         ):
             return False
+        if other.given_front and plans_overlap(self.piece, other.given_front):
+            return True
         if distance_to_box(self.piece, other.foothold) > 0:
             return False
         return not self.piece.footprint or bool(contains_xy(self.piece.polygon, *other.foothold))

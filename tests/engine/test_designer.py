@@ -137,7 +137,8 @@ def test_a_kept_piece_in_the_doorway_is_reported_not_moved(designer):
     chair = Piece("mine", "chair", "", (10.5, -4.7, 0.0), (0.45, 0.45, 0.9), locked=True)
     design = designer.design(Request(ELL, 0, keep=(chair,)))
     assert chair in design.scene.pieces
-    assert ("blocks a door", ("mine",)) in [(fault.kind, fault.pieces) for fault in design.faults]
+    assert not design.faults
+    assert "Left as it is: mine is in the way of a door." in design.notes
 
 
 def test_variations_stray_with_their_strength(designer, first):
@@ -208,7 +209,7 @@ def test_a_scene_reopens_exactly_even_without_its_models(designer, first):
     assert difference(reopened.volume, first.volume) < 0.01
 
     pieces = (replace(saved.pieces[0], model="gone/1"), *saved.pieces[1:])
-    orphan = replace(saved, pieces=pieces, recipe=replace(saved.recipe, model="gone"))
+    orphan = replace(saved, pieces=pieces, recipe=replace(saved.recipe, model="gone"), volume=None)
     reopened = designer.reopen(orphan)
     assert (reopened.scene, reopened.volume) == (orphan, None)
     assert pieces[0].name in reopened.notes[0]
@@ -227,7 +228,7 @@ def test_a_users_model_brings_its_own_type_and_classes(tmp_path):
     assert "Sea Chest" in {piece.label for piece in scene.pieces}
     assert designer.reopen(scene_from_text(scene_to_text(scene))).volume is not None
     designer.remove_model(path)
-    assert designer.reopen(scene).volume is None
+    assert "Sea Chest" in designer.reopen(scene).volume.classes
 
 
 def test_a_search_can_be_cancelled_part_way(designer):

@@ -10,6 +10,7 @@ from engine.plan_geometry import plans_overlap
 from engine.room import Opening, Room
 from engine.scene import Piece, Scene
 from engine.scene_file import read_room, read_scene, scene_to_dict
+from engine.wishes import parse_wishes
 from tests.cases import ROOMS
 
 SEEDS = range(2)
@@ -123,3 +124,12 @@ def test_a_room_with_a_passage_needs_no_door(designer, outside_faults, room_type
 def test_a_round_room_gets_a_whole_door_and_a_window(designer):
     room = designer.design(Request(read_room(ROOMS / "round40.json"))).scene.room
     assert room.doors[0].width > 0.7 and room.windows
+
+
+@pytest.mark.parametrize("case", ["split-wall", "liv_wobble", "bed_curvewin"])
+def test_a_window_across_a_corner_gets_its_curtain(designer, outside_faults, case):
+    request = Request(read_room(ROOMS / f"{case}.json"), wishes=parse_wishes("curtain"))
+    scene = designer.design(request).scene
+    (curtain,) = (piece for piece in scene.pieces if piece.label == "curtain")
+    assert curtain.size[0] > 0.95 * scene.room.windows[0].width
+    assert outside_faults(scene_to_dict(scene)) == []

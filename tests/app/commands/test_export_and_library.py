@@ -111,7 +111,7 @@ def test_no_scene_is_replaced_by_another(run, scenes, line):
 
 def test_force_replaces_one_scene(run, scenes):
     assert run("export rooms/a.json rooms/b.json --force")[0] == 0
-    assert scenes()["b.json"] == scenes()["a.json"]
+    assert read_scene_with_pins("rooms/b.json") == read_scene_with_pins("rooms/a.json")
 
 
 def test_many_scenes_go_to_a_folder_and_a_bad_one_stops_no_other(run, scenes):
