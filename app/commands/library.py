@@ -10,13 +10,16 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from engine.command_line import progress_bar, report, say
-from engine.errors import InputError
+from engine.errors import InputError, RoomsmithError
 
 if TYPE_CHECKING:
     from engine.libraries.index import Progress
     from engine.libraries.library import UserLibrary
 
 _PROBLEMS_SHOWN = 20
+_MODELS_SHOWN = 120  # in the table and on the contact sheet
+_SHEET_COLUMNS = 6
+_TILE = (320, 260)
 
 library_app = typer.Typer(help="Add, list and remove furniture libraries.", rich_markup_mode=None)
 
@@ -26,24 +29,41 @@ def add(
     paths: Annotated[
         list[Path],
         typer.Argument(
-            metavar="PATH ...", help="A .sh3f file, ShapeNetCore, 3D-FUTURE or a folder of classes."
+            metavar="PATH ...", help="A folder or .zip of meshes, a .sh3f file, ShapeNetCore or 3D-FUTURE."
         ),
     ],
+    sheets: Annotated[
+        Path | None,
+        typer.Option(metavar="FOLDER", help="Where contact sheets go. By default, into your cache."),
+    ] = None,
+    no_sheet: Annotated[bool, typer.Option("--no-sheet", help="Draw no contact sheet.")] = False,
 ) -> None:
-    """Index libraries and use them from now on."""
+    """Index libraries, show what each model became, and use them from now on."""
+    from engine.libraries.index import sheet_path
     from engine.libraries.registry import add_library
 
     code = 0
     for path in paths:
         try:
-            _describe(_with_progress(add_library, path), _PROBLEMS_SHOWN)
+            library = _with_progress(add_library, path)
         except InputError as error:
             code = report(error)
+            continue
+        _describe(library, _MODELS_SHOWN, _PROBLEMS_SHOWN)
+        if library.entries and not no_sheet:
+            sheet = sheets / f"{library.name}.png" if sheets else sheet_path(library.path)
+            try:
+                _draw_sheet(library, sheet)
+            except (RoomsmithError, OSError) as error:  # the library is added all the same
+                report(error, "No contact sheet")
     raise typer.Exit(code)
 
 
 @library_app.command("list")
 def list_libraries(
+    models: Annotated[
+        bool, typer.Option("--models", help="Name every model, with its kind, mount and size.")
+    ] = False,
     problems: Annotated[
         bool, typer.Option("--problems", help="Name every skipped model, with the reason.")
     ] = False,
@@ -56,7 +76,7 @@ def list_libraries(
         say("No libraries yet. Add one with: roomsmith library add PATH")
     for name, path in known.items():
         try:
-            _describe(_with_progress(open_library, path), None if problems else 0)
+            _describe(_with_progress(open_library, path), None if models else 0, None if problems else 0)
         except InputError as error:
             say(f"{name}: not available. {error}")
 
@@ -104,14 +124,45 @@ def _with_progress(
     return library
 
 
-def _describe(library: UserLibrary, shown: int | None) -> None:
-    counts = Counter(entry.label for entry in library.entries)
+def _describe(library: UserLibrary, models: int | None, problems: int | None) -> None:
+    """`models` and `problems` are how many of each to name; None for all."""
+    from engine.libraries.report import model_table, summary
+
     say(f"{library.name}: {library.layout}, {library.path}")
-    held = ", ".join(f"{label} {count}" for label, count in counts.most_common())
-    say(f"Models: {counts.total()} ({held})" if counts else "Models: none that furnish a room", indent=2)
-    if library.unclassified:
-        say(f"Of other classes, so not used: {library.unclassified}", indent=2)
-    _name_problems(library, shown)
+    for line in summary(library):
+        say(line, indent=2)
+    if models != 0:
+        if others := [name.rpartition("/")[2] for name in library.unclassified[: models and _PROBLEMS_SHOWN]]:
+            say(", ".join(others) + ", ..." * (len(others) < len(library.unclassified)), indent=4)
+        for line in model_table(library)[: models and models + 1] if library.entries else ():
+            say(line, indent=2)
+        if models and len(library.entries) > models:
+            say("... ('roomsmith library list --models' names all)", indent=2)
+    _name_problems(library, problems)
+
+
+def _draw_sheet(library: UserLibrary, path: Path) -> None:
+    """Of a large library it shows the first few models of every kind."""
+    from app.render.picture import contact_sheet, render_piece
+    from engine.catalogue.catalogue import Catalogue
+    from engine.files import write_atomically
+    from engine.images import encode_png
+    from engine.libraries.report import kind_text, size_text
+    from engine.scene import Piece
+
+    seen, turn = Counter[str](), {}
+    for entry in library.entries:
+        turn[entry] = seen[kind_text(entry)] = seen[kind_text(entry)] + 1
+    shown = sorted(sorted(turn, key=turn.__getitem__)[:_MODELS_SHOWN], key=kind_text)
+    catalogue, pictures = Catalogue([library]), []
+    with progress_bar() as bar:
+        for entry in bar.track(shown, description=f"Drawing {library.name}"):
+            piece = Piece("model", entry.label, entry.id, (0, 0, 0), entry.size)
+            caption = f"{' '.join(entry.title.split())[:50]}\n{kind_text(entry)}, {size_text(entry)}"
+            pictures.append((caption, render_piece(piece, catalogue, size=_TILE)))
+    write_atomically(path, encode_png(contact_sheet(pictures, min(len(pictures), _SHEET_COLUMNS))))
+    share = f" of {len(shown)} models" if len(shown) < len(library.entries) else ""
+    say(f"Contact sheet{share}, each seen from its front right: {path}", indent=2)
 
 
 def _name_problems(library: UserLibrary, shown: int | None, *, err: bool = False) -> None:

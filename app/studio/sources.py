@@ -43,8 +43,9 @@ class Sources(QObject):
     def add_library(self, path: Path) -> None:
         """Indexing can take minutes, so it has a thread of its own and design goes on meanwhile."""
 
-        def index(cancelled: Cancelled) -> str:
+        def index(cancelled: Cancelled) -> tuple[str, str]:
             from engine.libraries.registry import add_library
+            from engine.libraries.report import brief
 
             told = 0.0
 
@@ -59,9 +60,14 @@ class Sources(QObject):
             library = add_library(path, progress)
             count = len(library.entries)
             skipped = f"; {len(library.skipped):,} could not be used" if library.skipped else ""
-            return f"Added {library.name} with {count:,} {'model' if count == 1 else 'models'}{skipped}."
+            added = f"Added {library.name} with {count:,} {'model' if count == 1 else 'models'}{skipped}."
+            return added, f"Added {library.name}.\n{brief(library)}"
 
-        self._studio.indexer.submit("library", index, self._changed, key=path, failed=self._failed)
+        def done(texts: tuple[str, str]) -> None:
+            self._changed(texts[0])
+            self.said.emit(texts[1])  # the dialog has room for more than the notice
+
+        self._studio.indexer.submit("library", index, done, key=path, failed=self._failed)
 
     def cancel(self) -> None:
         self._studio.indexer.cancel_all()

@@ -54,15 +54,15 @@ class SourcesDialog(QDialog):
             column(
                 label("Furniture libraries", "heading"),
                 label(
-                    "A Sweet Home 3D library (.sh3f), ShapeNetCore, 3D-FUTURE, or a folder of meshes "
-                    "sorted by class. Their models are used first, and the built-in ones fill the gaps.",
+                    "A folder or .zip of meshes as downloaded, a Sweet Home 3D library (.sh3f), ShapeNetCore "
+                    "or 3D-FUTURE. Their models are used first, and the built-in ones fill the gaps.",
                     "muted",
                     wrap=True,
                 ),
                 self.libraries,
                 self._indexing,
                 row(
-                    adder("Add a file", "Sweet Home 3D libraries (*.sh3f)", sources.add_library),
+                    adder("Add a file", "Furniture libraries (*.sh3f *.zip)", sources.add_library),
                     adder("Add a folder", None, sources.add),
                     STRETCH,
                     self.libraries.remove_button,
@@ -88,7 +88,7 @@ class SourcesDialog(QDialog):
                 margins=(18,),
             )
         )
-        self.resize(520, 520)
+        self.resize(560, 620)
         sources.said.connect(self._message.setText)
         self.finished.connect(self._message.clear)
         sources.progressed.connect(self._show_progress)

@@ -6,8 +6,9 @@ import os
 from engine.catalogue.entry import Credit
 from engine.errors import InputError
 from engine.libraries import limits
-from engine.libraries.kinds import kinds_named, known_kinds
+from engine.libraries.kinds import known_kinds
 from engine.libraries.listing import Listing, Model, Problem, rotation_for
+from engine.libraries.names import kinds_named
 from engine.libraries.storage import Folder
 from engine.tables import read_table
 
@@ -53,7 +54,7 @@ def list_future(folder: Folder) -> Listing | None:
         category = str(row.get("category") or "")
         kinds = next(filter(None, (kinds_named(part, category) for part in category.split("/"))), None)
         if not kinds:
-            listing.unclassified += 1
+            listing.unclassified.append(name)
             continue
         credit = Credit(name, "3D-FUTURE (Alibaba)", "3D-FUTURE terms of use")
         path, rotation = f"{prefix}{name}/raw_model.obj", rotation_for("+y", "+z")

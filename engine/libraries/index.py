@@ -22,7 +22,7 @@ from engine.room import Point3
 
 Progress = Callable[[int, int], None]  # models done, models to do; it may raise to cancel
 
-_VERSION = 1  # raise it when the same file would be measured differently
+_VERSION = 2  # raise it when the same file would be measured differently
 _SHAPE_BYTES = SHAPE_CELLS**3 // 8
 _SAVE_EVERY = 60  # seconds, so that a killed run over a large library resumes
 
@@ -39,6 +39,11 @@ class Measurement(NamedTuple):
 def index_path(library: Path) -> Path:
     digest = hashlib.sha256(os.fsencode(library)).hexdigest()[:20]
     return Path(appdirs.user_cache_dir("roomsmith", False)) / "libraries" / f"{digest}-{_VERSION}.zip"
+
+
+def sheet_path(library: Path) -> Path:
+    """Where its contact sheet lies, beside the index."""
+    return index_path(library).with_suffix(".png")
 
 
 def measurements(
@@ -106,3 +111,5 @@ def _save(path: Path, known: dict[str, Measurement]) -> None:
         archive.writestr("shapes.bin", b"".join(found.shape for found in known.values()))
     with suppress(OSError):  # a cache that cannot be written only costs time
         write_atomically(path, file.getvalue())
+        for version in range(1, _VERSION):
+            path.with_stem(f"{path.stem.partition('-')[0]}-{version}").unlink(missing_ok=True)

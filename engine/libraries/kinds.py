@@ -1,9 +1,7 @@
-"""What a model is, judged by its name and its size (`resources/library_kinds.toml`)."""
+"""The kinds that a model may be, and their sizes (`resources/library_kinds.toml`)."""
 
-import re
-from collections import defaultdict
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from math import exp, log
 
 from engine.catalogue.entry import Mount
@@ -11,7 +9,7 @@ from engine.room import Point3
 from engine.tables import read_table
 
 Range = tuple[float, float, float]  # least, typical, most
-_OPTIONAL = ("mount", "surface", "made_to_measure", "notched", "block", "series")
+_OPTIONAL = ("mount", "surface", "made_to_measure", "notched", "block", "series", "usual")
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +23,7 @@ class Kind:
     notched: bool = False
     block: bool = False
     series: str = ""
+    usual: bool = False
 
     @cached_property
     def _weights(self) -> tuple[float, ...]:
@@ -72,41 +71,3 @@ def kinds_of_label(label: str) -> tuple[Kind, ...]:
 def suits_elevation(kind: Kind, elevation: float) -> bool:
     least, most = read_table("library_kinds")["elevations"][kind.mount]
     return least <= elevation <= most
-
-
-@lru_cache(maxsize=4096)
-def kinds_named(name: str, category: str = "") -> tuple[Kind, ...]:
-    """The kinds that `name` may stand for; none if it is not furniture."""
-    if _pattern(tuple(read_table("library_kinds")["refused"])).search(f"{_words(category)}, {_words(name)}"):
-        return ()
-    return kinds_in(name, category)
-
-
-def kinds_in(name: str, category: str = "") -> tuple[Kind, ...]:
-    """The kinds that list the last known phrase of `name`. A "chair with cushion" is a chair."""
-    phrases, pattern = _vocabulary(_words(category))
-    found = pattern.findall(re.split(" (?:with|on|for|of) ", _words(name))[0])
-    return phrases[found[-1]] if found else ()
-
-
-def _words(text: str) -> str:
-    return " ".join(re.findall(r"[^\W\d_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", text).lower()))
-
-
-@cache
-def _pattern(phrases: tuple[str, ...]) -> re.Pattern[str]:
-    return re.compile(rf"\b({'|'.join(sorted(phrases, key=len, reverse=True))})(?:e?s)?\b")
-
-
-@lru_cache(maxsize=256)
-def _vocabulary(category: str) -> tuple[dict[str, tuple[Kind, ...]], re.Pattern[str]]:
-    anywhere: defaultdict[str, tuple[Kind, ...]] = defaultdict(tuple)
-    here: defaultdict[str, tuple[Kind, ...]] = defaultdict(tuple)
-    for name, row in read_table("library_kinds")["kinds"].items():
-        for phrase in row["words"]:
-            anywhere[phrase] += (known_kinds()[name],)
-        for word in category.split():
-            for phrase in row.get("words_in", {}).get(word, ()):
-                here[phrase] += (known_kinds()[name],)
-    phrases = dict(anywhere | here)
-    return phrases, _pattern(tuple(phrases))

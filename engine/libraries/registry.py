@@ -13,16 +13,17 @@ from engine.files import real_path, write_atomically
 from engine.json_input import naming
 from engine.libraries import limits
 from engine.libraries.data_sets import list_future, list_shapenet
-from engine.libraries.index import Progress, index_path, measurements
+from engine.libraries.index import Progress, index_path, measurements, sheet_path
 from engine.libraries.library import UserLibrary
 from engine.libraries.listing import Listing
-from engine.libraries.sorted_folder import MANIFEST, list_sorted_folder
+from engine.libraries.manifest import MANIFEST
+from engine.libraries.sorted_folder import list_meshes
 from engine.libraries.storage import Archive, Folder, Storage, folded
 from engine.libraries.sweet_home import list_sweet_home
 
 
 def open_library(path: Path | str, progress: Progress | None = None) -> UserLibrary:
-    """A .sh3f file, or a folder: ShapeNetCore, 3D-FUTURE, or meshes sorted by class.
+    """A .sh3f file, a folder or .zip of meshes, or the folder of ShapeNetCore or 3D-FUTURE.
 
     `progress` is called only when there is something to index. Work that it cancels is kept.
     """
@@ -43,6 +44,7 @@ def remove_library(name_or_path: Path | str) -> Path:
         if name == _slug(str(name_or_path)) or path == _located(name_or_path):
             (_folder() / f"{name}.path").unlink(missing_ok=True)
             index_path(path).unlink(missing_ok=True)
+            sheet_path(path).unlink(missing_ok=True)
             return path
     raise InputError(f"No library is called {name_or_path}. Added so far: {', '.join(known) or 'none'}.")
 
@@ -110,12 +112,12 @@ def _open(given: Path, progress: Progress | None, *, adding: bool) -> UserLibrar
 def _listed(path: Path) -> tuple[Storage, Listing]:
     if path.is_dir():
         folder = Folder(path)
-        return folder, list_future(folder) or list_shapenet(folder) or list_sorted_folder(folder)
+        return folder, list_future(folder) or list_shapenet(folder) or list_meshes(folder, path.name)
     if not path.exists():
         raise InputError("There is no such file or folder.")
-    if path.suffix.lower() != ".sh3f" or not path.is_file():
-        raise InputError(
-            "A library is a .sh3f file or a folder. Unpack an archive; put a mesh in a class folder."
-        )
+    if path.suffix.lower() not in (".sh3f", ".zip") or not path.is_file():
+        raise InputError("A library is a folder, a .zip or a .sh3f file. For a mesh, give its folder.")
     archive = Archive(path)
-    return archive, list_sweet_home(archive)
+    return archive, list_meshes(archive, path.stem) if path.suffix.lower() == ".zip" else list_sweet_home(
+        archive
+    )

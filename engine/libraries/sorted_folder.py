@@ -1,133 +1,159 @@
-"""A folder of meshes sorted into one subfolder a class, with an optional manifest."""
+"""A folder or archive of meshes: sorted by class, or a pack as it was downloaded."""
 
-import os
 import posixpath
-from collections.abc import Iterator
+import re
+from collections import defaultdict
 from dataclasses import replace
 from functools import lru_cache
-from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, NamedTuple
 
-from pydantic import BeforeValidator, ConfigDict, Field
-
-from engine.catalogue.entry import Credit, Mount
+from engine.catalogue.entry import Credit
 from engine.errors import InputError
-from engine.json_input import MAX_BYTES, Length, Record, naming, parse_json, validate
 from engine.lengths import METRES
-from engine.libraries.kinds import Kind, kinds_in, kinds_named, kinds_of_label, own_kind
+from engine.libraries.kinds import Kind, kinds_of_label, own_kind
 from engine.libraries.listing import Listing, Model, Problem, rotation_for
-from engine.libraries.storage import Folder, folded
+from engine.libraries.manifest import MANIFEST, Manifest
+from engine.libraries.names import has_phrase, kinds_in, kinds_mentioned, kinds_named
+from engine.libraries.storage import Archive, Folder, folded
 from engine.tables import plain_name
 
-MANIFEST = "library.json"
-# Up, unless the manifest says otherwise.
-_UP = {".obj": "+y", ".glb": "+y", ".gltf": "+y", ".ply": "+y", ".stl": "+z"}
-_OTHER_MESHES = {".fbx", ".dae", ".3ds", ".blend", ".skp", ".max", ".usdz"}
+_ANY_UNIT = tuple(METRES.values())
+# Exporters are now and then out by 100 or 1000, which no one could take for metres. Feet they could.
+_METRES = tuple(metres for unit, metres in METRES.items() if unit != "ft")
+# Up and units, unless the manifest says otherwise. Of a model's formats, the first is used.
+FORMATS = {
+    ".glb": ("+y", _METRES),
+    ".gltf": ("+y", _METRES),
+    ".obj": ("+y", _ANY_UNIT),
+    ".dae": ("+y", _METRES),
+    ".ply": ("+y", _ANY_UNIT),
+    ".stl": ("+z", _ANY_UNIT),
+}
+_UNREADABLE = (".fbx", ".3ds", ".blend", ".skp", ".max", ".usdz")
+_PACKAGING = re.compile(
+    rf"(?<![a-z])({'|'.join(suffix[1:] for suffix in (*FORMATS, *_UNREADABLE))}"
+    r"|asset|model|mesh|format|file|export|unity|blender)(e?s)?(?![a-z])|[^\w/]|_"
+)
+_PACK_SHARE = 0.25  # a folder is a pack, and no class, if this share of its files is named as furniture
 
 
-def _lower(value: Any) -> Any:
-    return value.strip().lower() if isinstance(value, str) else value
+class _Class(NamedTuple):
+    kinds: tuple[Kind, ...] = ()
+    other_kinds: tuple[Kind, ...] = ()
+    pack: str | None = None
 
 
-def _signed(value: Any) -> Any:
-    return f"+{_lower(value)}" if _lower(value) in ("x", "y", "z") else _lower(value)
+def suffix_of(path: str) -> str:
+    return posixpath.splitext(path)[1].lower()
 
 
-_Axis = Annotated[Literal["+x", "-x", "+y", "-y", "+z", "-z"], BeforeValidator(_signed)]
-_Side = Annotated[Length, Field(gt=0)]
-
-
-class _Settings(Record):
-    # A misspelt key would silently leave a model on its side.
-    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True, populate_by_name=True)
-
-    up: _Axis | None = None
-    front: _Axis | None = None
-    unit: Annotated[Literal["m", "cm", "mm", "in", "ft"], BeforeValidator(_lower)] | None = None
-    size: tuple[_Side, _Side, _Side] | None = None
-    label: str | None = None
-    kind: str | None = None
-    mount: Annotated[Mount, BeforeValidator(_lower)] | None = None
-    title: str | None = None
-    creator: str | None = None
-    licence: str | None = Field(None, alias="license")
-
-
-class _Manifest(_Settings):
-    name: str | None = None
-    models: dict[str, _Settings] = Field(default_factory=dict)
-
-
-def list_sorted_folder(folder: Folder) -> Listing:
-    with naming(Path(MANIFEST)):
-        has_manifest = any(folded(file.name) == MANIFEST for file in folder.root.iterdir())
-        text = folder.read(MANIFEST, MAX_BYTES) if has_manifest else "{}"
-        manifest = validate(_Manifest, parse_json(text))
-    shared = manifest.model_dump(exclude_none=True, exclude={"name", "models"})
-    rules = {
-        folded(posixpath.normpath(key.replace("\\", "/")).strip("/")): settings.model_dump(exclude_none=True)
-        for key, settings in manifest.models.items()
+def list_meshes(storage: Folder | Archive, root_name: str) -> Listing:
+    """Classes come from the names of folders and files, `root_name` among them, or from the manifest."""
+    listing = Listing("Folder of meshes")
+    files = list(storage.files(listing.skipped))
+    manifest = Manifest(storage, present=any(folded(path) == MANIFEST for path in files))
+    listing.name = manifest.name
+    settings = {
+        path: manifest.settings(path) for path in files if suffix_of(path) in (*FORMATS, *_UNREADABLE)
     }
-    listing, unused = Listing("Folder of meshes", manifest.name), set(rules)
-    for path in _mesh_files(folder.root, listing.skipped):
-        settings, steps = dict(shared), folded(path).split("/")
-        for depth in range(1, len(steps) + 1):
-            key = "/".join(steps[:depth])
-            settings |= rules.get(key, {})
-            unused.discard(key)
+    classes = _classes({path: given.get("label") for path, given in settings.items()}, root_name)
+    for path in (path for path in settings if suffix_of(path) in FORMATS):
         try:
-            listing.models.append(_model(path, folder.root.name, settings))
+            listing.models.append(_model(path, classes[path], settings[path]))
         except InputError as error:
             listing.skipped.append(Problem(path, str(error)))
-    if not listing.models:
-        raise InputError(_why_empty(folder.root, listing))
-    listing.skipped += [Problem(key, f"{MANIFEST} names it, but it is missing.") for key in sorted(unused)]
+    read = {model.original for model in listing.models}
+    listing.skipped += [
+        Problem(path, f"{suffix_of(path)} files cannot be read: save it as GLB or OBJ.")
+        for path in settings
+        if suffix_of(path) in _UNREADABLE and _without_packaging(path) not in read
+    ]
+    if not any(model.kinds for model in listing.models):
+        raise InputError(_why_empty(files, listing))
+    listing.skipped += [
+        Problem(key, f"{MANIFEST} names it, but it is missing.") for key in sorted(manifest.unused)
+    ]
     return listing
 
 
-def _why_empty(root: Path, listing: Listing) -> str:
-    if archive := min(root.glob("*.sh3f"), default=None):
-        return f"It holds Sweet Home 3D libraries: give each file, such as {archive.name}."
+def _why_empty(files: list[str], listing: Listing) -> str:
+    if archive := next((path for path in files if suffix_of(path) in (".sh3f", ".zip")), None):
+        return f"It holds libraries: give each file, such as {archive}."
     if listing.skipped:
         return f"It holds no usable model. {listing.skipped[0]}"
-    return "It holds no models. Expected ShapeNetCore, 3D-FUTURE, or meshes sorted like chair/oak.obj."
+    if listing.models:
+        name = posixpath.basename(listing.models[0].path)
+        return f"No name in it says what a model is. Use names such as chair_{name} or chair/{name}."
+    return "It holds no models. Expected meshes such as chair_oak.glb, ShapeNetCore or 3D-FUTURE."
 
 
-def _mesh_files(root: Path, skipped: list[Problem]) -> Iterator[str]:
-    def unreadable(error: OSError) -> None:
-        name = Path(error.filename).relative_to(root).as_posix()
-        skipped.append(Problem(name, f"Cannot read it: {error.strerror}."))
-
-    for folder, children, names in os.walk(root, onerror=unreadable):
-        # macOS leaves ._chair.obj and __MACOSX beside what it copies.
-        children[:] = sorted(name for name in children if not name.startswith((".", "__")))
-        prefix = "".join(f"{step}/" for step in Path(folder).relative_to(root).parts)
-        for name in children:
-            if Path(folder, name).is_symlink():
-                skipped.append(Problem(prefix + name, "Links to folders are not followed."))
-        for name in sorted(names):
-            suffix = posixpath.splitext(name)[1].lower()
-            if not name.startswith(".") and (suffix in _UP or suffix in _OTHER_MESHES):
-                yield prefix + name
+def _without_packaging(path: str) -> str:
+    """`Models/GLTF format/chair.glb` and `Models/OBJ format/chair.obj` are both `chair`."""
+    return "/".join(filter(None, _PACKAGING.sub("", folded(path)).split("/"))) or "/"
 
 
-def _model(path: str, root_name: str, settings: dict[str, Any]) -> Model:
-    stem, suffix = posixpath.splitext(path)
-    if suffix.lower() not in _UP:
-        raise InputError(f"{suffix} files cannot be read: save it as GLB or OBJ.")
-    class_name, kinds = _class_of(path, root_name, settings.get("label"))
-    name = posixpath.basename(stem)
-    guess = bool(kinds) and "unit" not in settings and "size" not in settings
-    if not kinds:
-        kinds = (own_kind(plain_name(class_name)),)
-    elif "kind" in settings:
-        kinds = _of_kind(kinds[0].label, plain_name(settings["kind"]))
-    elif len(kinds) > 1:
-        kinds = tuple(kind for kind in kinds_in(name) if kind in kinds) or kinds
+def _classes(labels: dict[str, str | None], root_name: str) -> dict[str, _Class]:
+    """What each file may be, given the label that the manifest has for it."""
+    classes = {path: _class_of(path, root_name, label) for path, label in labels.items()}
+    folders: defaultdict[str, list[str]] = defaultdict(list)
+    for path in labels:
+        folders[path.partition("/")[0] if "/" in path else ""].append(path)
+    for folder, paths in folders.items():
+        unnamed = [path for path in paths if not classes[path].kinds]
+        if _without_packaging(folder) != "/" and len(unnamed) > (1 - _PACK_SHARE) * len(paths):
+            classes |= dict.fromkeys(unnamed, _Class((own_kind(plain_name(folder)),)))
+    if not any(found.kinds for found in classes.values()):  # one download, such as oak_chair/scene.gltf
+        return dict.fromkeys(classes, _Class(kinds_named(root_name), pack=""))
+    return classes
+
+
+def _class_of(path: str, root_name: str, label: str | None) -> _Class:
+    *folders, name = posixpath.splitext(path)[0].split("/")
+    if label:
+        kinds = kinds_of_label(plain_name(label))
+        return (
+            _Class(_narrowed(kinds, label, name), pack="")
+            if kinds
+            else _Class((own_kind(plain_name(label)),))
+        )
+    # "Chairs" may hold any kind of chair, and "wardrobes" one kind of cabinet. So may the library itself.
+    sorters = [(folder, _kinds_of_plural(folder) or kinds_named(folder)) for folder in folders]
+    sorters.insert(1, (root_name, _kinds_of_plural(root_name)))
+    pack = "" if not folders or sorters[0][1] else _without_packaging(folders[0])
+    category = folders[-1] if folders else ""
+    if has_phrase(name, "parts") and not any(_kinds_of_plural(folder) for folder, _ in sorters):
+        return _Class()
+    named = kinds_named(name, category)
+    for folder, kinds in sorters:
+        if not kinds:
+            continue
+        if named and not set(named) & set(kinds) and not _kinds_of_plural(folder):  # "Sofa set/table.glb"
+            return _Class(named, kinds, pack)
+        return _Class(_narrowed(kinds, folder, name), named, pack)
+    return _Class(named, kinds_mentioned(name, category), pack) if named else _Class()
+
+
+def _narrowed(kinds: tuple[Kind, ...], folder: str, name: str) -> tuple[Kind, ...]:
+    """Those of a folder's kinds that a file's name allows: `lamp/floor.obj` is a floor lamp."""
+    together = kinds_in(f"{folder} {name}")
+    for named in (together if together != kinds_in(folder) else (), kinds_in(name)):
+        if allowed := tuple(kind for kind in named if kind in kinds):
+            return allowed
+    return kinds
+
+
+def _model(path: str, found: _Class, settings: dict[str, Any]) -> Model:
+    kinds, other_kinds, pack = found
+    if "kind" in settings and pack is not None:
+        kinds, other_kinds = _of_kind(kinds[0].label, plain_name(settings["kind"])), ()
     if mount := settings.get("mount"):
         kinds = tuple(k for k in kinds if k.mount == mount) or tuple(replace(k, mount=mount) for k in kinds)
-    up = settings.get("up") or ("+y" if settings.get("front", "")[-1:] == "z" else _UP[suffix.lower()])
-    title = settings.get("title") or name.replace("_", " ")
+        other_kinds = ()
+    usual_up, units = FORMATS[suffix_of(path)]
+    if pack is None or settings.keys() & {"unit", "scale", "size"}:
+        pack, units = None, (METRES[settings.get("unit", "m")] * settings.get("scale", 1),)
+    up = settings.get("up") or ("+y" if settings.get("front", "")[-1:] == "z" else usual_up)
+    title = settings.get("title") or posixpath.splitext(posixpath.basename(path))[0].replace("_", " ")
     credit = None
     if "creator" in settings or "licence" in settings:
         creator, licence = settings.get("creator", "an unnamed author"), settings.get("licence", "not stated")
@@ -139,25 +165,13 @@ def _model(path: str, root_name: str, settings: dict[str, Any]) -> Model:
         kinds=kinds,
         rotation=rotation_for(up, settings.get("front") or ("-y" if up[-1] == "z" else "+z")),
         size=settings.get("size"),
-        units=tuple(METRES.values()) if guess else (METRES[settings.get("unit", "m")],),
-        rescale=guess,
+        units=units,
+        rescale=pack is not None,
         credit=credit,
+        other_kinds=other_kinds,
+        pack=pack,
+        original=_without_packaging(path),
     )
-
-
-def _class_of(path: str, root_name: str, label: str | None) -> tuple[str, tuple[Kind, ...]]:
-    """Its class and the kinds that it may be: none for a class of the user's own."""
-    if label:
-        return label, kinds_of_label(plain_name(label))
-    folder, inside, _ = path.partition("/")
-    # "Chairs" may hold any kind of chair, and "wardrobes" one kind of cabinet.
-    if inside and (kinds := _kinds_of_plural(folder) or kinds_named(folder)):
-        return folder, kinds
-    if kinds := _kinds_of_plural(root_name):  # the library is itself one class
-        return root_name, kinds
-    if not inside:
-        raise InputError(f"Move it into a folder named for its class, such as chair/{path}.")
-    return folder, ()
 
 
 @lru_cache(maxsize=256)

@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 import unicodedata
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Protocol
 from zipfile import ZipInfo
@@ -15,6 +16,7 @@ from engine.archives import check_expansion, open_zip, read_member
 from engine.errors import InputError
 from engine.files import check_size, real_path
 from engine.libraries import limits
+from engine.libraries.listing import Problem
 
 
 class Storage(Protocol):
@@ -29,6 +31,11 @@ class Storage(Protocol):
         ...
 
 
+def is_hidden(name: str) -> bool:
+    """macOS leaves ._chair.obj and __MACOSX beside what it copies."""
+    return name.startswith((".", "__MACOSX"))
+
+
 def folded(name: str) -> str:
     """A name as Windows and macOS compare it."""
     return unicodedata.normalize("NFC", name).casefold()
@@ -37,6 +44,23 @@ def folded(name: str) -> str:
 class Folder:
     def __init__(self, root: Path) -> None:
         self.root = real_path(root)
+
+    def files(self, skipped: list[Problem]) -> Iterator[str]:
+        """Every file that is not hidden. Folders that cannot be entered are added to `skipped`."""
+
+        def unreadable(error: OSError) -> None:
+            name = Path(error.filename).relative_to(self.root).as_posix()
+            if name == ".":
+                raise error
+            skipped.append(Problem(name, f"Cannot read it: {error.strerror}."))
+
+        for folder, children, names in os.walk(self.root, onerror=unreadable):
+            children[:] = sorted(name for name in children if not is_hidden(name))
+            prefix = "".join(f"{step}/" for step in Path(folder).relative_to(self.root).parts)
+            for name in children:
+                if Path(folder, name).is_symlink():
+                    skipped.append(Problem(prefix + name, "Links to folders are not followed."))
+            yield from (prefix + name for name in sorted(names) if not is_hidden(name))
 
     def read(self, path: str, limit: int | None = None) -> bytes:
         steps = posixpath.normpath(path).split("/")
@@ -81,6 +105,11 @@ class Archive:
         check_expansion("It", path.stat().st_size, sum(member.file_size for member in members))
         self._members = {folded(member.filename): member for member in members}
         self._members |= {member.filename: member for member in members}
+
+    def files(self, skipped: list[Problem]) -> Iterator[str]:
+        """Every file that is not hidden."""
+        names = sorted({member.filename for member in self._members.values() if not member.is_dir()})
+        return (name for name in names if not any(map(is_hidden, name.split("/"))))
 
     def _member(self, path: str) -> ZipInfo | None:
         return self._members.get(path) or self._members.get(folded(path))

@@ -10,8 +10,9 @@ import numpy as np
 from engine.catalogue.entry import Credit
 from engine.errors import InputError
 from engine.libraries import limits
-from engine.libraries.kinds import Kind, kinds_named
+from engine.libraries.kinds import Kind
 from engine.libraries.listing import Listing, Model, Problem, rotation_for
+from engine.libraries.names import kinds_mentioned, kinds_named
 from engine.libraries.storage import Storage
 
 _CATALOGUE = "PluginFurnitureCatalog.properties"
@@ -33,7 +34,7 @@ def list_sweet_home(archive: Storage) -> Listing:
             continue
         kinds = () if piece.is_set("doorOrWindow") else kinds_named(piece["name"], piece["category"])
         if not kinds:
-            listing.unclassified += 1
+            listing.unclassified.append(piece["name"])
             continue
         try:
             listing.models.append(_model(piece, kinds, licence))
@@ -65,6 +66,7 @@ def _model(piece: _Piece, kinds: tuple[Kind, ...], licence: str) -> Model:
         path=path,
         title=piece["name"],
         kinds=kinds,
+        other_kinds=kinds_mentioned(piece["name"], piece["category"]),
         rotation=tuple((np.reshape(rotation_for("+y", "+z"), (3, 3)) @ own).ravel().tolist()),
         size=(width, depth, height),
         elevation=float(piece["elevation"] or 0) / 100,

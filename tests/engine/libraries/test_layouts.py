@@ -9,7 +9,8 @@ from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Credit
 from engine.errors import InputError
 from engine.labels import rule_for
-from engine.libraries.kinds import kinds_named, known_kinds
+from engine.libraries.kinds import known_kinds
+from engine.libraries.names import kinds_named
 from engine.libraries.registry import open_library
 from tests.made_up_models import (
     assert_is_the_chair,
@@ -39,6 +40,24 @@ NORMALISED = 1 / np.linalg.norm((0.46, 0.5, 0.9))
         ("Chair", "Office", "desk"),
         ("Sink cabinet", "Kitchen", "sink"),
         ("King-size Bed", "", "double"),
+        ("Bed Frame", "", "single double"),
+        ("lampRoundTable", "", "table"),
+        ("lampSquareCeiling", "", "ceiling"),
+        ("Bedside table lamp", "", "table"),
+        ("Chandelier lamp", "", "pendant"),
+        ("chairModernFrameCushion", "", "dining armchair"),
+        ("chair_stool_wood", "", "stool"),
+        ("couch_pillows", "", "straight corner"),
+        ("tableCoffeeGlass", "", "coffee"),
+        ("COFFEETABLES-02", "", "coffee"),
+        ("cabinetBedDrawerTable", "", "night_stand"),
+        ("cabinetTelevisionDoors", "", "tv_stand"),
+        ("TVStand", "", "tv_stand"),
+        ("kitchenCabinetUpperLow", "", "kitchen_wall"),
+        ("Upper kitchen cabinet", "", "kitchen_wall"),
+        ("aws_NightStand_01_visual", "", "night_stand"),
+        ("pictureframe_large_A", "", "picture"),
+        ("Cooker hood", "", "hood"),
         *(
             (name, "", "")
             for name in ("Screen", "Pool table", "Table fan", "Bed End Stool", "Tablet", "Baby bed")
@@ -113,7 +132,15 @@ def test_3d_future(tmp_path, info, opened):
     assert_is_the_chair(library)
     assert library.parts(library.entries[0], (1, 1, 1), None)[0].material.texture
     assert (library.entries[1].kind, library.entries[1].size) == ("armchair", (0.8, 0.82, 0.85))
-    assert (library.unclassified, [problem.model for problem in library.skipped]) == (2, ["gone"])
+    assert (library.unclassified, [problem.model for problem in library.skipped]) == (["c", "d"], ["gone"])
+
+
+def test_a_bed_frame_of_3d_future_is_a_bed(library_of):
+    info = json.dumps([{"model_id": "a", "category": "Bed Frame"}])
+    (entry,) = library_of(
+        {"model_info.json": info, "a/raw_model.obj": obj_text(block(1.7, 2.1, 0.9))}
+    ).entries
+    assert (entry.label, entry.kind, entry.size) == ("bed", "double", (1.7, 2.1, 0.9))
 
 
 def test_sweet_home_3d(tmp_path):
@@ -150,7 +177,7 @@ def test_the_debian_libraries():
     if not paths:
         pytest.skip("needs Debian's sweethome3d-furniture, which is not part of the project")
     libraries = [open_library(path) for path in paths]
-    assert sum(len(each.entries) + len(each.skipped) + each.unclassified for each in libraries) == 820
+    assert sum(len(each.entries) + len(each.skipped) + len(each.unclassified) for each in libraries) == 820
     assert all("suits no" in problem.reason for each in libraries for problem in each.skipped)
     catalogue = Catalogue(libraries)
     entries = [entry for each in libraries for entry in each.entries]
@@ -222,6 +249,8 @@ def test_the_manifest_applies_from_the_library_down_to_one_model(library_of):
         ('{"frnt": "+z"}', "library.json: 'frnt'"),
         ('{"up": "north"}', "'up'"),
         ('{"up": "y", "front": "-y"}', "must be different axes"),
+        ('{"scale": 0}', "'scale'"),
+        ('{"scale": "half"}', "'scale'"),
         ('{"size": [1, 0, 1]}', r"'size\[1\]'"),
         ('{"kind": "throne"}', "one of: dining, desk, armchair, stool"),
         ('{"name": "Builtin"}', "built-in furniture"),

@@ -74,6 +74,18 @@ def test_a_damaged_index_is_rebuilt(root, damage):
     assert_is_the_chair(open_library(root))
 
 
+def test_the_index_of_an_earlier_version_is_replaced(root):
+    index = index_path(open_library(root).path)
+    earlier = index.rename(index.with_name(index.name.rpartition("-")[0] + "-1.zip"))
+    assert indexed(root) == 3 and not earlier.exists()
+
+
+def test_kinds_are_judged_anew_at_each_opening(root):
+    assert open_library(root).entries[0].kind == "dining"
+    write_tree(root, {"library.json": '{"kind": "desk"}'})
+    assert indexed(root) == 0 and open_library(root).entries[0].kind == "desk"
+
+
 def test_a_cache_that_cannot_be_written_only_costs_time(root, tmp_path):
     (tmp_path / "cache").write_text("a file where the folder should be")
     assert [indexed(root), indexed(root)] == [3, 3]
@@ -136,10 +148,11 @@ def test_a_damaged_registration_is_ignored(root, tmp_path):
     [
         ({}, "nothing", "no such file"),
         ({"a/readme.txt": ""}, "a", "holds no models"),
-        ({"a/oak.obj": ""}, "a", "such as chair/oak.obj"),
+        ({"a/oak.obj": ""}, "a", "such as chair_oak.obj or chair/oak.obj"),
         ({"a/x.sh3f": ""}, "a", "give each file"),
         ({"a.sh3f": "text"}, "a.sh3f", "not a zip archive"),
-        ({"a.zip": ""}, "a.zip", "Unpack"),
+        ({"a.zip": ""}, "a.zip", "not a zip archive"),
+        ({"chair.obj": ""}, "chair.obj", "give its folder"),
         ({"a/model_info.json": "{}"}, "a", "list of models"),
     ],
 )
