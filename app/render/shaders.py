@@ -62,8 +62,14 @@ _LIGHT = """
   gl_FragData[0] = vec4(mix(sqrt(lit), tint.rgb, tint.a * (0.7 + 0.9 * graze)), opacity);
 """
 
-# These go before a textured surface's shader. Holes come from the full image: averaged, cane would vanish.
-CUT_OUT = "  if (textureLod(albedo, tcoordVCVSOutput, 0.0).a < cutoff) discard;"
+# These go before a textured surface's shader. Fine cane would vanish in an average of its holes, and show
+# moiré if each pixel read its own centre, so from afar pixels read the full image at scattered places.
+CUT_OUT = """
+  vec2 scatter = fract(52.98 * fract(gl_FragCoord.xy * mat2(0.0671, 0.00584, 0.00731, 0.0853))) - 0.5;
+  mat2 pixel = mat2(dFdx(tcoordVCVSOutput), dFdy(tcoordVCVSOutput));
+  scatter *= smoothstep(1.0, 3.0, length(fwidth(tcoordVCVSOutput) * vec2(textureSize(albedo, 0))));
+  if (textureLod(albedo, tcoordVCVSOutput + pixel * scatter, 0.0).a < cutoff) discard;
+"""
 BLEND = "  opacity *= texture(albedo, tcoordVCVSOutput).a;"
 
 # A hazy view through a window: sky over a line of trees, fading to plain glare when seen from above.

@@ -77,14 +77,13 @@ def finished_parts(surfaces: list[Surface], size: Point3) -> tuple[Part, ...]:
     faces_of: defaultdict[tuple[SourceMaterial, bool], list[int]] = defaultdict(list)
     first = 0
     for surface in surfaces:
-        faces_of[surface.material, surface.uv is not None] += range(
-            first, first := first + len(surface.corners)
-        )
+        textured = surface.uv is not None and bool(surface.material.texture or surface.material.mask)
+        faces_of[surface.material, textured] += range(first, first := first + len(surface.corners))
     unseen = not any(source.opacity for source, _ in faces_of)  # nobody means a whole model to be
     parts, textures = [], Textures()
-    for (source, has_uv), faces in faces_of.items():
+    for (source, textured), faces in faces_of.items():
         source = replace(source, two_sided=two_sided, opacity=1.0 if unseen else source.opacity)
-        for material, chosen, placed in textures.finish(source, values[faces, :, 6:] if has_uv else None):
+        for material, chosen, placed in textures.finish(source, values[faces, :, 6:] if textured else None):
             parts.append(_part(values[faces, :, :6][chosen], placed, material))
     return tuple(parts)
 
