@@ -99,6 +99,9 @@ class _Document:
         if mesh.find("polygons/ph") is not None:
             raise InputError("It has faces with holes: save it with its faces triangulated.")
         mesh[:] = [part for part in mesh if part.tag in _MESH_PARTS and part.get("count") != "0"]
+        # Refuse early what is far too long even at ten indices a corner.
+        indices = "".join(each.text or "" for each in mesh.iter("p"))
+        limits.check_triangles(sum(map(indices.count, " \n\t")) // 30)
         limits.check_groups(len(mesh.findall("*/input")) // 4)
         return [faces for faces in geometry.Geometry.load(self._reader, {}, element).primitives if len(faces)]
 
