@@ -5,11 +5,13 @@ and otherwise ends where it leaves the room, with the label `EMPTY`. Depth is me
 """
 
 from dataclasses import dataclass
+from math import atan2, degrees, hypot, isfinite
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
+from engine.errors import InputError
 from engine.volume import EMPTY, INSIDE, Frame, Volume
 
 IMAGE_SIZE = (32, 18)  # width, height
@@ -24,6 +26,23 @@ class Camera:
     yaw: float
     pitch: float = 0.0
     fov: float = FIELD_OF_VIEW
+
+    def __post_init__(self) -> None:
+        if not (all(map(isfinite, (*self.position, self.yaw, self.pitch))) and 0 < self.fov < 180):
+            raise InputError("A camera needs finite numbers, and a field of view between 0° and 180°.")
+
+    @classmethod
+    def looking_at(
+        cls,
+        position: tuple[float, float, float],
+        focus: tuple[float, float, float],
+        fov: float = FIELD_OF_VIEW,
+    ) -> "Camera":
+        """From two points in the room. Looking straight down or up, it has +X to its right, as a plan has."""
+        x, y, z = (end - start for start, end in zip(position, focus, strict=True))
+        if not (x or y or z):
+            raise InputError("A camera cannot look at its own position.")
+        return cls(position, degrees(atan2(y, x)) if x or y else 90.0, degrees(atan2(z, hypot(x, y))), fov)
 
     def in_grid(self, frame: Frame) -> Tensor:
         """The six numbers that `trace` takes: metres from the grid's corner, yaw, pitch and fov."""
@@ -51,7 +70,8 @@ def pixel_directions(cameras: Tensor, size: tuple[int, int]) -> Tensor:
     down = torch.linalg.cross(forward, right)
     columns, rows = ((torch.arange(n).to(cameras) + 0.5 - n / 2) * 2 / size[0] for n in size)
     offsets = torch.cartesian_prod(rows, columns) * (fov / 2).tan()[:, None, None]
-    return forward[:, None] + offsets @ torch.stack([down, right], 1)
+    # No matrix product: autocast and TF32 would round it, and the rays would miss their voxels.
+    return forward[:, None] + offsets[..., :1] * down[:, None] + offsets[..., 1:] * right[:, None]
 
 
 @torch.no_grad()

@@ -3,6 +3,7 @@
 import atexit
 from collections.abc import Iterable, Sequence
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pyvista
@@ -20,6 +21,9 @@ from engine.mesh import Node
 from engine.room import Opening, Point3, Room
 from engine.scene import Piece, Scene
 from engine.volume import Volume
+
+if TYPE_CHECKING:
+    from engine.projection import Camera
 
 SIZE = (1280, 960)
 OVERSAMPLE = 1.5  # keeps door gaps and cords unbroken
@@ -48,6 +52,7 @@ def render_nodes(
     else:
         stage.show_volume(volume)
     stage.look(view)
+    stage.renderer.GetActiveCamera().SetViewUp(*view.up)
     width, height = (round(side * OVERSAMPLE) for side in size) if max(size) <= LARGE else size
     window.SetSize(width, height)
     window.Render()
@@ -62,10 +67,16 @@ def render_scene(
     catalogue: Catalogue,
     *,
     size: tuple[int, int] = SIZE,
-    camera: tuple[Point3, Point3, float] | None = None,
+    camera: "Camera | tuple[Point3, Point3, float] | View | None" = None,
 ) -> Image.Image:
-    """`camera` is a position, a focus and a field of view; by default, the best view from outside."""
-    view = View(*camera) if camera else orbit_view(scene, size[0] / size[1])
+    """From a `Camera`, or the arguments of `Camera.looking_at`; by default, the best view from outside."""
+    if isinstance(camera, tuple | list):
+        from engine.projection import Camera  # brings in torch
+
+        camera = Camera.looking_at(*camera)
+    aspect = size[0] / size[1]
+    camera = camera or orbit_view(scene, aspect)
+    view = camera if isinstance(camera, View) else View.of(camera, aspect)
     return render_nodes(assemble(scene, catalogue, ceiling=True), scene.room, view, size)
 
 

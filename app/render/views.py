@@ -1,7 +1,8 @@
 """Good places for a camera."""
 
-from math import cos, radians, sin, tan
-from typing import NamedTuple
+from dataclasses import dataclass
+from math import atan, cos, degrees, radians, sin, tan
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -13,6 +14,9 @@ from engine.room import Point3
 from engine.scene import Piece, Scene
 from engine.tables import read_table
 
+if TYPE_CHECKING:
+    from engine.projection import Camera
+
 Vector = NDArray[np.float64]
 
 FOV = 24.0
@@ -22,10 +26,29 @@ TALL = 1.3  # metres; lower pieces hide little
 THIRDS = (-1 / 3, 0, 1 / 3)
 
 
-class View(NamedTuple):
+@dataclass(frozen=True)
+class View:
+    """A camera as VTK takes it, for a picture of one shape."""
+
     position: Point3
     focus: Point3
     fov: float  # degrees, top to bottom
+    up: Point3 = (0.0, 0.0, 1.0)
+
+    @classmethod
+    def of(cls, camera: "Camera", aspect: float) -> "View":
+        """What `camera` sees on a picture `aspect` times as wide as high."""
+        focus, up = (
+            camera.position + heading(camera.yaw, camera.pitch),
+            heading(camera.yaw, camera.pitch + 90),
+        )
+        return cls(
+            camera.position, tuple(focus.tolist()), vertical_fov(camera.fov, aspect), tuple(up.tolist())
+        )
+
+
+def vertical_fov(horizontal: float, aspect: float) -> float:
+    return 2 * degrees(atan(tan(radians(horizontal) / 2) / aspect))
 
 
 def heading(azimuth: float, elevation: float) -> Vector:
@@ -34,8 +57,8 @@ def heading(azimuth: float, elevation: float) -> Vector:
 
 
 def axes(forward: Vector) -> Vector:
-    """Rows: right, up and forward, for a level camera."""
-    right = np.cross(forward, (0.0, 0.0, 1.0))
+    """Rows: right, up and forward, for a level camera. A vertical one has +X to its right."""
+    right = np.cross(forward, (0.0, 0.0, 1.0)) if forward[:2].any() else np.array([1.0, 0.0, 0.0])
     right /= np.linalg.norm(right)
     return np.array([right, np.cross(right, forward), forward])
 
@@ -95,7 +118,7 @@ def framing(points: ArrayLike, aspect: float, azimuth: float, elevation: float, 
     high, low = (local[:, :2] + slopes * local[:, 2:]).max(0), (local[:, :2] - slopes * local[:, 2:]).min(0)
     middle, distance = (high + low) / 2, ((high - low) / 2 / slopes).max()
     position, focus = np.array([(*middle, distance), (*middle, local[:, 2].mean())]) @ basis
-    return View(tuple(position.tolist()), tuple(focus.tolist()), FOV)
+    return View(tuple(position.tolist()), tuple(focus.tolist()), FOV, tuple(basis[1].tolist()))
 
 
 def orbit_view(

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import atan, atan2, degrees, dist, inf, radians, tan
+from math import atan2, degrees, dist, inf, radians, tan
 
 import numpy as np
 from shapely import Point, get_coordinates, shortest_line, union_all
 
 from app.render.boxes import box_of
-from app.render.views import ELEVATION, Vector, View, axes, best_azimuth, heading, orbit_view
+from app.render.views import ELEVATION, Vector, View, axes, best_azimuth, heading, orbit_view, vertical_fov
 from engine.mesh import Node
 from engine.room import Point2, Point3, Room
 from engine.scene import Scene
@@ -74,10 +74,10 @@ class Orbit:
 
     def lens(self, room: Room, aspect: float, home: float) -> Lens:
         """Fitted from the azimuth `home` alone, so that the size does not pump as the camera goes round."""
-        position, focus, fov = orbit_view(Scene(room, ()), aspect, azimuth=home)
-        distance, away = MARGIN * dist(position, focus), heading(home + self.turn, self.elevation)
-        centre = focus + self.shift @ axes(-away)[:2] * 2 * tan(radians(fov) / 2) * distance
-        return Lens(centre + away * distance / self.zoom, centre, fov, aspect)
+        view = orbit_view(Scene(room, ()), aspect, azimuth=home)
+        distance, away = MARGIN * dist(view.position, view.focus), heading(home + self.turn, self.elevation)
+        centre = view.focus + self.shift @ axes(-away)[:2] * 2 * tan(radians(view.fov) / 2) * distance
+        return Lens(centre + away * distance / self.zoom, centre, view.fov, aspect)
 
 
 @dataclass(frozen=True)
@@ -106,7 +106,7 @@ class Eye:
 
     def lens(self, room: Room, aspect: float) -> Lens:
         position = np.array(self.position(room))
-        fov = min(2 * degrees(atan(tan(radians(EYE_FOV) / 2) / aspect)), 80.0)
+        fov = min(vertical_fov(EYE_FOV, aspect), 80.0)
         return Lens(position, position + heading(self.yaw, self.pitch), fov, aspect)
 
 

@@ -6,6 +6,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.errors import InputError
 from engine.gridding import floor_plan, frame_for
 from engine.projection import Camera, pixel_directions, project, render_labels, trace, view_volume
 from engine.room import Room
@@ -105,3 +106,31 @@ def test_a_camera_outside_the_room_sees_nothing():
     depth, shares = project(logits.softmax(-1), trace(cameras, plans, layers, PITCH))
     assert not depth.any()
     assert shares[..., 0].all()
+
+
+@pytest.mark.parametrize("dtype", [torch.bfloat16, torch.float16])
+@pytest.mark.parametrize("device", DEVICES)
+def test_autocast_changes_no_ray_and_no_image(device, dtype):
+    cameras, plans, layers, logits = (part.to(device) for part in random_case(0))
+
+    def results():
+        rays = trace(cameras.float(), plans, layers, PITCH)
+        return rays.voxels, rays.entries, rays.exits, *project(logits.float().softmax(-1), rays)
+
+    with torch.autocast(device, dtype):
+        rounded = results()
+    assert all(torch.equal(a, b) for a, b in zip(rounded, results(), strict=True))
+
+
+@pytest.mark.parametrize("focus", [(3, 1, 1), (0, 5, 2), (1, 2, 0), (1, 2, 9)])
+def test_a_camera_looks_at_its_focus(focus):
+    camera = Camera.looking_at((1, 2, 1.5), focus)
+    ahead = pixel_directions(torch.tensor([[0, 0, 0, camera.yaw, camera.pitch, camera.fov]]), (1, 1))[0, 0]
+    line = np.subtract(focus, camera.position)
+    assert ahead.numpy() == pytest.approx(line / np.linalg.norm(line), abs=1e-6)
+
+
+@pytest.mark.parametrize(("focus", "fov"), [((1, 1, 1), 60), ((2, 2, np.nan), 60), ((2, 2, 2), 180)])
+def test_a_camera_that_can_see_nothing_is_refused(focus, fov):
+    with pytest.raises(InputError, match="A camera"):
+        Camera.looking_at((1, 1, 1), focus, fov)

@@ -127,3 +127,13 @@ def test_bad_input_is_one_line_and_exit_2(words, cause, view_folder, tmp_path, c
     assert main([word.format(tmp=tmp_path, views=view_folder) for word in words.split()]) == 2
     (line,) = capsys.readouterr().err.splitlines()
     assert cause in line
+
+
+def test_a_batch_is_the_same_if_it_is_first_used_under_autocast(view_set):
+    plain, other = (
+        Sampler(view_set, torch.device("cpu")).draw(4, torch.Generator().manual_seed(0)) for _ in range(2)
+    )
+    for name in ("features", "evidence", "thick_evidence"):
+        with torch.autocast("cpu", torch.bfloat16):
+            lazily = getattr(other, name)
+        assert lazily.dtype == torch.float32 and torch.equal(lazily, getattr(plain, name)), name

@@ -10,6 +10,11 @@ import pytest
 from PIL import Image
 
 SIZE = (320, 240)
+CAMERAS = {
+    "level": ((0.5, 0.6, 1.5), 30, -15, 70),
+    "down": ((2, 2, 2.5), 90, -90, 110),
+    "down_and_turned": ((2, 2, 2.5), 200, -90, 110),
+}
 
 
 def draw_all(path):
@@ -18,6 +23,7 @@ def draw_all(path):
     from engine.assembly import assemble
     from engine.catalogue.catalogue import Catalogue
     from engine.gridding import floor_plan, frame_for
+    from engine.projection import Camera, view_volume
     from engine.room import Room
     from engine.scene import Piece, Scene
     from engine.volume import Volume
@@ -41,9 +47,9 @@ def draw_all(path):
     shoot("selected", scene)
     stage.highlight("selected", [], (1, 0, 1))
     shoot("from_behind", scene, orbit_view(scene, 4 / 3, azimuth=90, elevation=10))
-    shoot("inside", scene, ((2, 0.4, 1.5), (2, 4, 1.5), 80))
+    shoot("inside", scene, ((2, 0.4, 1.5), (2, 4, 1.5), 96))
 
-    above = ((2, 1.99, 12), (2, 2, 0), 20)
+    above = ((2, 1.99, 12), (2, 2, 0), 26.5)
     shoot("empty", Scene(room, ()), above)
     shoot("block", Scene(room, (block,)), above)
     before = actors()
@@ -55,6 +61,20 @@ def draw_all(path):
     labels[6:14, 10:, :3] = 1
     volume = Volume.of_labels(labels, ("bed",), frame, floor_plan(room, frame))
     shots["volume"] = np.asarray(picture.render_volume(volume, scene, catalogue, size=SIZE))
+    aside = Scene(room, (replace(block, position=(2.9, 2.7, 0)),))
+    cube = np.zeros(frame.shape, np.uint8)
+    cube[12:17, 11:16, :5] = 1
+    cube = Volume.of_labels(cube, ("cabinet",), frame, floor_plan(room, frame))
+    stage.highlight("selected", ["block"], (1, 0, 1), 1)
+    for name, camera in CAMERAS.items():
+        shoot(name, aside, Camera(*camera))
+        shots[f"{name}_traced"] = view_volume(cube, Camera(*camera), SIZE)[1][..., 1].numpy() > 0.5
+    shoot("down_by_points", aside, ((2, 2, 2.5), (2, 2, 0), 110))
+    stage.highlight("selected", [], (1, 0, 1))
+    shoot("plan", scene, ((2, 2, 12), (2, 2, 0), 30))
+    shoot("nearly_plan", scene, ((2, 1.999, 12), (2, 2, 0), 30))
+    shoot("up", scene, Camera((2, 2, 0.3), 90, 90))
+    shoot("nearly_up", scene, Camera((2, 2, 0.3), 90, 89.9))
     shots["piece"] = np.asarray(picture.render_piece(bed, catalogue, size=SIZE))
     for _ in range(3):
         stage.show(assemble(replace(scene, style="coastal"), catalogue), room)
@@ -119,6 +139,19 @@ def test_shadows_follow_a_piece_that_moves(shots):
     assert darkening("block", beside_middle) > 12
     assert abs(darkening("moved", beside_middle)) < 3
     assert darkening("moved", beside_left) > 12
+
+
+@pytest.mark.parametrize("name", CAMERAS)
+def test_a_camera_frames_the_picture_as_it_frames_the_traced_view(shots, name):
+    drawn, traced = shots[name][..., 0] > shots[name][..., 1] + 60, shots[f"{name}_traced"]
+    assert (drawn & traced).sum() > 0.9 * (drawn | traced).sum() > 1000
+
+
+def test_a_camera_may_look_straight_down_or_up(shots):
+    assert np.array_equal(shots["down_by_points"], shots["down"])
+    assert mustard(shots["plan"][:120]) > 0.004 and shots["up"].std() > 3
+    for name in ("plan", "up"):
+        assert np.abs(shots[name] - shots[f"nearly_{name}"]).mean() < 1
 
 
 def test_actors_are_reused_and_never_pile_up(shots):
