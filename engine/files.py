@@ -1,6 +1,7 @@
 """Write files so that no failure harms the earlier ones, and read small ones within a limit."""
 
 import errno
+import json
 import os
 import shutil
 import time
@@ -14,6 +15,7 @@ from engine.errors import InputError
 
 _DRAFT = ".roomsmith-{}.part"
 _ABANDONED = 3600  # seconds after which a draft can only be that of a killed program
+_RENAME_WAITS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # seconds
 
 
 def real_path(path: Path | str) -> Path:
@@ -33,6 +35,11 @@ def read_at_most(path: Path, limit: int) -> bytes:
 def _start_of(path: Path, length: int) -> bytes:
     with path.open("rb") as file:
         return file.read(length)
+
+
+def decode_text(data: bytes, errors: str = "strict") -> str:
+    """UTF-8, 16 or 32, with or without a byte-order mark, as `json.loads` reads them."""
+    return data.decode(json.detect_encoding(data), errors)
 
 
 def check_size(name: str, size: int, limit: int) -> None:
@@ -73,11 +80,20 @@ def write_together(files: Mapping[Path, bytes], *, keep_others: bool = False) ->
         with ExitStack() as undo:
             for number, (path, draft, target, earlier) in enumerate(steps, 1):
                 with _blaming(path):
-                    draft.replace(target)
+                    rename(draft, target)
                 if number < len(steps):
                     undo.callback(_put_back, earlier, target)
                 else:
                     undo.pop_all()
+
+
+def rename(source: Path, target: Path) -> Path:
+    """`Path.replace`, tried for three seconds: Windows refuses it while a virus scanner reads either file."""
+    for seconds in _RENAME_WAITS:
+        with suppress(PermissionError):
+            return source.replace(target)
+        time.sleep(seconds)
+    return source.replace(target)
 
 
 def _is_replaceable(target: Path) -> bool:
@@ -103,7 +119,7 @@ def _write(draft: Path, data: bytes) -> None:
 def _put_back(earlier: Path | None, target: Path) -> None:
     with suppress(OSError):
         if earlier:
-            earlier.replace(target)
+            rename(earlier, target)
         else:
             target.unlink()
 

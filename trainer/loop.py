@@ -3,7 +3,9 @@
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing, nullcontext
+from copy import deepcopy
 from dataclasses import asdict
+from functools import partial
 from math import isfinite
 from pathlib import Path
 
@@ -17,6 +19,7 @@ from trainer.learner import Learner
 from trainer.monitor import Monitor
 from trainer.paper.learner import PaperLearner
 from trainer.run_state import RunState
+from trainer.saver import Saver
 from trainer.settings import AnySettings, PaperSettings
 from trainer.settings_input import flattened
 from trainer.team import Team
@@ -105,7 +108,7 @@ def train(
         save_checkpoint(checkpoint, state, learner, random)
     team.copy_from_leader(learner)
     started, cpu_started = time.monotonic() - state.seconds, time.process_time() - state.cpu_seconds
-    saved_at = state.seconds
+    saved_at, saver = state.seconds, Saver()
 
     with closing(Monitor(folder, views, state.step)) if team.leads else nullcontext() as monitor:
         while state.progress < 1:
@@ -123,14 +126,15 @@ def train(
                     )
                 if monitor and tick:
                     figures = {name: float(value) for name, value in losses.items()}
-                    figures["view error"] = keep_if_good(folder, views, state, learner, monitor)
+                    figures["view error"] = keep_if_good(folder, views, state, learner, monitor, saver)
                     monitor.log(state.step, figures | {"minutes": state.seconds / 60})
                 if team.leads:
-                    save_checkpoint(checkpoint, state, learner, random)
+                    saver.save(checkpoint, lambda path: save_checkpoint(path, state, learner, random))
                 saved_at = state.seconds
             listener(state, figures)
             if stop:
                 break
+    saver.finish()
     team.greatest(0)  # none goes on before the leader has written
     if state.progress < 1:
         raise KeyboardInterrupt
@@ -149,7 +153,7 @@ def card_for(views: ViewSet, settings: AnySettings, record: dict[str, object]) -
 
 
 def keep_if_good(
-    folder: Path, views: ViewSet, state: RunState, learner: BaseLearner, monitor: Monitor
+    folder: Path, views: ViewSet, state: RunState, learner: BaseLearner, monitor: Monitor, saver: Saver
 ) -> float:
     """Measure the averaged generator, and save it as the run's model unless it has got worse."""
     error = monitor.look(learner.average, state.step)
@@ -165,5 +169,6 @@ def keep_if_good(
             "view error": round(error, 4),
             "settings": {k: v for k, v in asdict(state.settings).items() if k != "architecture"},
         }
-        save_model(folder / MODEL, card_for(views, state.settings, record), learner.average)
+        card, generator = card_for(views, state.settings, record), deepcopy(learner.average)
+        saver.save(folder / MODEL, partial(save_model, card=card, generator=generator))
     return error

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 
 import torch
@@ -53,7 +54,8 @@ class Monitor:
             draw_volume(labels[row, :nx, :ny].numpy(), rooms.plans[row, :nx, :ny].numpy(), self.classes)
             for row, (nx, ny) in enumerate(rooms[:PREVIEWS].extents().tolist())
         ]
-        save_png(tile(pictures), self.folder / "previews" / f"{step:07d}.png")
+        with suppress(PermissionError):  # no run is worth ending for a preview
+            save_png(tile(pictures), self.folder / "previews" / f"{step:07d}.png")
         return view_error(rooms, views_of(labels, rooms), len(self.classes))
 
     def log(self, step: int, figures: Mapping[str, float]) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_type_hints
 
 from engine.errors import InputError
+from engine.files import decode_text
 from trainer.settings import PRESETS, AnySettings
 
 MOST_BYTES = 64_000
@@ -81,10 +82,8 @@ def _read_file(path: Path) -> list[tuple[str, Any]]:
     if len(data) > MOST_BYTES:
         raise InputError(f"{path} is larger than the limit of {MOST_BYTES // 1000} kB for settings.")
     try:
-        text = unicodedata.normalize("NFKC", data.decode("utf-8-sig"))
+        text = unicodedata.normalize("NFKC", decode_text(data, "replace"))
         table = tomllib.loads(BARE_VALUE.sub(r'\1"\2"', SPACE_IN_NAME.sub("_", text)))
-    except UnicodeDecodeError as error:
-        raise InputError(f"{path} is not UTF-8 text: save it as UTF-8.") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}. Write one name = value a line.") from error
     # Headings such as [architecture] only group settings.

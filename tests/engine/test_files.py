@@ -5,6 +5,7 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -93,9 +94,26 @@ def test_a_file_that_cannot_be_replaced_brings_the_others_back(folder, monkeypat
         return rename(draft, target)
 
     monkeypatch.setattr(Path, "replace", in_use)
+    monkeypatch.setattr(time, "sleep", lambda _: None)
     with pytest.raises(OSError, match=r"a\.obj"):
         write_together({folder / name: b"new" for name in ("a.png", *NAMES)})
     assert content(folder) == OLD
+
+
+@pytest.mark.parametrize(("locked", "expected"), [(None, b"new"), ("a.obj", b"old")])
+def test_a_virus_scanner_is_waited_for_in_saving_and_in_putting_back(folder, monkeypatch, locked, expected):
+    rename, waits, first_tried = Path.replace, [], {}
+
+    def scanned_for_two_seconds(source, target):
+        if target.name == locked or sum(waits) < first_tried.setdefault(source, sum(waits)) + 2:
+            raise PermissionError(errno.EACCES, "Another program has it open")
+        return rename(source, target)
+
+    monkeypatch.setattr(Path, "replace", scanned_for_two_seconds)
+    monkeypatch.setattr(time, "sleep", waits.append)
+    with pytest.raises(PermissionError) if locked else nullcontext():
+        write_together({folder / name: b"new" for name in NAMES})
+    assert content(folder) == dict.fromkeys(NAMES, expected)
 
 
 @posix

@@ -1,11 +1,14 @@
 """Breaks, divergence and damaged checkpoints, for both presets."""
 
+import errno
 import json
 import os
 import signal
 import subprocess
 import sys
+import time
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import safetensors.torch
@@ -53,6 +56,36 @@ def test_a_resumed_run_equals_an_unbroken_one(settings, unbroken, view_set, tmp_
     run(tmp_path, view_set, settings, resume=True)
     assert differences(tmp_path, unbroken) == []
     assert logged_steps(tmp_path) == [3, 6, 9]
+
+
+def hold_files(monkeypatch, seconds):
+    """Another program takes hold of every file after the first step, until so many seconds were waited."""
+    rename, waits = Path.replace, []
+
+    def held(source, target):
+        if sum(waits) < seconds:
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return rename(source, target)
+
+    monkeypatch.setattr(time, "sleep", waits.append)
+    return lambda *_: monkeypatch.setattr(Path, "replace", held)
+
+
+@pytest.mark.parametrize("settings", [PAPER], ids=["paper"], indirect=True)  # the presets share the loop
+@pytest.mark.parametrize("seconds", [0.01, 20, 300], ids=["once", "for a tick", "past the end"])
+def test_refused_renames_cost_a_run_nothing(
+    settings, unbroken, view_set, tmp_path, monkeypatch, capsys, seconds
+):
+    run(tmp_path, view_set, settings, listener=hold_files(monkeypatch, seconds))
+    assert differences(tmp_path, unbroken) == []
+    ours, theirs = (safetensors.torch.load_file(folder / MODEL) for folder in (tmp_path, unbroken))
+    assert all(torch.equal(ours[name], theirs[name]) for name in theirs)
+    assert ("will be tried again" in capsys.readouterr().err) == (seconds > 3)
+
+
+def test_a_file_that_is_never_let_go_is_named(view_set, tmp_path, monkeypatch):
+    with pytest.raises(PermissionError, match=MODEL):
+        run(tmp_path, view_set, PAPER, steps=3, listener=hold_files(monkeypatch, 10_000))
 
 
 def test_a_diverged_run_stops_and_keeps_its_last_good_model(

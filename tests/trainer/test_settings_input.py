@@ -29,6 +29,7 @@ def from_file(folder, data, *assignments, preset="paper"):
         CLEAN,
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.upper().rstrip(),
+        f"# réglages\n{CLEAN}".encode("cp1252"),
         CLEAN.replace("0.001", "0,001  # a decimal comma"),
         CLEAN.replace("0.001", '"0,001"').replace("8", "'8'"),
         CLEAN.replace("0.001", "1,0E-03").replace("8", "8.0"),
@@ -79,7 +80,7 @@ def test_a_list_of_widths(widths, tmp_path):
         ("batch =", "name = value"),
         ("batch = " + "[" * 5000, "not valid TOML"),
         ("#" * 64_001, "limit of 64 kB"),
-        ("batch = 8".encode("utf-16"), "save it as UTF-8"),
+        (b"\x89PNG\r\n\x1a\n\x00\xff", "not valid TOML"),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -89,8 +90,10 @@ def test_a_wrong_setting_is_named(text, cause, tmp_path):
 
 
 @pytest.mark.parametrize("settings", [Settings(), PaperSettings(), MEANT])
-def test_printed_settings_read_back(settings, tmp_path):
-    assert from_file(tmp_path, as_toml(settings), preset=settings.preset) == settings
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])  # PowerShell's > writes the second
+def test_printed_settings_read_back(settings, encoding, tmp_path):
+    data = f"\ufeff{as_toml(settings)}".replace("\n", "\r\n").encode(encoding)
+    assert from_file(tmp_path, data, preset=settings.preset) == settings
 
 
 def test_options_override_assignments_and_a_file_may_name_the_preset(tmp_path, capsys):

@@ -14,7 +14,7 @@ from PIL import Image
 
 from engine.archives import open_zip, read_member
 from engine.errors import InputError
-from engine.files import check_size, real_path
+from engine.files import check_size, decode_text, real_path
 from engine.images import check_pixels, open_image
 from trainer.importing.records import Floats, Integers, Omission, Reason, Skip, noting, reading
 
@@ -59,7 +59,7 @@ class Archive:
             raise InputError(f"Cannot read it: {error.strerror}.") from error
 
     def text(self, name: str, limit: int = MAX_TABLE_BYTES) -> str:
-        return self.read(name, limit).decode("utf-8-sig")
+        return decode_text(self.read(name, limit))
 
     def numbers(self, name: str) -> Floats:
         """As numpy, JSON or a spreadsheet writes a matrix. Without points, commas are decimal ones."""

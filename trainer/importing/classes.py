@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pydantic import ConfigDict, Field
 
 from engine.errors import InputError
-from engine.files import read_at_most
+from engine.files import decode_text, read_at_most
 from engine.json_input import MAX_BYTES, Record, naming, validate
 from engine.model_file import MOST_CLASSES
 from engine.tables import plain_name, read_table, room_types
@@ -110,13 +110,13 @@ class _Table(Record):
 def read_class_table(path: Path, room_type: str) -> ClassTable:
     with naming(path):
         try:
-            rows = tomllib.loads(read_at_most(path, MAX_BYTES).decode("utf-8-sig"))
+            rows = tomllib.loads(decode_text(read_at_most(path, MAX_BYTES)))
         except InputError:
             raise
         except RecursionError as error:
             raise InputError("It is nested too deeply.") from error
         except ValueError as error:
-            raise InputError(f"It is not TOML in UTF-8: {error}.") from error
+            raise InputError(f"It is not TOML in UTF-8 or UTF-16: {error}.") from error
         record = validate(_Table, {plain_name(key): value for key, value in rows.items()})
         merges = {plain_name(name): list(map(plain_name, others)) for name, others in record.classes.items()}
         if len(merges) < len(record.classes) or "" in merges:

@@ -7,7 +7,7 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.scene_file import scene_from_text
 from engine.tables import plain_name
-from trainer.importing.archive import Archive
+from trainer.importing.archive import MAX_BYTES, Archive
 from trainer.importing.records import Find, Layout, Omission, Options, Reason, Source, noting, reading
 
 OPTIONS = ("views",)
@@ -16,14 +16,14 @@ VIEWS_WANTED, VIEWS_A_ROOM = 20_000, (3, 256)
 
 def open_source(path: Path, options: Options) -> Source:
     archive = Archive(path, r"\.jsonl?$")
-    texts: dict[str, bytes] = {}
+    texts: dict[str, str] = {}
     for match in archive.find(r"[^/]+\.json(l?)"):
         with noting(archive.omissions, name := match.string), reading():
-            data = archive.read(name)
+            text = archive.text(name, MAX_BYTES)
             lines = {
-                f"{name}:{number}": line for number, line in enumerate(data.splitlines(), 1) if line.strip()
+                f"{name}:{number}": line for number, line in enumerate(text.split("\n"), 1) if line.strip()
             }
-            texts |= lines if match[1] else {name: data}
+            texts |= lines if match[1] else {name: text}
     if not texts and not archive.omissions:
         raise InputError(f"There is no .json or .jsonl scene file in {path}.")
     views = options.views or min(max(VIEWS_WANTED // max(len(texts), 1), VIEWS_A_ROOM[0]), VIEWS_A_ROOM[1])
@@ -31,7 +31,7 @@ def open_source(path: Path, options: Options) -> Source:
     return Source(jobs, archive.omissions)
 
 
-def _read(name: str, text: bytes, room_type: str, views: int) -> Iterator[Find]:
+def _read(name: str, text: str, room_type: str, views: int) -> Iterator[Find]:
     try:
         scene = scene_from_text(text)
     except InputError as error:

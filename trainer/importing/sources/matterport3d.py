@@ -14,6 +14,7 @@ from scipy.spatial import KDTree
 from trimesh.exchange.ply import load_ply
 
 from engine.errors import InputError
+from engine.files import decode_text
 from engine.json_input import naming
 from engine.room import Room
 from engine.tables import read_table
@@ -90,7 +91,7 @@ def open_source(path: Path, options: Options) -> Source:
 def read_categories(data: bytes) -> tuple[str, ...]:
     """By `index`. The NYU40 class counts unless it is one of the three "other" ones, which hold wardrobes."""
     names, nyu40 = {}, vocabulary("nyu40")
-    lines = data.decode("utf-8-sig", "replace").lower().splitlines()
+    lines = decode_text(data, "replace").lower().splitlines()
     header, *rows = [[cell.strip('" ') for cell in line.split("\t")] for line in lines] or [[]]
     if missing := [column for column in COLUMNS if column not in header]:
         raise InputError(
