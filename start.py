@@ -10,15 +10,24 @@ from __future__ import annotations
 
 import hashlib
 import os
+import platform
+import re
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
 ENVIRONMENT = ROOT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
-CPU_TORCH, CPU_TORCH_INDEX = "torch==2.13.0+cpu", "https://download.pytorch.org/whl/cpu"
+TORCH, TORCH_INDEX = "torch==2.13.0", "https://download.pytorch.org/whl"
+# Its CUDA builds, best first: the compute capabilities that each has kernels for, and its least driver.
+CUDA_BUILDS = {"cu130": (range(75, 130), 580), "cu126": (range(50, 100), 525)}
+PLATFORMS = (
+    "Linux with glibc 2.28 or newer on x86-64 or ARM64, Windows with an x86-64 Python, "
+    "and macOS 14 or newer with an Apple silicon Python"
+)
 
 # Debian and Ubuntu names: what Qt and OpenGL need, then what the tests check against.
 APP_PACKAGES = [
@@ -62,6 +71,57 @@ def install_system_packages(testing: bool) -> None:
         run(*apt, "install", "-y", "-qq", "--no-install-recommends", *missing)
 
 
+def numbers_in(text: str) -> list[int]:
+    return list(map(int, re.findall(r"\d+", text)))
+
+
+def has_torch_wheels() -> bool:
+    if platform.system() == "Windows":
+        return sysconfig.get_platform() == "win-amd64"
+    if platform.system() == "Darwin":
+        return platform.machine() == "arm64" and numbers_in(platform.mac_ver()[0]) >= [14]
+    library, version = platform.libc_ver()
+    return (
+        platform.machine() in ("x86_64", "aarch64") and library == "glibc" and numbers_in(version) >= [2, 28]
+    )
+
+
+def torch_build() -> str:
+    """The CUDA build that runs on most of the NVIDIA cards, or else "cpu"."""
+    if not shutil.which("nvidia-smi"):
+        return "cpu"
+    query = ["nvidia-smi", "--query-gpu=compute_cap,driver_version", "--format=csv,noheader"]
+    answer = subprocess.run(query, capture_output=True, text=True, errors="replace").stdout
+    cards = re.findall(r"^(\d+)\.(\d), (\d+)", answer, re.MULTILINE)
+    served = {
+        build: sum(int(major + minor) in kernels and int(driver) >= least for major, minor, driver in cards)
+        for build, (kernels, least) in CUDA_BUILDS.items()
+    }
+    if any(served.values()):
+        return max(served, key=served.__getitem__)
+    print(
+        f"torch has no build for this NVIDIA card and driver (nvidia-smi says {answer.strip()[:100]!r}), so "
+        f"Roomsmith will use the CPU. A newer driver may help; then delete {ENVIRONMENT} and start again."
+    )
+    return "cpu"
+
+
+def install_torch(pip: list[str | Path], build: str) -> None:
+    """PyPI's own is for CUDA 13 on Linux, where it takes gigabytes, and for the CPU elsewhere."""
+    if build == ("cu130" if platform.system() == "Linux" else "cpu"):
+        return  # it comes with the other libraries
+    wanted, index = f"{TORCH}+{build}", f"{TORCH_INDEX}/{build}"
+    if succeeds(*pip, wanted):  # it is installed already, or on the user's own index
+        return
+    if build == "cpu":
+        run(*pip, wanted, "--index-url", index)
+    elif subprocess.call([*pip, wanted, "--index-url", index]):
+        print(
+            f"{wanted} could not be installed, so Roomsmith will use the CPU. To retry, delete {ENVIRONMENT}."
+        )
+        install_torch(pip, "cpu")
+
+
 def install_python_packages(testing: bool) -> None:
     wanted = hashlib.sha256((ROOT / "pyproject.toml").read_bytes() + bytes(ROOT)).hexdigest()
     stamps = [ENVIRONMENT / "installed-dev"] + [ENVIRONMENT / "installed-app"] * (not testing)
@@ -70,10 +130,7 @@ def install_python_packages(testing: bool) -> None:
     print("Installing Roomsmith and its libraries in", ENVIRONMENT, flush=True)
     run(sys.executable, "-m", "venv", ENVIRONMENT)
     pip: list[str | Path] = [PROGRAMS / "python", "-m", "pip", "install", "--quiet"]
-    # On Linux, PyPI's torch brings gigabytes of CUDA libraries. Elsewhere it has none.
-    without_gpu = sys.platform == "linux" and not (shutil.which("nvidia-smi") and succeeds("nvidia-smi"))
-    if without_gpu and not succeeds(*pip, CPU_TORCH):
-        run(*pip, CPU_TORCH, "--index-url", CPU_TORCH_INDEX)
+    install_torch(pip, torch_build())
     run(*pip, "--editable", ".[dev]" if testing else ".")
     stamps[-1].write_text(wanted)
 
@@ -87,6 +144,8 @@ def install_gltf_validator() -> None:
 def main(arguments: list[str]) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Roomsmith needs Python 3.11 or newer.")
+    if not has_torch_wheels():
+        sys.exit(f"Roomsmith needs torch 2.13 or newer, which is built only for {PLATFORMS}.")
     testing = arguments[:1] in (["test"], ["setup"])
     install_system_packages(testing)
     install_python_packages(testing)

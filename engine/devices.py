@@ -1,5 +1,6 @@
 """Which device runs the networks, and how exactly."""
 
+import logging
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -20,6 +21,25 @@ def choose_device(name: str) -> torch.device:
             f"The device '{asked}' is not available here ({gpus} CUDA devices): choose auto or cpu."
         )
     return torch.device(asked if asked != "auto" else "cuda" if gpus else "cpu")
+
+
+def working_device(name: str) -> torch.device:
+    """`choose_device`, tried out, as torch also lists a card that it has no kernels for.
+
+    `auto` then says so and gives the CPU, and a card that was asked for is an InputError.
+    """
+    device = choose_device(name)
+    try:
+        cells = torch.ones(1, 1, 1, 1, device=device)
+        torch.conv2d(cells, cells).item()
+    except (RuntimeError, torch.cuda.DeferredCudaCallError) as error:
+        cause = str(error).strip().partition("\n")[0].rstrip(".")
+        trouble = f"torch {torch.__version__} cannot use the GPU ({cause})"
+        if name.strip().lower() != "auto":
+            raise InputError(f"{trouble}: choose cpu, or install a build of torch for this card.") from error
+        logging.getLogger(__name__).warning("%s, so the work is done on the CPU.", trouble)
+        return torch.device("cpu")
+    return device
 
 
 @contextmanager

@@ -37,7 +37,7 @@ class LayoutModels:
         try:
             with full_precision(self.device):
                 return work()
-        except RuntimeError as error:
+        except (RuntimeError, torch.cuda.DeferredCudaCallError) as error:
             if self.device == "cpu" or not _GPU_TROUBLE.search(str(error)):
                 raise
             logging.getLogger(__name__).warning("The GPU failed", exc_info=True)

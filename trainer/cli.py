@@ -61,13 +61,13 @@ def evaluate(
     from rich.console import Console
     from rich.table import Table
 
-    from engine.devices import choose_device
+    from engine.devices import working_device
     from trainer.evaluation import report
 
     out = out or model.parent / "evaluation"
     with Console(stderr=True).status("Loading") as status:
         columns = report.evaluate(
-            model, views, out, rooms=rooms, device=str(choose_device(device)), stage=status.update
+            model, views, out, rooms=rooms, device=str(working_device(device)), stage=status.update
         )
     table = Table("measure", *columns, box=None)
     for name in dict.fromkeys(name for column in columns.values() for name in column):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import torch
 from torch import Tensor, distributed
 
-from engine.devices import choose_device
+from engine.devices import choose_device, working_device
 from engine.errors import InputError
 
 
@@ -61,15 +61,14 @@ class Team:
 
 @contextmanager
 def joined_team(device_name: str) -> Iterator[Team]:
-    device = choose_device(device_name)
     if int(os.environ.get("WORLD_SIZE", 1)) == 1 or "LOCAL_RANK" not in os.environ:
-        yield Team(device)
+        yield Team(working_device(device_name))
         return
-    backend = "gloo"
+    device, backend = choose_device(device_name), "gloo"
     if device.type == "cuda":
         if device.index is not None:
             raise InputError("Under torchrun each process takes a GPU of its own: use --device cuda.")
-        device = choose_device(f"cuda:{os.environ['LOCAL_RANK']}")
+        device = working_device(f"cuda:{os.environ['LOCAL_RANK']}")
         torch.cuda.set_device(device)
         if distributed.is_nccl_available():  # it is not on Windows
             backend = "cpu:gloo,cuda:nccl"

@@ -4,8 +4,11 @@ import numpy as np
 import pytest
 import torch
 from torch.nn import functional
+from torch.overrides import TorchFunctionMode
 
 from engine.designer import Designer, Request
+from engine.devices import working_device
+from engine.errors import InputError
 from engine.furnishing.ranking import taste_of, tie_break
 from engine.room import Room
 from engine.scene import Recipe
@@ -75,3 +78,41 @@ def test_a_saved_blend_is_furnished_again_with_the_same_models():
     middle = designer.blend([designer.raw(ROOM, seed) for seed in (1, 2)], (0.7, 0.3))
     again = designer.refurnish(designer.reopen(scene_from_text(scene_to_text(middle.scene))), 1)
     assert [piece.model for piece in again.scene.pieces] == [piece.model for piece in middle.scene.pieces]
+
+
+@pytest.fixture(
+    params=[
+        RuntimeError("CUDA error: no kernel image is available for execution on the device\nMore advice"),
+        RuntimeError("GET was unable to find an engine to execute this computation"),
+        torch.cuda.DeferredCudaCallError("CUDA call failed lazily at initialization"),
+    ],
+    ids=["no kernels", "no cuDNN engine", "no start"],
+)
+def old_card(request, monkeypatch):
+    """A card that torch lists and cannot compute on."""
+
+    class Refusing(TorchFunctionMode):
+        def __torch_function__(self, func, types, args=(), kwargs=None):
+            words = [str(v) for v in (*args, *(kwargs or {}).values()) if isinstance(v, str | torch.device)]
+            if "cuda" in words and func is not torch.device:
+                raise request.param
+            return func(*args, **(kwargs or {}))
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    return Refusing
+
+
+def test_a_card_with_no_kernels_is_passed_over_or_named(old_card, caplog):
+    with old_card():
+        assert working_device("auto") == torch.device("cpu")
+        assert "cannot use the GPU" in caplog.text and "More advice" not in caplog.text
+        with pytest.raises(InputError, match="choose cpu, or install"):
+            working_device("cuda")
+
+
+def test_the_designer_goes_on_without_a_card_that_has_no_kernels(old_card):
+    designer = Designer()
+    with old_card():
+        assert designer.raw(ROOM, 0).scene.pieces
+    assert designer.device == "cpu" and "GPU failed" in designer.device_note
