@@ -1,5 +1,6 @@
 import sys
 from io import BytesIO
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -65,6 +66,56 @@ def test_the_missing_extra_is_named(monkeypatch):
         photos.load_estimator("a", "b", torch.device("cpu"))
 
 
+@pytest.mark.parametrize(
+    ("config", "metric"),
+    [
+        ({"model_type": "dpt"}, False),
+        ({"model_type": "chmv2"}, False),  # the height of trees
+        ({"model_type": "prompt_depth_anything", "depth_estimation_type": "metric"}, False),  # needs LiDAR
+        ({"model_type": "depth_anything", "depth_estimation_type": "relative"}, False),
+        ({"model_type": "depth_anything", "depth_estimation_type": "metric"}, True),
+        ({"model_type": "depth_pro", "use_fov_model": False}, False),
+        ({"model_type": "depth_pro", "use_fov_model": True}, True),
+        ({"model_type": "zoedepth"}, True),
+    ],
+)
+def test_only_models_that_give_metres_count_as_metric(config, metric):
+    assert photos.gives_metres(SimpleNamespace(**config)) == metric
+
+
+def estimated_depth(processor, kind, predict):
+    """Of a picture whose left quarter is white, with `predict` in place of the network."""
+
+    def model(pixel_values):
+        return SimpleNamespace(
+            predicted_depth=predict(pixel_values[:, 0] > 0),
+            field_of_view=torch.tensor([90.0]),
+            logits=pixel_values,
+        )
+
+    model.device, model.config = "cpu", SimpleNamespace(model_type=kind)
+    picture = Image.new("RGB", (400, 300))
+    picture.paste("white", (0, 0, 100, 300))
+    return photos.Estimator((processor, model), (processor, model), ())(picture, (30, 40))[0]
+
+
+@pytest.mark.parametrize(
+    ("kind", "processor", "predict"),
+    [
+        ("depth_anything", "DPT", lambda white: 4.0 - 3 * white),
+        ("glpn", "GLPN", lambda white: 4.0 - 3 * white),
+        ("zoedepth", "ZoeDepth", lambda white: 4.0 - 3 * white),
+        ("depth_pro", "DepthPro", lambda white: 0.5 / (4.0 - 3 * white)),  # focal length / width / depth
+    ],
+)
+def test_depth_comes_out_in_metres_and_in_place(kind, processor, predict):
+    hub = pytest.importorskip("transformers", reason="needs the optional extra: pip install '.[photos]'")
+    if kind in photos.NEED_TORCHVISION:
+        pytest.importorskip("torchvision")
+    depth = estimated_depth(getattr(hub, f"{processor}ImageProcessor")(), kind, predict)
+    assert depth == pytest.approx(np.tile(np.where(np.arange(40) < 10, 1, 4), (30, 1)), abs=0.01)
+
+
 def test_tiny_random_models_load_and_their_guesses_are_rejected(tmp_path, refusal):
     hub = pytest.importorskip("transformers", reason="needs the optional extra: pip install '.[photos]'")
     torch.manual_seed(0)
@@ -83,6 +134,7 @@ def test_tiny_random_models_load_and_their_guesses_are_rejected(tmp_path, refusa
             backbone_config=dino, depth_estimation_type=kind, max_depth=6, **widths
         )
         hub.DepthAnythingForDepthEstimation(config).save_pretrained(tmp_path / kind)
+    hub.DPTConfig().save_pretrained(tmp_path / "midas")
     convnext = hub.ConvNextConfig(hidden_sizes=[4] * 4, depths=[1] * 4, **stages)
     config = hub.UperNetConfig(
         backbone_config=convnext, hidden_size=4, use_auxiliary_head=False, num_labels=150
@@ -104,6 +156,7 @@ def test_tiny_random_models_load_and_their_guesses_are_rejected(tmp_path, refusa
     for name, cause in (
         ("metric", "1 mostly unlabelled"),
         ("relative", "relative depth"),
+        ("midas", "relative depth"),
         ("photos", "be loaded"),
     ):
         assert cause in refusal(

@@ -127,6 +127,20 @@ def test_nyuv2_exports(tmp_path, run_import, layout):
     assert_alike(run_import("nyuv2", path / "nyu.zip")[0], [kinect_shot(SEED)])
 
 
+def test_nicr_s_export_gives_room_types_and_raw_depth(tmp_path, run_import):
+    shot, files = kinect_shot(SEED), {}
+    for number, room_type in enumerate(["bedroom", "kitchen", "living_room", None]):
+        files[f"train/depth/{number:04}.png"] = made.depth_png(shot.depth * 3, 1000)
+        files[f"train/depth_raw/{number:04}.png"] = made.depth_png(shot.depth, 1000)
+        files[f"train/semantic_40/{number:04}.png"] = made.png(shot.labels)
+        files |= {f"train/scene_class/{number:04}.txt": room_type} if room_type else {}
+    view_set, printed = run_import("nyuv2", write(tmp_path / "data", files))
+    assert_alike(view_set, [shot])
+    assert len(view_set.training) == 1 and "names no room types" not in printed
+    assert "2 another type of room (such as train/depth_raw/0001.png: kitchen)" in printed
+    assert "no file in scene_class" in printed
+
+
 def room_file(world):
     room = bedroom(SEED)[0]
     outline = placed(world, [(*corner, 0) for corner in room.outline])[:, :2].tolist()

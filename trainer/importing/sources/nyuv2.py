@@ -47,11 +47,20 @@ class _Export:
     labels: str
     scale: float
     offset: int  # added to a stored label to give its NYU40 id
+    raw_depth: str | None = None  # as the sensor gave it, where `depth` has its holes filled
+    room_type: str | None = None
 
 
 SPLIT, NUMBER = "(?P<split>train|test)", r"(?P<number>\d+)\.png"
 EXPORTS = (
-    _Export(f"{SPLIT}/depth/{NUMBER}", f"{SPLIT}/semantic_40/{NUMBER}", 1000, 0),
+    _Export(
+        f"{SPLIT}/depth/{NUMBER}",
+        f"{SPLIT}/semantic_40/{NUMBER}",
+        1000,
+        0,
+        raw_depth=f"{SPLIT}/depth_raw/{NUMBER}",
+        room_type=rf"{SPLIT}/scene_class/(?P<number>\d+)\.txt",
+    ),
     _Export(f"depth/{SPLIT}/{NUMBER}", f"seg40/{SPLIT}/{NUMBER}", 1000, 1),
     _Export(f"depth_gt_{NUMBER}", f"segm_gt_{NUMBER}", 5000, 1),
 )
@@ -62,12 +71,12 @@ def open_source(path: Path, options: Options) -> Source:
         return _open_mat(path, options)
     if (path / MAT_FILE).is_file():
         return _open_mat(path / MAT_FILE, options)
-    archive = Archive(path, r"(\d\.png|seg\.mat|intrinsics\.txt|scene\.txt)$")
-    visits, notes, scale = list(_sun_visits(archive, options)), [], 1000.0
+    archive = Archive(path, r"(\d\.(png|txt)|seg\.mat|intrinsics\.txt|scene\.txt)$")
+    visits, scale = list(_sun_visits(archive, options)), 1000.0
+    notes: list[str] = []
     for export in EXPORTS:
-        if found := list(_export_visits(archive, export, options)):
+        if found := list(_export_visits(archive, export, options, notes)):
             visits, scale = visits + found, export.scale
-            notes = [f"PNG exports name no room types, so all their frames count as {options.room_type}."]
     if not visits and not archive.omissions:
         raise InputError(
             f"{path} holds neither {MAT_FILE} nor a known export of it; `import folder` reads other layouts."
@@ -135,7 +144,7 @@ def _texts(file: h5py.File, key: str) -> list[str]:
     return ["".join(map(chr, values(reference, LONGEST_NAME))) for reference in values(key, MOST_FRAMES)]
 
 
-def _export_visits(archive: Archive, export: _Export, options: Options) -> Iterator[Visit]:
+def _export_visits(archive: Archive, export: _Export, options: Options, notes: list[str]) -> Iterator[Visit]:
     offset = export.offset if options.label_offset is None else options.label_offset
 
     def key(match: re.Match[str]) -> tuple[str, str, int]:
@@ -147,11 +156,26 @@ def _export_visits(archive: Archive, export: _Export, options: Options) -> Itera
         depth = archive.depth(depth_file, options.depth_scale or export.scale)
         return _capture(depth, sized_like(archive.array(label_file), depth) + offset, vocabulary("nyu40"))
 
-    labels = {key(match): match.string for match in archive.find(export.labels)}
-    for match in archive.find(export.depth) if labels else ():
-        _, split, number = key(match)
-        frames = {match.string: partial(read, match.string, labels.get(key(match)))}
-        yield Visit(f"{split} frames {number // RUN}", dict(frames), held_out=split == "test")
+    def files(pattern: str | None) -> dict[tuple[str, str, int], str]:
+        return {key(match): match.string for match in archive.find(pattern)} if pattern else {}
+
+    labels, types = files(export.labels), files(export.room_type)
+    depths = files(export.depth) | files(export.raw_depth) if labels else {}
+    if depths and not types:
+        notes.append(f"This export names no room types, so all its frames count as {options.room_type}.")
+    for frame, name in depths.items():
+        with noting(archive.omissions, name), reading():
+            if types and frame not in types:
+                raise Skip(Reason.UNREADABLE, "it has no file in scene_class")
+            _check_type(archive, types.get(frame), options)
+            _, split, number = frame
+            frames = {name: partial(read, name, labels.get(frame))}
+            yield Visit(f"{split} frames {number // RUN}", dict(frames), held_out=split == "test")
+
+
+def _check_type(archive: Archive, file: str | None, options: Options) -> None:
+    if file and plain_name(found := archive.text(file)) != options.room_type:
+        raise Skip(Reason.OTHER_TYPE, found.strip())
 
 
 def _sun_visits(archive: Archive, options: Options) -> Iterator[Visit]:
@@ -167,8 +191,7 @@ def _sun_visits(archive: Archive, options: Options) -> Iterator[Visit]:
     types = {folder_of(match): match.string for match in archive.find(r"scene\.txt")}
     for folder in map(folder_of, archive.find(r"seg\.mat")):
         with noting(archive.omissions, folder or "seg.mat"), reading():
-            if folder in types and plain_name(found := archive.text(types[folder])) != options.room_type:
-                raise Skip(Reason.OTHER_TYPE, found.strip())
+            _check_type(archive, types.get(folder), options)
             number = re.search(r"NYU(\d+)\.png$", depths[folder])
             place = f" frames {int(number[1]) // RUN}" if number else folder
             yield Visit(place, {depths[folder]: partial(read, folder, depths[folder])})

@@ -12,7 +12,7 @@ import torch
 from PIL import ExifTags, Image, ImageOps
 from torch.nn import functional
 
-from engine.devices import choose_device
+from engine.devices import working_device
 from engine.errors import InputError
 from trainer.importing.archive import Archive, folder_of
 from trainer.importing.classes import ADE20K_CLASSES, vocabulary
@@ -33,6 +33,7 @@ from trainer.importing.records import (
 OPTIONS = ("fov", "depth_model", "label_model", "device")
 DEPTH_MODEL = "depth-anything/Depth-Anything-V2-Metric-Indoor-Small-hf"
 LABEL_MODEL = "openmmlab/upernet-convnext-tiny"
+NEED_TORCHVISION = ("zoedepth", "depth_pro", "tipsv2_dpt")
 PICTURE = r"[^/]+\.(?:jpe?g|png|webp)"
 USUAL_FOV = 65.0  # degrees along the longer side
 FILM_DIAGONAL = hypot(36, 24)  # millimetres
@@ -56,12 +57,27 @@ class Estimator:
         def run(processor: Any, model: Any) -> Any:
             return model(**processor(images=picture, return_tensors="pt").to(model.device))
 
+        (processor, model), sizes = self.depth, [(picture.height, picture.width)]
+        # ZoeDepth pads the picture, and Depth Pro gives inverse depth until it is post-processed.
+        unpad = {"source_sizes": sizes} if model.config.model_type == "zoedepth" else {}
         with self.lock, torch.inference_mode():
-            depth = run(*self.depth).predicted_depth[:, None].float()
-            depth = functional.interpolate(depth, shape, mode="nearest-exact")[0, 0]
+            (found,) = processor.post_process_depth_estimation(run(*self.depth), target_sizes=sizes, **unpad)
+            # The nearest pixel, as a mean across an edge would float between its two sides.
+            depth = functional.interpolate(
+                found["predicted_depth"][None, None].float(), shape, mode="nearest-exact"
+            )[0, 0]
             logits = functional.interpolate(run(*self.labels).logits.float(), shape, mode="bilinear")[0]
             chance, labels = logits.softmax(0).max(0)
             return depth.cpu().numpy(), labels.masked_fill(chance < SURE, -1).cpu().numpy()
+
+
+def gives_metres(config: Any) -> bool:
+    """Whether a depth model's configuration vouches for it. DPT's, which MiDaS shares, never does."""
+    if config.model_type == "depth_anything":
+        return config.depth_estimation_type == "metric"
+    if config.model_type == "depth_pro":  # its scale comes from the field of view that it estimates
+        return config.use_fov_model
+    return config.model_type in ("zoedepth", "glpn", "tipsv2_dpt")
 
 
 def load_estimator(depth_model: str, label_model: str, device: torch.device) -> Estimator:
@@ -73,18 +89,25 @@ def load_estimator(depth_model: str, label_model: str, device: torch.device) -> 
             "Importing photos needs the optional extra: pip install 'roomsmith[photos]'."
         ) from error
 
-    def load(loader: Any, name: str) -> tuple[Any, Any]:
+    def load(loader: Any, name: str, **options: Any) -> Any:
         try:
-            model = loader.from_pretrained(name, trust_remote_code=False, use_safetensors=True)
-            processor = transformers.AutoImageProcessor.from_pretrained(name, trust_remote_code=False)
+            return loader.from_pretrained(name, trust_remote_code=False, **options)
         except (OSError, ValueError, ImportError) as error:
             raise InputError(f"The model {name} cannot be loaded: {str(error).strip()[:300]}") from error
-        return processor, model.to(device).eval()
 
-    depth = load(transformers.AutoModelForDepthEstimation, depth_model)
-    if getattr(depth[1].config, "depth_estimation_type", "metric") != "metric":
-        raise InputError(f"{depth_model} gives relative depth: choose a model that gives metres.")
-    labels = load(transformers.AutoModelForSemanticSegmentation, label_model)
+    def with_processor(loader: Any, name: str) -> tuple[Any, Any]:
+        model = load(loader, name, use_safetensors=True)
+        return load(transformers.AutoImageProcessor, name), model.to(device).eval()
+
+    if not gives_metres(config := load(transformers.AutoConfig, depth_model)):
+        raise InputError(
+            f"{depth_model} gives relative depth, or is not known to give metres: choose a metric "
+            "Depth Anything, ZoeDepth, Depth Pro, GLPN or TIPSv2 model."
+        )
+    if config.model_type in NEED_TORCHVISION and not transformers.utils.is_torchvision_available():
+        raise InputError(f"{depth_model} needs torchvision: install the release that goes with your torch.")
+    depth = with_processor(transformers.AutoModelForDepthEstimation, depth_model)
+    labels = with_processor(transformers.AutoModelForSemanticSegmentation, label_model)
     own = labels[1].config.id2label
     names = vocabulary("ade20k")[1:] if len(own) == ADE20K_CLASSES else tuple(own[n] for n in sorted(own))
     return Estimator(depth, labels, names)
@@ -95,7 +118,7 @@ def open_source(path: Path, options: Options) -> Source:
     if not (found := list(archive.find(PICTURE))):
         raise InputError(f"There is no JPEG, PNG or WebP picture in {path}.")
     models = options.depth_model or DEPTH_MODEL, options.label_model or LABEL_MODEL
-    estimator = load_estimator(*models, choose_device(options.device or "auto"))
+    estimator = load_estimator(*models, working_device(options.device or "auto"))
 
     def read(name: str) -> Capture:
         picture = archive.image(name)
