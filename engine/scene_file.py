@@ -4,7 +4,7 @@ import base64
 import json
 import warnings
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -16,12 +16,20 @@ from engine.room import Room
 from engine.scene import Scene
 from engine.scene_keys import plan_unit, stated_unit, tidied
 from engine.scene_records import FORMAT, VERSION, Contents, Header, RoomRecord
+from engine.words import understood
 
 MOST_KEYS_NAMED = 10
 
 
 def scene_from_dict(data: dict[str, Any]) -> Scene:
     """A whole scene, or a room file as a scene. Its `notes` name the keys that were ignored."""
+    scene = scene_as_labelled(data)
+    # A piece with a model was made by a program, perhaps from a layout model that has such a class.
+    return replace(scene, pieces=tuple(piece if piece.model else understood(piece) for piece in scene.pieces))
+
+
+def scene_as_labelled(data: dict[str, Any]) -> Scene:
+    """The same, with everyday words left as they are: an import has a table of classes of its own."""
     header = validate(Header, data)
     if header.format.strip().lower() != FORMAT:
         raise InputError(f"Its format is {header.format!r}, not '{FORMAT}'.")

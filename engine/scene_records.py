@@ -20,7 +20,6 @@ from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
 from engine.tables import DEFAULT_HEIGHT, plain_name, read_table, room_types
 from engine.volume import PackedVolume
 from engine.wishes import Wish
-from engine.words import understood
 
 FORMAT, VERSION = "roomsmith-scene", 1
 MAX_OBJECTS = 500
@@ -127,9 +126,7 @@ class _Piece(_Proofread):
             len(self.footprint) < 3 or not shapely.Polygon(self.footprint).is_valid
         ):
             raise InputError(f"The footprint of {self.name!r} is not a simple polygon.")
-        # A piece with a model was made by a program, perhaps with a layout model that has such a class.
-        piece = Piece(**dict(self))
-        return piece if piece.model else understood(piece)
+        return Piece(**dict(self))
 
 
 class _Draw(_Proofread):

@@ -10,7 +10,7 @@ from engine.catalogue import builtin
 from engine.catalogue.builtin import BuiltinLibrary, builtin_library
 from engine.catalogue.entry import SHAPE_CELLS
 from engine.labels import rule_for
-from engine.tables import read_table
+from engine.tables import room_types
 
 LIBRARY = builtin_library()
 ENTRIES = LIBRARY.entries
@@ -36,7 +36,7 @@ def points_on(entry):
 
 def test_there_is_a_wide_choice():
     designs = Counter(entry.label for entry in ONE_OF_EACH)
-    assert set(designs) == set(read_table("label_colours"))
+    assert set(designs) == {label for room_type in room_types().values() for label in room_type.classes}
     assert designs.total() >= 60
     assert len({entry.id for entry in ENTRIES}) == len(ENTRIES) >= 300
     assert all(designs[label] >= 5 for label in ("bed", "sofa", "chair", "table", "cabinet", "lamp"))

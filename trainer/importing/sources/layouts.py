@@ -5,7 +5,8 @@ from functools import partial
 from pathlib import Path
 
 from engine.errors import InputError
-from engine.scene_file import scene_from_text
+from engine.json_input import parse_json
+from engine.scene_file import scene_as_labelled
 from engine.tables import plain_name
 from trainer.importing.archive import MAX_BYTES, Archive
 from trainer.importing.records import Find, Layout, Omission, Options, Reason, Source, noting, reading
@@ -33,7 +34,7 @@ def open_source(path: Path, options: Options) -> Source:
 
 def _read(name: str, text: str, room_type: str, views: int) -> Iterator[Find]:
     try:
-        scene = scene_from_text(text)
+        scene = scene_as_labelled(parse_json(text))
     except InputError as error:
         yield Omission(name, Reason.UNREADABLE, str(error))
         return
