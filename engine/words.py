@@ -9,6 +9,10 @@ from engine.tables import plain_name, read_table
 from engine.wishes import kind_name, names_of
 
 
+def _letters(word: str) -> str:
+    return plain_name(word).replace("_", "")
+
+
 @cache
 def _meanings() -> dict[str, tuple[str, str | None]]:
     """A word's label, and its kind if it names just one. A word that names several labels is left out."""
@@ -16,18 +20,18 @@ def _meanings() -> dict[str, tuple[str, str | None]]:
     for name, row in (read_table("library_kinds")["kinds"] | read_table("labels")["words"]).items():
         label, kind = row["label"], row.get("kind")
         for word in (name, kind_name(label, kind), *row["words"]):
-            named[plain_name(word)].add((label, kind))
+            named[_letters(word)].add((label, kind))
     meanings: dict[str, tuple[str, str | None]] = {}
     for word, found in named.items():
         (label, kind), *others = found
         if all(other == label for other, _ in others):
             meanings[word] = label, None if others else kind
-    return meanings | {label: (label, None) for label in read_table("label_colours")}
+    return meanings | {_letters(label): (label, None) for label in read_table("label_colours")}
 
 
 def meaning_of(word: str) -> tuple[str, str | None]:
     """The label and kind that a word stands for. An unknown word is a label of its own."""
-    name = plain_name(word)
+    name = _letters(word)
     return _meanings().get(name) or _meanings().get(name.removesuffix("s"), (word, None))
 
 

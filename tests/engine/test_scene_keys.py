@@ -102,6 +102,8 @@ def test_any_other_unknown_key_gets_a_warning_and_a_remark_none(tmp_path):
         ("wardrobe", "cabinet", "wardrobe"),
         ("double bed", "bed", "double"),
         ("Chest of drawers", "cabinet", "chest"),
+        ("nightstand", "night_stand", None),
+        ("bookcase", "shelves", None),
         ("TV", "television", None),
         ("bedside-table", "night_stand", None),
         ("curtains", "curtain", None),

@@ -86,8 +86,8 @@ def heat_map(
     """The paper's figure 3: how many random views, how wide, best stand in for a whole room."""
     if out.suffix.lower() != ".png":
         raise InputError(f"The heat map is a PNG file, so {out} should end in .png.")
-    if layouts and out.with_suffix(".json").resolve() == layouts.resolve():
-        raise InputError(f"The heat map's numbers would replace {layouts}: give it another name.")
+    if (numbers := out.with_suffix(".json")).is_file() and b'"differences"' not in numbers.read_bytes():
+        raise InputError(f"The heat map's numbers would replace {numbers}: give it another name.")
     import numpy as np
 
     from engine.tables import plain_name

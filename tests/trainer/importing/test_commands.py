@@ -149,3 +149,13 @@ def test_merging_matches_classes_by_name(view_set):
     assert torch.equal(
         merged.training.labels.flatten().bincount(), 2 * view_set.training.labels.flatten().bincount()
     )
+
+
+def test_a_layout_s_labels_are_left_to_the_class_table(tmp_path, run_import):
+    closet = Piece("closet", "wardrobe", "", (2, 3.7, 0), (3, 0.6, 2.2))
+    write_scene(tmp_path / "rooms" / "a.json", Scene(Room.rectangle("bedroom", 4, 4), (closet,)))
+    (tmp_path / "classes.toml").write_text("[classes]\nwardrobe = []\n")
+    view_set, _ = run_import(
+        "layouts", tmp_path / "rooms", "--views", 8, "--classes", tmp_path / "classes.toml"
+    )
+    assert view_set.training.labels.any()

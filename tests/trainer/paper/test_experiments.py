@@ -132,3 +132,10 @@ def test_the_heat_map_command(from_files, tmp_path, capsys):
     assert (numbers["rooms"], np.shape(numbers["differences"])) == (3, (len(ANGLES), len(VIEW_COUNTS)))
     assert (tmp_path / "map.png").read_bytes().startswith(b"\x89PNG")
     assert trainer(*words, "--type", "bedroom" if from_files else "garage") == 2
+
+
+def test_the_heat_map_s_numbers_replace_no_scene(tmp_path):
+    write_scene(tmp_path / "map.json", sample_room("kitchen", np.random.default_rng(0)))
+    before = (tmp_path / "map.json").read_bytes()
+    assert trainer("heat-map", "--rooms", 3, "--out", tmp_path / "map.png") == 2
+    assert (tmp_path / "map.json").read_bytes() == before
