@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.decor import decor_nodes, feature_wall, wall_index
+from engine.catalogue.decor import decor_nodes, feature_walls, wall_index
 from engine.catalogue.shell import ceiling_node, floor_node, wall_nodes
 from engine.mesh import Node, placement
 from engine.scene import Piece, Scene
+
+FLAT = 0.25  # a stand-in box no deeper than this, and off the floor, hangs on its wall, as a radiator does
 
 
 def assemble(
@@ -17,7 +19,7 @@ def assemble(
     nodes = [_piece_node(scene, piece, catalogue) for piece in scene.pieces]
     nodes.append(floor_node(room, style))
     if walls:
-        nodes += wall_nodes(room, style, feature_wall(scene) if decor else None)
+        nodes += wall_nodes(room, style, feature_walls(scene) if decor else ())
     if ceiling:
         nodes.append(ceiling_node(room, style))
     if decor:
@@ -34,7 +36,8 @@ def _with_kind(piece: Piece, catalogue: Catalogue) -> Piece:
 
 def _piece_node(scene: Scene, piece: Piece, catalogue: Catalogue) -> Node:
     entry = catalogue.entry(piece.model)
-    mount = entry.mount if entry else None
+    hangs = piece.bottom > 0.05 and piece.size[1] <= FLAT
+    mount = entry.mount if entry else "wall" if hangs else None
     return Node(
         piece.name,
         "piece",

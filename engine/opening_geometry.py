@@ -1,5 +1,6 @@
 """Where an opening lies on the outline, which it may follow round corners, and where a door's leaves go."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate, product
@@ -27,6 +28,12 @@ class Gap:
         """The least and the most metres by which the outline lies on the room's side of the sill."""
         outs = [self.sill.locate(point)[1] for point in self.path]
         return min(outs), max(outs)
+
+    @property
+    def main_wall(self) -> int:
+        """The index of the wall that its middle is in."""
+        lengths = list(accumulate(high - low for low, high in self.spans.values()))
+        return list(self.spans)[bisect_left(lengths, lengths[-1] / 2)]
 
 
 @dataclass(frozen=True)

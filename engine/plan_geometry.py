@@ -7,6 +7,7 @@ from math import atan2, cos, degrees, hypot, inf, radians, sin
 import shapely
 from shapely import Polygon
 
+from engine.opening_geometry import gap_of
 from engine.room import Opening, Point2, Room, Wall
 from engine.scene import Piece
 
@@ -114,10 +115,12 @@ def distance_to_wall(wall: Wall, point: Point2) -> float:
 
 
 def wall_of(room: Room, opening: Opening) -> Wall:
-    return min(
-        room.walls,
-        key=lambda wall: distance_to_wall(wall, opening.start) + distance_to_wall(wall, opening.end),
-    )
+    """The wall that an opening is in. Several that it crosses count as one, in line with its sill."""
+    gap = gap_of(room, opening)
+    walls, sill = [room.walls[index] for index in gap.spans] or [gap.sill], gap.sill
+    if len(walls) == 1:
+        return walls[0]
+    return Wall(sill.point(sill.locate(walls[0].start)[0]), sill.point(sill.locate(walls[-1].end)[0]))
 
 
 def wall_behind(piece: Piece, walls: Sequence[Wall], within: float = 0.2) -> Wall | None:

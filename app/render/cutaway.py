@@ -9,6 +9,7 @@ import shapely
 from app.render.boxes import box_of
 from app.render.views import TALL
 from engine.mesh import Node
+from engine.opening_geometry import gap_of
 from engine.plan_geometry import distance_to_wall
 from engine.room import Point3, Room, Wall
 
@@ -38,6 +39,7 @@ def cut_away(nodes: Sequence[Node], room: Room, camera: Point3, direction: Point
         for i, wall in enumerate(room.walls)
         if wall.length < STUMP and {(i - 1) % count, (i + 1) % count} <= cut
     }
+    cut = with_whole_openings(room, cut)
 
     def is_hidden(node: Node) -> bool:
         if node.overhead:
@@ -48,6 +50,13 @@ def cut_away(nodes: Sequence[Node], room: Room, camera: Point3, direction: Point
     gone = [room.walls[index] for index in cut]
     screens = {node.name for node in nodes if node.name not in hidden and _screens(node, gone)}
     return Cut(hidden, frozenset(node.name for node in nodes if (node.host or node.name) in screens))
+
+
+def with_whole_openings(room: Room, cut: set[int]) -> set[int]:
+    """Indices of walls to cut, where all that an opening crosses stay or go with the one at its middle."""
+    crossing = [gap for each in room.openings or () if len((gap := gap_of(room, each)).spans) > 1]
+    gone = cut.union(*(gap.spans for gap in crossing if gap.main_wall in cut))
+    return gone.difference(*(gap.spans for gap in crossing if gap.main_wall not in cut))
 
 
 def _screens(node: Node, walls: Sequence[Wall]) -> bool:

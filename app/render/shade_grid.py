@@ -2,18 +2,19 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from math import cos, dist, radians, sin
+from math import cos, radians, sin
 
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 
 from engine.catalogue.openings import panes
-from engine.catalogue.shell import span_on, wall_frame
+from engine.catalogue.shell import wall_frame
 from engine.gridding import main_direction
 from engine.mesh import placement
-from engine.plan_geometry import wall_of
-from engine.room import Room, Wall
+from engine.opening_geometry import Gap, gap_of
+from engine.room import Opening, Room, Wall
+from engine.wall_geometry import band
 
 Field = NDArray[np.float32]
 Matrix = NDArray[np.float64]
@@ -22,6 +23,7 @@ MOST_CELLS = 220_000
 MOST_ROWS = 8000  # of the texture that holds the layers
 DETAIL = 3  # the floor's own shadows are this much finer
 WALL_SHADE = 0.55  # walls and floor throw light back, so they shade less than furniture
+IN_LINE = 0.1  # metres from the sunny window's line within which another lets the sun in too
 SUN_ELEVATION = 50
 SUN_SKEW = 28  # degrees to one side of the sunny wall
 
@@ -57,6 +59,9 @@ def grid_for(room: Room) -> Grid:
     outside[0] = WALL_SHADE
 
     heights = ((np.arange(nz) - 0.5) * cell).astype(np.float32)[:, None, None]
+    for passage in room.passages:
+        behind = band(room, gap_of(room, passage), cell, -3 * cell)
+        outside[shapely.contains_xy(behind, x, y) & (passage.bottom < heights) & (heights < passage.top)] = 0
     daylight = np.zeros_like(outside)
     for window in room.windows:
         sill = Wall(window.start, window.end)
@@ -65,8 +70,7 @@ def grid_for(room: Room) -> Grid:
         up = np.maximum(heights - window.top, 0) * 2 + np.maximum(window.bottom - heights, 0) * 0.4
         daylight += min(1.0, sill.length * (window.top - window.bottom) / 2) / (1 + (across + up**2) / 3)
 
-    widest = max(room.windows, key=lambda window: dist(window.start, window.end), default=None)
-    wall = wall_of(room, widest) if widest else room.walls[0]
+    wall, sunny = _sunny_side(room)
     skew, elevation = radians(SUN_SKEW), radians(SUN_ELEVATION)
     u, v, w = sin(skew) * cos(elevation), -cos(skew) * cos(elevation), sin(elevation)  # in the wall's frame
     along_rays = np.array([[1, -u / v, 0, 0], [0, -w / v, 1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
@@ -77,20 +81,35 @@ def grid_for(room: Room) -> Grid:
         outside,
         np.minimum(daylight, 1),
         (turn @ frame)[:3, :3] @ (u, v, w),
-        _glass(room, wall, ny * DETAIL, nx * DETAIL),
+        _glass(room, wall, sunny, ny * DETAIL, nx * DETAIL),
         np.diag([1 / wall.length, 1 / room.height, 1, 1]) @ along_rays @ np.linalg.inv(frame),
     )
 
 
-def _glass(room: Room, wall: Wall, rows: int, columns: int) -> Field:
+def _sunny_side(room: Room) -> tuple[Wall, list[tuple[Opening, Gap]]]:
+    """The line of the widest window's sill, right across the room, and the windows on it."""
+    windows = [(window, gap_of(room, window)) for window in room.windows]
+    sill = max((gap.sill for _, gap in windows), key=lambda sill: sill.length, default=room.walls[0])
+    alongs = [sill.locate(corner)[0] for corner in room.outline]
+    line = Wall(sill.point(min(alongs)), sill.point(max(alongs)))
+    return line, [
+        (window, gap)
+        for window, gap in windows
+        if all(abs(line.locate(jamb)[1]) < IN_LINE for jamb in (gap.sill.start, gap.sill.end))
+        and np.dot(gap.sill.direction, line.direction) > 0.9
+    ]
+
+
+def _glass(room: Room, wall: Wall, windows: list[tuple[Opening, Gap]], rows: int, columns: int) -> Field:
     def within(count: int, length: float, span: tuple[float, float]) -> NDArray[np.float64]:
         middles = (np.arange(count) + 0.5) * length / count
         inset = np.minimum(middles - span[0], span[1] - middles)
         return np.pad(np.clip(inset[1:-1] / 0.04 + 0.5, 0, 1), 1)  # soft edges, and a dark border
 
     glass = np.zeros((rows, columns), np.float32)
-    for window in room.windows:
-        if wall_of(room, window) is wall:
-            for xs, zs in panes(span_on(wall, window), (window.bottom, window.top)):
-                glass += np.outer(within(rows, room.height, zs), within(columns, wall.length, xs))
+    for window, gap in windows:
+        start = wall.locate(gap.sill.start)[0]
+        for (left, right), zs in panes(gap, (window.bottom, window.top)):
+            xs = (start + left, start + right)
+            glass += np.outer(within(rows, room.height, zs), within(columns, wall.length, xs))
     return glass

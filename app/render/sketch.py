@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageStat
 
+from app.render.cutaway import with_whole_openings
 from app.render.views import axes, heading
 from engine.mesh import Material, Node, Part
 from engine.room import Room
@@ -18,10 +19,11 @@ _COLOURS: WeakKeyDictionary[Material, NDArray[np.float64]] = WeakKeyDictionary()
 def sketch_room(nodes: Iterable[Node], room: Room, azimuth: float, size: tuple[int, int]) -> Image.Image:
     """From above a corner, without the near walls."""
     towards = heading(azimuth, 0)[:2]
+    cut = with_whole_openings(room, {i for i, wall in enumerate(room.walls) if wall.inward @ towards <= 0})
     shown = [
         (part, node.matrix)
         for node in nodes
-        if not node.overhead and (node.wall is None or room.walls[node.wall].inward @ towards > 0)
+        if not node.overhead and node.wall not in cut
         for part in node.parts
     ]
     return _sketch(shown, azimuth, 38.0, size)

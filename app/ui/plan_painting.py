@@ -7,20 +7,24 @@ from math import dist
 from typing import NamedTuple
 
 import numpy as np
+import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
 
 from app.render.views import heading
 from app.state.camera import EYE_FOV, Eye
 from app.state.document import State
 from app.state.sentences import kind_of
 from app.ui.theme import current, icon_pixmap, tint
-from engine.catalogue.shell import hinged_at_start, span_on
+from engine.catalogue.shell import span_on
+from engine.export.plan_openings import Mark, symbol_of
 from engine.lengths import format_length
+from engine.opening_geometry import gap_of, leaves_of
 from engine.plan_geometry import corners_of, wall_of
 from engine.room import Opening, Point2, Room, Wall
 from engine.scene import Piece
 from engine.tables import label_colour
+from engine.wall_geometry import turn_between, wall_plan
 
 EYE_REACH = 34  # pixels from the camera to the handle that aims it
 OVERHEAD = 1.25  # a piece that starts above this is drawn as an outline
@@ -43,7 +47,8 @@ class Paper:
 
     @classmethod
     def fitting(cls, room: Room, size: QSizeF, large: bool) -> "Paper":
-        left, bottom, right, top = room.polygon.bounds
+        swings = [leaf.sweep for door in room.doors for leaf in leaves_of(room, door) if leaf.side < 0]
+        left, bottom, right, top = shapely.total_bounds([room.polygon, *swings]).tolist()
         margin = 74 if large else 27
         across, down = max(size.width() - 2 * margin, 20), max(size.height() - 2 * margin, 20)
         scale = min(across / (right - left), down / (top - bottom))
@@ -63,6 +68,13 @@ class Paper:
 
     def polygon(self, points: Iterable[Iterable[float]]) -> QPolygonF:
         return QPolygonF([self.at(point) for point in points])
+
+    def path(self, shape: shapely.Geometry) -> QPainterPath:
+        path = QPainterPath()
+        for part in shapely.get_parts(shape):
+            for line in shapely.get_rings(part) if isinstance(part, shapely.Polygon) else [part]:
+                path.addPolygon(self.polygon(line.coords))
+        return path
 
     def beside(self, wall: Wall, along: float, outside: float) -> QPointF:
         """`outside` pixels behind a wall's inner face."""
@@ -86,7 +98,10 @@ class Paper:
 
     def shows_length(self, wall: Wall) -> bool:
         start, end = self.length_span(wall)
-        return (end - start) * self.scale > (8 if self.large else 26)
+        # Along a curve, the figures of short walls would run into each other.
+        beside = (other for other in self.walls if wall.start == other.end or wall.end == other.start)
+        in_line = any(abs(turn_between(wall, other)) < 0.5 for other in beside)
+        return (end - start) * self.scale > (26 if not self.large else 48 if in_line else 8)
 
     def aim(self, eye: Eye) -> QPointF:
         return self.at(eye.place + heading(eye.yaw, 0)[:2] * EYE_REACH / self.scale)
@@ -97,13 +112,8 @@ def _pen(colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenSt
 
 
 def paint_shell(painter: QPainter, paper: Paper, room: Room) -> None:
-    theme, floor = current(), paper.polygon(room.outline)
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.setPen(_pen(theme.wall, 2 * paper.wall_width))
-    painter.drawPolygon(floor)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(theme.floor))
-    painter.drawPolygon(floor)
+    painter.fillPath(paper.path(room.polygon), QColor(current().floor))
+    painter.fillPath(paper.path(wall_plan(room, paper.wall_width / paper.scale)), QColor(current().wall))
 
 
 def paint_wall(painter: QPainter, paper: Paper, wall: Wall) -> None:
@@ -136,7 +146,9 @@ def _paint_piece(painter: QPainter, paper: Paper, piece: Piece, state: State, fa
     painter.setPen(_pen(colour, 1.1, Qt.PenStyle.DashLine if overhead else Qt.PenStyle.SolidLine))
     painter.drawPolygon(plan)
     width, depth, _ = piece.size
-    if not overhead and depth * paper.scale > 12 and not piece.footprint:  # a band marks its back
+    if piece.fixed:
+        painter.fillPath(paper.path(piece.polygon), QBrush(tint(colour, 0.8), Qt.BrushStyle.BDiagPattern))
+    elif not overhead and depth * paper.scale > 12 and not piece.footprint:  # a band marks its back
         band = min(0.09, depth / 6)
         painter.setPen(_pen(tint(colour, 0.55), band * paper.scale))
         painter.drawLine(*(paper.at(piece.to_room(x, (depth - band) / 2)) for x in (-width / 2, width / 2)))
@@ -152,17 +164,28 @@ def _paint_piece(painter: QPainter, paper: Paper, piece: Piece, state: State, fa
 
 
 def place_captions(paper: Paper, pieces: Iterable[Piece], metrics: QFontMetricsF) -> dict[str, Caption]:
-    """For pieces on the floor, large ones first: level, or else upright, and never over another."""
+    """For pieces on the floor, large ones first: level, or else upright, and never over another.
+
+    A fixed piece, or one with no model, is named at any height, and in front of it if it is too thin.
+    """
     placed: dict[str, Caption] = {}
-    for piece in sorted((p for p in pieces if p.bottom < 0.05), key=lambda p: -p.size[0] * p.size[1]):
+    for piece in sorted(pieces, key=lambda p: -p.size[0] * p.size[1]):
         box = paper.polygon(corners_of(piece)).boundingRect().adjusted(1, 0, -1, 0)
-        for upright in (False, True):
+        places = []
+        for upright in (False, True) if piece.bottom < 0.05 else ():
             needed = metrics.boundingRect(box.transposed() if upright else box, CENTRED, kind_of(piece))
             area = needed.transposed() if upright else needed
             area.moveCenter(box.center())
-            padded = area.adjusted(-2, -1, 2, 1)
-            if box.contains(area) and not any(padded.intersects(other.area) for other in placed.values()):
-                placed[piece.name] = Caption(area, upright)
+            places += [Caption(area, upright)] * box.contains(area)
+        for row in (0.6, 1.9, 3.2) if piece.fixed or not piece.model else ():
+            needed, upright = metrics.boundingRect(kind_of(piece)), abs(piece.front[0]) > 0.71
+            area = needed.transposed() if upright else needed
+            ahead = piece.size[1] / 2 + row * needed.height() / paper.scale
+            area.moveCenter(paper.at(piece.to_room(0, -ahead)))
+            places.append(Caption(area, upright))
+        for place in places:
+            if not any(place.area.adjusted(-2, -1, 2, 1).intersects(other.area) for other in placed.values()):
+                placed[piece.name] = place
                 break
     return placed
 
@@ -177,7 +200,7 @@ def _paint_caption(painter: QPainter, paper: Paper, piece: Piece, caption: Capti
         painter.setPen(QColor(current().text))
         painter.drawText(box, CENTRED, kind_of(piece))
         painter.restore()
-    if piece.locked:
+    if piece.locked and not piece.fixed:
         side, above = 16 if paper.large else 12, caption.area.height() / 2 + 8 if caption else 0
         spot = QRectF(0, 0, side, side)
         spot.moveCenter(paper.at(piece.position[:2]) - QPointF(0, above))
@@ -185,32 +208,28 @@ def _paint_caption(painter: QPainter, paper: Paper, piece: Piece, caption: Capti
 
 
 def paint_opening(painter: QPainter, paper: Paper, room: Room, opening: Opening, lit: bool) -> None:
-    theme, wall = current(), wall_of(room, opening)
-    near, far = span_on(wall, opening)
-    middle = QLineF(*(paper.beside(wall, along, paper.wall_width / 2) for along in (near, far)))
-    painter.setPen(_pen(theme.floor, paper.wall_width + 1))
-    painter.drawLine(middle)
+    theme, none = current(), QPen(Qt.PenStyle.NoPen)
     colour = theme.accent if lit else theme.glass if opening.kind == "window" else theme.muted
-    if opening.kind == "window":
-        painter.setPen(_pen(tint(colour, 0.35), paper.wall_width))
-        painter.drawLine(middle)
-        painter.setPen(_pen(colour, 1.6))
-        painter.drawLine(middle)
-    else:
-        hinge, reach = (near, far - near) if hinged_at_start(wall, opening) else (far, near - far)
-        angles = np.linspace(0, np.pi / 2, 16)
-        leaf = min(abs(reach), 1.0) * np.sign(reach)
-        arc = [wall.point(hinge + leaf * np.cos(angle), abs(leaf) * np.sin(angle)) for angle in angles]
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(tint(colour, 0.12))
-        painter.drawPolygon(paper.polygon([wall.point(hinge), *arc]))
-        painter.setPen(_pen(colour, 0.9))
-        painter.drawPolyline(paper.polygon(arc))
-        painter.setPen(_pen(colour, 2))
-        painter.drawLine(paper.at(wall.point(hinge)), paper.at(arc[-1]))
+    floor = QColor(theme.floor)
+    looks: dict[Mark, tuple[QPen, list[QColor]]] = {
+        "hole": (_pen(floor), [floor]),
+        "frame": (none, [floor, tint(colour, 0.35)]),
+        "glass": (none, [QColor(colour)]),
+        "overhead": (_pen(colour, 1.1, Qt.PenStyle.DashLine), []),
+        "sweep": (none, [tint(colour, 0.12)]),
+        "arc": (_pen(colour, 0.9), []),
+        "leaf": (_pen(colour, 0.9), [QColor(colour)]),
+        "arrow": (_pen(colour, 0.9), []),
+    }
+    for mark, shape in symbol_of(room, opening, paper.wall_width / paper.scale):
+        (pen, fills), path = looks[mark], paper.path(shape)
+        for fill in fills:
+            painter.fillPath(path, fill)
+        painter.strokePath(path, pen)
     if lit:
-        for end in (middle.p1(), middle.p2()):
-            paint_handle(painter, end, 3.5, False)
+        sill = gap_of(room, opening).sill
+        for along in (0, sill.length):
+            paint_handle(painter, paper.beside(sill, along, paper.wall_width / 2), 3.5, False)
 
 
 def paint_opening_measures(
@@ -218,7 +237,10 @@ def paint_opening_measures(
 ) -> None:
     """Its width and its distances from both corners, in place of its wall's length."""
     wall = wall_of(room, opening)
-    stops = [0.0, *span_on(wall, opening), wall.length]
+    stops, gap = [0.0, *span_on(wall, opening), wall.length], gap_of(room, opening)
+    if len(gap.spans) > 1:  # beyond the lengths of the walls that it crosses
+        out = gap.bulge[0] - (18 if paper.large else 10) / paper.scale
+        wall = Wall(wall.point(0, out), wall.point(wall.length, out))
     _paint_dimension_line(painter, paper, wall, stops)
     for start, end in pairwise(stops):
         text = format_length(end - start, imperial)

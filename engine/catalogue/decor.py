@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
-from math import dist
+from math import dist, pi
 from typing import Any
 
 import numpy as np
@@ -12,27 +12,29 @@ import shapely
 from engine.catalogue.builtin import NAME
 from engine.catalogue.designs.props import PROPS
 from engine.catalogue.meshing import dress, mesh_sketch
-from engine.catalogue.shell import span_on, upright, wall_frame
+from engine.catalogue.shell import upright, wall_frame
 from engine.catalogue.sketch import Sketch, around
 from engine.labels import rule_for
 from engine.mesh import Node, Part, placement
+from engine.opening_geometry import gap_of, leaves_of
 from engine.plan_geometry import (
     distance_to_box,
     distance_to_wall,
     joined_spans,
     span_within,
     wall_behind,
-    wall_of,
     zone_of,
 )
 from engine.room import DOOR_CLEARANCE, Point3, Room
 from engine.scene import Piece, Scene
 from engine.tables import read_table
+from engine.wall_geometry import straight_runs, turn_between
 
 RUG_PILE = 0.008
 RUG_MARGIN = 0.1
 SMALLEST_RUG = 0.8
 SPLASHBACK = 0.55
+SHORTEST_FEATURE = 1.2  # a shorter wall, such as a facet of a curve, would be a stripe
 PLANT_ROOM = 0.12  # free floor round the plant, beyond its leaves
 
 
@@ -42,19 +44,21 @@ def wall_index(room: Room, piece: Piece) -> int | None:
     return room.walls.index(wall) if wall else None
 
 
-def feature_wall(scene: Scene) -> int | None:
-    """The wall that the main piece has its back to, however far off: moving the piece repaints nothing."""
+def feature_walls(scene: Scene) -> tuple[int, ...]:
+    """The straight run that the main piece has its back to, however far off: moving it repaints nothing."""
     labels = read_table("decor")["main_pieces"]
     main = max((p for p in scene.pieces if p.label in labels), key=lambda p: p.size[0], default=None)
     if main is None:
-        return None
-    walls, (x, y) = scene.room.walls, main.front
-    behind = [
-        (distance_to_wall(wall, main.position[:2]), index)
-        for index, wall in enumerate(walls)
-        if wall.inward[0] * x + wall.inward[1] * y > 0.7
-    ]
-    return min(behind)[1] if behind else None
+        return ()
+    runs, (x, y) = straight_runs(scene.room), main.front
+    behind = [line for line in runs if line.inward[0] * x + line.inward[1] * y > 0.7]
+    line = min(behind, key=lambda line: distance_to_wall(line, main.position[:2]), default=None)
+    return runs[line] if line and line.length >= SHORTEST_FEATURE else ()
+
+
+def _swept_floor(room: Room) -> shapely.Geometry:
+    sweeps = (leaf.sweep for door in room.doors for leaf in leaves_of(room, door))
+    return shapely.union_all([shapely.Polygon(), *sweeps])
 
 
 def decor_nodes(scene: Scene, *, walls: bool) -> list[Node]:
@@ -63,6 +67,7 @@ def decor_nodes(scene: Scene, *, walls: bool) -> list[Node]:
 
 def _rugs(scene: Scene) -> Iterator[Node]:
     rules, floor = read_table("decor")["rugs"], scene.room.polygon.buffer(-RUG_MARGIN, join_style="mitre")
+    floor -= _swept_floor(scene.room)
     for host in sorted((p for p in scene.pieces if p.label in rules), key=lambda p: -p.size[0]):
         rule = rules[host.label]
         others = [
@@ -143,8 +148,11 @@ def _house_plant(scene: Scene) -> Iterator[Node]:
     if not scene.pieces or room.type not in read_table("decor")["house_plant_in"]:
         return
     solid = [piece for piece in scene.pieces if not rule_for(piece.label).at_window]
-    doorways = [zone_of(door, DOOR_CLEARANCE) for door in room.doors]
-    spots = [(*wall.point(radius + 0.04, radius + 0.04), 0.0) for wall in room.walls]
+    doorways = [zone_of(door, DOOR_CLEARANCE) for door in (*room.doors, *room.passages)]
+    walls, swept = room.walls, _swept_floor(room)
+    # Only a room with no real corner has it along a wall.
+    cornered = [wall for index, wall in enumerate(walls) if turn_between(walls[index - 1], wall) > pi / 6]
+    spots = [(*wall.point(radius + 0.04, radius + 0.04), 0.0) for wall in cornered or walls]
     ahead = np.array([piece.size[0] * piece.size[2] for piece in scene.pieces]) @ [
         piece.front for piece in scene.pieces
     ]
@@ -154,6 +162,7 @@ def _house_plant(scene: Scene) -> Iterator[Node]:
             _is_clear(at, radius + PLANT_ROOM, height, [*solid, *doorways])
             and _is_clear(at, radius - 0.1, height, scene.pieces)
             and room.polygon.contains(shapely.Point(at[:2]).buffer(radius))
+            and not swept.dwithin(shapely.Point(at[:2]), radius)
         ):
             yield Node("decor_plant", "decor", _prop("house_plant", scene.style), placement(at, 0))
             return
@@ -174,9 +183,8 @@ def _splashbacks(scene: Scene) -> Iterator[Node]:
             [shapely.box(low, worktop, high, worktop + SPLASHBACK) for low, high in runs]
         )
         for opening in room.openings or ():
-            if wall_of(room, opening) is wall:
-                low, high = span_on(wall, opening)
-                tiles -= shapely.box(low, opening.bottom, high, opening.top)
+            if span := gap_of(room, opening).spans.get(index):
+                tiles -= shapely.box(span[0], opening.bottom, span[1], opening.top)
         if behind and tiles.area > 0.01:
             yield Node(
                 f"decor_splashback_{index + 1}", "decor", _tiling(tiles, scene.style), wall_frame(wall), index

@@ -1,4 +1,4 @@
-"""What the formats share: axes, images, door swings and names that are safe in a file."""
+"""What the formats share: axes, images and names that are safe in a file."""
 
 import io
 import re
@@ -9,11 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL.Image import Image
 
-from engine.catalogue.shell import hinged_at_start, span_on
 from engine.images import encode_png
-from engine.room import Opening, Wall
 
-_WIDEST_LEAF = 1.3
 # (x, y, z) becomes (x, z, -y).
 Y_UP = np.array([[1.0, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
 
@@ -42,15 +39,6 @@ def encode_image(image: Image) -> EncodedImage:
         return EncodedImage(encode_png(image.convert("RGBA")), ".png", "image/png")
     image.convert("RGB").save(file := io.BytesIO(), "JPEG", quality=90)
     return EncodedImage(file.getvalue(), ".jpg", "image/jpeg")
-
-
-def door_leaves(wall: Wall, door: Opening) -> list[tuple[float, float]]:
-    """Where each leaf is hinged and where it latches, in metres along the wall."""
-    start, end = span_on(wall, door)
-    if end - start < _WIDEST_LEAF:
-        return [(start, end) if hinged_at_start(wall, door) else (end, start)]
-    edges = np.linspace(start, end, 2 * max(1, round((end - start) / 1.7)) + 1).tolist()
-    return [(edges[n + n % 2], edges[n + 1 - n % 2]) for n in range(len(edges) - 1)]
 
 
 def one_line(text: str) -> str:

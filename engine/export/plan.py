@@ -2,23 +2,36 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from math import radians
+from typing import Any
 
 import numpy as np
 import shapely
-from shapely import Geometry, LineString, Polygon
+from shapely import Geometry, LineString
 
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.shell import WALL_THICKNESS, span_on
-from engine.export.common import door_leaves
+from engine.catalogue.shell import WALL_THICKNESS
 from engine.export.plan_furniture import draw_labels, draw_list, draw_symbols, items_of
+from engine.export.plan_openings import Mark, strip, symbol_of
 from engine.export.sheet import FAINT, INK, PAPER, SCALE, Sheet, text_box, upright
 from engine.lengths import FOOT, INCH, format_length
-from engine.plan_geometry import wall_of
-from engine.room import Opening, Point2, Room, Wall
+from engine.opening_geometry import gap_of, leaves_of
+from engine.room import Point2, Room, Wall
 from engine.scene import Piece, Scene
+from engine.wall_geometry import straight_runs, turn_between, wall_plan
 
 _FLOOR, _GLASS = "#faf8f4", "#d6e9f5"
 _TIER = 0.28  # between rows of dimensions
+_FACET = 0.7  # shorter walls that meet at slight angles make a curve
+_MARKS: dict[Mark, dict[str, Any]] = {
+    "hole": {"fill": _FLOOR, "line": "none"},
+    "frame": {"fill": PAPER},
+    "glass": {"fill": _GLASS, "width": 0.006},
+    "overhead": {"line": FAINT, "dash": 0.06},
+    "arc": {"line": FAINT, "width": 0.006},
+    "leaf": {"fill": PAPER},
+    "arrow": {"line": FAINT},
+}
 
 
 def encode_plan(scene: Scene, catalogue: Catalogue, *, imperial: bool = False) -> bytes:
@@ -30,12 +43,11 @@ def encode_plan(scene: Scene, catalogue: Catalogue, *, imperial: bool = False) -
     sheet.layer("furniture")
     draw_symbols(sheet, scene, catalogue)
     sheet.layer("walls")
-    solid = room.polygon.buffer(WALL_THICKNESS, join_style="mitre", mitre_limit=3)
-    sheet.shape(solid - room.polygon, fill=INK, line="none")
+    sheet.shape(wall_plan(room, WALL_THICKNESS), fill=INK, line="none")
     sheet.layer("openings")
     swings = list(_draw_openings(sheet, room))
     sheet.layer("dimensions")
-    figures = _draw_dimensions(sheet, room, solid, imperial)
+    figures = _draw_dimensions(sheet, room, imperial)
     sheet.layer("labels")
     items = items_of(scene)
     draw_labels(sheet, scene, items, [*swings, *figures])
@@ -51,56 +63,78 @@ def encode_plan(scene: Scene, catalogue: Catalogue, *, imperial: bool = False) -
     facts = f"{area}, ceiling {format_length(room.height, imperial)}"
     sheet.text(facts, (left, top - 0.46), 0.12, anchor="start", colour=FAINT)
     end = draw_list(sheet, items, (left, top - 0.9), size_text) if items else top - 0.6
-    _draw_scale(sheet, (left, min(end - 0.35, sheet.bounds[1] + 0.4)), imperial)
+    key = "Dashed: overhead or open." + " Hatched: fixed." * any(piece.fixed for piece in scene.pieces)
+    _draw_scale(sheet, (left, min(end - 0.35, sheet.bounds[1] + 0.4)), imperial, key)
     return sheet.encode()
-
-
-def _strip(wall: Wall, start: float, end: float, near: float, far: float) -> Polygon:
-    return Polygon(
-        [wall.point(start, near), wall.point(end, near), wall.point(end, far), wall.point(start, far)]
-    )
-
-
-def _openings_in(room: Room, wall: Wall) -> list[tuple[Opening, float, float]]:
-    return [(each, *span_on(wall, each)) for each in room.openings or () if wall_of(room, each) is wall]
 
 
 def _draw_openings(sheet: Sheet, room: Room) -> Iterator[Geometry]:
     """Yields the lines that labels must keep off."""
-    for wall in room.walls:
-        for opening, start, end in _openings_in(room, wall):
-            sheet.group(opening.kind)
-            gap = _strip(wall, start, end, 0.003, -WALL_THICKNESS - 0.003)
-            if opening.kind == "window":
-                sheet.shape(gap, fill=PAPER)
-                glass = _strip(wall, start, end, -0.35 * WALL_THICKNESS, -0.65 * WALL_THICKNESS)
-                sheet.shape(glass, fill=_GLASS, width=0.006)
-                continue
-            sheet.shape(gap, fill=_FLOOR, line="none")
-            for hinge, latch in door_leaves(wall, opening):
-                reach, turn = latch - hinge, np.linspace(0, np.pi / 2, 19)
-                arc = LineString(
-                    [wall.point(hinge + reach * np.cos(a), abs(reach) * np.sin(a)) for a in turn]
-                )
-                leaf = _strip(wall, hinge, hinge + 0.035 * np.sign(reach), 0, abs(reach))
-                sheet.shape(arc, line=FAINT, width=0.006)
-                sheet.shape(leaf, fill=PAPER)
-                yield from (arc.buffer(0.01, quad_segs=1), leaf)
+    for opening in room.openings or ():
+        sheet.group(opening.kind)
+        for mark, shape in symbol_of(room, opening, WALL_THICKNESS):
+            if mark in _MARKS:
+                sheet.shape(shape, **_MARKS[mark])
+                yield shape.buffer(0.01, quad_segs=1)
 
 
-def _draw_dimensions(sheet: Sheet, room: Room, solid: Polygon, imperial: bool) -> list[Geometry]:
-    """Each wall's length and, nearer to it, where its openings lie. Returns the figures' boxes."""
-    rows = []
-    for wall in sorted(room.walls, key=lambda wall: -wall.length):
-        edges = [edge for _, start, end in _openings_in(room, wall) for edge in (start, end)]
-        inner = sorted({round(edge, 3) for edge in edges if 0.02 < edge < wall.length - 0.02})
-        tiers = [[0.0, *inner, wall.length], [0.0, wall.length]] if inner else [[0.0, wall.length]]
-        outs = [-WALL_THICKNESS - _TIER * (tier + 1) for tier in range(len(tiers))]
+def _dimension_rows(room: Room) -> list[tuple[Wall, list[float], float]]:
+    """Lines to measure along, the marks on each, and how far into the room its row lies.
+
+    A straight wall has its length and, nearer to it, where its openings lie. A curve has only its openings'
+    widths, and gives the room overall measures.
+    """
+    runs, rows = straight_runs(room), list[tuple[Wall, list[float], float]]()
+    gaps = [gap_of(room, opening) for opening in room.openings or ()]
+    swings = [leaf for door in room.doors for leaf in leaves_of(room, door) if leaf.side < 0]
+    taken = [leaf.sweep for leaf in swings]
+
+    def add(line: Wall, tiers: list[list[float]], clear_of: list[Geometry]) -> None:
+        before = strip(line, 0.05, line.length - 0.05, 0, -1.5)
+        behind = shapely.get_coordinates(shapely.intersection(clear_of, before)).tolist()
+        start = min((line.locate(point)[1] for point in behind), default=0) - WALL_THICKNESS
+        outs = [start - _TIER * (tier + 1) for tier in range(len(tiers))]
         # In a narrow notch there is no space outside the wall.
-        if room.polygon.intersects(_strip(wall, 0.05, wall.length - 0.05, -WALL_THICKNESS, outs[-1] - 0.2)):
+        if room.polygon.intersects(strip(line, 0.05, line.length - 0.05, start, outs[-1] - 0.2)):
             outs = [_TIER * (tier + 1) for tier in range(len(tiers))]
-        rows += [(wall, marks, out) for marks, out in zip(tiers, outs, strict=True)]
-    walls = solid - room.polygon
+        rows.extend((line, marks, out) for marks, out in zip(tiers, outs, strict=True))
+
+    def drawn() -> list[Geometry]:
+        return [
+            *taken,
+            *(LineString([line.point(0, out), line.point(line.length, out)]) for line, _, out in rows),
+        ]
+
+    lines = list(runs)
+    slight = [abs(turn_between(lines[i - 1], line)) < radians(25) for i, line in enumerate(lines)]
+    curved = [
+        line
+        for line, *ends in zip(lines, slight, slight[1:] + slight[:1], strict=True)
+        if (any(ends) and line.length < _FACET) or (all(ends) and len(runs[line]) > 2)
+    ]
+    for line in sorted((line for line in lines if line not in curved), key=lambda line: -line.length):
+        own = [gap for gap in gaps if gap.spans.keys() <= set(runs[line])]
+        gaps = [gap for gap in gaps if gap not in own]
+        edges = [line.locate(jamb)[0] for gap in own for jamb in (gap.sill.start, gap.sill.end)]
+        inner = sorted({round(edge, 3) for edge in edges if 0.02 < edge < line.length - 0.02})
+        add(line, [[0.0, *inner, line.length]] * bool(inner) + [[0.0, line.length]], taken)
+    for gap in gaps:
+        add(gap.sill, [[0.0, gap.sill.length]], [*drawn(), shapely.MultiPoint(gap.path)])
+    if curved:
+        left, bottom, right, top = room.polygon.bounds
+        for line in (Wall((left, bottom), (right, bottom)), Wall((left, top), (left, bottom))):
+            if all(
+                abs(other.length - line.length) > 0.01 or abs(turn_between(line, other)) > 0.1
+                for other in lines
+            ):
+                add(line, [[0.0, line.length]], drawn())
+    return rows
+
+
+def _draw_dimensions(sheet: Sheet, room: Room, imperial: bool) -> list[Geometry]:
+    """Returns the figures' boxes."""
+    rows, walls = _dimension_rows(room), wall_plan(room, WALL_THICKNESS)
+    solid = walls | room.polygon
     lines = [LineString([wall.point(0, out), wall.point(wall.length, out)]) for wall, _, out in rows]
     figures: list[Geometry] = []
     for wall, marks, out in rows:
@@ -118,7 +152,7 @@ def _draw_dimensions(sheet: Sheet, room: Room, solid: Polygon, imperial: bool) -
                     figures.append(box)
                     placed = True
                     break
-        if not placed:  # one of many short walls of a curve
+        if not placed:
             continue
         sheet.line(wall.point(0, out), wall.point(wall.length, out), colour=FAINT, width=0.006)
         for mark in marks:
@@ -138,12 +172,12 @@ def _figure_places(wall: Wall, start: float, end: float, out: float) -> Iterator
         yield wall.point(end + 0.32, out)
 
 
-def _draw_scale(sheet: Sheet, at: Point2, imperial: bool) -> None:
+def _draw_scale(sheet: Sheet, at: Point2, imperial: bool, key: str) -> None:
     (x, y), (step, steps, unit, per_step) = at, (FOOT, 6, "ft", 1.0) if imperial else (0.5, 4, "m", 0.5)
     for i in range(steps):
         sheet.shape(shapely.box(x + i * step, y, x + (i + 1) * step, y + 0.05), fill=PAPER if i % 2 else INK)
     for i in range(0, steps + 1, 2):
         figure = f"{i * per_step:g}" + (f" {unit}" if i == steps else "")
         sheet.text(figure, (x + i * step, y - 0.1), 0.1, colour=FAINT)
-    note = f"1:{SCALE} at full size. Dashed: hung overhead."
+    note = f"1:{SCALE} at full size. {key}"
     sheet.text(note, (x, y - 0.3), 0.1, anchor="start", colour=FAINT)

@@ -22,6 +22,7 @@ _THIN = 0.15  # unless it is this shallow, and so hides nothing
 _BADGE, _NAME = 0.075, 0.1  # radius; letter size
 _NAMED = 0.3  # on a narrower piece a name would cover the symbol
 _ROW = 0.24
+_HATCH = 0.06  # between the lines that mark a fixed piece
 
 
 @dataclass(frozen=True)
@@ -34,10 +35,10 @@ class Item:
 
 
 def items_of(scene: Scene) -> list[Item]:
-    alike: defaultdict[tuple[str, tuple[float, ...]], list[Piece]] = defaultdict(list)
+    alike: defaultdict[tuple[str, bool, tuple[float, ...]], list[Piece]] = defaultdict(list)
     for piece in sorted(scene.pieces, key=lambda piece: (_hangs(piece), -piece.polygon.area)):
-        alike[_title(piece), tuple(round(side, 2) for side in piece.size)].append(piece)
-    return [Item(n, title, tuple(pieces)) for n, ((title, _), pieces) in enumerate(alike.items(), 1)]
+        alike[_title(piece), piece.fixed, tuple(round(side, 2) for side in piece.size)].append(piece)
+    return [Item(n, title, tuple(pieces)) for n, ((title, *_), pieces) in enumerate(alike.items(), 1)]
 
 
 def _title(piece: Piece) -> str:
@@ -72,7 +73,16 @@ def draw_symbols(sheet: Sheet, scene: Scene, catalogue: Catalogue) -> None:
             continue
         for outline in outlines:
             sheet.shape(outline, fill=_tint(piece.label, 0.22), line=FAINT, width=0.005)
+        if piece.fixed:
+            sheet.shape(_hatching(whole), line=FAINT, width=0.005)
         sheet.shape(whole, width=0.009)
+
+
+def _hatching(area: Geometry) -> Geometry:
+    left, bottom, right, top = area.bounds
+    starts = np.arange(left - (top - bottom), right + _HATCH, _HATCH)
+    lines = shapely.multilinestrings([((x, bottom), (x + top - bottom, top)) for x in starts])
+    return shapely.MultiLineString([part for part in shapely.get_parts(lines & area) if part.length])
 
 
 def draw_labels(sheet: Sheet, scene: Scene, items: Sequence[Item], taken: Sequence[Geometry]) -> None:
@@ -143,7 +153,10 @@ def draw_list(
 ) -> float:
     """The list, down from its top left `corner`. Returns where it ends."""
     left, y = corner
-    names = [item.title + (f" × {len(item.pieces)}" if len(item.pieces) > 1 else "") for item in items]
+    names = [
+        item.title + f" × {len(item.pieces)}" * (len(item.pieces) > 1) + " (fixed)" * item.pieces[0].fixed
+        for item in items
+    ]
     sizes = [size_text(item.pieces[0]) for item in items]
     right = left + 0.5 + 0.06 * (max(map(len, names)) + max(map(len, sizes)))
     sheet.text("Furniture", (left, y), 0.11, anchor="start", bold=True)

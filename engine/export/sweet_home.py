@@ -15,16 +15,17 @@ import shapely
 from PIL import Image, ImageDraw, ImageOps
 
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.shell import SKIRTING, WALL_THICKNESS, span_on
+from engine.catalogue.shell import SKIRTING, WALL_THICKNESS, fittings
 from engine.catalogue.styles import finish
-from engine.export.common import door_leaves, encode_image, one_line
+from engine.export.common import encode_image, one_line
 from engine.export.obj import encode_obj, tinted
 from engine.export.top_view import top_view
 from engine.images import encode_png
 from engine.mesh import Colour, Material, Node, Part, placement
-from engine.plan_geometry import wall_of
+from engine.opening_geometry import gap_of, leaves_of
 from engine.room import Opening, Point2, Room, Wall
 from engine.scene import Scene
+from engine.wall_geometry import straight_runs, stretches
 
 _ICON = 128  # pixels
 _FAR = 1000.0  # metres
@@ -34,21 +35,23 @@ def encode_sh3d(scene: Scene, catalogue: Catalogue, nodes: Sequence[Node], credi
     scene, nodes = _near_the_origin(scene, nodes)
     home, room = _Home(scene), scene.room
     entries = {piece.name: catalogue.entry(piece.model) for piece in scene.pieces}
+    openings, fixed = fittings(room), {piece.name for piece in scene.pieces if piece.fixed}
     for node in nodes:
         if node.role in ("door", "window"):
-            home.add_opening(node)
+            home.add_opening(node, openings[node.name])
         elif node.role in ("piece", "decor") and node.parts:
             element, entry = home.add_model("pieceOfFurniture", node), entries.get(node.name)
+            if node.name in fixed:
+                _set(element, movable=False)
             if entry:
                 element.set("description", one_line(entry.title))
             if entry and entry.credit:
                 element.set("creator", one_line(entry.credit.creator))
-    walls = {node.wall: node for node in nodes if node.role == "wall" and node.wall is not None}
-    for index, node in walls.items():
-        home.add_wall(index, node.parts[0].material if node.parts else None)
+    if walls := [node for node in nodes if node.role == "wall"]:
+        home.add_walls({node.wall: node.parts[0].material for node in walls})
     levels = {node.role: node.parts[0].material for node in nodes if node.role in ("floor", "ceiling")}
     home.add_room(levels["floor"], levels.get("ceiling"))
-    for wall in room.walls:
+    for wall in straight_runs(room):
         # Its figure reads along the line, so the line has to run to the right.
         offset = (100 * WALL_THICKNESS + 30) * (1 if wall.start < wall.end else -1)
         _child(home.root, "dimensionLine", **_ends(*sorted((wall.start, wall.end))), offset=offset)
@@ -147,64 +150,52 @@ class _Home:
             element, x=x, y=-y, elevation=max(z, 0), angle=angle, width=width, depth=depth, height=height
         )
 
-    def add_opening(self, node: Node) -> None:
+    def add_opening(self, node: Node, opening: Opening) -> None:
         """The node's origin is the middle of the hole's sill, and its Y points into the room."""
-
-        def distance(opening: Opening) -> float:
-            middle = (*np.mean([opening.start, opening.end], axis=0), opening.bottom)
-            return float(np.linalg.norm(node.matrix[:3, 3] - middle))
-
-        opening = min((each for each in self.room.openings or () if each.kind == node.role), key=distance)
-        wall = wall_of(self.room, opening)
-        (start, end), (low, high) = span_on(wall, opening), _box(node.parts)
+        gap, (low, high) = gap_of(self.room, opening), _box(node.parts)
         (width, depth, height), hole = high - low, min(opening.top, self.room.height) - opening.bottom
         # The hole and the sashes are shares of the model's box, from its left, its back and its top.
-        left = (start + end) / 2 + low[0]
+        left, (least, most) = gap.sill.length / 2 + low[0], gap.bulge
         element = _set(
             self.add_model("doorOrWindow", node),
             movable=False,
-            wallLeft=(start - left) / width,
-            wallWidth=(end - start) / width,
+            wallLeft=-left / width,
+            wallWidth=gap.sill.length / width,
             wallTop=(high[2] - hole) / height,
             wallHeight=hole / height,
-            wallDistance=high[1] / depth,
-            wallThickness=WALL_THICKNESS / depth,
+            wallDistance=(high[1] - most) / depth,
+            wallThickness=(WALL_THICKNESS + most - least) / depth,
             wallCutOutOnBothSides=True,
             cutOutShape="M0,0 v1 h1 v-1 z",
         )
-        for hinge, latch in door_leaves(wall, opening) if opening.kind == "door" else ():
-            place = {
-                "xAxis": (hinge - left) / width,
-                "yAxis": high[1] / depth,
-                "width": abs(latch - hinge) / width,
-            }
-            _child(element, "sash", **place, startAngle=0 if latch > hinge else pi, endAngle=pi / 2)
+        for leaf in leaves_of(self.room, opening):
+            if leaf.side:
+                shut, face = 0 if leaf.latch > leaf.hinge else pi, high[1] + WALL_THICKNESS * (leaf.side < 0)
+                axis = {"xAxis": (leaf.hinge - left) / width, "yAxis": face / depth}
+                turn = leaf.side * (-pi if shut else pi) / 2
+                _child(
+                    element, "sash", **axis, width=leaf.width / width, startAngle=shut, endAngle=shut + turn
+                )
 
-    def add_wall(self, index: int, inside: Material | None) -> None:
-        """The room is on its left."""
-        walls, count = self.room.walls, len(self.room.walls)
-        before, after = (index - 1) % count, (index + 1) % count
-        ends = (
-            _centre_line_corner(walls[before], walls[index]),
-            _centre_line_corner(walls[index], walls[after]),
-        )
-        element = _child(
-            self.root, "wall", id=f"wall{index}", wallAtStart=f"wall{before}", wallAtEnd=f"wall{after}"
-        )
-        _set(element, **_ends(*ends), height=100 * self.room.height, thickness=100 * WALL_THICKNESS)
-        element.set("topColor", _argb(finish(self._style, "section").material.colour))
-        plain = finish(self._style, "wall").material
-        self._cover(element, "leftSide", inside or plain)
-        self._cover(element, "rightSide", plain)
-        trim = _argb(finish(self._style, "trim").material.colour)
-        _child(
-            element,
-            "baseboard",
-            attribute="leftSideBaseboard",
-            thickness=1,
-            height=100 * SKIRTING,
-            color=trim,
-        )
+    def add_walls(self, insides: dict[int | None, Material]) -> None:
+        """The room is on their left. `insides` is the finish there, by index into `Room.walls`."""
+        walls, standing = self.room.walls, stretches(self.room)
+        plain, top, trim = (finish(self._style, name).material for name in ("wall", "section", "trim"))
+        for n, (index, low, high, before, after) in enumerate(standing):
+            element, wall = _child(self.root, "wall", id=f"wall{n}"), walls[index]
+            start, end = (wall.point(along, -WALL_THICKNESS / 2) for along in (low, high))
+            if before is not None:
+                start = _centre_line_corner(walls[index - 1], wall)
+                _set(element, wallAtStart=f"wall{(n - 1) % len(standing)}")
+            if after is not None:
+                end = _centre_line_corner(wall, walls[(index + 1) % len(walls)])
+                _set(element, wallAtEnd=f"wall{(n + 1) % len(standing)}")
+            _set(element, **_ends(start, end), height=100 * self.room.height, thickness=100 * WALL_THICKNESS)
+            _set(element, topColor=_argb(top.colour))
+            self._cover(element, "leftSide", insides.get(index, plain))
+            self._cover(element, "rightSide", plain)
+            skirting = _child(element, "baseboard", attribute="leftSideBaseboard", color=_argb(trim.colour))
+            _set(skirting, thickness=1, height=100 * SKIRTING)
 
     def add_room(self, floor: Material, ceiling: Material | None) -> None:
         element = _child(

@@ -14,9 +14,11 @@ from app.render.views import FILL, best_azimuth, framing
 from app.render.voxels import voxel_faces
 from engine.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
+from engine.opening_geometry import gap_of
 from engine.room import Opening, Room
 from engine.scene import Piece, Scene
 from engine.volume import Frame
+from tests.uneven_rooms import uneven_rooms
 
 CATALOGUE = Catalogue()
 WINDOW = Opening("window", (1.4, 4), (2.6, 4), 0.9, 2.2)
@@ -118,8 +120,9 @@ def test_a_table_shades_the_floor_under_it_and_away_from_the_window():
     assert detail[cell(2, 3.2, DETAIL)][1] > 245
 
 
-def test_sunlight_comes_through_the_glass_alone():
-    grid = grid_for(ROOM)
+@pytest.mark.parametrize("outline", [ROOM.outline, ((0, 0), (4, 0), (4, 4), (2.3, 4), (1.8, 4), (0, 4))])
+def test_sunlight_comes_through_the_glass_alone(outline):
+    grid = grid_for(replace(ROOM, outline=outline))
 
     def lit(x, z):
         floor = np.array([x, 4, z]) - grid.sun / grid.sun[2] * z
@@ -128,6 +131,17 @@ def test_sunlight_comes_through_the_glass_alone():
         return grid.panes[int(v * grid.panes.shape[0]), int(u * grid.panes.shape[1])]
 
     assert (lit(1.7, 1.3), lit(1.2, 1.3), lit(1.7, 0.7), lit(1.7, 2.4)) == (1, 0, 0, 0)
+    assert lit(2.45, 1.3) == 1
+
+
+@given(uneven_rooms(), st.floats(0, 7))
+def test_the_walls_that_an_opening_crosses_are_cut_away_together(room, bearing):
+    middle = (*room.polygon.centroid.coords[0], 1)
+    camera = np.add(middle, (9 * np.cos(bearing), 9 * np.sin(bearing), 6))
+    nodes, spans = assemble(Scene(room, ()), CATALOGUE), gap_of(room, room.openings[0]).spans
+    gone = cut_away(nodes, room, camera, (middle - camera) / 11).hidden
+    assert len({node.name in gone for node in nodes if node.wall in spans}) <= 1
+    assert gone
 
 
 @pytest.mark.parametrize("size", [(0.5, 0.5, 2), (1, 100, 6), (100, 100, 20), (0.2, 30, 20)])

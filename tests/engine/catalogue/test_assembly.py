@@ -6,10 +6,11 @@ import shapely
 
 from engine.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.decor import feature_wall
+from engine.catalogue.decor import feature_walls
 from engine.catalogue.designs.props import PROPS
 from engine.catalogue.meshing import mesh_sketch
 from engine.catalogue.sketch import Sketch
+from engine.opening_geometry import leaves_of
 from engine.room import Opening, Room
 from engine.scene import Piece, Scene
 
@@ -131,4 +132,25 @@ def test_a_splashback_runs_behind_the_units_and_round_the_window():
 
 def test_the_feature_wall_stays_when_the_bed_leaves_it():
     moved = replace(BED, position=(*BED.to_room(0, -0.9), 0))
-    assert feature_wall(replace(SCENE, pieces=(moved,))) == feature_wall(SCENE) == 3
+    assert feature_walls(replace(SCENE, pieces=(moved,))) == feature_walls(SCENE) == (3,)
+
+
+def test_a_split_wall_is_painted_whole():
+    room = replace(ROOM, outline=((0.01, 2.2), (0, 0), (5, 0), (5, 4), (0, 4)))
+    assert sorted(feature_walls(replace(SCENE, room=room))) == [0, 4]
+
+
+def test_no_rug_or_plant_is_in_the_way_of_a_door_or_a_passage():
+    door = Opening("door", (1.7, 0), (2.9, 0), 0, 2.05, "in", "start")
+    passages = (Opening("passage", (5, 0), (5, 4), 0, 2.7), Opening("passage", (0, 4), (1, 4), 0, 2.1))
+    room = replace(ROOM, openings=(door, *passages))
+    nodes = named(Scene(room, (BED,)))
+    assert not plan_of(nodes["decor_rug_bed_1"]).intersects(leaves_of(room, room.doors[0])[0].sweep)
+    assert plan_of(nodes["decor_plant"]).centroid.distance(shapely.Point(0, 0)) < 0.6
+
+
+def test_a_stand_in_on_a_wall_goes_with_that_wall():
+    radiator = Piece("radiator", "radiator", "", (2.5, 3.95, 0.15), (1, 0.1, 0.6), fixed=True)
+    column = Piece("column", "column", "", (4, 3.9, 0), (0.2, 0.2, 2.7), fixed=True)
+    nodes = named(Scene(ROOM, (radiator, column)))
+    assert (nodes["radiator"].wall, nodes["column"].wall) == (2, None)

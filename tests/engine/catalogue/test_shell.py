@@ -7,8 +7,10 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.catalogue.shell import WALL_THICKNESS, ceiling_node, floor_node, hinged_at_start, wall_nodes
+from engine.catalogue.shell import WALL_THICKNESS, ceiling_node, floor_node, wall_nodes
+from engine.opening_geometry import gap_of
 from engine.room import Opening, Room
+from tests.uneven_rooms import uneven_rooms
 
 DOOR = Opening("door", (0.3, 0), (1.2, 0), 0, 2.05)
 WINDOW = Opening("window", (4, 2.4), (4, 1), 0.9, 2.2)
@@ -79,7 +81,7 @@ def test_walls_have_holes_the_size_of_their_openings(room):
 def test_the_shell_leaves_room_for_furniture_flush_with_the_walls():
     room = replace(ROOM, outline=((0, 0), (4, 0), (4, 3), (2, 3), (2, 2), (0, 2)))
     for node in wall_nodes(room, None):
-        x, y, z = in_room(node).T
+        x, y, z = in_room(replace(node, parts=[p for p in node.parts if p.material.name != "metal"])).T
         assert not shapely.contains_xy(room.polygon.buffer(-0.015, join_style="mitre"), x, y).any(), node.name
         assert shapely.contains_xy(
             room.polygon.buffer(WALL_THICKNESS + 0.001, join_style="mitre"), x, y
@@ -102,8 +104,8 @@ def test_glass_fills_the_window_and_the_handle_is_away_from_the_hinge():
     )
     assert in_room(glass).min(0)[1:] == pytest.approx((1, 0.9))
     assert in_room(glass).max(0)[1:] == pytest.approx((2.4, 2.2))
-    assert hinged_at_start(ROOM.walls[0], DOOR)
-    assert triangles(nodes["door_1"], "metal")[..., 0].min() > 0
+    metal = triangles(nodes["door_1"], "metal")
+    assert metal[abs(metal[..., 2] - 1) < 0.1][:, 0].min() > 0
 
 
 def test_overlapping_openings_and_one_above_the_ceiling_are_no_error():
@@ -112,11 +114,83 @@ def test_overlapping_openings_and_one_above_the_ceiling_are_no_error():
     assert [name for name in names if name.startswith("window")] == ["window_1", "window_2"]
 
 
-def test_a_wall_that_is_all_doorway_is_left_out():
-    nodes = wall_nodes(replace(ROOM, openings=(Opening("door", (0, 0), (4, 0), 0, ROOM.height),)), None)
-    assert [node.name for node in nodes] == ["wall_base", "wall_2", "wall_3", "wall_4", "door_1"]
+def test_a_wall_that_is_all_passage_is_left_out():
+    nodes = wall_nodes(replace(ROOM, openings=(Opening("passage", (0, 0), (4, 0), 0, ROOM.height),)), None)
+    assert [node.name for node in nodes] == ["wall_base", "wall_2", "wall_3", "wall_4"]
+    assert min(in_room(node)[:, 1].min() for node in nodes[1:]) == pytest.approx(0, abs=1e-6)
 
 
 def test_a_room_at_map_coordinates_keeps_its_shape():
     far = Room("bedroom", tuple((x * 1.03 + 512_345.67, y * 1.07 + 5_412_345.89) for x, y in ROOM.outline))
     assert np.ptp(in_room(floor_node(far, None)), axis=0) == pytest.approx((4.12, 3.21, 0), abs=1e-4)
+
+
+def soup(nodes):
+    return np.concatenate([in_room(node) for node in nodes]).reshape(-1, 3, 3).transpose(1, 0, 2)
+
+
+def hits(corners, origin, direction):
+    """Whether a ray meets a face that looks at it."""
+    a, b, c = corners - origin
+    inside = [np.cross(p, q) @ direction <= 1e-9 for p, q in ((a, b), (b, c), (c, a))]
+    return bool(
+        (np.all(inside, 0) & (np.cross(b - a, c - a) @ direction < -1e-9) & (a @ direction > 0)).any()
+    )
+
+
+@given(uneven_rooms())
+def test_a_hole_goes_through_every_wall_that_it_crosses_and_is_filled_without_gaps(room):
+    (opening,), nodes = room.openings, wall_nodes(room, None)
+    sill, walls = gap_of(room, opening).sill, [node for node in nodes if node.role == "wall"]
+    assert len(nodes) - len(walls) == (opening.top < room.height)
+    bare, whole = soup(walls), soup(nodes)
+    outwards, down = np.array([*np.negative(sill.inward), 0]), np.array([0, 0, -1.0])
+    for along in (
+        -0.03,
+        0.004,
+        *np.linspace(0.05, sill.length - 0.05, 3),
+        sill.length - 0.004,
+        sill.length + 0.03,
+    ):
+        for z in (0.05, 1.3, 2.3):
+            origin = (*sill.point(along, 0.5), z)
+            is_open = 0 < along < sill.length and opening.bottom < z < opening.top
+            # Where there is no wall, its ends are square to the wall, not to the sill.
+            if opening.top < room.height or 0.01 < along < sill.length - 0.01:
+                assert hits(bare, origin, outwards) != is_open
+            if opening.kind != "passage":
+                assert hits(whole, origin, outwards)
+    threshold = replace(walls[0], parts=[p for p in walls[0].parts if p.material.name == "threshold"])
+    assert bool(threshold.parts) == (opening.kind != "window")
+    for x, y in gap_of(room, opening).path[1:-1] if threshold.parts else ():
+        if 0.03 < sill.locate((x, y))[0] < sill.length - 0.03:
+            assert hits(soup([threshold]), (x, y, 1) + 0.05 * outwards, down)
+
+
+@pytest.mark.parametrize(
+    ("swing", "ys"), [("in", (-0.044, -0.004)), ("out", (-0.116, -0.076)), ("slide", (-0.08, -0.04))]
+)
+@pytest.mark.parametrize("hinge", ["start", "end"])
+def test_a_leaf_lies_at_the_face_that_it_swings_from_with_its_handle_at_the_latch(swing, ys, hinge):
+    door = replace(DOOR, start=DOOR.end, end=DOOR.start, swing=swing, hinge=hinge)
+    node = wall_nodes(replace(ROOM, openings=(door,)), None)[-1]
+    leaf, metal = triangles(node, "door"), triangles(node, "metal")
+    assert (leaf[..., 1].min(), leaf[..., 1].max()) == pytest.approx(ys, abs=1e-4)
+    handle = metal[abs(metal[..., 2] - 1) < 0.1][:, 0]
+    assert (np.sign(handle) == (-1 if hinge == "start" else 1)).all()
+
+
+def test_a_door_in_a_corner_leaves_the_corner_whole():
+    room = replace(ROOM, openings=(replace(DOOR, start=(0, 0)),))
+    walls = [node for node in wall_nodes(room, None) if node.role == "wall"]
+    assert hits(soup(walls), (0.5, -0.1, 1), np.array([-1.0, 0, 0]))
+    assert hits(soup(walls[:2]), (-0.01, -1, 1), np.array([0, 1.0, 0]))
+
+
+def test_two_passages_that_meet_leave_no_post():
+    passages = (
+        Opening("passage", (2, 0), (4, 0), 0, ROOM.height),
+        Opening("passage", (4, 0), (4, 1), 0, ROOM.height),
+    )
+    x, y, z = np.concatenate([in_room(node) for node in wall_nodes(replace(ROOM, openings=passages), None)]).T
+    assert not ((x > 2.001) & (y < 0.999) & (z > 0)).any()

@@ -16,8 +16,9 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from engine.export.formats import encode
-from engine.room import Room
-from engine.scene import Scene
+from engine.room import Opening, Room
+from engine.scene import Piece, Scene
+from tests.uneven_rooms import uneven_rooms
 
 NASTY = '<b a="1">&\x07é'
 
@@ -153,3 +154,64 @@ def test_walls_stand_outside_the_outline_and_the_door_cuts_its_own_width(scene, 
         and bare.find("doorOrWindow") is None
         and len(bare.findall("room/point")) == 6
     )
+
+
+def with_openings(*openings):
+    return Scene(Room("den", ((0, 0), (2, 0), (4, 0), (4, 3), (0, 3)), 2.5, openings), ())
+
+
+def test_a_split_wall_is_measured_as_one(catalogue):
+    svg = drawing(with_openings(Opening("door", (1.55, 0), (2.4, 0), 0, 2.05)), catalogue)
+    assert sorted(texts(svg, "dimensions")) == ["0.85", "1.55", "1.60", *["3.00 m"] * 2, *["4.00 m"] * 2]
+
+
+@given(uneven_rooms())
+def test_an_opening_across_corners_has_its_whole_width_on_the_plan(catalogue, room):
+    scene, (opening,) = Scene(room, ()), room.openings
+    svg = drawing(scene, catalogue)
+    drawn = shapely.MultiPoint(points(group(svg, "openings", opening.kind), scene))
+    assert drawn.distance(shapely.points([opening.start, opening.end])).max() < 0.01
+    figures = [float(text.removesuffix(" m")) for text in texts(svg, "dimensions")]
+    assert min(abs(figure - opening.width) for figure in figures) < 0.011
+
+
+@pytest.mark.parametrize(("swing", "side"), [("in", 1), ("out", -1), ("slide", 0)])
+@pytest.mark.parametrize(("hinge", "xs"), [("start", [2.5]), ("end", [1.5]), ("both", [1.5, 2.5])])
+def test_plan_and_home_show_how_a_door_opens(catalogue, swing, side, hinge, xs):
+    scene, leaf = with_openings(Opening("door", (2.5, 0), (1.5, 0), 0, 2.05, swing, hinge)), 1 / len(xs)
+    tips = np.array([(x, leaf if side > 0 else -0.12 - leaf) for x in xs if side]).reshape(-1, 2)
+    drawn = points(group(drawing(scene, catalogue), "openings", "door"), scene)
+    assert (shapely.MultiPoint(drawn).distance(shapely.points(tips)) < 0.001).all()
+    assert (drawn[:, 1].max() > 0.2, drawn[:, 1].min() < -0.2) == (side > 0, side < 0)
+
+    door, ends = home_of(scene, catalogue)[1].find("doorOrWindow"), []
+    x, y, width, depth, share = numbers(door, "x y width depth wallWidth")
+    assert share * width == pytest.approx(100, abs=0.01)
+    for sash in door.iter("sash"):
+        u, v, reach, shut, wide = numbers(sash, "xAxis yAxis width startAngle endAngle")
+        assert abs(wide - shut) == pytest.approx(tau / 4, abs=1e-4)
+        ends.append(
+            (x + (u - 0.5 + reach * cos(wide)) * width, reach * width * sin(wide) - y - (v - 0.5) * depth)
+        )
+    np.testing.assert_allclose(np.reshape(ends, (-1, 2)), 100 * tips, atol=0.05)
+
+
+def test_a_passage_to_the_ceiling_has_no_wall_and_a_lower_one_cuts_a_hole(catalogue):
+    scene = with_openings(
+        Opening("passage", (1, 0), (4, 0), 0, 2.5), Opening("passage", (1, 3), (2, 3), 0, 2.1)
+    )
+    x, y = points(drawing(scene, catalogue).find("{*}g[@id='walls']"), scene).T
+    assert not ((x > 1.001) & (y < -0.001)).any()
+    _, home = home_of(scene, catalogue)
+    walls = home.findall("wall")
+    assert [numbers(wall, "xStart xEnd") for wall in walls] == [[-6, 100], [406, 406], [406, -6], [-6, -6]]
+    assert [wall.get("wallAtEnd") for wall in walls] == [None, "wall2", "wall3", "wall0"]
+    assert [(each.get("name"), len(each)) for each in home.iter("doorOrWindow")] == [("doorway_1", 0)]
+
+
+def test_a_fixed_piece_is_named_as_such_and_cannot_be_moved(scene, catalogue):
+    radiator = Piece("heat", "radiator", "", (14.95, 22.6, 0.15), (1, 0.1, 0.6), 270, fixed=True)
+    scene = replace(scene, pieces=(radiator, scene.pieces[0]))
+    assert {"Radiator (fixed)", "Double bed"} <= set(texts(drawing(scene, catalogue), "key"))
+    movable = {each.get("name"): each.get("movable") for each in home_of(scene, catalogue)[1]}
+    assert (movable["heat"], movable["bed_1"]) == ("false", None)
