@@ -14,6 +14,7 @@ from engine.room import Opening, Point2, Room, Wall
 LONGEST_MITRE = 2.5  # wall thicknesses; a sharper corner is left open on the outside
 SHARP = radians(50)  # mouldings do not follow a wall round a sharper corner
 ROUNDING = 0.02  # of measurements: no more wall than this beside a passage, or above it, is none
+FACET, FACET_TURN = 0.7, radians(25)  # shorter walls that meet at slighter angles make a curve
 WOBBLE = 0.03  # the most that a straight wall strays from its line
 WOBBLE_TURN = radians(4)  # and turns at a corner
 
@@ -131,3 +132,15 @@ def straight_runs(room: Room) -> dict[Wall, tuple[int, ...]]:
         else:
             runs.append([index])
     return {Wall(walls[run[0]].start, walls[run[-1]].end): tuple(run) for run in runs}
+
+
+def uncurved(room: Room) -> list[Wall]:
+    """The lines of the straight runs that are no part of a curve, and so are worth a dimension."""
+    runs = straight_runs(room)
+    lines = list(runs)
+    slight = [abs(turn_between(lines[index - 1], line)) < FACET_TURN for index, line in enumerate(lines)]
+    return [
+        line
+        for line, *ends in zip(lines, slight, slight[1:] + slight[:1], strict=True)
+        if not ((any(ends) and line.length < FACET) or (all(ends) and len(runs[line]) > 2))
+    ]

@@ -177,7 +177,7 @@ def place_captions(paper: Paper, pieces: Iterable[Piece], metrics: QFontMetricsF
             area = needed.transposed() if upright else needed
             area.moveCenter(box.center())
             places += [Caption(area, upright)] * box.contains(area)
-        for row in (0.6, 1.9, 3.2) if piece.fixed or not piece.model else ():
+        for row in (0.6, 1.9, 3.2) if piece.fixed or not (piece.model or places) else ():
             needed, upright = metrics.boundingRect(kind_of(piece)), abs(piece.front[0]) > 0.71
             area = needed.transposed() if upright else needed
             ahead = piece.size[1] / 2 + row * needed.height() / paper.scale

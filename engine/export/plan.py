@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
-from math import radians
 from typing import Any
 
 import numpy as np
@@ -18,11 +17,10 @@ from engine.lengths import FOOT, INCH, format_length
 from engine.opening_geometry import gap_of, leaves_of
 from engine.room import Point2, Room, Wall
 from engine.scene import Piece, Scene
-from engine.wall_geometry import straight_runs, turn_between, wall_plan
+from engine.wall_geometry import straight_runs, turn_between, uncurved, wall_plan
 
 _FLOOR, _GLASS = "#faf8f4", "#d6e9f5"
 _TIER = 0.28  # between rows of dimensions
-_FACET = 0.7  # shorter walls that meet at slight angles make a curve
 _MARKS: dict[Mark, dict[str, Any]] = {
     "hole": {"fill": _FLOOR, "line": "none"},
     "frame": {"fill": PAPER},
@@ -105,14 +103,8 @@ def _dimension_rows(room: Room) -> list[tuple[Wall, list[float], float]]:
             *(LineString([line.point(0, out), line.point(line.length, out)]) for line, _, out in rows),
         ]
 
-    lines = list(runs)
-    slight = [abs(turn_between(lines[i - 1], line)) < radians(25) for i, line in enumerate(lines)]
-    curved = [
-        line
-        for line, *ends in zip(lines, slight, slight[1:] + slight[:1], strict=True)
-        if (any(ends) and line.length < _FACET) or (all(ends) and len(runs[line]) > 2)
-    ]
-    for line in sorted((line for line in lines if line not in curved), key=lambda line: -line.length):
+    lines = uncurved(room)
+    for line in sorted(lines, key=lambda line: -line.length):
         own = [gap for gap in gaps if gap.spans.keys() <= set(runs[line])]
         gaps = [gap for gap in gaps if gap not in own]
         edges = [line.locate(jamb)[0] for gap in own for jamb in (gap.sill.start, gap.sill.end)]
@@ -120,7 +112,7 @@ def _dimension_rows(room: Room) -> list[tuple[Wall, list[float], float]]:
         add(line, [[0.0, *inner, line.length]] * bool(inner) + [[0.0, line.length]], taken)
     for gap in gaps:
         add(gap.sill, [[0.0, gap.sill.length]], [*drawn(), shapely.MultiPoint(gap.path)])
-    if curved:
+    if len(lines) < len(runs):
         left, bottom, right, top = room.polygon.bounds
         for line in (Wall((left, bottom), (right, bottom)), Wall((left, top), (left, bottom))):
             if all(

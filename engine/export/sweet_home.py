@@ -25,7 +25,7 @@ from engine.mesh import Colour, Material, Node, Part, placement
 from engine.opening_geometry import gap_of, leaves_of
 from engine.room import Opening, Point2, Room, Wall
 from engine.scene import Scene
-from engine.wall_geometry import straight_runs, stretches
+from engine.wall_geometry import stretches, uncurved
 
 _ICON = 128  # pixels
 _FAR = 1000.0  # metres
@@ -51,7 +51,7 @@ def encode_sh3d(scene: Scene, catalogue: Catalogue, nodes: Sequence[Node], credi
         home.add_walls({node.wall: node.parts[0].material for node in walls})
     levels = {node.role: node.parts[0].material for node in nodes if node.role in ("floor", "ceiling")}
     home.add_room(levels["floor"], levels.get("ceiling"))
-    for wall in straight_runs(room):
+    for wall in uncurved(room):
         # Its figure reads along the line, so the line has to run to the right.
         offset = (100 * WALL_THICKNESS + 30) * (1 if wall.start < wall.end else -1)
         _child(home.root, "dimensionLine", **_ends(*sorted((wall.start, wall.end))), offset=offset)
@@ -99,6 +99,14 @@ def _argb(colour: Colour) -> str:
 def _box(parts: Sequence[Part]) -> tuple[np.ndarray, np.ndarray]:
     points = np.concatenate([part.vertices for part in parts]).astype(float)
     return points.min(0), points.max(0)
+
+
+def _deepened(node: Node, back: float, front: float) -> Node:
+    """With two specks, too small to see, that stretch its box to those values of Y."""
+    corners = [(x, y, z) for y in (back, front) for x, z in ((0, 0), (0, 1e-4), (1e-4, 0))]
+    faces, normals = np.arange(6, dtype=np.int32).reshape(2, 3), np.array([(0, 1, 0)] * 6, np.float32)
+    specks = Part(np.array(corners, np.float32), faces, normals, node.parts[0].material)
+    return replace(node, parts=(*node.parts, specks))
 
 
 def _centre_line_corner(before: Wall, after: Wall) -> Point2:
@@ -152,7 +160,10 @@ class _Home:
 
     def add_opening(self, node: Node, opening: Opening) -> None:
         """The node's origin is the middle of the hole's sill, and its Y points into the room."""
-        gap, (low, high) = gap_of(self.room, opening), _box(node.parts)
+        gap = gap_of(self.room, opening)
+        if len(gap.spans) > 1:  # a wall at a slant to the model is cut only as deep as the model's box
+            node = _deepened(node, gap.bulge[0] - 1.3 * WALL_THICKNESS, gap.bulge[1] + 0.03)
+        low, high = _box(node.parts)
         (width, depth, height), hole = high - low, min(opening.top, self.room.height) - opening.bottom
         # The hole and the sashes are shares of the model's box, from its left, its back and its top.
         left, (least, most) = gap.sill.length / 2 + low[0], gap.bulge

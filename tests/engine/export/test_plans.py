@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from engine.export.formats import encode
+from engine.opening_geometry import gap_of
 from engine.room import Opening, Room
 from engine.scene import Piece, Scene
 from tests.uneven_rooms import uneven_rooms
@@ -207,6 +208,15 @@ def test_a_passage_to_the_ceiling_has_no_wall_and_a_lower_one_cuts_a_hole(catalo
     assert [numbers(wall, "xStart xEnd") for wall in walls] == [[-6, 100], [406, 406], [406, -6], [-6, -6]]
     assert [wall.get("wallAtEnd") for wall in walls] == [None, "wall2", "wall3", "wall0"]
     assert [(each.get("name"), len(each)) for each in home.iter("doorOrWindow")] == [("doorway_1", 0)]
+
+
+@given(uneven_rooms().filter(lambda room: room.openings[0].top < room.height))
+def test_the_box_of_an_opening_across_corners_reaches_through_its_walls(catalogue, room):
+    gap, model = gap_of(room, room.openings[0]), home_of(Scene(room, ()), catalogue)[1].find("doorOrWindow")
+    assume(len(gap.spans) > 1)
+    x, y, depth = np.divide(numbers(model, "x y depth"), 100)
+    middle = gap.sill.locate((x, -y))[1]
+    assert middle - depth / 2 < gap.bulge[0] - 0.12 and gap.bulge[1] < middle + depth / 2
 
 
 def test_a_fixed_piece_is_named_as_such_and_cannot_be_moved(scene, catalogue):
