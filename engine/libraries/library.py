@@ -127,7 +127,7 @@ class UserLibrary:
             surfaces = read_surfaces(self._sources[entry.id][0], Companions(self._storage))
         except InputError as error:  # moved or changed since it was indexed
             self.warnings.append(Problem(entry.id, f"{error} A box stands in for it."))
-            return Catalogue().parts(Piece(entry.title, entry.label, "", (0, 0, 0), entry.size), None)
+            return Catalogue().parts(Piece(entry.title, entry.label, entry.id, (0, 0, 0), entry.size), None)
         return finished_parts(surfaces, entry.size)
 
     def _resize(self, entry: Entry, size: Point3) -> tuple[Part, ...]:

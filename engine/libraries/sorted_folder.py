@@ -68,7 +68,8 @@ def list_meshes(storage: Folder | Archive, root_name: str) -> Listing:
         for path in settings
         if suffix_of(path) in _UNREADABLE and _without_packaging(path) not in read
     ]
-    if not any(model.kinds for model in listing.models):
+    # Any subfolder was a class in earlier versions, so scenes may hold its models.
+    if not any(model.kinds or "/" in model.path for model in listing.models):
         raise InputError(_why_empty(files, listing))
     listing.skipped += [
         Problem(key, f"{MANIFEST} names it, but it is missing.") for key in sorted(manifest.unused)

@@ -138,6 +138,11 @@ def test_one_download_is_named_by_its_folder(tmp_path):
     assert_is_the_chair(open_library(write_tree(tmp_path / "oak_chair", {"scene.glb": glb(*chair_gltf())})))
 
 
+def test_a_library_whose_names_say_nothing_still_opens(library_of):
+    library = library_of({"Models/a.obj": obj_text(chair())})
+    assert (library.entries, [entry.id for entry in library.unoffered]) == ([], ["mine/Models/a.obj"])
+
+
 def test_a_zip_needs_no_unpacking(tmp_path):
     write_tree(tmp_path / "tree", kit(0.5, "Kit/Models/") | {"__MACOSX/Kit/._table.obj": ""})
     library = open_library(shutil.make_archive(tmp_path / "Kit 2.0", "zip", tmp_path / "tree"))
