@@ -173,6 +173,8 @@ class VariedLibrary:
             for name, e in self._source.items()
         ]
 
+    unoffered = ()
+
     def shapes(self, entries: Sequence[Entry]) -> NDArray[np.bool_]:
         return builtin_library().shapes([self._source[entry.id] for entry in entries])
 

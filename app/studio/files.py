@@ -40,7 +40,7 @@ def _read_chosen(path: Path) -> Saved:
             raise
         raise InputError(
             f"{path.name} is not a file that Roomsmith opens. It takes a scene or room (.json), a layout "
-            "model (.safetensors), and furniture as a .sh3f file or a folder of meshes sorted by class."
+            "model (.safetensors), and furniture as a .sh3f file or a folder or .zip of meshes."
         ) from error
 
 

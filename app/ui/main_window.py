@@ -252,7 +252,7 @@ class MainWindow(QMainWindow):
         for path in _dropped_paths(event.mimeData()):
             if path.suffix.lower() == ".safetensors":
                 self.sources.add_model(path)
-            elif path.suffix.lower() == ".sh3f" or path.is_dir():
+            elif path.suffix.lower() in (".sh3f", ".zip") or path.is_dir():
                 self.show_sources()
                 self.sources.add(path)
             else:

@@ -26,7 +26,7 @@ MEASURES = (0.1, 12.0)  # the same in metres, for what is made to measure
 
 
 class BuiltinLibrary:
-    name = NAME
+    name, unoffered = NAME, ()
 
     def __init__(self) -> None:
         self._designs: dict[str, Design] = {}

@@ -31,6 +31,9 @@ class Catalogue:
                     self._known[entry.id] = entry, library
                     offered[entry.label].append(entry)
         covered = {(entry.label, entry.kind, entry.mount) for entry, _ in self._known.values()}
+        for library in self.libraries:
+            for entry in library.unoffered:
+                self._known.setdefault(entry.id, (entry, library))
         for entry in self._builtin.entries:
             self._known[entry.id] = entry, self._builtin
             # A model whose kind is just its label stands in for every kind that is not made to measure.

@@ -47,6 +47,11 @@ class Library(Protocol):
     @property
     def entries(self) -> Sequence[Entry]: ...
 
+    @property
+    def unoffered(self) -> Sequence[Entry]:
+        """Models that retrieval does not choose from, but that a saved scene may hold."""
+        ...
+
     def shapes(self, entries: Sequence[Entry]) -> NDArray[np.bool_]:
         """[N, 16, 16, 16] over each entry's own box (x, y, z): the cells that it touches or encloses."""
         ...

@@ -16,6 +16,8 @@ class Shop:
     entries: tuple[Entry, ...]
     name = "shop"
 
+    unoffered = ()
+
     def shapes(self, entries):
         return np.zeros((len(entries), 16, 16, 16), bool)
 

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.catalogue.catalogue import Catalogue
 from engine.errors import InputError
 from engine.libraries.kinds import known_kinds
 from engine.libraries.listing import Model, rotation_for
@@ -176,6 +177,9 @@ def test_formats_count_once_and_what_is_left_out_is_named(mixed):
 def test_a_model_that_is_not_offered_can_still_be_drawn_for_a_saved_scene(mixed):
     names = ("cactus", "chairOak", "stove", "televisionAntenna")
     assert [entry.id for entry in mixed.unoffered] == [f"mine/Kit/OBJ format/{name}.obj" for name in names]
+    catalogue = Catalogue([mixed])
+    for entry in mixed.unoffered:
+        assert catalogue.entry(entry.id) == entry and entry not in catalogue.entries(entry.label)
     (part,) = mixed.parts(mixed.unoffered[1], (0.46, 0.5, 0.9), None)
     assert (len(part.faces), np.ptp(part.vertices, axis=0)) == (36, pytest.approx((0.46, 0.5, 0.9)))
 
