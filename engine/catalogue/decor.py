@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import product
-from math import dist, pi
+from math import dist, inf, pi
 from typing import Any
 
 import numpy as np
@@ -22,10 +22,9 @@ from engine.plan_geometry import (
     distance_to_wall,
     joined_spans,
     span_within,
-    wall_behind,
     zone_of,
 )
-from engine.room import DOOR_CLEARANCE, Point3, Room
+from engine.room import DOOR_CLEARANCE, Point2, Point3, Room, Wall
 from engine.scene import Piece, Scene
 from engine.tables import read_table
 from engine.wall_geometry import straight_runs, turn_between
@@ -34,14 +33,22 @@ RUG_PILE = 0.008
 RUG_MARGIN = 0.1
 SMALLEST_RUG = 0.8
 SPLASHBACK = 0.55
+HUNG_WITHIN = 0.26  # of its wall, as curtains are
 SHORTEST_FEATURE = 1.2  # a shorter wall, such as a facet of a curve, would be a stripe
 PLANT_ROOM = 0.12  # free floor round the plant, beyond its leaves
 
 
 def wall_index(room: Room, piece: Piece) -> int | None:
-    """The wall that a piece has its back to, as an index into `Room.walls`."""
-    wall = wall_behind(piece, room.walls, within=0.26)
-    return room.walls.index(wall) if wall else None
+    """The wall that a piece has its back to, as an index into `Room.walls`. On a curve it may be askew."""
+    index, off = _nearest_behind(piece, room.walls, piece.to_room(0, piece.size[1] / 2))
+    return index if off <= HUNG_WITHIN else None
+
+
+def _nearest_behind(piece: Piece, walls: Sequence[Wall], point: Point2) -> tuple[int, float]:
+    """The index and distance of the wall nearest to a point, of those that face as the piece does."""
+    x, y = piece.front
+    offs = [distance_to_wall(w, point) if w.inward[0] * x + w.inward[1] * y > 0.7 else inf for w in walls]
+    return offs.index(min(offs)), min(offs)
 
 
 def feature_walls(scene: Scene) -> tuple[int, ...]:
@@ -50,10 +57,9 @@ def feature_walls(scene: Scene) -> tuple[int, ...]:
     main = max((p for p in scene.pieces if p.label in labels), key=lambda p: p.size[0], default=None)
     if main is None:
         return ()
-    runs, (x, y) = straight_runs(scene.room), main.front
-    behind = [line for line in runs if line.inward[0] * x + line.inward[1] * y > 0.7]
-    line = min(behind, key=lambda line: distance_to_wall(line, main.position[:2]), default=None)
-    return runs[line] if line and line.length >= SHORTEST_FEATURE else ()
+    lines, runs = zip(*straight_runs(scene.room).items(), strict=True)
+    index, off = _nearest_behind(main, lines, main.position[:2])
+    return runs[index] if off < inf and lines[index].length >= SHORTEST_FEATURE else ()
 
 
 def _swept_floor(room: Room) -> shapely.Geometry:

@@ -154,3 +154,8 @@ def test_a_stand_in_on_a_wall_goes_with_that_wall():
     column = Piece("column", "column", "", (4, 3.9, 0), (0.2, 0.2, 2.7), fixed=True)
     nodes = named(Scene(ROOM, (radiator, column)))
     assert (nodes["radiator"].wall, nodes["column"].wall) == (2, None)
+
+
+def test_a_picture_across_a_slight_corner_hangs_on_a_wall():
+    room = replace(ROOM, outline=((0, 0), (5, 0), (5, 4), (0, 4), (0, 2.5), (-0.05, 2), (0, 1.5)))
+    assert named(Scene(room, (PICTURE,)))["picture_1"].wall in (4, 5)

@@ -1,5 +1,6 @@
 from dataclasses import replace
 from math import cos, sin, tau
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -7,9 +8,10 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.catalogue.shell import WALL_THICKNESS, ceiling_node, floor_node, wall_nodes
+from engine.catalogue.shell import WALL_THICKNESS, ceiling_node, fittings, floor_node, wall_nodes
 from engine.opening_geometry import gap_of
 from engine.room import Opening, Room
+from engine.scene_file import read_room
 from tests.uneven_rooms import uneven_rooms
 
 DOOR = Opening("door", (0.3, 0), (1.2, 0), 0, 2.05)
@@ -194,3 +196,15 @@ def test_two_passages_that_meet_leave_no_post():
     )
     x, y, z = np.concatenate([in_room(node) for node in wall_nodes(replace(ROOM, openings=passages), None)]).T
     assert not ((x > 2.001) & (y < 0.999) & (z > 0)).any()
+
+
+@pytest.mark.parametrize("case", ["split-wall", "curve-door", "liv_wobble", "bed_curvewin"])
+def test_leaves_and_glass_of_measured_rooms_have_their_whole_width(case):
+    room = read_room(Path(__file__).parents[2] / "cases" / "rooms" / f"{case}.json")
+    widths = {
+        node.name: np.ptp(triangles(node, "gap" if node.role == "door" else "glass")[..., 0])
+        for node in wall_nodes(room, None)
+        if node.role != "wall"
+    }
+    assert widths == pytest.approx({name: each.width for name, each in fittings(room).items()}, abs=0.001)
+    assert len(widths) == 2
