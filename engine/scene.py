@@ -28,6 +28,7 @@ class Piece:
     kind: str | None = None  # finer than the label, such as "wardrobe"
     locked: bool = False  # the user wants it just there
     fixed: bool = False  # part of the building, such as a radiator
+    generated: str | None = field(default=None, compare=False)  # a checksum, if nobody had edited it
 
     @property
     def stays(self) -> bool:

@@ -120,6 +120,7 @@ class _Piece(_Proofread):
     kind: str | None = None
     locked: bool = False
     fixed: bool = False
+    generated: str | None = None
 
     def value(self) -> Piece:
         if self.footprint is not None and (
