@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from engine.design import Design, Request
+from engine.editing.pieces import changed_pieces, marked
+from engine.faults import find_oddities
 from engine.room import Point2, Room
 from engine.scene import Piece, Scene
 
@@ -36,6 +38,16 @@ def same_shape(a: Room, b: Room) -> bool:
     return (a.type, a.outline, a.height) == (b.type, b.outline, b.height)
 
 
+def changed(design: Design, scene: Scene) -> Design:
+    """The design with an edit of its scene, and without the notes on oddities that the edit has ended."""
+    if not design.notes:
+        return replace(design, scene=scene)
+    ended = tuple(odd.message for odd in set(find_oddities(design.scene)) - set(find_oddities(scene)))
+    return replace(
+        design, scene=scene, notes=tuple(note for note in design.notes if not note.endswith(ended))
+    )
+
+
 def request_of(scene: Scene) -> Request:
     """As much of what was asked for as a scene remembers."""
     request = Request(scene.room, style=scene.style)
@@ -60,8 +72,8 @@ class Draft:
     request: Request  # `keep` and a held orientation are added when a sample is drawn
     design: Design | None = None  # its scene holds the user's edits
     orders: tuple[Order, ...] = ()
-    edited: frozenset[str] = frozenset()  # pieces that retrieval must leave alone
-    skipped: frozenset[int] = frozenset()  # instances whose piece was moved or deleted
+    edited: frozenset[str] = frozenset()  # pieces that the user placed, moved or swapped
+    as_generated: bool = False  # a sample that nobody has edited or kept, so that it may be drawn again
     alternatives: Mapping[str, tuple[Alternative, ...]] = field(default_factory=dict)
     problem: str | None = None  # why the request could not be met
     azimuth: float = -52.0  # the side from which it looks best
@@ -74,8 +86,10 @@ class Draft:
 
     @property
     def saved(self) -> Saved | None:
-        pins = tuple(pin.scene if pin else None for pin in self.pins) if any(self.pins) else ()
-        return Saved(self.scene, pins) if self.scene else None
+        own, *pins = (
+            marked(each.scene, each.edited) if each and each.scene else None for each in (self, *self.pins)
+        )
+        return Saved(own, tuple(pins) if any(pins) else ()) if own else None
 
     @property
     def shown_room(self) -> Room:
@@ -89,33 +103,49 @@ class Draft:
 
     @property
     def locks(self) -> tuple[Piece, ...]:
-        return tuple(piece for piece in self.scene.pieces if piece.locked) if self.scene else ()
+        """The locked and the fixed pieces."""
+        return tuple(piece for piece in self.scene.pieces if piece.stays) if self.scene else ()
 
     @property
     def has_volume(self) -> bool:
         return bool(self.design and self.design.volume)
 
+    @property
+    def guide(self) -> Design | None:
+        """Pin A, if it is a design of this room."""
+        design = self.pins[0].design if self.pins[0] else None
+        return design if design and same_shape(design.scene.room, self.request.room) else None
+
     def sample_request(self) -> Request:
         """The request with the locked pieces, in the orientation, openings and style of pin A."""
-        request, first = replace(self.request, keep=self.locks), self.pins[0]
-        if not first or not first.design:
+        request = replace(self.request, keep=self.locks)
+        if not (first := self.guide):
             return request
-        held = replace(request.holding(first.design), style=request.style or first.design.scene.style)
+        held = replace(request.holding(first), style=request.style or first.scene.style)
         keeps_own = set(request.room.openings or ()) <= set(held.room.openings or ())
         return held if keeps_own else replace(held, room=request.room)
 
     def with_scene(self, scene: Scene) -> Draft:
+        """An edit by hand."""
         assert self.design
-        return replace(self, design=replace(self.design, scene=scene))
+        before = self.design.scene
+        edited = (self.edited | changed_pieces(before, scene)) & {piece.name for piece in scene.pieces}
+        return replace(
+            self,
+            design=changed(self.design, scene),
+            edited=edited,
+            as_generated=self.as_generated and scene.pieces == before.pieces,
+        )
 
     def with_design(self, design: Design, problem: str | None = None) -> Draft:
-        """Start afresh from `design`: earlier edits are gone."""
+        """Start afresh from `design`: of earlier edits, only the pieces that it holds are left."""
+        gone = changed_pieces(design.scene, self.scene) if self.scene and self.edited else ()
         alternatives = design.furnishing.alternatives if design.furnishing else {}
         return replace(
             self,
             design=design,
-            edited=frozenset(),
-            skipped=frozenset(),
+            edited=self.edited.difference(gone),
+            as_generated=False,
             alternatives=alternatives,
             problem=problem,
             point=None,

@@ -25,11 +25,12 @@ def affordable(designs: Iterable[Design | None]) -> int:
 
 
 def lightened(draft: Draft) -> Draft:
-    """The same scene, with an order to draw its volume again when it is next shown."""
+    """The same scene, with an order to draw its volume again when it is next shown. So too its pins."""
     if not draft.design or not draft.has_volume:
         return draft
     design = replace(draft.design, volume=None, retrieval=None, furnishing=None)
-    return replace(draft, design=design, orders=(Revive(), *draft.orders))
+    pins = tuple(pin and lightened(pin) for pin in draft.pins)
+    return replace(draft, design=design, orders=(Revive(), *draft.orders), pins=pins)
 
 
 def return_free_memory() -> None:

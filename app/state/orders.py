@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from math import dist
 from typing import TYPE_CHECKING
 
 from app.render.views import best_azimuth
-from app.state.draft import Cancelled, Draft, Saved, request_of, same_shape
+from app.state.draft import Cancelled, Draft
 from engine.design import Design, NoDesignError
 from engine.editing.pieces import find
 from engine.errors import CannotFurnishError, InputError
 from engine.room import Point2
-from engine.scene import Piece, Scene
+from engine.scene import Scene
 from engine.search.mixing import pad_weights
 
 if TYPE_CHECKING:
@@ -20,34 +19,31 @@ if TYPE_CHECKING:
     from engine.furnishing.furnish import Alternative
 
 
-def alike(a: Piece, b: Piece | None) -> bool:
-    """The same model in the same place, to within what a scene file rounds away."""
-    return (
-        b is not None
-        and a.model == b.model
-        and dist((*a.position, *a.size), (*b.position, *b.size)) < 2e-3
-        and abs((a.yaw - b.yaw + 180) % 360 - 180) < 0.01
-    )
-
-
-def changed_pieces(before: Scene, after: Scene) -> frozenset[str]:
-    return frozenset(p.name for p in after.pieces if not any(alike(p, old) for old in before.pieces))
-
-
 @dataclass(frozen=True, eq=False)
 class Sample:
+    """A new design around the locks. `around_edits` also keeps the pieces placed by hand, and the style."""
+
+    around_edits: bool = False
+
     def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft:
+        from engine.finishing import with_supports
+
         request = draft.sample_request()
+        if self.around_edits and (old := draft.scene):
+            keep = with_supports([p for p in old.pieces if p.stays or p.name in draft.edited], old)
+            request = replace(request, keep=keep, style=request.style or old.style)
         try:
             design = workshop.design(request, cancelled)
         except (InputError, CannotFurnishError) as error:
             # The room as it now is, and never the design of the room as it was.
             bare = Design(Scene(request.room, request.keep, request.style), None, None, None, ())
             closest = error.closest if isinstance(error, NoDesignError) else None
-            return draft.with_design(closest or bare, str(error))
-        # Designs that are to be compared are seen from one side.
-        azimuth = draft.azimuth if request.like or draft.pins[0] else best_azimuth(design.scene)
-        return replace(draft.with_design(design), azimuth=azimuth)
+            draft = draft.with_design(closest or bare, str(error))
+        else:
+            # Designs that are to be compared are seen from one side.
+            azimuth = draft.azimuth if request.like or draft.guide else best_azimuth(design.scene)
+            draft = replace(draft.with_design(design), azimuth=azimuth)
+        return replace(draft, as_generated=bool(draft.problem) or not request.keep)
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,29 +51,18 @@ class Refurnish:
     """Retrieve again with the request's λ. Whatever the user moved, swapped, added or deleted stays so."""
 
     def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft:
-        design = draft.design
+        from engine.editing.handiwork import refurnished
+
+        design, weight = draft.design, draft.request.collision_weight
         if not design or not design.furnishing:
             return draft
-        scene, proposed, instance_of = design.scene, design.furnishing.pieces, design.furnishing.instance_of
-        edited = draft.edited | changed_pieces(replace(scene, pieces=proposed), scene)
-        skipped = draft.skipped | {
-            instance_of[piece.name]
-            for piece in proposed
-            if piece.name in instance_of and not alike(piece, find(scene, piece.name))
-        }
-        # The other units of a blob that is no longer furnished stay too.
-        edited |= {piece.name for piece in scene.pieces if instance_of.get(piece.name) in skipped}
-        keep = tuple(piece for piece in scene.pieces if piece.locked or piece.name in edited)
-        fresh = workshop.designer.refurnish(design, draft.request.collision_weight, keep=keep, skip=skipped)
+        if draft.as_generated and not draft.problem:
+            fresh = workshop.designer.refurnish(design, weight)
+        else:
+            fresh = refurnished(workshop.designer, design, weight, draft.edited)
         assert fresh.furnishing
-        kept = {piece.name: draft.alternatives.get(piece.name, ()) for piece in keep}
-        return replace(
-            draft,
-            design=fresh,
-            edited=frozenset(edited & kept.keys()),
-            skipped=skipped,
-            alternatives={**fresh.furnishing.alternatives, **kept},
-        )
+        alternatives = {**draft.alternatives, **fresh.furnishing.alternatives}
+        return replace(draft, design=fresh, alternatives=alternatives)
 
 
 @dataclass(frozen=True, eq=False)
@@ -154,14 +139,12 @@ class Revive:
 
 @dataclass(frozen=True, eq=False)
 class Reopen:
-    saved: Saved
+    """Find the volume of a scene that was read from a file, and which of its pieces were placed by hand."""
 
     def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft:
-        def opened(onto: Draft, scene: Scene) -> Draft:
-            return replace(onto.with_design(workshop.designer.reopen(scene)), azimuth=best_azimuth(scene))
+        from engine.editing.handiwork import made_by_hand
 
-        pins = list(draft.pins)
-        for slot, scene in enumerate(self.saved.pins):
-            if scene and same_shape(scene.room, self.saved.scene.room):
-                pins[slot] = opened(Draft(request_of(scene)), scene)
-        return replace(opened(draft, self.saved.scene), pins=tuple(pins))
+        assert draft.scene
+        design = workshop.designer.reopen(draft.scene)
+        edited = made_by_hand(workshop.designer, design)
+        return replace(draft.with_design(design), edited=edited, azimuth=best_azimuth(draft.scene))

@@ -16,7 +16,7 @@ from app.state.sentences import record, sentence_for, short_name
 from engine.catalogue.entry import Entry
 from engine.design import Design, Request
 from engine.errors import CancelledError, RoomsmithError
-from engine.faults import Fault, find_faults
+from engine.faults import Fault, find_faults, find_oddities
 from engine.mesh import Node
 from engine.scene import Scene
 from engine.tables import RoomType, room_types
@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from engine.view import View
 
 REMEMBERED = 24  # designs, so that choosing one from the gallery costs nothing
+MISFITS = ("outside", "blocks a door", "collision")  # shown as faults even in a locked or fixed piece
 
 
 @dataclass(frozen=True, eq=False)
@@ -130,6 +131,8 @@ class Workshop:
 
     def fulfil(self, draft: Draft, cancelled: Cancelled) -> Draft:
         """Carry out a draft's orders. One that cannot be met leaves its reason, and the design as it was."""
+        if any(pin and pin.orders for pin in draft.pins):
+            draft = replace(draft, pins=tuple(pin and self.fulfil(pin, cancelled) for pin in draft.pins))
         for order in draft.orders:
             try:
                 draft = order.run(self, draft, cancelled)
@@ -147,9 +150,8 @@ class Workshop:
         designer, scene = self.designer, design.scene
         nodes = assemble(scene, designer.catalogue, ceiling=True)
         entrance = first_eye(scene, nodes) if new else None
-        return Look(
-            design, azimuth, nodes, find_faults(scene), designer.device, designer.device_note, entrance
-        )
+        faults = (*find_faults(scene), *(odd for odd in find_oddities(scene) if odd.kind in MISFITS))
+        return Look(design, azimuth, nodes, faults, designer.device, designer.device_note, entrance)
 
     def view(self, design: Design, eye: Eye) -> View:
         """What the discriminator would see from there."""

@@ -6,11 +6,13 @@ from typing import Any
 
 from app.state.document import Notice
 from app.state.draft import PIN_NAMES, Draft, Order, Saved, request_of, same_shape
-from app.state.orders import Blend, Keep, Refurnish, Reopen, Sample, Turn
+from app.state.orders import Blend, Keep, Refurnish, Reopen, Sample, Swap, Turn
+from app.state.rooms import in_room, resampled
 from app.studio.studio import Studio, default_room, guarded
-from engine.design import MAX_SEED, Request
+from engine.design import MAX_SEED, Design, Request
 from engine.errors import InputError
 from engine.room import Point2, Room
+from engine.scene import Scene
 from engine.search.mixing import pad_weights
 from engine.wishes import Wish
 
@@ -25,17 +27,20 @@ def _ordered(draft: Draft, order: Order) -> Draft:
 
 
 def fresh(room: Room, seed: int = 0) -> Draft:
-    return Draft(Request(room, seed), orders=(Sample(),))
+    return Draft(Request(room, seed), orders=(Sample(),), as_generated=True)
 
 
 def reopened(saved: Saved) -> Draft:
     """A saved design exactly as it was. A bare room is furnished."""
-    scene = saved.scene
-    return (
-        Draft(request_of(scene), orders=(Reopen(saved),))
-        if scene.pieces or scene.recipe
-        else fresh(scene.room)
-    )
+    if not (saved.scene.pieces or saved.scene.recipe):
+        return fresh(saved.scene.room)
+
+    def opened(scene: Scene) -> Draft:
+        names = frozenset(piece.name for piece in scene.pieces)  # until the engine knows better
+        return Draft(request_of(scene), Design(scene, None, None, None, ()), (Reopen(),), names)
+
+    pins = [opened(scene) if scene else None for scene in saved.pins]
+    return replace(opened(saved.scene), pins=(*pins, *Draft.pins[len(pins) :]))
 
 
 def generate(studio: Studio) -> None:
@@ -48,7 +53,7 @@ def choose(studio: Studio, request: Request, text: str = "Choose a design") -> N
     """The sample that `request` names, for the room, wishes and style that are set now."""
     if not request.like:
         studio.next_seed = max(studio.next_seed, request.seed + 1) % (MAX_SEED + 1)
-    if not (piece := studio.state.selected_piece) or not piece.locked:
+    if not (piece := studio.state.selected_piece) or not piece.stays:
         studio.document.update(selection=None)
     studio.commit(
         text, _sampled(studio.draft, seed=request.seed, like=request.like, strength=request.strength)
@@ -65,14 +70,14 @@ def set_seed(studio: Studio, text: str) -> None:
 
 
 def restore(studio: Studio, other: Draft, text: str) -> None:
-    """Go back to a design as it was left. Pins last as long as the room does."""
-    same_room = same_shape(other.request.room, studio.draft.request.room)
-    studio.commit(text, replace(other, pins=studio.draft.pins if same_room else Draft.pins))
+    """Go back to a design as it was left. The pins stay."""
+    studio.commit(text, replace(other, pins=studio.draft.pins))
 
 
 def set_room(studio: Studio, room: Room, text: str, gesture: str | None = None) -> None:
+    """Each step of a drag starts from where the drag began, so that nothing sticks to a wall on its way."""
     if room != studio.draft.request.room:
-        studio.commit(text, replace(_sampled(studio.draft, room=room), pins=Draft.pins), gesture)
+        studio.commit(text, in_room(studio.draft_before(gesture), room), gesture)
 
 
 @guarded
@@ -81,29 +86,28 @@ def change_room(studio: Studio, text: str, change: Callable[[Room], Room]) -> No
 
 
 def set_room_type(studio: Studio, name: str) -> None:
-    """A room that the user has not shaped takes the usual size of the new type."""
+    """A room that the user has neither shaped nor put anything into takes the usual size of the new type."""
     draft, types = studio.draft, studio.state.inventory.room_types
     room = draft.request.room
     if name == room.type or name not in types:
         return
     untouched = room.type in types and room == default_room(types[room.type])
-    room = default_room(types[name]) if untouched else replace(room, type=name)
-    if draft.scene:
-        draft = draft.with_scene(
-            replace(draft.scene, pieces=tuple(replace(p, locked=False) for p in draft.scene.pieces))
-        )
+    empty = not (draft.locks or draft.edited or any(isinstance(order, Swap) for order in draft.orders))
+    room = default_room(types[name]) if untouched and empty else replace(room, type=name)
+    request = replace(draft.request, room=room, wishes=(), like=None)
     studio.prefer(room_type=name)
-    studio.commit(
-        "Change the room type", replace(_sampled(draft, room=room, wishes=(), like=None), pins=Draft.pins)
-    )
+    studio.commit("Change the room type", resampled(replace(draft, request=request)))
 
 
 def design_with(studio: Studio, room_type: str) -> None:
-    """A design from the model that has just taken over `room_type`. Pins of another model would not blend."""
-    if room_type != studio.draft.request.room.type:
+    """A design from the model that has just taken over `room_type`."""
+    draft = studio.draft
+    if room_type != draft.request.room.type:
         set_room_type(studio, room_type)
     else:
-        studio.commit("Use the new model", replace(_sampled(studio.draft, like=None), pins=Draft.pins))
+        studio.commit(
+            "Use the new model", resampled(replace(draft, request=replace(draft.request, like=None)))
+        )
 
 
 def set_wish(studio: Studio, name: str, wish: Wish | None) -> None:
@@ -134,10 +138,11 @@ def turn(studio: Studio, *, mirror: bool = False) -> None:
 def pin(studio: Studio, slot: int, design: Draft | None) -> None:
     """Pin a design at A, B, C or D, or with None clear that pin."""
     pins = list(studio.draft.pins)
-    pins[slot] = design.snapshot() if design else None
+    pins[slot] = replace(design.snapshot(), as_generated=False) if design else None
     text = f"{'Pin' if design else 'Unpin'} {PIN_NAMES[slot]}"
     point = (float(slot % 2), float(slot // 2)) if design is studio.draft else None
-    studio.commit(text, replace(studio.draft, pins=tuple(pins), point=point))
+    as_generated = studio.draft.as_generated and not (design and design.scene == studio.draft.scene)
+    studio.commit(text, replace(studio.draft, pins=tuple(pins), point=point, as_generated=as_generated))
 
 
 def can_pin(studio: Studio, design: Draft) -> bool:
@@ -152,10 +157,14 @@ def pin_next(studio: Studio) -> None:
         pin(studio, next(free, 1), studio.draft)
 
 
+@guarded
 def browse(studio: Studio, point: Point2) -> None:
     """The seed, λ and style on show become those of the nearest pin."""
     draft, weights = studio.draft, pad_weights(*point)
     nearest = draft.pins[weights.index(max(weights))]
+    pins = [pin for pin, weight in zip(draft.pins, weights, strict=True) if pin and weight > 0]
+    if nearest and not all(same_shape(pin.request.room, nearest.request.room) for pin in pins):
+        raise InputError("These pins are designs of different rooms, so there is nothing between them.")
     if nearest and (point != draft.point or not studio.gesture):
         studio.commit(
             "Blend", replace(draft, request=nearest.request, orders=(Blend(point),), point=point), "blend"
@@ -163,7 +172,7 @@ def browse(studio: Studio, point: Point2) -> None:
 
 
 def keep(studio: Studio) -> None:
-    studio.commit("Keep the blend", _ordered(studio.draft, Keep()))
+    studio.commit("Keep the blend", _ordered(replace(studio.draft, as_generated=False), Keep()))
     faulty = studio.state.look and studio.state.look.faults
     text = "Moving to the nearest design with no faults." if faulty else "Kept. It is in the history too."
     studio.tell(Notice(text))

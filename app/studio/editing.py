@@ -10,7 +10,7 @@ from app.state.sentences import title_of
 from app.studio.designing import set_room
 from app.studio.studio import Studio, guarded
 from engine.catalogue.entry import Entry
-from engine.editing import outline, pieces
+from engine.editing import openings, pieces
 from engine.room import Opening, Point2
 from engine.scene import Scene
 
@@ -37,8 +37,9 @@ class Drag:
         self._piece = studio.state.selected_piece
 
     def to(self, point: Point2, *, snap: bool = True) -> None:
+        """Raises InputError for a fixed piece."""
         studio, piece = self._studio, self._piece
-        if not piece or not self._scene or studio.draft.scene is not self._latest:
+        if not piece or not self._scene or studio.draft.scene != self._latest:
             return  # another design arrived under the pointer
         x, y = (piece.position[axis] + point[axis] - self._grip[axis] for axis in (0, 1))
         scene = pieces.moved(self._scene, piece, (x, y), studio.state.inventory.entries, snap=snap)
@@ -46,6 +47,7 @@ class Drag:
         self._latest = studio.draft.scene
 
 
+@guarded
 def nudge(studio: Studio, step: Point2) -> None:
     Drag(studio, (0.0, 0.0)).to(step, snap=False)
 
@@ -60,7 +62,7 @@ def rotate(studio: Studio, degrees: float) -> None:
 def delete(studio: Studio) -> None:
     if isinstance(opening := studio.state.selection, Opening):
         set_room(
-            studio, outline.opening_removed(studio.draft.shown_room, opening), f"Delete the {opening.kind}"
+            studio, openings.opening_removed(studio.draft.shown_room, opening), f"Delete the {opening.kind}"
         )
     elif (piece := studio.state.selected_piece) and (scene := studio.draft.scene):
         _commit(studio, f"Delete {title_of(piece).lower()}", pieces.deleted(scene, piece))
@@ -85,11 +87,13 @@ def _insert(studio: Studio, verb: str, scene: Scene) -> None:
 
 def toggle_lock(studio: Studio, name: object) -> None:
     if (piece := pieces.find(studio.draft.scene, name)) and (scene := studio.draft.scene):
-        text = f"{'Unlock' if piece.locked else 'Lock'} {title_of(piece).lower()}"
-        _commit(studio, text, pieces.locked(scene, piece, not piece.locked))
+        verb = "Free" if piece.fixed else "Unlock" if piece.locked else "Lock"
+        _commit(studio, f"{verb} {title_of(piece).lower()}", pieces.locked(scene, piece, not piece.stays))
 
 
+@guarded
 def swap(studio: Studio, alternative: Alternative) -> None:
-    if piece := studio.state.selected_piece:
+    if (piece := studio.state.selected_piece) and (scene := studio.draft.scene):
+        pieces.check_movable(scene, piece)
         draft = replace(studio.draft, orders=(*studio.draft.orders, Swap(piece.name, alternative)))
         studio.commit(f"Swap {title_of(piece).lower()}", draft)

@@ -82,7 +82,10 @@ class Files(QObject):
 
         def opened(saved: Saved) -> None:
             # A bare room file is a starting point, and saving a design must not replace it.
-            self.load(saved, path if saved.scene.pieces or saved.scene.recipe else None)
+            bare = not (saved.scene.pieces or saved.scene.recipe)
+            self.load(saved, None if bare else path)
+            if bare and saved.scene.notes:  # a design shows its own
+                self._studio.tell(Notice(" ".join(saved.scene.notes), alarming=True))
             self._note_recent(path)
 
         self._studio.disk.submit("read", read, opened, key="open", failed=self._not_opened)
@@ -115,6 +118,7 @@ class Files(QObject):
             self._saves.pop(0)()
 
     def _save_now(self, path: Path, then: Then | None, may_replace: bool) -> None:
+        self._studio.mark_kept()
         studio, draft, serial = self._studio, self._studio.draft, self._serial
         if not (saved := draft.saved):
             return

@@ -215,6 +215,9 @@ class Gallery(QObject):
             self._put("favourites", [tile for tile in tiles if tile is not known])
             submit(lambda _: path.unlink(missing_ok=True), key=path)
         elif scene:
+            if (saved := self._studio.draft.saved) and saved.scene == scene:
+                scene = saved.scene
+                self._studio.mark_kept()
             file = data_folder("favourites") / f"{time.time_ns()}-{uuid.uuid4().hex[:8]}.json"
             self._put("favourites", [_favourite(file, scene), *tiles])
             submit(lambda _: write_saved(file, Saved(scene)), key=file)

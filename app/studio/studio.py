@@ -13,16 +13,16 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from app.state.camera import Eye, first_eye
 from app.state.document import Document, Notice, State
-from app.state.draft import Cancelled, Draft, Saved
+from app.state.draft import Cancelled, Draft
 from app.state.memory import affordable, lightened
-from app.state.orders import Refurnish, Reopen, Sample, changed_pieces
+from app.state.orders import Refurnish, Reopen, Revive, Sample
 from app.state.sentences import is_expected, record, sentence_for
 from app.state.settings import Settings
 from app.state.workshop import Inventory, Look, Workshop
 from app.studio import preferences
 from app.studio.worker import Worker
 from engine.design import Request
-from engine.editing.pieces import find
+from engine.editing.pieces import changed_pieces, find
 from engine.errors import RoomsmithError
 from engine.room import Opening, Room
 from engine.tables import RoomType, room_types
@@ -123,12 +123,25 @@ class Studio(QObject):
 
     def commit(self, text: str, draft: Draft, gesture: str | None = None) -> None:
         """Make `draft` current as one undo step. Successive calls with one `gesture` share a step."""
-        if gesture and gesture == self.gesture and not self.history.isClean():
+        if self._continues(gesture):
             self._step.draft = draft
             self._show()
         else:
             self.history.push(_Command(text, self._step, _Step(draft), self._go))
             self.gesture = gesture
+
+    def _continues(self, gesture: str | None) -> bool:
+        return bool(gesture) and gesture == self.gesture and not self.history.isClean()
+
+    def draft_before(self, gesture: str | None) -> Draft:
+        """The draft that a commit with this gesture would leave behind for undo."""
+        return self._before.draft if self._continues(gesture) else self.draft
+
+    def mark_kept(self) -> None:
+        """The design has been saved or starred, so no edit of the room may draw it again."""
+        if self.draft.as_generated and not self.draft.problem and not self.draft.orders:
+            self._step.draft = replace(self.draft, as_generated=False)
+            self._show()
 
     def end_gesture(self) -> None:
         self.gesture = None
@@ -208,10 +221,10 @@ class Studio(QObject):
         if first:
             self.ready.emit()
         elif draft.design and not draft.orders:
-            scene = draft.design.scene
-            if draft.design.notes or any(piece.model not in inventory.entries for piece in scene.pieces):
+            models = {piece.model for piece in draft.design.scene.pieces if piece.model}
+            if not draft.has_volume or not models <= inventory.entries.keys() & before.entries.keys():
                 # Stand-ins may now be models, or the other way round.
-                self._step.draft = replace(draft, orders=(Reopen(Saved(scene)),))
+                self._step.draft = replace(draft, orders=(Revive(),))
                 self._show()
             elif draft.has_volume and set(inventory.libraries) - set(before.libraries):
                 self.commit("Use the new library", replace(draft, orders=(Refurnish(),)))

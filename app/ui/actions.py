@@ -33,6 +33,10 @@ def _piece(state: State) -> object:
     return state.selected_piece
 
 
+def _movable(state: State) -> object:
+    return state.selected_piece and not state.selected_piece.fixed
+
+
 CONTENTS = {
     "furnished": Spec("Furnished", "1", tip="The furnished room"),
     "volume": Spec("Volume", "2", tip="The voxels that the generator drew"),
@@ -58,11 +62,13 @@ SPECS = {
     "undo": Spec("&Undo", Key.Undo, "undo"),
     "redo": Spec("&Redo", "Ctrl+Shift+Z; Ctrl+Y", "redo"),
     "add": Spec("&Add furniture…", "A", "add", "Add a piece from the catalogue", _design),
-    "lock": Spec("&Lock or unlock", "L", "lock", "Keep this piece when you generate again", _piece),
-    "rotate": Spec("Rotate l&eft", "R", "turn", needs=_piece),
-    "rotate_back": Spec("Rotate r&ight", "Shift+R", "turn_back", needs=_piece),
-    "rotate_little": Spec("Rotate left by 15°", "[", needs=_piece),
-    "rotate_little_back": Spec("Rotate right by 15°", "]", needs=_piece),
+    "lock": Spec(
+        "&Lock or unlock", "L", "lock", "Keep this piece when you generate again, or free it", _piece
+    ),
+    "rotate": Spec("Rotate l&eft", "R", "turn", needs=_movable),
+    "rotate_back": Spec("Rotate r&ight", "Shift+R", "turn_back", needs=_movable),
+    "rotate_little": Spec("Rotate left by 15°", "[", needs=_movable),
+    "rotate_little_back": Spec("Rotate right by 15°", "]", needs=_movable),
     "duplicate": Spec("Du&plicate", "Ctrl+D", "copy", needs=_piece),
     "delete": Spec("&Delete", "Del; Backspace", "delete", needs=lambda state: state.selection),
     "generate": Spec("&Generate", "G; Ctrl+G; F5", "generate", "A new design for this room"),

@@ -156,6 +156,8 @@ class DesignPanel(QWidget):
             self._weight_effect.setText(
                 f"{len(changed)} {'piece' if len(changed) == 1 else 'pieces'} changed"
             )
+        elif self._studio.draft.edited:
+            self._weight_effect.setText("No change. Your own pieces stay")
         else:
             self._weight_effect.setText("The same models still fit best")
 

@@ -97,7 +97,7 @@ class GalleryStrip(QWidget):
         self.tiles.show_cards(cards)
         self.more.setVisible(self.shelf in ("ideas", "similar"))
         draft = self._studio.draft
-        bound = "Around the locks" if draft.locks else "Facing as A does" if draft.pins[0] else ""
+        bound = "Around the locks" if draft.locks else "Facing as A does" if draft.guide else ""
         self._bound.setText(bound if self.shelf == "ideas" else "")
         self.strength.setVisible(self.shelf == "similar")
         for number, card in enumerate(cards):

@@ -35,6 +35,7 @@ from app.ui.design_panel import DesignPanel
 from app.ui.export_dialog import ExportDialog
 from app.ui.file_menu import FileMenu
 from app.ui.gallery_strip import GalleryStrip
+from app.ui.piece_input import hold_of
 from app.ui.pieces_panel import PiecesPanel
 from app.ui.room_panel import RoomPanel
 from app.ui.sources_dialog import SourcesDialog
@@ -158,7 +159,7 @@ class MainWindow(QMainWindow):
         watch(available, self._enable)
         watch(_ticked, lambda _: self._show_ticks())
         watch(lambda state: state.draft.design, self._show_favourite)
-        watch(lambda state: state.selected_piece in state.draft.locks, self._show_lock)
+        watch(lambda state: hold_of(state.selected_piece), self._show_lock)
         watch(
             lambda state: state.content,
             lambda content: self._show_inspector("pieces" if content == "furnished" else "volume"),
@@ -198,8 +199,8 @@ class MainWindow(QMainWindow):
         if self.commands["favourite"].property("icon_name") != look[0]:
             set_icon(self.commands["favourite"], *look)
 
-    def _show_lock(self, locked: bool) -> None:
-        set_icon(self.commands["lock"], *(("lock", "accent") if locked else ("unlock", "text")))
+    def _show_lock(self, icon: str) -> None:
+        set_icon(self.commands["lock"], icon, "text" if icon == "unlock" else "accent")
 
     def _show_content(self, content: str) -> None:
         viewpoint = self.studio.state.viewpoint

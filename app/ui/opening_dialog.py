@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 from app.studio import designing
 from app.studio.studio import Studio
 from app.ui.controls import STRETCH, button, column, label, read_length, row
-from engine.editing import outline
+from engine.editing import openings
 from engine.errors import InputError
 from engine.lengths import format_length
 from engine.plan_geometry import wall_of
@@ -27,7 +27,7 @@ class OpeningDialog(QDialog):
             "Bottom, above the floor",
             "Top, above the floor",
         )
-        self._measures = outline.opening_measures(self._room, opening)
+        self._measures = openings.opening_measures(self._room, opening)
         self._fields = [
             QLineEdit(format_length(value, studio.state.settings.imperial)) for value in self._measures
         ]
@@ -49,7 +49,7 @@ class OpeningDialog(QDialog):
                 read_length(field.text(), imperial) if field.isModified() else exact
                 for field, exact in zip(self._fields, self._measures, strict=True)
             ]
-            room = outline.opening_measured(self._room, self._opening, *measures)
+            room = openings.opening_measured(self._room, self._opening, *measures)
         except InputError as error:
             self._message.setText(str(error))
             return

@@ -4,7 +4,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QKeyEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
+from engine.scene import Piece
+
 NUDGE = 0.05  # metres a key press
+FIXED_HINT = "It is fixed to the building.  L frees it, Delete removes it."
 PIECE_ACTIONS = ("lock", "rotate", "rotate_back", "duplicate", "delete")
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
@@ -12,6 +15,11 @@ _ARROWS = {
     Qt.Key.Key_Up: (0, 1),
     Qt.Key.Key_Down: (0, -1),
 }
+
+
+def hold_of(piece: Piece | None) -> str:
+    """The name of the icon that says what holds it."""
+    return "unlock" if not (piece and piece.stays) else "fixed" if piece.fixed else "lock"
 
 
 def arrow_of(event: QKeyEvent) -> tuple[int, int] | None:

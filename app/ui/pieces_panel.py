@@ -21,7 +21,7 @@ from app.studio import editing
 from app.studio.studio import Studio
 from app.studio.thumbnails import Thumbnails
 from app.ui.controls import STRETCH, action_button, column, label, row, rule, size_text, tooltip
-from app.ui.piece_input import PIECE_ACTIONS, piece_menu
+from app.ui.piece_input import FIXED_HINT, PIECE_ACTIONS, hold_of, piece_menu
 from app.ui.status import MOST_FAULTS
 from app.ui.theme import current, icon_pixmap
 from app.ui.tiles import Card, Index, Tiles
@@ -31,6 +31,7 @@ from engine.tables import label_colour
 NAME = Qt.ItemDataRole.UserRole
 ROW_HEIGHT = 25
 LOCK_WIDTH = 28
+HOLD_TITLES = {"lock": "Locked", "fixed": "Fixed"}
 LOCK_TIP = "Click the lock to keep this piece when you generate again."
 
 
@@ -70,11 +71,8 @@ class _Row(QStyledItemDelegate):
             kind = option.fontMetrics.elidedText(kind, Qt.TextElideMode.ElideRight, place.width())
             painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, kind)
         mark = QRect(box.right() - 21, box.center().y() - 7, 16, 16)
-        lock = (
-            ("lock", theme.accent)
-            if piece.locked
-            else ("unlock", theme.muted if selected or pointed else theme.faint)
-        )
+        idle = theme.muted if selected or pointed else theme.faint
+        lock = (hold_of(piece), theme.accent if piece.stays else idle)
         painter.drawPixmap(mark, icon_pixmap(*lock))
         if faulty:
             painter.drawPixmap(mark.translated(-22, 0), icon_pixmap("warning", theme.fault))
@@ -115,8 +113,9 @@ class PieceList(QListWidget):
             item = self.item(number) or QListWidgetItem(self)
             item.setText(title_of(piece))
             item.setData(NAME, piece.name)
-            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, "Locked" if piece.locked else "")
-            item.setToolTip(tooltip("\n".join(map(fault_text, faults[piece.name][:MOST_FAULTS])) or LOCK_TIP))
+            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, HOLD_TITLES.get(hold_of(piece), ""))
+            tip = FIXED_HINT if piece.fixed else LOCK_TIP
+            item.setToolTip(tooltip("\n".join(map(fault_text, faults[piece.name][:MOST_FAULTS])) or tip))
             if piece.name == state.selection:
                 self.setCurrentItem(item)
         self.blockSignals(False)
@@ -193,7 +192,7 @@ class PiecesPanel(QWidget):
         entry = state.inventory.entries.get(piece.model)
         self._title.setText(entry.title if entry else title_of(piece))
         self._title.setToolTip(tooltip(piece.model))
-        self._size.setText(size_text(piece.size, state.settings.imperial))
+        self._size.setText(size_text(piece.size, state.settings.imperial) + "  ·  fixed" * piece.fixed)
         self.alternatives.show_cards(
             [
                 Card(

@@ -4,26 +4,27 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from math import atan2, degrees
-from typing import Literal
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from app.state.document import State
+from app.state.rooms import room_to_open
 from app.studio import designing, editing
 from app.studio.studio import Studio
 from app.ui import plan_painting as paint
 from app.ui.controls import Field, read_length
 from app.ui.opening_dialog import OpeningDialog
-from app.ui.piece_input import NUDGE, arrow_of, piece_menu
+from app.ui.piece_input import FIXED_HINT, NUDGE, arrow_of, piece_menu
 from app.ui.plan_targets import HINTS, REACH, Target, target_at
 from app.ui.theme import current, tint
-from engine.editing import outline
+from engine.editing import openings, outline, walls
+from engine.editing.pieces import find
 from engine.errors import InputError
 from engine.lengths import format_length
 from engine.plan_geometry import wall_of
-from engine.room import Opening, Point2, Room
+from engine.room import Opening, OpeningKind, Point2, Room
 
 Cursor = Qt.CursorShape
 
@@ -69,7 +70,7 @@ class PlanView(QWidget):
 
     @property
     def _grid(self) -> float:
-        return outline.IMPERIAL_GRID if self._studio.state.settings.imperial else outline.GRID
+        return walls.IMPERIAL_GRID if self._studio.state.settings.imperial else walls.GRID
 
     def paintEvent(self, _: QPaintEvent) -> None:
         state, room, paper = self._studio.state, self._studio.draft.shown_room, self.paper
@@ -128,11 +129,14 @@ class PlanView(QWidget):
         if state.tool:
             with suppress(InputError):
                 self._preview = _last(
-                    outline.opening_added(room, state.tool, self.paper.metres(position), self._grid)
+                    openings.opening_added(
+                        room_to_open(state.draft), state.tool, self.paper.metres(position), self._grid
+                    )
                 )
         if target != self._target or state.tool:
             self._target = target
-            self.hinted.emit(HINTS[target.kind] if target else "")
+            piece = find(state.draft.scene, target.subject) if target else None
+            self.hinted.emit(FIXED_HINT if piece and piece.fixed else HINTS[target.kind] if target else "")
             self.update()
         cursor = Cursor.CrossCursor if state.tool else Cursor.OpenHandCursor if target else Cursor.ArrowCursor
         if target and target.kind == "wall":
@@ -175,11 +179,13 @@ class PlanView(QWidget):
                 )
                 designing.set_room(studio, outline.wall_moved(room, subject, shift), "Move a wall", "outline")
             elif target.kind == "opening":
-                x, y = (outline.middle(subject)[axis] + point[axis] - grip[axis] for axis in (0, 1))
-                self._set_opening(outline.opening_moved(shown, subject, (x, y), grid), "Move", "opening")
+                x, y = (openings.middle(subject)[axis] + point[axis] - grip[axis] for axis in (0, 1))
+                self._set_opening(openings.opening_moved(shown, subject, (x, y), grid), "Move", "opening")
             elif target.kind == "end":
                 self._set_opening(
-                    outline.opening_stretched(shown, subject[0], subject[1], point, grid), "Resize", "opening"
+                    openings.opening_stretched(shown, subject[0], subject[1], point, grid),
+                    "Resize",
+                    "opening",
                 )
             elif eye and target.kind == "eye":
                 studio.document.update(eye=eye.placed(room, point))
@@ -252,10 +258,10 @@ class PlanView(QWidget):
             menu.addAction("Delete", partial(editing.delete, studio))
         menu.popup(event.globalPos())
 
-    def _add_opening(self, kind: Literal["door", "window"], point: Point2) -> None:
+    def _add_opening(self, kind: OpeningKind, point: Point2) -> None:
         try:
             self._set_opening(
-                outline.opening_added(self._studio.draft.request.room, kind, point, self._grid), "Add"
+                openings.opening_added(room_to_open(self._studio.draft), kind, point, self._grid), "Add"
             )
             self._studio.document.update(tool=None)
         except InputError as error:

@@ -10,14 +10,17 @@ from app.state.camera import Orbit, Ray, first_eye, pick
 from app.state.voxels import voxel_on, voxel_text
 from app.studio import designing, editing
 from app.studio.studio import Studio
-from app.ui.piece_input import NUDGE, arrow_of, piece_menu
+from app.ui.piece_input import FIXED_HINT, NUDGE, arrow_of, piece_menu
 from app.ui.viewport import Viewport
+from engine.editing.pieces import find
+from engine.errors import InputError
 
 Button = Qt.MouseButton
 SLOP = 4  # pixels that a click may wander
 DEGREES_A_PIXEL = 0.35
 KEY_TURN = 8.0
 STRIDE = 0.25
+MOVABLE_HINT = "Drag to move it.  R rotates, L locks, Delete removes."
 
 
 class InteractiveViewport(Viewport):
@@ -79,7 +82,10 @@ class InteractiveViewport(Viewport):
         if self._drag:
             ray = self._ray(position)
             if ray and (point := ray.at_height(self._drag[1])):
-                self._drag[0].to(point, snap=not shift)
+                try:
+                    self._drag[0].to(point, snap=not shift)
+                except InputError as error:
+                    self.hinted.emit(str(error))
         elif self._studio.state.viewpoint == "inside":
             fov = self.lens.fov if self.lens else 60
             self._turn(
@@ -104,7 +110,8 @@ class InteractiveViewport(Viewport):
         hit, ray, look = self.piece_at(position), self._ray(position), self._studio.state.look
         self._studio.document.update(hover=hit[0] if hit else None)
         self.setCursor(Qt.CursorShape.OpenHandCursor if hit else Qt.CursorShape.ArrowCursor)
-        text = "Drag to move it.  R rotates, L locks, Delete removes." if hit else ""
+        piece = find(self._studio.draft.scene, hit[0]) if hit else None
+        text = FIXED_HINT if piece and piece.fixed else MOVABLE_HINT if piece else ""
         volume = look and look.design.volume
         if volume and ray and self.voxels is not None and self._over_volume(position):
             cell = voxel_on(volume.frame, self.voxels, ray.origin, ray.direction)

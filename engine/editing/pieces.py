@@ -1,6 +1,7 @@
 """Edits of a scene's pieces: move, turn, add, copy, delete and lock."""
 
-from collections.abc import Iterator, Mapping
+import zlib
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count
@@ -10,6 +11,7 @@ import numpy as np
 from shapely import Point, shortest_line
 
 from engine.catalogue.entry import Entry, Mount
+from engine.editing.walls import nearest_wall
 from engine.errors import InputError
 from engine.faults import own_faults, riders
 from engine.labels import rule_for
@@ -36,22 +38,68 @@ def find(scene: Scene | None, name: object) -> Piece | None:
     return next((piece for piece in scene.pieces if piece.name == name), None) if scene else None
 
 
+def turn_between(a: Piece, b: Piece) -> float:
+    """Degrees, 0..180."""
+    return abs((a.yaw - b.yaw + 180) % 360 - 180)
+
+
+def alike(a: Piece, b: Piece | None) -> bool:
+    """The same model in the same place, to within what a scene file rounds away."""
+    return (
+        b is not None
+        and a.model == b.model
+        and dist((*a.position, *a.size), (*b.position, *b.size)) < 2e-3
+        and turn_between(a, b) < 0.01
+    )
+
+
+def changed_pieces(before: Scene, after: Scene) -> frozenset[str]:
+    """The names of the pieces of `after` that have no like in `before`."""
+    same = set(before.pieces)
+    return frozenset(p.name for p in after.pieces if p not in same and not any(alike(p, q) for q in same))
+
+
+def fingerprint(piece: Piece) -> str:
+    """A checksum of its model and pose, so that a mark lapses when anyone edits the piece or its file."""
+    pose = (round(float(value), 3) + 0.0 for value in (*piece.position, *piece.size, piece.yaw))
+    return f"{zlib.crc32(repr((piece.model, *pose)).encode()):08x}"
+
+
+def marked(scene: Scene, edited: Collection[str]) -> Scene:
+    """For a file: marks all but the `edited` pieces as generated, even if they have followed a wall."""
+    pieces = (replace(p, generated=None if p.name in edited else fingerprint(p)) for p in scene.pieces)
+    return replace(scene, pieces=tuple(pieces))
+
+
 @lru_cache(maxsize=1)  # each step of a drag asks the same
 def carried(scene: Scene, piece: Piece) -> frozenset[str]:
     """The names of a piece and of all that stands on it."""
     return frozenset([piece.name, *(rider.name for rider in riders(scene.pieces, piece.name))])
 
 
+def carried_by(rider: Piece, old: Piece, new: Piece) -> Piece:
+    """`rider`, where it is taken when `old` becomes `new`."""
+    if old == new:
+        return rider
+    x, y = new.to_room(*to_local(old, rider.position))
+    yaw = (rider.yaw + new.yaw - old.yaw) % 360
+    return replace(rider, position=(x, y, rider.bottom + (new.top - old.top)), yaw=yaw)
+
+
+def check_movable(scene: Scene, piece: Piece) -> None:
+    """Raise InputError if the piece, or one that stands on or in it, is part of the building."""
+    if any(other.fixed for other in scene.pieces if other.name in carried(scene, piece)):
+        which = "It is" if piece.fixed else "It holds a piece that is"
+        raise InputError(f"{which} fixed to the building. Free that first.")
+
+
 def posed(scene: Scene, old: Piece, new: Piece) -> Scene:
     """What stands on the piece goes with it."""
+    check_movable(scene, old)
     going = carried(scene, old)
-
-    def follow(rider: Piece) -> Piece:
-        x, y = new.to_room(*to_local(old, rider.position))
-        yaw = (rider.yaw + new.yaw - old.yaw) % 360
-        return replace(rider, position=(x, y, rider.bottom + new.top - old.top), yaw=yaw)
-
-    pieces = [new if p.name == old.name else follow(p) if p.name in going else p for p in scene.pieces]
+    pieces = [
+        new if p.name == old.name else carried_by(p, old, new) if p.name in going else p for p in scene.pieces
+    ]
     return replace(scene, pieces=tuple(pieces))
 
 
@@ -73,18 +121,20 @@ def deleted(scene: Scene, piece: Piece) -> Scene:
 
 
 def locked(scene: Scene, piece: Piece, lock: bool) -> Scene:
-    """Locking a piece locks what it stands on; unlocking one frees what stands on it."""
+    """Locking a piece locks what it stands on. Unlocking one frees it, if fixed, and what stands on it."""
     from engine.finishing import with_supports
 
     names = {kept.name for kept in with_supports([piece], scene)} if lock else carried(scene, piece)
-    return replace(
-        scene, pieces=tuple(replace(p, locked=lock) if p.name in names else p for p in scene.pieces)
+    pieces = (
+        replace(p, locked=lock, fixed=p.fixed and (lock or p.name != piece.name)) if p.name in names else p
+        for p in scene.pieces
     )
+    return replace(scene, pieces=tuple(pieces))
 
 
 def duplicated(scene: Scene, piece: Piece, entries: Entries) -> Scene:
     """The copy comes last, in the nearest free place."""
-    return _inserted(scene, replace(piece, locked=False), entries)
+    return _inserted(scene, replace(piece, locked=False, fixed=False), entries)
 
 
 def added(scene: Scene, entry: Entry, entries: Entries) -> Scene:
@@ -154,7 +204,7 @@ def _backed(piece: Piece, wall: Wall, along: float) -> Piece:
 def _settled(scene: Scene, piece: Piece, point: Point2, entries: Entries, snap: float) -> Piece:
     room, mount = scene.room, _mount(piece, entries)
     if mount == "wall":
-        wall = min(room.walls, key=lambda wall: distance_to_wall(wall, point))
+        wall = nearest_wall(room, point)
         return _backed(piece, wall, wall.locate(point)[0])
     inner = room.polygon.buffer(-min(piece.size[:2]) / 2, join_style="mitre")
     x, y = shortest_line(room.polygon if inner.is_empty else inner, Point(point)).coords[0]

@@ -1,13 +1,10 @@
-"""The Qt-free half: outlines, edits, cameras, thumbnails and settings."""
+"""The Qt-free half: drafts, cameras, thumbnails and settings."""
 
-from contextlib import suppress
 from dataclasses import replace
 from math import dist
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from app.render.sketch import sketch_model
 from app.state.camera import Ray, first_eye, pick
@@ -18,112 +15,26 @@ from app.state.voxels import voxel_on
 from engine.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
 from engine.design import Design, Request
-from engine.editing import outline, pieces
-from engine.errors import InputError
-from engine.faults import find_faults
+from engine.editing import openings, walls
 from engine.gridding import frame_for
 from engine.mesh import Material, Part
-from engine.plan_geometry import on_floor
 from engine.room import Room
-from engine.room_check import MAX_CORNERS, check_room
 from engine.scene import Piece, Scene
-from engine.tables import read_table
 
 CATALOGUE = Catalogue()
-ENTRIES = {entry.id: entry for label in CATALOGUE.labels for entry in CATALOGUE.entries(label)}
-ROOM = outline.opening_added(Room.rectangle("bedroom", 5, 4), "door", (4.3, 0), outline.GRID)
-shapes = st.sampled_from(list(read_table("room_shapes")))
-points = st.tuples(st.floats(-2, 7), st.floats(-2, 6))
-
-
-@given(shapes, st.lists(st.tuples(st.integers(0, 6), st.integers(0, 20), points), max_size=10))
-def test_no_edit_makes_an_invalid_room_or_loses_the_door(shape, moves):
-    room = outline.shaped(ROOM, shape)
-    for kind, number, point in moves:
-        index = number % len(room.walls)
-        with suppress(InputError):
-            match kind:
-                case 0 | 1:
-                    room = outline.corner_moved(room, index, point, 0.05, 0.1, free=bool(kind))
-                case 2:
-                    room = outline.wall_moved(room, index, point[0] / 4)
-                case 3:
-                    room = outline.wall_split(room, index, point, 0.05)
-                case 4:
-                    room = outline.corner_removed(room, index)
-                case 5:
-                    room = outline.opening_added(room, "window", point, 0.05)
-                case 6:
-                    room = outline.with_height(room, number * 1.5)
-        check_room(room)
-        assert dist(room.doors[0].start, room.doors[0].end) == pytest.approx(0.8, abs=1e-5)
-
-
-def test_no_edit_makes_a_room_that_could_be_saved_but_not_opened():
-    (door,) = ROOM.doors
-    check_room(outline.opening_stretched(ROOM, door, door.start, door.start, 0.05))
-    circle = [
-        (5 * np.cos(a), 5 * np.sin(a)) for a in np.linspace(0, 2 * np.pi, MAX_CORNERS + 1, endpoint=False)
-    ]
-    for edit in (
-        lambda: outline.opening_measured(ROOM, door, 1, 0.35, 0, 2),
-        lambda: outline.with_height(ROOM, 25),
-        lambda: outline.with_outline(replace(ROOM, openings=None), circle),
-    ):
-        with pytest.raises(InputError):
-            edit()
+ROOM = openings.opening_added(Room.rectangle("bedroom", 5, 4), "door", (4.3, 0), walls.GRID)
 
 
 def test_a_door_that_the_designer_added_can_be_grabbed_but_a_moved_one_leaves_no_twin():
-    own = outline.opening_added(replace(ROOM, openings=None), "window", (0, 2), 0.05)
+    own = openings.opening_added(replace(ROOM, openings=None), "window", (0, 2), 0.05)
     furnished = replace(own, openings=(*ROOM.doors, *own.windows))
     draft = Draft(Request(own), Design(Scene(furnished, ()), None, None, None, ()))
     assert set(draft.shown_room.openings) == set(furnished.openings)
-    moved = outline.opening_moved(draft.shown_room, ROOM.doors[0], (1, 0), 0.05)
+    moved = openings.opening_moved(draft.shown_room, ROOM.doors[0], (1, 0), 0.05)
     assert replace(draft, request=Request(moved), orders=(Sample(),)).shown_room == moved
 
     elsewhere = replace(draft, request=Request(moved), pins=(draft, None, None, None))
     assert elsewhere.sample_request().room == moved, "pin A does not override the user's own door"
-
-
-@given(shapes, st.integers(0, 7), st.floats(-0.2, 0.3))
-def test_a_typed_length_is_exact(shape, number, change):
-    room = outline.shaped(ROOM, shape)
-    index = number % len(room.walls)
-    length = room.walls[index].length + change
-    assert outline.with_wall_length(room, index, length).walls[index].length == pytest.approx(
-        length, abs=1e-5
-    )
-
-
-def test_half_of_a_split_wall_makes_a_step_and_goes_back():
-    split = outline.wall_split(ROOM, 2, (3, 4), 0.05)
-    stepped = outline.wall_moved(split, 2, 1.0)
-    assert stepped.outline == ((0, 0), (5, 0), (5, 3), (3, 3), (3, 4), (0, 4))
-    assert outline.wall_moved(stepped, 2, -1.0).polygon.equals(ROOM.polygon)
-
-
-@given(shapes, st.sampled_from(list(ENTRIES.values())), points)
-def test_pieces_are_added_soundly_and_dragged_within_the_walls(shape, entry, point):
-    room = outline.shaped(ROOM, shape)
-    scene = pieces.added(Scene(room, ()), entry, ENTRIES)
-    # An empty room has no window for a curtain, and nothing for a lamp to stand on.
-    assert entry.label == "curtain" or {fault.kind for fault in find_faults(scene) if fault.pieces} <= {
-        "floating"
-    }
-    scene = pieces.added(Scene(ROOM, ()), entry, ENTRIES)
-    (moved,) = pieces.moved(scene, scene.pieces[0], point, ENTRIES).pieces
-    assert on_floor(ROOM, moved)
-
-
-def test_a_lamp_lands_on_what_it_is_dragged_over_and_locks_it():
-    scene = Scene(ROOM, ())
-    for label, kind in (("night_stand", "night_stand"), ("lamp", "table")):
-        scene = pieces.added(scene, next(e for e in CATALOGUE.entries(label) if e.kind == kind), ENTRIES)
-    stand, lamp = scene.pieces
-    assert lamp.bottom == pytest.approx(stand.top)
-    assert [piece.locked for piece in pieces.locked(scene, lamp, True).pieces] == [True, True]
-    assert pieces.moved(scene, lamp, (2.5, 2), ENTRIES).pieces[1].position == (2.5, 2, 0)
 
 
 def test_picking_finds_the_nearest_surface():

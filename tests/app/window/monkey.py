@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.state.sentences import title_of
 from app.studio import designing, editing
-from engine.editing import outline
+from engine.editing import openings
 from engine.mesh import placement
 from engine.wishes import Wish
 from tests.app.window.driver import LEFT, RIGHT, pause
@@ -22,7 +22,7 @@ class Monkey:
     def __init__(self, user, seed, folder: Path):
         self.user, self.window, self.studio = user, user.window, user.studio
         self.random, self.file = random.Random(seed), folder / "monkey.json"
-        self.while_busy = 0
+        self.while_busy = self.reworked = 0
         self._weights = {
             self.key: 30,
             self.undo_or_redo: 10,
@@ -40,6 +40,7 @@ class Monkey:
             self.choose: 3,
             self.volume_option: 3,
             self.file_work: 2,
+            self.rework_room: 8,
         }
 
     def act(self):
@@ -95,7 +96,7 @@ class Monkey:
         self.user.drag(plan, start, start + QPointF(*(self.random.uniform(-25, 25) for _ in "xy")), steps=3)
 
     def add_opening(self):
-        self.user.click(self.window.room_panel.tools[self.random.choice(list(outline.OPENING_SIZES))])
+        self.user.click(self.window.room_panel.tools[self.random.choice(list(openings.OPENING_SIZES))])
         self.user.click(*self._plan_and_point())
         self.user.press("Esc")
 
@@ -108,6 +109,38 @@ class Monkey:
                 self.random.choice(panel.sides),
                 self.random.choice(("3.4", "4,6", "380 cm", "12' 6", "5", "1.5", "abc")),
             )
+
+    def change_type(self):
+        self.window.room_panel.type.setFocus()
+        self.user.press(self.random.choice(("Up", "Down")))
+
+    def toggle_auto(self):
+        self.user.click(self.window.room_panel.automatic)
+
+    def rework_room(self):
+        """Do some work, then edit the room and λ without waiting. The work survives, and undo is exact."""
+        user, history = self.user, self.studio.history
+        user.settle()
+        known = {piece.name for piece in user.scene.pieces}
+        self.add_piece()
+        mine = {piece.name for piece in user.scene.pieces} - known
+        editing.toggle_lock(self.studio, self.random.choice(user.scene.pieces).name)
+        self.studio.end_gesture()
+        before, text = self.studio.draft, history.undoText()
+        mine |= before.edited | {piece.name for piece in before.locks}
+        edits = [self.drag_on_plan, self.add_opening, self.resize_room, self.slide_lambda, self.toggle_auto]
+        chosen = self.random.choices([*edits, self.change_type], k=3)
+        for edit in chosen:
+            edit()
+        user.settle()
+        check_screen(user)
+        check_work(before, self.studio.draft, mine, whole=self.change_type not in chosen)
+        self.reworked += self.studio.draft.request.room != before.request.room
+        if self.random.random() < 0.5:
+            while history.undoText() != text:
+                history.undo()
+            user.settle()
+            assert user.scene == before.scene
 
     def slide_lambda(self):
         self.user.slide(self.window.design_panel.weight, self.random.random())
@@ -163,6 +196,22 @@ class Monkey:
             self.window.files.open(self.file)
         else:
             self.window.files.new()
+
+
+def check_work(before, after, mine, *, whole):
+    """The pieces named in `mine`, the style and the pins are still there; if `whole`, so is every piece."""
+
+    def models(draft, names=None):
+        return {
+            p.name: (p.model, p.size[:2], p.locked, p.fixed)
+            for p in draft.scene.pieces
+            if names is None or p.name in names
+        }
+
+    assert models(after, mine) == models(before, mine)
+    assert after.scene.style == before.scene.style
+    assert [pin and models(pin) for pin in after.pins] == [pin and models(pin) for pin in before.pins]
+    assert not whole or models(after).keys() == models(before).keys()
 
 
 def check_screen(user):

@@ -9,10 +9,10 @@ import trimesh
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from app.state import memory
-from app.state.orders import alike
 from app.studio import designing
 from app.ui.export_dialog import ExportDialog
-from engine.scene_file import read_scene, scene_to_dict
+from engine.editing.pieces import alike
+from engine.scene_file import read_scene
 from engine.tables import label_colour
 from tests.app.window.driver import share_changed, wait_until
 
@@ -258,13 +258,13 @@ def test_save_reopen_export(user, tmp_path):
     user.choose_file(path.with_suffix(""))
     wait_until(lambda: user.scene is not saved)
     user.settle()
-    assert scene_to_dict(read_scene(path)) == scene_to_dict(saved)
+    assert read_scene(path) == saved
 
     user.press("Ctrl+O")
     user.choose_file(path)
     wait_until(lambda: user.window.files.path)
     user.settle()
-    assert scene_to_dict(user.scene) == scene_to_dict(saved)
+    assert user.scene == saved
     assert np.allclose(user.studio.draft.design.volume.probabilities, volume.probabilities, atol=1e-3)
     assert user.window.windowTitle().startswith(path.name)
     assert user.state.settings.recent == [str(path)]

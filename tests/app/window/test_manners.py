@@ -29,7 +29,9 @@ def test_a_design_reopens_without_its_model_or_library(user, tmp_path):
     assert "A box stands in" in user.notices
     assert "'gone'" in user.notices
     assert len(next(node for node in user.viewport.nodes if node.name == bed.name).parts) == 1
-    assert not user.window.design_panel.weight.isEnabled()
+    user.slide(user.window.design_panel.weight, 1.0)
+    user.settle()
+    assert (user.scene.recipe.collision_weight, user.scene.pieces[0]) == (20, lost.pieces[0])
 
 
 def test_bad_input_gets_a_sentence_and_loses_nothing(user, tmp_path):

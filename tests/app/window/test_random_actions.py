@@ -4,7 +4,7 @@ from app.state import memory
 from tests.app.window.monkey import Monkey, check_screen
 
 
-def test_random_actions_leave_nothing_stale(user, tmp_path, monkeypatch):
+def test_random_actions_leave_nothing_stale_and_lose_no_work(user, tmp_path, monkeypatch):
     monkeypatch.setattr(memory, "VOLUME_BYTES", 300_000)  # so that undo meets steps that lost their volumes
     monkey = Monkey(user, 0, tmp_path)
     for _ in range(80):
@@ -12,3 +12,4 @@ def test_random_actions_leave_nothing_stale(user, tmp_path, monkeypatch):
     user.settle()
     check_screen(user)
     assert monkey.while_busy > 5
+    assert monkey.reworked > 1

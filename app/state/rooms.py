@@ -1,0 +1,65 @@
+"""What becomes of a draft when its room is edited. All that the user placed, locked or kept stays."""
+
+from dataclasses import replace
+
+from app.state.draft import Draft, Order, changed
+from app.state.memory import lightened
+from app.state.orders import Refurnish, Reopen, Revive, Sample
+from engine.editing.following import followed
+from engine.faults import find_faults
+from engine.room import Room
+
+
+def may_be_redrawn(draft: Draft) -> bool:
+    """Whether it holds no work of the user's, even when the engine has caught up."""
+    return draft.as_generated and all(isinstance(o, Sample | Refurnish | Revive) for o in draft.orders)
+
+
+def room_to_open(draft: Draft) -> Room:
+    """The room that a new door or window joins. In a design that stays, so do the designer's own."""
+    return draft.request.room if may_be_redrawn(draft) else draft.shown_room
+
+
+def resampled(draft: Draft) -> Draft:
+    """A new design around all that the user placed."""
+    pending = bool(draft.orders) and isinstance(draft.orders[-1], Sample)
+    return replace(draft, orders=draft.orders if pending else (*draft.orders, Sample(True)), point=None)
+
+
+def in_room(draft: Draft, room: Room) -> Draft:
+    """The design and the pins follow the room. One that is as generated is drawn again if it must be."""
+    before = draft.request.room
+    if room == before:
+        return draft
+    pins = tuple(
+        _followed(pin, before, room) if pin and _shell(pin.request.room) == _shell(before) else pin
+        for pin in draft.pins
+    )
+    moved = replace(_followed(draft, before, room), pins=pins if any(pins) else draft.pins)
+    if not moved.scene:
+        return resampled(moved)
+    freed = room.openings is None and before.openings is not None
+    if may_be_redrawn(draft) and (
+        room.outline != before.outline or freed or draft.problem or find_faults(moved.scene)
+    ):
+        return resampled(replace(moved, orders=draft.orders))
+    return replace(moved, problem=None)
+
+
+def _shell(room: Room) -> object:
+    return room.outline, room.height
+
+
+def _followed(draft: Draft, before: Room, room: Room) -> Draft:
+    request = replace(draft.request, room=replace(room, type=draft.request.room.type))
+    if not (design := draft.design):
+        return replace(draft, request=request)
+    scene = followed(design.scene, room, replaced=before)
+    draft = replace(draft, request=request, design=changed(design, scene))
+    if _shell(scene.room) == _shell(design.scene.room):
+        return draft
+    # The volume lies in the old room. Even a design that had none may have one in the new room.
+    owed: tuple[Order, ...] = draft.orders
+    if not any(isinstance(order, Revive | Reopen) for order in owed[:1]):
+        owed = (Revive(), *owed)
+    return replace(lightened(draft), orders=owed)
