@@ -10,6 +10,7 @@ from app.state.draft import Cancelled, Draft
 from engine.design import Design, NoDesignError
 from engine.editing.pieces import find
 from engine.errors import CannotFurnishError, InputError
+from engine.faults import find_oddities
 from engine.room import Point2
 from engine.scene import Scene
 from engine.search.mixing import pad_weights
@@ -134,7 +135,13 @@ class Revive:
     """Draw the volume and retrieve again, for the scene as it is."""
 
     def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft:
-        return replace(draft, design=workshop.designer.reopen(draft.scene)) if draft.scene else draft
+        if not (old := draft.design):
+            return draft
+        design = workshop.designer.reopen(old.scene)
+        # What a wall has just made odd is red already, and a note would cover the plan.
+        odd = tuple(oddity.message for oddity in find_oddities(old.scene))
+        notes = tuple(note for note in design.notes if note in old.notes or not note.endswith(odd))
+        return replace(draft, design=replace(design, notes=notes))
 
 
 @dataclass(frozen=True, eq=False)

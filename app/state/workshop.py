@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from engine.view import View
 
 REMEMBERED = 24  # designs, so that choosing one from the gallery costs nothing
-MISFITS = ("outside", "blocks a door", "collision")  # shown as faults even in a locked or fixed piece
+MISFITS = ("outside", "blocks a door", "hides a window", "collision")  # red even if locked or fixed
 
 
 @dataclass(frozen=True, eq=False)

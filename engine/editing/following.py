@@ -149,7 +149,8 @@ def _groups(pieces: Sequence[Piece]) -> list[list[Piece]]:
 def _shift(contacts: Sequence[Contact]) -> NDArray[np.float64]:
     """The move that keeps a group at its walls. Between two that part, it stays with the stiller one."""
     chosen: list[Contact] = []
-    for contact in sorted(contacts, key=lambda contact: abs(contact.push)):
+    # Walls that it touches come first. One that runs into it must clear its foremost piece.
+    for contact in sorted(contacts, key=lambda c: (0, abs(c.push)) if c.gap <= AT_WALL else (1, -c.push)):
         if len(chosen) < 2 and all(abs(np.dot(contact.new.inward, c.new.inward)) < 0.75 for c in chosen):
             chosen.append(contact)
     normals = np.reshape([contact.new.inward for contact in chosen], (-1, 2))

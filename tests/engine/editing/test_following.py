@@ -65,6 +65,11 @@ def test_a_wall_pushes_what_it_reaches_unless_that_is_fixed():
     assert not {"column", "radiator"} & moves(outline.wall_moved(ROOM, WEST, 1.7)).keys()
 
 
+def test_a_wall_pushes_a_group_clear_of_itself():
+    wide = replace(SCENE, room=outline.wall_moved(ROOM, EAST, -1))
+    assert moves(outline.wall_moved(wide.room, EAST, 1.7), wide) == dict.fromkeys(BY_THE_BED, (-0.65, 0, 0))
+
+
 def test_a_piece_turns_with_its_wall():
     room = outline.corner_moved(ROOM, 2, (5, 4.6), 0.05, 0.1, free=True)
     bed, stand, lamp, *_ = pieces = followed(SCENE, room).pieces
