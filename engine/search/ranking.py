@@ -50,6 +50,8 @@ GUIDED_ROUNDS = (
 # Whoever turns a design wants that design, flaws and all.
 NEAREST_ROUNDS = (Round(samples=16, refined=0, steps=0, furnished=6, content=5.0), *ROUNDS[-4:])
 FIRST_STEP, LAST_STEP = 0.3, 0.1  # of each latent number, on average
+# Each step ends on a multiple of this. Otherwise descent would grow a device's rounding into another room.
+LATTICE = 1 / 16
 
 
 class Goal(Protocol):
@@ -138,7 +140,7 @@ def _refine(
     norms, heading = latents.norm(dim=1, keepdim=True), torch.zeros_like(latents)
     for step in range(steps + 1):
         go_on()
-        latents = latents.detach().round(decimals=4).requires_grad_(step < steps)
+        latents = ((latents.detach() / LATTICE).round() * LATTICE).requires_grad_(step < steps)
         probabilities = canvas.probabilities(draws, latents)
         costs = goal.cost(Drawn(probabilities))
         for index, (row, cost) in enumerate(zip(best, costs.tolist(), strict=True)):

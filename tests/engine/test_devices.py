@@ -1,5 +1,7 @@
 """What a GPU does differently, imitated on the CPU."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -49,6 +51,15 @@ def test_a_seed_gives_the_same_room_on_a_gpu_and_under_the_caller_s_autocast(mon
         assert other.scene == design.scene
         assert 0 < np.abs(other.volume.probabilities - design.volume.probabilities).max() < 1e-4
     assert torch.backends.cudnn.conv.fp32_precision == "tf32" and not torch.backends.cudnn.deterministic
+
+
+def test_a_search_by_gradient_ends_at_the_same_latent_on_a_gpu(monkeypatch):
+    designer = Designer(device="cpu")
+    scene = designer.design(Request(ROOM, 100)).scene
+    requests = [Request(scene.room, seed, keep=(replace(scene.pieces[0], locked=True),)) for seed in range(4)]
+    plain = [designer.design(request).scene for request in requests]
+    imitate_cudnn(monkeypatch)
+    assert [designer.design(request).scene for request in requests] == plain
 
 
 def recipe(seed, orientation=0):
