@@ -125,6 +125,13 @@ class Draft:
         keeps_own = set(request.room.openings or ()) <= set(held.room.openings or ())
         return held if keeps_own else replace(held, room=request.room)
 
+    def as_furnished(self) -> Draft:
+        """With the λ that the design has. That is 1 if the search found no sound design at the user's."""
+        if self.orders or not (self.scene and self.scene.recipe):
+            return self
+        weight = self.scene.recipe.collision_weight
+        return replace(self, request=replace(self.request, collision_weight=weight))
+
     def with_scene(self, scene: Scene) -> Draft:
         """An edit by hand."""
         assert self.design

@@ -30,7 +30,7 @@ def lightened(draft: Draft) -> Draft:
         return draft
     design = replace(draft.design, volume=None, retrieval=None, furnishing=None)
     pins = tuple(pin and lightened(pin) for pin in draft.pins)
-    return replace(draft, design=design, orders=(Revive(), *draft.orders), pins=pins)
+    return replace(draft.as_furnished(), design=design, orders=(Revive(), *draft.orders), pins=pins)
 
 
 def return_free_memory() -> None:

@@ -87,8 +87,10 @@ class Turn:
     def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft:
         if not draft.design or not draft.has_volume:
             return draft
+        # At the user's λ, even if this design had to fall back to another.
+        recipe = replace(draft.design.drawn()[0], collision_weight=draft.request.collision_weight)
         turned = workshop.designer.turn(
-            draft.design,
+            replace(draft.design, scene=replace(draft.design.scene, recipe=recipe)),
             self.quarter_turns,
             mirror=self.mirror,
             room=draft.sample_request().room,

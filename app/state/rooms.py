@@ -35,15 +35,16 @@ def in_room(draft: Draft, room: Room) -> Draft:
         _followed(pin, before, room) if pin and _shell(pin.request.room) == _shell(before) else pin
         for pin in draft.pins
     )
-    moved = replace(_followed(draft, before, room), pins=pins if any(pins) else draft.pins)
-    if not moved.scene:
-        return resampled(moved)
+    moved = _followed(draft.as_furnished(), before, room)
     freed = room.openings is None and before.openings is not None
-    if may_be_redrawn(draft) and (
-        room.outline != before.outline or freed or draft.problem or find_faults(moved.scene)
+    if not moved.scene or (
+        may_be_redrawn(draft)
+        and (room.outline != before.outline or freed or draft.problem or find_faults(moved.scene))
     ):
-        return resampled(replace(moved, orders=draft.orders))
-    return replace(moved, problem=None)
+        return resampled(
+            replace(moved, request=replace(draft.request, room=room), orders=draft.orders, pins=pins)
+        )
+    return replace(moved, problem=None, pins=pins)
 
 
 def _shell(room: Room) -> object:
