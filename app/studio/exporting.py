@@ -9,7 +9,7 @@ from PIL.Image import Image
 
 from app.render.views import orbit_view
 from app.state.camera import Lens
-from app.state.draft import Cancelled, Draft
+from app.state.draft import Cancelled, Draft, Saved
 from app.state.orders import Blend, Sample
 from app.state.workshop import Workshop
 from app.studio.darkroom import Darkroom, encode_gif
@@ -72,11 +72,13 @@ def export_steps(order: Export, draft: Draft, workshop: Workshop, darkroom: Dark
                 path, encode_png(darkroom.render(made.design.scene, order.size, view, cancelled))
             )
         else:
+            scene, pins = (seed is None and made.saved) or Saved(made.design.scene)
             export(
                 path,
-                made.design.scene,
+                scene,
                 workshop.designer.catalogue,
                 volume=made.design.volume,
+                pins=pins,
                 walls=order.walls,
                 ceiling=order.ceiling,
                 imperial=order.imperial,

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QScrol
 from app.state.settings import read_settings
 from app.studio import exporting
 from engine.model_file import LayoutModel, shipped_model_path
-from engine.scene_file import read_scene, write_scene
+from engine.scene_file import read_scene, read_scene_with_pins, write_scene
 from tests.app.window.driver import wait_until
 
 
@@ -94,6 +94,7 @@ def test_every_format_exports(user, tmp_path, monkeypatch):
         user.click(dialog.start)
         wait_until(lambda: not QApplication.activeModalWidget())
         assert (tmp_path / f"room{suffix}").stat().st_size > 500
+    assert all(read_scene_with_pins(tmp_path / "room.json")[1][:2])
     with Image.open(tmp_path / "room.png") as picture, Image.open(tmp_path / "room.gif") as animation:
         assert picture.size == (800, 600)
         assert len(picture.getcolors(10**6)) > 2000

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.editing import openings, outline
-from engine.editing.following import followed
+from engine.editing.following import AT_WALL, followed
 from engine.errors import InputError
 from engine.faults import find_faults, support_of
 from engine.plan_geometry import wall_behind
@@ -135,6 +135,11 @@ def test_no_edit_loses_a_piece_or_takes_a_lamp_off_its_stand(edits):
                     room = outline.shaped(room, shapes[number % len(shapes)])
                 case 5:
                     room = outline.with_height(room, 2 + number / 10)
+        column, free = (
+            scene.pieces[-1],
+            scene.room.polygon.exterior.distance(scene.pieces[-1].polygon) > AT_WALL,
+        )
+        inside = scene.room.polygon.contains(column.polygon)
         scene = followed(scene, room)
         check_room(scene.room)
         assert scene.room == room
@@ -142,4 +147,4 @@ def test_no_edit_loses_a_piece_or_takes_a_lamp_off_its_stand(edits):
             (p.name, p.size[:2], p.fixed) for p in SCENE.pieces
         ]
         assert support_of(scene.pieces[2], scene.pieces[:2]).name == "stand"
-        assert scene.pieces[-1].position == SCENE.pieces[-1].position
+        assert not (free and inside) or scene.pieces[-1].position == column.position
