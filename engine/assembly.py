@@ -45,4 +45,5 @@ def _piece_node(scene: Scene, piece: Piece, catalogue: Catalogue) -> Node:
         placement(piece.position, piece.yaw),
         wall=wall_index(scene.room, piece) if mount == "wall" else None,
         overhead=mount == "ceiling",
+        extras={"fixed": True} if piece.fixed else None,
     )

@@ -50,6 +50,7 @@ class Node:
     wall: int | None = None  # index into `Room.walls` of the wall that it is part of, or hangs on
     host: str | None = None  # name of the piece that a prop lies on
     overhead: bool = False  # it hangs from the ceiling
+    extras: dict[str, object] | None = None  # facts of the scene file that a mesh cannot show
 
 
 def placement(position: tuple[float, float, float], yaw: float) -> NDArray[np.float64]:

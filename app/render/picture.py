@@ -52,7 +52,6 @@ def render_nodes(
     else:
         stage.show_volume(volume)
     stage.look(view)
-    stage.renderer.GetActiveCamera().SetViewUp(*view.up)
     width, height = (round(side * OVERSAMPLE) for side in size) if max(size) <= LARGE else size
     window.SetSize(width, height)
     window.Render()

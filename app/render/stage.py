@@ -135,7 +135,7 @@ class Stage:
         camera = self.renderer.GetActiveCamera()
         camera.SetPosition(*view.position)
         camera.SetFocalPoint(*view.focus)
-        camera.SetViewUp(0, 0, 1)
+        camera.SetViewUp(*view.up)
         camera.SetViewAngle(view.fov)
         self.renderer.camera_set = True  # or pyvista frames the scene itself
 

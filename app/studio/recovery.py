@@ -15,6 +15,7 @@ from app.state.settings import data_folder
 from app.studio.files import Files, Then, read_saved, write_saved
 from app.studio.studio import Studio
 from engine.errors import InputError
+from engine.files import rename
 
 AUTOSAVE_MS = 400
 Orphan = tuple[Path, Saved | None]  # None if it is damaged
@@ -95,7 +96,7 @@ class Recovery(QObject):
                 except InputError as error:
                     record(error)
                 with suppress(FileNotFoundError):
-                    aside = path.replace(path.with_suffix(".damaged"))
+                    aside = rename(path, path.with_suffix(".damaged"))
                     self._remove(path, cancelled)
                     return aside, None
         return None

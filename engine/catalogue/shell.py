@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise
 from math import atan2
@@ -77,9 +78,8 @@ def wall_nodes(room: Room, style: str | None, feature: tuple[int, ...] = ()) -> 
         gap = gap_of(room, opening)
         frame = wall_frame(gap.sill, gap.sill.length / 2, opening.bottom)
         parts = dress(_fitting(room, opening), style)
-        nodes.append(
-            Node(name, "window" if opening.kind == "window" else "door", parts, frame, gap.main_wall)
-        )
+        node = Node(name, "window" if opening.kind == "window" else "door", parts, frame, gap.main_wall)
+        nodes.append(replace(node, extras=opening.swing and {"swing": opening.swing, "hinge": opening.hinge}))
     return tuple(node for node in nodes if node.parts)  # an opening may take up a whole wall
 
 

@@ -63,7 +63,7 @@ class _Document:
         self._primitives: dict[Part, Json] = {}
 
     def add_node(self, node: Node) -> None:
-        row: Json = {"name": node.name}
+        row: Json = {"name": node.name} | ({"extras": node.extras} if node.extras else {})
         if parts := tuple(part for part in node.parts if len(part.faces)):
             row["mesh"] = self._once(
                 "meshes", parts, lambda: {"name": node.name, "primitives": list(map(self._primitive, parts))}

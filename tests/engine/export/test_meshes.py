@@ -242,3 +242,12 @@ def test_refusals(tmp_path, scene, catalogue, name, message):
     with pytest.raises(InputError, match=message):
         export(tmp_path / name, scene, catalogue)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_glb_says_what_is_fixed_and_how_a_door_swings(scene, catalogue):
+    scene = replace(scene, pieces=(replace(scene.pieces[0], fixed=True), *scene.pieces[1:]))
+    nodes = header_of(encode_glb(assemble(scene, catalogue)))["nodes"]
+    assert {node["name"]: node["extras"] for node in nodes if "extras" in node} == {
+        scene.pieces[0].name: {"fixed": True},
+        "door_1": {"swing": "in", "hinge": scene.room.doors[0].hinge},
+    }
