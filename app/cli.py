@@ -10,8 +10,8 @@ import typer
 from app.commands.export import export_command
 from app.commands.generate import generate_command
 from app.commands.library import library_app
-from engine.command_line import new_program, run_program
 from engine.errors import InputError
+from engine.io.command_line import new_program, run_program
 
 cli = new_program(subcommand_metavar="[SCENE.json | COMMAND ...]")
 

@@ -13,9 +13,9 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
+from app.controllers.controller import Controller
 from app.state.memory import return_free_memory
 from app.state.settings import log_path, read_settings
-from app.studio.studio import Studio
 from app.ui.main_window import MainWindow
 from app.ui.theme import ICONS
 from engine.errors import InputError
@@ -50,17 +50,17 @@ def prepare(application: QApplication) -> None:
 
 
 def open_window(scene_path: Path | None = None) -> MainWindow:
-    studio = Studio(read_settings())
-    window = MainWindow(studio)
+    controller = Controller(read_settings())
+    window = MainWindow(controller)
     if scene_path:
-        studio.ready.connect(lambda: window.files.open(scene_path))
+        controller.ready.connect(lambda: window.files.open(scene_path))
     else:
         window.files.new()
     window.show()
 
     def load() -> None:
         window.canvas.load_viewport()
-        studio.start_engine()
+        controller.start_engine()
 
     QTimer.singleShot(0, window, load)
     return window
@@ -91,13 +91,13 @@ def start(scene_path: Path | None) -> tuple[QApplication, MainWindow]:
     application = QApplication(sys.argv[:1])
     prepare(application)
     window = open_window(scene_path)
-    window.studio.document.watch(lambda state: state.working, _settle_memory)
+    window.controller.document.watch(lambda state: state.working, _settle_memory)
     tidy = QTimer(window, interval=TIDY_MS)
     tidy.timeout.connect(
-        lambda: window.studio.disk.submit("read", lambda _: return_free_memory(), key="tidy")
+        lambda: window.controller.disk.submit("read", lambda _: return_free_memory(), key="tidy")
     )
     tidy.start()
-    sys.excepthook = lambda _kind, error, _trace: window.studio.report(error)
+    sys.excepthook = lambda _kind, error, _trace: window.controller.report(error)
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # unsaved work is offered back at the next start
     return application, window
 

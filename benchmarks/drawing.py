@@ -15,12 +15,12 @@ import pyvista
 
 from app.render.stage import Stage
 from app.render.views import orbit_view
-from engine.assembly import assemble
+from engine.building.assembly import assemble
 from engine.catalogue.builtin import BuiltinLibrary
 from engine.designer import Designer, Request
 from engine.export.formats import encode
 from engine.room import Room
-from engine.tables import room_types
+from engine.tables.room_types import room_types
 
 WINDOW = (900, 650)
 

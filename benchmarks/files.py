@@ -21,9 +21,9 @@ from engine.design import Request
 from engine.designer import Designer
 from engine.errors import CannotFurnishError
 from engine.export.formats import FORMATS, export
-from engine.model_file import shipped_model_path
+from engine.networks.model_file import shipped_model_path
 from engine.room import Room
-from engine.tables import room_types
+from engine.tables.room_types import room_types
 from tests.made_up_models import chair, obj_text, write_tree
 from tests.outside_tools import khronos_findings
 

@@ -18,16 +18,16 @@ from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
 from engine.design import Design, NoDesignError, Request
 from engine.designer import Designer
-from engine.faults import may_nest
-from engine.furnishing.furnish import furnish
-from engine.furnishing.retrieval import retrieve
-from engine.labels import rule_for
-from engine.mesh import Part
-from engine.plan_geometry import boxes_meet
-from engine.relations import check_relations
+from engine.geometry.footprints import boxes_meet
+from engine.geometry.mesh import Part
+from engine.placement.furnish import furnish
+from engine.retrieval.retrieve import retrieve
 from engine.room import Point3, Room
+from engine.rules.faults import may_nest
+from engine.rules.relations import check_relations
 from engine.scene import Scene
-from engine.tables import room_types
+from engine.tables.classes import rule_for
+from engine.tables.room_types import room_types
 from trainer.synth.rooms import sample_room
 from trainer.synth.voxelise import voxelise
 
@@ -68,7 +68,7 @@ def shape_and_box(room_type: str, count: int) -> str:
                 ]
                 if entry is None or entry.made_to_measure:
                     continue
-                has_front = rule_for(piece.label).has_front or bool(rule_for(piece.label).sits_at)
+                has_front = piece.rule.has_front or bool(piece.rule.sits_at)
                 total.update(["model", "design", *["facing"] * has_front] if method == "shape" else [])
                 for match in near[:1]:
                     best, turn = match.best()

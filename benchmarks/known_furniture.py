@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
 from engine.catalogue.catalogue import Catalogue
-from engine.gridding import floor_plan, frame_for
-from engine.labels import rule_for
 from engine.scene import Piece, Scene
-from engine.tables import room_types
-from engine.volume import Volume
+from engine.tables.classes import rule_for
+from engine.tables.room_types import room_types
+from engine.voxels.gridding import floor_plan, frame_for
+from engine.voxels.volume import Volume
 
 Points = NDArray[np.float64]
 SAMPLES = 4  # a side of a voxel

@@ -122,14 +122,14 @@ def show_library(folder: Path) -> str:
 
 
 def read_frame(folder: Path) -> str:
-    from trainer.importing.archive import Archive
+    from trainer.importing.file_tree import FileTree
 
-    archive = Archive(folder, "depth")
+    archive = FileTree(folder, "depth")
     return str(archive.array(next(archive.find(r"a\.npy")).string).shape)
 
 
 def read_model(folder: Path) -> str:
-    from engine.model_file import load_model
+    from engine.networks.model_file import load_model
 
     return load_model(folder / "a").identity
 

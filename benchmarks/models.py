@@ -14,11 +14,11 @@ from scipy import ndimage
 from benchmarks.room_sets import outside_judge, shared_script
 from engine.designer import Designer, Request
 from engine.errors import CannotFurnishError
-from engine.relations import check_relations
 from engine.room import Room
+from engine.rules.relations import check_relations
 from engine.scene_file import scene_to_dict
-from engine.tables import RoomType, room_types
-from engine.volume import Volume
+from engine.tables.room_types import RoomType, room_types
+from engine.voxels.volume import Volume
 
 SEED = 4
 

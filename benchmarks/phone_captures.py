@@ -17,12 +17,12 @@ from PIL import Image
 from scipy.ndimage import rotate
 
 from engine.projection import pixel_directions, render_labels, trace
-from engine.tables import room_types
-from engine.volume import Volume
+from engine.tables.room_types import room_types
+from engine.voxels.volume import Volume
+from trainer.data.photography import sample_cameras
 from trainer.importing.classes import choose_table
-from trainer.importing.preparation import Recipe, prepare_visit
-from trainer.importing.records import Capture, Floats, Lens, Visit
-from trainer.photography import sample_cameras
+from trainer.importing.preparation import ImportSettings, prepare_visit
+from trainer.importing.records import Capture, Floats, Intrinsics, Visit
 from trainer.synth.rooms import sample_room
 from trainer.synth.voxelise import voxelise
 
@@ -43,7 +43,7 @@ def record(volume: Volume, count: int, rng: np.random.Generator) -> Iterator[tup
         depth = (depth + rng.normal(size=depth.shape) * NOISE * depth**2) * (rng.random(depth.shape) > HOLES)
         rolled = partial(rotate, angle=rng.uniform(-ROLL, ROLL), reshape=False, order=0)
         labels = rolled(np.where(labels > 0, labels, shell))
-        yield Capture(rolled(depth), labels, names, Lens.of_fov(FOV, depth.shape)), camera
+        yield Capture(rolled(depth), labels, names, Intrinsics.of_fov(FOV, depth.shape)), camera
 
 
 def save(capture: Capture, out: Path, room: int, view: int) -> None:
@@ -63,7 +63,7 @@ def main() -> None:
     parser.add_argument("--out", type=Path)
     arguments = parser.parse_args()
     table, rng = choose_table(None, "folder", arguments.type), np.random.default_rng(0)
-    recipe = Recipe(arguments.type, table, table.stride)
+    recipe = ImportSettings(arguments.type, table, table.stride)
     main_piece = torch.tensor([table.code(name) for name in table.main])
     skipped, errors, turned = Counter[str](), [], []
     for room in range(arguments.rooms):

@@ -18,13 +18,13 @@ import typer
 from benchmarks.room_sets import in_range, measured_rooms, outside_judge, simulator_rooms, with_door
 from engine.designer import Design, Designer, Request
 from engine.errors import CannotFurnishError, InputError
-from engine.faults import find_faults
-from engine.finishing import with_supports
+from engine.pipeline import with_supports
 from engine.projection import Camera
-from engine.relations import check_relations
 from engine.room import Room
+from engine.rules.faults import find_faults
+from engine.rules.relations import check_relations
 from engine.scene import Piece, Scene
-from engine.tables import room_types
+from engine.tables.room_types import room_types
 from engine.wishes import parse_wishes
 
 PARTS = ("measured", "simulators", "outlines", "wishes", "locks", "views")

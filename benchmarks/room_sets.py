@@ -13,10 +13,10 @@ import shapely
 
 from engine.errors import RoomsmithError
 from engine.room import Opening, Point2, Room, Wall
-from engine.room_check import check_room
+from engine.rules.room_check import check_room
 from engine.scene import Scene
 from engine.scene_file import scene_from_text, scene_to_dict
-from engine.tables import room_types
+from engine.tables.room_types import room_types
 
 SHARED = Path(__file__).parents[2] / "shared"
 DOOR_WIDTH, DOOR_TOP = 0.85, 2.03

@@ -22,7 +22,7 @@ from engine.catalogue.styles import style_names, style_title
 from engine.room import Room
 from engine.scene import Piece
 from engine.scene_file import read_scene
-from engine.tables import room_types
+from engine.tables.room_types import room_types
 
 Pictures = Iterator[tuple[str, Image]]
 

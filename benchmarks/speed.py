@@ -27,7 +27,7 @@ from benchmarks.room_sets import SHARED, measured_rooms, shared_script
 from engine.designer import Design, Designer, Request
 from engine.errors import CannotFurnishError
 from engine.room import Room
-from engine.tables import room_types
+from engine.tables.room_types import room_types
 from engine.wishes import Wish
 
 ROOMSMITH = [sys.executable, "-m", "app.cli"]

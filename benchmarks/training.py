@@ -8,14 +8,14 @@ from typing import Annotated
 import torch
 import typer
 
-from engine.model_file import LayoutModel
-from trainer.loop import card_for, new_learner
-from trainer.options import DeviceOption
-from trainer.run_state import RunState
-from trainer.settings_input import changed, preset_named
-from trainer.team import Team, joined_team
-from trainer.train_commands import PresetOption, SetOption, changes_of, widen_kernel_cache
-from trainer.view_set import load_view_set
+from engine.networks.model_file import LayoutModel
+from trainer.commands.options import DeviceOption
+from trainer.commands.train import PresetOption, SetOption, changes_of, widen_kernel_cache
+from trainer.data.view_set import load_view_set
+from trainer.training.loop import card_for, new_learner
+from trainer.training.run_state import RunState
+from trainer.training.settings_input import changed, preset_named
+from trainer.training.team import Team, joined_team
 
 
 def rates(work: Callable[[], object], items: int, seconds: float, team: Team) -> str:

@@ -23,14 +23,14 @@ import numpy as np
 import typer
 from PySide6.QtCore import QEventLoop, QPointF, Qt, QTimer
 
+from app.controllers import designing, editing
+from app.controllers.controller import default_room
+from app.controllers.exporting import Export, export_steps
+from app.controllers.picture_process import PictureProcess
 from app.state.draft import Saved
-from app.studio import designing, editing
-from app.studio.darkroom import Darkroom
-from app.studio.exporting import Export, export_steps
-from app.studio.studio import default_room
 from engine.room import Room
 from engine.scene import Scene
-from engine.tables import room_types
+from engine.tables.room_types import room_types
 from tests.app.window.driver import Driver, pause, private_window
 
 LONGEST_HOLD_MS = 50
@@ -92,42 +92,46 @@ def crowded(scene: Scene) -> Scene:
 
 
 def kinds_of_work(user: Driver, folder: Path, room: Room, *, crowd: bool) -> dict[str, Callable[[], object]]:
-    studio, window = user.studio, user.window
+    controller, window = user.controller, user.window
 
     def sweep(command: Callable[[float], object]) -> None:
         for step in range(1, 10):
             command(step / 10)
             pause(30)
-        studio.end_gesture()
+        controller.end_gesture()
 
     def blend() -> None:
         for slot in range(2):
-            designing.generate(studio)
+            designing.generate(controller)
             user.settle()
-            designing.pin(studio, slot, studio.draft)
+            designing.pin(controller, slot, controller.draft)
             pause(1)
-        sweep(lambda share: designing.browse(studio, (share, 0.0)))
+        sweep(lambda share: designing.browse(controller, (share, 0.0)))
 
     def drag() -> None:
-        editing.select(studio, user.scene.pieces[0].name)
+        editing.select(controller, user.scene.pieces[0].name)
         pause(1)
-        sweep(lambda _: editing.nudge(studio, (0.03, 0.03)))
+        sweep(lambda _: editing.nudge(controller, (0.03, 0.03)))
 
     def export(name: str, count: int | None = None) -> None:
         order = Export(folder / name, count)
-        studio.engine.submit("export", export_steps(order, studio.draft, studio.workshop, Darkroom(())))
+        controller.engine.submit(
+            "export", export_steps(order, controller.draft, controller.backend, PictureProcess(()))
+        )
 
     def point_about() -> None:
         view = user.viewport if user.viewport.isVisible() else window.canvas.plan
         sweep(lambda share: user.hover(view, QPointF(share * view.width(), view.height() / 2)))
 
     def show(content: str) -> None:
-        studio.document.update(content=content)
+        controller.document.update(content=content)
 
     designs = {
         "new room and its gallery": partial(window.files.load, Saved(Scene(room, ())), None),
-        "generate": partial(designing.generate, studio),
-        "drag λ, 9 steps": partial(sweep, lambda share: designing.set_collision_weight(studio, 10 * share)),
+        "generate": partial(designing.generate, controller),
+        "drag λ, 9 steps": partial(
+            sweep, lambda share: designing.set_collision_weight(controller, 10 * share)
+        ),
         "pin and scrub, 9 steps": blend,
         "show the volume": partial(show, "split"),
         "show the furniture": partial(show, "furnished"),
@@ -137,8 +141,8 @@ def kinds_of_work(user: Driver, folder: Path, room: Room, *, crowd: bool) -> dic
     edits = {
         "point, 9 steps": point_about,
         "drag a piece, 9 steps": drag,
-        "duplicate": partial(editing.duplicate, studio),
-        "undo": studio.history.undo,
+        "duplicate": partial(editing.duplicate, controller),
+        "undo": controller.history.undo,
         "save": partial(window.files.save, folder / "room.json"),
         "open": partial(window.files.open, folder / "room.json"),
         "export GLB": partial(export, "room.glb"),
@@ -173,7 +177,7 @@ def main(launches: int = 5, rounds: int = 3) -> None:
             ("A bedroom, with 3D drawing", "orbit", small),
             ("A large living room, with 3D drawing", "orbit", Room.rectangle("living_room", most, most - 1)),
         ):
-            user.studio.document.update(viewpoint=viewpoint)
+            user.controller.document.update(viewpoint=viewpoint)
             user.rest()
             print(f"\n{title:38} {'median hold':>11} {'its CPU':>8} {'worst':>6} {'all':>6}  (ms)")
             work = kinds_of_work(user, folder, room, crowd=room is not small)

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 from engine.errors import CannotFurnishError, InputError
 from engine.room import Room
 from engine.scene import Piece, Recipe, RetrievalMethod, Scene
-from engine.volume import PackedVolume, Volume
+from engine.voxels.volume import PackedVolume, Volume
 from engine.wishes import Wish
 
 if TYPE_CHECKING:
     from engine.catalogue.catalogue import Catalogue
-    from engine.faults import Fault
-    from engine.furnishing.furnish import Furnishing
-    from engine.furnishing.retrieval import Retrieval
+    from engine.placement.furnish import Furnishing
+    from engine.retrieval.retrieve import Retrieval
+    from engine.rules.faults import Fault
     from engine.view import View
 
 MAX_SEED = 2**53 - 1  # the largest whole number that every JSON reader keeps exactly

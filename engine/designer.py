@@ -9,27 +9,27 @@ from engine.catalogue.entry import Library
 from engine.catalogue.styles import style_names
 from engine.design import Design, NoDesignError, Request
 from engine.errors import RoomsmithError
-from engine.faults import find_faults, find_oddities
-from engine.finishing import finish, locked_pieces, refinish
-from engine.gridding import unpack
-from engine.layout_models import LayoutModels, room_type_of
-from engine.model_file import LayoutModel
+from engine.networks.drawing import turned, volume_of
+from engine.networks.layout_models import LayoutModels, room_type_of
+from engine.networks.model_file import LayoutModel
+from engine.pipeline import furnish_volume, locked_pieces, refurnish_volume
 from engine.projection import IMAGE_SIZE, Camera, view_volume
-from engine.request_check import check_request, check_retrieval
 from engine.room import Room
+from engine.rules.faults import find_faults, find_oddities
+from engine.rules.words import understood
 from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
 from engine.search import candidates
 from engine.search.choosing import choose, scene_to_furnish
-from engine.search.drawing import turned, volume_of
+from engine.search.loop import GUIDED_ROUNDS, NEAREST_ROUNDS, ROUNDS, Cancelled, Round
 from engine.search.mixing import recipe_between, shares_of
-from engine.search.ranking import GUIDED_ROUNDS, NEAREST_ROUNDS, ROUNDS, Cancelled, Round
+from engine.search.request_check import check_request, check_retrieval
 from engine.search.verdict import judge
 from engine.search.vocabulary import Vocabulary, vocabulary
-from engine.tables import RoomType
+from engine.tables.room_types import RoomType
 from engine.view import View
-from engine.volume import Volume
+from engine.voxels.gridding import unpack
+from engine.voxels.volume import Volume
 from engine.wishes import Wish
-from engine.words import understood
 
 __all__ = ["Design", "Designer", "NoDesignError", "Request"]
 
@@ -138,7 +138,9 @@ class Designer:
             model = self._models.for_room(room.type)
             draw = next(candidates.fresh(seed, model.latent_size, None, room.openings)).draw
             scene = scene_to_furnish(Request(room, seed), model, draw)
-            return finish(scene, volume_of([(model, draw)], room), self.catalogue, raw=True).storing_volume()
+            return furnish_volume(
+                scene, volume_of([(model, draw)], room), self.catalogue, raw=True
+            ).storing_volume()
 
         return self._models.run(work)
 
@@ -156,7 +158,7 @@ class Designer:
         weight = old.collision_weight if collision_weight is None else collision_weight
         check_retrieval(weight, method or old.method)
         kept = locked_pieces(design.scene) if keep is None else tuple(keep)
-        return refinish(design, self.catalogue, weight, method or old.method, kept, skip)
+        return refurnish_volume(design, self.catalogue, weight, method or old.method, kept, skip)
 
     def edited(self, design: Design, scene: Scene) -> Design:
         """The user's edit of `design.scene`, with its faults found again."""
@@ -213,7 +215,7 @@ class Designer:
         start = replace(nearest.scene, pieces=locked_pieces(nearest.scene), recipe=recipe)
         volume = self._volume(recipe, start.room)
         before = previous.furnishing if previous else None
-        return finish(start, volume, self.catalogue, previous=before).storing_volume()
+        return furnish_volume(start, volume, self.catalogue, previous=before).storing_volume()
 
     def blend_volume(self, pins: Sequence[Design], weights: Sequence[float]) -> Volume:
         nearest, shares = shares_of(pins, weights)
@@ -238,7 +240,7 @@ class Designer:
                 lost = "The design cannot be" if volume else "The volume cannot be shown, nor the design"
                 notes.append(f"{lost} varied. {error}")
         if volume:
-            design = finish(replace(scene, pieces=locked_pieces(scene)), volume, self.catalogue)
+            design = furnish_volume(replace(scene, pieces=locked_pieces(scene)), volume, self.catalogue)
         return replace(self.edited(design, scene), notes=tuple(notes)).storing_volume()
 
     def look(self, design: Design, camera: Camera, size: tuple[int, int] = IMAGE_SIZE) -> View:

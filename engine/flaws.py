@@ -1,21 +1,19 @@
-"""What a designer would mind in a room that is sound, as `resources/search.toml` lists it."""
+"""What a designer would mind in a sound room, by its classes' rules and its type's aims."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
 from math import inf
-from typing import Any
 
-from engine.labels import rule_of
-from engine.plan_geometry import bearing, box_depth, distance_to_box, plans_overlap, zone_of
-from engine.relations import gap_between
+from engine.geometry.footprints import bearing, box_depth, distance_to_box, plans_overlap, zone_of
 from engine.room import Room
+from engine.rules.relations import gap_between
 from engine.scene import Piece, Scene
-from engine.tables import read_table
-from engine.wishes import Wish, names_of
+from engine.tables.room_types import room_type_for
+from engine.wishes import Wish
 
-WINCE = 1.2  # the cost of anything that one sees at a glance
+GLARING = 1.2  # the cost of anything that one sees at a glance
 PER_METRE_CRAMPED = 5.0
 HUDDLE = 0.3  # metres between two seats that stand at no table
 AHEAD = 70.0  # degrees from straight on
@@ -23,7 +21,7 @@ SIDEBOARD = 1.0  # a kitchen unit this long may stand by itself
 DRAWN_UP = 0.2  # and between a seat and its table
 CHAIRS_A_METRE = 2.2  # of a table's length, that it looks laid with
 
-Named = Mapping[str, list[Piece]]
+PiecesByName = Mapping[str, list[Piece]]
 
 
 @dataclass(frozen=True)
@@ -38,27 +36,27 @@ def find_flaws(scene: Scene, wishes: Sequence[Wish] = (), kept: Collection[Piece
     room, wished = scene.room, {wish.name for wish in wishes}
     named: defaultdict[str, list[Piece]] = defaultdict(list)
     for piece in sorted(scene.pieces, key=lambda piece: piece.size[0] * piece.size[1]):
-        for name in names_of(piece):
+        for name in piece.names:
             named[name].append(piece)
     named["door"] = [zone_of(door, 0.01) for door in room.doorways]
     middle = room.polygon.centroid
     named["middle"] = [Piece("", "", "", (middle.x, middle.y, 0.0), (0.01, 0.01, 0.0))]
     flaws = [Flaw(f"no {name}", cost) for name, cost in expected(room, wishes).items() if not named[name]]
     for name, most in usual_counts(room, wishes).items():
-        flaws += [Flaw("one too many", WINCE, (piece, *named[name])) for piece in named[name][:-most]]
-    flaws += [*_cramped(scene.pieces), *_crowded(named), *_adrift(named, room), *_stunted(scene)]
+        flaws += [Flaw("one too many", GLARING, (piece, *named[name])) for piece in named[name][:-most]]
+    flaws += [
+        *_cramped(scene.pieces),
+        *_crowded(scene.pieces, named),
+        *_adrift(scene, named),
+        *_stunted(scene),
+    ]
     flaws += _badly_seated(scene.pieces, counted="chair" not in wished)
     return [flaw for flaw in flaws if not (flaw.pieces and all(piece in kept for piece in flaw.pieces))]
 
 
-def aims(room: Room) -> dict[str, Any]:
-    """Empty for a user's own type of room."""
-    return read_table("search")["rooms"].get(room.type, {})
-
-
 def _roominess(room: Room) -> float:
     """1, or less where the room is too small for all that its type is expected to have."""
-    return min(1.0, room.polygon.area / aims(room).get("roomy", 1.0)) ** 2
+    return min(1.0, room.polygon.area / room_type_for(room.type).aims.roomy) ** 2
 
 
 def expected(room: Room, wishes: Sequence[Wish]) -> dict[str, float]:
@@ -67,7 +65,7 @@ def expected(room: Room, wishes: Sequence[Wish]) -> dict[str, float]:
     limited = {wish.name for wish in wishes if wish.most is not None}
     return {
         name: cost * _roominess(room)
-        for label, names in aims(room).get("missed", {}).items()
+        for label, names in room_type_for(room.type).aims.missed.items()
         for name, cost in names.items()
         if name not in spoken_of and label not in limited
     }
@@ -75,16 +73,16 @@ def expected(room: Room, wishes: Sequence[Wish]) -> dict[str, float]:
 
 def usual_counts(room: Room, wishes: Sequence[Wish]) -> dict[str, int]:
     """The most pieces of each name that look right, or as many as were wished for."""
-    asked, more = {wish.name: wish.least for wish in wishes}, aims(room).get("one_more_per", {})
+    asked, aims = {wish.name: wish.least for wish in wishes}, room_type_for(room.type).aims
     return {
-        name: max(most + int(room.polygon.area / more.get(name, inf)), asked.get(name, 0))
-        for name, most in aims(room).get("usual", {}).items()
+        name: max(most + int(room.polygon.area / aims.one_more_per.get(name, inf)), asked.get(name, 0))
+        for name, most in aims.usual.items()
     }
 
 
 def _cramped(pieces: Sequence[Piece]) -> Iterator[Flaw]:
     """Pieces that stand in another's aisle."""
-    standing = [(piece, rule_of(piece)) for piece in pieces if piece.bottom < 0.05]
+    standing = [(piece, piece.rule) for piece in pieces if piece.bottom < 0.05]
     for piece, rule in standing:
         if not rule.aisle:
             continue
@@ -98,7 +96,7 @@ def _cramped(pieces: Sequence[Piece]) -> Iterator[Flaw]:
             fitted = (rule.in_run or rule.built_in) and (theirs.in_run or theirs.built_in)
             if other is piece or fitted or other.label in rule.needs or not plans_overlap(aisle, other, 0.05):
                 continue
-            cost = min(PER_METRE_CRAMPED * box_depth(aisle, other), WINCE)
+            cost = min(PER_METRE_CRAMPED * box_depth(aisle, other), GLARING)
             lesser_first = (theirs.order, -other.size[2]) > (rule.order, -piece.size[2])
             yield Flaw("cramped", cost, (other, piece) if lesser_first else (piece, other))
 
@@ -107,58 +105,59 @@ def _is_within(a: Piece, b: Piece, metres: float) -> bool:
     return a is not b and box_depth(a, b) > -metres and gap_between(a, b) < metres
 
 
-def _crowded(named: Named) -> Iterator[Flaw]:
-    for name, others, metres, cost in read_table("search")["apart"]:
-        for index, piece in enumerate(named[name]):
-            near = (p for other in others for p in named[other][index + 1 if other == name else 0 :])
-            if other := next((p for p in near if _is_within(piece, p, metres)), None):
+def _crowded(pieces: Sequence[Piece], named: PiecesByName) -> Iterator[Flaw]:
+    """Of two pieces of one name, the smaller is to blame."""
+    for piece in pieces:
+        for names, metres, cost in piece.rule.apart:
+            rows = (named[name] for name in names)
+            others = (p for row in rows for p in row[row.index(piece) + 1 if piece in row else 0 :])
+            if other := next((p for p in others if _is_within(piece, p, metres)), None):
                 yield Flaw("crowded", cost, (piece, other))
 
 
-def _adrift(named: Named, room: Room) -> Iterator[Flaw]:
+def _adrift(scene: Scene, named: PiecesByName) -> Iterator[Flaw]:
     """Pieces that are far from all that they belong with, or behind it."""
-    for name, companions in read_table("search")["near"].items():
-        for piece in named[name]:
-            at_wall = room.polygon.exterior.distance(piece.polygon) < companions.get("wall", 0)
-            faced_by = rule_of(piece).centres_on if not piece.bottom else ()
-            if not at_wall and not any(
-                _is_within(piece, other, metres)
-                and (other.label not in faced_by or bearing(other, piece.position) < AHEAD)
-                for companion, metres in companions.items()
-                for other in named[companion]
-            ):
-                yield Flaw("adrift", WINCE, (piece,))
+    for piece in (piece for piece in scene.pieces if piece.rule.near):
+        at_wall = scene.room.polygon.exterior.distance(piece.polygon) < piece.rule.near.get("wall", 0)
+        faced_by = piece.rule.centres_on if not piece.bottom else ()
+        if not at_wall and not any(
+            _is_within(piece, other, metres)
+            and (other.label not in faced_by or bearing(other, piece.position) < AHEAD)
+            for companion, metres in piece.rule.near.items()
+            for other in named[companion]
+        ):
+            yield Flaw("adrift", GLARING, (piece,))
 
 
 def _stunted(scene: Scene) -> Iterator[Flaw]:
     """Pieces too short for their kind, and kitchen units that are part of no run."""
     standing = [piece for piece in scene.pieces if not piece.bottom]
     for piece in scene.pieces:
-        rule = rule_of(piece)
+        rule = piece.rule
         if piece.bottom:
             lone = rule.fills and all(distance_to_box(other, piece.position) > 0 for other in standing)
         else:
             short = rule.fills and piece.size[0] < SIDEBOARD
             lone = short and not any(_is_within(piece, other, 0.05) for other in standing)
         if lone or max(piece.size[:2]) < rule.stub:
-            yield Flaw("stunted", WINCE * _roominess(scene.room), (piece,))
+            yield Flaw("stunted", GLARING * _roominess(scene.room), (piece,))
 
 
 def _badly_seated(pieces: Sequence[Piece], *, counted: bool) -> Iterator[Flaw]:
     """Seats at no table that belong at one or that huddle, and tables that are short of chairs."""
-    tables = [piece for piece in pieces if rule_of(piece).seats]
-    seats = [piece for piece in pieces if rule_of(piece).sits_at]
+    tables = [piece for piece in pieces if piece.rule.seats]
+    seats = [piece for piece in pieces if piece.rule.sits_at]
     drawn_up = [(seat, table) for seat, table in product(seats, tables) if _is_within(seat, table, DRAWN_UP)]
     for seat in seats:
         if all(seat is not other for other, _ in drawn_up) and (
-            rule_of(seat).alone or any(_is_within(seat, other, HUDDLE) for other in seats)
+            seat.rule.alone or any(_is_within(seat, other, HUDDLE) for other in seats)
         ):
-            yield Flaw("stray seat", WINCE, (seat,))
+            yield Flaw("stray seat", GLARING, (seat,))
     for table in tables:
         chairs = [seat for seat, other in drawn_up if other is table]
         kinds = Counter(chair.kind for chair in chairs)
         if len(kinds) > 1:
-            yield Flaw("odd chair", WINCE, (min(chairs, key=lambda chair: kinds[chair.kind]), table))
+            yield Flaw("odd chair", GLARING, (min(chairs, key=lambda chair: kinds[chair.kind]), table))
         enough = max(2, min(int(CHAIRS_A_METRE * max(table.size[:2])), 4))
-        if counted and rule_of(table).company and len(chairs) < enough:
-            yield Flaw("short of chairs", WINCE if len(chairs) < 2 else WINCE / 3, (table,))
+        if counted and table.rule.company and len(chairs) < enough:
+            yield Flaw("short of chairs", GLARING if len(chairs) < 2 else GLARING / 3, (table,))

@@ -12,7 +12,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from engine.errors import InputError
-from engine.volume import EMPTY, INSIDE, Frame, Volume
+from engine.voxels.volume import EMPTY, INSIDE, Frame, Volume
 
 IMAGE_SIZE = (32, 18)  # width, height
 FIELD_OF_VIEW = 110.0

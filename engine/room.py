@@ -7,7 +7,7 @@ from typing import Literal
 
 from shapely import Polygon
 
-from engine.tables import DEFAULT_HEIGHT
+from engine.tables.room_types import DEFAULT_HEIGHT
 
 Point2 = tuple[float, float]
 Point3 = tuple[float, float, float]

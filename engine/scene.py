@@ -8,7 +8,10 @@ from typing import Literal
 from shapely import Polygon, polygons
 
 from engine.room import Opening, Point2, Point3, Room
-from engine.volume import PackedVolume
+from engine.tables.classes import kind_name, rule_for
+from engine.tables.reading import plain_name
+from engine.tables.rule import Rule
+from engine.voxels.volume import PackedVolume
 from engine.wishes import Wish
 
 RetrievalMethod = Literal["shape", "box"]
@@ -34,6 +37,15 @@ class Piece:
     def stays(self) -> bool:
         """Whether it is a fact to furnish around: it never moves, and is never itself at fault."""
         return self.locked or self.fixed
+
+    @property
+    def rule(self) -> Rule:
+        return rule_for(self.label, self.kind)
+
+    @property
+    def names(self) -> set[str]:
+        """The wishes that it counts towards. A desk chair is a `chair` and a `desk_chair`, but no `desk`."""
+        return {plain_name(self.label), kind_name(self.label, self.kind)}
 
     @property
     def bottom(self) -> float:

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from pydantic import Field
 
 from engine.errors import InputError
-from engine.files import write_atomically
-from engine.json_input import Length, Number, Record, naming, read_json, validate
+from engine.io.files import write_atomically
+from engine.io.json_input import Length, Number, Record, naming, read_json, validate
 from engine.projection import FIELD_OF_VIEW, Camera
 
 MAX_SIDE = 1024  # pixels

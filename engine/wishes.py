@@ -3,16 +3,18 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from engine.errors import InputError
-from engine.tables import plain_name
-
-if TYPE_CHECKING:
-    from engine.scene import Piece
+from engine.tables.reading import plain_name
 
 MAX_COUNT = 50
 _ITEM = re.compile(r"(?P<name>[^:=]+?)\s*(?:[:=]\s*(?P<count>[0-9]{1,9}))?")
+
+
+class Named(Protocol):
+    @property
+    def names(self) -> set[str]: ...
 
 
 @dataclass(frozen=True)
@@ -31,8 +33,8 @@ class Wish:
         """How many pieces too few or too many `found` is."""
         return max(self.least - found, 0 if self.most is None else found - self.most, 0)
 
-    def count(self, pieces: Iterable["Piece"]) -> int:
-        return sum(self.name in names_of(piece) for piece in pieces)
+    def count(self, pieces: Iterable[Named]) -> int:
+        return sum(self.name in piece.names for piece in pieces)
 
     def __str__(self) -> str:
         thing = self.name.replace("_", " ")
@@ -45,25 +47,6 @@ class Wish:
         return (
             f"{self.least} × {thing}" if self.least == self.most else f"{self.least} to {self.most} × {thing}"
         )
-
-
-# Kinds that mean nothing without their label.
-_ADJECTIVES = {
-    "single", "double", "dining", "desk", "coffee", "side", "straight", "corner", "table", "floor", "ceiling",
-    "pendant", "wall", "standing",
-}  # fmt: skip
-
-
-def kind_name(label: str, kind: str | None) -> str:
-    """How a kind is wished for: "wardrobe", "dining_table", "floor_lamp"."""
-    if kind is None or kind == label:
-        return plain_name(label)
-    return plain_name(f"{kind}_{label}" if kind in _ADJECTIVES else kind)
-
-
-def names_of(piece: "Piece") -> set[str]:
-    """The wishes that a piece counts towards. A desk chair is a `chair` and a `desk_chair`, but no `desk`."""
-    return {plain_name(piece.label), kind_name(piece.label, piece.kind)}
 
 
 def parse_wishes(require: str = "", forbid: str = "") -> tuple[Wish, ...]:

@@ -11,12 +11,12 @@ from PIL import Image
 from engine.errors import InputError
 from engine.export.glb import encode_glb
 from engine.export.obj import encode_obj
+from engine.geometry.mesh import Node
 from engine.libraries.kinds import own_kind
 from engine.libraries.listing import Model, rotation_for
 from engine.libraries.measure import measure
-from engine.libraries.meshes import finished_parts, read_surfaces
+from engine.libraries.readers.meshes import drawable_parts, read_surfaces
 from engine.libraries.storage import Companions
-from engine.mesh import Node
 
 # Counter-clockwise from outside; corner n has x, y and z from its bits 4, 2 and 1.
 QUADS = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)])
@@ -139,7 +139,7 @@ class InMemory(dict):
 
 
 def parts_in(files, size=(1, 1, 1)):
-    return finished_parts(read_surfaces(InMemory(files).model, Companions(InMemory(files))), size)
+    return drawable_parts(read_surfaces(InMemory(files).model, Companions(InMemory(files))), size)
 
 
 def assert_sound_or_refused(files):

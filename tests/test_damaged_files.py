@@ -22,12 +22,12 @@ from engine.scene_file import read_room, scene_from_text, scene_to_text
 from engine.view import read_view
 from tests.damage import cases, damaged_bytes, damaged_tree
 from tests.made_up_models import chair, obj_text, write_sh3f, write_tree
-from trainer.batches import Sampler
 from trainer.cli import main as trainer
+from trainer.data.batches import Sampler
+from trainer.data.view_set import load_view_set
 from trainer.importing.classes import choose_table, read_class_table
 from trainer.importing.collection import describe
 from trainer.importing.preview import exhibits_of, preview_sheet
-from trainer.view_set import load_view_set
 
 STORED = Path(__file__).parent / "fixtures" / "0.1.0"
 

@@ -12,13 +12,13 @@ import torch
 
 from engine.designer import Designer, Request
 from engine.libraries.registry import open_library, registrations
-from engine.model_file import read_card
+from engine.networks.model_file import read_card
 from engine.room import Room
 from engine.scene_file import read_scene, read_scene_with_pins, scene_to_dict, scene_to_text
 from engine.view import read_view
 from tests.made_up_models import assert_is_the_chair
 from trainer.cli import main as trainer
-from trainer.view_set import load_view_set
+from trainer.data.view_set import load_view_set
 
 STORED = Path(__file__).parent / "fixtures" / "0.1.0"
 RELEASES = ("0.1.0", "0.2.0")

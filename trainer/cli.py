@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from engine.command_line import new_program, progress_bar, run_program
-from trainer import train_commands, view_commands
-from trainer.options import DeviceOption, GridOption, ViewsArgument
-from trainer.paper import commands as paper_commands
+from engine.io.command_line import new_program, progress_bar, run_program
+from trainer.commands import experiments as paper_commands
+from trainer.commands import train, views
+from trainer.commands.options import DeviceOption, GridOption, ViewsArgument
 
 cli = new_program(help="Make view sets, train layout models on them, and evaluate the models.")
 
@@ -26,11 +26,11 @@ def synth(
     force: Annotated[bool, typer.Option("--force", help="Replace a view set that is already there.")] = False,
 ) -> None:
     """Furnish synthetic rooms by rule, and keep only depth-and-label views of them."""
-    from engine.tables import plain_name
-    from engine.volume import grid_named
+    from engine.tables.reading import plain_name
+    from engine.voxels.volume import grid_named
+    from trainer.data.view_set import claim_folder, save_view_set
     from trainer.synth.rooms import rules_for
     from trainer.synth.views import held_out_count, synthesise
-    from trainer.view_set import claim_folder, save_view_set
 
     rules_for(room_type := plain_name(room_type))
     voxels = grid_named(grid or "32")
@@ -42,11 +42,11 @@ def synth(
     typer.echo(f"{len(view_set.training)} training and {len(view_set.held_out)} held-out views in {out}")
 
 
-cli.command("import")(view_commands.import_)
-cli.command()(view_commands.merge)
-cli.command()(view_commands.inspect)
-cli.command()(train_commands.train)
-cli.command()(train_commands.settings)
+cli.command("import")(views.import_)
+cli.command()(views.merge)
+cli.command()(views.inspect)
+cli.command()(train.train)
+cli.command()(train.settings)
 
 
 @cli.command()
@@ -61,7 +61,7 @@ def evaluate(
     from rich.console import Console
     from rich.table import Table
 
-    from engine.devices import working_device
+    from engine.networks.devices import working_device
     from trainer.evaluation import report
 
     out = out or model.parent / "evaluation"

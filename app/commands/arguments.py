@@ -5,9 +5,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from engine.command_line import say
 from engine.errors import InputError
-from engine.files import real_path
+from engine.io.command_line import say
+from engine.io.files import real_path
 
 if TYPE_CHECKING:
     from engine.scene import Scene

@@ -11,16 +11,16 @@ import typer
 
 from app.commands.arguments import check_folder, read_input, refuse_equal_stems, words_of
 from app.commands.library import open_libraries
-from engine.command_line import report, say
 from engine.errors import InputError, RoomsmithError
 from engine.export.formats import FORMATS, encode
-from engine.files import write_together
+from engine.io.command_line import report, say
+from engine.io.files import write_together
 
 if TYPE_CHECKING:
     from engine.catalogue.catalogue import Catalogue
     from engine.designer import Designer
     from engine.scene import Scene
-    from engine.volume import Volume
+    from engine.voxels.volume import Volume
 
 _PICTURE = ".png"
 SUFFIXES = (*FORMATS, _PICTURE)
@@ -139,7 +139,7 @@ def files_of(path: Path, scene: Scene, catalogue: Catalogue, **options: Any) -> 
     if path.suffix.lower() != _PICTURE:
         return encode(path, scene, catalogue, **options)
     from app.render.picture import render_scene
-    from engine.images import encode_png
+    from engine.io.images import encode_png
 
     return {path: encode_png(render_scene(scene, catalogue))}
 

@@ -11,8 +11,8 @@ import typer
 
 from app.commands.arguments import read_input, refuse_equal_stems, words_of
 from app.commands.export import suffixes
-from engine.command_line import report
 from engine.errors import InputError, RoomsmithError
+from engine.io.command_line import report
 
 if TYPE_CHECKING:
     from engine.designer import Designer
@@ -76,10 +76,10 @@ def generate_command(
     force: Annotated[bool, typer.Option("--force", help="Replace files that hold something else.")] = False,
 ) -> None:
     """Furnish rooms and write them to files, with no display."""
-    from app import batch
+    from app.commands import batch
     from engine.design import Request
-    from engine.lengths import parse_ceiling
-    from engine.tables import plain_name
+    from engine.io.lengths import parse_ceiling
+    from engine.tables.reading import plain_name
     from engine.view import read_view
     from engine.wishes import parse_wishes
 
@@ -127,7 +127,7 @@ def generate_command(
 
 
 def _empty_rectangle(designer: Designer, room_type: str | None, size: str | None, own_model: bool) -> Scene:
-    from engine.lengths import parse_size
+    from engine.io.lengths import parse_size
     from engine.room import Room
     from engine.scene import Scene
 
@@ -137,18 +137,18 @@ def _empty_rectangle(designer: Designer, room_type: str | None, size: str | None
 
 
 def _plan_unit(path: Path | None, size: str | None) -> str:
-    from engine.json_input import read_json
-    from engine.lengths import unit_of_size
-    from engine.scene_keys import plan_unit, tidied
+    from engine.io.json_input import read_json
+    from engine.io.lengths import unit_of_size
+    from engine.scene_file.keys import plan_unit, tidied
 
     return plan_unit(tidied(read_json(path))) if path else unit_of_size(size or "")
 
 
 def _kept(scene: Scene, words: list[str]) -> tuple[Piece, ...]:
     """The pieces that `--keep` names, or else the locked ones; and always the fixed ones."""
-    from engine.finishing import with_supports
-    from engine.tables import plain_name
-    from engine.words import is_called
+    from engine.pipeline import with_supports
+    from engine.rules.words import is_called
+    from engine.tables.reading import plain_name
 
     chosen = {piece for piece in scene.pieces if piece.fixed or (piece.locked and not words)}
     for word in set(map(plain_name, words)) - {"none"}:

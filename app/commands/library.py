@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from engine.command_line import progress_bar, report, say
 from engine.errors import InputError, RoomsmithError
+from engine.io.command_line import progress_bar, report, say
 
 if TYPE_CHECKING:
     from engine.libraries.index import Progress
@@ -145,8 +145,8 @@ def _draw_sheet(library: UserLibrary, path: Path) -> None:
     """Of a large library it shows the first few models of every kind."""
     from app.render.picture import contact_sheet, render_piece
     from engine.catalogue.catalogue import Catalogue
-    from engine.files import write_atomically
-    from engine.images import encode_png
+    from engine.io.files import write_atomically
+    from engine.io.images import encode_png
     from engine.libraries.report import kind_text, size_text
     from engine.scene import Piece
 

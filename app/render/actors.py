@@ -10,7 +10,7 @@ from vtkmodules.vtkCommonMath import vtkMatrix4x4
 from vtkmodules.vtkRenderingCore import vtkActor, vtkPolyDataMapper, vtkTexture
 
 from app.render.shaders import BLEND, CUT_OUT
-from engine.mesh import Part
+from engine.geometry.mesh import Part
 
 SPARE_PIXELS = 6_000_000  # of the textures that are kept for the next design
 

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.mesh import Node, Part
+from engine.geometry.mesh import Node, Part
 
 _BOXES: WeakKeyDictionary[Part, NDArray[np.float32]] = WeakKeyDictionary()
 

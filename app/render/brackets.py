@@ -4,7 +4,7 @@ from vtkmodules.vtkFiltersCore import vtkTubeFilter
 from vtkmodules.vtkFiltersSources import vtkOutlineCornerSource
 from vtkmodules.vtkRenderingCore import vtkActor, vtkPolyDataMapper, vtkRenderer
 
-from engine.mesh import Colour
+from engine.geometry.mesh import Colour
 from engine.scene import Piece
 
 GAP = 0.02

@@ -8,9 +8,9 @@ import shapely
 
 from app.render.boxes import box_of
 from app.render.views import TALL
-from engine.mesh import Node
-from engine.opening_geometry import gap_of
-from engine.plan_geometry import distance_to_wall
+from engine.geometry.footprints import distance_to_wall
+from engine.geometry.gaps import gap_of
+from engine.geometry.mesh import Node
 from engine.room import Point3, Room, Wall
 
 FLUSH = 0.3  # a ceiling lamp no taller than this would seem to float, so it shows only from below

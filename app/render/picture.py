@@ -12,15 +12,15 @@ from vtkmodules.util.numpy_support import vtk_to_numpy
 from vtkmodules.vtkCommonCore import vtkUnsignedCharArray
 
 from app.render.stage import Stage
-from app.render.views import View, framing, orbit_view
-from engine.assembly import assemble
+from app.render.views import RenderCamera, framing, orbit_view
+from engine.building.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
 from engine.errors import RoomsmithError
-from engine.images import tile
-from engine.mesh import Node
+from engine.geometry.mesh import Node
+from engine.io.images import tile
 from engine.room import Opening, Point3, Room
 from engine.scene import Piece, Scene
-from engine.volume import Volume
+from engine.voxels.volume import Volume
 
 if TYPE_CHECKING:
     from engine.projection import Camera
@@ -31,7 +31,7 @@ LARGE = 2000  # pixels; a larger picture does not need it
 
 
 @cache
-def _studio() -> tuple[pyvista.Plotter, Stage]:
+def _plotter_and_stage() -> tuple[pyvista.Plotter, Stage]:
     """One for the process: opening a context and compiling shaders costs more than a picture."""
     with pyvista.vtk_verbosity("off"):  # VTK warns of each kind of context that it tries in vain
         plotter = pyvista.Plotter(off_screen=True, lighting="none")
@@ -42,9 +42,9 @@ def _studio() -> tuple[pyvista.Plotter, Stage]:
 
 
 def render_nodes(
-    nodes: Iterable[Node], room: Room, view: View, size: tuple[int, int], volume: Volume | None = None
+    nodes: Iterable[Node], room: Room, view: RenderCamera, size: tuple[int, int], volume: Volume | None = None
 ) -> Image.Image:
-    stage = _studio()[1]
+    stage = _plotter_and_stage()[1]
     window = stage.renderer.GetRenderWindow()
     stage.show(nodes, room)
     if volume is None:
@@ -66,7 +66,7 @@ def render_scene(
     catalogue: Catalogue,
     *,
     size: tuple[int, int] = SIZE,
-    camera: "Camera | tuple[Point3, Point3, float] | View | None" = None,
+    camera: "Camera | tuple[Point3, Point3, float] | RenderCamera | None" = None,
 ) -> Image.Image:
     """From a `Camera`, or the arguments of `Camera.looking_at`; by default, the best view from outside."""
     if isinstance(camera, tuple | list):
@@ -75,7 +75,7 @@ def render_scene(
         camera = Camera.looking_at(*camera)
     aspect = size[0] / size[1]
     camera = camera or orbit_view(scene, aspect)
-    view = camera if isinstance(camera, View) else View.of(camera, aspect)
+    view = camera if isinstance(camera, RenderCamera) else RenderCamera.of(camera, aspect)
     return render_nodes(assemble(scene, catalogue, ceiling=True), scene.room, view, size)
 
 

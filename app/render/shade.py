@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from app.render.shade_grid import DETAIL, Field, Grid, grid_for
-from engine.mesh import Node, Part
+from engine.geometry.mesh import Node, Part
 from engine.room import Room
 
 Bytes = NDArray[np.uint8]

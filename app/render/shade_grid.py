@@ -8,13 +8,13 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from engine.catalogue.openings import panes
-from engine.catalogue.shell import wall_frame
-from engine.gridding import main_direction
-from engine.mesh import placement
-from engine.opening_geometry import Gap, gap_of
+from engine.building.fittings import panes
+from engine.building.shell import wall_frame
+from engine.geometry.gaps import Gap, gap_of
+from engine.geometry.mesh import placement
+from engine.geometry.walls import band
 from engine.room import Opening, Room, Wall
-from engine.wall_geometry import band
+from engine.voxels.gridding import main_direction
 
 Field = NDArray[np.float32]
 Matrix = NDArray[np.float64]

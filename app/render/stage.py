@@ -24,11 +24,11 @@ from app.render.actors import (
 from app.render.cutaway import Cut, cut_away
 from app.render.shade import ON_FLOOR, Shade, bake
 from app.render.shaders import OUTDOORS, surface_shader
-from app.render.views import View
-from app.render.voxels import palette, voxel_faces
-from engine.mesh import Colour, Material, Node, Part
+from app.render.views import RenderCamera
+from app.render.voxel_mesh import palette, voxel_faces
+from engine.geometry.mesh import Colour, Material, Node, Part
 from engine.room import Room
-from engine.volume import EMPTY, Frame, Volume
+from engine.voxels.volume import EMPTY, Frame, Volume
 
 if TYPE_CHECKING:
     from pyvista import BasePlotter
@@ -41,7 +41,7 @@ VOXEL = Material("voxel", (1.0, 1.0, 1.0))
 
 
 @dataclass
-class _Cast:
+class _Shown:
     """A node and the actors that play it."""
 
     node: Node
@@ -56,7 +56,7 @@ class Stage:
         """Takes over the renderer that is current. Unless it `bakes`, its owner runs `owed_shade`."""
         self.renderer, self._bakes, self._fades = plotter.renderer, bakes, fades
         self._room: Room | None = None
-        self._cast: dict[str, _Cast] = {}
+        self._shown: dict[str, _Shown] = {}
         self._highlights: dict[str, tuple[frozenset[str], tuple[float, ...]]] = {}
         self._albedos = Albedos()
         self._shade: Shade | None = None
@@ -74,23 +74,23 @@ class Stage:
 
     def show(self, nodes: Iterable[Node], room: Room) -> None:
         """Replace what is shown. Nodes whose parts are already on stage only move."""
-        spare, self._cast = self._cast, {}
+        spare, self._shown = self._shown, {}
         changed = room != self._room
         for node in nodes:
             same = node.name in spare and spare[node.name].node.parts == node.parts
             fits = (
                 [node.name]
                 if same
-                else [name for name, cast in spare.items() if cast.node.parts == node.parts]
+                else [name for name, shown in spare.items() if shown.node.parts == node.parts]
             )
-            cast = spare.pop(fits[0]) if fits else self._hire(node)
-            changed |= not fits or not np.array_equal(cast.node.matrix, node.matrix)
-            cast.node = node
-            cast.matrix.DeepCopy(node.matrix.ravel().tolist())
-            self._cast[node.name] = cast
-        for cast in spare.values():
-            for actor in cast.actors:
-                self._dismiss(actor)
+            shown = spare.pop(fits[0]) if fits else self._add(node)
+            changed |= not fits or not np.array_equal(shown.node.matrix, node.matrix)
+            shown.node = node
+            shown.matrix.DeepCopy(node.matrix.ravel().tolist())
+            self._shown[node.name] = shown
+        for shown in spare.values():
+            for actor in shown.actors:
+                self._remove(actor)
         self._room = room
         if changed or spare:
             self._casters = None
@@ -131,7 +131,7 @@ class Stage:
         """Anti-aliasing, for the whole window. Turn it off while the user drags."""
         self.renderer.GetRenderWindow().SetMultiSamples(SAMPLES if fine else 0)
 
-    def look(self, view: View) -> None:
+    def look(self, view: RenderCamera) -> None:
         camera = self.renderer.GetActiveCamera()
         camera.SetPosition(*view.position)
         camera.SetFocalPoint(*view.focus)
@@ -143,18 +143,18 @@ class Stage:
         """What is cut away from where the camera is now. A highlighted piece is never hidden."""
         if self._room is None:
             return Cut()
-        camera, nodes = self.renderer.GetActiveCamera(), [cast.node for cast in self._cast.values()]
+        camera, nodes = self.renderer.GetActiveCamera(), [shown.node for shown in self._shown.values()]
         hidden, faded = cut_away(nodes, self._room, camera.GetPosition(), camera.GetDirectionOfProjection())
         faded = faded if self._fades else frozenset()
         return Cut(hidden.difference(*(names for names, _ in self._highlights.values())), faded)
 
     def owed_shade(self) -> Callable[[], Shade] | None:
         """If the shadows are out of date, work for any thread, whose result goes to `set_shade`."""
-        solid = {name for name, cast in self._cast.items() if cast.node.role in ("piece", "decor")}
+        solid = {name for name, shown in self._shown.items() if shown.node.role in ("piece", "decor")}
         if self._room is None or (casters := solid.difference(*self.cut())) == self._casters:
             return None
         self._casters = casters
-        nodes = [cast.node for name, cast in self._cast.items() if name in casters]
+        nodes = [shown.node for name, shown in self._shown.items() if name in casters]
         return partial(bake, self._room, nodes + self._solid_voxels, self._shade)
 
     def set_shade(self, shade: Shade) -> None:
@@ -166,13 +166,13 @@ class Stage:
         if nodes or self._solid_voxels:
             self._solid_voxels, self._casters = nodes, None
 
-    def _hire(self, node: Node) -> _Cast:
-        cast = _Cast(node, [], vtkMatrix4x4())
+    def _add(self, node: Node) -> _Shown:
+        shown = _Shown(node, [], vtkMatrix4x4())
         for part in node.parts:
-            cast.actors.append(self._actor(node, part))
-            cast.actors[-1].SetUserMatrix(cast.matrix)
-            self.renderer.AddViewProp(cast.actors[-1])
-        return cast
+            shown.actors.append(self._actor(node, part))
+            shown.actors[-1].SetUserMatrix(shown.matrix)
+            self.renderer.AddViewProp(shown.actors[-1])
+        return shown
 
     def _actor(self, node: Node, part: Part) -> vtkActor:
         material, textures = part.material, dict(self._light)
@@ -186,15 +186,15 @@ class Stage:
         shader = surface_shader(textured="albedo" in textures, on_floor=bool(flat))
         return part_actor(part, shader, textures, shaded=node.role != "window" and material.name != "section")
 
-    def _dismiss(self, actor: vtkActor) -> None:
+    def _remove(self, actor: vtkActor) -> None:
         # Removing an actor unloads its textures, which others still use.
         actor.GetProperty().RemoveAllTextures()
         self.renderer.RemoveViewProp(actor)
 
-    def _fade(self, cast: _Cast, faded: bool) -> None:
-        if faded != cast.faded:
-            cast.faded = faded
-            for actor, part in zip(cast.actors, cast.node.parts, strict=True):
+    def _fade(self, shown: _Shown, faded: bool) -> None:
+        if faded != shown.faded:
+            shown.faded = faded
+            for actor, part in zip(shown.actors, shown.node.parts, strict=True):
                 set_opacity(actor, part.material.opacity * (FADED if faded else 1))
                 set_shaded(actor, not faded)  # in the shade of its wall it would look like smoke
 
@@ -226,13 +226,13 @@ class Stage:
         view_to_axes = shader_matrix(grid.to_axes @ np.linalg.inv(view))
         axes_to_panes, sun = shader_matrix(grid.to_panes @ np.linalg.inv(grid.to_axes)), grid.sun.tolist()
         tints = {name: tint for names, tint in reversed(self._highlights.values()) for name in names}
-        for name, cast in self._cast.items():
+        for name, shown in self._shown.items():
             tint = tints.get(name, (0.0, 0.0, 0.0, 0.0))
-            self._fade(cast, name in faded and (cast.node.host or name) not in tints)
-            if cast.lighting == (lighting := (grid, view.tobytes(), tint, name in hidden)):
+            self._fade(shown, name in faded and (shown.node.host or name) not in tints)
+            if shown.lighting == (lighting := (grid, view.tobytes(), tint, name in hidden)):
                 continue
-            cast.lighting = lighting
-            for actor in cast.actors:
+            shown.lighting = lighting
+            for actor in shown.actors:
                 actor.SetVisibility(name not in hidden)
                 uniforms = actor.GetShaderProperty().GetFragmentCustomUniforms()
                 uniforms.SetUniformMatrix("viewToAxes", view_to_axes)

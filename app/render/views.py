@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.catalogue.shell import SLAB, WALL_THICKNESS
-from engine.gridding import main_direction
-from engine.mesh import placement
+from engine.building.shell import SLAB, WALL_THICKNESS
+from engine.geometry.mesh import placement
 from engine.room import Point3
 from engine.scene import Piece, Scene
-from engine.tables import read_table
+from engine.tables.classes import kind_for
+from engine.voxels.gridding import main_direction
 
 if TYPE_CHECKING:
     from engine.projection import Camera
@@ -27,7 +27,7 @@ THIRDS = (-1 / 3, 0, 1 / 3)
 
 
 @dataclass(frozen=True)
-class View:
+class RenderCamera:
     """A camera as VTK takes it, for a picture of one shape."""
 
     position: Point3
@@ -36,7 +36,7 @@ class View:
     up: Point3 = (0.0, 0.0, 1.0)
 
     @classmethod
-    def of(cls, camera: "Camera", aspect: float) -> "View":
+    def of(cls, camera: "Camera", aspect: float) -> "RenderCamera":
         """What `camera` sees on a picture `aspect` times as wide as high."""
         focus, up = (
             camera.position + heading(camera.yaw, camera.pitch),
@@ -77,7 +77,7 @@ def best_azimuth(scene: Scene) -> float:
         width, depth, height = np.array([piece.size for piece in pieces]).T
         # Flat things on a wall count for less: they are cut away with it, and never show their backs.
         weights = width * (height + depth) * np.where(depth > 0.2, 1, 0.4)
-        weights *= [2 if piece.label in read_table("decor")["main_pieces"] else 1 for piece in pieces]
+        weights *= [2 if kind_for(piece.label).decor.main else 1 for piece in pieces]
         merit += towards @ (weights @ [piece.front for piece in pieces])
         merit -= 3 * _hidden_shares(pieces, towards) @ (width * (depth + height / 2))
     return float(azimuths[merit.argmax()])
@@ -109,7 +109,9 @@ def _hidden_shares(pieces: list[Piece], towards: NDArray[np.float64]) -> NDArray
     return np.asarray(hidden.mean(-1))
 
 
-def framing(points: ArrayLike, aspect: float, azimuth: float, elevation: float, fill: float = FILL) -> View:
+def framing(
+    points: ArrayLike, aspect: float, azimuth: float, elevation: float, fill: float = FILL
+) -> RenderCamera:
     """The view from that direction in which points [N, 3] fill a picture `aspect` times as wide as high."""
     basis = axes(-heading(azimuth, elevation)) * [[1], [1], [-1]]  # right, up, back
     local = np.asarray(points) @ basis.T
@@ -118,12 +120,12 @@ def framing(points: ArrayLike, aspect: float, azimuth: float, elevation: float, 
     high, low = (local[:, :2] + slopes * local[:, 2:]).max(0), (local[:, :2] - slopes * local[:, 2:]).min(0)
     middle, distance = (high + low) / 2, ((high - low) / 2 / slopes).max()
     position, focus = np.array([(*middle, distance), (*middle, local[:, 2].mean())]) @ basis
-    return View(tuple(position.tolist()), tuple(focus.tolist()), FOV, tuple(basis[1].tolist()))
+    return RenderCamera(tuple(position.tolist()), tuple(focus.tolist()), FOV, tuple(basis[1].tolist()))
 
 
 def orbit_view(
     scene: Scene, aspect: float, *, azimuth: float | None = None, elevation: float = ELEVATION
-) -> View:
+) -> RenderCamera:
     """From outside and above, fitted to what is left of the room once the near walls are cut away."""
     azimuth = best_azimuth(scene) if azimuth is None else azimuth
     toward = heading(azimuth, 0)[:2]

@@ -9,8 +9,17 @@ import numpy as np
 from shapely import Point, get_coordinates, shortest_line, union_all
 
 from app.render.boxes import box_of
-from app.render.views import ELEVATION, Vector, View, axes, best_azimuth, heading, orbit_view, vertical_fov
-from engine.mesh import Node
+from app.render.views import (
+    ELEVATION,
+    RenderCamera,
+    Vector,
+    axes,
+    best_azimuth,
+    heading,
+    orbit_view,
+    vertical_fov,
+)
+from engine.geometry.mesh import Node
 from engine.room import Point2, Point3, Room
 from engine.scene import Scene
 
@@ -45,8 +54,8 @@ class Lens:
         return axes(forward / np.linalg.norm(forward)) * np.array([[half * self.aspect], [half], [1.0]])
 
     @property
-    def view(self) -> View:
-        return View(tuple(self.position.tolist()), tuple(self.focus.tolist()), self.fov)
+    def view(self) -> RenderCamera:
+        return RenderCamera(tuple(self.position.tolist()), tuple(self.focus.tolist()), self.fov)
 
     def ray(self, x: float, y: float) -> Ray:
         direction = np.array([2 * x - 1, 1 - 2 * y, 1.0]) @ self._axes

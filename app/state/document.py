@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
+from app.state.backend import EngineInfo, Look
 from app.state.camera import Eye
 from app.state.draft import Draft
 from app.state.settings import Settings
-from app.state.voxels import VoxelOptions
-from app.state.workshop import Inventory, Look
+from app.state.volume_display import VoxelOptions
 from engine.editing.pieces import find
 from engine.room import Opening
 from engine.scene import Piece
@@ -35,7 +35,7 @@ class State:
     look: Look | None = None  # trails `draft` while the engine is at work
     working: bool = True
     milliseconds: float = 0.0  # that the engine last took
-    inventory: Inventory = field(default_factory=Inventory)
+    info: EngineInfo = field(default_factory=EngineInfo)
     selection: str | Opening | None = None  # a piece goes by its name
     hover: str | None = None
     changed: frozenset[str] | None = None  # by the latest move of λ

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from engine.design import Design, Request
 from engine.editing.pieces import changed_pieces, marked
-from engine.faults import find_oddities
 from engine.room import Point2, Room
+from engine.rules.faults import find_oddities
 from engine.scene import Piece, Scene
 
 if TYPE_CHECKING:
-    from app.state.workshop import Workshop
-    from engine.furnishing.furnish import Alternative
+    from engine.designer import Designer
+    from engine.placement.furnish import Alternative
 
 PIN_NAMES = "ABCD"
 Cancelled = Callable[[], bool]
@@ -27,10 +27,19 @@ class Saved(NamedTuple):
     pins: tuple[Scene | None, ...] = ()
 
 
+class DesignSource(Protocol):
+    """What orders work with."""
+
+    @property
+    def designer(self) -> Designer: ...
+
+    def design(self, request: Request, cancelled: Cancelled) -> Design: ...
+
+
 class Order(Protocol):
     """Work that the engine still owes a draft."""
 
-    def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft: ...
+    def run(self, backend: DesignSource, draft: Draft, cancelled: Cancelled) -> Draft: ...
 
 
 def same_shape(a: Room, b: Room) -> bool:

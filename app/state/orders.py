@@ -6,18 +6,17 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from app.render.views import best_azimuth
-from app.state.draft import Cancelled, Draft
+from app.state.draft import Cancelled, DesignSource, Draft
 from engine.design import Design, NoDesignError
 from engine.editing.pieces import find
 from engine.errors import CannotFurnishError, InputError
-from engine.faults import find_oddities
 from engine.room import Point2
+from engine.rules.faults import find_oddities
 from engine.scene import Scene
 from engine.search.mixing import pad_weights
 
 if TYPE_CHECKING:
-    from app.state.workshop import Workshop
-    from engine.furnishing.furnish import Alternative
+    from engine.placement.furnish import Alternative
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,15 +25,15 @@ class Sample:
 
     around_edits: bool = False
 
-    def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft:
-        from engine.finishing import with_supports
+    def run(self, backend: DesignSource, draft: Draft, cancelled: Cancelled) -> Draft:
+        from engine.pipeline import with_supports
 
         request = draft.sample_request()
         if self.around_edits and (old := draft.scene):
             keep = with_supports([p for p in old.pieces if p.stays or p.name in draft.edited], old)
             request = replace(request, keep=keep, style=request.style or old.style)
         try:
-            design = workshop.design(request, cancelled)
+            design = backend.design(request, cancelled)
         except (InputError, CannotFurnishError) as error:
             # The room as it now is, and never the design of the room as it was.
             bare = Design(Scene(request.room, request.keep, request.style), None, None, None, ())
@@ -51,16 +50,16 @@ class Sample:
 class Refurnish:
     """Retrieve again with the request's λ. Whatever the user moved, swapped, added or deleted stays so."""
 
-    def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft:
+    def run(self, backend: DesignSource, draft: Draft, cancelled: Cancelled) -> Draft:
         from engine.editing.handiwork import refurnished
 
         design, weight = draft.design, draft.request.collision_weight
         if not design or not design.furnishing:
             return draft
         if draft.as_generated and not draft.problem:
-            fresh = workshop.designer.refurnish(design, weight)
+            fresh = backend.designer.refurnish(design, weight)
         else:
-            fresh = refurnished(workshop.designer, design, weight, draft.edited)
+            fresh = refurnished(backend.designer, design, weight, draft.edited)
         assert fresh.furnishing
         alternatives = {**draft.alternatives, **fresh.furnishing.alternatives}
         return replace(draft, design=fresh, alternatives=alternatives)
@@ -71,12 +70,12 @@ class Swap:
     name: str
     alternative: Alternative
 
-    def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft:
-        from engine.furnishing.swapping import swap
+    def run(self, backend: DesignSource, draft: Draft, cancelled: Cancelled) -> Draft:
+        from engine.editing.swapping import swap
 
         if not draft.scene or not find(draft.scene, self.name):
             return draft
-        return draft.with_scene(swap(draft.scene, self.name, self.alternative, workshop.designer.catalogue))
+        return draft.with_scene(swap(draft.scene, self.name, self.alternative, backend.designer.catalogue))
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,12 +83,12 @@ class Turn:
     quarter_turns: int
     mirror: bool
 
-    def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft:
+    def run(self, backend: DesignSource, draft: Draft, cancelled: Cancelled) -> Draft:
         if not draft.design or not draft.has_volume:
             return draft
         # At the user's λ, even if this design had to fall back to another.
         recipe = replace(draft.design.drawn()[0], collision_weight=draft.request.collision_weight)
-        turned = workshop.designer.turn(
+        turned = backend.designer.turn(
             replace(draft.design, scene=replace(draft.design.scene, recipe=recipe)),
             self.quarter_turns,
             mirror=self.mirror,
@@ -106,12 +105,12 @@ class Blend:
 
     point: Point2
 
-    def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft:
+    def run(self, backend: DesignSource, draft: Draft, cancelled: Cancelled) -> Draft:
         shares = zip(draft.pins, pad_weights(*self.point), strict=True)
         pins = [(pin, weight) for pin, weight in shares if pin and weight > 0]
         if len(pins) == 1:
             return replace(draft.showing(pins[0][0]), point=self.point, azimuth=draft.azimuth)
-        blend = workshop.designer.blend(
+        blend = backend.designer.blend(
             [pin.design for pin, _ in pins if pin.design],
             [weight for _, weight in pins],
             previous=draft.design if draft.has_volume else None,
@@ -124,11 +123,11 @@ class Blend:
 class Keep:
     """Leave the way between the pins for the nearest sound design."""
 
-    def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft:
+    def run(self, backend: DesignSource, draft: Draft, cancelled: Cancelled) -> Draft:
         if not draft.design or not draft.has_volume:
             return draft
-        design = workshop.designer.edited(draft.design, draft.design.scene)
-        sound = workshop.designer.nearest_sound(design, wishes=draft.request.wishes, cancelled=cancelled)
+        design = backend.designer.edited(draft.design, draft.design.scene)
+        sound = backend.designer.nearest_sound(design, wishes=draft.request.wishes, cancelled=cancelled)
         return replace(draft, point=None) if sound is design else draft.with_design(sound)
 
 
@@ -136,10 +135,10 @@ class Keep:
 class Revive:
     """Draw the volume and retrieve again, for the scene as it is."""
 
-    def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft:
+    def run(self, backend: DesignSource, draft: Draft, cancelled: Cancelled) -> Draft:
         if not (old := draft.design):
             return draft
-        design = workshop.designer.reopen(old.scene)
+        design = backend.designer.reopen(old.scene)
         # What a wall has just made odd is red already, and a note would cover the plan.
         odd = tuple(oddity.message for oddity in find_oddities(old.scene))
         notes = tuple(note for note in design.notes if note in old.notes or not note.endswith(odd))
@@ -150,10 +149,10 @@ class Revive:
 class Reopen:
     """Find the volume of a scene that was read from a file, and which of its pieces were placed by hand."""
 
-    def run(self, workshop: Workshop, draft: Draft, cancelled: Cancelled) -> Draft:
+    def run(self, backend: DesignSource, draft: Draft, cancelled: Cancelled) -> Draft:
         from engine.editing.handiwork import made_by_hand
 
         assert draft.scene
-        design = workshop.designer.reopen(draft.scene)
-        edited = made_by_hand(workshop.designer, design)
+        design = backend.designer.reopen(draft.scene)
+        edited = made_by_hand(backend.designer, design)
         return replace(draft.with_design(design), edited=edited, azimuth=best_azimuth(draft.scene))

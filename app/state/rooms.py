@@ -6,8 +6,8 @@ from app.state.draft import Draft, Order, changed
 from app.state.memory import lightened
 from app.state.orders import Refurnish, Reopen, Revive, Sample
 from engine.editing.following import followed
-from engine.faults import find_faults
 from engine.room import Room
+from engine.rules.faults import find_faults
 
 
 def may_be_redrawn(draft: Draft) -> bool:

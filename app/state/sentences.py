@@ -5,9 +5,9 @@ from pathlib import Path
 
 from app.state.settings import log_path
 from engine.errors import RoomsmithError
-from engine.faults import Fault
+from engine.rules.faults import Fault
 from engine.scene import Piece
-from engine.wishes import kind_name
+from engine.tables.classes import kind_name
 
 RUN_MODEL = "model.safetensors"  # what the trainer calls every one
 log = logging.getLogger(__name__)

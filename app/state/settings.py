@@ -8,7 +8,7 @@ from typing import Any
 
 import appdirs
 
-from engine.files import write_atomically
+from engine.io.files import write_atomically
 
 APP_NAME = "roomsmith"
 THEMES = {"system": "Follow the system", "light": "Light", "dark": "Dark"}

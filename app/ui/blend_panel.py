@@ -6,12 +6,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QAction, QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
+from app.controllers import designing
+from app.controllers.controller import Controller
+from app.controllers.gallery import FRAMES, Gallery
+from app.controllers.thumbnails import Thumbnails
 from app.state.document import State
 from app.state.draft import PIN_NAMES
-from app.studio import designing
-from app.studio.gallery import FRAMES, Gallery
-from app.studio.studio import Studio
-from app.studio.thumbnails import Thumbnails
 from app.ui.controls import STRETCH, button, column, describe, draw_fitted, icon_button, label, row
 from app.ui.piece_input import arrow_of
 from app.ui.theme import current, icon_pixmap, set_icon, tint
@@ -25,40 +25,40 @@ MARGIN = 13  # pixels between a track's end and the scrubber's edge
 class PinButton(QAbstractButton):
     """Empty, it pins the design on screen. Full, it goes to that design; its cross unpins."""
 
-    def __init__(self, studio: Studio, thumbnails: Thumbnails, slot: int) -> None:
+    def __init__(self, controller: Controller, thumbnails: Thumbnails, slot: int) -> None:
         super().__init__()
-        self._studio, self._thumbnails, self._slot = studio, thumbnails, slot
+        self._controller, self._thumbnails, self._slot = controller, thumbnails, slot
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Expanding)
         self.setFixedWidth(84)
         self.clicked.connect(self._click)
         thumbnails.arrived.connect(self.update)
-        studio.document.watch(lambda state: state.draft.pins[slot], lambda _: self._show())
+        controller.document.watch(lambda state: state.draft.pins[slot], lambda _: self._show())
 
     def _show(self) -> None:
-        name, full = PIN_NAMES[self._slot], self._studio.draft.pins[self._slot]
+        name, full = PIN_NAMES[self._slot], self._controller.draft.pins[self._slot]
         describe(self, f"Pin {name}", f"Go to {name}" if full else f"Pin the design on screen as {name}")
         self.update()
 
     def _click(self) -> None:
-        studio = self._studio
-        if studio.draft.pins[self._slot]:
-            studio.end_gesture()
-            designing.browse(studio, (float(self._slot % 2), float(self._slot // 2)))
-            studio.end_gesture()
-        elif designing.can_pin(studio, studio.draft):
-            designing.pin(studio, self._slot, studio.draft)
+        controller = self._controller
+        if controller.draft.pins[self._slot]:
+            controller.end_gesture()
+            designing.browse(controller, (float(self._slot % 2), float(self._slot // 2)))
+            controller.end_gesture()
+        elif designing.can_pin(controller, controller.draft):
+            designing.pin(controller, self._slot, controller.draft)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         on_cross = event.position().x() > self.width() - 22 and event.position().y() < 22
-        if on_cross and self._studio.draft.pins[self._slot]:
-            designing.pin(self._studio, self._slot, None)
+        if on_cross and self._controller.draft.pins[self._slot]:
+            designing.pin(self._controller, self._slot, None)
         else:
             super().mousePressEvent(event)
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        theme, pinned, name = current(), self._studio.draft.pins[self._slot], PIN_NAMES[self._slot]
+        theme, pinned, name = current(), self._controller.draft.pins[self._slot], PIN_NAMES[self._slot]
         box, lit = QRectF(self.rect()).adjusted(1, 1, -1, -1), self.underMouse() or self.hasFocus()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -93,20 +93,22 @@ class PinButton(QAbstractButton):
 class Scrubber(QWidget):
     """A filmstrip with a slider between two pins, or a pad between four."""
 
-    def __init__(self, studio: Studio, gallery: Gallery, thumbnails: Thumbnails) -> None:
+    def __init__(self, controller: Controller, gallery: Gallery, thumbnails: Thumbnails) -> None:
         super().__init__(focusPolicy=Qt.FocusPolicy.StrongFocus)
         describe(self, "Blend", "Drag to move between the pinned designs")
-        self._studio, self._gallery, self._thumbnails = studio, gallery, thumbnails
+        self._controller, self._gallery, self._thumbnails = controller, gallery, thumbnails
         self.is_pad = False
         self.setMinimumWidth(150)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         thumbnails.arrived.connect(self.update)
         gallery.changed.connect(lambda shelf: self.update() if shelf == "filmstrip" else None)
-        studio.document.watch(lambda state: (state.draft.pins, state.draft.point), lambda _: self.update())
+        controller.document.watch(
+            lambda state: (state.draft.pins, state.draft.point), lambda _: self.update()
+        )
 
     @property
     def usable(self) -> bool:
-        return all(self._studio.draft.pins[: 4 if self.is_pad else 2])
+        return all(self._controller.draft.pins[: 4 if self.is_pad else 2])
 
     def spot(self, point: Point2) -> QPointF:
         area = QRectF(self.rect()).adjusted(MARGIN, MARGIN, -MARGIN, -MARGIN)
@@ -116,10 +118,10 @@ class Scrubber(QWidget):
     def _go(self, x: float, y: float) -> None:
         if self.usable:
             x, y = (round(min(max(value, 0.0), 1.0), 3) for value in (x, y))
-            designing.browse(self._studio, (x, y if self.is_pad else 0.0))
+            designing.browse(self._controller, (x, y if self.is_pad else 0.0))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._studio.end_gesture()
+        self._controller.end_gesture()
         self.mouseMoveEvent(event)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -127,10 +129,10 @@ class Scrubber(QWidget):
         self._go(x / (self.width() - 2 * MARGIN), y / (self.height() - 2 * MARGIN))
 
     def mouseReleaseEvent(self, _: QMouseEvent) -> None:
-        self._studio.end_gesture()
+        self._controller.end_gesture()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        x, y = self._studio.draft.point or (0.0, 0.0)
+        x, y = self._controller.draft.point or (0.0, 0.0)
         if arrow := arrow_of(event):
             self._go(x + arrow[0] * STEP, y - arrow[1] * STEP)
         elif event.key() in (Qt.Key.Key_Home, Qt.Key.Key_End):
@@ -139,7 +141,11 @@ class Scrubber(QWidget):
             super().keyPressEvent(event)
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        theme, box, point = current(), QRectF(self.rect()).adjusted(1, 1, -1, -1), self._studio.draft.point
+        theme, box, point = (
+            current(),
+            QRectF(self.rect()).adjusted(1, 1, -1, -1),
+            self._controller.draft.point,
+        )
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
@@ -164,7 +170,7 @@ class Scrubber(QWidget):
                     area = QRectF(box.left() + 4 + number * width, box.top() + 6, width, box.height() - 34)
                     draw_fitted(
                         painter,
-                        self._thumbnails.of_scene(tile.scene, self._studio.draft.azimuth)
+                        self._thumbnails.of_scene(tile.scene, self._controller.draft.azimuth)
                         if tile.scene
                         else None,
                         area,
@@ -176,7 +182,7 @@ class Scrubber(QWidget):
             painter.drawEllipse(self.spot(point or (0, 0)), 7, 7)
 
     def _advice(self) -> str:
-        pins = self._studio.draft.pins
+        pins = self._controller.draft.pins
         if not any(pins):
             return f"Pin {'four' if self.is_pad else 'two'} designs, then slide between them."
         return f"Now choose another design and pin it as {PIN_NAMES[pins.index(None)]}."
@@ -184,12 +190,12 @@ class Scrubber(QWidget):
 
 class BlendPanel(QWidget):
     def __init__(
-        self, studio: Studio, gallery: Gallery, thumbnails: Thumbnails, actions: Mapping[str, QAction]
+        self, controller: Controller, gallery: Gallery, thumbnails: Thumbnails, actions: Mapping[str, QAction]
     ) -> None:
         super().__init__()
-        self._studio = studio
-        self.pins = [PinButton(studio, thumbnails, slot) for slot in range(len(PIN_NAMES))]
-        self.scrubber = Scrubber(studio, gallery, thumbnails)
+        self._controller = controller
+        self.pins = [PinButton(controller, thumbnails, slot) for slot in range(len(PIN_NAMES))]
+        self.scrubber = Scrubber(controller, gallery, thumbnails)
         self.play = icon_button("play", "Play from A to B", self._toggle_play)
         self.keep = button(
             "Keep", self._keep, icon="check", tip="Keep this blend, or the nearest design with no faults"
@@ -215,8 +221,8 @@ class BlendPanel(QWidget):
             label("Blend", "heading"), STRETCH, self.play, self.pad, self.film, 4, self.keep, spacing=2
         )
         self.setLayout(column(header, body, STRETCH, spacing=8))
-        studio.document.watch(
-            lambda state: (state.draft.pins, state.draft.point), lambda _: self._show(studio.state)
+        controller.document.watch(
+            lambda state: (state.draft.pins, state.draft.point), lambda _: self._show(controller.state)
         )
 
     @property
@@ -240,14 +246,14 @@ class BlendPanel(QWidget):
 
     def _keep(self) -> None:
         self.stop()
-        designing.keep(self._studio)
+        designing.keep(self._controller)
 
     def stop(self) -> None:
         if self.playing:
             self._toggle_play()
 
     def _toggle_play(self) -> None:
-        self._studio.end_gesture()
+        self._controller.end_gesture()
         if self.playing:
             self._player.stop()
         else:
@@ -256,13 +262,13 @@ class BlendPanel(QWidget):
         set_icon(self.play, "pause" if self.playing else "play")
 
     def _advance(self) -> None:
-        if self._studio.gesture != "blend":  # the user did something else
+        if self._controller.gesture != "blend":  # the user did something else
             self.stop()
-        elif not self._studio.state.working:
+        elif not self._controller.state.working:
             self._step()
 
     def _step(self) -> None:
-        x, y = self._studio.draft.point or (0.0, 0.0)
+        x, y = self._controller.draft.point or (0.0, 0.0)
         self._direction = -1 if x >= 1 else 1 if x <= 0 else self._direction
         x = round(min(max(x + self._direction * STEP, 0.0), 1.0), 3)
-        designing.browse(self._studio, (x, y if all(self._studio.draft.pins) else 0.0))
+        designing.browse(self._controller, (x, y if all(self._controller.draft.pins) else 0.0))

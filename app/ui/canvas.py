@@ -11,8 +11,8 @@ from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
 from PySide6.QtWidgets import QFrame, QStackedLayout
 
+from app.controllers.controller import Controller
 from app.state.document import State
-from app.studio.studio import Studio
 from app.ui.controls import action_button, column, frame, label
 from app.ui.plan_view import PlanView
 from app.ui.status import Notices
@@ -29,13 +29,13 @@ HINTS = {
 
 
 class Canvas(QFrame):
-    def __init__(self, studio: Studio, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.setObjectName("canvas")
-        self._studio = studio
+        self._controller = controller
         self.setMinimumSize(380, 240)
         self.viewport: InteractiveViewport | None = None
-        self.plan = PlanView(studio, large=True)
+        self.plan = PlanView(controller, large=True)
         self.plan.hinted.connect(self.show_hint)
         self._waiting = label(role="muted")
         self._waiting.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -50,18 +50,19 @@ class Canvas(QFrame):
         tools = [action_button(actions[name]) for name in ("favourite", "reset_view")]
         self._tools = frame(column(*tools, spacing=1, margins=(2,)), "card")
         self._tools.setParent(self)
-        self.notices = Notices(studio, self)
+        self.notices = Notices(controller, self)
         actions["reset_view"].triggered.connect(lambda: self.viewport and self.viewport.reset())
-        studio.document.watch(
+        controller.document.watch(
             lambda state: state.working, lambda on: self._waiting.setText(WAITING if on else "")
         )
-        studio.document.watch(
-            lambda state: (state.viewpoint, state.tool, bool(state.look)), lambda _: self._show(studio.state)
+        controller.document.watch(
+            lambda state: (state.viewpoint, state.tool, bool(state.look)),
+            lambda _: self._show(controller.state),
         )
 
     def load_viewport(self) -> None:
         """VTK takes longer to import than the rest of the window does to appear."""
-        self._studio.engine.submit(
+        self._controller.engine.submit(
             "viewport",
             lambda _: import_module("app.ui.viewport_input"),
             lambda _: self._build_viewport(),
@@ -69,17 +70,17 @@ class Canvas(QFrame):
         )
 
     def _do_without_viewport(self, error: Exception) -> None:
-        self._studio.report(error, "The 3D view could not be started, but the plan works.")
-        self._studio.document.update(viewpoint="plan")
+        self._controller.report(error, "The 3D view could not be started, but the plan works.")
+        self._controller.document.update(viewpoint="plan")
 
     def _build_viewport(self) -> None:
         from app.ui.viewport_input import InteractiveViewport
 
-        self.viewport = InteractiveViewport(self._studio)
+        self.viewport = InteractiveViewport(self._controller)
         self.viewport.hinted.connect(self.show_hint)
         self._pages.addWidget(self.viewport)
         self.setTabOrder(self.plan, self.viewport)
-        self._show(self._studio.state)
+        self._show(self._controller.state)
 
     def _show(self, state: State) -> None:
         three_d = self.viewport if self.viewport and state.look else self._waiting
@@ -91,7 +92,7 @@ class Canvas(QFrame):
         self._place_overlays()
 
     def show_hint(self, text: str) -> None:
-        state = self._studio.state
+        state = self._controller.state
         text = f"Click a wall on the plan to put the {state.tool} there." if state.tool else text
         self.hint.setVisible(bool(state.look))
         self.hint.setText(text or HINTS[state.viewpoint])

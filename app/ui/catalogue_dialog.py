@@ -5,9 +5,9 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
 
-from app.studio import editing
-from app.studio.studio import Studio
-from app.studio.thumbnails import Thumbnails
+from app.controllers import editing
+from app.controllers.controller import Controller
+from app.controllers.thumbnails import Thumbnails
 from app.ui.controls import STRETCH, button, column, label, named, row, size_text
 from app.ui.tiles import Card, Tiles
 from engine.catalogue.entry import Entry
@@ -16,17 +16,17 @@ MOST_SHOWN = 500
 
 
 class CatalogueDialog(QDialog):
-    def __init__(self, studio: Studio, thumbnails: Thumbnails, parent: QWidget) -> None:
+    def __init__(self, controller: Controller, thumbnails: Thumbnails, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Add furniture")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._studio, self._thumbnails = studio, thumbnails
-        inventory = studio.state.inventory
-        room_type = inventory.room_types.get(studio.draft.request.room.type)
+        self._controller, self._thumbnails = controller, thumbnails
+        info = controller.state.info
+        room_type = info.room_types.get(controller.draft.request.room.type)
         usual = room_type.classes if room_type else ()
         # The classes of this kind of room come first.
         self._labels = sorted(
-            {entry.label for entry in inventory.entries.values()}, key=lambda name: (name not in usual, name)
+            {entry.label for entry in info.entries.values()}, key=lambda name: (name not in usual, name)
         )
         self.entries: list[Entry] = []
         self.search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search")
@@ -47,7 +47,7 @@ class CatalogueDialog(QDialog):
         self.classes.setCurrentRow(0)
 
     def _show(self) -> None:
-        state, words = self._studio.state, self.search.text().casefold().split()
+        state, words = self._controller.state, self.search.text().casefold().split()
         chosen = self._labels[self.classes.currentRow()]
 
         def matches(entry: Entry) -> bool:
@@ -56,7 +56,7 @@ class CatalogueDialog(QDialog):
             text = f"{entry.title} {entry.label} {entry.kind} {entry.id}".replace("_", " ").casefold()
             return all(word in text for word in words)
 
-        found = list(filter(matches, state.inventory.entries.values()))
+        found = list(filter(matches, state.info.entries.values()))
         present = {piece.kind for piece in state.draft.scene.pieces} if state.draft.scene else set()
         found.sort(key=lambda entry: entry.kind not in present)  # kitchen units before wardrobes
         self.entries = found[:MOST_SHOWN]
@@ -79,5 +79,5 @@ class CatalogueDialog(QDialog):
         )
 
     def _add(self, number: int) -> None:
-        editing.add(self._studio, self.entries[number])
+        editing.add(self._controller, self.entries[number])
         self.accept()

@@ -27,7 +27,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.ui.theme import set_icon
-from engine.lengths import format_length, parse_length
+from engine.io.lengths import format_length, parse_length
 
 W = TypeVar("W", bound=QWidget)
 STRETCH = None

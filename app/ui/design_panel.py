@@ -7,9 +7,9 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QComboBox, QGridLayout, QMenu, QWidget
 
+from app.controllers import designing
+from app.controllers.controller import Controller
 from app.state.document import Notice, State
-from app.studio import designing
-from app.studio.studio import Studio
 from app.ui.controls import (
     STRETCH,
     Field,
@@ -38,16 +38,16 @@ def weight_at(position: int) -> float:
 
 
 class DesignPanel(QWidget):
-    def __init__(self, studio: Studio, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__()
-        self._studio = studio
+        self._controller = controller
         self.seed = Field("Seed", "The same seed in the same room always gives the same design")
-        self.seed.entered.connect(partial(designing.set_seed, studio))
+        self.seed.entered.connect(partial(designing.set_seed, controller))
         self.copy_seed = icon_button("copy", "Copy the seed", self._copy_seed)
         self.style_choice = QComboBox()
         describe(self.style_choice, "Style", "Changes materials and colours, and moves nothing")
         self.style_choice.activated.connect(
-            lambda: designing.set_style(studio, self.style_choice.currentData())
+            lambda: designing.set_style(controller, self.style_choice.currentData())
         )
         self.add_wish = button(
             "Must or must not", icon="add", tip="Ask for a piece, or rule one out", role="quiet"
@@ -58,9 +58,9 @@ class DesignPanel(QWidget):
         effect = "Chooses models for the same layout. Low: the closest shape. High: the least overlap."
         self.weight = slider("Collision weight λ", effect, 0, LAMBDA_STEPS)
         self.weight.valueChanged.connect(
-            lambda position: designing.set_collision_weight(studio, weight_at(position))
+            lambda position: designing.set_collision_weight(controller, weight_at(position))
         )
-        self.weight.sliderReleased.connect(studio.end_gesture)
+        self.weight.sliderReleased.connect(controller.end_gesture)
         self._weight_value, self._weight_effect = label(role="strong"), label(role="small")
 
         form = QGridLayout()
@@ -87,14 +87,14 @@ class DesignPanel(QWidget):
                 spacing=6,
             )
         )
-        watch = studio.document.watch
+        watch = controller.document.watch
         watch(_seed_of, self._show_seed)
         watch(
-            lambda state: (state.inventory, state.draft.request.style),
-            lambda _: self._show_styles(studio.state),
+            lambda state: (state.info, state.draft.request.style),
+            lambda _: self._show_styles(controller.state),
         )
         watch(
-            lambda state: state.inventory.wish_names.get(state.draft.request.room.type, ()),
+            lambda state: state.info.wish_names.get(state.draft.request.room.type, ()),
             self._offer_wishes,
         )
         watch(lambda state: state.draft.request.wishes, self._show_wishes)
@@ -109,12 +109,12 @@ class DesignPanel(QWidget):
 
     def _copy_seed(self) -> None:
         QGuiApplication.clipboard().setText(self.seed.text())
-        self._studio.tell(Notice(f"Copied the seed {self.seed.text()}."))
+        self._controller.tell(Notice(f"Copied the seed {self.seed.text()}."))
 
     def _show_styles(self, state: State) -> None:
         self.style_choice.clear()
         self.style_choice.addItem("Varied", None)
-        for name, title in state.inventory.styles.items():
+        for name, title in state.info.styles.items():
             self.style_choice.addItem(title, name)
         self.style_choice.setCurrentIndex(max(self.style_choice.findData(state.draft.request.style), 0))
 
@@ -127,14 +127,16 @@ class DesignPanel(QWidget):
             submenu = self.wish_menu.addMenu(literal(name.replace("_", " ").capitalize()))
             for wish in (Wish(name), Wish.forbid(name), *(Wish(name, count) for count in WISH_COUNTS)):
                 submenu.addAction(
-                    _wish_text(wish).capitalize(), partial(designing.set_wish, self._studio, name, wish)
+                    _wish_text(wish).capitalize(), partial(designing.set_wish, self._controller, name, wish)
                 )
 
     def _show_wishes(self, wishes: tuple[Wish, ...]) -> None:
         clear(self.wishes)
         for wish in wishes:
             remove = icon_button(
-                "close", f"Drop the wish: {wish}", partial(designing.set_wish, self._studio, wish.name, None)
+                "close",
+                f"Drop the wish: {wish}",
+                partial(designing.set_wish, self._controller, wish.name, None),
             )
             remove.setIconSize(QSize(13, 13))
             name = label(wish.name.replace("_", " ").capitalize())
@@ -156,7 +158,7 @@ class DesignPanel(QWidget):
             self._weight_effect.setText(
                 f"{len(changed)} {'piece' if len(changed) == 1 else 'pieces'} changed"
             )
-        elif self._studio.draft.edited:
+        elif self._controller.draft.edited:
             self._weight_effect.setText("No change. Your own pieces stay")
         else:
             self._weight_effect.setText("The same models still fit best")

@@ -17,12 +17,12 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from app.controllers.controller import Controller
+from app.controllers.exporting import ANIMATION, EXPORTS, PICTURE, Export, export_steps
+from app.controllers.picture_process import PictureProcess
 from app.state.camera import Lens
 from app.state.document import Notice
 from app.state.sentences import record, sentence_for
-from app.studio.darkroom import Darkroom
-from app.studio.exporting import ANIMATION, EXPORTS, PICTURE, Export, export_steps
-from app.studio.studio import Studio
 from app.ui.controls import STRETCH, Segments, button, check_box, column, describe, label, named, row
 from app.ui.file_dialogs import ask_for_path, suggested_path
 from engine.errors import InputError
@@ -44,13 +44,13 @@ USES = {
 
 class ExportDialog(QDialog):
     def __init__(
-        self, studio: Studio, parent: QWidget, view: Callable[[float], Lens] | None, suffix: str = ""
+        self, controller: Controller, parent: QWidget, view: Callable[[float], Lens] | None, suffix: str = ""
     ) -> None:
         super().__init__(parent)
         self.setWindowTitle("Export")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._studio, self._view = studio, view
-        self._darkroom: Darkroom | None = None
+        self._controller, self._view = controller, view
+        self._pictures: PictureProcess | None = None
         self._left_out: list[str] = []
         self._written = 0
         self._may_replace: list[Path] = []
@@ -58,7 +58,7 @@ class ExportDialog(QDialog):
         for kind in EXPORTS.values():
             self.format.addItem(f"{kind.title}  ({kind.suffix})", kind.suffix)
         self.format.setCurrentIndex(
-            max(self.format.findData(suffix or studio.state.settings.export_suffix), 0)
+            max(self.format.findData(suffix or controller.state.settings.export_suffix), 0)
         )
         self._use = label(role="small", wrap=True)
         self.scope = Segments(
@@ -73,7 +73,7 @@ class ExportDialog(QDialog):
         self.walls.setChecked(True)
         self.picture_size = named(QComboBox(), "Picture size")
         self.picture_size.addItems([f"{width} × {height}" for width, height in PICTURE_SIZES])
-        self.path = QLineEdit(str(suggested_path(studio, self._suffix)))
+        self.path = QLineEdit(str(suggested_path(controller, self._suffix)))
         describe(self.path, "File")
         self._names = label(role="small", wrap=True)
         self.message = label(wrap=True)
@@ -132,7 +132,7 @@ class ExportDialog(QDialog):
         self._show()
 
     def _show(self) -> None:
-        kind, draft = EXPORTS[self._suffix], self._studio.draft
+        kind, draft = EXPORTS[self._suffix], self._controller.draft
         self._use.setText(USES.get(kind.suffix, ""))
         self._form.setRowVisible(self._scope_row, kind.suffix != ANIMATION)
         self._form.setRowVisible(self._shell_row, kind.has_shell)
@@ -171,7 +171,7 @@ class ExportDialog(QDialog):
     def _order(self) -> Export:
         typed = self.path.text().strip().strip('"')
         try:
-            path = suggested_path(self._studio, "").parent / Path(typed).expanduser()
+            path = suggested_path(self._controller, "").parent / Path(typed).expanduser()
         except RuntimeError as error:
             raise InputError(f"There is no home folder for {typed}.") from error
         if not Path(typed).name or typed.endswith(("/", "\\")):
@@ -183,7 +183,7 @@ class ExportDialog(QDialog):
             self.count.value() if self._is_batch else None,
             self.walls.isChecked(),
             self.ceiling.isChecked(),
-            self._studio.state.settings.imperial,
+            self._controller.state.settings.imperial,
             PICTURE_SIZES[self.picture_size.currentIndex()],
             self._view,
         )
@@ -194,10 +194,10 @@ class ExportDialog(QDialog):
         except InputError as error:
             self._fail(error)
             return
-        targets = list(order.targets(self._studio.draft).values())
+        targets = list(order.targets(self._controller.draft).values())
         self._written = 0
         self._set_running(True)
-        self._studio.engine.submit(
+        self._controller.engine.submit(
             "export",
             lambda _: [path for path in targets if path.exists()],
             partial(self._run, order),
@@ -206,7 +206,7 @@ class ExportDialog(QDialog):
         )
 
     def _run(self, order: Export, taken: list[Path]) -> None:
-        studio = self._studio
+        controller = self._controller
         if set(taken) - set(self._may_replace):
             self._set_running(False)
             self._may_replace = taken
@@ -217,15 +217,15 @@ class ExportDialog(QDialog):
             )
             self.start.setText("Replace")
             return
-        self._darkroom, self._left_out = Darkroom(studio.state.inventory.libraries), []
+        self._pictures, self._left_out = PictureProcess(controller.state.info.libraries), []
         try:
-            steps = export_steps(order, studio.draft, studio.workshop, self._darkroom)
+            steps = export_steps(order, controller.draft, controller.backend, self._pictures)
         except InputError as error:
             self._fail(error)
             return
         self.progress.setRange(0, len(steps) if len(steps) > 1 else 0)
         self.progress.setValue(0)
-        studio.engine.submit(
+        controller.engine.submit(
             "export", steps, self._step_done, finished=partial(self._finish, order), failed=self._fail
         )
 
@@ -244,9 +244,9 @@ class ExportDialog(QDialog):
 
     def _finish(self, order: Export) -> None:
         what = order.path.name if order.count is None else f"{self._written} of {order.count} designs"
-        self._studio.prefer(folder=str(order.path.parent), export_suffix=order.suffix)
+        self._controller.prefer(folder=str(order.path.parent), export_suffix=order.suffix)
         text = " ".join([f"Exported {what} to {order.path.parent}.", *self._left_out[:1]])
-        self._studio.tell(Notice(text, alarming=bool(self._left_out)))
+        self._controller.tell(Notice(text, alarming=bool(self._left_out)))
         self.accept()
 
     def _fail(self, error: Exception) -> None:
@@ -258,7 +258,7 @@ class ExportDialog(QDialog):
 
     def _stop(self) -> None:
         """Files that are already written stay."""
-        self._studio.engine.cancel("export", "check")
-        self._studio.engine.cancel("export")
-        if self._darkroom:
-            self._darkroom.close()
+        self._controller.engine.cancel("export", "check")
+        self._controller.engine.cancel("export")
+        if self._pictures:
+            self._pictures.close()

@@ -6,13 +6,13 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from app.studio.studio import Studio
+from app.controllers.controller import Controller
 
 
-def suggested_path(studio: Studio, suffix: str) -> Path:
+def suggested_path(controller: Controller, suffix: str) -> Path:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    stem = "".join(letter if letter.isalnum() else "-" for letter in studio.draft.request.room.type)
-    return Path(studio.state.settings.folder or documents) / f"{stem}{suffix}"
+    stem = "".join(letter if letter.isalnum() else "-" for letter in controller.draft.request.room.type)
+    return Path(controller.state.settings.folder or documents) / f"{stem}{suffix}"
 
 
 def ask_for_path(

@@ -7,8 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
-from app.studio.files import Files
-from app.studio.studio import Studio
+from app.controllers.controller import Controller
+from app.controllers.files import Files
 from app.ui.controls import literal
 from app.ui.file_dialogs import ask_for_path, suggested_path
 
@@ -17,29 +17,29 @@ Button = QMessageBox.StandardButton
 
 
 class FileMenu(QObject):
-    def __init__(self, studio: Studio, files: Files, window: QWidget) -> None:
+    def __init__(self, controller: Controller, files: Files, window: QWidget) -> None:
         super().__init__(window)
-        self._studio, self._files, self._window = studio, files, window
+        self._controller, self._files, self._window = controller, files, window
         self.recent = QMenu("Open &recent", window)
         self.recent.aboutToShow.connect(self._list_recent)
-        studio.document.watch(lambda state: bool(state.settings.recent), self.recent.setEnabled)
+        controller.document.watch(lambda state: bool(state.settings.recent), self.recent.setEnabled)
         files.path_changed.connect(self._show_title)
-        studio.history.cleanChanged.connect(self._show_title)
+        controller.history.cleanChanged.connect(self._show_title)
         self._show_title()
 
     def _show_title(self) -> None:
         name = self._files.path.name.replace("[*]", "[*][*]") if self._files.path else "Untitled"
         self._window.setWindowTitle(f"{name}[*] – Roomsmith")
-        self._window.setWindowModified(not self._studio.history.isClean())
+        self._window.setWindowModified(not self._controller.history.isClean())
 
     def _list_recent(self) -> None:
         self.recent.clear()
-        for path in self._studio.state.settings.recent:
+        for path in self._controller.state.settings.recent:
             self.recent.addAction(literal(path), partial(self.open_path, Path(path)))
 
     def confirm(self, then: Callable[[], object]) -> None:
         """Run `then` once there is no unsaved work, or the user has let it go."""
-        if self._studio.history.isClean():
+        if self._controller.history.isClean():
             then()
             return
         buttons = Button.Save | Button.Discard | Button.Cancel
@@ -61,7 +61,7 @@ class FileMenu(QObject):
         self.confirm(self._files.new)
 
     def open(self) -> None:
-        ask_for_path(self._window, "Open", self._studio.state.settings.folder, KINDS, self.open_path)
+        ask_for_path(self._window, "Open", self._controller.state.settings.folder, KINDS, self.open_path)
 
     def open_path(self, path: Path) -> None:
         """Nobody is asked to give up their work for a file that will not open."""
@@ -80,5 +80,5 @@ class FileMenu(QObject):
             else:  # Qt takes the end of "Room 4.2 m" for a suffix, and Open would not list such a file
                 self._files.save(path.with_name(f"{path.name}.json"), then)
 
-        start = self._files.path or suggested_path(self._studio, ".json")
+        start = self._files.path or suggested_path(self._controller, ".json")
         ask_for_path(self._window, "Save", str(start), KINDS, chosen, suffix=".json")

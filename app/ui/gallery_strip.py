@@ -7,11 +7,11 @@ from PySide6.QtCore import QPoint, QSize, Qt
 from PySide6.QtGui import QAction, QPixmap
 from PySide6.QtWidgets import QComboBox, QMenu, QWidget
 
+from app.controllers import designing
+from app.controllers.controller import Controller
+from app.controllers.gallery import STRENGTHS, Gallery, Tile
+from app.controllers.thumbnails import Thumbnails
 from app.state.draft import PIN_NAMES
-from app.studio import designing
-from app.studio.gallery import STRENGTHS, Gallery, Tile
-from app.studio.studio import Studio
-from app.studio.thumbnails import Thumbnails
 from app.ui.controls import STRETCH, Segments, button, column, describe, label, row
 from app.ui.tiles import Card, Tiles
 
@@ -31,10 +31,10 @@ EMPTY_TEXTS = {
 
 class GalleryStrip(QWidget):
     def __init__(
-        self, studio: Studio, gallery: Gallery, thumbnails: Thumbnails, actions: Mapping[str, QAction]
+        self, controller: Controller, gallery: Gallery, thumbnails: Thumbnails, actions: Mapping[str, QAction]
     ) -> None:
         super().__init__()
-        self._studio, self._gallery, self._thumbnails = studio, gallery, thumbnails
+        self._controller, self._gallery, self._thumbnails = controller, gallery, thumbnails
         self.shelf = "ideas"
         self.tabs = Segments(SHELVES)
         self.tabs.chosen.connect(self.open_shelf)
@@ -57,7 +57,7 @@ class GalleryStrip(QWidget):
         self.setLayout(column(header, self.tiles, spacing=5))
         gallery.changed.connect(lambda shelf: self._show() if shelf == self.shelf else None)
         actions["similar"].triggered.connect(lambda: self.open_shelf("similar"))
-        studio.document.watch(lambda state: state.draft.design, lambda _: self._show(reveal=True))
+        controller.document.watch(lambda state: state.draft.design, lambda _: self._show(reveal=True))
 
     def open_shelf(self, shelf: str) -> None:
         self.shelf = shelf
@@ -96,7 +96,7 @@ class GalleryStrip(QWidget):
         self.tiles.empty_text = EMPTY_TEXTS[self.shelf]
         self.tiles.show_cards(cards)
         self.more.setVisible(self.shelf in ("ideas", "similar"))
-        draft = self._studio.draft
+        draft = self._controller.draft
         bound = "Around the locks" if draft.locks else "Facing as A does" if draft.guide else ""
         self._bound.setText(bound if self.shelf == "ideas" else "")
         self.strength.setVisible(self.shelf == "similar")
@@ -112,8 +112,10 @@ class GalleryStrip(QWidget):
         menu, scene = QMenu(self), self._gallery.styled(tile)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for slot, name in enumerate(PIN_NAMES):
-            action = menu.addAction(f"Pin as {name}", partial(designing.pin, self._studio, slot, tile.draft))
-            action.setEnabled(bool(tile.draft and designing.can_pin(self._studio, tile.draft)))
+            action = menu.addAction(
+                f"Pin as {name}", partial(designing.pin, self._controller, slot, tile.draft)
+            )
+            action.setEnabled(bool(tile.draft and designing.can_pin(self._controller, tile.draft)))
         menu.addSeparator()
         starred = self._gallery.favourite_of(scene)
         menu.addAction(

@@ -15,16 +15,16 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QMainWindow, QSplitter, QStackedLayout, QWidget
 
+from app.controllers import designing, editing
+from app.controllers.controller import Controller
+from app.controllers.exporting import ANIMATION
+from app.controllers.files import Files
+from app.controllers.gallery import Gallery
+from app.controllers.recovery import Recovery
+from app.controllers.sources import Sources
+from app.controllers.thumbnails import Thumbnails
 from app.state.document import State
 from app.state.settings import THEMES, log_path
-from app.studio import designing, editing
-from app.studio.exporting import ANIMATION
-from app.studio.files import Files
-from app.studio.gallery import Gallery
-from app.studio.recovery import Recovery
-from app.studio.sources import Sources
-from app.studio.studio import Studio
-from app.studio.thumbnails import Thumbnails
 from app.ui import help
 from app.ui.actions import CONTENTS, PANELS, VIEWPOINTS, available, fill_menus, make_actions
 from app.ui.blend_panel import BlendPanel
@@ -53,16 +53,16 @@ INSPECTORS = {
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.setAcceptDrops(True)
-        self.studio, self._may_close = studio, False
-        self.files, self.gallery, self.sources = Files(studio), Gallery(studio), Sources(studio)
-        self.thumbnails = Thumbnails(studio)
+        self.controller, self._may_close = controller, False
+        self.files, self.gallery, self.sources = Files(controller), Gallery(controller), Sources(controller)
+        self.thumbnails = Thumbnails(controller)
         self.thumbnails.scale = self.devicePixelRatioF()
-        self.file_menu = FileMenu(studio, self.files, self)
-        self.recovery = Recovery(studio, self.files, self.file_menu.confirm)
-        studio.document.watch(lambda state: state.settings.theme, lambda _: self._restyle())
+        self.file_menu = FileMenu(controller, self.files, self)
+        self.recovery = Recovery(controller, self.files, self.file_menu.confirm)
+        controller.document.watch(lambda state: state.settings.theme, lambda _: self._restyle())
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.commands = make_actions(self)
         fill_menus(self.menuBar(), self.commands, self.file_menu.recent)
@@ -73,16 +73,19 @@ class MainWindow(QMainWindow):
 
     def _build(self) -> None:
         """Made in the order that Tab visits them."""
-        studio, commands, thumbnails = self.studio, self.commands, self.thumbnails
-        self.toolbar = Toolbar(studio, commands)
-        self.room_panel, self.design_panel = RoomPanel(studio), DesignPanel(studio, commands)
-        self.canvas = Canvas(studio, commands)
+        controller, commands, thumbnails = self.controller, self.commands, self.thumbnails
+        self.toolbar = Toolbar(controller, commands)
+        self.room_panel, self.design_panel = RoomPanel(controller), DesignPanel(controller, commands)
+        self.canvas = Canvas(controller, commands)
         self.room_panel.plan.hinted.connect(self.canvas.show_hint)
         self.inspectors = Segments(INSPECTORS)
-        self.pieces_panel, self.volume_panel = PiecesPanel(studio, thumbnails, commands), VolumePanel(studio)
-        self.gallery_strip = GalleryStrip(studio, self.gallery, thumbnails, commands)
-        self.blend_panel = BlendPanel(studio, self.gallery, thumbnails, commands)
-        self.status = StatusBar(studio)
+        self.pieces_panel, self.volume_panel = (
+            PiecesPanel(controller, thumbnails, commands),
+            VolumePanel(controller),
+        )
+        self.gallery_strip = GalleryStrip(controller, self.gallery, thumbnails, commands)
+        self.blend_panel = BlendPanel(controller, self.gallery, thumbnails, commands)
+        self.status = StatusBar(controller)
         self.setStatusBar(self.status)
 
         left = column(
@@ -117,7 +120,7 @@ class MainWindow(QMainWindow):
         self.canvas.setFocus()
 
     def _bind(self) -> None:
-        studio, menu, history = self.studio, self.file_menu, self.studio.history
+        controller, menu, history = self.controller, self.file_menu, self.controller.history
         handlers: dict[str, Callable[[], object]] = {
             "new": menu.new,
             "open": menu.open,
@@ -129,22 +132,22 @@ class MainWindow(QMainWindow):
             "quit": self.close,
             "undo": history.undo,
             "redo": history.redo,
-            "add": lambda: CatalogueDialog(studio, self.thumbnails, self).open(),
-            "lock": lambda: editing.toggle_lock(studio, studio.state.selection),
-            **{name: partial(editing.rotate, studio, angle) for name, angle in ROTATIONS.items()},
-            "duplicate": partial(editing.duplicate, studio),
-            "delete": partial(editing.delete, studio),
-            "generate": partial(designing.generate, studio),
-            "redo_rest": partial(designing.generate, studio),
-            "turn": partial(designing.turn, studio),
-            "mirror": partial(designing.turn, studio, mirror=True),
-            "pin": partial(designing.pin_next, studio),
-            "favourite": lambda: self.gallery.toggle_favourite(studio.draft.scene),
+            "add": lambda: CatalogueDialog(controller, self.thumbnails, self).open(),
+            "lock": lambda: editing.toggle_lock(controller, controller.state.selection),
+            **{name: partial(editing.rotate, controller, angle) for name, angle in ROTATIONS.items()},
+            "duplicate": partial(editing.duplicate, controller),
+            "delete": partial(editing.delete, controller),
+            "generate": partial(designing.generate, controller),
+            "redo_rest": partial(designing.generate, controller),
+            "turn": partial(designing.turn, controller),
+            "mirror": partial(designing.turn, controller, mirror=True),
+            "pin": partial(designing.pin_next, controller),
+            "favourite": lambda: self.gallery.toggle_favourite(controller.draft.scene),
             **{name: partial(self._show_content, name) for name in CONTENTS},
-            **{name: partial(studio.document.update, viewpoint=name) for name in VIEWPOINTS},
+            **{name: partial(controller.document.update, viewpoint=name) for name in VIEWPOINTS},
             **{name: partial(self._toggle_panel, name) for name in PANELS},
-            **{name: partial(studio.prefer, theme=name) for name in THEMES},
-            "imperial": lambda: studio.prefer(imperial=not studio.state.settings.imperial),
+            **{name: partial(controller.prefer, theme=name) for name in THEMES},
+            "imperial": lambda: controller.prefer(imperial=not controller.state.settings.imperial),
             "help": partial(help.show_keys, self),
             "log": lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(log_path())),
             "about": partial(help.show_about, self),
@@ -155,7 +158,7 @@ class MainWindow(QMainWindow):
         history.indexChanged.connect(self._show_history)
         self._show_history()
         self.gallery.changed.connect(self._show_favourite)
-        watch = studio.document.watch
+        watch = controller.document.watch
         watch(available, self._enable)
         watch(_ticked, lambda _: self._show_ticks())
         watch(lambda state: state.draft.design, self._show_favourite)
@@ -178,14 +181,14 @@ class MainWindow(QMainWindow):
             self.commands[name].setEnabled(on)
 
     def _show_ticks(self) -> None:
-        ticked = _ticked(self.studio.state)
+        ticked = _ticked(self.controller.state)
         for name, action in self.commands.items():
             action.setChecked(name in ticked)
         for name, panel in self._panels.items():
             panel.setHidden(name not in ticked)
 
     def _show_history(self) -> None:
-        history = self.studio.history
+        history = self.controller.history
         for name, possible, text in (
             ("undo", history.canUndo(), history.undoText()),
             ("redo", history.canRedo(), history.redoText()),
@@ -194,7 +197,7 @@ class MainWindow(QMainWindow):
             self.commands[name].setText(f"&{name.capitalize()} {text[:1].lower()}{literal(text[1:])}")
 
     def _show_favourite(self, _: object) -> None:
-        starred = self.gallery.favourite_of(self.studio.draft.scene)
+        starred = self.gallery.favourite_of(self.controller.draft.scene)
         look = ("starred", "star") if starred else ("star", "text")
         if self.commands["favourite"].property("icon_name") != look[0]:
             set_icon(self.commands["favourite"], *look)
@@ -203,8 +206,10 @@ class MainWindow(QMainWindow):
         set_icon(self.commands["lock"], icon, "text" if icon == "unlock" else "accent")
 
     def _show_content(self, content: str) -> None:
-        viewpoint = self.studio.state.viewpoint
-        self.studio.document.update(content=content, viewpoint="orbit" if viewpoint == "plan" else viewpoint)
+        viewpoint = self.controller.state.viewpoint
+        self.controller.document.update(
+            content=content, viewpoint="orbit" if viewpoint == "plan" else viewpoint
+        )
 
     def _show_inspector(self, name: str) -> None:
         self.inspectors.show_choice(name)
@@ -212,19 +217,21 @@ class MainWindow(QMainWindow):
 
     def _choose_inspector(self, name: str) -> None:
         """The view follows, so that what the panel controls can be seen."""
-        if self.studio.state.content in ("furnished", "volume"):
-            self.studio.document.update(content="furnished" if name == "pieces" else "volume")
+        if self.controller.state.content in ("furnished", "volume"):
+            self.controller.document.update(content="furnished" if name == "pieces" else "volume")
         self._show_inspector(name)
 
     def _toggle_panel(self, name: str) -> None:
-        self.studio.prefer(hidden_panels=sorted(set(self.studio.state.settings.hidden_panels) ^ {name}))
+        self.controller.prefer(
+            hidden_panels=sorted(set(self.controller.state.settings.hidden_panels) ^ {name})
+        )
 
     def _restyle(self) -> None:
-        apply_theme(self.studio.state.settings.theme, self)
-        self.studio.document.update(theme_serial=self.studio.state.theme_serial + 1)
+        apply_theme(self.controller.state.settings.theme, self)
+        self.controller.document.update(theme_serial=self.controller.state.theme_serial + 1)
 
     def _restore_layout(self) -> None:
-        settings = self.studio.state.settings
+        settings = self.controller.state.settings
         if not self.restoreGeometry(QByteArray.fromBase64(settings.geometry.encode(errors="replace"))):
             space = QGuiApplication.primaryScreen().availableSize()
             self.resize(min(FIRST_SIZE[0], space.width()), min(FIRST_SIZE[1], space.height()))
@@ -233,15 +240,15 @@ class MainWindow(QMainWindow):
 
     def export(self, suffix: str = "") -> None:
         viewport = self.canvas.viewport
-        ExportDialog(self.studio, self, viewport.framing() if viewport else None, suffix).open()
+        ExportDialog(self.controller, self, viewport.framing() if viewport else None, suffix).open()
 
     def show_sources(self) -> None:
-        self._sources_dialog = self._sources_dialog or SourcesDialog(self.studio, self.sources, self)
+        self._sources_dialog = self._sources_dialog or SourcesDialog(self.controller, self.sources, self)
         self._sources_dialog.open()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
-            self.studio.document.update(tool=None, selection=None)
+            self.controller.document.update(tool=None, selection=None)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(_dropped_paths(event.mimeData())))
@@ -266,11 +273,11 @@ class MainWindow(QMainWindow):
         self.close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if not self._may_close and not self.studio.history.isClean():
+        if not self._may_close and not self.controller.history.isClean():
             event.ignore()
             self.file_menu.confirm(self.close_without_asking)
             return
-        self.studio.prefer(
+        self.controller.prefer(
             geometry=_encoded(self.saveGeometry()),
             splitters=[_encoded(each.saveState()) for each in self._splitters],
         )
@@ -278,7 +285,7 @@ class MainWindow(QMainWindow):
         self.blend_panel.stop()
         self.gallery.close()
         self.recovery.close()
-        self.studio.close()
+        self.controller.close()
         if self.canvas.viewport:
             self.canvas.viewport.shut()
 

@@ -3,22 +3,22 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
 
-from app.studio import designing
-from app.studio.studio import Studio
+from app.controllers import designing
+from app.controllers.controller import Controller
 from app.ui.controls import STRETCH, button, column, label, read_length, row
 from engine.editing import openings
 from engine.errors import InputError
-from engine.lengths import format_length
-from engine.plan_geometry import wall_of
+from engine.geometry.footprints import wall_of
+from engine.io.lengths import format_length
 from engine.room import Opening
 
 
 class OpeningDialog(QDialog):
-    def __init__(self, studio: Studio, opening: Opening, parent: QWidget) -> None:
+    def __init__(self, controller: Controller, opening: Opening, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(opening.kind.capitalize())
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._studio, self._opening, self._room = studio, opening, studio.draft.shown_room
+        self._controller, self._opening, self._room = controller, opening, controller.draft.shown_room
         x, y = wall_of(self._room, opening).direction
         corner = ("left" if x > 0 else "right") if abs(x) > abs(y) else ("lower" if y > 0 else "upper")
         names = (
@@ -29,7 +29,7 @@ class OpeningDialog(QDialog):
         )
         self._measures = openings.opening_measures(self._room, opening)
         self._fields = [
-            QLineEdit(format_length(value, studio.state.settings.imperial)) for value in self._measures
+            QLineEdit(format_length(value, controller.state.settings.imperial)) for value in self._measures
         ]
         form = QFormLayout()
         for name, field in zip(names, self._fields, strict=True):
@@ -43,7 +43,7 @@ class OpeningDialog(QDialog):
         )
 
     def _apply(self) -> None:
-        imperial = self._studio.state.settings.imperial
+        imperial = self._controller.state.settings.imperial
         try:
             measures = [
                 read_length(field.text(), imperial) if field.isModified() else exact
@@ -53,5 +53,5 @@ class OpeningDialog(QDialog):
         except InputError as error:
             self._message.setText(str(error))
             return
-        designing.set_room(self._studio, room, f"Measure a {self._opening.kind}")
+        designing.set_room(self._controller, room, f"Measure a {self._opening.kind}")
         self.accept()

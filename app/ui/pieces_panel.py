@@ -15,18 +15,18 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from app.controllers import editing
+from app.controllers.controller import Controller
+from app.controllers.thumbnails import Thumbnails
 from app.state.document import State
 from app.state.sentences import fault_text, kind_of, title_of
-from app.studio import editing
-from app.studio.studio import Studio
-from app.studio.thumbnails import Thumbnails
 from app.ui.controls import STRETCH, action_button, column, label, row, rule, size_text, tooltip
 from app.ui.piece_input import FIXED_HINT, PIECE_ACTIONS, hold_of, piece_menu
 from app.ui.status import MOST_FAULTS
 from app.ui.theme import current, icon_pixmap
 from app.ui.tiles import Card, Index, Tiles
 from engine.editing.pieces import find
-from engine.tables import label_colour
+from engine.tables.classes import label_colour
 
 NAME = Qt.ItemDataRole.UserRole
 ROW_HEIGHT = 25
@@ -38,15 +38,15 @@ LOCK_TIP = "Click the lock to keep this piece when you generate again."
 class _Row(QStyledItemDelegate):
     """A dot in the class's colour, the name, and marks for a fault and a lock."""
 
-    def __init__(self, studio: Studio, parent: QWidget) -> None:
+    def __init__(self, controller: Controller, parent: QWidget) -> None:
         super().__init__(parent)
-        self._studio = studio
+        self._controller = controller
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, ROW_HEIGHT)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        state, theme, box = self._studio.state, current(), option.rect
+        state, theme, box = self._controller.state, current(), option.rect
         if not (piece := find(state.draft.scene, index.data(NAME))):
             return
         selected = piece.name == state.selection
@@ -80,22 +80,22 @@ class _Row(QStyledItemDelegate):
 
 
 class PieceList(QListWidget):
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._studio = studio
+        self._controller = controller
         self.setAccessibleName("Pieces")
-        self.setItemDelegate(_Row(studio, self))
+        self.setItemDelegate(_Row(controller, self))
         self.setMouseTracking(True)
         self.setMinimumHeight(2 * ROW_HEIGHT)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.customContextMenuRequested.connect(self._show_menu)
         self.itemSelectionChanged.connect(self._select)
-        self.itemEntered.connect(lambda item: studio.document.update(hover=item.data(NAME)))
-        watch = studio.document.watch
+        self.itemEntered.connect(lambda item: controller.document.update(hover=item.data(NAME)))
+        watch = controller.document.watch
         watch(
             lambda state: (state.draft.design, state.look, state.selection),
-            lambda _: self._show(studio.state),
+            lambda _: self._show(controller.state),
         )
         watch(lambda state: (state.hover, state.changed), lambda _: self.viewport().update())
 
@@ -122,7 +122,7 @@ class PieceList(QListWidget):
         self.viewport().update()
 
     def _select(self) -> None:
-        editing.select(self._studio, next((item.data(NAME) for item in self.selectedItems()), None))
+        editing.select(self._controller, next((item.data(NAME) for item in self.selectedItems()), None))
 
     def _show_menu(self, position: QPoint) -> None:
         if self.itemAt(position):
@@ -131,19 +131,21 @@ class PieceList(QListWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         item = self.itemAt(event.position().toPoint())
         if item and event.position().x() > self.viewport().width() - LOCK_WIDTH:
-            editing.toggle_lock(self._studio, item.data(NAME))
+            editing.toggle_lock(self._controller, item.data(NAME))
         else:
             super().mousePressEvent(event)
 
     def leaveEvent(self, _: QEvent) -> None:
-        self._studio.document.update(hover=None)
+        self._controller.document.update(hover=None)
 
 
 class PiecesPanel(QWidget):
-    def __init__(self, studio: Studio, thumbnails: Thumbnails, actions: Mapping[str, QAction]) -> None:
+    def __init__(
+        self, controller: Controller, thumbnails: Thumbnails, actions: Mapping[str, QAction]
+    ) -> None:
         super().__init__()
-        self._studio, self._thumbnails = studio, thumbnails
-        self.list = PieceList(studio)
+        self._controller, self._thumbnails = controller, thumbnails
+        self.list = PieceList(controller)
         self.redo_rest = action_button(actions["redo_rest"], "Redo the rest")
         self._title, self._size = label(role="strong"), label(role="small")
         self._title.setMinimumWidth(1)  # a long name is cut off, and does not widen the panel
@@ -170,7 +172,7 @@ class PiecesPanel(QWidget):
         layout.setStretchFactor(self.list, 2)
         layout.setStretchFactor(self._details, 3)
         self.setLayout(layout)
-        studio.document.watch(self._shown, lambda _: self._show(studio.state))
+        controller.document.watch(self._shown, lambda _: self._show(controller.state))
 
     @staticmethod
     def _shown(state: State) -> object:
@@ -180,7 +182,7 @@ class PiecesPanel(QWidget):
             id(state.draft.alternatives),
             style,
             state.settings.imperial,
-            state.inventory,
+            state.info,
         )
 
     def _show(self, state: State) -> None:
@@ -189,7 +191,7 @@ class PiecesPanel(QWidget):
         self._advice.setVisible(piece is None)
         if not piece:
             return
-        entry = state.inventory.entries.get(piece.model)
+        entry = state.info.entries.get(piece.model)
         self._title.setText(entry.title if entry else title_of(piece))
         self._title.setToolTip(tooltip(piece.model))
         self._size.setText(size_text(piece.size, state.settings.imperial) + "  ·  fixed" * piece.fixed)
@@ -207,5 +209,5 @@ class PiecesPanel(QWidget):
         )
 
     def _swap(self, number: int) -> None:
-        if piece := self._studio.state.selected_piece:
-            editing.swap(self._studio, self._studio.draft.alternatives[piece.name][number])
+        if piece := self._controller.state.selected_piece:
+            editing.swap(self._controller, self._controller.draft.alternatives[piece.name][number])

@@ -16,15 +16,15 @@ from app.state.camera import EYE_FOV, Eye
 from app.state.document import State
 from app.state.sentences import kind_of
 from app.ui.theme import current, icon_pixmap, tint
-from engine.catalogue.shell import span_on
+from engine.building.shell import span_on
 from engine.export.plan_openings import Mark, symbol_of
-from engine.lengths import format_length
-from engine.opening_geometry import gap_of, leaves_of
-from engine.plan_geometry import corners_of, wall_of
+from engine.geometry.footprints import corners_of, wall_of
+from engine.geometry.gaps import gap_of, leaves_of
+from engine.geometry.walls import turn_between, wall_plan
+from engine.io.lengths import format_length
 from engine.room import Opening, Point2, Room, Wall
 from engine.scene import Piece
-from engine.tables import label_colour
-from engine.wall_geometry import turn_between, wall_plan
+from engine.tables.classes import label_colour
 
 EYE_REACH = 34  # pixels from the camera to the handle that aims it
 OVERHEAD = 1.25  # a piece that starts above this is drawn as an outline

@@ -8,7 +8,7 @@ from shapely import Point
 
 from app.state.document import State
 from app.ui.plan_painting import Paper
-from engine.plan_geometry import distance_to_wall, wall_of
+from engine.geometry.footprints import distance_to_wall, wall_of
 from engine.room import Opening, Room, Wall
 
 REACH = 8  # pixels

@@ -9,21 +9,21 @@ from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
+from app.controllers import designing, editing
+from app.controllers.controller import Controller
 from app.state.document import State
 from app.state.rooms import room_to_open
-from app.studio import designing, editing
-from app.studio.studio import Studio
 from app.ui import plan_painting as paint
 from app.ui.controls import Field, read_length
 from app.ui.opening_dialog import OpeningDialog
 from app.ui.piece_input import FIXED_HINT, NUDGE, arrow_of, piece_menu
 from app.ui.plan_targets import HINTS, REACH, Target, target_at
 from app.ui.theme import current, tint
-from engine.editing import openings, outline, walls
+from engine.editing import openings, outline, wall_matching
 from engine.editing.pieces import find
 from engine.errors import InputError
-from engine.lengths import format_length
-from engine.plan_geometry import wall_of
+from engine.geometry.footprints import wall_of
+from engine.io.lengths import format_length
 from engine.room import Opening, OpeningKind, Point2, Room
 
 Cursor = Qt.CursorShape
@@ -32,10 +32,10 @@ Cursor = Qt.CursorShape
 class PlanView(QWidget):
     hinted = Signal(str)
 
-    def __init__(self, studio: Studio, *, large: bool) -> None:
+    def __init__(self, controller: Controller, *, large: bool) -> None:
         super().__init__(mouseTracking=True, focusPolicy=Qt.FocusPolicy.StrongFocus)
         self.setAccessibleName("Plan" if large else "Small plan")
-        self._studio, self._large = studio, large
+        self._controller, self._large = controller, large
         self._target: Target | None = None
         self._preview: Opening | None = None  # where the door or window tool would put one
         self._pressed: QPointF | None = None
@@ -47,7 +47,7 @@ class PlanView(QWidget):
         self._editor.hide()
         self._editor.entered.connect(self._set_length)
         self._editor.editingFinished.connect(self._editor.hide)
-        studio.document.watch(self._drawn, lambda _: self.update())
+        controller.document.watch(self._drawn, lambda _: self.update())
 
     @staticmethod
     def _drawn(state: State) -> object:
@@ -65,15 +65,15 @@ class PlanView(QWidget):
     @property
     def paper(self) -> paint.Paper:
         return self._held or paint.Paper.fitting(
-            self._studio.draft.request.room, QSizeF(self.size()), self._large
+            self._controller.draft.request.room, QSizeF(self.size()), self._large
         )
 
     @property
     def _grid(self) -> float:
-        return walls.IMPERIAL_GRID if self._studio.state.settings.imperial else walls.GRID
+        return wall_matching.IMPERIAL_GRID if self._controller.state.settings.imperial else wall_matching.GRID
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        state, room, paper = self._studio.state, self._studio.draft.shown_room, self.paper
+        state, room, paper = self._controller.state, self._controller.draft.shown_room, self.paper
         ground = current().canvas if self._large else current().field
         with QPainter(self) as painter:
             painter.setRenderHints(
@@ -95,7 +95,7 @@ class PlanView(QWidget):
                 paint.paint_viewer(painter, paper, QRectF(self.rect()), state.bearing)
 
     def _paint_lengths(self, painter: QPainter, paper: paint.Paper, room: Room, ground: str) -> None:
-        state, measured = self._studio.state, None
+        state, measured = self._controller.state, None
         imperial, opening = state.settings.imperial, self._preview if state.tool else state.selection
         if isinstance(opening, Opening) and (self._large or self.underMouse()):
             measured = wall_of(room, opening)
@@ -108,7 +108,7 @@ class PlanView(QWidget):
 
     def _paint_handles(self, painter: QPainter, paper: paint.Paper, room: Room) -> None:
         """All of the room that can be dragged: the wall under the pointer, doors, windows and corners."""
-        state, target = self._studio.state, self._target
+        state, target = self._controller.state, self._target
         if target and target.kind in ("wall", "length") and target.subject < len(room.walls):
             paint.paint_wall(painter, paper, room.walls[target.subject])
         for opening in room.openings or ():
@@ -121,10 +121,10 @@ class PlanView(QWidget):
             paint.paint_handle(painter, paper.at(wall.start), 5 if self._large else 3.5, lit)
 
     def _target_at(self, position: QPointF) -> Target | None:
-        return target_at(position, self.paper, self._studio.draft.shown_room, self._studio.state)
+        return target_at(position, self.paper, self._controller.draft.shown_room, self._controller.state)
 
     def _point_at(self, position: QPointF) -> None:
-        state, room = self._studio.state, self._studio.draft.request.room
+        state, room = self._controller.state, self._controller.draft.request.room
         target, self._preview = None if state.tool else self._target_at(position), None
         if state.tool:
             with suppress(InputError):
@@ -143,41 +143,52 @@ class PlanView(QWidget):
             x, y = room.walls[target.subject].direction
             cursor = Cursor.SizeVerCursor if abs(x) > abs(y) else Cursor.SizeHorCursor
         self.setCursor(Cursor.IBeamCursor if target and target.kind == "length" else cursor)
-        self._studio.document.update(hover=target.subject if target and target.kind == "piece" else None)
+        self._controller.document.update(hover=target.subject if target and target.kind == "piece" else None)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton:
             return
-        studio, point = self._studio, self.paper.metres(event.position())
+        controller, point = self._controller, self.paper.metres(event.position())
         self._point_at(event.position())
         target = self._target
-        if kind := studio.state.tool:
+        if kind := controller.state.tool:
             self._add_opening(kind, point)
         elif target and target.kind == "length":
             self._type_length(target.subject)
         else:
             if not target or target.kind in ("piece", "opening"):
-                editing.select(studio, target.subject if target else None)
+                editing.select(controller, target.subject if target else None)
             self._pressed, self._drag = event.position(), self._grab(target, point) if target else None
 
     def _grab(self, target: Target, grip: Point2) -> Callable[[Point2, bool], None]:
         """What dragging `target` does, given the pointer and whether Shift is down."""
-        studio, grid, reach, subject = self._studio, self._grid, REACH / self.paper.scale, target.subject
-        room, shown, piece = studio.draft.request.room, studio.draft.shown_room, editing.Drag(studio, grip)
+        controller, grid, reach, subject = (
+            self._controller,
+            self._grid,
+            REACH / self.paper.scale,
+            target.subject,
+        )
+        room, shown, piece = (
+            controller.draft.request.room,
+            controller.draft.shown_room,
+            editing.Drag(controller, grip),
+        )
 
         def drag(point: Point2, free: bool) -> None:
-            eye = studio.state.eye
+            eye = controller.state.eye
             if target.kind == "piece":
                 piece.to(point, snap=not free)
             elif target.kind == "corner":
                 moved = outline.corner_moved(room, subject, point, grid, reach, free=free)
-                designing.set_room(studio, moved, "Move a corner", "outline")
+                designing.set_room(controller, moved, "Move a corner", "outline")
             elif target.kind == "wall":
                 wall = room.walls[subject]
                 shift = outline.snapped_shift(
                     room, subject, wall.locate(point)[1] - wall.locate(grip)[1], grid, reach
                 )
-                designing.set_room(studio, outline.wall_moved(room, subject, shift), "Move a wall", "outline")
+                designing.set_room(
+                    controller, outline.wall_moved(room, subject, shift), "Move a wall", "outline"
+                )
             elif target.kind == "opening":
                 x, y = (openings.middle(subject)[axis] + point[axis] - grip[axis] for axis in (0, 1))
                 self._set_opening(openings.opening_moved(shown, subject, (x, y), grid), "Move", "opening")
@@ -188,10 +199,10 @@ class PlanView(QWidget):
                     "opening",
                 )
             elif eye and target.kind == "eye":
-                studio.document.update(eye=eye.placed(room, point))
+                controller.document.update(eye=eye.placed(room, point))
             elif eye:
                 yaw = degrees(atan2(point[1] - eye.place[1], point[0] - eye.place[0]))
-                studio.document.update(eye=eye.turned(yaw - eye.yaw, 0))
+                controller.document.update(eye=eye.turned(yaw - eye.yaw, 0))
 
         return drag
 
@@ -210,7 +221,7 @@ class PlanView(QWidget):
 
     def mouseReleaseEvent(self, _: QMouseEvent) -> None:
         self._drag = self._pressed = self._held = self._target = None
-        self._studio.end_gesture()
+        self._controller.end_gesture()
         self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
@@ -218,29 +229,29 @@ class PlanView(QWidget):
         if target and target.kind == "wall":
             self._split(target.subject, self.paper.metres(event.position()))
         elif target and target.kind == "opening":
-            OpeningDialog(self._studio, target.subject, self).open()
+            OpeningDialog(self._controller, target.subject, self).open()
 
     def leaveEvent(self, _: QEvent) -> None:
         self._target = self._preview = None
-        self._studio.document.update(hover=None)
+        self._controller.document.update(hover=None)
         self.hinted.emit("")
         self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
             self._editor.hide()
-            self._studio.document.update(tool=None, selection=None)
+            self._controller.document.update(tool=None, selection=None)
         elif arrow := arrow_of(event):
-            editing.nudge(self._studio, (arrow[0] * NUDGE, arrow[1] * NUDGE))
+            editing.nudge(self._controller, (arrow[0] * NUDGE, arrow[1] * NUDGE))
         else:
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        studio, point = self._studio, self.paper.metres(QPointF(event.pos()))
+        controller, point = self._controller, self.paper.metres(QPointF(event.pos()))
         if not (target := self._target_at(QPointF(event.pos()))):
             return
         if target.kind in ("piece", "opening"):
-            editing.select(studio, target.subject)
+            editing.select(controller, target.subject)
         menu = piece_menu(self) if target.kind == "piece" else QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if target.kind in ("wall", "length"):
@@ -251,35 +262,37 @@ class PlanView(QWidget):
         elif target.kind == "corner":
             remove = partial(outline.corner_removed, index=target.subject)
             menu.addAction(
-                "Remove this corner", partial(designing.change_room, studio, "Remove a corner", remove)
+                "Remove this corner", partial(designing.change_room, controller, "Remove a corner", remove)
             )
         elif target.kind == "opening":
-            menu.addAction("Type its measures…", lambda: OpeningDialog(studio, target.subject, self).open())
-            menu.addAction("Delete", partial(editing.delete, studio))
+            menu.addAction(
+                "Type its measures…", lambda: OpeningDialog(controller, target.subject, self).open()
+            )
+            menu.addAction("Delete", partial(editing.delete, controller))
         menu.popup(event.globalPos())
 
     def _add_opening(self, kind: OpeningKind, point: Point2) -> None:
         try:
             self._set_opening(
-                openings.opening_added(room_to_open(self._studio.draft), kind, point, self._grid), "Add"
+                openings.opening_added(room_to_open(self._controller.draft), kind, point, self._grid), "Add"
             )
-            self._studio.document.update(tool=None)
+            self._controller.document.update(tool=None)
         except InputError as error:
-            self._studio.report(error)
+            self._controller.report(error)
 
     def _set_opening(self, room: Room, verb: str, gesture: str | None = None) -> None:
-        designing.set_room(self._studio, room, f"{verb} a {_last(room).kind}", gesture)
-        self._studio.document.update(selection=_last(room))
+        designing.set_room(self._controller, room, f"{verb} a {_last(room).kind}", gesture)
+        self._controller.document.update(selection=_last(room))
 
     def _split(self, index: int, point: Point2) -> None:
         designing.change_room(
-            self._studio, "Add a corner", lambda room: outline.wall_split(room, index, point, self._grid)
+            self._controller, "Add a corner", lambda room: outline.wall_split(room, index, point, self._grid)
         )
 
     def _type_length(self, index: int) -> None:
-        wall, editor, self._wall_typed = self._studio.draft.request.room.walls[index], self._editor, index
+        wall, editor, self._wall_typed = self._controller.draft.request.room.walls[index], self._editor, index
         centre = self.paper.length_centre(wall).toPoint()
-        editor.show_text(format_length(wall.length, self._studio.state.settings.imperial))
+        editor.show_text(format_length(wall.length, self._controller.state.settings.imperial))
         editor.setGeometry(min(max(centre.x() - 38, 0), self.width() - 76), max(centre.y() - 13, 0), 76, 26)
         editor.show()
         editor.selectAll()
@@ -287,10 +300,10 @@ class PlanView(QWidget):
 
     def _set_length(self, text: str) -> None:
         def change(room: Room) -> Room:
-            length = read_length(text, self._studio.state.settings.imperial)
+            length = read_length(text, self._controller.state.settings.imperial)
             return outline.with_wall_length(room, self._wall_typed % len(room.walls), length)
 
-        designing.change_room(self._studio, "Set a wall's length", change)
+        designing.change_room(self._controller, "Set a wall's length", change)
         self.setFocus()
 
 

@@ -7,10 +7,10 @@ from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
 from PySide6.QtWidgets import QWidget
 
+from app.controllers import designing
+from app.controllers.controller import Controller
 from app.state.document import State
 from app.state.sentences import short_name
-from app.studio import designing
-from app.studio.studio import Studio
 from app.ui.controls import (
     STRETCH,
     Field,
@@ -28,9 +28,9 @@ from app.ui.plan_view import PlanView
 from app.ui.theme import current
 from engine.editing import outline
 from engine.errors import InputError
-from engine.lengths import format_length
+from engine.io.lengths import format_length
 from engine.room import Room
-from engine.tables import read_table
+from engine.tables.reading import read_table
 
 SIDES = ("Width", "Depth", "Height")
 
@@ -51,13 +51,13 @@ def _shape_icon(corners: list[list[float]]) -> QIcon:
 
 
 class RoomPanel(QWidget):
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._studio = studio
+        self._controller = controller
         self.type = combo_box()
         self._titles: dict[str, str] = {}
         describe(self.type, "Room type")
-        self.type.activated.connect(lambda: designing.set_room_type(studio, self.type.currentData()))
+        self.type.activated.connect(lambda: designing.set_room_type(controller, self.type.currentData()))
         self.sides = [Field(name, "Type a length, such as 4.2, 420 cm or 13' 9\"") for name in SIDES]
         for axis, field in enumerate(self.sides):
             field.entered.connect(partial(self._set_side, axis))
@@ -67,7 +67,7 @@ class RoomPanel(QWidget):
         }
         self.units = button("", self._switch_units, role="quiet")
         describe(self.units, "Units", "Switch between metres, and feet and inches")
-        self.plan = PlanView(studio, large=False)
+        self.plan = PlanView(controller, large=False)
         self.plan.setMinimumHeight(150)
         self.setMaximumHeight(440)
         self.tools = {
@@ -99,18 +99,18 @@ class RoomPanel(QWidget):
         )
         layout.setStretchFactor(self.plan, 1)
         self.setLayout(layout)
-        watch = studio.document.watch
+        watch = controller.document.watch
         watch(
-            lambda state: (state.draft.request.room, state.settings.imperial, state.inventory),
-            lambda _: self._show(studio.state),
+            lambda state: (state.draft.request.room, state.settings.imperial, state.info),
+            lambda _: self._show(controller.state),
         )
         watch(lambda state: state.tool, self._show_tool)
         watch(lambda state: state.theme_serial, lambda _: self._draw_shapes())
 
     def _show(self, state: State) -> None:
         room, imperial = state.draft.request.room, state.settings.imperial
-        titles = {name: room_type.title for name, room_type in state.inventory.room_types.items()}
-        for name, path in state.inventory.models.items():
+        titles = {name: room_type.title for name, room_type in state.info.room_types.items()}
+        for name, path in state.info.models.items():
             titles[name] += f" ({short_name(path)})"
         titles.setdefault(room.type, room.type)
         if titles != self._titles:
@@ -135,7 +135,7 @@ class RoomPanel(QWidget):
 
     def _set_side(self, axis: int, text: str) -> None:
         def change(room: Room) -> Room:
-            length = read_length(text, self._studio.state.settings.imperial)
+            length = read_length(text, self._controller.state.settings.imperial)
             if not 0.5 <= length <= outline.LONGEST_SIDE:
                 raise InputError(
                     f"A room cannot measure {format_length(length)}. For another unit, write it: 420 cm."
@@ -144,21 +144,21 @@ class RoomPanel(QWidget):
             size[axis] = length
             return outline.with_height(room, length) if axis == 2 else outline.resized(room, size[0], size[1])
 
-        designing.change_room(self._studio, f"Set the {SIDES[axis].lower()}", change)
+        designing.change_room(self._controller, f"Set the {SIDES[axis].lower()}", change)
 
     def _set_shape(self, name: str) -> None:
-        designing.change_room(self._studio, "Change the shape", partial(outline.shaped, shape=name))
+        designing.change_room(self._controller, "Change the shape", partial(outline.shaped, shape=name))
 
     def _switch_units(self) -> None:
-        self._studio.prefer(imperial=not self._studio.state.settings.imperial)
+        self._controller.prefer(imperial=not self._controller.state.settings.imperial)
 
     def _toggle_tool(self, kind: str) -> None:
-        self._studio.document.update(tool=None if self._studio.state.tool == kind else kind)
+        self._controller.document.update(tool=None if self._controller.state.tool == kind else kind)
         self.plan.setFocus()  # so that Escape puts the tool down
 
     def _set_automatic(self, automatic: bool) -> None:
-        room = self._studio.draft.shown_room
+        room = self._controller.draft.shown_room
         text = "Free the doors and windows" if automatic else "Fix the doors and windows"
         designing.set_room(
-            self._studio, replace(room, openings=None if automatic else room.openings or ()), text
+            self._controller, replace(room, openings=None if automatic else room.openings or ()), text
         )

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QProgressBar, QPushButton, QWidget
 
+from app.controllers.controller import Controller
+from app.controllers.sources import Sources
 from app.state.sentences import short_name
-from app.studio.sources import Sources
-from app.studio.studio import Studio
 from app.ui.controls import STRETCH, button, column, label, named, row, rule, tooltip
 from app.ui.file_dialogs import ask_for_path
 
@@ -30,7 +30,7 @@ class PathList(QListWidget):
 
 
 class SourcesDialog(QDialog):
-    def __init__(self, studio: Studio, sources: Sources, parent: QWidget) -> None:
+    def __init__(self, controller: Controller, sources: Sources, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Libraries and models")
         self.libraries = PathList("Libraries", sources.remove_library)
@@ -46,7 +46,7 @@ class SourcesDialog(QDialog):
         def adder(text: str, kinds: str | None, add: Callable[[Path], None]) -> QPushButton:
             return button(
                 f"{text}…",
-                lambda: ask_for_path(self, text, studio.state.settings.folder, kinds, add),
+                lambda: ask_for_path(self, text, controller.state.settings.folder, kinds, add),
                 icon="add",
             )
 
@@ -92,9 +92,9 @@ class SourcesDialog(QDialog):
         sources.said.connect(self._message.setText)
         self.finished.connect(self._message.clear)
         sources.progressed.connect(self._show_progress)
-        studio.indexer.busy_changed.connect(lambda: self._indexing.setVisible(sources.indexing))
-        watch = studio.document.watch
-        watch(lambda state: state.inventory.registered, self.libraries.show_paths)
+        controller.indexer.busy_changed.connect(lambda: self._indexing.setVisible(sources.indexing))
+        watch = controller.document.watch
+        watch(lambda state: state.info.registered, self.libraries.show_paths)
         watch(lambda state: state.settings.models, self.models.show_paths)
 
     def _show_progress(self, done: int, total: int) -> None:

@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMenu, QStatusBar, QWidget
 
+from app.controllers import editing
+from app.controllers.controller import Controller
+from app.state.backend import Look
 from app.state.document import Notice, State
 from app.state.sentences import fault_text
-from app.state.workshop import Look
-from app.studio import editing
-from app.studio.studio import Studio
 from app.ui.controls import button, clear, column, frame, icon_button, label, literal, row, tooltip
 from app.ui.theme import set_icon
 
@@ -22,17 +22,17 @@ LONGEST_NOTICE = 500  # letters; more would cover the room
 class Notices(QWidget):
     """The studio's notices, why a request failed, and what a reopened design lacks."""
 
-    def __init__(self, studio: Studio, parent: QWidget) -> None:
+    def __init__(self, controller: Controller, parent: QWidget) -> None:
         super().__init__(parent)
-        self._studio, self._view = studio, parent
+        self._controller, self._view = controller, parent
         self._dismissed: set[str] = set()
         self._cards = column(spacing=6)
         self.setLayout(self._cards)
         self.texts: list[str] = []
-        studio.document.watch(lambda state: (state.notices, _remarks(state)), lambda _: self._show())
+        controller.document.watch(lambda state: (state.notices, _remarks(state)), lambda _: self._show())
 
     def _show(self) -> None:
-        state = self._studio.state
+        state = self._controller.state
         remarks = _remarks(state)
         self._dismissed &= {text for text, _ in remarks}
         notices = [Notice(text, alarming) for text, alarming in remarks if text not in self._dismissed]
@@ -62,7 +62,7 @@ class Notices(QWidget):
 
     def _answer(self, notice: Notice, act: Callable[[], object] | None) -> None:
         self._dismissed.add(notice.text)
-        self._studio.dismiss(notice)
+        self._controller.dismiss(notice)
         self._show()
         if act:
             act()
@@ -75,9 +75,9 @@ def _remarks(state: State) -> tuple[tuple[str, bool], ...]:
 
 
 class StatusBar(QStatusBar):
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__(sizeGripEnabled=False)
-        self._studio = studio
+        self._controller = controller
         self.faults = button("", self._list_faults, role="quiet")
         self.faults.setAccessibleName("Faults")
         self.summary, self.device = label(role="muted"), label(role="muted")
@@ -91,10 +91,10 @@ class StatusBar(QStatusBar):
         self.addWidget(self.summary, 1)
         self.addPermanentWidget(self.busy)
         self.addPermanentWidget(self.device)
-        studio.document.watch(
+        controller.document.watch(
             lambda state: (state.look, state.milliseconds), lambda shown: self._show(*shown)
         )
-        studio.document.watch(lambda state: state.working, self._set_working)
+        controller.document.watch(lambda state: state.working, self._set_working)
 
     def _set_working(self, working: bool) -> None:
         self.busy.hide()
@@ -115,11 +115,11 @@ class StatusBar(QStatusBar):
         self.device.setText(f"{look.device_note or look.device.upper()}  ·  {milliseconds:.0f} ms")
 
     def _list_faults(self) -> None:
-        if not (look := self._studio.state.look) or not look.faults:
+        if not (look := self._controller.state.look) or not look.faults:
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for fault in look.faults[:MOST_FAULTS]:
             first = next(iter(fault.pieces), None)
-            menu.addAction(literal(fault_text(fault)), partial(editing.select, self._studio, first))
+            menu.addAction(literal(fault_text(fault)), partial(editing.select, self._controller, first))
         menu.popup(self.faults.mapToGlobal(self.faults.rect().topLeft()))

@@ -7,7 +7,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QPixmap, QWheelEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from app.studio.thumbnails import Thumbnails
+from app.controllers.thumbnails import Thumbnails
 from app.ui.controls import draw_fitted, tooltip
 from app.ui.theme import current, icon_pixmap
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame
 
-from app.studio.studio import Studio
+from app.controllers.controller import Controller
 from app.ui.actions import CONTENTS, VIEWPOINTS, Spec
 from app.ui.controls import STRETCH, Segments, action_button, row
 
@@ -20,7 +20,7 @@ def _switch(specs: Mapping[str, Spec], actions: Mapping[str, QAction]) -> Segmen
 
 
 class Toolbar(QFrame):
-    def __init__(self, studio: Studio, actions: Mapping[str, QAction]) -> None:
+    def __init__(self, controller: Controller, actions: Mapping[str, QAction]) -> None:
         super().__init__()
         self.setObjectName("toolbar")
         self.generate = action_button(actions["generate"], "Generate", "primary")
@@ -37,5 +37,5 @@ class Toolbar(QFrame):
                 margins=(14, 5, 12, 8),
             )
         )
-        studio.document.watch(lambda state: state.viewpoint, self.viewpoints.show_choice)
-        studio.document.watch(lambda state: state.content, self.contents.show_choice)
+        controller.document.watch(lambda state: state.viewpoint, self.viewpoints.show_choice)
+        controller.document.watch(lambda state: state.content, self.contents.show_choice)

@@ -10,18 +10,18 @@ from PySide6.QtGui import QColor, QResizeEvent
 from PySide6.QtWidgets import QWidget
 from pyvistaqt import QtInteractor
 
+from app.controllers.controller import Controller
+from app.controllers.worker import Worker
 from app.render.brackets import Brackets
 from app.render.shade import Shade
 from app.render.stage import Stage
+from app.state.backend import Look
 from app.state.camera import Lens, Orbit
 from app.state.document import State
-from app.state.voxels import coloured_voxels
-from app.state.workshop import Look
-from app.studio.studio import Studio
-from app.studio.worker import Worker
+from app.state.volume_display import coloured_voxels
 from app.ui.controls import column
 from app.ui.theme import current
-from engine.mesh import Colour, Node, placement
+from engine.geometry.mesh import Colour, Node, placement
 from engine.scene import Piece, Scene
 
 GHOST_OPACITY = 0.42
@@ -56,9 +56,9 @@ def _following(look: Look, scene: Scene | None) -> Iterator[Node]:
 class Viewport(QWidget):
     """One plotter with two renderers on one camera; the second is drawn only side by side."""
 
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._studio = studio
+        self._controller = controller
         self.plotter = QtInteractor(self, shape=(1, 2), border=False, lighting="none", auto_update=False)
         self.plotter.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.plotter.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -75,12 +75,12 @@ class Viewport(QWidget):
         self.voxels: np.ndarray | None = None  # the mask of those shown
         self._sharpen = QTimer(self, singleShot=True, interval=SHARPEN_MS)
         self._sharpen.timeout.connect(self._draw_finely)
-        self._baker = Worker("shade", ("shade",), studio.report)
+        self._baker = Worker("shade", ("shade",), controller.report)
         self._baker.busy_changed.connect(self._on_baker)
         self._awaits_shade = False  # the picture has changed too much for the shadows that it has
         self._next_frame = QTimer(self, singleShot=True, interval=0)  # once every watcher has had its say
         self._next_frame.timeout.connect(self._draw)
-        watch = studio.document.watch
+        watch = controller.document.watch
         watch(lambda state: state.theme_serial, lambda _: self._show_theme())
         watch(self._staged, lambda staged: self._show_nodes() if staged else None)
         watch(
@@ -93,12 +93,12 @@ class Viewport(QWidget):
 
     def _staged(self, state: State) -> object:
         """None behind the plan, where building actors would be work for nothing."""
-        dragged = self._studio.gesture == "move" and state.draft
+        dragged = self._controller.gesture == "move" and state.draft
         return None if state.viewpoint == "plan" else (state.look, state.content, dragged)
 
     def _camera_inputs(self, state: State) -> object:
         # While a wall is dragged, designs come and go; the camera stays put until the hand lets go.
-        azimuth = state.look and not self._studio.gesture and state.look.azimuth
+        azimuth = state.look and not self._controller.gesture and state.look.azimuth
         room = state.look and state.look.scene.room
         return (
             room,
@@ -115,7 +115,7 @@ class Viewport(QWidget):
 
     @property
     def panes(self) -> int:
-        return 2 if self._studio.state.content == "split" else 1
+        return 2 if self._controller.state.content == "split" else 1
 
     @property
     def lens(self) -> Lens | None:
@@ -124,7 +124,7 @@ class Viewport(QWidget):
 
     def framing(self) -> Callable[[float], Lens] | None:
         """The camera as it is now, for a picture of any aspect."""
-        state = self._studio.state
+        state = self._controller.state
         if not state.look:
             return None
         if state.viewpoint == "inside" and state.eye:
@@ -133,10 +133,10 @@ class Viewport(QWidget):
 
     def aim(self, orbit: Orbit | None = None) -> None:
         """Point the cameras. Once the user has turned the room, it stays turned that way."""
-        self.orbit, look = orbit or self.orbit, self._studio.state.look
-        if look and not self.orbit.turn and not self._studio.gesture:
+        self.orbit, look = orbit or self.orbit, self._controller.state.look
+        if look and not self.orbit.turn and not self._controller.gesture:
             self.home = look.azimuth
-        self._studio.document.update(bearing=look and self.home + self.orbit.turn)
+        self._controller.document.update(bearing=look and self.home + self.orbit.turn)
         self.stage.renderer.SetViewport(0, 0, 1 / self.panes, 1)
         self.beside.renderer.SetDraw(self.panes == 2)
         if lens := self.lens:
@@ -167,7 +167,7 @@ class Viewport(QWidget):
 
     def _bake(self) -> None:
         """One job at a time, and never replaced, or a quick hand would see no result."""
-        if self._baker.busy() or self._studio.state.viewpoint == "plan":
+        if self._baker.busy() or self._controller.state.viewpoint == "plan":
             return
         owed = {
             stage: work for stage in (self.stage, self.beside)[: self.panes] if (work := stage.owed_shade())
@@ -186,7 +186,7 @@ class Viewport(QWidget):
             self._draw()
 
     def _draw_finely(self) -> None:
-        if self._studio.gesture and self._studio.state.working:
+        if self._controller.gesture and self._controller.state.working:
             self._sharpen.start()
         else:
             self.stage.set_quality(fine=True)
@@ -198,21 +198,23 @@ class Viewport(QWidget):
         self._next_frame.start()
 
     def _show_nodes(self) -> None:
-        state = self._studio.state
+        state = self._controller.state
         if not (look := state.look):
             return
-        nodes = tuple(_following(look, state.draft.scene if self._studio.gesture == "move" else look.scene))
+        nodes = tuple(
+            _following(look, state.draft.scene if self._controller.gesture == "move" else look.scene)
+        )
         shell = tuple(node for node in nodes if node.role not in ("piece", "decor"))
         self.nodes = shell if state.content == "volume" else nodes
         self.stage.show(self.nodes, look.scene.room)
         self.beside.show(shell if state.content == "split" else (), look.scene.room)
-        self._awaits_shade = self._studio.gesture != "move"
-        if self._studio.gesture:
+        self._awaits_shade = self._controller.gesture != "move"
+        if self._controller.gesture:
             self.hurry()
         self._next_frame.start()
 
     def _show_voxels(self) -> None:
-        state, self.voxels = self._studio.state, None
+        state, self.voxels = self._controller.state, None
         self.stage.hide_voxels()
         self.beside.hide_voxels()
         if state.content != "furnished" and state.look and (volume := state.look.design.volume):

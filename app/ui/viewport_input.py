@@ -5,11 +5,11 @@ from math import degrees, radians, tan
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
+from app.controllers import designing, editing
+from app.controllers.controller import Controller
 from app.render.views import Vector, axes
 from app.state.camera import Orbit, Ray, first_eye, pick
-from app.state.voxels import voxel_on, voxel_text
-from app.studio import designing, editing
-from app.studio.studio import Studio
+from app.state.volume_display import voxel_on, voxel_text
 from app.ui.piece_input import FIXED_HINT, NUDGE, arrow_of, piece_menu
 from app.ui.viewport import Viewport
 from engine.editing.pieces import find
@@ -26,8 +26,8 @@ MOVABLE_HINT = "Drag to move it.  R rotates, L locks, Delete removes."
 class InteractiveViewport(Viewport):
     hinted = Signal(str)
 
-    def __init__(self, studio: Studio) -> None:
-        super().__init__(studio)
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
         self.setAccessibleName("3D view")
         self.setMouseTracking(True)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -38,8 +38,8 @@ class InteractiveViewport(Viewport):
         self._drag: tuple[editing.Drag, float] | None = None  # and the height at which the piece is held
 
     def reset(self) -> None:
-        if look := self._studio.state.look:
-            self._studio.document.update(eye=first_eye(look.scene, look.nodes))
+        if look := self._controller.state.look:
+            self._controller.document.update(eye=first_eye(look.scene, look.nodes))
         self.aim(Orbit())
 
     def _ray(self, position: QPointF) -> Ray | None:
@@ -64,10 +64,12 @@ class InteractiveViewport(Viewport):
         self._moving, self._drag = False, None
         hit = self.piece_at(event.position()) if event.button() == Button.LeftButton else None
         # Inside, furniture fills the view, so only a piece that is already selected is dragged.
-        if hit and (self._studio.state.viewpoint == "orbit" or hit[0] == self._studio.state.selection):
+        if hit and (
+            self._controller.state.viewpoint == "orbit" or hit[0] == self._controller.state.selection
+        ):
             x, y, z = hit[1].tolist()
-            editing.select(self._studio, hit[0])
-            self._drag = editing.Drag(self._studio, (x, y)), z
+            editing.select(self._controller, hit[0])
+            self._drag = editing.Drag(self._controller, (x, y)), z
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         position, shift = event.position(), bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
@@ -86,7 +88,7 @@ class InteractiveViewport(Viewport):
                     self._drag[0].to(point, snap=not shift)
                 except InputError as error:
                     self.hinted.emit(str(error))
-        elif self._studio.state.viewpoint == "inside":
+        elif self._controller.state.viewpoint == "inside":
             fov = self.lens.fov if self.lens else 60
             self._turn(
                 *(degrees(value * 2 * tan(radians(fov) / 2) / self.height()) for value in step.toTuple())
@@ -99,18 +101,18 @@ class InteractiveViewport(Viewport):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         if self._pressed is not None and not self._moving and not self._drag:
             hit = self.piece_at(event.position())
-            editing.select(self._studio, hit[0] if hit else None)
+            editing.select(self._controller, hit[0] if hit else None)
             if hit and event.button() == Button.RightButton:
                 piece_menu(self).popup(event.globalPosition().toPoint())
         if self._drag:
-            self._studio.end_gesture()
+            self._controller.end_gesture()
         self._pressed = self._drag = None
 
     def _hover(self, position: QPointF) -> None:
-        hit, ray, look = self.piece_at(position), self._ray(position), self._studio.state.look
-        self._studio.document.update(hover=hit[0] if hit else None)
+        hit, ray, look = self.piece_at(position), self._ray(position), self._controller.state.look
+        self._controller.document.update(hover=hit[0] if hit else None)
         self.setCursor(Qt.CursorShape.OpenHandCursor if hit else Qt.CursorShape.ArrowCursor)
-        piece = find(self._studio.draft.scene, hit[0]) if hit else None
+        piece = find(self._controller.draft.scene, hit[0]) if hit else None
         text = FIXED_HINT if piece and piece.fixed else MOVABLE_HINT if piece else ""
         volume = look and look.design.volume
         if volume and ray and self.voxels is not None and self._over_volume(position):
@@ -119,44 +121,44 @@ class InteractiveViewport(Viewport):
         self.hinted.emit(text)
 
     def leaveEvent(self, _: QEvent) -> None:
-        self._studio.document.update(hover=None)
+        self._controller.document.update(hover=None)
         self.hinted.emit("")
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         self._approach(event.angleDelta().y() / 120)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        studio, lens, arrow = self._studio, self.lens, arrow_of(event)
-        if arrow and lens and studio.state.selected_piece:
+        controller, lens, arrow = self._controller, self.lens, arrow_of(event)
+        if arrow and lens and controller.state.selected_piece:
             # Along whichever of the room's axes looks most like that way on screen.
             x, y, _ = axes(lens.focus - lens.position)[0].tolist()
             x, y = (round(x / abs(x)), 0) if abs(x) > abs(y) else (0, round(y / abs(y)))
             editing.nudge(
-                studio, ((arrow[0] * x - arrow[1] * y) * NUDGE, (arrow[0] * y + arrow[1] * x) * NUDGE)
+                controller, ((arrow[0] * x - arrow[1] * y) * NUDGE, (arrow[0] * y + arrow[1] * x) * NUDGE)
             )
-        elif arrow and studio.state.viewpoint == "inside" and arrow[1]:
+        elif arrow and controller.state.viewpoint == "inside" and arrow[1]:
             self._approach(arrow[1])
         elif arrow:
             self._turn(-arrow[0] * KEY_TURN, arrow[1] * KEY_TURN)
         elif event.key() in (Qt.Key.Key_Plus, Qt.Key.Key_Equal, Qt.Key.Key_Minus):
             self._approach(-1 if event.key() == Qt.Key.Key_Minus else 1)
         elif event.key() == Qt.Key.Key_Space:
-            designing.generate(studio)
+            designing.generate(controller)
         else:
             super().keyPressEvent(event)
 
     def _turn(self, left: float, up: float) -> None:
-        state = self._studio.state
+        state = self._controller.state
         self.hurry()
         if state.viewpoint == "inside" and state.eye:
-            self._studio.document.update(eye=state.eye.turned(left, up))
+            self._controller.document.update(eye=state.eye.turned(left, up))
         else:
             self.aim(self.orbit.turned(left, up))
 
     def _approach(self, steps: float) -> None:
-        state = self._studio.state
+        state = self._controller.state
         self.hurry()
         if state.viewpoint == "inside" and state.eye and state.look:
-            self._studio.document.update(eye=state.eye.walked(state.look.scene.room, steps * STRIDE))
+            self._controller.document.update(eye=state.eye.walked(state.look.scene.room, steps * STRIDE))
         else:
             self.aim(self.orbit.zoomed(1.12**steps))

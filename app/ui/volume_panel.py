@@ -12,17 +12,17 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPixmap
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QWidget
 
-from app.render.voxels import palette
-from app.state import voxels
+from app.controllers.controller import Controller
+from app.controllers.thumbnails import to_pixmap
+from app.render.voxel_mesh import palette
+from app.state import volume_display
 from app.state.camera import Eye
 from app.state.document import State
-from app.studio.studio import Studio
-from app.studio.thumbnails import to_pixmap
 from app.ui.controls import STRETCH, Segments, check_box, clear, column, label, row, rule, slider
 from engine.design import Design
-from engine.lengths import format_length
-from engine.tables import label_colour
-from engine.volume import LARGE_GRID
+from engine.io.lengths import format_length
+from engine.tables.classes import label_colour
+from engine.voxels.volume import LARGE_GRID
 
 if TYPE_CHECKING:
     from engine.view import View
@@ -37,19 +37,19 @@ IMAGE_SIZE = (116, 65)
 
 
 class Legend(QWidget):
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._studio = studio
+        self._controller = controller
         self.boxes: dict[str, QCheckBox] = {}
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setVerticalSpacing(3)
         self._grid.setHorizontalSpacing(10)
         self._grid.setColumnStretch(0, 1)
-        studio.document.watch(lambda state: state.draft.design, self._show)
+        controller.document.watch(lambda state: state.draft.design, self._show)
 
     def _show(self, design: Design | None) -> None:
-        counts = voxels.class_counts(design) if design else {}
+        counts = volume_display.class_counts(design) if design else {}
         if list(counts) != list(self.boxes):
             self._rebuild(list(counts))
         for number, pair in enumerate(counts.values(), 1):
@@ -68,7 +68,7 @@ class Legend(QWidget):
             swatch.fill(QColor(*label_colour(name)))
             box = self.boxes[name] = check_box(name.replace("_", " ").capitalize(), "Show this class")
             box.setIcon(QIcon(swatch))
-            box.setChecked(name not in self._studio.state.voxels.hidden)
+            box.setChecked(name not in self._controller.state.voxels.hidden)
             box.clicked.connect(partial(self._toggle, name))
             self._grid.addWidget(box, number, 0)
             for place in (1, 2):
@@ -76,18 +76,18 @@ class Legend(QWidget):
                 self._grid.addWidget(self._numbers[number, place], number, place, right)
 
     def _toggle(self, name: str, _: bool = False) -> None:
-        options = self._studio.state.voxels
-        self._studio.document.update(voxels=replace(options, hidden=options.hidden ^ {name}))
+        options = self._controller.state.voxels
+        self._controller.document.update(voxels=replace(options, hidden=options.hidden ^ {name}))
 
 
 class VolumePanel(QWidget):
-    def __init__(self, studio: Studio) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._studio = studio
+        self._controller = controller
         self.colouring = Segments(COLOURINGS)
         self.colouring.chosen.connect(lambda key: self._set(colouring=key))
         self._scale = label("Red is 40% sure or less; blue is certain.", "small")
-        self.legend = Legend(studio)
+        self.legend = Legend(controller)
         self.slice = slider("Height slice", "Hide the voxels above a height", 1, LARGE_GRID[2])
         self.slice.valueChanged.connect(
             lambda n: self._set(layers=LARGE_GRID[2] if n == self.slice.maximum() else n)
@@ -125,19 +125,19 @@ class VolumePanel(QWidget):
                 STRETCH,
             )
         )
-        watch = studio.document.watch
+        watch = controller.document.watch
         watch(
             lambda state: (state.draft.design, state.voxels, state.settings.imperial),
-            lambda _: self._show(studio.state),
+            lambda _: self._show(controller.state),
         )
         watch(lambda state: (state.draft.design, state.probe) if state.probe else None, self._look)
 
     def _set(self, **changes: Any) -> None:
-        self._studio.document.update(voxels=replace(self._studio.state.voxels, **changes))
+        self._controller.document.update(voxels=replace(self._controller.state.voxels, **changes))
 
     def _show_camera(self, on: bool) -> None:
-        content = self._studio.state.content
-        self._studio.document.update(show_eye=on, content="ghost" if content == "furnished" else content)
+        content = self._controller.state.content
+        self._controller.document.update(show_eye=on, content="ghost" if content == "furnished" else content)
 
     def _show(self, state: State) -> None:
         design, options = state.draft.design, state.voxels
@@ -159,16 +159,16 @@ class VolumePanel(QWidget):
         self._view.setVisible(subject is not None)
         design, eye = subject or (None, None)
         if design and design.volume and eye:
-            self._studio.engine.submit(
-                "probe", lambda _: self._studio.workshop.view(design, eye), self._show_view
+            self._controller.engine.submit(
+                "probe", lambda _: self._controller.backend.view(design, eye), self._show_view
             )
         else:
-            self._studio.engine.cancel("probe")
+            self._controller.engine.cancel("probe")
             for image in self.images.values():
                 image.clear()
 
     def _show_view(self, view: View) -> None:
-        depth = voxels.ramp(view.depth / max(float(view.depth.max()), 1e-3), DEPTH_RAMP)
+        depth = volume_display.ramp(view.depth / max(float(view.depth.max()), 1e-3), DEPTH_RAMP)
         for image, pixels in zip(
             self.images.values(), (depth, palette(view.classes)[view.labels]), strict=True
         ):

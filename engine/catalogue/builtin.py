@@ -7,19 +7,19 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.catalogue.designs import beds, chairs, hangings, kitchen, lamps, sofas, storage, tables
 from engine.catalogue.entry import SHAPE_CELLS, Entry
+from engine.catalogue.furniture import beds, chairs, hangings, kitchen, lamps, sofas, storage, tables
 from engine.catalogue.meshing import dress, mesh_sketch
-from engine.catalogue.sketch import Design, Sketch
+from engine.catalogue.sketch import Blueprint, Sketch
 from engine.catalogue.surface import Surface
-from engine.mesh import Part
+from engine.geometry.mesh import Part
 from engine.room import Point3
 
 NAME = "builtin"
-DESIGNS = tuple(
+BLUEPRINTS = tuple(
     design
     for family in (beds, sofas, chairs, tables, storage, kitchen, lamps, hangings)
-    for design in family.DESIGNS
+    for design in family.BLUEPRINTS
 )
 REDRAWN = (0.8, 1.25)  # within these shares of its own size a design is drawn anew; the rest is scaling
 MEASURES = (0.1, 12.0)  # the same in metres, for what is made to measure
@@ -29,12 +29,12 @@ class BuiltinLibrary:
     name, unoffered = NAME, ()
 
     def __init__(self) -> None:
-        self._designs: dict[str, Design] = {}
+        self._blueprints: dict[str, Blueprint] = {}
         entries = []
-        for design in DESIGNS:
+        for design in BLUEPRINTS:
             for size in design.sizes:
                 entries.append(_entry(design, size))
-                self._designs[entries[-1].id] = design
+                self._blueprints[entries[-1].id] = design
         self.entries: Sequence[Entry] = tuple(entries)
         self._shapes: dict[str, NDArray[np.bool_]] = {}
 
@@ -51,12 +51,12 @@ class BuiltinLibrary:
         shapes = np.zeros((len(entries), *(SHAPE_CELLS,) * 3), bool)
         for index, entry in enumerate(entries):
             if entry.id not in self._shapes:
-                self._shapes[entry.id] = _cells(self._designs[entry.id], entry.size)
+                self._shapes[entry.id] = _cells(self._blueprints[entry.id], entry.size)
             shapes[index] = self._shapes[entry.id]
         return shapes
 
     def parts(self, entry: Entry, size: Point3, style: str | None) -> tuple[Part, ...]:
-        return _parts(self._designs[entry.id], entry.size, (size[0], size[1], size[2]), style)
+        return _parts(self._blueprints[entry.id], entry.size, (size[0], size[1], size[2]), style)
 
 
 @cache
@@ -64,7 +64,7 @@ def builtin_library() -> BuiltinLibrary:
     return BuiltinLibrary()
 
 
-def _entry(design: Design, size: Point3) -> Entry:
+def _entry(design: Blueprint, size: Point3) -> Entry:
     centimetres = "x".join(str(round(side * 100)) for side in size)
     return Entry(
         id=f"{NAME}/{design.name}-{centimetres}",
@@ -81,13 +81,13 @@ def _entry(design: Design, size: Point3) -> Entry:
     )
 
 
-def _sketch(design: Design, size: Point3) -> Sketch:
+def _sketch(design: Blueprint, size: Point3) -> Sketch:
     sketch = Sketch(size)
     design.draw(sketch)
     return sketch
 
 
-def _cells(design: Design, size: Point3) -> NDArray[np.bool_]:
+def _cells(design: Blueprint, size: Point3) -> NDArray[np.bool_]:
     if design.coarse:
         return np.ones((SHAPE_CELLS,) * 3, bool)
     sketch = _sketch(design, size)
@@ -101,7 +101,7 @@ def _cells(design: Design, size: Point3) -> NDArray[np.bool_]:
     return cells
 
 
-def drawn_size(design: Design, natural: Point3, size: Point3) -> Point3:
+def drawn_size(design: Blueprint, natural: Point3, size: Point3) -> Point3:
     """The size to draw at, so that boards, handles and seats keep their own dimensions."""
     if design.footprint:  # a footprint and a ledge are promised as shares of the box
         return natural
@@ -114,10 +114,10 @@ def drawn_size(design: Design, natural: Point3, size: Point3) -> Point3:
 
 
 @lru_cache(maxsize=256)
-def _surfaces(design: Design, natural: Point3, size: Point3) -> dict[str, Surface]:
+def _surfaces(design: Blueprint, natural: Point3, size: Point3) -> dict[str, Surface]:
     return mesh_sketch(_sketch(design, drawn_size(design, natural, size)), size)
 
 
 @lru_cache(maxsize=256)
-def _parts(design: Design, natural: Point3, size: Point3, style: str | None) -> tuple[Part, ...]:
+def _parts(design: Blueprint, natural: Point3, size: Point3, style: str | None) -> tuple[Part, ...]:
     return dress(_surfaces(design, natural, size), style)

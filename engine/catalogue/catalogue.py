@@ -12,7 +12,7 @@ from engine.catalogue.builtin import builtin_library
 from engine.catalogue.entry import SHAPE_CELLS, Entry, Library
 from engine.catalogue.meshing import dress, mesh_sketch
 from engine.catalogue.sketch import Sketch
-from engine.mesh import Part
+from engine.geometry.mesh import Part
 from engine.room import Point3
 from engine.scene import Piece
 

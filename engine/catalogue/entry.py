@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal, Protocol
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.mesh import Part
+from engine.geometry.mesh import Part
 from engine.room import Point2, Point3
+from engine.tables.rule import Mount
 
 SHAPE_CELLS = 16
-Mount = Literal["floor", "surface", "wall", "ceiling"]
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from engine.catalogue import forms, round_forms
 from engine.catalogue.sketch import Sketch, Solid
 from engine.catalogue.styles import finish
 from engine.catalogue.surface import Floats, Surface, join, unit
-from engine.mesh import Part
+from engine.geometry.mesh import Part
 from engine.room import Point3
 
 FORMS: dict[str, Callable[..., Surface]] = {

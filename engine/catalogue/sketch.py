@@ -6,8 +6,8 @@ from itertools import pairwise, product
 from math import ceil, cos, dist, radians, sin
 from typing import Any, NamedTuple
 
-from engine.catalogue.entry import Mount
 from engine.room import Point2, Point3
+from engine.tables.rule import Mount
 
 Span = tuple[float, float]  # either order
 Block = tuple[float, float, float, float, float, float]  # low corner, high corner
@@ -148,7 +148,7 @@ class Sketch:
 
 
 @dataclass(frozen=True)
-class Design:
+class Blueprint:
     """One piece of furniture and the sizes that it comes in."""
 
     name: str

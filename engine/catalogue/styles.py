@@ -7,8 +7,8 @@ from PIL import ImageColor
 
 from engine.catalogue.art import artwork
 from engine.catalogue.textures import TEXTURES
-from engine.mesh import Colour, Material
-from engine.tables import read_table
+from engine.geometry.mesh import Colour, Material
+from engine.tables.reading import read_table
 
 
 class Finish(NamedTuple):

@@ -11,13 +11,12 @@ from numpy.typing import NDArray
 
 from engine.editing.openings import middle, opening_carried
 from engine.editing.pieces import carried_by
-from engine.editing.walls import successor, tidy
+from engine.editing.wall_matching import successor, tidy
 from engine.errors import InputError
-from engine.faults import support_of
-from engine.labels import rule_for
-from engine.opening_geometry import gap_of
-from engine.plan_geometry import TOUCH, box_depth, corners_of, distance_to_wall, yaw_facing
+from engine.geometry.footprints import TOUCH, box_depth, corners_of, distance_to_wall, yaw_facing
+from engine.geometry.gaps import gap_of
 from engine.room import Opening, Point2, Room, Wall
+from engine.rules.faults import support_of
 from engine.scene import Piece, Scene
 
 AT_WALL = 0.2  # a piece this near a wall belongs to it
@@ -53,7 +52,7 @@ def followed(scene: Scene, room: Room, *, replaced: Room | None = None) -> Scene
     if after.outline != before.outline:
         pieces |= _with_their_walls(scene, after)
     for piece in scene.pieces:
-        if rule_for(piece.label).at_window and not piece.fixed:
+        if piece.rule.at_window and not piece.fixed:
             pieces[piece.name] = _with_its_window(piece, before, after) or pieces[piece.name]
     hung = tuple(_under_the_ceiling(piece, before.height, after.height) for piece in pieces.values())
     return replace(_with_recipe_carried(scene, after), room=after, pieces=hung)
@@ -125,7 +124,7 @@ def _leader(piece: Piece, pieces: Sequence[Piece], contacts: Sequence[Contact]) 
     """What it stands on, sits at or is centred on."""
     if host := support_of(piece, pieces):
         return None if piece.fixed and not host.fixed else host
-    rule, by_a_wall = rule_for(piece.label, piece.kind), any(c.gap <= AT_WALL for c in contacts)
+    rule, by_a_wall = piece.rule, any(c.gap <= AT_WALL for c in contacts)
     labels = () if piece.fixed else rule.sits_at if by_a_wall else (*rule.sits_at, *rule.centres_on)
     gaps = {other: -box_depth(piece, other) for other in pieces if other.label in labels and other != piece}
     return min((other for other in gaps if gaps[other] <= SEATED), key=gaps.__getitem__, default=None)
@@ -135,7 +134,7 @@ def _groups(pieces: Sequence[Piece]) -> list[list[Piece]]:
     """Such as a bed with its night stands, or a kitchen's run with what hangs over it."""
 
     def joined(a: Piece, b: Piece) -> bool:
-        apart = any(piece.fixed or rule_for(piece.label).at_window for piece in (a, b))
+        apart = any(piece.fixed or piece.rule.at_window for piece in (a, b))
         return not apart and box_depth(a, b) >= -TOGETHER
 
     groups: list[list[Piece]] = []
@@ -193,7 +192,7 @@ def _with_its_window(curtain: Piece, before: Room, after: Room) -> Piece | None:
 
 def _under_the_ceiling(piece: Piece, before: float, after: float) -> Piece:
     """What hangs from the ceiling goes with it. Curtains and columns are made to measure."""
-    reaches, rule = abs(piece.top - before) <= TOUCH, rule_for(piece.label, piece.kind)
+    reaches, rule = abs(piece.top - before) <= TOUCH, piece.rule
     if before == after or not (reaches or piece.top > after):
         return piece
     if reaches and piece.bottom > TOUCH and rule.hangs_from_ceiling:

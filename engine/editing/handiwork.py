@@ -10,12 +10,12 @@ import numpy as np
 from engine.design import Design
 from engine.designer import Designer
 from engine.editing.pieces import alike, fingerprint, turn_between
-from engine.faults import find_faults
-from engine.finishing import finish, locked_pieces, with_supports
-from engine.furnishing.ranking import taste_of, tie_break
-from engine.furnishing.retrieval import Match, Retrieval
+from engine.pipeline import furnish_volume, locked_pieces, with_supports
+from engine.placement.model_order import tie_break, tie_key_of
+from engine.retrieval.retrieve import Match, Retrieval
+from engine.rules.faults import find_faults
 from engine.scene import Piece, Recipe
-from engine.volume import Volume
+from engine.voxels.volume import Volume
 
 LEADING = 3  # of the unexplained pieces, around which the others are tried again
 SAME_PLACE = 0.4  # metres that another model's centre may lie from the one that it replaces
@@ -35,7 +35,9 @@ def made_by_hand(designer: Designer, design: Design) -> frozenset[str]:
 
     def unexplained(retrieval: Retrieval) -> list[Piece]:
         def offered(keep: tuple[Piece, ...]) -> tuple[Piece, ...]:
-            again = finish(replace(scene, pieces=keep), volume, designer.catalogue, retrieval=retrieval)
+            again = furnish_volume(
+                replace(scene, pieces=keep), volume, designer.catalogue, retrieval=retrieval
+            )
             return again.scene.pieces[len(keep) :]
 
         # It was furnished before the locks were set, or around them.
@@ -60,14 +62,14 @@ def _unlike(pieces: Sequence[Piece], offers: Sequence[Piece]) -> list[Piece]:
 
 def _with_old_ties(retrieval: Retrieval, volume: Volume, recipe: Recipe) -> Retrieval:
     """Distances that cancel today's tie-break and add that of 0.1.0 and 0.2.0, a hash of the voxels."""
-    salt, taste = np.uint64(zlib.crc32(volume.labels.tobytes())), taste_of(recipe)
+    salt, key = np.uint64(zlib.crc32(volume.labels.tobytes())), tie_key_of(recipe)
 
     def retied(match: Match) -> Match:
         designs = match.stock.designs
         mixed = (designs + salt) * np.uint64(0x9E3779B97F4A7C15)
         mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
-        change = (mixed >> np.uint64(48)).astype(np.float32) / 2**16 - tie_break(designs, taste)
-        return replace(match, chamfer=match.chamfer + match.stock.rule.taste * change[:, None])
+        change = (mixed >> np.uint64(48)).astype(np.float32) / 2**16 - tie_break(designs, key)
+        return replace(match, chamfer=match.chamfer + match.stock.rule.tie_margin * change[:, None])
 
     return replace(retrieval, matches=tuple(map(retied, retrieval.matches)))
 

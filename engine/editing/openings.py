@@ -11,12 +11,12 @@ from math import dist
 import numpy as np
 from shapely import LineString, Point
 
-from engine.editing.walls import nearest_wall, on_grid, successor, tidy
+from engine.editing.wall_matching import nearest_wall, on_grid, successor, tidy
 from engine.errors import InputError
-from engine.opening_geometry import ON_WALL, gap_of
-from engine.plan_geometry import TOUCH, distance_to_wall
+from engine.geometry.footprints import TOUCH, distance_to_wall
+from engine.geometry.gaps import ON_WALL, gap_of
 from engine.room import Opening, OpeningKind, Point2, Room, Wall
-from engine.room_check import LEAST_WIDTH, check_room
+from engine.rules.room_check import LEAST_WIDTH, check_room
 
 NARROWEST = {kind: max(least + 0.05, 0.3) for kind, least in LEAST_WIDTH.items()}  # less is hard to grab
 OPENING_SIZES = {"door": (0.8, 0.0, 2.05), "window": (1.2, 0.9, 2.1)}  # width, bottom, top

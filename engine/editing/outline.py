@@ -11,11 +11,11 @@ import numpy as np
 from shapely import Polygon
 
 from engine.editing.openings import opening_carried
-from engine.editing.walls import GRID, on_grid, tidy
+from engine.editing.wall_matching import GRID, on_grid, tidy
 from engine.errors import InputError
 from engine.room import Point2, Room
-from engine.room_check import MAX_HEIGHT, check_room
-from engine.tables import read_table
+from engine.rules.room_check import MAX_HEIGHT, check_room
+from engine.tables.reading import read_table
 
 SHORTEST_WALL = 0.1
 LONGEST_SIDE = 30.0

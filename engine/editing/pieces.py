@@ -10,12 +10,10 @@ from math import dist
 import numpy as np
 from shapely import Point, shortest_line
 
-from engine.catalogue.entry import Entry, Mount
-from engine.editing.walls import nearest_wall
+from engine.catalogue.entry import Entry
+from engine.editing.wall_matching import nearest_wall
 from engine.errors import InputError
-from engine.faults import own_faults, riders
-from engine.labels import rule_for
-from engine.plan_geometry import (
+from engine.geometry.footprints import (
     TOUCH,
     boxes_meet,
     corners_of,
@@ -26,7 +24,9 @@ from engine.plan_geometry import (
     yaw_facing,
 )
 from engine.room import Point2, Room, Wall
+from engine.rules.faults import own_faults, riders
 from engine.scene import Piece, Scene
+from engine.tables.rule import Mount
 
 Entries = Mapping[str, Entry]
 
@@ -122,7 +122,7 @@ def deleted(scene: Scene, piece: Piece) -> Scene:
 
 def locked(scene: Scene, piece: Piece, lock: bool) -> Scene:
     """Locking a piece locks what it stands on. Unlocking one frees it, if fixed, and what stands on it."""
-    from engine.finishing import with_supports
+    from engine.pipeline import with_supports
 
     names = {kept.name for kept in with_supports([piece], scene)} if lock else carried(scene, piece)
     pieces = (
@@ -139,8 +139,8 @@ def duplicated(scene: Scene, piece: Piece, entries: Entries) -> Scene:
 
 def added(scene: Scene, entry: Entry, entries: Entries) -> Scene:
     """The new piece comes last, in a free place."""
-    from engine.furnishing.site import make_piece
-    from engine.furnishing.swapping import mounting_height
+    from engine.editing.swapping import mounting_height
+    from engine.placement.site import make_piece
 
     centre = scene.room.polygon.representative_point()
     piece = make_piece(entry, (centre.x, centre.y, mounting_height(entry, scene.room)), entry.size, 0.0)
@@ -182,7 +182,7 @@ def _places(scene: Scene, piece: Piece, entries: Entries) -> Iterator[Piece]:
         for x in np.arange(left + step, right, step)
         for y in np.arange(bottom + step, top, step)
     ]
-    free_standing = mount == "ceiling" or rule_for(piece.label, piece.kind).wall == "never"
+    free_standing = mount == "ceiling" or piece.rule.wall == "never"
     for places in (
         [by_walls] if mount == "wall" else [in_the_open] if free_standing else [by_walls, in_the_open]
     ):
@@ -238,7 +238,7 @@ def _off_walls(room: Room, piece: Piece, snap: float) -> Piece:
 
 def _landed(scene: Scene, piece: Piece, entries: Entries) -> Piece:
     """On the highest surface under it, or else on the floor."""
-    hosts = rule_for(piece.label, piece.kind).stands_on
+    hosts = piece.rule.stands_on
     heights = [
         host.bottom + entry.surface * host.size[2]
         for host in scene.pieces

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from engine.errors import InputError
-from engine.files import write_together
+from engine.io.files import write_together
 
 if TYPE_CHECKING:
     from engine.catalogue.catalogue import Catalogue
     from engine.scene import Scene
-    from engine.volume import Volume
+    from engine.voxels.volume import Volume
 
 
 @dataclass(frozen=True)
@@ -86,15 +86,19 @@ def encode(
 ) -> dict[Path, bytes]:
     """What `export` would write, `path` last. Equal scenes give equal bytes."""
     # Imported here so that menus and --help can read FORMATS at no cost.
-    from engine.assembly import assemble
-    from engine.export import credits, glb, obj, voxels
+    from engine.building.assembly import assemble
+    from engine.export import credits, glb, obj, volume_files
     from engine.scene_file import scene_to_text
 
     kind = format_of(path)
     if kind.needs_volume:
         if volume is None:
             raise InputError(f"Cannot export {path.name}: this scene has no semantic volume.")
-        return {path: voxels.encode_npz(volume) if kind.suffix == ".npz" else voxels.encode_ply(volume)}
+        return {
+            path: volume_files.encode_npz(volume)
+            if kind.suffix == ".npz"
+            else volume_files.encode_ply(volume)
+        }
     if kind.suffix == ".json":
         return {path: scene_to_text(scene, pins).encode()}
     if kind.suffix == ".svg":

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from PIL.Image import Image
 
 from engine.export.common import Y_UP, encode_image, has_holes, turned
-from engine.mesh import GLASS_CLARITY, Colour, Material, Node, Part
+from engine.geometry.mesh import GLASS_CLARITY, Colour, Material, Node, Part
 
 Json = dict[str, Any]
 

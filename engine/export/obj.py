@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageChops
 
 from engine.export.common import Y_UP, ascii_word, encode_image, has_holes, moved, one_line, turned, unused
-from engine.mesh import Colour, Material, Node
+from engine.geometry.mesh import Colour, Material, Node
 
 
 def encode_obj(file_name: str, nodes: Sequence[Node], *, credits: Sequence[str] = ()) -> dict[str, bytes]:

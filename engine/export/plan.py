@@ -8,16 +8,16 @@ import numpy as np
 import shapely
 from shapely import Geometry, LineString
 
+from engine.building.shell import WALL_THICKNESS
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.shell import WALL_THICKNESS
 from engine.export.plan_furniture import draw_labels, draw_list, draw_symbols, items_of
 from engine.export.plan_openings import Mark, strip, symbol_of
 from engine.export.sheet import FAINT, INK, PAPER, SCALE, Sheet, text_box, upright
-from engine.lengths import FOOT, INCH, format_length
-from engine.opening_geometry import gap_of, leaves_of
+from engine.geometry.gaps import gap_of, leaves_of
+from engine.geometry.walls import straight_runs, turn_between, uncurved, wall_plan
+from engine.io.lengths import FOOT, INCH, format_length
 from engine.room import Point2, Room, Wall
 from engine.scene import Piece, Scene
-from engine.wall_geometry import straight_runs, turn_between, uncurved, wall_plan
 
 _FLOOR, _GLASS = "#faf8f4", "#d6e9f5"
 _TIER = 0.28  # between rows of dimensions

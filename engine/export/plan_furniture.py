@@ -12,10 +12,9 @@ from shapely import Geometry, Point, Polygon, affinity
 from engine.catalogue.catalogue import Catalogue
 from engine.export.sheet import FAINT, INK, PAPER, Sheet, text_box, upright
 from engine.export.top_view import top_view
-from engine.labels import rule_for
 from engine.room import Point2
 from engine.scene import Piece, Scene
-from engine.tables import label_colour, read_table
+from engine.tables.classes import kind_for, label_colour
 
 _CUT = 1.2  # a plan looks down from this height; what hangs above it is dashed
 _THIN = 0.15  # unless it is this shallow, and so hides nothing
@@ -42,8 +41,7 @@ def items_of(scene: Scene) -> list[Item]:
 
 
 def _title(piece: Piece) -> str:
-    title = read_table("plan_titles").get(piece.label, {}).get(piece.kind, piece.label.replace("_", " "))
-    return (title[:1].upper() + title[1:])[:40]
+    return kind_for(piece.label, piece.kind).title[:40]
 
 
 def _hangs(piece: Piece) -> bool:
@@ -56,7 +54,7 @@ def _tint(label: str, strength: float) -> str:
 
 def _stacked(scene: Scene) -> list[Piece]:
     """Lowest first. A chair goes under its table, though its back is the higher."""
-    return sorted(scene.pieces, key=lambda p: (p.bottom, not rule_for(p.label).sits_at, p.top))
+    return sorted(scene.pieces, key=lambda p: (p.bottom, not p.rule.sits_at, p.top))
 
 
 def draw_symbols(sheet: Sheet, scene: Scene, catalogue: Catalogue) -> None:

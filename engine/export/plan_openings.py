@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 from shapely import Geometry, LineString, MultiLineString, Polygon
 
-from engine.catalogue.openings import LEAF, leaf_places
-from engine.opening_geometry import gap_of, leaves_of
+from engine.building.fittings import LEAF, leaf_places
+from engine.geometry.gaps import gap_of, leaves_of
+from engine.geometry.walls import band, face_of, is_wall_less
 from engine.room import Opening, Room, Wall
-from engine.wall_geometry import band, face_of, is_wall_less
 
 Mark = Literal["hole", "frame", "glass", "overhead", "sweep", "arc", "leaf", "arrow"]
 _STEP = 0.3  # a hole that starts higher is a hatch

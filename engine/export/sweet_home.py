@@ -14,18 +14,18 @@ import numpy as np
 import shapely
 from PIL import Image, ImageDraw, ImageOps
 
+from engine.building.shell import SKIRTING, WALL_THICKNESS, fittings
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.shell import SKIRTING, WALL_THICKNESS, fittings
 from engine.catalogue.styles import finish
 from engine.export.common import encode_image, one_line
 from engine.export.obj import encode_obj, tinted
 from engine.export.top_view import top_view
-from engine.images import encode_png
-from engine.mesh import Colour, Material, Node, Part, placement
-from engine.opening_geometry import gap_of, leaves_of
+from engine.geometry.gaps import gap_of, leaves_of
+from engine.geometry.mesh import Colour, Material, Node, Part, placement
+from engine.geometry.walls import stretches, uncurved
+from engine.io.images import encode_png
 from engine.room import Opening, Point2, Room, Wall
 from engine.scene import Scene
-from engine.wall_geometry import stretches, uncurved
 
 _ICON = 128  # pixels
 _FAR = 1000.0  # metres

@@ -8,7 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from shapely import Geometry
 
-from engine.mesh import Part
+from engine.geometry.mesh import Part
 
 _MOST_SOLIDS = 48
 _MOST_TRIANGLES = 4000  # of a solid whose exact outline is worth finding

@@ -10,14 +10,14 @@ from engine.libraries.kinds import known_kinds
 from engine.libraries.listing import Listing, Model, Problem, rotation_for
 from engine.libraries.names import kinds_named
 from engine.libraries.storage import Folder
-from engine.tables import read_table
+from engine.tables.reading import read_table
 
 _FUTURE_INFO, _FUTURE_MODELS = "model_info.json", "3D-FUTURE-model"
 
 
 def list_shapenet(folder: Folder) -> Listing | None:
     """None if the folder is not laid out so. Meshes are normalised, so their proportions set their size."""
-    synsets = read_table("library_kinds")["shapenet"]
+    synsets = read_table("library_names")["shapenet"]
     present = [synset for synset in synsets if (folder.root / synset).is_dir()]
     if not present:
         return None

@@ -10,30 +10,17 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
-from typing import NamedTuple
 
 import appdirs
 
-from engine.catalogue.entry import SHAPE_CELLS
-from engine.files import write_atomically
-from engine.libraries.listing import Model
+from engine.io.files import write_atomically
+from engine.libraries.listing import SHAPE_BYTES, Measurement, Model
 from engine.libraries.storage import Storage
-from engine.room import Point3
 
 Progress = Callable[[int, int], None]  # models done, models to do; it may raise to cancel
 
 _VERSION = 2  # raise it when the same file would be measured differently
-_SHAPE_BYTES = SHAPE_CELLS**3 // 8
 _SAVE_EVERY = 60  # seconds, so that a killed run over a large library resumes
-
-
-class Measurement(NamedTuple):
-    extent: Point3 = (1.0, 1.0, 1.0)  # in our axes and the file's units
-    surface: float | None = None
-    notch: tuple[float, float] | None = None
-    notes: tuple[str, ...] = ()
-    error: str | None = None
-    shape: bytes = bytes(_SHAPE_BYTES)  # packed bits
 
 
 def index_path(library: Path) -> Path:
@@ -93,10 +80,10 @@ def _load(path: Path) -> dict[str, Measurement]:
     try:
         with zipfile.ZipFile(path) as archive:
             rows, shapes = json.loads(archive.read("models.json")), archive.read("shapes.bin")
-        starts = range(0, len(shapes), _SHAPE_BYTES)
+        starts = range(0, len(shapes), SHAPE_BYTES)
         return {
             key: Measurement(
-                tuple(extent), surface, notch, tuple(notes), error, shapes[at : at + _SHAPE_BYTES]
+                tuple(extent), surface, notch, tuple(notes), error, shapes[at : at + SHAPE_BYTES]
             )
             for at, (key, extent, surface, notch, notes, error) in zip(starts, rows, strict=True)
         }

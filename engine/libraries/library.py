@@ -14,13 +14,12 @@ from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import SHAPE_CELLS, Entry
 from engine.catalogue.forms import unit
 from engine.errors import InputError
-from engine.libraries.index import Measurement
+from engine.geometry.mesh import Part
 from engine.libraries.kinds import own_kind
-from engine.libraries.listing import Listing, Model, Problem
+from engine.libraries.listing import Listing, Measurement, Model, Problem
 from engine.libraries.sizing import Reading, pack_scales, read_size
 from engine.libraries.sorted_folder import FORMATS, suffix_of
 from engine.libraries.storage import Companions, Storage
-from engine.mesh import Part
 from engine.room import Point2, Point3
 from engine.scene import Piece
 
@@ -121,14 +120,17 @@ class UserLibrary:
         )
 
     def _load(self, entry: Entry) -> tuple[Part, ...]:
-        from engine.libraries.meshes import finished_parts, read_surfaces  # slow, and opening needs neither
+        from engine.libraries.readers.meshes import (  # slow, and opening needs neither
+            drawable_parts,
+            read_surfaces,
+        )
 
         try:
             surfaces = read_surfaces(self._sources[entry.id][0], Companions(self._storage))
         except InputError as error:  # moved or changed since it was indexed
             self.warnings.append(Problem(entry.id, f"{error} A box stands in for it."))
             return Catalogue().parts(Piece(entry.title, entry.label, entry.id, (0, 0, 0), entry.size), None)
-        return finished_parts(surfaces, entry.size)
+        return drawable_parts(surfaces, entry.size)
 
     def _resize(self, entry: Entry, size: Point3) -> tuple[Part, ...]:
         """What is made to measure is repeated along its width rather than stretched far."""

@@ -1,4 +1,4 @@
-"""Past these a model is skipped, or a library refused. See also engine.images and engine.archives."""
+"""Past these a model is skipped, or a library refused. See also engine.io.images and engine.io.archives."""
 
 from engine.errors import InputError
 

@@ -1,4 +1,4 @@
-"""What a library says about its models, before any mesh is read."""
+"""What a library says about its models, and what measuring their meshes adds."""
 
 from dataclasses import dataclass, field
 from functools import cache
@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from engine.catalogue.entry import Credit
+from engine.catalogue.entry import SHAPE_CELLS, Credit
 from engine.errors import InputError
-from engine.libraries.kinds import Kind
 from engine.room import Point3
+from engine.tables.library_kind import LibraryKind
 
+SHAPE_BYTES = SHAPE_CELLS**3 // 8
 Rotation = tuple[float, ...]  # nine numbers, row by row: the file's axes to ours
 
 
@@ -26,16 +27,25 @@ class Model(NamedTuple):
     id: str
     path: str
     title: str
-    kinds: tuple[Kind, ...]  # what its name allows, of which its size picks one; none if not furniture
+    kinds: tuple[LibraryKind, ...]  # what its name allows, of which its size picks one; none if not furniture
     rotation: Rotation
     size: Point3 | None = None  # if the library states it
     units: tuple[float, ...] = ()  # metres that a unit of the file may be, the likeliest first
     rescale: bool = False  # when no unit fits, scale it to a typical size
     elevation: float | None = None
     credit: Credit | None = None
-    other_kinds: tuple[Kind, ...] = ()  # what else its name mentions, should no size suit `kinds`
+    other_kinds: tuple[LibraryKind, ...] = ()  # what else its name mentions, should no size suit `kinds`
     pack: str | None = None  # models of one pack share a scale; None where the scale is not to be estimated
     original: str | None = None  # shared by files that may be one model in several formats
+
+
+class Measurement(NamedTuple):
+    extent: Point3 = (1.0, 1.0, 1.0)  # in our axes and the file's units
+    surface: float | None = None
+    notch: tuple[float, float] | None = None
+    notes: tuple[str, ...] = ()
+    error: str | None = None
+    shape: bytes = bytes(SHAPE_BYTES)  # packed bits
 
 
 @dataclass

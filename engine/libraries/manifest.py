@@ -6,9 +6,9 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, ConfigDict, Field
 
-from engine.catalogue.entry import Mount
-from engine.json_input import MAX_BYTES, Length, Record, naming, parse_json, validate
+from engine.io.json_input import MAX_BYTES, Length, Record, naming, parse_json, validate
 from engine.libraries.storage import Storage, folded
+from engine.tables.rule import Mount
 
 MANIFEST = "library.json"
 

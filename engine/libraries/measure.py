@@ -6,11 +6,10 @@ from scipy.ndimage import binary_fill_holes
 
 from engine.catalogue.entry import SHAPE_CELLS
 from engine.errors import InputError
-from engine.libraries.index import Measurement
-from engine.libraries.listing import Model
-from engine.libraries.meshes import all_corners, extent_of, read_surfaces
+from engine.libraries.listing import Measurement, Model
+from engine.libraries.readers.meshes import all_corners, extent_of, read_surfaces
+from engine.libraries.readers.source_mesh import Floats
 from engine.libraries.storage import Companions, Storage
-from engine.libraries.surface import Floats
 
 _POINTS_AT_ONCE = 500_000
 _RAYS = np.linspace(0.23, 0.77, 5)  # across the middle of the plan, clear of arms and headboards

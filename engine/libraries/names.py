@@ -1,12 +1,13 @@
-"""What a model's name says that it is (`resources/library_kinds.toml`)."""
+"""What a model's name says that it is."""
 
 import re
 from collections import defaultdict
 from functools import cache, lru_cache
 from math import inf
 
-from engine.libraries.kinds import Kind, known_kinds
-from engine.tables import read_table
+from engine.libraries.kinds import known_kinds
+from engine.tables.library_kind import LibraryKind
+from engine.tables.reading import read_table
 
 Phrase = tuple[str, ...]
 
@@ -14,17 +15,17 @@ _WORD_START = re.compile("(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")  # l
 _LINKS = frozenset(("with", "on", "for", "of"))  # a "chair with cushion" is a chair
 
 
-def kinds_named(name: str, category: str = "") -> tuple[Kind, ...]:
+def kinds_named(name: str, category: str = "") -> tuple[LibraryKind, ...]:
     """The kinds that `name` most likely stands for; none if it or its category is not furniture."""
     return () if has_phrase(f"{category} {name}", "refused") else kinds_in(name, category)
 
 
-def kinds_in(name: str, category: str = "") -> tuple[Kind, ...]:
+def kinds_in(name: str, category: str = "") -> tuple[LibraryKind, ...]:
     """The kinds of the phrase that says most. Its words may come in any order, as in `lampRoundTable`."""
     return next(iter(_meanings(_words(name), _words(category))), ())
 
 
-def kinds_mentioned(name: str, category: str = "") -> tuple[Kind, ...]:
+def kinds_mentioned(name: str, category: str = "") -> tuple[LibraryKind, ...]:
     """The kinds of every phrase that is not part of a longer one: "sofa cushion" may be either."""
     return tuple(dict.fromkeys(kind for kinds in _meanings(_words(name), _words(category)) for kind in kinds))
 
@@ -36,7 +37,7 @@ def has_phrase(name: str, listed_as: str) -> bool:
 
 @cache
 def _pattern(key: str) -> re.Pattern[str]:
-    return re.compile(rf"\b({'|'.join(read_table('library_kinds')[key])})(e?s)?\b")
+    return re.compile(rf"\b({'|'.join(read_table('library_names')[key])})(e?s)?\b")
 
 
 @lru_cache(maxsize=4096)
@@ -54,24 +55,23 @@ def _spellings() -> dict[str, Phrase]:
 
 
 @lru_cache(maxsize=256)
-def _vocabulary(category: Phrase) -> dict[Phrase, tuple[Kind, ...]]:
-    anywhere: defaultdict[Phrase, tuple[Kind, ...]] = defaultdict(tuple)
-    here: defaultdict[Phrase, tuple[Kind, ...]] = defaultdict(tuple)
-    for name, row in read_table("library_kinds")["kinds"].items():
-        for phrase in row["words"]:
-            anywhere[tuple(phrase.split())] += (known_kinds()[name],)
-        for word in set(category):
-            for phrase in row.get("words_in", {}).get(word, ()):
-                here[tuple(phrase.split())] += (known_kinds()[name],)
+def _vocabulary(category: Phrase) -> dict[Phrase, tuple[LibraryKind, ...]]:
+    anywhere: defaultdict[Phrase, tuple[LibraryKind, ...]] = defaultdict(tuple)
+    here: defaultdict[Phrase, tuple[LibraryKind, ...]] = defaultdict(tuple)
+    for kind in known_kinds().values():
+        for phrase in kind.words:
+            anywhere[tuple(phrase.split())] += (kind,)
+        for phrase in (phrase for word in set(category) for phrase in kind.words_in.get(word, ())):
+            here[tuple(phrase.split())] += (kind,)
     return dict(anywhere | here)
 
 
 @lru_cache(maxsize=4096)
-def _meanings(words: Phrase, category: Phrase) -> tuple[tuple[Kind, ...], ...]:
+def _meanings(words: Phrase, category: Phrase) -> tuple[tuple[LibraryKind, ...], ...]:
     """The kinds of each phrase in a name, the likeliest first."""
     end = next((at for at, word in enumerate(words) if at and word in _LINKS), len(words))
     place = {word: at for at, word in enumerate(words[:end])}
-    vocabulary, accessories = _vocabulary(category), read_table("library_kinds")["accessories"]
+    vocabulary, accessories = _vocabulary(category), read_table("library_names")["accessories"]
     found = [phrase for phrase in vocabulary if phrase[0] in place and place.keys() >= set(phrase)]
     whole = [phrase for phrase in found if not any(set(phrase) < set(other) for other in found)]
 

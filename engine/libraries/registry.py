@@ -9,8 +9,8 @@ from pathlib import Path
 import appdirs
 
 from engine.errors import InputError
-from engine.files import real_path, write_atomically
-from engine.json_input import naming
+from engine.io.files import real_path, write_atomically
+from engine.io.json_input import naming
 from engine.libraries import limits
 from engine.libraries.data_sets import list_future, list_shapenet
 from engine.libraries.index import Progress, index_path, measurements, sheet_path

@@ -4,7 +4,7 @@ from collections import Counter
 from math import isclose
 
 from engine.catalogue.entry import Entry
-from engine.lengths import METRES
+from engine.io.lengths import METRES
 from engine.libraries.library import UserLibrary
 
 _MOUNTS = {

@@ -13,10 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import InputError
-from engine.lengths import FOOT
-from engine.libraries.kinds import Kind, suits_elevation
+from engine.io.lengths import FOOT
+from engine.libraries.kinds import suits_elevation
 from engine.libraries.listing import Model
 from engine.room import Point3
+from engine.tables.library_kind import LibraryKind
 
 Floats = NDArray[np.float64]
 Boxed = tuple[Model, Point3]  # with its extent in the file's units
@@ -37,7 +38,7 @@ _SAMPLE = 200  # models that a scale is estimated from
 
 
 class Reading(NamedTuple):
-    kind: Kind
+    kind: LibraryKind
     size: Point3
     scale: float | None = None  # metres in a unit of its file; None if its size is stated or just typical
     resized: bool = False  # to bring it into its kind's range
@@ -87,7 +88,7 @@ def _pack_costs(boxed: Sequence[Boxed], log_scales: Floats) -> Floats:
     return np.sum([_scale_costs(model.kinds, extent, log_scales) for model, extent in boxed], axis=0)
 
 
-def _scale_costs(kinds: tuple[Kind, ...], extent: Point3, log_scales: Floats) -> Floats:
+def _scale_costs(kinds: tuple[LibraryKind, ...], extent: Point3, log_scales: Floats) -> Floats:
     """[S]: how badly one model suits each of S scales, as the best of its kinds."""
     least, typical, most = np.log([kind.ranges for kind in kinds]).transpose(2, 0, 1)  # [K, 3]
     offset = (log_scales[:, None] + np.log(extent))[:, None] - typical  # [S, K, 3]
@@ -150,7 +151,7 @@ def _nearest(model: Model, extent: Point3, scale: float) -> Reading | None:
     return found
 
 
-def _into_range(kind: Kind, size: Point3) -> Point3:
+def _into_range(kind: LibraryKind, size: Point3) -> Point3:
     """Scaled as a whole where that is enough, and otherwise with as little stretch as will do."""
     least, typical, most = zip(*kind.ranges, strict=True)
     grow = max(bound / side for bound, side in zip(least, size, strict=True))
@@ -165,7 +166,7 @@ def _into_range(kind: Kind, size: Point3) -> Point3:
     return width, depth, height
 
 
-def _unusual(kind: Kind, kinds: tuple[Kind, ...]) -> float:
+def _unusual(kind: LibraryKind, kinds: tuple[LibraryKind, ...]) -> float:
     return _UNUSUAL * (not kind.usual and any(other.usual for other in kinds))
 
 

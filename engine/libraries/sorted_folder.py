@@ -9,13 +9,14 @@ from typing import Any, NamedTuple
 
 from engine.catalogue.entry import Credit
 from engine.errors import InputError
-from engine.lengths import METRES
-from engine.libraries.kinds import Kind, kinds_of_label, own_kind
+from engine.io.lengths import METRES
+from engine.libraries.kinds import kinds_of_label, own_kind
 from engine.libraries.listing import Listing, Model, Problem, rotation_for
 from engine.libraries.manifest import MANIFEST, Manifest
 from engine.libraries.names import has_phrase, kinds_in, kinds_mentioned, kinds_named
 from engine.libraries.storage import Archive, Folder, folded
-from engine.tables import plain_name
+from engine.tables.library_kind import LibraryKind
+from engine.tables.reading import plain_name
 
 _ANY_UNIT = tuple(METRES.values())
 # Exporters are now and then out by 100 or 1000, which no one could take for metres. Feet they could.
@@ -38,8 +39,8 @@ _PACK_SHARE = 0.25  # a folder is a pack, and no class, if this share of its fil
 
 
 class _Class(NamedTuple):
-    kinds: tuple[Kind, ...] = ()
-    other_kinds: tuple[Kind, ...] = ()
+    kinds: tuple[LibraryKind, ...] = ()
+    other_kinds: tuple[LibraryKind, ...] = ()
     pack: str | None = None
 
 
@@ -134,7 +135,7 @@ def _class_of(path: str, root_name: str, label: str | None) -> _Class:
     return _Class(named, kinds_mentioned(name, category), pack) if named else _Class()
 
 
-def _narrowed(kinds: tuple[Kind, ...], folder: str, name: str) -> tuple[Kind, ...]:
+def _narrowed(kinds: tuple[LibraryKind, ...], folder: str, name: str) -> tuple[LibraryKind, ...]:
     """Those of a folder's kinds that a file's name allows: `lamp/floor.obj` is a floor lamp."""
     together = kinds_in(f"{folder} {name}")
     for named in (together if together != kinds_in(folder) else (), kinds_in(name)):
@@ -176,11 +177,11 @@ def _model(path: str, found: _Class, settings: dict[str, Any]) -> Model:
 
 
 @lru_cache(maxsize=256)
-def _kinds_of_plural(name: str) -> tuple[Kind, ...]:
+def _kinds_of_plural(name: str) -> tuple[LibraryKind, ...]:
     return kinds_of_label(plain_name(name)) or kinds_of_label(plain_name(name).removesuffix("s"))
 
 
-def _of_kind(label: str, name: str) -> tuple[Kind, ...]:
+def _of_kind(label: str, name: str) -> tuple[LibraryKind, ...]:
     kinds = kinds_of_label(label)
     if chosen := tuple(kind for kind in kinds if kind.kind == name):
         return chosen

@@ -11,10 +11,10 @@ from zipfile import ZipInfo
 
 from PIL.Image import Image
 
-from engine import images
-from engine.archives import check_expansion, open_zip, read_member
 from engine.errors import InputError
-from engine.files import check_size, real_path
+from engine.io import images
+from engine.io.archives import check_expansion, open_zip, read_member
+from engine.io.files import check_size, real_path
 from engine.libraries import limits
 from engine.libraries.listing import Problem
 

@@ -10,10 +10,10 @@ import numpy as np
 from engine.catalogue.entry import Credit
 from engine.errors import InputError
 from engine.libraries import limits
-from engine.libraries.kinds import Kind
 from engine.libraries.listing import Listing, Model, Problem, rotation_for
 from engine.libraries.names import kinds_mentioned, kinds_named
 from engine.libraries.storage import Storage
+from engine.tables.library_kind import LibraryKind
 
 _CATALOGUE = "PluginFurnitureCatalog.properties"
 
@@ -54,7 +54,7 @@ class _Piece:
         return self[key].lower() == "true"
 
 
-def _model(piece: _Piece, kinds: tuple[Kind, ...], licence: str) -> Model:
+def _model(piece: _Piece, kinds: tuple[LibraryKind, ...], licence: str) -> Model:
     path = piece["model"].lstrip("/")
     width, depth, height = (round(float(piece[side]) / 100, 4) for side in ("width", "depth", "height"))
     try:

@@ -6,12 +6,12 @@ from itertools import chain, count, cycle, repeat
 
 import numpy as np
 
+from engine.networks.drawing import ORIENTATIONS, as_latent, varied
 from engine.room import Opening
 from engine.scene import Draw
-from engine.search.drawing import ORIENTATIONS, as_latent, varied
 
 FIRST_PLACES = (0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 6, 7)  # in a seed's order of orientations
-WHIM = 0.9  # how much a seed cares for its own orientations, in units of cost
+ORIENTATION_BIAS = 0.9  # how much a seed cares for its own orientations, in units of cost
 WIDENING = 64  # candidates after which a search about a latent has doubled its reach
 STRAYING = 12.0  # cost of ending up at an unrelated latent when the nearest was asked for
 
@@ -37,7 +37,9 @@ def fresh(seed: int, size: int, orientation: int | None, openings: tuple[Opening
     if orientation is not None:
         order, places = [orientation], chain(repeat(0))
     for place in places:
-        yield Candidate(Draw(as_latent(rng.standard_normal(size)), order[place], openings), WHIM * place**0.5)
+        yield Candidate(
+            Draw(as_latent(rng.standard_normal(size)), order[place], openings), ORIENTATION_BIAS * place**0.5
+        )
 
 
 def variations(seed: int, original: Draw, strength: float, openings: tuple[Opening, ...] | None) -> Series:

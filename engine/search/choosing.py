@@ -8,16 +8,16 @@ import numpy as np
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.styles import style_names
 from engine.design import Design, NoDesignError, Request
-from engine.finishing import finish, refinish
-from engine.model_file import LayoutModel
+from engine.networks.drawing import RoomSampler
+from engine.networks.model_file import LayoutModel
+from engine.pipeline import furnish_volume, refurnish_volume
 from engine.scene import Draw, Recipe, Scene
 from engine.search.candidates import Series
-from engine.search.drawing import Canvas
 from engine.search.goal import RequestGoal, with_implied
-from engine.search.ranking import Cancelled, Round, search
+from engine.search.loop import Cancelled, Round, search
 from engine.search.verdict import explain_failure, judge
 from engine.search.vocabulary import Vocabulary
-from engine.volume import Volume
+from engine.voxels.volume import Volume
 
 
 def scene_to_furnish(request: Request, model: LayoutModel, draw: Draw) -> Scene:
@@ -47,17 +47,17 @@ def choose(
     """The best candidate, furnished as the request asks. Raises NoDesignError if none passes."""
 
     def furnished(draw: Draw, volume: Volume) -> Design:
-        return finish(scene_to_furnish(request, model, draw), volume, catalogue)
+        return furnish_volume(scene_to_furnish(request, model, draw), volume, catalogue)
 
-    canvas = Canvas(model, request.room)
-    goal = RequestGoal(request, canvas, vocabulary, furnished)
-    verdicts = search(canvas, series, goal, rounds, cancelled or (lambda: False))
+    sampler = RoomSampler(model, request.room)
+    goal = RequestGoal(request, sampler, vocabulary, furnished)
+    verdicts = search(sampler, series, goal, rounds, cancelled or (lambda: False))
     best = verdicts[0].design.storing_volume()
     if verdicts[0].failures:
         raise NoDesignError(explain_failure(verdicts, bool(request.keep)), best)
     if (request.collision_weight, request.method) == (1, "shape"):
         return best
-    asked = refinish(best, catalogue, request.collision_weight, request.method, request.keep)
+    asked = refurnish_volume(best, catalogue, request.collision_weight, request.method, request.keep)
     if judge(asked, goal.wishes, goal.excused).failures:
         return replace(best, notes=("The room is furnished by shape at λ = 1: as asked, it was not sound.",))
     return asked

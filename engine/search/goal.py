@@ -9,16 +9,17 @@ import torch
 from torch import Tensor
 
 from engine.design import Design, Request
-from engine.faults import find_faults, missing_labels
-from engine.flaws import aims, expected, usual_counts
-from engine.labels import rule_for
+from engine.flaws import expected, usual_counts
+from engine.networks.drawing import RoomSampler
+from engine.rules.faults import find_faults, missing_labels
 from engine.scene import Draw, Scene
 from engine.search import terms
-from engine.search.drawing import Canvas
 from engine.search.verdict import Verdict, complete, judge
 from engine.search.vocabulary import Vocabulary
-from engine.tables import plain_name
-from engine.volume import Volume
+from engine.tables.classes import rule_for
+from engine.tables.reading import plain_name
+from engine.tables.room_types import room_type_for
+from engine.voxels.volume import Volume
 from engine.wishes import Wish
 
 LOST = 0.5  # the blemish of lacking a class that the seed's first volume has
@@ -34,13 +35,13 @@ def with_implied(request: Request) -> tuple[Wish, ...]:
     return *request.wishes, *(Wish(label, 0, kept[label]) for label in singles)
 
 
-def _fancied(request: Request) -> set[str]:
+def _extras(request: Request) -> set[str]:
     """The classes of which a plain seed would like one more piece than its first volume holds."""
     if request.like or request.view or request.keep:
         return set()
-    rng, aim = np.random.default_rng([request.seed, 3]), aims(request.room)
-    roomy = request.room.polygon.area >= aim.get("roomy", 0)
-    labels = {label for label, share in aim.get("fancied", {}).items() if roomy and rng.random() < share}
+    rng, aim = np.random.default_rng([request.seed, 3]), room_type_for(request.room.type).aims
+    roomy = request.room.polygon.area >= aim.roomy
+    labels = {label for label, share in aim.extras.items() if roomy and rng.random() < share}
     return labels.union(*(rule_for(label).needs for label in labels))
 
 
@@ -48,11 +49,11 @@ class RequestGoal:
     def __init__(
         self,
         request: Request,
-        canvas: Canvas,
+        sampler: RoomSampler,
         names: Vocabulary,
-        finish: Callable[[Draw, Volume], Design],
+        furnish: Callable[[Draw, Volume], Design],
     ) -> None:
-        self._finish, self._names, self._classes = finish, names, canvas.model.card.classes
+        self._furnish, self._names, self._classes = furnish, names, sampler.model.card.classes
         self.wishes = with_implied(request)
         room, kept = request.room, request.keep
         # Nothing that is generated can mend a kept piece that stands in a doorway.
@@ -61,11 +62,11 @@ class RequestGoal:
         needs = (*map(Wish, missing_labels(room.type, ())), *self.wishes)
         self._needs = [wish for wish in needs if wish.name in names]
         self._keep, self._kept = kept, {wish: wish.count(kept) for wish in self._needs}
-        self._fancied, self._liked = _fancied(request), list[str]()
+        self._extras, self._liked = _extras(request), list[str]()
         self._pressure = dict.fromkeys(self._needs, 1.0)
 
         labels, usual = list(map(plain_name, self._classes)), usual_counts(room, self.wishes)
-        self._units = torch.tensor([names[label].cells for label in labels], device=canvas.model.device)
+        self._units = torch.tensor([names[label].cells for label in labels], device=sampler.model.device)
         self._usual = self._units.new_tensor([usual.get(label, torch.inf) for label in labels])
         self._terms: list[terms.Term] = [
             terms.tidiness,
@@ -76,17 +77,17 @@ class RequestGoal:
                 label, cells, layer = names[name]
                 if layer or name in labels:  # a volume shows no other kinds
                     self._terms.append(terms.some(self._channel(label), cells * 0.6, 2 * weight, layer))
-        self._terms += [terms.around(piece, canvas) for piece in kept]
+        self._terms += [terms.around(piece, sampler) for piece in kept]
         if room.doorways:
-            self._terms.append(terms.clear_doors(canvas))
+            self._terms.append(terms.clear_doors(sampler))
         if room.openings:
-            self._terms.append(terms.clear_windows(canvas))
+            self._terms.append(terms.clear_windows(sampler))
         if request.view:
-            self._terms.append(terms.agreement(request.view, canvas))
+            self._terms.append(terms.agreement(request.view, sampler))
         for wish in self._needs:
             if wish.most and wish.most == self._kept[wish] and wish.name in self._classes:
                 self._terms.append(
-                    terms.nowhere_else(wish.name, [p for p in kept if p.label == wish.name], canvas)
+                    terms.nowhere_else(wish.name, [p for p in kept if p.label == wish.name], sampler)
                 )
 
     def lean_towards(self, first: terms.Drawn) -> None:
@@ -98,8 +99,8 @@ class RequestGoal:
         """
         asked = {self._names[wish.name].label for wish in self._needs} | {p.label for p in self._keep}
         free = [label not in asked for label in self._classes]
-        fancied = self._units.new_tensor([label in self._fancied for label in self._classes])
-        wanted = first.pieces(self._units)[0] + fancied
+        extras = self._units.new_tensor([label in self._extras for label in self._classes])
+        wanted = first.pieces(self._units)[0] + extras
         self._terms.append(terms.inventory(wanted, self._units, self._usual, self._units.new_tensor(free)))
         drawn = zip(self._classes, free, wanted.tolist(), strict=True)
         self._liked = [label for label, is_free, pieces in drawn if is_free and pieces > CLEARLY_DRAWN]
@@ -126,7 +127,7 @@ class RequestGoal:
         return found
 
     def judge(self, draw: Draw, volume: Volume) -> Verdict:
-        verdict = judge(self._finish(draw, volume), self.wishes, self.excused, self._keep)
+        verdict = judge(self._furnish(draw, volume), self.wishes, self.excused, self._keep)
         present = {piece.label for piece in verdict.design.scene.pieces}
         lost = {f"lost its {label}": LOST for label in self._liked if label not in present}
         return replace(verdict, blemishes={**verdict.blemishes, **lost})

@@ -10,15 +10,15 @@ from numpy.typing import ArrayLike, NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from engine.faults import MOST_HIDDEN, WINDOW_DEPTH
-from engine.labels import rule_for, rule_of
-from engine.plan_geometry import zone_of
+from engine.geometry.footprints import zone_of
+from engine.networks.drawing import RoomSampler
 from engine.projection import IMAGE_SIZE, project, trace
+from engine.rules.faults import MOST_HIDDEN, WINDOW_DEPTH
 from engine.scene import Piece
-from engine.search.drawing import Canvas
-from engine.tables import plain_name
+from engine.tables.classes import rule_for
+from engine.tables.reading import plain_name
 from engine.view import View
-from engine.volume import EMPTY, Frame
+from engine.voxels.volume import EMPTY, Frame
 
 SHELL = {"empty", "wall", "floor", "ceiling", "door", "window"}  # where a ray leaves the room
 
@@ -75,18 +75,18 @@ def cells_under(piece: Piece, frame: Frame, margin: float = 0.0) -> NDArray[np.b
     return shapely.contains_xy(piece.polygon.buffer(reach, join_style="mitre"), x[..., 0], y[..., 0])
 
 
-def voxels_of(piece: Piece, canvas: Canvas) -> Tensor:
+def voxels_of(piece: Piece, sampler: RoomSampler) -> Tensor:
     """[N, 3]: indices of the room's voxels in a piece's box."""
-    frame = canvas.frame
+    frame = sampler.frame
     first = min(max(round(piece.bottom / frame.stride), 0), frame.shape[2] - 1)
     mask = np.zeros(frame.shape, bool)
     mask[..., first : max(round(piece.top / frame.stride), first + 1)] = True
-    mask &= (cells_under(piece, frame) & (canvas.plan(None) > 0))[..., None]
-    return torch.from_numpy(np.argwhere(mask)).to(canvas.model.device)
+    mask &= (cells_under(piece, frame) & (sampler.plan(None) > 0))[..., None]
+    return torch.from_numpy(np.argwhere(mask)).to(sampler.model.device)
 
 
-def _tensor(values: ArrayLike, canvas: Canvas) -> Tensor:
-    return torch.tensor(np.asarray(values), dtype=torch.float32, device=canvas.model.device)
+def _tensor(values: ArrayLike, sampler: RoomSampler) -> Tensor:
+    return torch.tensor(np.asarray(values), dtype=torch.float32, device=sampler.model.device)
 
 
 def tidiness(drawn: Drawn) -> Tensor:
@@ -142,22 +142,22 @@ def at_most(channel: int, area: float, unit: float, weight: float) -> Term:
     return lambda drawn: weight * ((drawn.areas[:, channel - 1] - area).relu() / unit * 2).log1p()
 
 
-def clear_doors(canvas: Canvas) -> Term:
-    zones = [voxels_of(zone_of(door, door.clearance), canvas) for door in canvas.room.doorways]
+def clear_doors(sampler: RoomSampler) -> Term:
+    zones = [voxels_of(zone_of(door, door.clearance), sampler) for door in sampler.room.doorways]
     voxels = torch.cat(zones)
-    cube = float(np.prod(canvas.frame.pitch))
+    cube = float(np.prod(sampler.frame.pitch))
     return lambda drawn: ((1 - drawn.within(voxels)[..., EMPTY]).sum(1) * cube / 0.08).log1p()
 
 
-def clear_windows(canvas: Canvas) -> Term:
+def clear_windows(sampler: RoomSampler) -> Term:
     """Nothing tall before a window, and whatever belongs at windows nowhere else."""
-    dressing = _tensor([rule_for(label).at_window for label in canvas.model.card.classes], canvas)
-    windows = canvas.room.windows
-    zones = [voxels_of(zone_of(window, WINDOW_DEPTH), canvas) for window in windows]
-    near = np.zeros(canvas.frame.shape[:2], bool)
+    dressing = _tensor([rule_for(label).at_window for label in sampler.model.card.classes], sampler)
+    windows = sampler.room.windows
+    zones = [voxels_of(zone_of(window, WINDOW_DEPTH), sampler) for window in windows]
+    near = np.zeros(sampler.frame.shape[:2], bool)
     for window in windows:
-        near |= cells_under(zone_of(window, 0.05), canvas.frame, margin=0.6)  # curtains reach past its ends
-    elsewhere = _tensor(~near, canvas) * dressing[:, None, None] * canvas.frame.stride
+        near |= cells_under(zone_of(window, 0.05), sampler.frame, margin=0.6)  # curtains reach past its ends
+    elsewhere = _tensor(~near, sampler) * dressing[:, None, None] * sampler.frame.stride
 
     def cost(drawn: Drawn) -> Tensor:
         total = 0.7 * (drawn.plans * elsewhere).sum((1, 2, 3)).log1p()
@@ -169,15 +169,15 @@ def clear_windows(canvas: Canvas) -> Term:
     return cost
 
 
-def around(piece: Piece, canvas: Canvas) -> Term:
+def around(piece: Piece, sampler: RoomSampler) -> Term:
     """The volume draws a kept piece where it stands, so that what belongs with it comes near."""
-    classes, voxels = canvas.model.card.classes, voxels_of(piece, canvas)
+    classes, voxels = sampler.model.card.classes, voxels_of(piece, sampler)
     if not len(voxels):
         return lambda drawn: torch.zeros_like(drawn.areas[:, 0])
-    cells = _tensor(cells_under(piece, canvas.frame) & (canvas.plan(None) > 0), canvas)
+    cells = _tensor(cells_under(piece, sampler.frame) & (sampler.plan(None) > 0), sampler)
     weight = float(np.clip(piece.polygon.area, 0.15, 3.0))
     own = classes.index(piece.label) + 1 if piece.label in classes else EMPTY
-    rule = rule_of(piece)
+    rule = piece.rule
     strangers = _tensor(
         [
             0,
@@ -186,7 +186,7 @@ def around(piece: Piece, canvas: Canvas) -> Term:
                 for label in classes
             ),
         ],
-        canvas,
+        sampler,
     )
 
     def cost(drawn: Drawn) -> Tensor:
@@ -199,15 +199,15 @@ def around(piece: Piece, canvas: Canvas) -> Term:
     return cost
 
 
-def nowhere_else(label: str, kept: Sequence[Piece], canvas: Canvas) -> Term:
+def nowhere_else(label: str, kept: Sequence[Piece], sampler: RoomSampler) -> Term:
     """None of a class outside its kept pieces: it would be dropped, and leave a hole."""
-    channel = canvas.model.card.classes.index(label) + 1
-    taken = np.any([cells_under(piece, canvas.frame) for piece in kept], 0)
-    elsewhere = _tensor(~taken * np.prod(canvas.frame.pitch[:2]), canvas)  # square metres
+    channel = sampler.model.card.classes.index(label) + 1
+    taken = np.any([cells_under(piece, sampler.frame) for piece in kept], 0)
+    elsewhere = _tensor(~taken * np.prod(sampler.frame.pitch[:2]), sampler)  # square metres
     return lambda drawn: 2 * (drawn.plans[:, channel - 1] * elsewhere).sum((1, 2))
 
 
-def agreement(view: View, canvas: Canvas) -> Term:
+def agreement(view: View, sampler: RoomSampler) -> Term:
     """How far the volume's projection is from a view, with small classes counting nearly as much as big."""
     height, width = view.depth.shape
     scale = min(1.0, np.sqrt(np.prod(IMAGE_SIZE) / (width * height)))
@@ -215,13 +215,13 @@ def agreement(view: View, canvas: Canvas) -> Term:
     columns, rows = (
         ((np.arange(n) + 0.5) * full / n).astype(int) for n, full in zip(size, (width, height), strict=True)
     )
-    depth = _tensor(view.depth[np.ix_(rows, columns)].ravel(), canvas)
-    seen = view_channels(view, canvas.model.card.classes)[np.ix_(rows, columns)].ravel()
+    depth = _tensor(view.depth[np.ix_(rows, columns)].ravel(), sampler)
+    seen = view_channels(view, sampler.model.card.classes)[np.ix_(rows, columns)].ravel()
     shares = np.where(seen >= 0, 1 / np.sqrt(np.bincount(seen + 1)[seen + 1]), 0)
-    weights = _tensor(shares / max(shares.sum(), 1e-9), canvas)
-    channels = _tensor(seen.clip(0), canvas).long()
-    frame, device = canvas.frame, canvas.model.device
-    plan = torch.from_numpy(canvas.plan(None))[None].to(device)
+    weights = _tensor(shares / max(shares.sum(), 1e-9), sampler)
+    channels = _tensor(seen.clip(0), sampler).long()
+    frame, device = sampler.frame, sampler.model.device
+    plan = torch.from_numpy(sampler.plan(None))[None].to(device)
     rays = trace(view.camera.in_grid(frame)[None].to(device), plan, frame.shape[2], frame.pitch, size=size)
 
     def cost(drawn: Drawn) -> Tensor:

@@ -9,11 +9,12 @@ import numpy as np
 import shapely
 
 from engine.design import Design
-from engine.faults import Fault
-from engine.flaws import aims, find_flaws
-from engine.relations import check_relations
+from engine.flaws import find_flaws
 from engine.room import Room
+from engine.rules.faults import Fault
+from engine.rules.relations import check_relations
 from engine.scene import Piece, Scene
+from engine.tables.room_types import room_type_for
 from engine.wishes import Wish
 
 BROKEN_RELATION, SURPLUS = 1.5, 0.5
@@ -72,7 +73,7 @@ def unavoidable(verdicts: Sequence[Verdict]) -> float:
 
 def complete(room: Room, measure: Literal["pieces", "covered"]) -> float | None:
     """The pieces, or square metres under furniture, with which the room feels complete, if its type says."""
-    line = aims(room).get(measure)
+    line = getattr(room_type_for(room.type).aims, measure)
     return line[0] + line[1] * room.polygon.area if line else None
 
 

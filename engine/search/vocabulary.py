@@ -8,9 +8,9 @@ import numpy as np
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
-from engine.labels import room_rule
-from engine.tables import RoomType, plain_name
-from engine.wishes import kind_name
+from engine.tables.classes import kind_name
+from engine.tables.reading import plain_name
+from engine.tables.room_types import RoomType, room_type_for
 
 TALL = 1.4  # metres: a kind whose models all rise above this is told from the rest of its class by that
 
@@ -26,7 +26,7 @@ Vocabulary = dict[str, Meaning]
 
 def vocabulary(room_type: RoomType, catalogue: Catalogue) -> Vocabulary:
     """Labels first, then finer kinds."""
-    unused, stride = room_rule(room_type.name).without, room_type.stride
+    unused, stride = room_type_for(room_type.name).placement.without, room_type.stride
     labels: Vocabulary = {}
     kinds: defaultdict[str, list[Entry]] = defaultdict(list)
     for label in room_type.classes:

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from app.cli import main
-from engine.model_file import load_model, save_model, shipped_model_path
+from engine.networks.model_file import load_model, save_model, shipped_model_path
 
 ROOM = {"type": "bedroom", "outline": [[0, 0], [4.4, 0], [4.4, 3.7], [0, 3.7]]}
 
@@ -118,7 +118,7 @@ def test_a_model_s_type_cannot_lead_out_of_the_folder(run):
 def test_windows_leaves_wildcards_to_us_and_gives_a_pipe_a_code_page(run, monkeypatch):
     Path("房间.json").write_text(json.dumps(ROOM))
     pipe = io.TextIOWrapper(io.BytesIO(), "cp1252")
-    monkeypatch.setattr("engine.command_line.sys", types.SimpleNamespace(platform="win32", stdout=pipe))
+    monkeypatch.setattr("engine.io.command_line.sys", types.SimpleNamespace(platform="win32", stdout=pipe))
     with contextlib.redirect_stdout(pipe):
         assert run("export *.json 图.json") == (0, [])
     assert pipe.buffer.getvalue().strip() == b"Wrote \\u56fe.json"

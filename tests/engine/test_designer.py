@@ -11,14 +11,14 @@ import torch
 
 from engine.designer import Designer, NoDesignError, Request
 from engine.errors import CancelledError, CannotFurnishError, InputError
-from engine.layout_models import LayoutModels
-from engine.model_file import load_model, save_model, shipped_model_path
+from engine.networks.layout_models import LayoutModels
+from engine.networks.model_file import load_model, save_model, shipped_model_path
 from engine.projection import Camera
 from engine.room import Opening, Room
 from engine.scene import Piece
 from engine.scene_file import scene_from_text, scene_to_dict, scene_to_text
 from engine.search.mixing import pad_weights
-from engine.tables import room_types
+from engine.tables.room_types import room_types
 from engine.view import read_view, write_view
 from engine.wishes import Wish, parse_wishes
 

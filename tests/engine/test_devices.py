@@ -9,9 +9,9 @@ from torch.nn import functional
 from torch.overrides import TorchFunctionMode
 
 from engine.designer import Designer, Request
-from engine.devices import working_device
 from engine.errors import InputError
-from engine.furnishing.ranking import taste_of, tie_break
+from engine.networks.devices import working_device
+from engine.placement.model_order import tie_break, tie_key_of
 from engine.room import Room
 from engine.scene import Recipe
 from engine.scene_file import scene_from_text, scene_to_text
@@ -67,7 +67,7 @@ def recipe(seed, orientation=0):
 
 
 def test_every_design_is_as_likely_to_win_a_tie():
-    breaks = np.array([tie_break(HASHES[:4], taste_of(recipe(seed))) for seed in range(1000)])
+    breaks = np.array([tie_break(HASHES[:4], tie_key_of(recipe(seed))) for seed in range(1000)])
     assert np.bincount(breaks.argmin(1)) == pytest.approx([250] * 4, abs=70)
     assert np.quantile(breaks, [0.1, 0.5, 0.9]) == pytest.approx([0.1, 0.5, 0.9], abs=0.03)
 
@@ -78,10 +78,10 @@ def test_the_tie_break_goes_gradually_from_pin_to_pin(orientation):
     for share in np.linspace(0, 1, 101):
         main, *others = mix(pins, (1 - share, share))
         between = Recipe("any", main.latent, main.orientation, faded_in=tuple(others))
-        steps.append(tie_break(HASHES, taste_of(between)))
+        steps.append(tie_break(HASHES, tie_key_of(between)))
     assert np.abs(np.diff(steps, axis=0)).max() < 0.05
     for step, pin in zip((steps[0], steps[-1]), pins, strict=True):
-        assert step == pytest.approx(tie_break(HASHES, taste_of(pin)), abs=1e-3)
+        assert step == pytest.approx(tie_break(HASHES, tie_key_of(pin)), abs=1e-3)
 
 
 def test_a_saved_blend_is_furnished_again_with_the_same_models():

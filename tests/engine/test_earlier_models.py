@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine import layout_models
 from engine.designer import Designer, Request
 from engine.errors import InputError
-from engine.layout_models import LayoutModels
-from engine.model_file import load_model, save_model, shipped_model_path
+from engine.networks import layout_models
+from engine.networks.layout_models import LayoutModels
+from engine.networks.model_file import load_model, save_model, shipped_model_path
 from engine.room import Room
 from engine.scene import Draw, Recipe
 from engine.scene_file import scene_from_text, scene_to_text

@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from engine.faults import find_faults, support_of
-from engine.relations import check_relations
 from engine.room import Opening, Room
+from engine.rules.faults import find_faults, support_of
+from engine.rules.relations import check_relations
 from engine.scene import Piece, Scene
 from engine.scene_file import scene_to_dict
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.files import write_atomically, write_together
+from engine.io.files import write_atomically, write_together
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX limits, modes or links")
 NAMES = "a.mtl", "a.obj"
@@ -32,9 +32,9 @@ def content(folder):
 def write_in_another_process(folder, preparation):
     """Replaces both files, the second with a larger one. Returns the last line of any error."""
     script = f"""
-import os, pathlib, engine.files
+import os, pathlib, engine.io.files
 {preparation}
-engine.files.write_together({{pathlib.Path("a.mtl"): b"new", pathlib.Path("a.obj"): b"new" * 10_000}})
+engine.io.files.write_together({{pathlib.Path("a.mtl"): b"new", pathlib.Path("a.obj"): b"new" * 10_000}})
 """
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
     done = subprocess.run([sys.executable, "-c", script], cwd=folder, env=environment, capture_output=True)

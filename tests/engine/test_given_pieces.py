@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from engine.designer import Designer, Request
-from engine.faults import find_faults, find_oddities
-from engine.plan_geometry import plans_overlap
+from engine.geometry.footprints import plans_overlap
 from engine.room import Opening, Room
+from engine.rules.faults import find_faults, find_oddities
 from engine.scene import Piece, Scene
 from engine.scene_file import read_room, read_scene, scene_to_dict
 from engine.wishes import parse_wishes

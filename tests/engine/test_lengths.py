@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import InputError
-from engine.lengths import INCH, format_length, parse_length, parse_size
+from engine.io.lengths import INCH, format_length, parse_length, parse_size
 
 
 @pytest.mark.parametrize(

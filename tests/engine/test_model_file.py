@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import InputError
-from engine.generator import Architecture, Generator
-from engine.model_file import ModelCard, load_model, save_model, shipped_model_path
-from engine.tables import room_types
+from engine.networks.generator import Architecture, Generator
+from engine.networks.model_file import ModelCard, load_model, save_model, shipped_model_path
+from engine.tables.room_types import room_types
 
 CARD = ModelCard(
     "büro", ("desk", "chair"), 0.2, (2.0, 6.4), (2.2, 3.2), Architecture(8, 16, (16, 8, 8)), {"steps": 3}

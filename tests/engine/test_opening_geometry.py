@@ -5,9 +5,9 @@ import pytest
 import shapely
 from hypothesis import given
 
-from engine.opening_geometry import gap_of, leaves_of
+from engine.geometry.gaps import gap_of, leaves_of
 from engine.room import Opening, Room
-from engine.room_check import check_room
+from engine.rules.room_check import check_room
 from tests.uneven_rooms import uneven_rooms
 
 SPLIT = Room("bedroom", ((2, 0), (4, 0), (4, 3), (0, 3), (0, 0)))

@@ -4,9 +4,9 @@ import pytest
 import torch
 
 from engine.errors import InputError
-from engine.model_file import ModelCard, load_model, save_model
-from engine.paper_generator import AdaIN, PaperArchitecture, PaperGenerator, centred, room_masks
-from engine.volume import GRID, LARGE_GRID
+from engine.networks.model_file import ModelCard, load_model, save_model
+from engine.networks.paper_generator import AdaIN, PaperArchitecture, PaperGenerator, centred, room_masks
+from engine.voxels.volume import GRID, LARGE_GRID
 
 SMALL = PaperArchitecture(8, 32)
 CARD = ModelCard("study", ("desk", "chair"), 0.2, (2.0, 6.4), (2.2, 3.2), SMALL)

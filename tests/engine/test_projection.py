@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import InputError
-from engine.gridding import floor_plan, frame_for
 from engine.projection import Camera, pixel_directions, project, render_labels, trace, view_volume
 from engine.room import Room
-from engine.volume import Volume
+from engine.voxels.gridding import floor_plan, frame_for
+from engine.voxels.volume import Volume
 
 PITCH = (0.2, 0.21, 0.19)
 SIZE = (8, 5)

@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from engine.errors import CannotFurnishError, InputError
 from engine.room import Opening, Room
-from engine.room_check import check_room
-from engine.tables import room_types
+from engine.rules.room_check import check_room
+from engine.tables.room_types import room_types
 
 BEDROOM = room_types()["bedroom"]
 ROOM = Room.rectangle("bedroom", 4.2, 3.6)

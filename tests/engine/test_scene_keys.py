@@ -5,7 +5,7 @@ import json
 import pytest
 
 from engine.errors import InputError
-from engine.lengths import parse_ceiling
+from engine.io.lengths import parse_ceiling
 from engine.room import Opening, Room
 from engine.scene import Scene
 from engine.scene_file import read_room, read_scene, scene_from_dict, scene_from_text, scene_to_dict

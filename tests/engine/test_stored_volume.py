@@ -12,7 +12,7 @@ from engine.designer import Designer, Request
 from engine.errors import InputError
 from engine.room import Room
 from engine.scene_file import scene_from_dict, scene_from_text, scene_to_dict, scene_to_text
-from engine.volume import Frame, PackedVolume, Volume
+from engine.voxels.volume import Frame, PackedVolume, Volume
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 import pytest
 
+from trainer.data.view_set import save_view_set
 from trainer.synth.views import synthesise
-from trainer.view_set import save_view_set
 
 
 @pytest.fixture(scope="session")

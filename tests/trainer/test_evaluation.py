@@ -5,17 +5,17 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.model_file import shipped_model_path
+from engine.networks.model_file import shipped_model_path
 from engine.room import Room
 from engine.scene import Piece, Scene
 from trainer.cli import main
-from trainer.co_occurrence import co_occurrence_error, co_occurrence_map, usual_error
+from trainer.data.co_occurrence import co_occurrence_error, co_occurrence_map, usual_error
+from trainer.data.view_set import save_view_set
 from trainer.evaluation.classifier import classifier_accuracy
 from trainer.evaluation.report import evaluate
 from trainer.evaluation.scene_measures import class_divergence, scene_measures
 from trainer.evaluation.similarity import layout_similarity
 from trainer.synth.views import synthesise
-from trainer.view_set import save_view_set
 
 
 def test_co_occurrence():

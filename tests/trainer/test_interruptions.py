@@ -15,13 +15,13 @@ import safetensors.torch
 import torch
 
 from engine.errors import InputError
-from engine.model_file import load_model
+from engine.networks.model_file import load_model
 from tests.trainer.tiny_runs import PAPER, TINY, differences, run
-from trainer.checkpoint import read_run_state
 from trainer.cli import main
-from trainer.loop import CHECKPOINT, MODEL, DivergedError
-from trainer.settings_input import as_toml
-from trainer.team import Team
+from trainer.training.checkpoint import read_run_state
+from trainer.training.loop import CHECKPOINT, MODEL, DivergedError
+from trainer.training.settings_input import as_toml
+from trainer.training.team import Team
 
 
 @pytest.fixture(scope="module", params=TINY.values(), ids=TINY)

@@ -1,10 +1,10 @@
 import pytest
 import torch
 
-from engine.inventory import Inventory
-from engine.plan_features import plan_features
-from trainer.losses import draw
-from trainer.presence import Presence
+from engine.networks.plan_features import plan_features
+from engine.networks.switches import Switches
+from trainer.training.compact.losses import draw
+from trainer.training.compact.presence import Presence
 
 INSIDE = torch.ones(1, 12, 20)
 
@@ -64,7 +64,7 @@ def test_a_piece_inside_a_cabinet_does_not_count(presence, top):
 def test_the_switches_learn_what_rooms_hold_from_what_views_show(view_set):
     """Class 2 is in 60% of rooms, class 4 in half of those, and a view shows each half of the time."""
     torch.manual_seed(0)
-    presence, inventory = Presence(view_set, switches=True), Inventory(9, 12)
+    presence, inventory = Presence(view_set, switches=True), Switches(9, 12)
     features = plan_features(torch.ones(64, 4, 4, dtype=torch.uint8), torch.full((64,), 13))
     optimiser = torch.optim.Adam(inventory.parameters(), 0.01)
     schedule = torch.optim.lr_scheduler.CosineAnnealingLR(optimiser, 800)
@@ -94,7 +94,7 @@ def test_a_switch_is_seldom_halfway_and_a_search_can_still_feel_it():
     torch.manual_seed(0)
     latents = torch.randn(500, 12, requires_grad=True)
     features = plan_features(torch.ones(1, 20, 20, dtype=torch.uint8), torch.tensor([13]))
-    switches = Inventory(3, 12)(latents, features)
+    switches = Switches(3, 12)(latents, features)
     assert ((switches - 0.5).abs() < 0.4).float().mean() < 0.06
     switches[:, 0].sum().backward()
     assert latents.grad.norm(dim=1).median() > 0.1

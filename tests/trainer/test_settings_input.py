@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import InputError
-from engine.paper_generator import PaperArchitecture
+from engine.networks.paper_generator import PaperArchitecture
 from trainer.cli import main
-from trainer.settings import PRESETS, PaperSettings, Settings
-from trainer.settings_input import as_toml, changed, flattened, read_changes
+from trainer.training.settings import PRESETS, CompactSettings, PaperSettings
+from trainer.training.settings_input import as_toml, changed, flattened, read_changes
 
 CLEAN = 'width = 64\nbatch = 8\nvariant = "single_view"\ngenerator_rate = 0.001\nmixed_precision = false\n'
 MEANT = PaperSettings(
@@ -89,7 +89,7 @@ def test_a_wrong_setting_is_named(text, cause, tmp_path):
         from_file(tmp_path, text)
 
 
-@pytest.mark.parametrize("settings", [Settings(), PaperSettings(), MEANT])
+@pytest.mark.parametrize("settings", [CompactSettings(), PaperSettings(), MEANT])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])  # PowerShell's > writes the second
 def test_printed_settings_read_back(settings, encoding, tmp_path):
     data = f"\ufeff{as_toml(settings)}".replace("\n", "\r\n").encode(encoding)
@@ -101,7 +101,7 @@ def test_options_override_assignments_and_a_file_may_name_the_preset(tmp_path, c
     assert main(["settings", "--settings", str(tmp_path / "s.toml")]) == 0
     assert capsys.readouterr().out == as_toml(PaperSettings(batch=8))
     assert main(["settings", "--settings", str(tmp_path / "s.toml"), "--preset", "Compact"]) == 0
-    assert capsys.readouterr().out == as_toml(Settings(batch=8))
+    assert capsys.readouterr().out == as_toml(CompactSettings(batch=8))
 
 
 @given(

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from engine.room import Room
 from engine.scene import Piece, Scene
 from engine.scene_file import scene_to_dict
-from engine.tables import room_types
+from engine.tables.room_types import room_types
 from trainer.synth.rooms import sample_room
 from trainer.synth.voxelise import voxelise
 

@@ -13,9 +13,9 @@ import safetensors.torch
 import torch
 
 from engine.errors import InputError
-from engine.model_file import read_card
+from engine.networks.model_file import read_card
 from tests.trainer.tiny_runs import CPU, TINY, differences, run
-from trainer.loop import MODEL
+from trainer.training.loop import MODEL
 
 TWO_GPUS = pytest.mark.skipif(torch.cuda.device_count() < 2, reason="needs two CUDA GPUs")
 

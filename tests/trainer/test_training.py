@@ -6,15 +6,15 @@ import pytest
 import torch
 
 from engine.errors import InputError
-from engine.model_file import load_model
+from engine.networks.model_file import load_model
 from tests.trainer.tiny_runs import COMPACT, CPU, run
-from trainer import losses
-from trainer.batches import Sampler
 from trainer.cli import main
-from trainer.learner import Learner
-from trainer.loop import MODEL
-from trainer.run_state import RunState
+from trainer.data.batches import Sampler
 from trainer.synth.views import synthesise
+from trainer.training.compact import losses
+from trainer.training.compact.learner import CompactLearner
+from trainer.training.loop import MODEL
+from trainer.training.run_state import RunState
 
 
 @pytest.fixture(scope="module")
@@ -44,7 +44,7 @@ def test_a_run_is_neither_overwritten_nor_resumed_on_other_views(finished, view_
 
 
 def test_both_stages_learn(view_set):
-    learner, random = Learner(view_set, COMPACT, CPU), torch.Generator().manual_seed(0)
+    learner, random = CompactLearner(view_set, COMPACT, CPU), torch.Generator().manual_seed(0)
     batch = Sampler(view_set, CPU.device, learner.dtype).draw(4, random)
     noise, misfit = torch.randn(4, 8, generator=random), torch.zeros(())
     errors = [learner.reconstruct(batch, noise, misfit, 50, 0.5)["reconstruction"] for _ in range(25)]

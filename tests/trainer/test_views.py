@@ -7,14 +7,14 @@ import torch
 from torch.nn import functional
 
 from engine.errors import InputError
-from engine.volume import GRID
-from trainer.batches import Batch, Sampler, mirrored
-from trainer.losses import draw
-from trainer.photography import photograph
+from engine.voxels.volume import GRID
+from trainer.data.batches import Batch, Sampler, mirrored
+from trainer.data.photography import photograph
+from trainer.data.view_set import FILE_NAME, load_view_set, save_view_set
 from trainer.synth.rooms import sample_room
 from trainer.synth.views import synthesise
 from trainer.synth.voxelise import voxelise
-from trainer.view_set import FILE_NAME, load_view_set, save_view_set
+from trainer.training.compact.losses import draw
 
 
 def test_a_view_set_holds_no_volume_and_no_identity(view_folder):
@@ -51,7 +51,7 @@ def test_a_perfect_generator_leaves_the_same_evidence_as_the_real_room(flip):
         nx, ny, nz = volume.frame.shape
         labels[row, :nx, :ny, :nz] = torch.tensor(volume.labels).flip([0] * flip)
     batch = Batch(views, 10)
-    drawn = batch.evidence_of(draw(10.0 * functional.one_hot(labels, 10).permute(4, 3, 0, 1, 2), 5))
+    drawn = batch.evidence_of(*draw(10.0 * functional.one_hot(labels, 10).permute(4, 3, 0, 1, 2), 5)[:2])
     assert batch.evidence[1:].sum() > 500
     # Stored depth is rounded, so a ray that only clips a voxel's corner may be put one voxel off.
     assert (drawn - batch.evidence)[1:].abs().sum() < 0.01 * batch.evidence[1:].sum()

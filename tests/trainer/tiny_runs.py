@@ -10,15 +10,17 @@ import safetensors.torch
 import torch
 
 from engine.errors import InputError
-from engine.generator import Architecture
-from engine.paper_generator import PaperArchitecture
-from trainer.loop import CHECKPOINT, DivergedError, plan_run, train
-from trainer.settings import PaperSettings, Settings
-from trainer.team import Team, joined_team
-from trainer.view_set import load_view_set
+from engine.networks.generator import Architecture
+from engine.networks.paper_generator import PaperArchitecture
+from trainer.data.view_set import load_view_set
+from trainer.training.loop import CHECKPOINT, DivergedError, plan_run, train
+from trainer.training.settings import CompactSettings, PaperSettings
+from trainer.training.team import Team, joined_team
 
 CPU = Team(torch.device("cpu"))
-COMPACT = Settings(Architecture(8, 32, (32, 32, 16)), batch=4, reconstruction_share=0.4, steps_a_tick=3)
+COMPACT = CompactSettings(
+    Architecture(8, 32, (32, 32, 16)), batch=4, reconstruction_share=0.4, steps_a_tick=3
+)
 PAPER = PaperSettings(PaperArchitecture(8, 32), batch=2, views=2, discriminator_width=2, steps_a_tick=3)
 TINY = {"compact": COMPACT, "paper": PAPER}
 

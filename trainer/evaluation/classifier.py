@@ -6,8 +6,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from engine.model_file import AnyGenerator
-from trainer.view_set import DEPTH_STEPS, Views
+from engine.networks.model_file import AnyGenerator
+from trainer.data.view_set import DEPTH_STEPS, Views
 
 TRAINING_VIEWS = 800  # of each kind
 EPOCHS = 20

@@ -8,8 +8,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from engine.files import write_atomically
-from trainer.co_occurrence import co_occurrence_map
+from engine.io.files import write_atomically
+from trainer.data.co_occurrence import co_occurrence_map
 
 
 def plot_co_occurrence(path: Path, holds: Mapping[str, NDArray[np.bool_]], classes: Sequence[str]) -> None:

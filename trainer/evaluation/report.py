@@ -13,21 +13,21 @@ from numpy.typing import NDArray
 from engine.design import Design, Request
 from engine.designer import Designer
 from engine.errors import InputError, RoomsmithError
-from engine.files import write_atomically
-from engine.model_file import LayoutModel, load_model
+from engine.io.files import write_atomically
+from engine.networks.model_file import LayoutModel, load_model
 from engine.room import Room
 from engine.scene import Scene
-from engine.volume import INSIDE
-from trainer.co_occurrence import classes_seen, co_occurrence_error, usual_error
+from engine.voxels.volume import INSIDE
+from trainer.data.co_occurrence import classes_seen, co_occurrence_error, usual_error
+from trainer.data.sampling import sample_labels, views_of
+from trainer.data.view_set import Subject, Views, load_view_set
 from trainer.evaluation import plots
 from trainer.evaluation.classifier import TRAINING_VIEWS, classifier_accuracy, damaged
 from trainer.evaluation.scene_measures import class_divergence, is_acceptable, label_counts, scene_measures
 from trainer.evaluation.similarity import layout_similarity
-from trainer.sampling import sample_labels, views_of
 from trainer.synth.rooms import sample_room
 from trainer.synth.views import SOURCE
 from trainer.synth.voxelise import voxelise
-from trainer.view_set import Subject, Views, load_view_set
 
 Report = dict[str, dict[str, float]]  # column, then measure
 REAL, RAW, DESIGNED = "real", "raw", "designed"

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 
 from engine.design import Design
-from engine.relations import check_relations
+from engine.rules.relations import check_relations
 from engine.scene import Scene
 
 CONTACT = 0.002  # metres; pieces that merely touch do not collide

@@ -13,10 +13,12 @@ from numpy.typing import NDArray
 from pydantic import ConfigDict, Field
 
 from engine.errors import InputError
-from engine.files import decode_text, read_at_most
-from engine.json_input import MAX_BYTES, Record, naming, validate
-from engine.model_file import MOST_CLASSES
-from engine.tables import plain_name, read_table, room_types
+from engine.io.files import decode_text, read_at_most
+from engine.io.json_input import MAX_BYTES, Record, naming, validate
+from engine.networks.model_file import MOST_CLASSES
+from engine.tables.classes import furniture_classes
+from engine.tables.reading import plain_name, read_table
+from engine.tables.room_types import room_type_for, room_types
 
 # A pixel's code is its class's channel, from 1, or one of these.
 DROPPED, UNLABELLED, FLOOR, WALL, CEILING, OPENING = range(0, -6, -1)
@@ -71,17 +73,16 @@ def codes_for(table: ClassTable, names: tuple[str, ...]) -> NDArray[np.int16]:
 
 def table_of(classes: Sequence[str], stride: float, room_type: str) -> ClassTable:
     """These classes, with the built-in merges."""
-    tables = read_table("import_classes")
-    row = tables["types"].get(room_type, {})
+    rules, known = room_type_for(room_type).imports, furniture_classes()
     merges: dict[str, Sequence[str]] = {}
     for name in classes:
-        others = [*tables["merges"].get(name, ()), *row.get("merges", {}).get(name, ())]
+        others = [*(known[name].merges if name in known else ()), *rules.merges.get(name, ())]
         merges[name] = [other for other in others if other not in classes]
     # A name that two classes list goes to the one that lists fewer: a bookshelf is shelves before a cabinet.
     owners = {other: name for name in sorted(merges, key=lambda n: -len(merges[n])) for other in merges[name]}
     merges = {name: [other for other in others if owners[other] == name] for name, others in merges.items()}
-    main = tuple(name for name in row.get("main", ()) if name in classes)
-    return ClassTable(merges, stride, main, row.get("has_back", False))
+    main = tuple(name for name in rules.main if name in classes)
+    return ClassTable(merges, stride, main, rules.has_back)
 
 
 def choose_table(choice: str | None, source: str, room_type: str) -> ClassTable:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.ndimage import distance_transform_edt
 
 from trainer.importing.classes import UNLABELLED, ClassTable, codes_for
-from trainer.importing.records import Capture, Floats, Integers, Lens, Reason, Skip
+from trainer.importing.records import Capture, Floats, Integers, Intrinsics, Reason, Skip
 
 LEAST_SIDE = 18  # pixels
 LEAST_DEPTH, LEAST_LABELLED = 0.5, 0.4  # shares of a frame
@@ -25,7 +25,7 @@ class Cloud:
     image: Integers  # codes
     facing: Floats  # [H, W, 3] normals in the camera's frame, towards it
     trusted: NDArray[np.bool_]
-    lens: Lens
+    lens: Intrinsics
     edges: tuple[float, float, float, float]  # tangents of the angles to the left, right, top and bottom
     pose: Floats
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import torch
 
 from engine.errors import InputError
-from engine.tables import room_types
-from engine.volume import DOOR
-from trainer.view_set import Views, ViewSet
+from engine.tables.room_types import room_type_for
+from engine.voxels.volume import DOOR
+from trainer.data.view_set import Views, ViewSet
 
 
 def merge_view_sets(sets: Mapping[str, ViewSet]) -> ViewSet:
@@ -74,7 +74,7 @@ def describe(view_set: ViewSet) -> list[str]:
     ]
     width = max(map(len, (*subject.classes, "class")))
     lines.append(f"{'class':<{width}}  in views  of pixels")
-    unseen = set(room_types()[subject.room_type].essential if subject.room_type in room_types() else ())
+    unseen = set(room_type_for(subject.room_type).essential)
     for channel, name in enumerate(subject.classes, 1):
         pixels = (views.labels == channel).flatten(1)
         in_views, share = pixels.any(1).sum() / len(views), pixels.count_nonzero() / pixels.numel()

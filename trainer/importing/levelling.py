@@ -22,7 +22,7 @@ SIDES = ((0, -1), (0, 1), (1, -1), (1, 1))  # the axis and sign of each wall's o
 
 
 @dataclass(frozen=True, eq=False)
-class Sample:
+class PointSample:
     """Points drawn evenly from the pixels of some frames, and those frames' poses [N, 4, 4]."""
 
     points: Floats
@@ -31,7 +31,7 @@ class Sample:
     poses: Floats
 
     @classmethod
-    def of(cls, clouds: Sequence[Cloud], rng: np.random.Generator) -> "Sample":
+    def of(cls, clouds: Sequence[Cloud], rng: np.random.Generator) -> "PointSample":
         picks = [rng.permutation(len(cloud.codes))[: max(SAMPLES // len(clouds), 1000)] for cloud in clouds]
         parts = [(c.points[p], c.normals[p], c.codes[p]) for c, p in zip(clouds, picks, strict=True)]
         points, normals, codes = map(np.concatenate, zip(*parts, strict=True))
@@ -41,14 +41,14 @@ class Sample:
     def eyes(self) -> Floats:
         return self.poses[:, :3, 3]
 
-    def moved(self, transform: Floats) -> "Sample":
+    def moved(self, transform: Floats) -> "PointSample":
         turn = transform[:3, :3].T
-        return Sample(
+        return PointSample(
             self.points @ turn + transform[:3, 3], self.normals @ turn, self.codes, transform @ self.poses
         )
 
 
-def level(sample: Sample, rng: np.random.Generator) -> Floats:
+def level(sample: PointSample, rng: np.random.Generator) -> Floats:
     """The 4x4 move that puts the floor at z = 0 and the walls along the axes."""
     transform = _onto_floor(sample, rng)
     height = float(np.median(sample.moved(transform).eyes[:, 2]))
@@ -72,7 +72,7 @@ def _rigid(rotation: Rotation, lift: float = 0.0) -> Floats:
     return transform
 
 
-def _onto_floor(sample: Sample, rng: np.random.Generator) -> Floats:
+def _onto_floor(sample: PointSample, rng: np.random.Generator) -> Floats:
     """RANSAC, with a tolerance that does not depend on the depth's unit."""
     floor, eye = sample.points[sample.codes == FLOOR], sample.eyes.mean(0)
     if len(floor) < max(12, LEAST_FLOOR * len(sample.points)):
@@ -98,7 +98,7 @@ def _onto_floor(sample: Sample, rng: np.random.Generator) -> Floats:
     return _rigid(Rotation.align_vectors([0, 0, 1], up)[0], -up @ centre)
 
 
-def _wall_angle(sample: Sample) -> float:
+def _wall_angle(sample: PointSample) -> float:
     """The turn, in radians, at which the plan's points pile up most along the axes.
 
     Normals would be simpler, but a far wall's depth comes in steps that all face the camera.
@@ -115,11 +115,11 @@ def _wall_angle(sample: Sample) -> float:
     return float(angles[(piles[:90] + piles[90:]).argmax()])
 
 
-def _on_plane(sample: Sample, axis: int, at: float) -> NDArray[np.bool_]:
+def _on_plane(sample: PointSample, axis: int, at: float) -> NDArray[np.bool_]:
     return (sample.codes == WALL) & (np.abs(sample.points[:, axis] - at) < ON_WALL)
 
 
-def find_walls(sample: Sample) -> dict[tuple[int, int], float]:
+def find_walls(sample: PointSample) -> dict[tuple[int, int], float]:
     """For each side on which a wall is seen, its coordinate. Of several, the furthest large one counts."""
     walls = {}
     for axis, sign in SIDES:
@@ -139,7 +139,7 @@ def find_walls(sample: Sample) -> dict[tuple[int, int], float]:
     return walls
 
 
-def _squared_up(sample: Sample) -> Floats:
+def _squared_up(sample: PointSample) -> Floats:
     """One least-squares step on floor and walls together: walls steady a small patch of floor."""
     floor = (sample.codes == FLOOR) & (np.abs(sample.points[:, 2]) < ON_WALL)
     if not floor.any():

@@ -4,10 +4,10 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 
 from engine.projection import IMAGE_SIZE
-from engine.volume import INSIDE
+from engine.voxels.volume import INSIDE
 from trainer.importing.classes import ClassTable
+from trainer.importing.cloud_voxels import Labels
 from trainer.importing.records import Floats
-from trainer.importing.voxels import Labels
 
 LEAST_VOLUME = 0.05  # cubic metres of the main piece that tell where it stands
 NEAR_WALL = 0.4  # metres

@@ -12,15 +12,15 @@ from threading import Event
 import numpy as np
 import torch
 
-from engine.command_line import usable_cores
 from engine.errors import InputError
+from engine.io.command_line import usable_cores
 from engine.room import Point3
-from engine.volume import GRID
+from engine.voxels.volume import GRID
+from trainer.data.view_set import Subject, Views, ViewSet
 from trainer.importing.classes import STRIDES
-from trainer.importing.preparation import Outcome, Recipe, prepare_layout, prepare_visit
+from trainer.importing.preparation import ImportSettings, Outcome, prepare_layout, prepare_visit
 from trainer.importing.preview import EXHIBITS, Exhibit
 from trainer.importing.records import Find, Omission, Reason, Source, Visit, noting, reading
-from trainer.view_set import Subject, Views, ViewSet
 
 PILOT_ROOMS = 64  # the stride and the depth scale are judged on this many
 ROOMS_THAT_FIT, STRIDE_STEP = 95, 0.025  # per cent, metres
@@ -57,7 +57,7 @@ class Imported:
 def import_views(
     source: Source,
     name: str,
-    recipe: Recipe,
+    settings: ImportSettings,
     *,
     fit_stride: bool = True,
     held_out: float = 0.1,
@@ -69,36 +69,36 @@ def import_views(
     notes, tally = list(source.notes), Tally()
     tally.add(source.omissions)
     kept: list[Outcome] = []
-    with closing(_stream(source, recipe, threads, progress)) as stream:
+    with closing(_stream(source, settings, threads, progress)) as stream:
         pilot = _pilot(stream)
         _check_scale(pilot, source)
         stride = (
-            fitting_stride([o.size for o in pilot if o.size], recipe.stride, recipe.grid[0])
+            fitting_stride([o.size for o in pilot if o.size], settings.stride, settings.grid[0])
             if fit_stride
             else None
         )
-        if stride in (None, recipe.stride):
+        if stride in (None, settings.stride):
             for outcome in chain(pilot, stream):
                 tally.add(outcome.omissions)
                 if outcome.views:
                     exhibit = outcome.exhibit if len(kept) < EXHIBITS else None
                     kept.append(replace(outcome, omissions=[], exhibit=exhibit))
-    if stride and stride != recipe.stride:
-        note = f"The stride is {stride:g} m, as too many rooms do not fit the grid at {recipe.stride:g} m."
-        source, recipe = replace(source, notes=[*notes, note]), replace(recipe, stride=stride)
+    if stride and stride != settings.stride:
+        note = f"The stride is {stride:g} m, as too many rooms do not fit the grid at {settings.stride:g} m."
+        source, settings = replace(source, notes=[*notes, note]), replace(settings, stride=stride)
         return import_views(
-            source, name, recipe, fit_stride=False, held_out=held_out, threads=threads, progress=progress
+            source, name, settings, fit_stride=False, held_out=held_out, threads=threads, progress=progress
         )
     if not kept:
         raise InputError(f"No view could be imported: {'; '.join(tally.lines()) or 'it has no frames'}.")
-    training, spare = _split(kept, held_out, recipe.rng("split"), notes)
-    view_set = ViewSet(_subject([o.size for o in kept if o.size], recipe, name), training, spare)
+    training, spare = _split(kept, held_out, settings.rng("split"), notes)
+    view_set = ViewSet(_subject([o.size for o in kept if o.size], settings, name), training, spare)
     exhibits = [outcome.exhibit for outcome in kept if outcome.exhibit]
     return Imported(view_set, tally, notes, exhibits)
 
 
 def _stream(
-    source: Source, recipe: Recipe, threads: int, progress: Progress
+    source: Source, settings: ImportSettings, threads: int, progress: Progress
 ) -> Generator[Outcome, None, None]:
     """In a shuffled but repeatable order, with only a few jobs in memory.
 
@@ -116,14 +116,14 @@ def _stream(
                     outcomes[0].omissions.append(find)
                 else:
                     outcomes.append(
-                        prepare_visit(find, recipe)
+                        prepare_visit(find, settings)
                         if isinstance(find, Visit)
-                        else prepare_layout(find, recipe)
+                        else prepare_layout(find, settings)
                     )
         return outcomes
 
     total = len(source.jobs)
-    jobs = (source.jobs[index] for index in recipe.rng("order").permutation(total))
+    jobs = (source.jobs[index] for index in settings.rng("order").permutation(total))
     pool = ThreadPoolExecutor(threads)
     queued: deque[Future[list[Outcome]]] = deque()
     try:
@@ -179,13 +179,16 @@ def fitting_stride(sizes: Sequence[Point3], finest: float, voxels: int = GRID[0]
     return min(round(ceil(side / voxels / STRIDE_STEP - 1e-6) * STRIDE_STEP, 3), STRIDES[1])
 
 
-def _subject(sizes: Sequence[Point3], recipe: Recipe, source: str) -> Subject:
+def _subject(sizes: Sequence[Point3], settings: ImportSettings, source: str) -> Subject:
     def span(values: np.ndarray, voxels: int) -> tuple[float, float]:
-        most = min(ceil(values.max() * 10 - 1e-6) / 10, round(voxels * recipe.stride, 6))
+        most = min(ceil(values.max() * 10 - 1e-6) / 10, round(voxels * settings.stride, 6))
         return min(max(floor(values.min() * 10 + 1e-6) / 10, 0.1), most), most
 
-    sides, heights = span(np.array(sizes)[:, :2], recipe.grid[0]), span(np.array(sizes)[:, 2], recipe.grid[2])
-    return Subject(recipe.room_type, recipe.table.classes, recipe.stride, sides, heights, source)
+    sides, heights = (
+        span(np.array(sizes)[:, :2], settings.grid[0]),
+        span(np.array(sizes)[:, 2], settings.grid[2]),
+    )
+    return Subject(settings.room_type, settings.table.classes, settings.stride, sides, heights, source)
 
 
 def _split(

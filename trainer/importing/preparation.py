@@ -8,30 +8,30 @@ import numpy as np
 import torch
 from PIL import Image
 
-from engine.gridding import floor_plan, frame_for
 from engine.room import Point3, Room
-from engine.room_check import check_room, side_lengths
+from engine.rules.room_check import check_room, side_lengths
 from engine.scene import Piece
-from engine.tables import read_table
-from engine.volume import GRID, INSIDE, Frame, Grid
+from engine.tables.classes import furniture_classes
+from engine.voxels.gridding import floor_plan, frame_for
+from engine.voxels.volume import GRID, INSIDE, Frame, Grid
+from trainer.data.photography import render_views, sample_cameras
+from trainer.data.view_set import Views
 from trainer.importing.classes import ClassTable
 from trainer.importing.cloud import Cloud, back_project
-from trainer.importing.levelling import Sample, level
+from trainer.importing.cloud_voxels import Labels, voxelise_cloud
+from trainer.importing.levelling import PointSample, level
 from trainer.importing.orientation import quarter_turns, turn_cameras
 from trainer.importing.preview import Exhibit, frame_picture
 from trainer.importing.records import Floats, Layout, Omission, Reason, Skip, Visit, noting, reading
 from trainer.importing.room_box import estimate_room
 from trainer.importing.viewpoint import check_scale, check_viewpoint, view_camera
-from trainer.importing.voxels import Labels, voxelise_cloud
-from trainer.photography import render_views, sample_cameras
 from trainer.synth.voxelise import voxelise
-from trainer.view_set import Views
 
 VIEWS_A_BATCH = 64
 
 
 @dataclass(frozen=True)
-class Recipe:
+class ImportSettings:
     room_type: str
     table: ClassTable
     stride: float
@@ -55,9 +55,9 @@ class Outcome:
     held_out: bool = False
 
 
-def prepare_visit(visit: Visit, recipe: Recipe) -> Outcome:
+def prepare_visit(visit: Visit, settings: ImportSettings) -> Outcome:
     outcome = Outcome(visit.place, held_out=visit.held_out)
-    room, clouds = visit.room, _clouds(visit, recipe.table, outcome.omissions)
+    room, clouds = visit.room, _clouds(visit, settings.table, outcome.omissions)
     if room:
         with noting(outcome.omissions, *visit.frames), reading():
             check_room(replace(room, openings=None))
@@ -67,15 +67,15 @@ def prepare_visit(visit: Visit, recipe: Recipe) -> Outcome:
         if not (read := dict(clouds)):
             return outcome
         with noting(outcome.omissions, *read):
-            room, placed = locate(list(read.values()), visit.size, recipe, min(read))
+            room, placed = locate(list(read.values()), visit.size, settings, min(read))
             clouds = zip(read, placed, strict=True)
         if room is None:
             return outcome
 
     outcome.size = (*side_lengths(room), room.height)
     volumes, cameras, first = [], [], None
-    frame = frame_for(room, recipe.stride, grid=recipe.grid)
-    plan = floor_plan(room, frame) if _fits(outcome.size, recipe) else None
+    frame = frame_for(room, settings.stride, grid=settings.grid)
+    plan = floor_plan(room, frame) if _fits(outcome.size, settings) else None
     for name, cloud in clouds:
         with noting(outcome.omissions, name):
             # A room that was made up round one frame cannot tell where the true centre is.
@@ -88,24 +88,24 @@ def prepare_visit(visit: Visit, recipe: Recipe) -> Outcome:
             camera = view_camera(cloud, frame)
             volumes.append(_volume_seen(cloud, camera, frame, plan))
             cameras.append(camera)
-            first = first or (name, frame_picture(cloud, recipe.table.classes))
+            first = first or (name, frame_picture(cloud, settings.table.classes))
     if first and plan is not None:
-        turns = quarter_turns(np.max(volumes, 0), plan, np.array(cameras), recipe.table, recipe.stride)
+        turns = quarter_turns(np.max(volumes, 0), plan, np.array(cameras), settings.table, settings.stride)
         volumes, plan = [np.rot90(volume, turns) for volume in volumes], np.rot90(plan, turns)
         _render(
-            outcome, recipe.grid, volumes, plan, turn_cameras(np.array(cameras), frame.shape, turns), *first
+            outcome, settings.grid, volumes, plan, turn_cameras(np.array(cameras), frame.shape, turns), *first
         )
     return outcome
 
 
 def locate(
-    clouds: Sequence[Cloud], size: Point3 | None, recipe: Recipe, name: str
+    clouds: Sequence[Cloud], size: Point3 | None, settings: ImportSettings, name: str
 ) -> tuple[Room, list[Cloud]]:
     """A room for frames that came with none, and the frames in its coordinates."""
-    rng = recipe.rng(name)
-    sample = Sample.of(clouds, rng)
+    rng = settings.rng(name)
+    sample = PointSample.of(clouds, rng)
     transform = level(sample, rng)
-    room = estimate_room(sample.moved(transform), recipe.room_type, size, rng)
+    room = estimate_room(sample.moved(transform), settings.room_type, size, rng)
     return room, [cloud.moved(transform) for cloud in clouds]
 
 
@@ -117,8 +117,8 @@ def _clouds(visit: Visit, table: ClassTable, omissions: list[Omission]) -> Itera
             yield name, back_project(capture, table)
 
 
-def _fits(size: Point3, recipe: Recipe) -> bool:
-    return max(size[:2]) <= recipe.grid[0] * recipe.stride + 1e-6
+def _fits(size: Point3, settings: ImportSettings) -> bool:
+    return max(size[:2]) <= settings.grid[0] * settings.stride + 1e-6
 
 
 def _too_large(size: Point3) -> Skip:
@@ -134,22 +134,22 @@ def _volume_seen(cloud: Cloud, camera: Floats, frame: Frame, plan: Labels) -> La
     return labels
 
 
-def prepare_layout(layout: Layout, recipe: Recipe) -> Outcome:
-    room, table, stride = layout.scene.room, recipe.table, recipe.stride
+def prepare_layout(layout: Layout, settings: ImportSettings) -> Outcome:
+    room, table, stride = layout.scene.room, settings.table, settings.stride
     size = (*side_lengths(room), room.height)
     outcome = Outcome(layout.place, size=size)
     with noting(outcome.omissions, layout.place):
-        if not _fits(size, recipe):
+        if not _fits(size, settings):
             raise _too_large(size)
         scene = replace(layout.scene, pieces=drawable(layout.scene.pieces, table))
-        volume = voxelise(scene, classes=table.classes, stride=stride, any_yaw=True, grid=recipe.grid)
+        volume = voxelise(scene, classes=table.classes, stride=stride, any_yaw=True, grid=settings.grid)
         if not (volume.plan & INSIDE).any():
             raise Skip(Reason.UNREADABLE, "its outline is thinner than a voxel")
         turns = quarter_turns(volume.labels, volume.plan, np.zeros((0, 6)), table, stride)
         labels, plan = np.rot90(volume.labels, turns), np.rot90(volume.plan, turns)
-        cameras = sample_cameras(plan, stride, layout.views, recipe.rng(layout.place))
+        cameras = sample_cameras(plan, stride, layout.views, settings.rng(layout.place))
         cameras[:, 2] = cameras[:, 2].clip(max=labels.shape[2] - 0.1)
-        _render(outcome, recipe.grid, [labels] * layout.views, plan, cameras, layout.place, None)
+        _render(outcome, settings.grid, [labels] * layout.views, plan, cameras, layout.place, None)
     return outcome
 
 
@@ -158,9 +158,10 @@ def drawable(pieces: Iterable[Piece], table: ClassTable) -> tuple[Piece, ...]:
     kept = []
     for piece in pieces:
         if (code := table.code(piece.label)) > 0:
-            usual = read_table("import_classes")["kinds"].get(label := table.classes[code - 1])
-            large = usual and max(piece.size[:2]) >= usual["least"][0] and piece.size[2] >= usual["least"][1]
-            kept.append(replace(piece, label=label, kind=piece.kind or (usual["kind"] if large else None)))
+            known = furniture_classes().get(label := table.classes[code - 1])
+            kind, length, height = (known and known.imported_as) or (None, 0, 0)
+            large = max(piece.size[:2]) >= length and piece.size[2] >= height
+            kept.append(replace(piece, label=label, kind=piece.kind or (kind if large else None)))
     return tuple(sorted(kept, key=lambda piece: float(np.prod(piece.size))))
 
 

@@ -7,13 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageOps
 
-from engine.images import tile
-from engine.tables import label_colour
-from engine.volume import DOOR, INSIDE, WINDOW
-from trainer.batches import Batch
+from engine.io.images import tile
+from engine.tables.classes import label_colour
+from engine.voxels.volume import DOOR, INSIDE, WINDOW
+from trainer.data.batches import Batch
+from trainer.data.sheets import draw_volume
+from trainer.data.view_set import DEPTH_STEPS, Subject, Views
 from trainer.importing.cloud import Cloud
-from trainer.sheets import draw_volume
-from trainer.view_set import DEPTH_STEPS, Subject, Views
 
 EXHIBITS = 12
 WIDTH, HEIGHT, TEXT, GAP = 192, 216, 18, 6

@@ -77,7 +77,7 @@ def reading() -> Iterator[None]:
 
 
 @dataclass(frozen=True)
-class Lens:
+class Intrinsics:
     """Pinhole intrinsics in pixels. The centre of the top left pixel is (0, 0)."""
 
     fx: float
@@ -86,14 +86,14 @@ class Lens:
     cy: float
 
     @classmethod
-    def of_fov(cls, fov: float, shape: Sequence[int]) -> "Lens":
+    def of_fov(cls, fov: float, shape: Sequence[int]) -> "Intrinsics":
         """Square pixels, and `fov` degrees across an image [H, W]."""
         focal = shape[1] / 2 / tan(radians(fov) / 2)
         return cls(focal, focal, (shape[1] - 1) / 2, (shape[0] - 1) / 2)
 
-    def resized(self, factor: float) -> "Lens":
+    def resized(self, factor: float) -> "Intrinsics":
         cx, cy = ((centre + 0.5) * factor - 0.5 for centre in (self.cx, self.cy))
-        return Lens(self.fx * factor, self.fy * factor, cx, cy)
+        return Intrinsics(self.fx * factor, self.fy * factor, cx, cy)
 
     def rays(self, shape: Sequence[int]) -> Floats:
         """[H, W, 3]: X right, Y down, and 1 along the optical axis."""
@@ -110,14 +110,16 @@ class Capture:
     depth: Floats  # [H, W] along the optical axis; 0 or NaN where there is none
     labels: Integers  # [H, W] places in `names`; any other number is unlabelled
     names: tuple[str, ...]  # the source's own classes; "" is unlabelled, and "a;b" is a or else b
-    lens: Lens
+    lens: Intrinsics
     pose: Floats | None = None  # 4x4 camera to world; the camera's X is right, Y down and Z forward
 
     def cropped(self, rows: slice, columns: slice) -> "Capture":
         step, lens = columns.step or 1, self.lens
         cx, cy = (lens.cx - columns.start) / step, (lens.cy - rows.start) / step
         depth, labels = self.depth[rows, columns], self.labels[rows, columns]
-        return replace(self, depth=depth, labels=labels, lens=Lens(lens.fx / step, lens.fy / step, cx, cy))
+        return replace(
+            self, depth=depth, labels=labels, lens=Intrinsics(lens.fx / step, lens.fy / step, cx, cy)
+        )
 
     def thinned(self) -> "Capture":
         """Every nth pixel. Averaging would invent depths between near and far."""

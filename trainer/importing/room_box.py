@@ -3,12 +3,11 @@
 import numpy as np
 
 from engine.room import Point3, Room
-from engine.tables import room_types
+from engine.tables.room_types import room_type_for
 from trainer.importing.classes import CEILING, OPENING
-from trainer.importing.levelling import LEAST_WALL, SIDES, Sample, find_walls
+from trainer.importing.levelling import LEAST_WALL, SIDES, PointSample, find_walls
 from trainer.importing.records import Floats, Reason, Skip
 
-USUAL_SIDE = 4.0  # for a type of room that has no default size
 SPREAD = (0.8, 1.3)  # of the usual side, so that a model meets rooms of many sizes
 MARGIN = (0.3, 0.8)  # metres between what is seen and a wall that is not
 HEIGHTS = (2.4, 2.9)
@@ -16,7 +15,7 @@ LOWEST_CEILING = 1.9
 MISFIT = 0.6  # metres by which depth may disagree with a given size
 
 
-def estimate_room(sample: Sample, room_type: str, size: Point3 | None, rng: np.random.Generator) -> Room:
+def estimate_room(sample: PointSample, room_type: str, size: Point3 | None, rng: np.random.Generator) -> Room:
     """`size` is the true room's, if known, with its sides in either order."""
     content = sample.points[sample.codes != OPENING]
     walls = find_walls(sample)
@@ -34,8 +33,7 @@ def estimate_room(sample: Sample, room_type: str, size: Point3 | None, rng: np.r
     if size:
         sides = _as_turned(size, reach.sum(1), free.sum(1) > 0)
     else:
-        known = room_types().get(room_type)
-        sides = (np.mean(known.default_size) if known else USUAL_SIDE) * rng.uniform(*SPREAD, 2)
+        sides = np.mean(room_type_for(room_type).default_size) * rng.uniform(*SPREAD, 2)
         free[free <= 0.01] = 0
     reach += (sides - reach.sum(1)).clip(0)[:, None] * free / free.sum(1, keepdims=True).clip(1e-9)
     (west, east), (south, north) = (reach * (-1, 1)).tolist()
@@ -52,7 +50,7 @@ def _as_turned(size: Point3, seen: Floats, stretches: np.ndarray) -> Floats:
     return choices[misfits.argmin()]
 
 
-def _height(sample: Sample, content: Floats, rng: np.random.Generator) -> float:
+def _height(sample: PointSample, content: Floats, rng: np.random.Generator) -> float:
     ceiling = sample.points[sample.codes == CEILING, 2]
     if len(ceiling) < LEAST_WALL * len(sample.points):
         return max(rng.uniform(*HEIGHTS), float(np.percentile(content[:, 2], 99.5)))

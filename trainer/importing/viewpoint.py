@@ -7,7 +7,7 @@ import shapely
 
 from engine.projection import IMAGE_SIZE
 from engine.room import Room
-from engine.volume import Frame
+from engine.voxels.volume import Frame
 from trainer.importing.classes import FLOOR, WALL
 from trainer.importing.cloud import Cloud
 from trainer.importing.records import Floats, Reason, Skip

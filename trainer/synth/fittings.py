@@ -2,7 +2,7 @@
 
 from engine.room import Point2, Wall
 from engine.scene import Piece
-from trainer.synth.draft import Draft, at_wall, beside, way_round
+from trainer.synth.builder import RoomBuilder, at_wall, beside, way_round
 
 CHAIR = (0.46, 0.5, 0.86)
 ARMCHAIR = (0.8, 0.8, 0.85)
@@ -10,73 +10,73 @@ FLOOR_LAMP = (0.4, 0.4, 1.6)
 TABLE_LAMP = (0.32, 0.32, 0.45)
 
 
-def hang_curtains(draft: Draft, share: float, *, to_floor: bool) -> None:
+def hang_curtains(builder: RoomBuilder, share: float, *, to_floor: bool) -> None:
     """Curtains at the windows that have none; short ones end at the sill."""
-    for window in draft.room.windows:
-        if draft.chance(share):
+    for window in builder.room.windows:
+        if builder.chance(share):
             sill = Wall(window.start, window.end)
             bottom = 0.02 if to_floor else window.bottom
-            size = (sill.length + 0.4, 0.12, min(draft.room.height - 0.05, window.top + 0.2) - bottom)
-            draft.add(at_wall(sill, sill.length / 2, "curtain", "curtain", size, bottom))
+            size = (sill.length + 0.4, 0.12, min(builder.room.height - 0.05, window.top + 0.2) - bottom)
+            builder.add(at_wall(sill, sill.length / 2, "curtain", "curtain", size, bottom))
 
 
-def hang_ceiling_lamp(draft: Draft, at: Point2 | None = None) -> None:
+def hang_ceiling_lamp(builder: RoomBuilder, at: Point2 | None = None) -> None:
     """A pendant over `at`, or a flatter lamp in the middle of the room."""
     kind, size = ("pendant", (0.45, 0.45, 0.6)) if at else ("ceiling", (0.55, 0.55, 0.35))
-    x, y = at or draft.room.polygon.centroid.coords[0]
-    position = (x, y, draft.room.height - size[2])
-    draft.add(Piece("lamp", "lamp", f"synthetic/{kind}", position, size, kind=kind), apart=0.6)
+    x, y = at or builder.room.polygon.centroid.coords[0]
+    position = (x, y, builder.room.height - size[2])
+    builder.add(Piece("lamp", "lamp", f"synthetic/{kind}", position, size, kind=kind), apart=0.6)
 
 
-def hang_picture(draft: Draft, over: Piece | Point2) -> None:
+def hang_picture(builder: RoomBuilder, over: Piece | Point2) -> None:
     """Centred above a piece that backs onto a wall, or on the bare stretch nearest to a place."""
-    rng = draft.rng
+    rng = builder.rng
     height = rng.uniform(0.55, 0.85)
     if not isinstance(over, Piece):
         size = (rng.uniform(0.6, 1.1), 0.04, height)
-        draft.place_on_a_wall("picture", "picture", size, over, front=0, bottom=1.6 - height / 2)
+        builder.place_on_a_wall("picture", "picture", size, over, front=0, bottom=1.6 - height / 2)
     else:
         size = (min(1.5, max(0.6, over.size[0] * rng.uniform(0.5, 0.8))), 0.04, height)
         offset = (0, over.size[1] / 2 - 0.02, max(1.25, over.top + 0.25))
-        draft.add(beside(over, offset, "picture", "picture", size), apart=0.1)
+        builder.add(beside(over, offset, "picture", "picture", size), apart=0.1)
 
 
 def lamp_on(host: Piece, x: float = 0) -> Piece:
     return beside(host, (x, 0, host.top), "lamp", "table", TABLE_LAMP)
 
 
-def place_television(draft: Draft, viewer: Piece, width: float, *, on_stand: float) -> None:
+def place_television(builder: RoomBuilder, viewer: Piece, width: float, *, on_stand: float) -> None:
     """On the wall ahead of a bed or sofa, standing on a low cabinet or hanging."""
-    if not (ahead := draft.facing_wall(viewer)):
+    if not (ahead := builder.facing_wall(viewer)):
         return
     wall, centre, _ = ahead
-    stand_size = (width + draft.rng.uniform(0.3, 0.8), 0.42, draft.rng.uniform(0.45, 0.6))
-    for standing in [True, False] if draft.chance(on_stand) else [False]:
+    stand_size = (width + builder.rng.uniform(0.3, 0.8), 0.42, builder.rng.uniform(0.45, 0.6))
+    for standing in [True, False] if builder.chance(on_stand) else [False]:
         for along in (centre, centre - 0.3, centre + 0.3, centre - 0.6, centre + 0.6):
             if standing:
                 stand = at_wall(wall, along, "cabinet", "tv_stand", stand_size)
                 size = (width, 0.2, width * 0.62)
                 screen = beside(stand, (0, 0.1, stand.top), "television", "standing", size)
-                if draft.add(stand, screen, free=[way_round(stand, front=0.55)]):
+                if builder.add(stand, screen, free=[way_round(stand, front=0.55)]):
                     return
             else:
                 screen = at_wall(wall, along, "television", "wall", (width, 0.07, width * 0.58), 1.0)
-                if draft.add(screen, free=[way_round(screen, front=0.55)]):
+                if builder.add(screen, free=[way_round(screen, front=0.55)]):
                     return
 
 
-def place_low_cabinet(draft: Draft, kind: str, widths: tuple[float, float], near: Point2) -> None:
+def place_low_cabinet(builder: RoomBuilder, kind: str, widths: tuple[float, float], near: Point2) -> None:
     """A chest or sideboard, often with a picture above it or a lamp on it."""
-    size = (draft.rng.uniform(*widths), 0.45, draft.rng.uniform(0.76, 0.88))
-    if cabinet := draft.place_on_a_wall("cabinet", kind, size, near):
-        if draft.chance(0.45):
-            hang_picture(draft, cabinet)
-        elif draft.chance(0.45):
-            draft.add(lamp_on(cabinet, size[0] / 2 - 0.22))
+    size = (builder.rng.uniform(*widths), 0.45, builder.rng.uniform(0.76, 0.88))
+    if cabinet := builder.place_on_a_wall("cabinet", kind, size, near):
+        if builder.chance(0.45):
+            hang_picture(builder, cabinet)
+        elif builder.chance(0.45):
+            builder.add(lamp_on(cabinet, size[0] / 2 - 0.22))
 
 
 def place_dining_set(
-    draft: Draft, seats_a_side: int, yaws: tuple[float, float], *, pitch: float, pendant: float
+    builder: RoomBuilder, seats_a_side: int, yaws: tuple[float, float], *, pitch: float, pendant: float
 ) -> Piece | None:
     """A table with chairs down both long sides, in the middle of the floor that has room for it."""
     size = (seats_a_side * pitch + 0.15, 0.9 if seats_a_side > 1 else 0.8, 0.75)
@@ -85,7 +85,7 @@ def place_dining_set(
         return Piece("table", "table", "synthetic/dining", (x, y, 0.0), size, yaw, kind="dining")
 
     for yaw in yaws:
-        spots = draft.free_spots(way_round(dining_set(0, 0, yaw), front=0.7, back=0.7, sides=0.3))
+        spots = builder.free_spots(way_round(dining_set(0, 0, yaw), front=0.7, back=0.7, sides=0.3))
         if not spots:
             continue
         middle_x, middle_y = (sum(values) / len(spots) for values in zip(*spots, strict=True))
@@ -96,8 +96,8 @@ def place_dining_set(
             for seat in range(seats_a_side)
             for y, turn in ((reach, 0), (-reach, 180))
         ]
-        if draft.add(table, *chairs, free=[way_round(table, front=0.7, back=0.7, sides=0.3)]):
-            if draft.chance(pendant):
-                hang_ceiling_lamp(draft, table.position[:2])
+        if builder.add(table, *chairs, free=[way_round(table, front=0.7, back=0.7, sides=0.3)]):
+            if builder.chance(pendant):
+                hang_ceiling_lamp(builder, table.position[:2])
             return table
     return None

@@ -4,7 +4,7 @@ from dataclasses import replace
 from random import Random
 
 from engine.room import Opening, Point2, Room, Wall
-from engine.tables import RoomType
+from engine.tables.room_types import RoomType
 
 DOOR_TOP = 2.05
 

@@ -5,12 +5,12 @@ from collections.abc import Callable
 import numpy as np
 import torch
 
-from engine.tables import room_types
-from engine.volume import GRID, Grid
-from trainer.photography import photograph
+from engine.tables.room_types import room_types
+from engine.voxels.volume import GRID, Grid
+from trainer.data.photography import photograph
+from trainer.data.view_set import Subject, Views, ViewSet
 from trainer.synth.rooms import rules_for, sample_room
 from trainer.synth.voxelise import voxelise
-from trainer.view_set import Subject, Views, ViewSet
 
 SOURCE = "synthetic"
 ROOMS_A_BATCH = 16

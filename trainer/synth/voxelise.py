@@ -6,10 +6,10 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from engine.gridding import floor_plan, frame_for
 from engine.scene import Piece, Scene
-from engine.tables import room_types
-from engine.volume import GRID, INSIDE, Frame, Grid, Volume
+from engine.tables.room_types import room_types
+from engine.voxels.gridding import floor_plan, frame_for
+from engine.voxels.volume import GRID, INSIDE, Frame, Grid, Volume
 
 SEAT, MATTRESS = 0.44, 0.56  # metres
 ASKEW = 12.0  # degrees; a piece turned less is drawn square to the walls

@@ -11,13 +11,13 @@ from app.render.cutaway import cut_away
 from app.render.shade import bake
 from app.render.shade_grid import DETAIL, MOST_ROWS, grid_for
 from app.render.views import FILL, best_azimuth, framing
-from app.render.voxels import voxel_faces
-from engine.assembly import assemble
+from app.render.voxel_mesh import voxel_faces
+from engine.building.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
-from engine.opening_geometry import gap_of
+from engine.geometry.gaps import gap_of
 from engine.room import Opening, Room
 from engine.scene import Piece, Scene
-from engine.volume import Frame
+from engine.voxels.volume import Frame
 from tests.uneven_rooms import uneven_rooms
 
 CATALOGUE = Catalogue()

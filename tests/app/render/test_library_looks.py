@@ -11,11 +11,11 @@ import pytest
 
 from engine.catalogue.catalogue import Catalogue
 from engine.export.formats import export
+from engine.geometry.mesh import Material, Node, placement
 from engine.libraries.listing import rotation_for
-from engine.libraries.meshes import finished_parts, read_surfaces
+from engine.libraries.readers.meshes import drawable_parts, read_surfaces
 from engine.libraries.registry import open_library
 from engine.libraries.storage import Companions
-from engine.mesh import Material, Node, placement
 from engine.scene_file import read_scene
 from tests.made_up_models import InMemory
 from tests.outside_tools import khronos_findings
@@ -28,7 +28,7 @@ WAYS = "png", "glb", "obj", "sh3d"
 def parts_from(files, size):
     storage = InMemory(files)
     model = storage.model._replace(rotation=rotation_for("+y", "+z"))
-    return finished_parts(read_surfaces(model, Companions(storage)), size)
+    return drawable_parts(read_surfaces(model, Companions(storage)), size)
 
 
 def draw_all(folder):
@@ -39,12 +39,12 @@ def draw_all(folder):
     from PIL import Image
 
     from app.render import picture
-    from app.render.views import View
+    from app.render.views import RenderCamera
     from engine.export.glb import encode_glb
     from engine.export.obj import encode_obj
 
     appdirs.user_cache_dir = lambda *_: str(folder / "cache")
-    picture._studio()[1].set_background((0, 1, 0))
+    picture._controller()[1].set_background((0, 1, 0))
     shots = {}
 
     def shoot(name, parts, eye=(0, -20, 0)):
@@ -53,7 +53,7 @@ def draw_all(folder):
         focus, fov = np.array((1.5, 1.5, height / 2)), np.degrees(height / 20)
         node = Node(name, "piece", parts, placement((1.5, 1.5, 0), 0))
         shots[name] = np.asarray(
-            picture.render_nodes([node], scene.room, View(focus + eye, focus, fov), (100, 100))
+            picture.render_nodes([node], scene.room, RenderCamera(focus + eye, focus, fov), (100, 100))
         )
 
     for name in NAMES:

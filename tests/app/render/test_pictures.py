@@ -20,16 +20,16 @@ CAMERAS = {
 def draw_all(path):
     from app.render import picture
     from app.render.views import orbit_view
-    from engine.assembly import assemble
+    from engine.building.assembly import assemble
     from engine.catalogue.catalogue import Catalogue
-    from engine.gridding import floor_plan, frame_for
     from engine.projection import Camera, view_volume
     from engine.room import Room
     from engine.scene import Piece, Scene
-    from engine.volume import Volume
+    from engine.voxels.gridding import floor_plan, frame_for
+    from engine.voxels.volume import Volume
 
     catalogue, room = Catalogue(), Room.rectangle("study", 4, 4)
-    stage = picture._studio()[1]
+    stage = picture._controller()[1]
     bed = Piece("bed_1", "bed", "builtin/bed-panel-155", (2, 2.95, 0), (1.55, 2.1, 1.0))
     block = Piece("block", "cabinet", "gone/block", (2, 2, 0), (1, 1, 1))
     scene, shots = Scene(room, (bed,)), {}

@@ -6,23 +6,23 @@ from math import dist
 import numpy as np
 import pytest
 
-from app.render.sketch import sketch_model
+from app.render.software_render import sketch_model
 from app.state.camera import Ray, first_eye, pick
 from app.state.draft import Draft
 from app.state.orders import Sample
 from app.state.settings import Settings, read_settings, settings_path, write_settings
-from app.state.voxels import voxel_on
-from engine.assembly import assemble
+from app.state.volume_display import voxel_on
+from engine.building.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
 from engine.design import Design, Request
-from engine.editing import openings, walls
-from engine.gridding import frame_for
-from engine.mesh import Material, Part
+from engine.editing import openings, wall_matching
+from engine.geometry.mesh import Material, Part
 from engine.room import Room
 from engine.scene import Piece, Scene
+from engine.voxels.gridding import frame_for
 
 CATALOGUE = Catalogue()
-ROOM = openings.opening_added(Room.rectangle("bedroom", 5, 4), "door", (4.3, 0), walls.GRID)
+ROOM = openings.opening_added(Room.rectangle("bedroom", 5, 4), "door", (4.3, 0), wall_matching.GRID)
 
 
 def test_a_door_that_the_designer_added_can_be_grabbed_but_a_moved_one_leaves_no_twin():

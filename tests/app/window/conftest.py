@@ -5,11 +5,11 @@ import sys
 import pytest
 from PySide6.QtWidgets import QApplication
 
+from app.controllers import designing, gallery
 from app.launch import ask_for_opengl, open_window, prepare
 from app.state.camera import Orbit
 from app.state.settings import Settings
-from app.state.voxels import VoxelOptions
-from app.studio import designing, gallery
+from app.state.volume_display import VoxelOptions
 from engine.room import Room
 from tests.app.window.driver import Driver
 
@@ -41,9 +41,9 @@ def shared_window(application):
 @pytest.fixture
 def user(shared_window, qtbot, caplog):
     """A person at a window that shows a new bedroom. An exception in any slot or job fails the test."""
-    driver, studio = Driver(shared_window), shared_window.studio
+    driver, controller = Driver(shared_window), shared_window.controller
     driver.settle()
-    studio.document.update(
+    controller.document.update(
         content="furnished",
         viewpoint="orbit",
         voxels=VoxelOptions(),
@@ -53,7 +53,7 @@ def user(shared_window, qtbot, caplog):
         hover=None,
         settings=Settings(),
     )
-    studio.begin(designing.fresh(Room.rectangle("bedroom", 4, 4)))  # a new room is of the present type
+    controller.begin(designing.fresh(Room.rectangle("bedroom", 4, 4)))  # a new room is of the present type
     shared_window.files.new()
     shared_window.gallery_strip.open_shelf("ideas")
     shared_window.blend_panel.pad.setChecked(False)

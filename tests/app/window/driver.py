@@ -36,15 +36,15 @@ def wait_until(condition, seconds=60):
 
 class Driver:
     def __init__(self, window):
-        self.window, self.studio = window, window.studio
+        self.window, self.controller = window, window.controller
 
     @property
     def state(self):
-        return self.studio.state
+        return self.controller.state
 
     @property
     def scene(self):
-        return self.studio.draft.scene
+        return self.controller.draft.scene
 
     @property
     def viewport(self):
@@ -62,15 +62,15 @@ class Driver:
 
     def settle(self):
         """Until the design on screen is the one asked for."""
-        studio = self.studio
+        controller = self.controller
         wait_until(
             lambda: (
                 self.viewport
                 and not (
                     self.state.working
-                    or studio.engine.busy("start")
-                    or studio.disk.busy()
-                    or studio.indexer.busy()
+                    or controller.engine.busy("start")
+                    or controller.disk.busy()
+                    or controller.indexer.busy()
                 )
             )
         )
@@ -79,7 +79,7 @@ class Driver:
         """Until the gallery and every thumbnail on screen are done too."""
         for _ in range(3):  # a repaint may ask for more thumbnails
             self.settle()
-            wait_until(lambda: self.studio.idle and self.window.gallery.idle and self.viewport.idle)
+            wait_until(lambda: self.controller.idle and self.window.gallery.idle and self.viewport.idle)
             pause(30)
 
     # Mouse
@@ -222,7 +222,7 @@ class Driver:
                 self.press("G")
                 self.settle()
             self.click(pin)
-            designs.append(self.studio.draft.design)
+            designs.append(self.controller.draft.design)
         return designs
 
     def pixels(self):

@@ -7,10 +7,10 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtWidgets import QApplication
 
+from app.controllers import designing, editing
 from app.state.sentences import title_of
-from app.studio import designing, editing
 from engine.editing import openings
-from engine.mesh import placement
+from engine.geometry.mesh import placement
 from engine.wishes import Wish
 from tests.app.window.driver import LEFT, RIGHT, pause
 
@@ -20,7 +20,7 @@ FIXED_ACTORS = 2  # the voxels and the brackets
 
 class Monkey:
     def __init__(self, user, seed, folder: Path):
-        self.user, self.window, self.studio = user, user.window, user.studio
+        self.user, self.window, self.controller = user, user.window, user.controller
         self.random, self.file = random.Random(seed), folder / "monkey.json"
         self.while_busy = self.reworked = 0
         self._weights = {
@@ -45,7 +45,7 @@ class Monkey:
 
     def act(self):
         """One action. Most are made at once, so that they overtake the engine."""
-        self.while_busy += self.studio.state.working
+        self.while_busy += self.controller.state.working
         self.random.choices(list(self._weights), list(self._weights.values()))[0]()
         if popup := QApplication.activePopupWidget():
             popup.close()
@@ -86,7 +86,7 @@ class Monkey:
 
     def _plan_and_point(self):
         plan = self.window.canvas.plan if self.window.canvas.plan.isVisible() else self.window.room_panel.plan
-        wall = self.random.choice(self.studio.draft.request.room.walls)
+        wall = self.random.choice(self.controller.draft.request.room.walls)
         return plan, plan.paper.at(
             wall.point(wall.length * self.random.choice((0, 0.3, 0.5)), self.random.choice((0, 0, 0.6)))
         )
@@ -119,14 +119,14 @@ class Monkey:
 
     def rework_room(self):
         """Do some work, then edit the room and λ without waiting. The work survives, and undo is exact."""
-        user, history = self.user, self.studio.history
+        user, history = self.user, self.controller.history
         user.settle()
         known = {piece.name for piece in user.scene.pieces}
         self.add_piece()
         mine = {piece.name for piece in user.scene.pieces} - known
-        editing.toggle_lock(self.studio, self.random.choice(user.scene.pieces).name)
-        self.studio.end_gesture()
-        before, text = self.studio.draft, history.undoText()
+        editing.toggle_lock(self.controller, self.random.choice(user.scene.pieces).name)
+        self.controller.end_gesture()
+        before, text = self.controller.draft, history.undoText()
         mine |= before.edited | {piece.name for piece in before.locks}
         edits = [self.drag_on_plan, self.add_opening, self.resize_room, self.slide_lambda, self.toggle_auto]
         chosen = self.random.choices([*edits, self.change_type], k=3)
@@ -134,8 +134,8 @@ class Monkey:
             edit()
         user.settle()
         check_screen(user)
-        check_work(before, self.studio.draft, mine, whole=self.change_type not in chosen)
-        self.reworked += self.studio.draft.request.room != before.request.room
+        check_work(before, self.controller.draft, mine, whole=self.change_type not in chosen)
+        self.reworked += self.controller.draft.request.room != before.request.room
         if self.random.random() < 0.5:
             while history.undoText() != text:
                 history.undo()
@@ -147,7 +147,7 @@ class Monkey:
 
     def scrub(self):
         panel = self.window.blend_panel
-        for pin, pinned in zip(panel.pins[:2], self.studio.draft.pins, strict=False):
+        for pin, pinned in zip(panel.pins[:2], self.controller.draft.pins, strict=False):
             if not pinned:
                 self.user.click(pin)
                 return
@@ -167,11 +167,13 @@ class Monkey:
         self._click_any_row(self.window.pieces_panel.alternatives)
 
     def add_piece(self):
-        editing.add(self.studio, self.random.choice(list(self.studio.state.inventory.entries.values())))
+        editing.add(self.controller, self.random.choice(list(self.controller.state.info.entries.values())))
 
     def wish(self):
-        name = self.random.choice(self.studio.state.inventory.wish_names[self.studio.draft.request.room.type])
-        designing.set_wish(self.studio, name, self.random.choice((Wish(name), Wish.forbid(name), None)))
+        name = self.random.choice(
+            self.controller.state.info.wish_names[self.controller.draft.request.room.type]
+        )
+        designing.set_wish(self.controller, name, self.random.choice((Wish(name), Wish.forbid(name), None)))
 
     def choose(self):
         self.random.choice((self.window.room_panel.type, self.window.design_panel.style_choice)).setFocus()

@@ -10,9 +10,9 @@ from PySide6.QtCore import QPoint, QSizeF
 from PySide6.QtGui import QFontMetricsF
 from PySide6.QtWidgets import QApplication, QLineEdit
 
+from app.controllers import designing
 from app.state.draft import Saved
 from app.state.sentences import title_of
-from app.studio import designing
 from app.ui.catalogue_dialog import CatalogueDialog
 from app.ui.opening_dialog import OpeningDialog
 from app.ui.plan_painting import Paper, place_captions
@@ -25,7 +25,7 @@ DOOR = Opening("door", (3.0, 0.0), (3.9, 0.0), 0.0, 2.05)
 
 def load_plain_room(user):
     """A bed, and a lamp on a night stand: a scene that does not depend on the layout model."""
-    entries = user.state.inventory.entries.values()
+    entries = user.state.info.entries.values()
 
     def piece(label, kind, x, z=0.0):
         entry = next(entry for entry in entries if entry.label == label and entry.kind == kind)
@@ -75,7 +75,7 @@ def test_a_drag_snaps_to_walls_carries_riders_and_shows_faults(user):
     assert np.subtract(user.piece(lamp.name).position, moved.position) == pytest.approx(
         np.subtract(lamp.position, stand.position)
     )
-    assert user.studio.history.count() == 1
+    assert user.controller.history.count() == 1
 
     seen = []
     drag_stand(np.array(bed.position[:2]), lambda: (user.settle(), seen.append(user.state.faulty)))
@@ -113,13 +113,13 @@ def test_doors_are_dragged_measured_and_deleted(user):
     user.press("6")
     plan = user.window.canvas.plan
     user.drag(plan, plan.paper.at((3.45, 0)), plan.paper.at((4.2, 1.25)))
-    assert user.studio.draft.request.room.doors == (Opening("door", (4.2, 0.8), (4.2, 1.7), 0, 2.05),)
+    assert user.controller.draft.request.room.doors == (Opening("door", (4.2, 0.8), (4.2, 1.7), 0, 2.05),)
     user.click(plan, plan.paper.at((4.2, 1.25)), double=True)
     user.type(user.dialog(OpeningDialog).findChildren(QLineEdit)[1], "76 cm")
-    assert user.studio.draft.request.room.doors == (Opening("door", (4.2, 0.8), (4.2, 1.56), 0, 2.05),)
+    assert user.controller.draft.request.room.doors == (Opening("door", (4.2, 0.8), (4.2, 1.56), 0, 2.05),)
     user.click(plan, plan.paper.at((4.2, 1.2)))
     user.press("Del")
-    assert user.studio.draft.request.room.openings == ()
+    assert user.controller.draft.request.room.openings == ()
 
 
 def test_names_on_the_plan_turn_to_fit_and_never_meet(user):
@@ -140,7 +140,9 @@ def test_a_wardrobe_in_the_way_is_seen_and_clicked_through(user):
     x, y, _ = user.viewport.lens.position
     across = spot[0] + (x - spot[0]) * (0.3 - spot[1]) / (y - spot[1])  # on the line of sight
     wardrobe = Piece("screen", "cabinet", "gone/box", (across, 0.3, 0), (1.2, 0.6, 2.4), 180)
-    user.studio.commit("", user.studio.draft.with_scene(replace(scene, pieces=(*scene.pieces, wardrobe))))
+    user.controller.commit(
+        "", user.controller.draft.with_scene(replace(scene, pieces=(*scene.pieces, wardrobe)))
+    )
     user.settle()
     place = user.on_screen(spot).toPoint()
 
@@ -174,7 +176,7 @@ def test_the_gallery_fills_and_remembers(user):
         user.click_row(strip.tiles, [tile.scene for tile in gallery.shelves[shelf]].index(shown))
         user.settle()
         assert user.scene == shown
-        assert user.studio.draft.has_volume
+        assert user.controller.draft.has_volume
         user.leave_fields()
         user.press("Ctrl+Z")
 
@@ -213,7 +215,7 @@ def test_four_pins_make_a_pad_and_play_goes_from_a_to_b(user):
     for keys in ("Down",) * 4 + ("Return",):
         user.press(keys)
     for slot in range(3):
-        designing.pin(user.studio, slot, drafts[slot])
+        designing.pin(user.controller, slot, drafts[slot])
     for corner, draft in zip(((0, 0), (1, 0), (0, 1), (1, 1)), drafts, strict=True):
         user.drag(panel.scrubber, panel.scrubber.spot((0.5, 0.5)), panel.scrubber.spot(corner), steps=1)
         user.settle()
@@ -221,10 +223,10 @@ def test_four_pins_make_a_pad_and_play_goes_from_a_to_b(user):
 
     user.click(panel.pins[0])
     user.click(panel.play)
-    wait_until(lambda: user.studio.draft.point[0] > 0.06)
+    wait_until(lambda: user.controller.draft.point[0] > 0.06)
     user.press("G")
     wait_until(lambda: not panel.playing)
-    assert user.studio.draft.point is None
+    assert user.controller.draft.point is None
 
 
 def test_the_volume_can_be_inspected(user):

@@ -8,12 +8,12 @@ import pytest
 import trimesh
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from app.controllers import designing
 from app.state import memory
-from app.studio import designing
 from app.ui.export_dialog import ExportDialog
 from engine.editing.pieces import alike
 from engine.scene_file import read_scene
-from engine.tables import label_colour
+from engine.tables.classes import label_colour
 from tests.app.window.driver import share_changed, wait_until
 
 
@@ -45,10 +45,10 @@ def test_sample_lambda_interpolate_export(user, tmp_path):
     assert hue == pytest.approx(np.divide(label_colour("bed"), sum(label_colour("bed"))), abs=0.03)
     user.click(user.window.toolbar.contents.buttons["furnished"])
 
-    before = user.studio.draft.design
+    before = user.controller.draft.design
     user.slide(user.window.design_panel.weight, 1.0)
     user.settle()
-    after = user.studio.draft.design
+    after = user.controller.draft.design
     assert after.volume is before.volume
     assert after.furnishing is not before.furnishing
     assert (before.scene.recipe.collision_weight, after.scene.recipe.collision_weight) == (1, 20)
@@ -57,7 +57,7 @@ def test_sample_lambda_interpolate_export(user, tmp_path):
     at_b, scrubber = user.pixels(), user.window.blend_panel.scrubber
     user.drag(scrubber, scrubber.spot((1, 0)), scrubber.spot((0.5, 0)))
     user.settle()
-    middle = user.studio.draft.design.volume.probabilities
+    middle = user.controller.draft.design.volume.probabilities
     assert min(np.abs(middle - end.volume.probabilities).sum() for end in (a, b)) > 1
     assert share_changed(at_b, user.pixels()) > 0.005
 
@@ -86,9 +86,9 @@ def test_my_l_shaped_bedroom_with_a_door_and_a_window(user):
     user.type(panel.sides[1], "440 cm")
     user.click(panel.shapes["l_shape"])
     user.click(user.window.toolbar.viewpoints.buttons["plan"])
-    notch = user.studio.draft.request.room.outline[3]
+    notch = user.controller.draft.request.room.outline[3]
     user.drag(plan, plan.paper.at(notch), plan.paper.at((3.61, 3.01)))
-    user.click(plan, plan.paper.length_centre(user.studio.draft.request.room.walls[0]))
+    user.click(plan, plan.paper.length_centre(user.controller.draft.request.room.walls[0]))
     user.type(QApplication.focusWidget(), "5.35")
     for kind, point in (("door", (4.6, 0)), ("window", (0, 2.0))):
         user.click(panel.tools[kind])
@@ -127,7 +127,7 @@ def test_browse_from_a_to_b_and_keep_the_middle(user):
 
     def note_volume():
         user.settle()
-        volumes.append(user.studio.draft.design.volume.probabilities)
+        volumes.append(user.controller.draft.design.volume.probabilities)
 
     user.drag(
         panel.scrubber, panel.scrubber.spot((1, 0)), panel.scrubber.spot((0, 0)), steps=8, each=note_volume
@@ -146,14 +146,18 @@ def test_browse_from_a_to_b_and_keep_the_middle(user):
     user.click(panel.keep)
     user.settle()
     assert user.scene.recipe.latent not in (a.scene.recipe.latent, b.scene.recipe.latent)
-    assert (user.state.look.faults, user.studio.draft.point, user.studio.draft.problem) == ((), None, None)
+    assert (user.state.look.faults, user.controller.draft.point, user.controller.draft.problem) == (
+        (),
+        None,
+        None,
+    )
 
 
 def test_swap_a_piece(user):
     bed = user.first("bed")
     user.select(bed.name)
     before, tiles = user.pixels(), user.window.pieces_panel.alternatives
-    other = user.studio.draft.alternatives[bed.name][1]
+    other = user.controller.draft.alternatives[bed.name][1]
     assert tiles.item(1).text() == f"distance {other.chamfer:.2f}\ncollision {other.collision:.0%}"
     wait_until(tiles.cards[1].picture)
     user.click_row(tiles, 1)
@@ -200,7 +204,7 @@ def test_undo_all_the_way(user):
     user.settle()
     user.leave_fields()
     end = user.scene
-    assert user.studio.history.count() == 11
+    assert user.controller.history.count() == 11
 
     while user.window.commands["undo"].isEnabled():
         user.press("Ctrl+Z")
@@ -227,17 +231,17 @@ def test_old_steps_give_up_their_volumes_and_get_them_back(user, monkeypatch):
     user.select(user.first("bed").name)
     user.press("]")
     user.settle()
-    edited, bed, before = user.scene, user.first("bed"), user.studio.draft.design.volume.probabilities
+    edited, bed, before = user.scene, user.first("bed"), user.controller.draft.design.volume.probabilities
     user.press("G")
     user.settle()
     history = user.window.gallery.shelves["history"]
     assert sum(tile.draft.has_volume for tile in history) <= 1
-    user.studio.history.undo()
+    user.controller.history.undo()
     assert user.scene is edited
-    assert not user.studio.draft.has_volume
-    designing.set_collision_weight(user.studio, 5)
+    assert not user.controller.draft.has_volume
+    designing.set_collision_weight(user.controller, 5)
     user.settle()
-    assert np.allclose(user.studio.draft.design.volume.probabilities, before, atol=1e-3)
+    assert np.allclose(user.controller.draft.design.volume.probabilities, before, atol=1e-3)
     assert (user.first("bed"), user.scene.recipe.collision_weight) == (bed, 5)
 
 
@@ -248,7 +252,7 @@ def test_save_reopen_export(user, tmp_path):
     for keys in ("]", "L"):
         user.press(keys)
     user.settle()
-    saved, volume = user.scene, user.studio.draft.design.volume
+    saved, volume = user.scene, user.controller.draft.design.volume
 
     user.press("Ctrl+N")
     user.click_titled(user.dialog(QMessageBox), "Cancel")
@@ -265,7 +269,7 @@ def test_save_reopen_export(user, tmp_path):
     wait_until(lambda: user.window.files.path)
     user.settle()
     assert user.scene == saved
-    assert np.allclose(user.studio.draft.design.volume.probabilities, volume.probabilities, atol=1e-3)
+    assert np.allclose(user.controller.draft.design.volume.probabilities, volume.probabilities, atol=1e-3)
     assert user.window.windowTitle().startswith(path.name)
     assert user.state.settings.recent == [str(path)]
 
@@ -278,7 +282,7 @@ def test_save_reopen_export(user, tmp_path):
         trimesh.load_scene(tmp_path / "again.glb").graph.nodes
     )
 
-    assert [pin and pin.scene for pin in user.studio.draft.pins] == [
+    assert [pin and pin.scene for pin in user.controller.draft.pins] == [
         pinned[0].scene,
         pinned[1].scene,
         None,
@@ -287,4 +291,4 @@ def test_save_reopen_export(user, tmp_path):
     scrubber = user.window.blend_panel.scrubber
     user.click(scrubber, scrubber.spot((0.5, 0)))
     user.settle()
-    assert (user.scene.recipe.seed, user.studio.draft.problem) == (None, None)
+    assert (user.scene.recipe.seed, user.controller.draft.problem) == (None, None)

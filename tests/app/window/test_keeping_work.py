@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from app.controllers import designing, editing
 from app.state.draft import Saved
-from app.studio import designing, editing
 from engine.editing import outline
 from engine.editing.pieces import changed_pieces
 from engine.room import Opening, Room
@@ -20,8 +20,8 @@ def models(scene):
 
 
 def add_armchair(user):
-    entries = user.state.inventory.entries.values()
-    editing.add(user.studio, next(entry for entry in entries if entry.kind == "armchair"))
+    entries = user.state.info.entries.values()
+    editing.add(user.controller, next(entry for entry in entries if entry.kind == "armchair"))
     user.settle()
     return user.scene.pieces[-1]
 
@@ -35,7 +35,7 @@ def set_side(user, axis, text):
 
 def test_a_new_door_keeps_the_furniture_and_turns_what_is_in_its_way_red(user):
     chair, bed, plan = add_armchair(user), user.first("bed"), user.window.room_panel.plan
-    editing.toggle_lock(user.studio, bed.name)
+    editing.toggle_lock(user.controller, bed.name)
     before = user.scene
     user.click(user.window.room_panel.tools["door"])
     user.click(plan, plan.paper.at(bed.to_room(0, bed.size[1] / 2)))
@@ -53,7 +53,7 @@ def test_only_a_design_that_is_as_generated_is_drawn_again(user, tmp_path):
     set_side(user, 2, "2.75")
     assert (models(user.scene), user.scene.style) == (models(first), first.style)
     set_side(user, 0, "5.5")
-    assert user.scene == user.studio.workshop.designer.design(user.studio.draft.request).scene
+    assert user.scene == user.controller.backend.designer.design(user.controller.draft.request).scene
 
     def save():
         user.window.files.save(tmp_path / "mine.json")
@@ -77,13 +77,13 @@ def test_pins_follow_the_room_and_still_blend(user):
     a, b = user.pin_two()
     set_side(user, 2, "2.65")
     set_side(user, 1, "4")
-    pins = user.studio.draft.pins[:2]
+    pins = user.controller.draft.pins[:2]
     assert [models(pin.scene) for pin in pins] == [models(a.scene), models(b.scene)]
     assert (models(user.scene), user.scene.style) == (models(b.scene), b.scene.style)
     scrubber = user.window.blend_panel.scrubber
     user.click(scrubber, scrubber.spot((0.5, 0)))
     user.settle()
-    assert (user.scene.recipe.seed, user.studio.draft.problem) == (None, None)
+    assert (user.scene.recipe.seed, user.controller.draft.problem) == (None, None)
     assert (*outline.extent(user.scene.room), user.scene.room.height) == (4.2, 4, 2.65)
 
 
@@ -91,10 +91,10 @@ def test_a_wall_that_is_dragged_in_and_back_leaves_everything_as_it_was(user):
     add_armchair(user)
     user.press("6")
     before, plan = user.scene, user.window.canvas.plan
-    room = user.studio.draft.request.room
+    room = user.controller.draft.request.room
     for inward in (0.5, 1.5, 2.0, 0.1, -0.3):
-        designing.set_room(user.studio, outline.wall_moved(room, 1, inward), "Move a wall", "outline")
-    user.studio.end_gesture()
+        designing.set_room(user.controller, outline.wall_moved(room, 1, inward), "Move a wall", "outline")
+    user.controller.end_gesture()
     user.settle()
     long_way = user.scene
     user.press("Ctrl+Z")
@@ -107,14 +107,14 @@ def test_a_wall_that_is_dragged_in_and_back_leaves_everything_as_it_was(user):
 def test_another_type_or_model_keeps_locks_edits_and_pins(user):
     user.press("P")
     chair, bed = add_armchair(user), user.first("bed")
-    editing.toggle_lock(user.studio, bed.name)
-    room, pins = user.studio.draft.request.room, user.studio.draft.pins
+    editing.toggle_lock(user.controller, bed.name)
+    room, pins = user.controller.draft.request.room, user.controller.draft.pins
     for _ in range(2):
-        designing.design_with(user.studio, "living_room")
+        designing.design_with(user.controller, "living_room")
         user.settle()
-        assert user.studio.draft.request.room == replace(room, type="living_room")
+        assert user.controller.draft.request.room == replace(room, type="living_room")
         assert {chair, replace(bed, locked=True)} <= set(user.scene.pieces)
-        assert user.studio.draft.pins == pins
+        assert user.controller.draft.pins == pins
     check_screen(user)
 
 
@@ -126,7 +126,7 @@ def test_lambda_works_after_an_edit_a_new_size_and_reopening(user, tmp_path):
     saved = user.scene
     user.window.files.new()
     user.drop(tmp_path / "mine.json")
-    assert user.studio.draft.edited == {chair.name}
+    assert user.controller.draft.edited == {chair.name}
     user.slide(user.window.design_panel.weight, 1.0)
     user.settle()
     assert [piece.name for piece in user.scene.pieces] == [piece.name for piece in saved.pieces]
@@ -137,10 +137,10 @@ def test_lambda_works_after_an_edit_a_new_size_and_reopening(user, tmp_path):
 def test_a_room_edit_that_overtakes_the_opening_of_a_file_loses_nothing(user):
     scene = user.scene
     user.window.files.load(Saved(scene, (scene,)), None)
-    designing.change_room(user.studio, "Resize", lambda room: outline.resized(room, 5, 4))
+    designing.change_room(user.controller, "Resize", lambda room: outline.resized(room, 5, 4))
     user.settle()
-    assert models(user.scene) == models(user.studio.draft.pins[0].scene) == models(scene)
-    assert user.studio.draft.has_volume
+    assert models(user.scene) == models(user.controller.draft.pins[0].scene) == models(scene)
+    assert user.controller.draft.has_volume
 
 
 def test_notes_are_shown_while_they_hold(user, tmp_path):
@@ -152,7 +152,7 @@ def test_notes_are_shown_while_they_hold(user, tmp_path):
     user.settle()
     assert ("outside" in user.notices, user.state.faulty) == (True, {"chest"})
     user.select("chest")
-    editing.nudge(user.studio, (-2.0, 0.0))
+    editing.nudge(user.controller, (-2.0, 0.0))
     user.settle()
     assert ("outside" in user.notices, user.state.faulty) == (False, set())
 

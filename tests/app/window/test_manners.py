@@ -9,9 +9,9 @@ import trimesh
 from PIL import Image
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QScrollArea
 
+from app.controllers import exporting
 from app.state.settings import read_settings
-from app.studio import exporting
-from engine.model_file import LayoutModel, shipped_model_path
+from engine.networks.model_file import LayoutModel, shipped_model_path
 from engine.scene_file import read_scene, read_scene_with_pins, write_scene
 from tests.app.window.driver import wait_until
 
@@ -107,7 +107,7 @@ def test_libraries_and_models_come_and_go(user, tmp_path):
     user.drop(tmp_path / "mine")
     dialog = QApplication.activeModalWidget()
     assert "Added mine with 1 model" in user.notices
-    assert "mine" in {name.split("/")[0] for name in user.state.inventory.entries}
+    assert "mine" in {name.split("/")[0] for name in user.state.info.entries}
 
     shutil.copy(shipped_model_path("bedroom"), tmp_path / "own.safetensors")
     user.click_titled(dialog, "Add a model")
@@ -119,13 +119,13 @@ def test_libraries_and_models_come_and_go(user, tmp_path):
         wait_until(lambda paths=paths: not paths.count())
     user.click_titled(dialog, "Done")
     user.settle()
-    assert {name.split("/")[0] for name in user.state.inventory.entries} == {"builtin"}
-    assert user.studio.draft.has_volume
+    assert {name.split("/")[0] for name in user.state.info.entries} == {"builtin"}
+    assert user.controller.draft.has_volume
 
 
 def test_the_status_bar_says_when_work_moves_to_the_cpu(user, monkeypatch):
     """With a simulated failure: the device is only named cuda."""
-    models, probabilities = user.studio.workshop.designer._models, LayoutModel.probabilities
+    models, probabilities = user.controller.backend.designer._models, LayoutModel.probabilities
     user.rest()
 
     def out_of_memory(model, *args, **kwargs):

@@ -52,7 +52,7 @@ def finish(process):
 def test_picking_at_twice_the_scale_then_closing_in_mid_job(launch, tmp_path):
     script = """
 from PySide6.QtWidgets import QMessageBox
-from app.studio.exporting import Export, export_steps
+from app.controllers.exporting import Export, export_steps
 from tests.app.window.test_editing import check_picking
 user.settle()
 assert user.pixels().shape[1] == 2 * user.viewport.width()

@@ -12,14 +12,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QWidget
 
+from app.controllers import designing
+from app.controllers.controller import Controller
+from app.controllers.files import Files, write_saved
+from app.controllers.gallery import Gallery
+from app.controllers.recovery import Recovery
 from app.state.draft import Saved
 from app.state.settings import Settings, data_folder, read_settings, settings_path, write_settings
-from app.studio import designing
-from app.studio.files import Files, write_saved
-from app.studio.gallery import Gallery
-from app.studio.recovery import Recovery
-from app.studio.studio import Studio
-from engine.model_file import shipped_model_path
+from engine.networks.model_file import shipped_model_path
 from engine.scene_file import read_scene
 from engine.wishes import Wish
 from tests.app.window.driver import wait_until
@@ -28,20 +28,20 @@ from tests.app.window.driver import wait_until
 @pytest.fixture
 def other(user):
     """A second copy of the program, with no widgets and no engine. Its locks are its own."""
-    studio = Studio(read_settings())
-    studio.files, studio.gallery = Files(studio), Gallery(studio)
-    studio.recovery = Recovery(studio, studio.files, lambda then: then())
-    yield studio
-    studio.gallery.close()
-    studio.recovery.close()
-    studio.close()
+    controller = Controller(read_settings())
+    controller.files, controller.gallery = Files(controller), Gallery(controller)
+    controller.recovery = Recovery(controller, controller.files, lambda then: then())
+    yield controller
+    controller.gallery.close()
+    controller.recovery.close()
+    controller.close()
 
 
-def start_up(studio):
+def start_up(controller):
     """What it then has to say."""
-    studio.ready.emit()
-    wait_until(lambda: studio.idle)
-    return " ".join(notice.text for notice in studio.state.notices)
+    controller.ready.emit()
+    wait_until(lambda: controller.idle)
+    return " ".join(notice.text for notice in controller.state.notices)
 
 
 @contextmanager
@@ -120,18 +120,20 @@ def test_two_copies_keep_each_others_settings_and_favourites(user, other, tmp_pa
     write_settings(Settings())
     settings_path().write_text('{"recent": ["cut off')
     settings_path().with_suffix(".lock").touch()
-    for studio, files, name in ((user.studio, user.window.files, "a"), (other, other.files, "b")):
+    for controller, files, name in ((user.controller, user.window.files, "a"), (other, other.files, "b")):
         write_saved(tmp_path / f"{name}.json", Saved(scene))
         files.open(tmp_path / f"{name}.json")
-        wait_until(lambda studio=studio: not studio.disk.busy())
+        wait_until(lambda controller=controller: not controller.disk.busy())
     for number in range(1, 21):  # both threads write at once
-        for studio in (user.studio, other):
-            studio.amend(lambda kept, n=number: replace(kept, hidden_panels=[*kept.hidden_panels, str(n)]))
+        for controller in (user.controller, other):
+            controller.amend(
+                lambda kept, n=number: replace(kept, hidden_panels=[*kept.hidden_panels, str(n)])
+            )
     user.settle()
     wait_until(lambda: other.idle)
     assert read_settings().recent == [str(tmp_path / "b.json"), str(tmp_path / "a.json")]
     assert len(read_settings().hidden_panels) == 40
-    user.studio.amend(lambda _: Settings())
+    user.controller.amend(lambda _: Settings())
 
     theirs, strip = replace(user.scene, pieces=user.scene.pieces[:1]), user.window.gallery_strip
     other.gallery.toggle_favourite(theirs)
@@ -191,7 +193,7 @@ def test_only_the_work_of_a_dead_copy_is_offered_back_however_damaged_its_lock(u
     ],
 )
 def test_a_bad_file_names_its_cause_and_costs_no_work(user, tmp_path, name, content, cause):
-    designing.set_style(user.studio, list(user.state.inventory.styles)[-1])
+    designing.set_style(user.controller, list(user.state.info.styles)[-1])
     scene = user.scene
     if content:
         (tmp_path / name).write_bytes(content)
@@ -211,11 +213,11 @@ def test_a_training_run_can_be_dropped_and_a_model_that_goes_bad_is_left_out(use
     user.click_titled(QApplication.activeModalWidget(), "Done")
     user.click_titled(user.window.canvas.notices, "Design with it")
     user.settle()
-    assert (user.scene.room.type, user.studio.draft.has_volume) == ("kitchen", True)
+    assert (user.scene.room.type, user.controller.draft.has_volume) == ("kitchen", True)
     assert "run 7" in user.window.room_panel.type.currentText()
 
     Image.new("RGB", (4, 4)).save(run / "model.safetensors", "PNG")
-    user.studio.start_engine()
+    user.controller.start_engine()
     user.settle()
     assert "run 7 was left out" in user.notices
     assert user.window.room_panel.type.currentText() == "Kitchen"

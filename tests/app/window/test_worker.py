@@ -2,9 +2,9 @@ import threading
 
 import pytest
 
+from app.controllers.controller import Controller
+from app.controllers.worker import Worker
 from app.state.settings import Settings
-from app.studio.studio import Studio
-from app.studio.worker import Worker
 from engine.errors import CancelledError
 from tests.app.window.driver import wait_until
 
@@ -60,13 +60,13 @@ def test_a_failure_ends_its_job_only(worker, heard):
 
 
 def test_a_fault_that_repeats_itself_is_shown_once(application):
-    studio = Studio(Settings())
-    studio.report(KeyError("while painting"))
-    shown = studio.state.notices
-    studio.report(KeyError("while painting"))
-    studio.close()
+    controller = Controller(Settings())
+    controller.report(KeyError("while painting"))
+    shown = controller.state.notices
+    controller.report(KeyError("while painting"))
+    controller.close()
     assert len(shown) == 1
-    assert studio.state.notices is shown
+    assert controller.state.notices is shown
 
 
 def test_closing_can_finish_the_writes(worker):

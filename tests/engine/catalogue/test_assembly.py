@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 import shapely
 
-from engine.assembly import assemble
+from engine.building.assembly import assemble
+from engine.building.decor import feature_walls
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.decor import feature_walls
-from engine.catalogue.designs.props import PROPS
+from engine.catalogue.furniture.props import PROPS
 from engine.catalogue.meshing import mesh_sketch
 from engine.catalogue.sketch import Sketch
-from engine.opening_geometry import leaves_of
+from engine.geometry.gaps import leaves_of
 from engine.room import Opening, Room
 from engine.scene import Piece, Scene
 

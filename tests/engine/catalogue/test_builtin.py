@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from engine.catalogue import builtin
 from engine.catalogue.builtin import BuiltinLibrary, builtin_library
 from engine.catalogue.entry import SHAPE_CELLS
-from engine.labels import rule_for
-from engine.tables import room_types
+from engine.tables.classes import rule_for
+from engine.tables.room_types import room_types
 
 LIBRARY = builtin_library()
 ENTRIES = LIBRARY.entries
@@ -106,7 +106,7 @@ def test_mesh_is_well_formed(entry):
 
 
 def test_designs_fill_their_boxes_before_any_scaling():
-    for design in builtin.DESIGNS:
+    for design in builtin.BLUEPRINTS:
         for size in (design.sizes[0], design.sizes[-1]):
             surfaces = builtin.mesh_sketch(builtin._sketch(design, size)).values()
             drawn = np.ptp(np.concatenate([surface.vertices for surface in surfaces]), axis=0)

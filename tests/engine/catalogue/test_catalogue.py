@@ -8,7 +8,7 @@ from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
 from engine.catalogue.styles import finish, style_names, style_title
 from engine.scene import Piece
-from engine.tables import read_table
+from engine.tables.reading import read_table
 
 
 @dataclass

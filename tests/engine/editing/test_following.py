@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from engine.editing import openings, outline
 from engine.editing.following import AT_WALL, followed
 from engine.errors import InputError
-from engine.faults import find_faults, support_of
-from engine.plan_geometry import wall_behind
+from engine.geometry.footprints import wall_behind
 from engine.room import Opening, Room
-from engine.room_check import check_room
+from engine.rules.faults import find_faults, support_of
+from engine.rules.room_check import check_room
 from engine.scene import Piece, Scene
-from engine.tables import read_table
+from engine.tables.reading import read_table
 
 DOOR, WINDOW = Opening("door", (0.2, 0), (1, 0), 0, 2.05), Opening("window", (0, 3), (0, 1.8), 0.9, 2.1)
 ROOM = replace(Room.rectangle("bedroom", 5, 4, 2.6), openings=(DOOR, WINDOW))

@@ -10,7 +10,7 @@ from engine.designer import Designer, Request
 from engine.editing import outline, pieces
 from engine.editing.following import followed
 from engine.editing.handiwork import SAME_PLACE, made_by_hand, refurnished
-from engine.furnishing.swapping import swap
+from engine.editing.swapping import swap
 from engine.room import Room
 from engine.scene_file import read_scene, scene_from_text, scene_to_text
 

@@ -5,17 +5,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.catalogue.catalogue import Catalogue
-from engine.editing import openings, outline, pieces, walls
+from engine.editing import openings, outline, pieces, wall_matching
 from engine.errors import InputError
-from engine.faults import find_faults
-from engine.plan_geometry import on_floor
+from engine.geometry.footprints import on_floor
 from engine.room import Room
+from engine.rules.faults import find_faults
 from engine.scene import Piece, Scene
-from engine.tables import read_table
+from engine.tables.reading import read_table
 
 CATALOGUE = Catalogue()
 ENTRIES = {entry.id: entry for label in CATALOGUE.labels for entry in CATALOGUE.entries(label)}
-ROOM = openings.opening_added(Room.rectangle("bedroom", 5, 4), "door", (4.3, 0), walls.GRID)
+ROOM = openings.opening_added(Room.rectangle("bedroom", 5, 4), "door", (4.3, 0), wall_matching.GRID)
 shapes = st.sampled_from(list(read_table("room_shapes")))
 points = st.tuples(st.floats(-2, 7), st.floats(-2, 6))
 

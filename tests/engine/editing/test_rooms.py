@@ -10,16 +10,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.editing import openings, outline, walls
+from engine.editing import openings, outline, wall_matching
 from engine.errors import InputError
-from engine.opening_geometry import gap_of, leaves_of
+from engine.geometry.gaps import gap_of, leaves_of
 from engine.room import Opening, Room
-from engine.room_check import MAX_CORNERS, check_room
+from engine.rules.room_check import MAX_CORNERS, check_room
 from engine.scene_file import read_room
-from engine.tables import read_table
+from engine.tables.reading import read_table
 
 CASES = Path(__file__).parents[2] / "cases" / "rooms"
-ROOM = openings.opening_added(Room.rectangle("bedroom", 5, 4), "door", (4.3, 0), walls.GRID)
+ROOM = openings.opening_added(Room.rectangle("bedroom", 5, 4), "door", (4.3, 0), wall_matching.GRID)
 shapes = st.sampled_from(list(read_table("room_shapes")))
 points = st.tuples(st.floats(-2, 7), st.floats(-2, 6))
 

@@ -10,16 +10,16 @@ import pytest
 import trimesh
 from PIL import Image
 
-from engine.assembly import assemble
+from engine.building.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.styles import style_names
 from engine.errors import InputError
 from engine.export.formats import FORMATS, encode, export
 from engine.export.glb import encode_glb
 from engine.export.obj import encode_obj
+from engine.geometry.footprints import to_local
+from engine.geometry.mesh import Material, Node, Part
 from engine.libraries.registry import open_library
-from engine.mesh import Material, Node, Part
-from engine.plan_geometry import to_local
 from engine.scene import Piece, Scene
 from engine.scene_file import read_scene, write_scene
 from tests.made_up_models import CHAIR_SIZE, assert_is_the_chair, chair, obj_text, png, write_tree

@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from engine.export.formats import encode
-from engine.opening_geometry import gap_of
+from engine.geometry.gaps import gap_of
 from engine.room import Opening, Room
 from engine.scene import Piece, Scene
 from tests.uneven_rooms import uneven_rooms

@@ -3,8 +3,8 @@ import pytest
 import trimesh
 
 from engine.export.formats import export
-from engine.tables import label_colour
-from engine.volume import Frame, Volume
+from engine.tables.classes import label_colour
+from engine.voxels.volume import Frame, Volume
 
 FRAME = Frame((10.0, 20.0), 30.0, (0.2, 0.21, 0.25), (5, 4, 3), 0.25)
 

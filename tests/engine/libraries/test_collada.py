@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 
 from engine.errors import InputError
-from engine.libraries.collada import read_collada
+from engine.libraries.readers.collada import read_collada
+from engine.libraries.readers.source_mesh import face_normals
 from engine.libraries.storage import Companions, Folder
-from engine.libraries.surface import face_normals
 from tests.damage import cases, damaged_bytes
 from tests.made_up_models import InMemory, assert_sound_or_refused, chair, obj_text, parts_in, png, write_tree
 from tests.outside_tools import run

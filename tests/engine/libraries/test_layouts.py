@@ -8,10 +8,10 @@ from shapely import Point, Polygon
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Credit
 from engine.errors import InputError
-from engine.labels import rule_for
 from engine.libraries.kinds import known_kinds
 from engine.libraries.names import kinds_named
 from engine.libraries.registry import open_library
+from engine.tables.classes import rule_for
 from tests.made_up_models import (
     assert_is_the_chair,
     block,

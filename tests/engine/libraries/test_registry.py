@@ -6,8 +6,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from engine import archives, images
 from engine.errors import CancelledError, InputError
+from engine.io import archives, images
 from engine.libraries import limits
 from engine.libraries.index import index_path
 from engine.libraries.registry import add_library, distinct, open_library, registrations, remove_library

@@ -2,10 +2,10 @@ import numpy as np
 import pytest
 import torch
 
-from engine.model_file import load_model, shipped_model_path
+from engine.networks.drawing import RoomSampler, to_model, to_room, turned, volume_of
+from engine.networks.model_file import load_model, shipped_model_path
 from engine.room import Opening, Room
 from engine.scene import Draw, Recipe
-from engine.search.drawing import Canvas, to_model, to_room, turned, volume_of
 from engine.search.mixing import mix, pad_weights
 
 CELLS = torch.arange(12).view(3, 4)
@@ -28,14 +28,14 @@ def test_turning_acts_on_what_is_seen_in_the_room(orientation):
 
 def test_a_volume_is_the_same_in_any_batch_and_empty_outside_the_room():
     model = load_model(shipped_model_path("bedroom"))
-    canvas = Canvas(
+    sampler = RoomSampler(
         model, Room("bedroom", ((0, 0), (5, 0), (5, 2.6), (3, 2.6), (3, 4), (0, 4)), 9.0, (DOOR,))
     )
     latents = np.random.default_rng(0).standard_normal((8, model.latent_size)).tolist()
     draws = [Draw(tuple(latent), orientation, (DOOR,)) for orientation, latent in enumerate(latents)]
-    for draw, row in zip(draws, canvas.probabilities(draws), strict=True):
-        alone = volume_of([(model, draw)], canvas.room)
-        assert np.allclose(alone.probabilities, canvas.volume(row).probabilities, atol=1e-3)
+    for draw, row in zip(draws, sampler.probabilities(draws), strict=True):
+        alone = volume_of([(model, draw)], sampler.room)
+        assert np.allclose(alone.probabilities, sampler.volume(row).probabilities, atol=1e-3)
         assert alone.labels.shape == (25, 20, 16)
         assert not alone.labels[15:, 13:].any()
 

@@ -4,12 +4,12 @@ from itertools import islice
 import pytest
 
 from engine.design import Design
-from engine.model_file import load_model, shipped_model_path
+from engine.networks.drawing import RoomSampler, volume_of
+from engine.networks.model_file import load_model, shipped_model_path
 from engine.room import Room
 from engine.scene import Piece, Scene
 from engine.search.candidates import fresh
-from engine.search.drawing import Canvas, volume_of
-from engine.search.ranking import ROUNDS, Round, search
+from engine.search.loop import ROUNDS, Round, search
 from engine.search.verdict import Verdict, judge
 from engine.wishes import Wish
 
@@ -38,26 +38,26 @@ class MostBed:
 
 
 @pytest.fixture(scope="module")
-def canvas():
-    return Canvas(load_model(shipped_model_path("bedroom")), ROOM)
+def sampler():
+    return RoomSampler(load_model(shipped_model_path("bedroom")), ROOM)
 
 
-def seen_in(canvas, rounds):
+def seen_in(sampler, rounds):
     goal = MostBed()
-    search(canvas, fresh(0, canvas.model.latent_size, None, None), goal, rounds, lambda: False)
+    search(sampler, fresh(0, sampler.model.latent_size, None, None), goal, rounds, lambda: False)
     return goal.seen
 
 
-def test_refinement_beats_sampling_and_its_latent_draws_its_volume(canvas):
-    ((_, sampled),) = seen_in(canvas, [Round(8, 0, 0, 1, 0)])
-    ((draw, refined),) = seen_in(canvas, [Round(8, 2, 8, 1, 0)])
+def test_refinement_beats_sampling_and_its_latent_draws_its_volume(sampler):
+    ((_, sampled),) = seen_in(sampler, [Round(8, 0, 0, 1, 0)])
+    ((draw, refined),) = seen_in(sampler, [Round(8, 2, 8, 1, 0)])
     assert refined.probabilities[..., 2].max(-1).sum() > sampled.probabilities[..., 2].max(-1).sum() + 1
-    again = volume_of([(canvas.model, draw)], ROOM)
+    again = volume_of([(sampler.model, draw)], ROOM)
     assert again.probabilities == pytest.approx(refined.probabilities, abs=2e-3)
 
 
-def test_a_hopeless_search_ends_with_its_budget(canvas):
-    assert len(seen_in(canvas, ROUNDS)) == sum(stage.furnished for stage in ROUNDS)
+def test_a_hopeless_search_ends_with_its_budget(sampler):
+    assert len(seen_in(sampler, ROUNDS)) == sum(stage.furnished for stage in ROUNDS)
 
 
 def test_consecutive_seeds_favour_different_orientations_unless_one_is_held():
@@ -74,12 +74,12 @@ def test_a_bare_room_has_more_blemish_than_a_furnished_one():
 
 
 @pytest.mark.parametrize("kinds", [["no wardrobe"], ["cramped", "adrift"]], ids=["shared", "avoidable"])
-def test_a_blemish_that_every_room_has_does_not_prolong_the_search(canvas, kinds):
+def test_a_blemish_that_every_room_has_does_not_prolong_the_search(sampler, kinds):
     class Blemished(MostBed):
         def judge(self, draw, volume):
             blemishes = {kinds[len(self.seen) % len(kinds)]: 2.0}
             return replace(super().judge(draw, volume), unmet=(), blemishes=blemishes)
 
     goal = Blemished()
-    search(canvas, fresh(0, canvas.model.latent_size, None, None), goal, [Round(12, 0, 0, 12, 0.5)], bool)
+    search(sampler, fresh(0, sampler.model.latent_size, None, None), goal, [Round(12, 0, 0, 12, 0.5)], bool)
     assert len(goal.seen) == (7 if len(kinds) == 1 else 12)

@@ -3,12 +3,12 @@ from dataclasses import replace
 import pytest
 import torch
 
-from engine.model_file import load_model, shipped_model_path
+from engine.networks.drawing import RoomSampler
+from engine.networks.model_file import load_model, shipped_model_path
 from engine.projection import Camera, view_volume
 from engine.room import Opening, Room
 from engine.scene import Piece, Scene
 from engine.search import terms
-from engine.search.drawing import Canvas
 from engine.view import View
 from trainer.synth.voxelise import voxelise
 
@@ -23,8 +23,8 @@ CURTAIN = Piece("curtain_1", "curtain", "", (4.1, 1.7, 0.0), (1.8, 0.15, 2.4), 2
 
 
 @pytest.fixture(scope="module")
-def canvas():
-    return Canvas(load_model(shipped_model_path("bedroom")), ROOM)
+def sampler():
+    return RoomSampler(load_model(shipped_model_path("bedroom")), ROOM)
 
 
 def costs(term, *rooms):
@@ -36,24 +36,24 @@ def moved(piece, x, y, yaw=None):
     return replace(piece, position=(x, y, 0.0), yaw=piece.yaw if yaw is None else yaw)
 
 
-def test_doors(canvas):
-    clear, blocked = costs(terms.clear_doors(canvas), (BED, WARDROBE), (BED, moved(WARDROBE, 0.8, 0.3)))
+def test_doors(sampler):
+    clear, blocked = costs(terms.clear_doors(sampler), (BED, WARDROBE), (BED, moved(WARDROBE, 0.8, 0.3)))
     assert clear == 0
     assert blocked > 2
 
 
-def test_windows(canvas):
+def test_windows(sampler):
     rooms = (BED, WARDROBE, CURTAIN), (moved(WARDROBE, 3.9, 1.7, 270),), (moved(CURTAIN, 0.1, 1.7),)
-    fine, hidden, stray = costs(terms.clear_windows(canvas), *rooms)
+    fine, hidden, stray = costs(terms.clear_windows(sampler), *rooms)
     assert fine == 0
     assert min(hidden, stray) > 0.5
 
 
-def test_a_kept_piece_is_best_drawn_where_it_stands(canvas):
-    there, nothing, clash = costs(terms.around(BED, canvas), (BED,), (), (moved(WARDROBE, 2.0, 3.0),))
+def test_a_kept_piece_is_best_drawn_where_it_stands(sampler):
+    there, nothing, clash = costs(terms.around(BED, sampler), (BED,), (), (moved(WARDROBE, 2.0, 3.0),))
     assert there == pytest.approx(0, abs=1e-5)
     assert there < nothing < clash
-    assert costs(terms.nowhere_else("bed", [BED], canvas), (BED,), (moved(BED, 3.2, 1.0),))[1] > 4
+    assert costs(terms.nowhere_else("bed", [BED], sampler), (BED,), (moved(BED, 3.2, 1.0),))[1] > 4
 
 
 def test_a_fuller_room_is_never_worse_for_being_fuller():
@@ -65,11 +65,11 @@ def test_a_fuller_room_is_never_worse_for_being_fuller():
 
 
 @pytest.mark.parametrize("size", [(32, 18), (160, 120)])
-def test_a_view_agrees_best_with_its_own_room(canvas, size):
+def test_a_view_agrees_best_with_its_own_room(sampler, size):
     volume, camera = voxelise(Scene(ROOM, (BED, CURTAIN))), Camera((0.5, 0.7, 1.5), 40, -12)
     depth, labels = view_volume(volume, camera, size)
     term = terms.agreement(
-        View(depth.numpy(), labels.argmax(-1).byte().numpy(), volume.classes, camera), canvas
+        View(depth.numpy(), labels.argmax(-1).byte().numpy(), volume.classes, camera), sampler
     )
     same, shifted, without = costs(term, (BED, CURTAIN), (moved(BED, 2.6, 2.6), CURTAIN), (CURTAIN,))
     assert same < 1

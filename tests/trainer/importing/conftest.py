@@ -1,7 +1,7 @@
 import pytest
 
 from trainer.cli import main
-from trainer.view_set import load_view_set
+from trainer.data.view_set import load_view_set
 
 
 @pytest.fixture

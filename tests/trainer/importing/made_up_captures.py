@@ -17,8 +17,8 @@ from PIL import Image
 
 from engine.projection import pixel_directions, render_labels, trace
 from engine.room import Room
-from engine.volume import GRID
-from trainer.photography import render_views
+from engine.voxels.volume import GRID
+from trainer.data.photography import render_views
 from trainer.synth.rooms import sample_room
 from trainer.synth.voxelise import voxelise
 

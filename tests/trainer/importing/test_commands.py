@@ -6,14 +6,14 @@ import pytest
 import torch
 from PIL import Image
 
-from engine.model_file import load_model
+from engine.networks.model_file import load_model
 from engine.room import Room
 from engine.scene import Piece, Scene
 from engine.scene_file import scene_to_dict, write_scene
 from tests.trainer.importing import made_up_captures as made
 from trainer.cli import main
+from trainer.data.view_set import load_view_set
 from trainer.importing.collection import merge_view_sets
-from trainer.view_set import load_view_set
 
 
 def scene(width, room_type="bedroom"):

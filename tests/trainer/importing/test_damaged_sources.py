@@ -15,9 +15,9 @@ from tests.damage import cases, damaged_bytes, damaged_tree
 from tests.trainer.importing import made_up_captures as made
 from tests.trainer.importing.test_commands import scene
 from trainer.cli import main
-from trainer.importing.archive import Archive
+from trainer.data.view_set import load_view_set
+from trainer.importing.file_tree import FileTree
 from trainer.importing.sources.matterport3d import read_categories
-from trainer.view_set import load_view_set
 
 SHOT = made.shoot(3, 80.0, (64, 36))
 POSE = [[0.5, 0, 0.866, 1.25], [0, 1, 0, -2.5], [-0.866, 0, 0.5, 1.47], [0, 0, 0, 1]]
@@ -90,12 +90,17 @@ def test_any_damage_gives_a_view_set_or_a_message(tmp_path, source, monkeypatch)
     ],
 )
 def test_poses_as_programs_and_spreadsheets_write_them(tmp_path, text):
-    numbers = Archive(made.write(tmp_path, {"a.txt": text}), "").numbers("a.txt")
+    numbers = FileTree(made.write(tmp_path, {"a.txt": text}), "").numbers("a.txt")
     assert numbers.reshape(4, 4).tolist() == POSE
 
 
 def test_whole_numbers_between_commas_are_not_decimals(tmp_path):
-    assert Archive(made.write(tmp_path, {"a.txt": "1,0,0,2\n"}), "").numbers("a.txt").tolist() == [1, 0, 0, 2]
+    assert FileTree(made.write(tmp_path, {"a.txt": "1,0,0,2\n"}), "").numbers("a.txt").tolist() == [
+        1,
+        0,
+        0,
+        2,
+    ]
 
 
 def test_a_category_table_that_a_spreadsheet_saved():
@@ -128,7 +133,7 @@ def test_a_room_that_is_no_room_costs_only_its_frames(tmp_path, refusal):
 
 
 def test_a_picture_in_postscript_starts_no_program(tmp_path):
-    archive = Archive(
+    archive = FileTree(
         made.write(tmp_path, {"a.png": "%!PS-Adobe-3.0 EPSF-3.0\n%%BoundingBox: 0 0 9 9\n"}), ""
     )
     with pytest.raises(InputError, match="not a readable image"):

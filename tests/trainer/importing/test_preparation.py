@@ -14,8 +14,8 @@ from tests.trainer.importing.made_up_captures import NYU40, bedroom, shoot
 from trainer.importing.classes import DROPPED, FLOOR, UNLABELLED, choose_table, read_class_table, vocabulary
 from trainer.importing.orientation import quarter_turns, turn_cameras
 from trainer.importing.pipeline import fitting_stride
-from trainer.importing.preparation import Recipe, prepare_visit
-from trainer.importing.records import Capture, Lens, Reason, Visit
+from trainer.importing.preparation import ImportSettings, prepare_visit
+from trainer.importing.records import Capture, Intrinsics, Reason, Visit
 from trainer.synth.rooms import sample_room
 from trainer.synth.voxelise import voxelise
 
@@ -25,10 +25,10 @@ BED, CLOTHES = NYU40["bed"], 21
 
 
 def prepared(*, known=False, **changes):
-    lens = Lens(SHOT.focal, SHOT.focal, *SHOT.centre)
+    lens = Intrinsics(SHOT.focal, SHOT.focal, *SHOT.centre)
     capture = Capture(SHOT.depth, SHOT.labels, vocabulary("nyu40"), lens, SHOT.pose if known else None)
     visit = Visit("room", {"frame": lambda: replace(capture, **changes)}, bedroom(3)[0] if known else None)
-    return prepare_visit(visit, Recipe("bedroom", TABLE, 0.2))
+    return prepare_visit(visit, ImportSettings("bedroom", TABLE, 0.2))
 
 
 def relabelled(old, new):
@@ -45,7 +45,7 @@ def relabelled(old, new):
         ({"depth": SHOT.depth * (1 + 0.2 * np.sin(np.arange(160) / 6))}, Reason.WARPED),
         ({"labels": SHOT.labels * 0 + 255}, Reason.FEW_LABELS),
         ({"labels": relabelled(NYU40["floor"], CLOTHES)}, Reason.NO_FLOOR),
-        ({"lens": Lens(500, 500, 320, 240)}, Reason.UNREADABLE),
+        ({"lens": Intrinsics(500, 500, 320, 240)}, Reason.UNREADABLE),
         ({"pose": SHOT.pose.T}, Reason.BAD_POSE),
         ({"pose": SHOT.pose @ np.diag([1, -1, 1, 1])}, Reason.BAD_POSE),
         ({"pose": SHOT.pose + np.eye(4, k=3) * 20, "known": True}, Reason.OUTSIDE),

@@ -8,7 +8,7 @@ import scipy.io
 
 from trainer.importing.classes import FLOOR, WALL, choose_table, vocabulary
 from trainer.importing.cloud import back_project
-from trainer.importing.preparation import Recipe, locate, prepare_visit
+from trainer.importing.preparation import ImportSettings, locate, prepare_visit
 from trainer.importing.records import Options
 from trainer.importing.sources import matterport3d, nyuv2, structured3d
 
@@ -27,7 +27,7 @@ def test_nyuv2_frames_stand_on_their_floors(shared, number, room_type, eye, furn
     ]
     (visit,) = (visit for visit in visits if number in next(iter(visit.frames)))
     ((name, read),), table = visit.frames.items(), choose_table(None, "nyuv2", room_type)
-    recipe = Recipe(room_type, table, table.stride)
+    recipe = ImportSettings(room_type, table, table.stride)
     _, (cloud,) = locate([back_project(read(), table)], None, recipe, name)
 
     floor = np.percentile(np.abs(cloud.points[cloud.codes == FLOOR, 2]), 95)

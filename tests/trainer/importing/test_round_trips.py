@@ -9,7 +9,7 @@ import pytest
 import torch
 from scipy.ndimage import rotate
 
-from engine.volume import DOOR, INSIDE
+from engine.voxels.volume import DOOR, INSIDE
 from tests.trainer.importing import made_up_captures as made
 from tests.trainer.importing.made_up_captures import (
     bedroom,
@@ -20,7 +20,7 @@ from tests.trainer.importing.made_up_captures import (
     write,
     zipped,
 )
-from trainer.view_set import DEPTH_STEPS, Views
+from trainer.data.view_set import DEPTH_STEPS, Views
 
 SEED = 3
 CLASSES = bedroom(SEED)[1].classes

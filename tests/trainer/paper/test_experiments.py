@@ -5,17 +5,17 @@ import pytest
 import torch
 
 from engine.designer import Designer, Request
-from engine.model_file import LayoutModel, load_model, read_card
+from engine.networks.model_file import LayoutModel, load_model, read_card
 from engine.room import Room
 from engine.scene import Piece, Scene
 from engine.scene_file import write_scene
-from engine.volume import LARGE_GRID
+from engine.voxels.volume import LARGE_GRID
 from trainer.cli import main
-from trainer.paper.comparison_table import COLUMNS, as_markdown
-from trainer.paper.view_configuration import ANGLES, VIEW_COUNTS, heat_map, panorama
+from trainer.data.view_set import load_view_set
+from trainer.experiments.comparison_table import COLUMNS, as_markdown
+from trainer.experiments.view_configuration import ANGLES, VIEW_COUNTS, heat_map, panorama
 from trainer.synth.rooms import sample_room
 from trainer.synth.voxelise import voxelise
-from trainer.view_set import load_view_set
 
 SMALL = [f"--set={change}" for change in ("width=32", "batch=2", "latent_size=8", "discriminator_width=2")]
 

@@ -5,16 +5,16 @@ import pytest
 import torch
 from torch.nn import functional
 
-from engine.volume import GRID, INSIDE, LARGE_GRID
+from engine.voxels.volume import GRID, INSIDE, LARGE_GRID
 from tests.trainer.tiny_runs import CPU, PAPER
-from trainer.paper.combinations import Combinations, CombinationSampler
-from trainer.paper.discriminator import MultiViewDiscriminator
-from trainer.paper.learner import PaperLearner, out_of_room_loss
-from trainer.photography import photograph, render_views
-from trainer.run_state import RunState
-from trainer.settings import PaperSettings
+from trainer.data.photography import photograph, render_views
 from trainer.synth.rooms import sample_room
 from trainer.synth.voxelise import voxelise
+from trainer.training.paper.combinations import Combinations, CombinationSampler
+from trainer.training.paper.discriminator import MultiViewDiscriminator
+from trainer.training.paper.learner import PaperLearner, out_of_room_loss
+from trainer.training.run_state import RunState
+from trainer.training.settings import PaperSettings
 
 
 def interaction(discriminator, first, second):

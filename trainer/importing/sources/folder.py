@@ -12,17 +12,17 @@ import numpy as np
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 
 from engine.errors import InputError
-from engine.json_input import MAX_BYTES, Number, Record, naming, parse_json, validate
+from engine.io.json_input import MAX_BYTES, Number, Record, naming, parse_json, validate
 from engine.room import Room
-from engine.room_check import side_lengths
+from engine.rules.room_check import side_lengths
 from engine.scene_file import scene_from_text
-from engine.tables import plain_name
-from trainer.importing.archive import Archive, folder_of, sized_like
+from engine.tables.reading import plain_name
 from trainer.importing.classes import vocabulary
+from trainer.importing.file_tree import FileTree, folder_of, sized_like
 from trainer.importing.records import (
     FLIP_Y_AND_Z,
     Capture,
-    Lens,
+    Intrinsics,
     Omission,
     Options,
     Reason,
@@ -77,18 +77,18 @@ class _Camera(Record):
         named = {int(number): name for number, name in self.labels.items()}
         return tuple(named.get(number, "") for number in range(max(named) + 1))
 
-    def lens(self, shape: tuple[int, ...]) -> Lens:
+    def lens(self, shape: tuple[int, ...]) -> Intrinsics:
         if self.fx is None:
-            return Lens.of_fov(self.fov or 0, shape)
+            return Intrinsics.of_fov(self.fov or 0, shape)
         factor = shape[1] / (self.width or shape[1])
         cx = (shape[1] / factor - 1) / 2 if self.cx is None else self.cx
         cy = (shape[0] / factor - 1) / 2 if self.cy is None else self.cy
-        return Lens(self.fx, self.fy or self.fx, cx, cy).resized(factor)
+        return Intrinsics(self.fx, self.fy or self.fx, cx, cy).resized(factor)
 
 
 @dataclass(frozen=True)
 class _Reader:
-    archive: Archive
+    archive: FileTree
     camera: _Camera
     names: tuple[str, ...]
     options: Options
@@ -110,7 +110,7 @@ class _Reader:
 
 
 def open_source(path: Path, options: Options) -> Source:
-    archive = Archive(path, r"\.(png|tiff?|npy|txt|json)$")
+    archive = FileTree(path, r"\.(png|tiff?|npy|txt|json)$")
     rooms: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
     for kind, pattern in KINDS.items():
         for match in archive.find(pattern):

@@ -5,10 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from engine.errors import InputError
-from engine.json_input import parse_json
+from engine.io.json_input import parse_json
 from engine.scene_file import scene_as_labelled
-from engine.tables import plain_name
-from trainer.importing.archive import MAX_BYTES, Archive
+from engine.tables.reading import plain_name
+from trainer.importing.file_tree import MAX_BYTES, FileTree
 from trainer.importing.records import Find, Layout, Omission, Options, Reason, Source, noting, reading
 
 OPTIONS = ("views",)
@@ -16,7 +16,7 @@ VIEWS_WANTED, VIEWS_A_ROOM = 20_000, (3, 256)
 
 
 def open_source(path: Path, options: Options) -> Source:
-    archive = Archive(path, r"\.jsonl?$")
+    archive = FileTree(path, r"\.jsonl?$")
     texts: dict[str, str] = {}
     for match in archive.find(r"[^/]+\.json(l?)"):
         with noting(archive.omissions, name := match.string), reading():

@@ -14,19 +14,19 @@ from scipy.spatial import KDTree
 from trimesh.exchange.ply import load_ply
 
 from engine.errors import InputError
-from engine.files import decode_text
-from engine.json_input import naming
+from engine.io.files import decode_text
+from engine.io.json_input import naming
 from engine.room import Room
-from engine.tables import read_table
-from trainer.importing.archive import MAX_BYTES, MAX_TABLE_BYTES, Archive
+from engine.tables.reading import read_table
 from trainer.importing.classes import vocabulary
+from trainer.importing.file_tree import MAX_BYTES, MAX_TABLE_BYTES, FileTree
 from trainer.importing.records import (
     FLIP_Y_AND_Z,
     Capture,
     Find,
     Floats,
     Integers,
-    Lens,
+    Intrinsics,
     Omission,
     Options,
     Reason,
@@ -52,7 +52,7 @@ MOST_SAMPLES = 5_000_000
 
 
 @dataclass(frozen=True, eq=False)
-class _Surface:
+class _LabelledPoints:
     """Points on a region's mesh, each with its face's category."""
 
     tree: KDTree
@@ -68,7 +68,7 @@ def open_source(path: Path, options: Options) -> Source:
         raise InputError(
             f"Matterport3D has no rooms of type {options.room_type!r}: choose {', '.join(regions)}."
         )
-    archive = Archive(path, rf"({CATEGORIES}|{FILES})$")
+    archive = FileTree(path, rf"({CATEGORIES}|{FILES})$")
     houses: dict[str, dict[str, str]] = defaultdict(dict)
     for match in archive.find(FILES):
         houses[match[1]][next(filter(None, match.groups()[1:]))] = match.string
@@ -77,7 +77,7 @@ def open_source(path: Path, options: Options) -> Source:
             f"{path} holds no Matterport3D house. Each needs house_segmentations, region_segmentations, "
             "undistorted_camera_parameters and undistorted_depth_images, zipped or not."
         )
-    tables = Archive(options.categories, "") if options.categories else archive
+    tables = FileTree(options.categories, "") if options.categories else archive
     table = next(tables.find("[^/]+" if options.categories else CATEGORIES), None)
     if table is None:
         raise InputError(f"Matterport3D's metadata/{CATEGORIES} is not in {path}: name it with --categories.")
@@ -113,7 +113,7 @@ def read_categories(data: bytes) -> tuple[str, ...]:
 
 
 def _visits(
-    archive: Archive,
+    archive: FileTree,
     names: tuple[str, ...],
     options: Options,
     letters: str,
@@ -132,7 +132,9 @@ def _visits(
     for name, lens, pose in _cameras(archive.text(files[".conf"])):
         cameras[region_of.get(name.rsplit("_", 2)[0])].append((name, lens, pose))
 
-    def capture(name: str, lens: Lens, pose: Floats, room: Room, floor: float, surface: _Surface) -> Capture:
+    def capture(
+        name: str, lens: Intrinsics, pose: Floats, room: Room, floor: float, surface: _LabelledPoints
+    ) -> Capture:
         lowered = pose.copy()
         lowered[2, 3] -= floor
         check_viewpoint(room, lowered)  # before the image, which is slow to read and to label
@@ -163,16 +165,16 @@ def _visits(
     yield from omissions
 
 
-def _cameras(text: str) -> Iterator[tuple[str, Lens, Floats]]:
+def _cameras(text: str) -> Iterator[tuple[str, Intrinsics, Floats]]:
     lens = None
     for keyword, *words in filter(None, map(str.split, text.splitlines())):
         if keyword == "intrinsics_matrix":
-            lens = Lens(*(float(words[index]) for index in (0, 4, 2, 5)))
+            lens = Intrinsics(*(float(words[index]) for index in (0, 4, 2, 5)))
         elif keyword == "scan" and lens:
             yield words[0], lens, np.array(words[2:], float).reshape(4, 4) @ FLIP_Y_AND_Z
 
 
-def _surface(data: bytes) -> _Surface:
+def _surface(data: bytes) -> _LabelledPoints:
     mesh = load_ply(BytesIO(data), fix_texture=False, skip_materials=True)
     raw = mesh["metadata"]["_ply_raw"]["face"]
     # The files use the first name, and their documentation the second.
@@ -187,13 +189,15 @@ def _surface(data: bytes) -> _Surface:
     faces = np.repeat(np.arange(len(corners)), counts.astype(int))
     weights = np.random.default_rng(0).dirichlet((1, 1, 1), len(faces))
     points = np.concatenate([corners.mean(1), np.einsum("fc,fcx->fx", weights, corners[faces])])
-    return _Surface(KDTree(points, balanced_tree=False), np.concatenate([categories, categories[faces]]))
+    return _LabelledPoints(
+        KDTree(points, balanced_tree=False), np.concatenate([categories, categories[faces]])
+    )
 
 
 def _room(
     region: list[str],
     records: dict[str, list[list[str]]],
-    surface: _Surface,
+    surface: _LabelledPoints,
     names: tuple[str, ...],
     room_type: str,
 ) -> tuple[Room, float]:

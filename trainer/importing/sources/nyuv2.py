@@ -13,15 +13,15 @@ import numpy as np
 from scipy.io import loadmat
 
 from engine.errors import InputError
-from engine.images import check_pixels
-from engine.tables import plain_name
-from trainer.importing.archive import MAX_TABLE_BYTES, Archive, folder_of, sized_like
+from engine.io.images import check_pixels
+from engine.tables.reading import plain_name
 from trainer.importing.classes import vocabulary
+from trainer.importing.file_tree import MAX_TABLE_BYTES, FileTree, folder_of, sized_like
 from trainer.importing.records import (
     Capture,
     Floats,
     Integers,
-    Lens,
+    Intrinsics,
     Omission,
     Options,
     Reason,
@@ -34,7 +34,7 @@ from trainer.importing.records import (
 )
 
 OPTIONS = ("depth_scale", "label_offset")
-LENS, SIZE = Lens(518.8579, 519.4696, 325.5824, 253.7362), (480, 640)
+LENS, SIZE = Intrinsics(518.8579, 519.4696, 325.5824, 253.7362), (480, 640)
 VALID = (44, 471), (40, 601)  # rows and columns
 MAT_FILE = "nyu_depth_v2_labeled.mat"
 MOST_FRAMES, LONGEST_NAME = 100_000, 500
@@ -71,7 +71,7 @@ def open_source(path: Path, options: Options) -> Source:
         return _open_mat(path, options)
     if (path / MAT_FILE).is_file():
         return _open_mat(path / MAT_FILE, options)
-    archive = Archive(path, r"(\d\.(png|txt)|seg\.mat|intrinsics\.txt|scene\.txt)$")
+    archive = FileTree(path, r"(\d\.(png|txt)|seg\.mat|intrinsics\.txt|scene\.txt)$")
     visits, scale = list(_sun_visits(archive, options)), 1000.0
     notes: list[str] = []
     for export in EXPORTS:
@@ -144,7 +144,7 @@ def _texts(file: h5py.File, key: str) -> list[str]:
     return ["".join(map(chr, values(reference, LONGEST_NAME))) for reference in values(key, MOST_FRAMES)]
 
 
-def _export_visits(archive: Archive, export: _Export, options: Options, notes: list[str]) -> Iterator[Visit]:
+def _export_visits(archive: FileTree, export: _Export, options: Options, notes: list[str]) -> Iterator[Visit]:
     offset = export.offset if options.label_offset is None else options.label_offset
 
     def key(match: re.Match[str]) -> tuple[str, str, int]:
@@ -173,19 +173,19 @@ def _export_visits(archive: Archive, export: _Export, options: Options, notes: l
             yield Visit(f"{split} frames {number // RUN}", dict(frames), held_out=split == "test")
 
 
-def _check_type(archive: Archive, file: str | None, options: Options) -> None:
+def _check_type(archive: FileTree, file: str | None, options: Options) -> None:
     if file and plain_name(found := archive.text(file)) != options.room_type:
         raise Skip(Reason.OTHER_TYPE, found.strip())
 
 
-def _sun_visits(archive: Archive, options: Options) -> Iterator[Visit]:
+def _sun_visits(archive: FileTree, options: Options) -> Iterator[Visit]:
     def read(folder: str, depth_file: str) -> Capture:
         stored = archive.array(depth_file).astype(np.uint16)
         depth = ((stored >> 3) | (stored << 13)) / np.float32(options.depth_scale or 1000)
         segments = loadmat(BytesIO(archive.read(f"{folder}seg.mat", MAX_TABLE_BYTES)))
         names = "", *("".join(name) for name in segments["names"].ravel())
         fx, _, cx, _, fy, cy = archive.numbers(f"{folder}intrinsics.txt")[:6]
-        return Capture(depth, sized_like(segments["seglabel"], depth), names, Lens(fx, fy, cx, cy))
+        return Capture(depth, sized_like(segments["seglabel"], depth), names, Intrinsics(fx, fy, cx, cy))
 
     depths = {folder_of(match): match.string for match in archive.find(r"depth/[^/]+\.png")}
     types = {folder_of(match): match.string for match in archive.find(r"scene\.txt")}

@@ -12,16 +12,16 @@ import torch
 from PIL import ExifTags, Image, ImageOps
 from torch.nn import functional
 
-from engine.devices import working_device
 from engine.errors import InputError
-from trainer.importing.archive import Archive, folder_of
+from engine.networks.devices import working_device
 from trainer.importing.classes import ADE20K_CLASSES, vocabulary
+from trainer.importing.file_tree import FileTree, folder_of
 from trainer.importing.records import (
     WORKING_SIDE,
     Capture,
     Floats,
     Integers,
-    Lens,
+    Intrinsics,
     Options,
     Reason,
     Skip,
@@ -114,7 +114,7 @@ def load_estimator(depth_model: str, label_model: str, device: torch.device) -> 
 
 
 def open_source(path: Path, options: Options) -> Source:
-    archive = Archive(path, f"{PICTURE}$")
+    archive = FileTree(path, f"{PICTURE}$")
     if not (found := list(archive.find(PICTURE))):
         raise InputError(f"There is no JPEG, PNG or WebP picture in {path}.")
     models = options.depth_model or DEPTH_MODEL, options.label_model or LABEL_MODEL
@@ -138,9 +138,9 @@ def open_source(path: Path, options: Options) -> Source:
     return Source(jobs_of(visits), archive.omissions)
 
 
-def photo_lens(shape: tuple[int, int], fov: float | None, film_focal: float | None) -> Lens:
+def photo_lens(shape: tuple[int, int], fov: float | None, film_focal: float | None) -> Intrinsics:
     """From `fov` along the longer side, or else the 35 mm equivalent focal length, or else a usual lens."""
     if fov is None and film_focal:
         fov = 2 * degrees(atan(FILM_DIAGONAL / 2 / float(film_focal) * max(shape) / hypot(*shape)))
-    focal = Lens.of_fov(fov or USUAL_FOV, sorted(shape)).fx
-    return Lens(focal, focal, (shape[1] - 1) / 2, (shape[0] - 1) / 2)
+    focal = Intrinsics.of_fov(fov or USUAL_FOV, sorted(shape)).fx
+    return Intrinsics(focal, focal, (shape[1] - 1) / 2, (shape[0] - 1) / 2)

@@ -16,16 +16,16 @@ import shapely
 
 from engine.errors import InputError
 from engine.room import Opening, Room
-from engine.tables import plain_name, read_table
-from trainer.importing.archive import Archive, sized_like
+from engine.tables.reading import plain_name, read_table
 from trainer.importing.classes import ClassTable, vocabulary
 from trainer.importing.cloud import back_project
+from trainer.importing.file_tree import FileTree, sized_like
 from trainer.importing.records import (
     Capture,
     Find,
     Floats,
     Integers,
-    Lens,
+    Intrinsics,
     Omission,
     Options,
     Reason,
@@ -49,7 +49,7 @@ Files = dict[str, str]  # one view's, by their own names
 
 @dataclass(frozen=True)
 class _Reader:
-    archive: Archive
+    archive: FileTree
     annotations: dict[str, str]
     views: dict[str, dict[int, dict[str, Files]]]  # by scene, room and position
     faulty: set[str]
@@ -91,13 +91,13 @@ class _Reader:
         )
         labels = sized_like(_ids(self.archive.array(files["semantic.png"])), depth)
         capture = Capture(
-            depth, labels, vocabulary("nyu40"), Lens(fx, fy, (width - 1) / 2, (height - 1) / 2), pose
+            depth, labels, vocabulary("nyu40"), Intrinsics(fx, fy, (width - 1) / 2, (height - 1) / 2), pose
         )
         return capture.from_ray_lengths() if self.options.depth_kind == "ray" else capture
 
 
 def open_source(path: Path, options: Options) -> Source:
-    archive = Archive(path, rf"(annotation_3d\.json|errata\.txt|{VIEW})$")
+    archive = FileTree(path, rf"(annotation_3d\.json|errata\.txt|{VIEW})$")
     annotations = {match[1]: match.string for match in archive.find(r"(scene_\d+)/annotation_3d\.json")}
     views: dict[str, Any] = defaultdict(lambda: defaultdict(lambda: defaultdict(dict)))
     for match in archive.find(VIEW):

@@ -1,0 +1,1 @@
+"""What connects the state, the widgets and the engine: commands, undo, files and background work."""

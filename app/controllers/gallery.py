@@ -1,0 +1,240 @@
+"""Other designs to choose from: ideas, variations, history, favourites and the filmstrip."""
+
+import time
+import uuid
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from app.controllers import designing
+from app.controllers.controller import Controller
+from app.controllers.files import read_saved, write_saved
+from app.state.document import State
+from app.state.draft import Cancelled, Draft, Saved
+from app.state.memory import affordable, lightened
+from app.state.orders import Blend, Sample
+from app.state.sentences import record
+from app.state.settings import data_folder
+from engine.design import MAX_SEED, Request
+from engine.errors import InputError
+from engine.scene import Scene
+
+PAGE = 8
+HISTORY = 40
+FRAMES = (0.25, 0.5, 0.75)
+SETTLE_MS = 250
+STRENGTHS = {"Subtle": 0.18, "Moderate": 0.35, "Bold": 0.6}
+
+
+@dataclass(frozen=True, eq=False)
+class Tile:
+    caption: str
+    scene: Scene | None = None  # None until it arrives, or if it cannot be made
+    draft: Draft | None = None
+    request: Request | None = None  # of a sample
+    path: Path | None = None  # of a favourite
+
+
+def _layout_of(scene: Scene | None) -> object:
+    """Equal for scenes that came from one volume, however they were edited."""
+    recipe = scene and scene.recipe
+    return (scene.room.outline, recipe.draws) if scene and recipe else scene
+
+
+def _brief(draft: Draft) -> Request:
+    """What, of a request, decides the layouts that its seeds give."""
+    request = draft.sample_request()
+    return Request(request.room, 0, request.wishes, request.keep, request.orientation)
+
+
+def _favourite(path: Path, scene: Scene) -> Tile:
+    return Tile(scene.room.type.replace("_", " ").capitalize(), scene, path=path)
+
+
+class Gallery(QObject):
+    changed = Signal(str)  # the shelf
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self._controller = controller
+        self.shelves: dict[str, list[Tile]] = {
+            name: [] for name in ("ideas", "similar", "history", "favourites", "filmstrip")
+        }
+        self.strength = STRENGTHS["Moderate"]
+        self._original: Draft | None = None  # that the similar designs vary
+        self._refill = QTimer(self, singleShot=True, interval=SETTLE_MS)
+        self._refill.timeout.connect(self._fill_ideas)
+        watch = controller.document.watch
+        watch(lambda state: (_brief(state.draft), state.info), lambda _: self._forget_samples())
+        watch(lambda state: (state.draft.request.seed, state.working), lambda _: self._follow_seed())
+        watch(lambda state: state.draft.pins[:2], lambda _: self._fill_filmstrip())
+        watch(self._settled, self._remember)
+        controller.ready.connect(self.load_favourites)
+
+    @property
+    def idle(self) -> bool:
+        return not self._refill.isActive()
+
+    def close(self) -> None:
+        self._refill.stop()
+
+    def is_current(self, tile: Tile) -> bool:
+        if tile.path:
+            return tile.scene == self._controller.draft.scene
+        return tile.scene is not None and _layout_of(tile.scene) == _layout_of(self._controller.draft.scene)
+
+    def styled(self, tile: Tile) -> Scene:
+        """Its scene as choosing it would show it."""
+        assert tile.scene
+        style = self._controller.draft.request.style
+        return replace(tile.scene, style=style) if style and tile.request else tile.scene
+
+    def choose(self, tile: Tile) -> None:
+        if tile.request:
+            designing.choose(self._controller, tile.request)
+        elif tile.draft:
+            designing.restore(self._controller, tile.draft, "Go back to a design")
+        elif tile.scene:
+            designing.restore(self._controller, designing.reopened(Saved(tile.scene)), "Open a favourite")
+
+    def _put(self, shelf: str, tiles: list[Tile]) -> None:
+        self.shelves[shelf] = tiles
+        self.changed.emit(shelf)
+
+    # Ideas and variations
+
+    def more(self, shelf: str) -> None:
+        """The next page of samples."""
+        last = self.shelves[shelf][-1].request if self.shelves[shelf] else None
+        if last:
+            self._fill(shelf, replace(last, seed=(last.seed + 1) % (MAX_SEED + 1)))
+
+    def vary(self, *, again: bool = False) -> None:
+        """Fill the similar shelf with variations of this design, or `again` of the last one varied."""
+        if not again:
+            self._original = self._controller.draft
+        scene = self._original.scene if self._original else None
+        if scene and scene.recipe:
+            self._fill(
+                "similar",
+                replace(self._controller.draft.request, seed=0, like=scene.recipe, strength=self.strength),
+            )
+
+    def _forget_samples(self) -> None:
+        for shelf in ("ideas", "similar"):
+            self._controller.engine.cancel(shelf)
+            self._put(shelf, [])
+        self._original = None
+        self._refill.start()
+
+    def _follow_seed(self) -> None:
+        request = self._controller.draft.request
+        listed = any(tile.request and tile.request.seed == request.seed for tile in self.shelves["ideas"])
+        if not self.shelves["ideas"] or not (listed or request.like):
+            self._refill.start()
+
+    def _fill_ideas(self) -> None:
+        if self._controller.started and not self._controller.state.working:
+            self._fill("ideas", replace(self._controller.draft.request, like=None))
+
+    def _fill(self, shelf: str, first: Request) -> None:
+        draft, backend = self._controller.draft, self._controller.backend
+        seeds = range(first.seed, min(first.seed + PAGE, MAX_SEED + 1))
+        requests = [
+            replace(draft.request, seed=seed, like=first.like, strength=first.strength) for seed in seeds
+        ]
+        tiles = [Tile(f"Variation {r.seed + 1}" if r.like else f"Seed {r.seed}", request=r) for r in requests]
+
+        def draw(index: int, cancelled: Cancelled) -> tuple[int, Draft]:
+            return index, backend.fulfil(
+                replace(draft, request=requests[index], orders=(Sample(),)), cancelled
+            )
+
+        def arrive(result: tuple[int, Draft]) -> None:
+            index, made = result
+            if made.problem:
+                tiles[index] = replace(tiles[index], caption="No design", draft=made.snapshot())
+            else:
+                tiles[index] = replace(tiles[index], scene=made.scene, draft=made.snapshot())
+            self.changed.emit(shelf)
+
+        self._put(shelf, tiles)
+        self._controller.engine.submit(shelf, [partial(draw, index) for index in range(len(tiles))], arrive)
+
+    def _fill_filmstrip(self) -> None:
+        draft, backend = self._controller.draft, self._controller.backend
+        self._controller.engine.cancel("filmstrip")
+        self._put("filmstrip", [])
+        if all(draft.pins[:2]):
+            steps = [partial(backend.fulfil, replace(draft, orders=(Blend((x, 0.0)),))) for x in FRAMES]
+            self._controller.engine.submit(
+                "filmstrip",
+                steps,
+                lambda made: self._put("filmstrip", [*self.shelves["filmstrip"], Tile("", made.scene)]),
+            )
+
+    # History
+
+    def _settled(self, state: State) -> Draft | None:
+        draft = state.draft
+        return (
+            None if state.working or draft.problem or self._controller.gesture or not draft.design else draft
+        )
+
+    def _remember(self, draft: Draft | None) -> None:
+        """One tile for each layout seen, newest first, with its latest edits."""
+        if not draft or not draft.scene:
+            return
+        seed = draft.scene.recipe.seed if draft.scene.recipe else None
+        caption = "Blend" if seed is None else "Variation" if draft.request.like else f"Seed {seed}"
+        tile, tiles = Tile(caption, draft.scene, draft.snapshot()), self.shelves["history"]
+        if any(map(self.is_current, tiles)):
+            tiles = [tile if self.is_current(other) else other for other in tiles]
+        else:
+            tiles = [tile, *tiles][:HISTORY]
+        whole = affordable(each.draft.design if each.draft else None for each in tiles)
+        older = [replace(each, draft=each.draft and lightened(each.draft)) for each in tiles[whole:]]
+        self._put("history", [*tiles[:whole], *older])
+
+    # Favourites
+
+    def favourite_of(self, scene: Scene | None) -> Tile | None:
+        return next((tile for tile in self.shelves["favourites"] if tile.scene == scene), None)
+
+    def toggle_favourite(self, scene: Scene | None) -> None:
+        """The star changes at once, and goes back if the disk refuses."""
+        tiles = self.shelves["favourites"]
+
+        def failed(error: Exception) -> None:
+            self._controller.report(error, "The favourites could not be changed.")
+            self.load_favourites()
+
+        submit = partial(self._controller.disk.submit, "write", finished=self.load_favourites, failed=failed)
+        self._controller.disk.cancel("read", "favourites")  # it would bring the shelf as it was
+        if (known := self.favourite_of(scene)) and (path := known.path):
+            self._put("favourites", [tile for tile in tiles if tile is not known])
+            submit(lambda _: path.unlink(missing_ok=True), key=path)
+        elif scene:
+            if (saved := self._controller.draft.saved) and saved.scene == scene:
+                scene = saved.scene
+                self._controller.mark_kept()
+            file = data_folder("favourites") / f"{time.time_ns()}-{uuid.uuid4().hex[:8]}.json"
+            self._put("favourites", [_favourite(file, scene), *tiles])
+            submit(lambda _: write_saved(file, Saved(scene)), key=file)
+
+    def load_favourites(self) -> None:
+        """Catch up with the folder, which other running copies change too."""
+        known = {tile.path: tile for tile in self.shelves["favourites"]}
+
+        def read(_: Cancelled) -> list[Tile]:
+            tiles = []
+            for path in sorted(data_folder("favourites").glob("*.json"), reverse=True):
+                try:
+                    tiles.append(known.get(path) or _favourite(path, read_saved(path).scene))
+                except InputError as error:
+                    record(error)
+            return tiles
+
+        self._controller.disk.submit("read", read, partial(self._put, "favourites"), key="favourites")

@@ -1,0 +1,96 @@
+"""Thumbnails, drawn on the engine's thread when a widget first asks for them."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from functools import partial
+
+from PIL.Image import Image
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QImage, QPixmap
+
+from app.controllers.controller import Controller
+from app.render.software_render import sketch_model, sketch_room
+from app.render.views import best_azimuth
+from engine.catalogue.entry import Entry
+from engine.scene import Piece, Scene
+
+ROOM_SIZE = (106, 84)
+MODEL_SIZE = (100, 74)
+REMEMBERED = 400
+MOST_WAITING = 60
+
+
+def to_pixmap(image: Image) -> QPixmap:
+    data = image.convert("RGBA").tobytes()
+    return QPixmap.fromImage(QImage(data, *image.size, QImage.Format.Format_RGBA8888).copy())
+
+
+class Thumbnails(QObject):
+    """Each getter gives None until `arrived` says that it is worth asking again."""
+
+    arrived = Signal()
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller)
+        self.scale = 1.0  # device pixels to a logical one
+        self._controller = controller
+        self._made: OrderedDict[Hashable, QPixmap] = OrderedDict()
+        self._waiting: dict[Hashable, None] = {}
+        controller.document.watch(lambda state: state.info, lambda _: self._made.clear())
+
+    def of_scene(self, scene: Scene, azimuth: float | None = None) -> QPixmap | None:
+        backend = self._controller.backend
+
+        def draw(size: tuple[int, int]) -> Image:
+            from engine.building.assembly import assemble
+
+            nodes = assemble(scene, backend.designer.catalogue)
+            return sketch_room(nodes, scene.room, best_azimuth(scene) if azimuth is None else azimuth, size)
+
+        return self._get((replace(scene, recipe=None), azimuth), ROOM_SIZE, draw)
+
+    def of_model(self, entry: Entry) -> QPixmap | None:
+        scene, backend = self._controller.draft.scene, self._controller.backend
+        style = scene.style if scene else None
+
+        def draw(size: tuple[int, int]) -> Image:
+            piece = Piece(
+                entry.id, entry.label, entry.id, (0, 0, 0), entry.size, 0, entry.footprint, entry.kind
+            )
+            return sketch_model(backend.designer.catalogue.parts(piece, style), size)
+
+        return self._get((entry.id, style), MODEL_SIZE, draw)
+
+    def _get(
+        self, key: Hashable, size: tuple[int, int], draw: Callable[[tuple[int, int]], Image]
+    ) -> QPixmap | None:
+        if key in self._made:
+            self._made.move_to_end(key)
+            return self._made[key]
+        if key not in self._waiting and self._controller.started:
+            pixels = (round(size[0] * self.scale), round(size[1] * self.scale))
+            self._waiting[key] = None
+            self._controller.engine.submit(
+                "thumbnail",
+                lambda _: draw(pixels),
+                partial(self._store, key),
+                key=key,
+                failed=partial(self._fail, key),
+            )
+            if len(self._waiting) > MOST_WAITING:  # scrolled past long ago
+                oldest = next(iter(self._waiting))
+                del self._waiting[oldest]
+                self._controller.engine.cancel("thumbnail", oldest)
+        return None
+
+    def _store(self, key: Hashable, image: Image | None) -> None:
+        self._waiting.pop(key, None)
+        self._made[key] = to_pixmap(image) if image else QPixmap()
+        if len(self._made) > REMEMBERED:
+            self._made.popitem(last=False)
+        self.arrived.emit()
+
+    def _fail(self, key: Hashable, error: Exception) -> None:
+        self._controller.report(error)
+        self._store(key, None)

@@ -1,0 +1,109 @@
+"""Small pictures drawn with numpy alone, so that thumbnails need neither OpenGL nor the GUI thread."""
+
+from collections.abc import Iterable, Sequence
+from weakref import WeakKeyDictionary
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageStat
+
+from app.render.cutaway import with_whole_openings
+from app.render.views import axes, heading
+from engine.geometry.mesh import Material, Node, Part
+from engine.room import Room
+
+OVERSAMPLING = 2
+_COLOURS: WeakKeyDictionary[Material, NDArray[np.float64]] = WeakKeyDictionary()
+
+
+def sketch_room(nodes: Iterable[Node], room: Room, azimuth: float, size: tuple[int, int]) -> Image.Image:
+    """From above a corner, without the near walls."""
+    towards = heading(azimuth, 0)[:2]
+    cut = with_whole_openings(room, {i for i, wall in enumerate(room.walls) if wall.inward @ towards <= 0})
+    shown = [
+        (part, node.matrix)
+        for node in nodes
+        if not node.overhead and node.wall not in cut
+        for part in node.parts
+    ]
+    return _sketch(shown, azimuth, 38.0, size)
+
+
+def sketch_model(parts: Iterable[Part], size: tuple[int, int]) -> Image.Image:
+    return _sketch([(part, np.eye(4)) for part in parts], -62.0, 22.0, size)
+
+
+def _colour(material: Material) -> NDArray[np.float64]:
+    if material not in _COLOURS:
+        texture = material.texture and ImageStat.Stat(material.texture.convert("RGB").resize((8, 8))).mean
+        _COLOURS[material] = np.multiply(material.colour, texture or 255.0)
+    return _COLOURS[material]
+
+
+def _sketch(
+    parts: Sequence[tuple[Part, NDArray[np.float64]]], azimuth: float, elevation: float, size: tuple[int, int]
+) -> Image.Image:
+    from scipy.ndimage import uniform_filter
+
+    view = axes(-heading(azimuth, elevation)) * [[1], [-1], [1]]  # right, down, away
+    light = heading(azimuth - 40, 52)
+    all_triangles, all_colours = [np.zeros((0, 3, 3))], [np.zeros((0, 3))]
+    for part, matrix in parts:
+        normals = part.normals[part.faces].mean(1) @ matrix[:3, :3].T
+        facing = normals @ view[2]
+        front = (facing < 0.35) | part.material.two_sided
+        lit = np.maximum((normals[front] @ light) * np.where(facing[front] > 0.35, -1, 1), 0)
+        all_triangles.append(((part.vertices @ matrix[:3, :3].T + matrix[:3, 3]) @ view.T)[part.faces[front]])
+        all_colours.append(_colour(part.material) * (0.7 + 0.36 * lit[:, None]))
+    triangles, colours = np.concatenate(all_triangles), np.concatenate(all_colours)
+    if not len(triangles):
+        return Image.new("RGBA", size)
+    canvas = np.multiply(size, OVERSAMPLING)
+    low, high = triangles.min((0, 1)), triangles.max((0, 1))
+    scale = (canvas * 0.94 / np.maximum(high - low, 1e-6)[:2]).min()
+    triangles = (triangles - (low + high) / 2) * scale + (*canvas / 2, 0)
+    owner, depth = _rasterise(triangles, *canvas)
+    covered = owner >= 0
+    # Whatever lies behind its surroundings is darkened, which reads as soft shade.
+    reach = canvas[1] // 14 | 1
+    around = uniform_filter(depth * covered, reach) / np.maximum(uniform_filter(covered * 1.0, reach), 1e-3)
+    shade = 1 - np.clip((depth - around) / reach, 0, 0.6) * 0.5
+    pixels = np.dstack([colours[owner] * shade[..., None], covered * 255])
+    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).reduce(OVERSAMPLING)
+
+
+def _spread(first: NDArray[np.int64], last: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """For every whole number from first[i] up to but not including last[i]: i, and the number."""
+    counts = np.maximum(last - first, 0)
+    index = np.repeat(np.arange(len(counts)), counts)
+    return index, np.arange(len(index)) - (np.cumsum(counts) - counts - first)[index]
+
+
+def _rasterise(
+    triangles: NDArray[np.float64], width: int, height: int
+) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
+    """The nearest triangle at each pixel (-1 for none) and its depth, by scan lines."""
+    order = triangles[:, :, 1].argsort(1)
+    top, middle, bottom = np.take_along_axis(triangles, order[:, :, None], 1).transpose(1, 0, 2)
+    face, y = _spread(np.ceil(top[:, 1]).astype(int), np.ceil(bottom[:, 1]).astype(int))
+    top, middle, bottom = top[face], middle[face], bottom[face]
+
+    def crossing(a: NDArray[np.float64], b: NDArray[np.float64]) -> NDArray[np.float64]:
+        return a + (b - a) * ((y - a[:, 1]) / np.maximum(b[:, 1] - a[:, 1], 1e-9))[:, None]
+
+    upper = (y < middle[:, 1])[:, None]
+    long, short = (
+        crossing(top, bottom),
+        crossing(np.where(upper, top, middle), np.where(upper, middle, bottom)),
+    )
+    ends = np.ceil(np.sort([long[:, 0], short[:, 0]], 0)).astype(int)
+    line, x = _spread(*ends)
+    run = short - long
+    slope = run[:, 2] / np.where(np.abs(run[:, 0]) > 1e-9, run[:, 0], 1.0)
+    depths = (long[:, 2] - long[:, 0] * slope)[line] + x * slope[line]
+    pixel = y[line] * width + x
+    depth, owner = np.full(width * height, np.inf), np.full(width * height, -1)
+    np.minimum.at(depth, pixel, depths)
+    nearest = depths == depth[pixel]
+    owner[pixel[nearest]] = face[line[nearest]]
+    return owner.reshape(height, width), np.where(owner >= 0, depth, 0.0).reshape(height, width)

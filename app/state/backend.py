@@ -1,0 +1,160 @@
+"""The engine as the window uses it. Only the engine's thread may touch a `Backend`."""
+
+from __future__ import annotations
+
+from collections import OrderedDict
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from app.state.camera import Eye, first_eye
+from app.state.draft import Cancelled, Draft
+from app.state.memory import affordable
+from app.state.sentences import record, sentence_for, short_name
+from engine.catalogue.entry import Entry
+from engine.design import Design, Request
+from engine.errors import CancelledError, RoomsmithError
+from engine.geometry.mesh import Node
+from engine.rules.faults import Fault, find_faults, find_oddities
+from engine.scene import Scene
+from engine.tables.room_types import RoomType, room_types
+
+if TYPE_CHECKING:
+    from engine.designer import Designer
+    from engine.view import View
+
+REMEMBERED = 24  # designs, so that choosing one from the gallery costs nothing
+MISFITS = ("outside", "blocks a door", "hides a window", "collision")  # red even if locked or fixed
+
+
+@dataclass(frozen=True, eq=False)
+class EngineInfo:
+    """What the engine has to offer, copied out for the GUI thread."""
+
+    room_types: Mapping[str, RoomType] = field(default_factory=room_types)
+    wish_names: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    entries: Mapping[str, Entry] = field(default_factory=dict)
+    styles: Mapping[str, str] = field(default_factory=dict)  # their titles
+    models: Mapping[str, Path] = field(default_factory=dict)  # the user's own, by room type
+    libraries: tuple[Path, ...] = ()  # that opened
+    registered: tuple[Path, ...] = ()
+    problems: tuple[str, ...] = ()  # with users' models and libraries
+
+
+@dataclass(frozen=True, eq=False)
+class Look:
+    """A design made ready to draw."""
+
+    design: Design
+    azimuth: float
+    nodes: tuple[Node, ...]
+    faults: tuple[Fault, ...]
+    device: str
+    device_note: str | None
+    entrance: Eye | None  # the best place to stand, if the layout is new
+
+    @property
+    def scene(self) -> Scene:
+        return self.design.scene
+
+
+class Backend:
+    def __init__(self) -> None:
+        self._designer: Designer | None = None
+        self._designs: OrderedDict[Request, Design] = OrderedDict()
+
+    @property
+    def designer(self) -> Designer:
+        if not self._designer:
+            raise RoomsmithError("The engine could not be started; the log file says why.")
+        return self._designer
+
+    def start(self, models: Sequence[Path], cancelled: Cancelled) -> EngineInfo:
+        """Load the engine with the user's models and libraries, leaving out any that will not open."""
+        import torch
+
+        from engine.catalogue.builtin import builtin_library
+        from engine.catalogue.styles import style_names, style_title
+        from engine.designer import Designer
+        from engine.libraries.registry import open_library, registered
+
+        def check(*_: int) -> None:
+            if cancelled():
+                raise CancelledError
+
+        @contextmanager
+        def or_left_out(path: Path) -> Iterator[None]:
+            try:
+                yield
+            except CancelledError:
+                raise
+            except Exception as error:  # of any kind, or the window would never start again to remove it
+                record(error)
+                problems.append(f"{short_name(path)} was left out. {sentence_for(error)}")
+
+        torch.set_num_threads(1)  # as in `generate`, so that a seed gives the same room
+        designer, wanted, own, libraries = Designer(), registered(), {}, []
+        problems: list[str] = []
+        for path in models:
+            with or_left_out(path):
+                own[designer.add_model(path).name] = path
+        for path in wanted:
+            with or_left_out(path):
+                designer.add_library(open_library(path, check))
+                libraries.append(path)
+        self._designer = designer
+        self._designs.clear()
+        types = dict(designer.room_types)
+        return EngineInfo(
+            types,
+            {name: designer.wish_names(name) for name in types},
+            {
+                entry.id: entry
+                for library in (*designer.libraries, builtin_library())
+                for entry in library.entries
+            },
+            {name: style_title(name) for name in style_names()},
+            own,
+            tuple(libraries),
+            wanted,
+            tuple(problems),
+        )
+
+    def design(self, request: Request, cancelled: Cancelled) -> Design:
+        design = self._designs.pop(request, None) or self.designer.design(request, cancelled=cancelled)
+        self._designs[request] = design
+        while len(self._designs) > min(REMEMBERED, affordable(reversed(self._designs.values()))):
+            self._designs.popitem(last=False)
+        return design
+
+    def fulfil(self, draft: Draft, cancelled: Cancelled) -> Draft:
+        """Carry out a draft's orders. One that cannot be met leaves its reason, and the design as it was."""
+        if any(pin and pin.orders for pin in draft.pins):
+            draft = replace(draft, pins=tuple(pin and self.fulfil(pin, cancelled) for pin in draft.pins))
+        for order in draft.orders:
+            try:
+                draft = order.run(self, draft, cancelled)
+            except CancelledError:
+                raise
+            except RoomsmithError as error:
+                draft = replace(draft, problem=str(error))
+        if draft.scene and draft.request.style not in (None, draft.scene.style):  # chosen while it waited
+            draft = draft.with_scene(replace(draft.scene, style=draft.request.style))
+        return replace(draft, orders=()) if draft.orders else draft
+
+    def look(self, design: Design, azimuth: float, *, new: bool) -> Look:
+        from engine.building.assembly import assemble
+
+        designer, scene = self.designer, design.scene
+        nodes = assemble(scene, designer.catalogue, ceiling=True)
+        entrance = first_eye(scene, nodes) if new else None
+        faults = (*find_faults(scene), *(odd for odd in find_oddities(scene) if odd.kind in MISFITS))
+        return Look(design, azimuth, nodes, faults, designer.device, designer.device_note, entrance)
+
+    def view(self, design: Design, eye: Eye) -> View:
+        """What the discriminator would see from there."""
+        from engine.projection import Camera
+
+        return self.designer.look(design, Camera(eye.position(design.scene.room), eye.yaw, eye.pitch))

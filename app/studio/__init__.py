@@ -1,1 +1,0 @@
-"""Between the widgets and the engine: undo, worker threads, the gallery and files."""

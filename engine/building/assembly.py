@@ -1,0 +1,49 @@
+"""From a scene to the meshes that are drawn and exported."""
+
+from dataclasses import replace
+
+from engine.building.decor import decor_nodes, feature_walls, wall_index
+from engine.building.shell import ceiling_node, floor_node, wall_nodes
+from engine.catalogue.catalogue import Catalogue
+from engine.geometry.mesh import Node, placement
+from engine.scene import Piece, Scene
+
+FLAT = 0.25  # a stand-in box no deeper than this, and off the floor, hangs on its wall, as a radiator does
+
+
+def assemble(
+    scene: Scene, catalogue: Catalogue, *, walls: bool = True, ceiling: bool = False, decor: bool = True
+) -> tuple[Node, ...]:
+    """Pieces under their own names, then the shell, then decor. What has not changed keeps its `Part`s."""
+    room, style = scene.room, scene.style
+    nodes = [_piece_node(scene, piece, catalogue) for piece in scene.pieces]
+    nodes.append(floor_node(room, style))
+    if walls:
+        nodes += wall_nodes(room, style, feature_walls(scene) if decor else ())
+    if ceiling:
+        nodes.append(ceiling_node(room, style))
+    if decor:
+        pieces = tuple(_with_kind(piece, catalogue) for piece in scene.pieces)
+        nodes += decor_nodes(replace(scene, pieces=pieces), walls=walls)
+    return tuple(nodes)
+
+
+def _with_kind(piece: Piece, catalogue: Catalogue) -> Piece:
+    """Scene files need not state kinds. A stand-in box gets no props."""
+    entry = catalogue.entry(piece.model)
+    return replace(piece, kind=entry.kind) if entry else replace(piece, model="")
+
+
+def _piece_node(scene: Scene, piece: Piece, catalogue: Catalogue) -> Node:
+    entry = catalogue.entry(piece.model)
+    hangs = piece.bottom > 0.05 and piece.size[1] <= FLAT
+    mount = entry.mount if entry else "wall" if hangs else None
+    return Node(
+        piece.name,
+        "piece",
+        catalogue.parts(piece, scene.style),
+        placement(piece.position, piece.yaw),
+        wall=wall_index(scene.room, piece) if mount == "wall" else None,
+        overhead=mount == "ceiling",
+        extras={"fixed": True} if piece.fixed else None,
+    )

@@ -1,0 +1,208 @@
+"""Wardrobes, chests, sideboards, television units, night stands and shelves."""
+
+from functools import partial
+
+from engine.catalogue.furniture.joinery import (
+    HANDLE,
+    book_pile,
+    carcass,
+    fill_shelf,
+    fronts,
+    legs,
+    plinth,
+    posts,
+    reeds,
+)
+from engine.catalogue.sketch import SIDES, Blueprint, Sketch, Span, around, divide, fit, sizes
+
+BENCH = 0.45  # the floor of a media unit's niche
+TOWER = 0.3  # the width of the shelves on each side of it
+
+
+def wardrobe(s: Sketch, finish: str = "lacquer", panel: str | None = None) -> None:
+    plinth(s, finish, 0.07)
+    fronts(s, finish, *carcass(s, finish, s.xs, (0.07, s.h)), fit(s.w, 0.48), 1, "pull", panel=panel)
+
+
+def sliding(s: Sketch) -> None:
+    xs, zs = carcass(s, "wood", s.xs, (0, s.h), 0.03)
+    for index, door in enumerate(divide(xs, max(2, fit(s.w, 0.8)))):
+        y = -s.y + 0.016 * (index % 2)
+        s.box("mirror" if index % 3 == 1 else "wood", door, (y + 0.003, y + 0.018), zs, 0)
+        for edge in (door[0] + 0.008, door[1] - 0.008):
+            s.box("metal", around(edge, 0.016), (y, y + 0.02), zs, 0)
+
+
+def armoire(s: Sketch) -> None:
+    legs(s, "wood", 0.15, 0.07, 0.025)
+    xs, (low, high) = carcass(s, "wood", s.xs, (0.14, s.h))
+    doors = fit(s.w, 0.48)
+    fronts(s, "wood", xs, (low, low + 0.4), max(1, doors // 2), 2)
+    fronts(s, "wood", xs, (low + 0.4, high), doors, 1, "pull", panel="cane")
+
+
+def chest(s: Sketch, face: str = "wood") -> None:
+    legs(s, "wood", 0.15, 0.07, 0.022)
+    fronts(s, face, *carcass(s, "wood", s.xs, (0.14, s.h)), fit(s.w, 0.7), fit(s.h - 0.14, 0.21))
+
+
+def painted_chest(s: Sketch) -> None:
+    plinth(s, "lacquer", 0.06)
+    opening = carcass(s, "lacquer", (0.008 - s.x, s.x - 0.008), (0.06, s.h - 0.022))
+    fronts(s, "lacquer", *opening, fit(s.w, 0.7), fit(s.h - 0.08, 0.22), "bar")
+    s.box("wood", s.xs, (0.008 - s.y, s.y), (s.h - 0.022, s.h))
+
+
+def sideboard(s: Sketch) -> None:
+    legs(s, "wood", 0.19, 0.09, 0.022, 0.03)
+    (left, right), zs = carcass(s, "wood", s.xs, (0.18, s.h))
+    split = right - s.w / 3
+    fronts(s, "wood", (left, split), zs, max(2, fit(split - left, 0.45)), 1, "high pull")
+    fronts(s, "lacquer", (split, right), zs, 1, fit(s.h - 0.18, 0.2))
+
+
+def reeded(s: Sketch) -> None:
+    legs(s, "dark", 0.15, 0.07, 0.014, 0)
+    xs, zs = carcass(s, "wood", s.xs, (0.14, s.h))
+    reeds(s, "wood", xs, zs)
+
+
+def caned(s: Sketch) -> None:
+    posts(s, "wood", 0.13, 0.035, HANDLE)
+    fronts(s, "wood", *carcass(s, "wood", s.xs, (0.12, s.h)), fit(s.w, 0.45), 1, "high pull", panel="cane")
+
+
+def _open_case(
+    s: Sketch, finish: str, xs: Span, zs: Span, columns: int, rows: int, filled: bool = True
+) -> None:
+    """Open compartments with a back."""
+    board, ys = 0.022, (HANDLE - s.y, s.y - 0.01)
+    s.box(finish, xs, (s.y - 0.01, s.y), zs, 0)
+    bays, tiers = divide((xs[0], xs[1] - board), columns), divide((zs[0], zs[1] - board), rows)
+    for x in (xs[0], *(right for _, right in bays)):
+        s.box(finish, (x, x + board), ys, zs, 0.002)
+    for z in (zs[0], *(high for _, high in tiers)):
+        s.box(finish, (xs[0] + board, xs[1] - board), (ys[0] + 0.002, ys[1]), (z, z + board), 0)
+    for column, (left, right) in enumerate(bays if filled else ()):
+        for row, (low, high) in enumerate(tiers):
+            fill_shelf(s, (left + board, right), ys, low + board, high - low - board, column * 3 + row)
+
+
+def tv_bench(s: Sketch) -> None:
+    legs(s, "wood", 0.14, 0.08, 0.02)
+    left, middle, right = divide(s.xs, 3)
+    for xs in (left, right):
+        fronts(s, "lacquer", *carcass(s, "wood", xs, (0.13, s.h)))
+    _open_case(s, "wood", middle, (0.13, s.h), 1, 2, filled=False)
+    s.box("dark", around(0, s.w / 5), around(0, 0.2), (0.152, 0.195))
+
+
+def media_unit(s: Sketch) -> None:
+    plinth(s, "dark", 0.05)
+    fronts(s, "lacquer", *carcass(s, "wood", s.xs, (0.05, BENCH)), fit(s.w, 0.6), 1, "bar")
+    for xs in ((-s.x, TOWER - s.x), (s.x - TOWER, s.x)):
+        _open_case(s, "wood", xs, (BENCH, s.h), 1, fit(s.h - BENCH, 0.38))
+    niche = (TOWER - s.x, s.x - TOWER)
+    s.box("lacquer", niche, (s.y - 0.012, s.y), (BENCH, s.h - 0.3), 0)
+    fronts(s, "lacquer", *carcass(s, "wood", niche, (s.h - 0.3, s.h)), fit(s.w - 2 * TOWER, 0.6), 1, "none")
+
+
+def night_stand(s: Sketch) -> None:
+    legs(s, "wood", s.h * 0.3, 0.06, 0.018, 0.025)
+    fronts(s, "wood", *carcass(s, "wood", s.xs, (s.h * 0.29, s.h)), 1, 2)
+
+
+def niche_stand(s: Sketch) -> None:
+    legs(s, "wood", 0.13, 0.06, 0.018)
+    _open_case(s, "wood", s.xs, (0.12, s.h - 0.16), 1, 1, filled=False)
+    book_pile(s, 0, 0, 0.142, ("second", "paper"))
+    fronts(s, "lacquer", *carcass(s, "wood", s.xs, (s.h - 0.16, s.h)))
+
+
+def frame_stand(s: Sketch) -> None:
+    posts(s, "dark", s.h - 0.15, 0.016, HANDLE)
+    s.box("wood", (0.026 - s.x, s.x - 0.026), (0.026 - s.y, s.y - 0.026), (0.12, 0.138))
+    book_pile(s, 0, 0, 0.138, ("accent", "paper", "paper"))
+    fronts(s, "wood", *carcass(s, "wood", s.xs, (s.h - 0.16, s.h)), handle="bar")
+
+
+def bookcase(s: Sketch, finish: str = "wood", bay: float = 0.75) -> None:
+    s.box(finish, s.xs, (0.005 - s.y, s.y), (0, 0.06))
+    _open_case(s, finish, s.xs, (0.06, s.h), fit(s.w, bay), fit(s.h, 0.38))
+
+
+def etagere(s: Sketch) -> None:
+    posts(s, "dark", s.h, 0.02)
+    tiers = divide((0.1, s.h - 0.024), fit(s.h, 0.42))
+    for z in (0.1, *(high for _, high in tiers)):
+        s.box("wood", (0.003 - s.x, s.x - 0.003), (0.003 - s.y, s.y - 0.003), (z, z + 0.023))
+    for row, (low, high) in enumerate(tiers):
+        fill_shelf(s, (0.03 - s.x, s.x - 0.03), s.ys, low + 0.023, high - low, row + 1)
+
+
+def wall_shelves(s: Sketch) -> None:
+    for side in SIDES:
+        s.box("metal", around(side * (s.x - 0.1), 0.018), (s.y - 0.012, s.y), (0, s.h), 0)
+    for row, (low, high) in enumerate(divide((0.03, s.h), fit(s.h, 0.33))):
+        s.box("wood", s.xs, s.ys, (low, low + 0.025))
+        fill_shelf(s, s.xs, (-s.y, s.y - 0.012), low + 0.025, high - low, row)
+
+
+_WARDROBES = sizes((1.0, 1.5, 2.0, 2.7), (0.6,), (2.0, 2.35))
+_CHESTS = ((0.5, 0.42, 1.1), (0.8, 0.45, 0.8), (0.8, 0.45, 1.15), (1.05, 0.48, 0.9), (1.35, 0.48, 0.8))
+_SIDEBOARDS = sizes((1.0, 1.3, 1.65, 2.1), (0.44,), (0.78,))
+_BENCHES = sizes((1.1, 1.4, 1.8, 2.3), (0.4,), (0.48,))
+_STANDS = ((0.33, 0.32, 0.46), (0.39, 0.36, 0.5), (0.47, 0.4, 0.53), (0.58, 0.44, 0.58))
+_BOOKCASES = sizes((0.6, 0.8, 1.05, 1.4, 1.85, 2.4), (0.33,), (1.95,)) + sizes(
+    (0.8, 1.4), (0.33,), (1.2, 1.55)
+)
+_CUBES = sizes((0.8, 1.15, 1.5), (0.38,), (0.82, 1.55))
+_wardrobe = partial(Blueprint, label="cabinet", kind="wardrobe", made_to_measure=True)
+_chest = partial(Blueprint, label="cabinet", kind="chest", top=True, finish="wood")
+_sideboard = partial(Blueprint, label="cabinet", kind="sideboard", top=True, finish="wood")
+_bench = partial(Blueprint, label="cabinet", kind="tv_stand", top=True, finish="wood")
+_media = partial(Blueprint, label="cabinet", kind="media_unit", ledge=BENCH)
+_stand = partial(Blueprint, label="night_stand", kind="night_stand", top=True, finish="wood")
+_shelves = partial(Blueprint, label="shelves", kind="shelves")
+BLUEPRINTS = (
+    _wardrobe("wardrobe", "Wardrobe", wardrobe, _WARDROBES),
+    _wardrobe("wardrobe-shaker", "Panelled wardrobe", partial(wardrobe, panel="lacquer"), _WARDROBES),
+    _wardrobe(
+        "wardrobe-timber", "Timber wardrobe", partial(wardrobe, finish="wood"), _WARDROBES, finish="wood"
+    ),
+    _wardrobe(
+        "wardrobe-sliding",
+        "Sliding wardrobe",
+        sliding,
+        sizes((1.6, 2.4, 3.2), (0.62,), (2.2,)),
+        finish="wood",
+    ),
+    _wardrobe(
+        "wardrobe-cane", "Cane armoire", armoire, sizes((0.7, 1.0, 1.45), (0.56,), (1.65, 2.0)), finish="wood"
+    ),
+    _chest("chest", "Chest of drawers", chest, _CHESTS),
+    _chest("chest-painted", "Painted chest", painted_chest, (*_CHESTS, (0.62, 0.42, 0.8)), finish="paint"),
+    _sideboard("sideboard", "Sideboard", sideboard, _SIDEBOARDS),
+    _sideboard("sideboard-reeded", "Slatted sideboard", reeded, _SIDEBOARDS[1:]),
+    _sideboard("sideboard-cane", "Cane sideboard", caned, sizes((0.9, 1.35, 1.8), (0.4,), (0.95,))),
+    _bench("tv-bench", "TV bench", tv_bench, _BENCHES),
+    _bench("tv-reeded", "Slatted TV bench", reeded, _BENCHES),
+    _bench("tv-low", "Lowboard", painted_chest, sizes((1.6, 2.1, 2.8), (0.45,), (0.4, 0.58)), finish="paint"),
+    _media("media-unit", "Media wall", media_unit, sizes((1.9, 2.4, 3.0), (0.42,), (1.9,))),
+    _stand("night-stand", "Night stand", night_stand, _STANDS),
+    _stand("night-niche", "Night stand with niche", niche_stand, _STANDS),
+    _stand("night-frame", "Steel-frame night stand", frame_stand, _STANDS),
+    _stand(
+        "night-painted", "Bedside chest", painted_chest, (*_STANDS[1:], (0.66, 0.5, 0.66)), finish="paint"
+    ),
+    _shelves("bookcase", "Bookcase", bookcase, _BOOKCASES),
+    _shelves("shelves-cube", "Cube shelves", partial(bookcase, finish="lacquer", bay=0.38), _CUBES, top=True),
+    _shelves("shelves-steel", "Open shelving", etagere, sizes((0.7, 0.95, 1.25), (0.36,), (1.35, 1.8))),
+    _shelves(
+        "shelves-wall",
+        "Wall shelves",
+        wall_shelves,
+        sizes((0.7, 0.95, 1.25), (0.24,), (0.33, 0.68)),
+        mount="wall",
+    ),
+)

@@ -1,0 +1,48 @@
+"""The semantic volume as arrays and as a coloured mesh."""
+
+import io
+
+import numpy as np
+
+from engine.export.common import Y_UP, turned
+from engine.tables.classes import label_colour
+from engine.voxels.volume import EMPTY, Volume
+
+
+def encode_npz(volume: Volume) -> bytes:
+    """Arrays that `numpy.load` reads without pickle. `grid_to_room` takes (i, j, k, 1) to metres, Z up."""
+    origin, *ends = volume.frame.to_room(np.eye(4, 3, -1))
+    grid_to_room = np.eye(4)
+    grid_to_room[:3] = np.column_stack([*(ends - origin), origin])
+    file = io.BytesIO()
+    np.savez_compressed(
+        file,
+        labels=volume.labels,
+        probabilities=volume.probabilities,
+        classes=np.array(["empty", *volume.classes]),
+        plan=volume.plan,
+        grid_to_room=grid_to_room,
+    )
+    return file.getvalue()
+
+
+def encode_ply(volume: Volume) -> bytes:
+    """The closed surface of each class in its legend colour. Y up, so it lies over the GLB and the OBJ."""
+    import trimesh  # slow to import, and no other export needs it
+
+    labels = volume.labels
+    padded = np.pad(labels, 1)
+    corners, channels = [], []
+    for axis in range(3):
+        out, across, up = np.roll(np.eye(3), -axis, axis=0)
+        square = np.array([0 * out, across, across + up, up])  # counter-clockwise seen from +out
+        for step, face in ((1, square + out), (-1, square[::-1])):
+            exposed = (labels != EMPTY) & (labels != np.roll(padded, -step, axis)[1:-1, 1:-1, 1:-1])
+            corners.append(np.argwhere(exposed)[:, None] + face)
+            channels.append(labels[exposed])
+    vertices = turned(volume.frame.to_room(np.concatenate(corners).reshape(-1, 3)), Y_UP)
+    faces = np.arange(len(vertices)).reshape(-1, 4)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
+    palette = np.array([(0, 0, 0), *map(label_colour, volume.classes)], np.uint8)
+    colours = palette[np.concatenate(channels).repeat(4)]
+    mesh = trimesh.Trimesh(vertices, faces, vertex_colors=colours, process=False)
+    return trimesh.exchange.ply.export_ply(mesh)

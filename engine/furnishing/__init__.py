@@ -1,1 +1,0 @@
-"""From a semantic volume to furniture: instances, retrieval and placement."""

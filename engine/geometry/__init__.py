@@ -1,0 +1,1 @@
+"""Footprints, walls, openings and meshes as shapes, with no knowledge of furniture."""

@@ -1,0 +1,126 @@
+"""From a retrieval to a finished design."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+from engine.catalogue.catalogue import Catalogue
+from engine.design import Design
+from engine.flaws import find_flaws
+from engine.placement.furnish import Furnishing, furnish
+from engine.placement.model_order import tie_key_of
+from engine.retrieval.retrieve import Retrieval, retrieve
+from engine.rules.faults import find_faults, is_mounted, missing_labels, riders, support_of
+from engine.rules.relations import check_relations
+from engine.scene import Piece, RetrievalMethod, Scene
+from engine.voxels.volume import Volume
+from engine.wishes import Wish
+
+SPOILS = 0.8  # how much less flawed a room must be without a piece, for that piece to be left out
+
+
+def furnish_volume(
+    start: Scene,
+    volume: Volume,
+    catalogue: Catalogue,
+    *,
+    retrieval: Retrieval | None = None,
+    skip: Collection[int] = (),
+    previous: Furnishing | None = None,
+    raw: bool = False,
+) -> Design:
+    """Furnish `volume` around the pieces of `start`, in its room and style and as its recipe says."""
+    recipe = start.recipe
+    assert recipe is not None
+    retrieval = retrieval or retrieve(volume, catalogue, method=recipe.method)
+    left_out = set(skip)
+    while True:
+        furnishing = furnish(
+            retrieval,
+            start.room,
+            catalogue,
+            collision_weight=recipe.collision_weight,
+            keep=start.pieces,
+            skip=frozenset(left_out),
+            previous=previous,
+            wanted=frozenset(wish.name for wish in recipe.wishes if wish.least),
+            tie_key=tie_key_of(recipe),
+        )
+        # Furnishing again without them lets what stood on them find another place, or go too.
+        surplus = {piece.name for piece in _surplus(furnishing.pieces, start.pieces, recipe.wishes)}
+        if not (
+            more := {index for name, index in furnishing.instance_of.items() if name in surplus} - left_out
+        ):
+            break
+        left_out |= more
+    scene = replace(start, room=furnishing.room, pieces=furnishing.pieces)
+    if not raw and (spare := spoiler(scene, furnishing, recipe.wishes, start.pieces)):
+        furnishing = furnishing.without(spare)
+        scene = replace(scene, pieces=furnishing.pieces)
+    return Design(scene, volume, retrieval, furnishing, find_faults(scene), catalogue=catalogue, raw=raw)
+
+
+def refurnish_volume(
+    design: Design,
+    catalogue: Catalogue,
+    collision_weight: float,
+    method: RetrievalMethod,
+    keep: tuple[Piece, ...],
+    skip: Collection[int] = (),
+) -> Design:
+    """The design's volume furnished again, from its retrieval if that still holds."""
+    old, volume = design.drawn()
+    recipe = replace(old, collision_weight=collision_weight, method=method)
+    retrieval = design.retrieval if method == old.method and design.catalogue is catalogue else None
+    start = replace(design.scene, pieces=keep, recipe=recipe)
+    return furnish_volume(start, volume, catalogue, retrieval=retrieval, skip=skip, raw=design.raw)
+
+
+def spoiler(
+    scene: Scene, furnishing: Furnishing, wishes: Sequence[Wish], kept: Sequence[Piece]
+) -> str | None:
+    """The name of the one generated piece that the room is much better without, if there is one."""
+    flaws = find_flaws(scene, wishes, kept)
+    blame: defaultdict[Piece, float] = defaultdict(float)
+    for flaw in flaws:
+        if flaw.pieces and not any(piece in kept for piece in flaw.pieces):
+            blame[flaw.pieces[0]] += flaw.cost
+    instances = Counter(furnishing.instance_of.values())
+    for piece in sorted((p for p in blame if blame[p] >= SPOILS), key=lambda p: -blame[p]):
+        rest = replace(scene, pieces=tuple(other for other in scene.pieces if other is not piece))
+        rule = piece.rule
+        if (
+            not (rule.in_run or rule.built_in or riders(scene.pieces, piece.name))
+            and instances[furnishing.instance_of[piece.name]] == 1
+            and all(wish.count(rest.pieces) >= wish.least for wish in wishes if wish.count([piece]))
+            and not missing_labels(rest.room.type, rest.pieces)
+            and all(relation.holds for relation in check_relations(rest))
+            and sum(f.cost for f in flaws) - sum(f.cost for f in find_flaws(rest, wishes, kept)) >= SPOILS
+        ):
+            return piece.name
+    return None
+
+
+def _surplus(pieces: Sequence[Piece], kept: Sequence[Piece], wishes: Sequence[Wish]) -> list[Piece]:
+    """The smallest of the generated pieces that there are too many of."""
+    surplus = []
+    for wish in wishes:
+        if wish.most is not None and (excess := wish.count(pieces) - wish.most) > 0:
+            generated = [piece for piece in pieces if wish.count([piece]) and piece not in kept]
+            surplus += sorted(generated, key=lambda piece: piece.size[0] * piece.size[1])[:excess]
+    return surplus
+
+
+def with_supports(chosen: Collection[Piece], scene: Scene) -> tuple[Piece, ...]:
+    """The chosen pieces and whatever they stand on: a kept lamp cannot float where its table was."""
+    kept = set()
+    for piece in chosen:
+        support: Piece | None = piece
+        while support and support not in kept:
+            kept.add(support)
+            support = None if is_mounted(support, scene.room) else support_of(support, scene.pieces)
+    return tuple(piece for piece in scene.pieces if piece in kept)
+
+
+def locked_pieces(scene: Scene) -> tuple[Piece, ...]:
+    return with_supports([piece for piece in scene.pieces if piece.stays], scene)

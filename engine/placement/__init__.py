@@ -1,0 +1,1 @@
+"""From matched instances to pieces that stand soundly in the room."""

@@ -1,0 +1,233 @@
+"""From a retrieval to the pieces of a room. Placement nudges, fits and drops; it adds no furniture."""
+
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+from math import dist
+
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.entry import Entry
+from engine.geometry.footprints import distance_to_box, wall_behind
+from engine.placement import added_openings
+from engine.placement.access import clear_the_way
+from engine.placement.jobs import Job
+from engine.placement.model_order import mounted, room_scores
+from engine.placement.placing import part_of, place
+from engine.placement.runs import close_gaps, place_corners
+from engine.placement.site import Placed, Site, chords, straight_walls
+from engine.retrieval.retrieve import Retrieval
+from engine.room import Opening, Room
+from engine.rules.faults import missing_labels
+from engine.rules.relations import relations_of
+from engine.rules.walking import is_obstacle, walkable_floor
+from engine.scene import Piece
+from engine.tables.room_types import room_type_for
+
+RUNNERS_UP = 8
+FITTINGS = 50  # jobs of this order and later are hung or stood in a room whose floor plan is settled
+
+
+@dataclass(frozen=True)
+class Alternative:
+    """A model for a piece's blob, with both terms of equation 3 at the piece's turn."""
+
+    entry: Entry
+    chamfer: float
+    collision: float
+
+    def score(self, collision_weight: float) -> float:
+        return self.chamfer + collision_weight * self.collision
+
+
+@dataclass(frozen=True, eq=False)
+class Furnishing:
+    """Instances are named by their index in the retrieval."""
+
+    room: Room  # with its openings filled in
+    pieces: tuple[Piece, ...]  # the kept ones first, as they were given
+    instance_of: Mapping[str, int]
+    alternatives: Mapping[str, tuple[Alternative, ...]]  # the piece's own model, then the runners-up
+    dropped: tuple[int, ...]  # instances for which no good place was found
+    merged: tuple[int, ...]  # fragments of another instance's piece
+
+    def without(self, name: str) -> "Furnishing":
+        """With the instance of that piece dropped."""
+        return replace(
+            self,
+            pieces=tuple(piece for piece in self.pieces if piece.name != name),
+            instance_of={key: index for key, index in self.instance_of.items() if key != name},
+            alternatives={key: found for key, found in self.alternatives.items() if key != name},
+            dropped=tuple(sorted((*self.dropped, self.instance_of[name]))),
+        )
+
+
+def furnish(
+    retrieval: Retrieval,
+    room: Room,
+    catalogue: Catalogue,
+    *,
+    collision_weight: float = 1.0,
+    keep: Sequence[Piece] = (),
+    skip: Collection[int] = (),
+    previous: Furnishing | None = None,
+    wanted: frozenset[str] = frozenset(),
+    tie_key: Sequence[float] = (),
+) -> Furnishing:
+    """`keep` never moves and `skip` instances stay unfurnished.
+
+    Choices lean to those of `previous`, and to the `wanted` kinds, named as wishes name them. `tie_key`, from
+    `tie_key_of`, breaks near ties between models.
+    """
+    before = previous.pieces if previous else ()
+    walls, frame = straight_walls(room), retrieval.frame
+    stood_for, replaced = _claims(retrieval, keep, skip)
+    jobs, lines = [], (*walls, *chords(walls))
+    for index, match in enumerate(retrieval.matches):
+        if index not in skip and index not in replaced:
+            scores = room_scores(match, collision_weight, room.type, tie_key, before, wanted)
+            jobs.append(
+                Job(index, match, scores, frame, lines if match.instance.mounts[0] == "floor" else walls)
+            )
+    jobs.sort(key=lambda job: (not _is_early(job), job.rule.order, _hangs(job), -job.instance.count))
+    kept = [Placed(piece, catalogue.entry_of(piece), wall=wall_behind(piece, walls)) for piece in keep]
+
+    old_door = next(iter(previous.room.doors), None) if previous else None
+
+    def laid_out(order: Sequence[Job], shell: Room = room) -> Site:
+        site = Site(shell, walls, catalogue, frame.stride, room.openings is None, list(kept), list(order))
+        if door := _lay_out(site, old_door):
+            return laid_out(order, replace(room, openings=(*(room.openings or ()), door)))
+        return site
+
+    site = laid_out(jobs)
+    # A piece that the room cannot do without, and that found no place, gets the first and a wider choice.
+    lacking = missing_labels(room.type, site.pieces)
+    if urgent := [job for job in jobs if _is_early(job) and job.instance.label in lacking]:
+        again = laid_out(
+            [*(replace(job, latitude=2) for job in urgent), *(j for j in jobs if j not in urgent)]
+        )
+        site = min(site, again, key=lambda tried: len(missing_labels(room.type, tried.pieces)))
+    _fit_out(site)
+    if site.adds_windows and not site.room.windows and (window := added_openings.window_on_a_free_wall(site)):
+        site.open(window)
+
+    pieces, instance_of, alternatives = list(keep), dict(stood_for), {}
+    for name, placed in _named(site.placed, keep):
+        assert placed.job
+        pieces.append(replace(placed.piece, name=name))
+        instance_of[name] = placed.job.id
+        alternatives[name] = _alternatives(placed, collision_weight)
+    unfurnished = {job.id for job in jobs} - set(instance_of.values())
+    dropped, fragments = tuple(sorted(unfurnished - site.merged)), tuple(sorted(unfurnished & site.merged))
+    finished = replace(site.room, openings=site.room.openings or ())
+    return Furnishing(finished, tuple(pieces), instance_of, alternatives, dropped, fragments)
+
+
+def _hangs(job: Job) -> bool:
+    return job.instance.mounts[0] == "wall"
+
+
+def _is_early(job: Job) -> bool:
+    return job.instance.mounts[0] == "floor" or (job.rule.order < FITTINGS and _hangs(job))
+
+
+def _place_next(site: Site) -> None:
+    job = site.waiting.pop(0)
+    fragment = part_of(site, job)
+    if fragment is None or fragment.rule.in_run:
+        place(site, job)
+    if fragment:
+        site.merged.add(job.id)
+
+
+def _lay_out(site: Site, old_door: Opening | None) -> Opening | None:
+    """Place what stands on the floor, and find the openings. Returns a door only if no wall was free."""
+    given, kinds = site.room, room_type_for(site.room.type).placement.run
+    if kinds:
+        place_corners(site, kinds)
+    while site.waiting and _is_early(site.waiting[0]):
+        _place_next(site)
+    if kinds:
+        close_gaps(site, kinds)
+    _drop_the_unrelated(site)
+    for window in added_openings.windows_for_curtains(site) if site.adds_windows else ():
+        site.open(window)
+    floor = walkable_floor(site.room, site.pieces)
+    if not site.room.entrances:
+        if door := added_openings.find_door(site, floor, old_door):
+            site.open(door)
+        elif door := added_openings.least_harmful_door(replace(site, room=given), floor):
+            return door
+    clear_the_way(site, floor)
+    return None
+
+
+def _fit_out(site: Site) -> None:
+    settled = len(site.placed)
+    while site.waiting:
+        _place_next(site)
+    if any(is_obstacle(placed.piece) and not placed.host for placed in site.placed[settled:]):
+        clear_the_way(site)
+    _drop_the_unrelated(site)
+
+
+def _drop_the_unrelated(site: Site) -> None:
+    """A desk that got no chair, or a television whose seat had to go."""
+    for placed in [p for p in site.placed if p.job and (p.rule.needs or p.rule.watched_from)]:
+        holds = all(relation.holds for relation in relations_of(placed.piece, site.pieces, site.room))
+        if not holds and placed in site.placed:
+            site.remove(placed)
+
+
+def _claims(
+    retrieval: Retrieval, keep: Sequence[Piece], skip: Collection[int]
+) -> tuple[dict[str, int], set[int]]:
+    """The instance that each kept piece stands for, and every instance that kept pieces make needless."""
+    stood_for, replaced = {}, set()
+    for piece in keep:
+        kin = {i: blob for i, blob in enumerate(retrieval.instances) if blob.label == piece.label}
+        level = {
+            i: blob
+            for i, blob in kin.items()
+            if blob.bottom < piece.top + 0.2 and piece.bottom < blob.top + 0.2
+        }
+        gaps = {i: dist(blob.centre[:2], piece.position[:2]) for i, blob in level.items() if i not in skip}
+        within = [i for i in gaps if distance_to_box(piece, kin[i].centre) < 0.25]
+        if within:
+            stood_for[piece.name] = own = min(within, key=gaps.__getitem__)
+            replaced |= {own} | {i for i in within if distance_to_box(piece, kin[i].centre) == 0}
+        in_its_place = (within and gaps[own] < 0.35) or any(i in skip for i in kin)
+        if piece.rule.sole and not in_its_place:
+            replaced |= kin.keys()
+    return stood_for, replaced
+
+
+def _named(placed: Sequence[Placed], keep: Sequence[Piece]) -> list[tuple[str, Placed]]:
+    """Numbered in the order of their instances, so that a new λ renames nothing."""
+    taken, counts, named = {piece.name for piece in keep}, Counter[str](), []
+    for one in sorted(
+        (p for p in placed if p.job), key=lambda p: (p.job.rule.order, p.job.id) if p.job else ()
+    ):
+        label = one.piece.label
+        counts[label] += 1
+        while f"{label}_{counts[label]}" in taken:
+            counts[label] += 1
+        named.append((f"{label}_{counts[label]}", one))
+    return named
+
+
+def _alternatives(placed: Placed, collision_weight: float) -> tuple[Alternative, ...]:
+    job, entry = placed.job, placed.entry
+    assert job and entry
+    match, stock = job.match, job.match.stock
+    chamfer, collision = match.chamfer[:, placed.turn], match.collision[:, placed.turn]
+    if placed.rule.in_run:  # only its like fits into a run
+        suits = stock.of_kind(entry.kind)
+    else:
+        suits = mounted(job, entry.mount) & (job.scores[:, 0] < float("inf"))
+    order = (chamfer + collision_weight * collision).argsort(kind="stable")
+    own = stock.row_of[entry.id]
+    rows = [own, *(row for row in order[suits[order]][: RUNNERS_UP + 1].tolist() if row != own)][
+        : RUNNERS_UP + 1
+    ]
+    return tuple(Alternative(stock.entries[row], float(chamfer[row]), float(collision[row])) for row in rows)

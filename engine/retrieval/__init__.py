@@ -1,0 +1,1 @@
+"""From a volume to its instances, each matched against the catalogue: the paper's equation 3."""

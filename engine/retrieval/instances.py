@@ -1,0 +1,195 @@
+"""The instances of a semantic volume: flood fill, then splitting."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from math import dist, hypot
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from engine.retrieval import splitting
+from engine.retrieval.splitting import Mask
+from engine.room import Point2, Point3
+from engine.tables.classes import rule_for
+from engine.tables.rule import Mount
+from engine.voxels.volume import INSIDE, Volume
+
+Cell = tuple[int, int, int]
+Box = tuple[slice, slice, slice]
+
+NEIGHBOURS = np.ones((3, 3, 3), bool)
+STANDS_BELOW = 0.65  # metres: a blob that starts lower has lost its legs, and stands on the floor
+LOST_ITS_STEM = 1.35  # and what might stand on a table, but finds none, may be the top of a floor lamp
+OVERHEAD = 1.7
+STEP = 0.5
+WAIST = 0.8  # what bars a side up to here bars all of it
+
+
+@dataclass(frozen=True, eq=False)
+class Instance:
+    """One piece's voxels. Its box leaves out stray bumps."""
+
+    label: str
+    mask: Mask  # over the voxels' own bounds
+    corner: Cell  # where `mask` starts in the grid
+    low: Cell  # its box in the grid
+    high: Cell
+    mounts: tuple[Mount, ...]  # what might hold it, likeliest first
+    corners: tuple[Point2, ...]  # its box in the room
+    centre: Point3
+    bottom: float
+    top: float
+    hemmed: tuple[float, ...]  # share of each side that is blocked: the front at 0, 90, 180 and 270 degrees
+
+    @cached_property
+    def count(self) -> int:
+        return int(np.count_nonzero(self.mask))
+
+    @property
+    def length(self) -> float:
+        """The longer side of its box, in metres."""
+        return max(dist(*self.corners[:2]), dist(*self.corners[1:3]))
+
+    def gap_to(self, point: Sequence[float]) -> float:
+        """Metres in plan from its box."""
+        (ax, ay), (bx, by), *_ = self.corners
+        width, depth, x, y = dist(*self.corners[:2]), dist(*self.corners[1:3]), point[0] - ax, point[1] - ay
+        along, out = (x * (bx - ax) + y * (by - ay)) / width, (y * (bx - ax) - x * (by - ay)) / width
+        return hypot(max(-along, along - width, 0), max(-out, out - depth, 0))
+
+    @property
+    def voxels(self) -> NDArray[np.intp]:
+        """[N, 3] grid indices."""
+        return np.argwhere(self.mask) + self.corner
+
+
+def find_instances(volume: Volume, largest: Callable[[str], tuple[float, float]]) -> Iterator[Instance]:
+    """Every instance, specks included. `largest` gives a class's greatest length and breadth, in metres."""
+    stride, grid = volume.frame.stride, _Grid(volume)
+    for channel, bounds in enumerate(ndimage.find_objects(volume.labels), 1):
+        if bounds is None:
+            continue
+        label = volume.classes[channel - 1]
+        length, breadth = (1.15 * side / stride + 1 for side in largest(label))
+        if rule_for(label).split == "never":
+            length = breadth = np.inf
+        blobs, _ = ndimage.label(volume.labels[bounds] == channel, NEIGHBOURS)
+        for number, box in enumerate(ndimage.find_objects(blobs), 1):
+            mask = blobs[box] == number
+            x, y, z = (outer.start + inner.start for outer, inner in zip(bounds, box, strict=True))
+            parts = [
+                piece
+                for part in _split(grid, label, mask, (x, y, z))
+                for piece in splitting.to_size(part, (length, breadth))
+            ]
+            for part in parts:
+                if part is mask:
+                    yield grid.instance(label, mask, (x, y, z))
+                else:
+                    a, b, c = ndimage.find_objects(part.view(np.uint8))[0]
+                    yield grid.instance(label, part[a, b, c], (x + a.start, y + b.start, z + c.start))
+
+
+def _split(grid: "_Grid", label: str, mask: Mask, corner: Cell) -> list[Mask]:
+    rule, stride = rule_for(label), grid.frame.stride
+    if rule.split in ("never", "oversize") or mask.size <= 8:
+        return [mask]
+    if rule.split == "rows":
+        return splitting.by_rows(mask, stride)
+    if rule.split == "rectangles" or _frames_a_guest(grid, rule.niche_for, mask, corner):
+        return splitting.by_rectangles(mask)
+    return splitting.by_tiers(mask, corner[2], stride)
+
+
+def _frames_a_guest(grid: "_Grid", guests: tuple[str, ...], mask: Mask, corner: Cell) -> bool:
+    """Whether the blob rises on both sides of a guest, as a media unit does round a television."""
+    x, y, z = (slice(start, start + size) for start, size in zip(corner, mask.shape, strict=True))
+    guest = grid.is_one_of(guests, (x, y, z))
+    if not guest.any():
+        return False
+    axis = int(mask.shape[1] > mask.shape[0])
+    along, up = np.nonzero(guest.any(1 - axis))
+    level = splitting.seen_along(mask, 1 - axis)[:, int(up.mean())]
+    return bool(level[: along.min()].any() and level[along.max() + 1 :].any())
+
+
+def _without_bumps(counts: list[int]) -> tuple[int, int]:
+    """How many rows, 0 or 1, to leave off each end."""
+    if len(counts) < 3:
+        return 0, 0
+    return int(2 * counts[0] < counts[1]), int(2 * counts[-1] < counts[-2])
+
+
+class _Grid:
+    """A volume's labels, and what they say of a blob's surroundings."""
+
+    def __init__(self, volume: Volume) -> None:
+        self.frame, self.classes, self.labels = volume.frame, volume.classes, volume.labels
+        self.outside = np.ones((self.frame.shape[0] + 2, self.frame.shape[1] + 2), bool)
+        self.outside[1:-1, 1:-1] = volume.plan & INSIDE == 0
+        # One cell of wall all round, so index i + 1 is voxel i.
+        self.solid = np.repeat(self.outside[..., None], self.frame.shape[2], 2)
+        firm = np.array([False, *(not rule_for(name).sits_at for name in self.classes)])
+        self.solid[1:-1, 1:-1] |= firm[self.labels]
+
+    def is_one_of(self, labels: tuple[str, ...], box: Box) -> Mask:
+        return np.array([False, *(name in labels for name in self.classes)])[self.labels[box]]
+
+    def instance(self, label: str, mask: Mask, corner: Cell) -> Instance:
+        plan = mask.any(2)
+        (left, right), (front, back) = (_without_bumps(plan.sum(axis).tolist()) for axis in (1, 0))
+        x0, y0, z0 = corner[0] + left, corner[1] + front, corner[2]
+        x1, y1, z1 = corner[0] + mask.shape[0] - right, corner[1] + mask.shape[1] - back, z0 + mask.shape[2]
+        mounts = self._mounts(label, (x0, y0, z0), (x1, y1, z1))
+        if mounts[0] == "floor":
+            z0 = 0
+        points = self.frame.to_room([(x0, y0, z0), (x1, y0, z0), (x1, y1, z1), (x0, y1, z1)]).tolist()
+        x, y, z = ((a + b) / 2 for a, b in zip(points[0], points[2], strict=True))
+        return Instance(
+            label,
+            mask,
+            corner,
+            low=(x0, y0, z0),
+            high=(x1, y1, z1),
+            mounts=mounts,
+            corners=tuple((point[0], point[1]) for point in points),
+            centre=(x, y, z),
+            bottom=points[0][2],
+            top=points[2][2],
+            hemmed=self._hemmed((x0, y0, z0), (x1, y1, z1)),
+        )
+
+    def _hemmed(self, low: Cell, high: Cell) -> tuple[float, ...]:
+        """How blocked each side is: wholly by what touches it, and mostly by what is within a step."""
+        (x0, y0, z0), (x1, y1, z1), step = low, high, max(1, int(STEP / self.frame.stride))
+        z1 = min(z1, z0 + max(1, round(WAIST / self.frame.stride)))
+        across_x, across_y = self.solid[x0 + 1 : x1 + 1, :, z0:z1], self.solid[:, y0 + 1 : y1 + 1, z0:z1]
+        across_x = across_x.swapaxes(0, 1)
+        outwards = across_x[y0::-1], across_y[x1 + 1 :], across_x[y1 + 1 :], across_y[x0::-1]
+        return tuple(
+            (0.3 * int(np.count_nonzero(rows[0])) + 0.7 * int(np.count_nonzero(rows[:step].any(0))))
+            / rows[0].size
+            for rows in outwards
+        )
+
+    def _mounts(self, label: str, low: Cell, high: Cell) -> tuple[Mount, ...]:
+        rule, (x0, y0, z0), (x1, y1, z1) = rule_for(label), low, high
+        if len(rule.mounts) == 1:
+            return rule.mounts
+        bottom = z0 * self.frame.stride
+        beneath = slice(max(x0 - 1, 0), x1 + 1), slice(max(y0 - 1, 0), y1 + 1), slice(max(z0 - 2, 0), z0 + 1)
+        at_wall = self.outside[x0 : x1 + 2, y0 : y1 + 2].any()
+        likely: list[Mount] = []
+        if z0 and "surface" in rule.mounts and self.is_one_of(rule.stands_on, beneath).any():
+            likely.append("surface")
+        elif bottom < STANDS_BELOW and "floor" in rule.mounts:
+            return ("floor", "surface") if "surface" in rule.mounts else ("floor",)
+        if z1 >= self.frame.shape[2] - 1 or (bottom >= OVERHEAD and not at_wall):
+            likely.append("ceiling")
+        if at_wall or rule.wall != "never":
+            likely.append("wall")
+        if bottom < LOST_ITS_STEM and "surface" in rule.mounts:
+            likely.append("floor")
+        return tuple(mount for mount in likely if mount in rule.mounts) or rule.mounts[:1]

@@ -1,0 +1,1 @@
+"""What makes a room well formed, and a furnished one sound."""

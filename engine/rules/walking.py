@@ -1,0 +1,55 @@
+"""Where a person can go in a furnished room."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import shapely
+from shapely import Polygon
+
+from engine.geometry.footprints import TOUCH, zone_of
+from engine.room import DOOR_CLEARANCE, Opening, Room
+from engine.scene import Piece
+
+BODY_RADIUS = 0.256  # half a metre across, and a little for the polygons that stand in for arcs
+REACH = 0.595  # from the body's centre
+DUCKS_UNDER = 1.2  # what starts higher than this is in nobody's way
+
+
+def is_obstacle(piece: Piece) -> bool:
+    return piece.bottom < DUCKS_UNDER and piece.rule.in_the_way
+
+
+def is_visited(piece: Piece) -> bool:
+    return piece.bottom < DUCKS_UNDER and piece.rule.used
+
+
+def doorstep(door: Opening) -> Polygon:
+    return zone_of(door, DOOR_CLEARANCE / 2).polygon
+
+
+@lru_cache(maxsize=32)
+def _doorsteps(room: Room) -> tuple[Polygon, ...]:
+    """One for each way in. Passages that adjoin, as round the corner of an open kitchen, are one way."""
+    passages = shapely.union_all([doorstep(passage).buffer(TOUCH) for passage in room.passages])
+    return *map(doorstep, room.doors), *shapely.get_parts(passages)
+
+
+def walkable_floor(room: Room, pieces: Sequence[Piece]) -> Polygon:
+    """Where a body's centre can go from the first way in; with none, the largest such area."""
+    taken = shapely.union_all([piece.polygon for piece in pieces if is_obstacle(piece)])
+    areas = shapely.get_parts((room.polygon - taken).buffer(-BODY_RADIUS, quad_segs=4))
+    if steps := _doorsteps(room):
+        areas = areas[shapely.intersects(areas, steps[0])]
+    return max(areas, key=lambda area: area.area, default=Polygon())
+
+
+def out_of_reach(floor: Polygon, pieces: Sequence[Piece]) -> list[Piece]:
+    """The pieces that are used in place and that nobody standing on `floor` can touch."""
+    visited = [piece for piece in pieces if is_visited(piece)]
+    near = shapely.dwithin(floor, [piece.polygon for piece in visited], REACH) if visited else ()
+    return [piece for piece, reached in zip(visited, near, strict=True) if not reached]
+
+
+def doors_cut_off(floor: Polygon, room: Room) -> int:
+    """How many ways in do not lead onto `floor`."""
+    return sum(not floor.intersects(step) for step in _doorsteps(room))

@@ -1,0 +1,211 @@
+"""The fields of a scene file, checked and turned into values. docs/scene-files.md describes them."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Collection
+from difflib import get_close_matches
+from itertools import islice
+from math import inf, prod
+from typing import Annotated, Any, ClassVar, get_args
+
+import shapely
+from pydantic import AfterValidator, Base64Bytes, BeforeValidator, Field, ValidationInfo, model_validator
+
+from engine.catalogue.styles import style_names
+from engine.errors import InputError
+from engine.io.json_input import Length, Number, Record
+from engine.room import Hinge, Opening, OpeningKind, Room, Swing
+from engine.rules.room_check import MAX_CORNERS, MAX_OPENINGS, check_room
+from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
+from engine.tables.classes import furniture_classes
+from engine.tables.reading import plain_name
+from engine.tables.room_types import DEFAULT_HEIGHT, room_types
+from engine.voxels.volume import PackedVolume
+from engine.wishes import Wish
+
+FORMAT, VERSION = "roomsmith-scene", 1
+MAX_OBJECTS = 500
+MAX_PIECE_SIDE = 50.0
+MAX_LATENT_SIZE = 4096
+MAX_PINS = 4
+MAX_VOLUME = 16_000_000
+_KEYS_PROOFREAD = 20
+USUAL_HEIGHTS = {"door": (0.0, 2.05), "window": (0.9, 2.1), "passage": (0.0, inf)}  # where a file gives none
+
+
+def _one_of(known: Callable[[], Collection[str]]) -> BeforeValidator:
+    """Read "Living Room" as `living_room`, but leave the spelling of a user's own names alone."""
+    return BeforeValidator(lambda v: plain_name(v) if isinstance(v, str) and plain_name(v) in known() else v)
+
+
+Name = Annotated[str, Field(min_length=1)]
+Cells = Annotated[int, Field(ge=1, le=256)]
+Point = tuple[Length, Length]
+Outline = Annotated[tuple[Point, ...], Field(max_length=MAX_CORNERS)]
+# Other programs write a flat picture with no depth, which would leave it no footprint.
+Side = Annotated[Length, Field(ge=0, le=MAX_PIECE_SIDE), AfterValidator(lambda side: side or 0.001)]
+
+
+class _Proofread(Record):
+    """Refuses a slip such as "heigth", which would give another room, and collects other unknown keys."""
+
+    other_names: ClassVar[dict[str, str]] = {}
+    remarks: ClassVar[tuple[str, ...]] = ()  # keys that are for people to read
+
+    @model_validator(mode="before")
+    @classmethod
+    def _catch_slips(cls, data: Any, info: ValidationInfo) -> Any:
+        if isinstance(data, dict) and info.context:
+            absent = cls.model_fields.keys() - data.keys()
+            unknown = (key[:40] for key in data if key not in cls.model_fields and key not in cls.remarks)
+            for key in islice(unknown, _KEYS_PROOFREAD):
+                for field in get_close_matches(cls.other_names.get(key, key), absent, n=1, cutoff=0.8):
+                    raise ValueError(f"There is no field {key!r}: use '{field}'")
+                info.context["unknown"][key] = None
+        return data
+
+
+class _Opening(_Proofread):
+    other_names: ClassVar = {"sill": "bottom", "sill_height": "bottom", "height": "top"}
+
+    kind: Annotated[OpeningKind, _one_of(lambda: USUAL_HEIGHTS)]
+    start: Point
+    end: Point
+    bottom: Length | None = None
+    top: Length | None = None
+    swing: Annotated[Swing | None, _one_of(lambda: get_args(Swing))] = None
+    hinge: Annotated[Hinge | None, _one_of(lambda: get_args(Hinge))] = None
+
+    def value(self, ceiling: float) -> Opening:
+        if self.start == self.end:
+            raise InputError(f"A {self.kind} starts and ends at the same point, {self.start}.")
+        bottom, top = USUAL_HEIGHTS[self.kind]
+        bottom = bottom if self.bottom is None else self.bottom
+        top = min(top, ceiling) if self.top is None else self.top
+        return Opening(self.kind, self.start, self.end, bottom, top, self.swing, self.hinge)
+
+
+Openings = Annotated[tuple[_Opening, ...], Field(max_length=MAX_OPENINGS)]
+
+
+def _openings(records: Openings | None, ceiling: float) -> tuple[Opening, ...] | None:
+    return None if records is None else tuple(record.value(ceiling) for record in records)
+
+
+class RoomRecord(_Proofread):
+    remarks: ClassVar = ("name", "source")
+
+    type: Annotated[Name, _one_of(room_types)]
+    outline: Outline
+    height: Length | None = None
+    openings: Openings | None = None
+
+    def value(self) -> Room:
+        height = DEFAULT_HEIGHT if self.height is None else self.height
+        room = Room(self.type, self.outline, height, _openings(self.openings, height))
+        check_room(room)
+        return room
+
+
+class _Piece(_Proofread):
+    other_names: ClassVar = {"rotation": "yaw", "angle": "yaw"}
+    remarks: ClassVar = ("source_label", "facing_known")
+
+    name: Name
+    label: Annotated[Name, _one_of(furniture_classes)]
+    # macOS stores the accents of a file's name as separate letters.
+    model: Annotated[str, AfterValidator(lambda name: unicodedata.normalize("NFC", name))] = ""
+    position: tuple[Length, Length, Length]
+    size: tuple[Side, Side, Side]
+    yaw: Number = 0.0
+    footprint: Outline | None = None
+    kind: str | None = None
+    locked: bool = False
+    fixed: bool = False
+    generated: str | None = None
+
+    def value(self) -> Piece:
+        if self.footprint is not None and (
+            len(self.footprint) < 3 or not shapely.Polygon(self.footprint).is_valid
+        ):
+            raise InputError(f"The footprint of {self.name!r} is not a simple polygon.")
+        return Piece(**dict(self))
+
+
+class _Draw(_Proofread):
+    latent: Annotated[tuple[Number, ...], Field(min_length=1, max_length=MAX_LATENT_SIZE)]
+    orientation: Annotated[int, Field(ge=0, le=7)]
+    openings: Openings | None = None
+
+
+class _Fade(_Draw):
+    weight: Annotated[float, Field(ge=0, le=1)]
+    model: str | None = None
+
+
+class _Wish(_Proofread):
+    name: Name
+    least: Annotated[int, Field(ge=0)] = 1
+    most: Annotated[int, Field(ge=0)] | None = None
+
+
+class _Recipe(_Draw):
+    model: str
+    seed: Annotated[int, Field(ge=0)] | None = None
+    collision_weight: Annotated[Number, Field(ge=0)] = 1.0
+    method: Annotated[RetrievalMethod, _one_of(lambda: get_args(RetrievalMethod))] = "shape"
+    faded_in: Annotated[tuple[_Fade, ...], Field(max_length=32)] = ()
+    wishes: Annotated[tuple[_Wish, ...], Field(max_length=100)] = ()
+
+    def value(self, ceiling: float) -> Recipe:
+        if sum(fade.weight for fade in self.faded_in) >= 1:
+            raise InputError("The weights in 'recipe.faded_in' must add up to less than 1.")
+        fades = (
+            Draw(d.latent, d.orientation, _openings(d.openings, ceiling), d.weight, d.model)
+            for d in self.faded_in
+        )
+        nested: dict[str, Any] = {
+            "openings": _openings(self.openings, ceiling),
+            "faded_in": tuple(fades),
+            "wishes": tuple(Wish(**dict(wish)) for wish in self.wishes),
+        }
+        return Recipe(**dict(self) | nested)
+
+
+class _Volume(_Proofread):
+    classes: Annotated[tuple[Name, ...], Field(min_length=1, max_length=254)]
+    stride: Annotated[Number, Field(ge=0.001)]
+    shape: tuple[Cells, Cells, Cells]
+    voxels: Base64Bytes
+
+    def value(self) -> PackedVolume:
+        if prod(self.shape) * len(self.classes) > MAX_VOLUME:
+            raise InputError(f"'volume' has more than {MAX_VOLUME:,} voxels times classes.")
+        packed = PackedVolume(**dict(self))
+        packed.layers()
+        return packed
+
+
+class Header(Record):
+    format: str = FORMAT
+    version: int = VERSION
+    pins: Annotated[tuple[dict[str, Any] | None, ...], Field(max_length=MAX_PINS)] = ()
+
+
+class Contents(_Proofread):
+    """All of a scene but its room."""
+
+    remarks: ClassVar = ("room", "name", "source", "units", *Header.model_fields)
+
+    objects: Annotated[tuple[_Piece, ...], Field(max_length=MAX_OBJECTS)] = ()
+    style: Annotated[str | None, _one_of(style_names)] = None
+    recipe: _Recipe | None = None
+    volume: _Volume | None = None
+
+    def value(self, room: Room, notes: tuple[str, ...]) -> Scene:
+        for name, count in Counter(piece.name for piece in self.objects).items():
+            if count > 1:
+                raise InputError(f"{count} objects are named {name!r}; each needs a name of its own.")
+        pieces = tuple(piece.value() for piece in self.objects)
+        recipe = self.recipe.value(room.height) if self.recipe else None
+        return Scene(room, pieces, self.style, recipe, self.volume.value() if self.volume else None, notes)

@@ -1,0 +1,63 @@
+"""Refuse at once a request that no search could meet."""
+
+from collections import Counter
+from collections.abc import Collection
+from typing import get_args
+
+import shapely
+
+from engine.catalogue.styles import style_names
+from engine.design import MAX_COLLISION_WEIGHT, MAX_SEED, Request
+from engine.errors import CannotFurnishError, InputError
+from engine.rules.room_check import check_room
+from engine.scene import RetrievalMethod
+from engine.tables.classes import furniture_classes
+from engine.tables.room_types import RoomType
+from engine.wishes import Wish
+
+
+def check_request(request: Request, room_type: RoomType, wish_names: Collection[str]) -> None:
+    check_room(request.room, room_type)
+    check_retrieval(request.collision_weight, request.method)
+    if not 0 <= request.seed <= MAX_SEED:
+        raise InputError(f"A seed must be a whole number from 0 to {MAX_SEED}.")
+    if not 0 <= request.strength <= 1:
+        raise InputError(f"The strength must be from 0 to 1, not {request.strength:g}.")
+    if request.orientation not in (None, *range(8)):
+        raise InputError(f"An orientation must be from 0 to 7, not {request.orientation}.")
+    if request.style not in (None, *style_names()):
+        raise InputError(f"There is no style '{request.style}': choose from {', '.join(style_names())}.")
+    for name, count in Counter(piece.name for piece in request.keep).items():
+        if count > 1:
+            raise InputError(f"{count} locked pieces are named '{name}'; each needs a name of its own.")
+    if request.view:
+        x, y, z = request.view.camera.position
+        if not (shapely.contains_xy(request.room.polygon, x, y) and 0 < z < request.room.height):
+            raise InputError(f"The view's camera, at ({x:g}, {y:g}, {z:g}), is outside the room.")
+    for wish in request.wishes:
+        _check_wish(wish, request, room_type, wish_names)
+
+
+def check_retrieval(collision_weight: float, method: str) -> None:
+    if not 0 <= collision_weight <= MAX_COLLISION_WEIGHT:
+        raise InputError(f"Lambda must be from 0 to {MAX_COLLISION_WEIGHT:g}, not {collision_weight:g}.")
+    if method not in get_args(RetrievalMethod):
+        raise InputError(f"There is no retrieval method '{method}': choose shape or box.")
+
+
+def _check_wish(wish: Wish, request: Request, room_type: RoomType, names: Collection[str]) -> None:
+    kept, room = wish.count(request.keep), room_type.title.lower()
+    if not (wish.name in names or kept or wish.name in furniture_classes()):
+        raise InputError(
+            f"There is no furniture called '{wish.name}' in a {room}: choose from {', '.join(names)}."
+        )
+    if wish.name not in names and wish.least > kept:
+        raise CannotFurnishError(
+            f"Cannot meet the wish for {wish}: the {room} model knows only {', '.join(room_type.classes)}."
+        )
+    if wish.most is not None and wish.most < wish.least:
+        raise InputError(f"'{wish.name}' is both required and forbidden.")
+    if wish.most is not None and kept > wish.most:
+        raise CannotFurnishError(f"Cannot meet the wish for {wish}: {kept} of them are locked.")
+    if wish.most == 0 and wish.name in room_type.essential:
+        raise CannotFurnishError(f"Cannot meet the wish for {wish}: a {room} needs one.")

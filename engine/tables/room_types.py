@@ -1,0 +1,105 @@
+"""The types of room: one file each in `resources/room_types/`. Lengths are in metres."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+
+from engine.errors import InputError
+from engine.tables.classes import known_names
+from engine.tables.reading import KindName, Label, Name, build, read_folder
+from engine.tables.rule import Labels, Range
+
+DEFAULT_HEIGHT = 2.7
+
+
+@dataclass(frozen=True)
+class RunKinds:
+    """The kinds that a kitchen run is made of."""
+
+    unit: KindName
+    corner: KindName
+    filler: KindName
+
+
+@dataclass(frozen=True)
+class PlacementRules:
+    without: tuple[KindName, ...] = ("kitchen_corner", "filler")  # never picked for a blob
+    shuns: Mapping[KindName, float] = field(default_factory=dict)  # the cost, in voxels, unless wished for
+    most: Mapping[Label, int] = field(default_factory=dict)  # beyond this many, smaller blobs are dropped
+    run: RunKinds | None = None  # what its worktops are joined up with
+
+
+@dataclass(frozen=True)
+class Aims:
+    """What the search likes. It chooses among the generator's rooms, and places nothing."""
+
+    pieces: Range | None = None  # a room feels complete with pieces[0] + pieces[1] x its floor area
+    covered: Range | None = None  # and with so many square metres under furniture, likewise
+    missed: Mapping[Label, Mapping[Name, float]] = field(default_factory=dict)  # the cost of having none
+    roomy: float = 1.0  # square metres; in a smaller room those costs are lower, as is that of a stub
+    extras: Mapping[Label, float] = field(default_factory=dict)  # share of seeds that like one more, if roomy
+    usual: Mapping[Name, int] = field(default_factory=dict)  # a piece beyond this many is one too many
+    one_more_per: Mapping[Name, float] = field(default_factory=dict)  # but one more for each such area
+
+
+@dataclass(frozen=True)
+class ImportRules:
+    """Imported rooms are turned so that the `main` classes back onto y = 0."""
+
+    main: Labels = ()
+    has_back: bool = False  # their highest edge is their back; else the wall that most of them touch is
+    merges: Mapping[Label, tuple[str, ...]] = field(default_factory=dict)  # besides the classes' own
+
+
+@dataclass(frozen=True)
+class SyntheticRooms:
+    rules: str  # which of `trainer.synth.rooms.RULES` furnishes them
+    sills: Range
+    main_window: float  # the main wall's weight as a window's place
+    lit_from_the_left: float  # the share that are mirrored, if need be, to have their window to -X
+
+
+@dataclass(frozen=True)
+class RoomType:
+    name: str
+    title: str
+    stride: float  # of a voxel
+    sides: Range  # that its model knows
+    heights: Range
+    default_size: tuple[float, float]
+    classes: Labels
+    essential: Labels = ()  # without these a room is not sound
+    main_piece: str = "its furniture"
+    least_floor: tuple[float, float] | None = None  # the clear rectangle that the main piece needs, in use
+    order: int = 100  # in lists
+    floor: str = "floor"  # a finish of styles.toml
+    house_plant: bool = False
+    placement: PlacementRules = field(default_factory=PlacementRules, compare=False)
+    aims: Aims = field(default_factory=Aims, compare=False)
+    imports: ImportRules = field(default_factory=ImportRules, compare=False)
+    synthetic: SyntheticRooms | None = None
+
+    @property
+    def default_height(self) -> float:
+        """Higher than usual for a model that knows only high ceilings."""
+        return max(DEFAULT_HEIGHT, round(self.heights[0], 2))
+
+
+_OWN_TYPE = RoomType("", "", 0.2, (0.0, 0.0), (0.0, 0.0), (4.0, 4.0), ())
+
+
+@cache
+def room_types() -> dict[str, RoomType]:
+    """By name. Raises InputError, with the file and the key, for a table that is wrong."""
+    names, found = known_names(), []
+    for name, row in read_folder("room_types").items():
+        place = f"resources/room_types/{name}.toml:"
+        found.append(room_type := build(RoomType, {"name": name} | row, place, names))
+        if stranger := set(room_type.essential) - set(room_type.classes):
+            raise InputError(f"{place} {min(stranger)!r} is essential, but not one of its classes.")
+    return {room_type.name: room_type for room_type in sorted(found, key=lambda each: each.order)}
+
+
+def room_type_for(name: str) -> RoomType:
+    """A user's own type, which has a model but no table, gets the defaults."""
+    return room_types().get(name, _OWN_TYPE)

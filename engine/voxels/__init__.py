@@ -1,0 +1,1 @@
+"""The semantic volume, and how its grid lies over a room."""

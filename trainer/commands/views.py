@@ -1,0 +1,175 @@
+"""The `import`, `merge` and `inspect` commands. Each imports what it needs only when it runs."""
+
+from dataclasses import asdict
+from importlib import import_module
+from math import isfinite
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from engine.errors import InputError
+from engine.io.command_line import progress_bar, say
+from trainer.commands.options import GridOption
+
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from trainer.data.view_set import ViewSet
+    from trainer.importing.preview import Exhibit
+
+SOURCES = ("layouts", "structured3d", "matterport3d", "nyuv2", "folder", "photos")
+PREVIEW, CLASSES = "preview.png", "classes.toml"
+
+Out = Annotated[Path, typer.Option(help="The folder to write the view set into.")]
+Force = Annotated[bool, typer.Option("--force", help="Replace a view set that is already there.")]
+
+
+def import_(
+    source: Annotated[str, typer.Argument(metavar="SOURCE", help=f"One of {', '.join(SOURCES)}.")],
+    path: Annotated[Path, typer.Argument(metavar="PATH", help="A folder or file; zips are read in place.")],
+    room_type: Annotated[str, typer.Option("--type", help="bedroom, living_room, kitchen or your own.")],
+    out: Out,
+    classes: Annotated[
+        str | None, typer.Option(help="A class table: a built-in name or a TOML file.")
+    ] = None,
+    stride: Annotated[
+        float | None, typer.Option(min=0.05, max=1, help="Metres a voxel. [default: to fit the rooms]")
+    ] = None,
+    grid: GridOption = None,
+    like: Annotated[
+        Path | None, typer.Option(help="Take the classes, stride and grid of this view set.")
+    ] = None,
+    held_out: Annotated[float, typer.Option(min=0, max=0.5, help="The share of rooms to hold out.")] = 0.1,
+    depth_scale: Annotated[float | None, typer.Option(min=1e-6, help="Stored depth units a metre.")] = None,
+    depth_kind: Annotated[str | None, typer.Option(help="z (along the optical axis) or ray.")] = None,
+    label_offset: Annotated[
+        int | None, typer.Option(min=-65535, max=65535, help="Added to every stored label.")
+    ] = None,
+    categories: Annotated[Path | None, typer.Option(help="matterport3d: its category_mapping.tsv.")] = None,
+    views: Annotated[int | None, typer.Option(min=1, max=4096, help="layouts: views of each room.")] = None,
+    fov: Annotated[
+        float | None, typer.Option(min=20, max=150, help="photos: degrees along the longer side.")
+    ] = None,
+    depth_model: Annotated[str | None, typer.Option(help="photos: a hub name or a folder.")] = None,
+    label_model: Annotated[str | None, typer.Option(help="photos: a hub name or a folder.")] = None,
+    device: Annotated[str | None, typer.Option(help="photos: auto, cpu, cuda or cuda:N.")] = None,
+    jobs: Annotated[int | None, typer.Option(min=1, max=256, help="Threads. [default: one a core]")] = None,
+    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
+    force: Force = False,
+) -> None:
+    """Make a view set from a data set, your own captures, photographs or scene files."""
+    if (source := source.strip().lower()) not in SOURCES:
+        raise InputError(f"There is no source {source!r}; choose {', '.join(SOURCES)}.")
+    if (depth_kind := depth_kind and depth_kind.lower()) not in (None, "z", "ray"):
+        raise InputError(f"There is no depth kind {depth_kind!r}; choose z or ray.")
+    if not all(isfinite(number) for number in (stride, held_out, depth_scale, fov) if number is not None):
+        raise InputError("--stride, --held-out, --depth-scale and --fov take finite numbers.")
+    if like and (classes or stride or grid):
+        raise InputError(
+            "--like sets the classes, stride and grid, so leave out --classes, --stride and --grid."
+        )
+    from engine.io.files import real_path, write_atomically
+    from engine.tables.reading import plain_name
+    from engine.voxels.volume import GRID, grid_named
+    from trainer.data.view_set import claim_folder, load_view_set
+    from trainer.importing.classes import choose_table, table_of
+    from trainer.importing.pipeline import import_views
+    from trainer.importing.preparation import ImportSettings
+    from trainer.importing.records import Options
+
+    room_type, reader = plain_name(room_type), import_module(f"trainer.importing.sources.{source}")
+    options = Options(
+        room_type,
+        depth_scale,
+        depth_kind,
+        label_offset,
+        categories,
+        fov,
+        depth_model,
+        label_model,
+        device,
+        views,
+    )
+    for name, value in asdict(options).items():
+        if value is not None and name not in ("room_type", *reader.OPTIONS):
+            raise InputError(f"--{name.replace('_', '-')} does not apply to {source}.")
+    if like:
+        subject, voxels = (other := load_view_set(like)).subject, other.grid
+        table, stride = table_of(subject.classes, subject.stride, room_type), subject.stride
+    else:
+        table, voxels = choose_table(classes, source, room_type), grid_named(grid or "32")
+    claim_folder(out, force=force)
+
+    with progress_bar() as bar:
+        task = bar.add_task("Importing", total=None)
+        imported = import_views(
+            reader.open_source(path, options),
+            f"{source}: {real_path(path).name}",
+            ImportSettings(room_type, table, stride or table.stride * GRID[0] / voxels[0], seed, voxels),
+            fit_stride=stride is None,
+            held_out=held_out,
+            threads=jobs,
+            progress=lambda done, total: bar.update(task, completed=done, total=total),
+        )
+    if not (out / CLASSES).exists():  # one that is there may have been edited
+        write_atomically(out / CLASSES, table.as_toml().encode())
+    _save(out, imported.view_set, imported.exhibits)
+    if imported.skipped.counts:
+        say("Skipped:")
+    for line in imported.skipped.lines():
+        say(line, indent=2)
+    for note in imported.notes:
+        say(note)
+    say(f"The view set is in {out}. Look at {out / PREVIEW} before training.")
+
+
+def merge(
+    view_sets: Annotated[list[Path], typer.Argument(metavar="VIEWS...", help="Two or more view sets.")],
+    out: Out,
+    force: Force = False,
+) -> None:
+    """Join view sets of one room type, stride and set of classes."""
+    from trainer.data.view_set import claim_folder, load_view_set
+    from trainer.importing.collection import merge_view_sets
+    from trainer.importing.preview import exhibits_of
+
+    if len(set(view_sets)) < max(2, len(view_sets)):
+        raise InputError("Name two or more view sets, each of them once.")
+    merged = merge_view_sets({str(path): load_view_set(path) for path in view_sets})
+    claim_folder(out, force=force)
+    _save(out, merged, exhibits_of(merged.training, merged.subject))
+    say(f"The view set is in {out}.")
+
+
+def inspect(
+    views: Annotated[Path, typer.Argument(metavar="VIEWS", help="A view set's folder.")],
+    sheet: Annotated[
+        Path | None, typer.Option(help="Also draw some of its views into this PNG file.")
+    ] = None,
+) -> None:
+    """Show what a view set holds."""
+    from trainer.data.sheets import save_png
+    from trainer.data.view_set import load_view_set
+    from trainer.importing.collection import describe
+    from trainer.importing.preview import exhibits_of, preview_sheet
+
+    if sheet and sheet.suffix.lower() != ".png":
+        raise InputError(f"The sheet is a PNG file, so {sheet} should end in .png.")
+    view_set = load_view_set(views)
+    for line in describe(view_set):
+        say(line)
+    if sheet:
+        save_png(preview_sheet(exhibits_of(view_set.training, view_set.subject), view_set.subject), sheet)
+
+
+def _save(out: Path, view_set: "ViewSet", exhibits: "Sequence[Exhibit]") -> None:
+    from trainer.data.sheets import save_png
+    from trainer.data.view_set import save_view_set
+    from trainer.importing.collection import describe
+    from trainer.importing.preview import preview_sheet
+
+    save_view_set(out, view_set)
+    save_png(preview_sheet(exhibits, view_set.subject), out / PREVIEW)
+    for line in describe(view_set):
+        say(line)

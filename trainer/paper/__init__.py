@@ -1,1 +1,0 @@
-"""The networks and experiments of the paper, as published."""

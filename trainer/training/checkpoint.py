@@ -1,0 +1,68 @@
+"""Everything that it takes to go on with a run, as one safetensors file."""
+
+import json
+from dataclasses import asdict
+from math import inf
+from pathlib import Path
+
+import safetensors.torch
+import torch
+
+from engine.errors import InputError
+from engine.io.files import write_atomically
+from engine.networks.model_file import read_header
+from trainer.training.base_learner import BaseLearner
+from trainer.training.optimiser import Optimiser
+from trainer.training.run_state import RunState
+from trainer.training.settings_input import changed, preset_named
+
+FORMAT, VERSION = "roomsmith-checkpoint", 2
+
+
+def parts_of(learner: BaseLearner) -> dict[str, BaseLearner | Optimiser]:
+    return {"networks": learner, **learner.optimisers}
+
+
+def save_checkpoint(path: Path, state: RunState, learner: BaseLearner, random: torch.Generator) -> None:
+    tensors = {
+        f"{group}/{name}": tensor.cpu().contiguous()
+        for group, part in parts_of(learner).items()
+        for name, tensor in part.state_dict().items()
+    }
+    header = {"format": FORMAT, "version": VERSION, "preset": state.settings.preset, **asdict(state)}
+    write_atomically(
+        path,
+        safetensors.torch.save(tensors | {"random": random.get_state()}, {"roomsmith": json.dumps(header)}),
+    )
+
+
+def read_run_state(path: Path) -> RunState:
+    """Its settings are held to the same limits as a user's."""
+    header = read_header(path, FORMAT, VERSION)
+    try:
+        preset, stored = preset_named(header.pop("preset", "compact")), header.pop("settings")
+        architecture = preset.architecture.from_record(stored.pop("architecture"))
+        state = RunState(changed(preset, stored | asdict(architecture)), **header)
+        numbers = [value for name, value in header.items() if name != "views" and value is not None]
+        if not all(0 <= number < inf for number in numbers) or type(state.step) is not int:
+            raise ValueError("its progress is out of range")
+        if (state.adversarial_from or 0) >= 1:
+            raise ValueError("its second stage begins after its end")
+        if not (state.steps or state.minutes) or None in (state.seconds, state.cpu_seconds):
+            raise ValueError("it has no length")
+    except (KeyError, TypeError, ValueError, AttributeError, InputError) as error:
+        raise InputError(f"The checkpoint {path} is damaged: {error}") from error
+    return state
+
+
+def restore(path: Path, learner: BaseLearner, random: torch.Generator) -> None:
+    tensors = safetensors.torch.load(path.read_bytes())
+    try:
+        random.set_state(tensors["random"])
+        for group, part in parts_of(learner).items():
+            prefix = f"{group}/"
+            part.load_state_dict(
+                {k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)}
+            )
+    except (KeyError, IndexError, RuntimeError, TypeError, ValueError) as error:
+        raise InputError(f"The checkpoint {path} does not fit the networks that it describes.") from error

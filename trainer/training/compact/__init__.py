@@ -1,0 +1,1 @@
+"""The shipped models' preset: its discriminator, losses and steps."""

@@ -1,0 +1,24 @@
+"""How far a run has got."""
+
+from dataclasses import dataclass
+
+from trainer.training.settings import AnySettings
+
+
+@dataclass
+class RunState:
+    """A run lasts `steps` or `minutes`, whichever is set."""
+
+    settings: AnySettings
+    views: str  # the view set's fingerprint
+    steps: int | None
+    minutes: float | None
+    step: int = 0
+    seconds: float = 0.0
+    adversarial_from: float | None = None  # the progress at which that stage began
+    best_error: float | None = None
+    cpu_seconds: float = 0.0  # of the busiest process
+
+    @property
+    def progress(self) -> float:
+        return self.step / self.steps if self.steps else self.seconds / (60 * (self.minutes or 1))

@@ -1,0 +1,73 @@
+"""The numbers of a training run. `settings_input` reads users' changes, and holds them to these limits."""
+
+from dataclasses import dataclass, field
+from typing import Annotated, ClassVar, Literal
+
+from engine.networks.generator import Architecture
+from engine.networks.paper_generator import PaperArchitecture
+
+# Each with its least and greatest value.
+BatchSize = Annotated[int, 2, 4096]
+Rate = Annotated[float, 1e-7, 0.1]
+Weight = Annotated[float, 0, 1000]
+Steps = Annotated[int, 1, 1_000_000]
+
+
+@dataclass(frozen=True, kw_only=True)
+class CommonSettings:
+    seed: Annotated[int, 0, 2**32 - 1] = 0
+    mixed_precision: bool = True  # bfloat16, where the hardware has it
+    steps_a_tick: Steps = 500  # each tick measures, previews and writes a checkpoint
+    checkpoint_minutes: Annotated[float, 0, 1440] = 5.0  # the longest between checkpoints, if ticks are slow
+
+
+@dataclass(frozen=True)
+class CompactSettings(CommonSettings):
+    preset: ClassVar[str] = "compact"
+
+    architecture: Architecture = field(default_factory=Architecture)
+    batch: BatchSize = 32
+
+    # The first part of a run reconstructs single views; the rest is adversarial.
+    reconstruction_share: Annotated[float, 0, 1] = 0.07
+    reconstruction_rate: Rate = 2e-3
+    solid_weight: Weight = 2.0  # of surface voxels against free ones
+    prior_weight: Weight = 1.5  # of the KL term
+
+    generator_rate: Rate = 1e-3
+    discriminator_rate: Rate = 2e-3
+    score_gap: Weight = 1.3  # R1's weight adapts to hold the discriminator this far ahead
+    sharpness: Annotated[float, 1, 100] = 5.0  # of the softmax that the discriminator sees
+    logit_cap: Weight = 0.01
+    smoothness: Weight = 1e-4
+    squareness: Weight = 6e-4
+    corners: Weight = 1.5e-3
+    decisiveness: Weight = 3e-4
+    essentials: Weight = 0.2  # holds essential and switched-on classes present, and switched-off ones absent
+    average_steps: Steps = 400  # the saved model is a moving average of the generator
+
+
+@dataclass(frozen=True)
+class PaperSettings(CommonSettings):
+    """The defaults are the paper's and, where it is silent, those of its authors' code."""
+
+    preset: ClassVar[str] = "paper"
+
+    architecture: PaperArchitecture = field(default_factory=PaperArchitecture)
+    batch: BatchSize = 128  # rooms, each seen in `views` views
+    views: Annotated[int, 1, 16] = 4
+    variant: Literal["joint", "single_view", "one_encoder", "separate"] = "joint"
+    discriminator_width: Annotated[int, 1, 128] = 16  # doubled three times, it gives 512 features an image
+
+    generator_rate: Rate = 2e-4
+    discriminator_rate: Rate = 2e-4
+    loss: Literal["log", "hinge"] = "log"  # the authors' code has the hinge, and two discriminator steps
+    discriminator_steps: Annotated[int, 1, 10] = 1
+    out_of_room: Weight = 1.0
+    average_steps: Steps = 1  # the paper keeps no moving average
+
+
+AnySettings = CompactSettings | PaperSettings
+PRESETS: dict[str, AnySettings] = {
+    settings.preset: settings for settings in (CompactSettings(), PaperSettings())
+}
