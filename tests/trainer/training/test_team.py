@@ -29,7 +29,7 @@ def torchrun(*words):
     interfaces = {f"{backend}_SOCKET_IFNAME": name for backend in ("GLOO", "NCCL") for name in loopback}
     subprocess.run(
         [sys.executable, *launch.split(), *words],
-        cwd=Path(__file__).parents[2],
+        cwd=Path(__file__).parents[3],
         env=os.environ | interfaces,
         check=True,
         timeout=600,

@@ -76,7 +76,7 @@ def test_letter_case_and_macos_accents_do_not_change_a_scene():
 
 
 def test_a_file_of_the_first_release_opens():
-    assert read_scene(Path(__file__).parents[1] / "fixtures" / "0.1.0" / "every-field.json") == SCENE
+    assert read_scene(Path(__file__).parents[2] / "fixtures" / "0.1.0" / "every-field.json") == SCENE
 
 
 @pytest.mark.parametrize(

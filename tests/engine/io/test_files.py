@@ -36,7 +36,7 @@ import os, pathlib, engine.io.files
 {preparation}
 engine.io.files.write_together({{pathlib.Path("a.mtl"): b"new", pathlib.Path("a.obj"): b"new" * 10_000}})
 """
-    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[2])}
+    environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[3])}
     done = subprocess.run([sys.executable, "-c", script], cwd=folder, env=environment, capture_output=True)
     assert done.returncode
     return done.stderr.decode().strip().rpartition("\n")[2]
