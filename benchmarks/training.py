@@ -12,7 +12,8 @@ from engine.networks.model_file import LayoutModel
 from trainer.commands.options import DeviceOption
 from trainer.commands.train import PresetOption, SetOption, changes_of, widen_kernel_cache
 from trainer.data.view_set import load_view_set
-from trainer.training.loop import card_for, new_learner
+from trainer.training.loop import card_for
+from trainer.training.presets import LEARNERS
 from trainer.training.run_state import RunState
 from trainer.training.settings_input import changed, preset_named
 from trainer.training.team import Team, joined_team
@@ -44,7 +45,8 @@ def main(
     view_set = load_view_set(views)
     settings = changed(preset_named(preset or "compact"), changes_of(None, assignments))
     with joined_team(device) as team:
-        learner, random = new_learner(view_set, settings, team), torch.Generator().manual_seed(0)
+        learner = LEARNERS[settings.preset](view_set, settings, team)
+        random = torch.Generator().manual_seed(0)
         state = RunState(settings, "", None, 1, seconds=30, adversarial_from=0)  # half way through a run
 
         def step() -> None:

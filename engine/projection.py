@@ -62,6 +62,16 @@ class Rays:
     size: tuple[int, int]  # the images' width and height
 
 
+def under_ceiling(layers: Tensor, height: int) -> Tensor:
+    """Ceiling heights [B] in voxels to a mask [B, height]."""
+    return torch.arange(height, device=layers.device) < layers[:, None]
+
+
+def room_masks(plans: Tensor, layers: Tensor, height: int) -> Tensor:
+    """[B, X, Y, height]: true between the walls of floor plans [B, X, Y] and under their ceilings [B]."""
+    return (plans & INSIDE).bool()[..., None] & under_ceiling(layers, height)[:, None, None]
+
+
 def pixel_directions(cameras: Tensor, size: tuple[int, int]) -> Tensor:
     """[B, R, 3], row by row from the top left, each one metre long along the optical axis."""
     yaw, pitch, fov = cameras[:, 3:].deg2rad().unbind(1)
@@ -93,7 +103,7 @@ def trace(
     count, nx, ny = plans.shape
     layers = torch.as_tensor(layers, device=plans.device).expand(count)
     nz = height or int(layers.max())
-    in_room = (plans & INSIDE).bool()[..., None] & (torch.arange(nz).to(layers) < layers.view(-1, 1, 1, 1))
+    in_room = room_masks(plans, layers, nz)
     # Rays walk a grid with a border of -1, so one look-up gives the voxel and says if it is in the room.
     numbered = torch.arange(in_room.numel(), device=plans.device, dtype=torch.int32).view_as(in_room)
     table = functional.pad(numbered.masked_fill(~in_room, -1), (1,) * 6, value=-1)

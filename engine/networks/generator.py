@@ -1,37 +1,40 @@
 """The room-conditioned generator: a latent and a floor plan to class logits for every voxel."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from engine.networks.plan_features import BLOCK, FEATURE_COUNT, OPENING_FEATURES, extents
+from engine.networks.network import SLOPE, Network, check_channels
+from engine.networks.plan_features import BLOCK, FEATURE_COUNT, OPENING_FEATURES, extents, plan_features
 from engine.networks.switches import Switches
-from engine.voxels.volume import EMPTY, GRID
+from engine.voxels.volume import EMPTY, GRID, Grid
 
 SKETCH = 5  # cells a side of the latent's sketch, which is stretched over the room
-SLOPE = 0.2
-MOST_CHANNELS = 1024
 
 
 @dataclass(frozen=True)
 class Architecture:
+    network: ClassVar[str] = "compact"
+    inputs: ClassVar[tuple[str, ...]] = ("latent", "outline", "height", "openings")
+    grids: ClassVar[tuple[Grid, ...]] = (GRID,)
+
     latent_size: int = 40
     style_size: int = 192
     widths: tuple[int, int, int] = (128, 64, 48)  # channels at a quarter, a half and full resolution
-    switches: bool = True  # one for each class; see `Inventory`
+    switches: bool = True  # one for each class; see `Switches`
 
     @classmethod
-    def from_record(cls, record: dict[str, Any]) -> "Architecture":
-        """As a file describes it. Raises KeyError, TypeError or ValueError if that cannot be built."""
+    def from_record(cls, record: dict[str, Any]) -> Self:
         coarse, middle, fine = record["widths"]
-        sizes = record["latent_size"], record["style_size"], coarse, middle, fine
-        if not all(isinstance(size, int) and 0 < size <= MOST_CHANNELS for size in sizes):
-            raise ValueError(f"a layer must have 1 to {MOST_CHANNELS} channels")
+        check_channels(record["latent_size"], record["style_size"], coarse, middle, fine)
         switches = bool(record.get("switches"))  # version 1 had none
         return cls(record["latent_size"], record["style_size"], (coarse, middle, fine), switches)
+
+    def build(self, class_count: int, grid: Grid) -> "Generator":
+        return Generator(class_count, self)
 
 
 class Modulated(nn.Module):
@@ -49,7 +52,7 @@ class Modulated(nn.Module):
         return functional.leaky_relu(cells, SLOPE)
 
 
-class Generator(nn.Module):
+class Generator(Network):
     """A 2D network over the plan, whose last layer gives every height and class of a column.
 
     It works on the room's own box, not on the whole 32 x 32 grid. Cells outside the room are zeroed before
@@ -71,6 +74,7 @@ class Generator(nn.Module):
             nn.Conv2d(FEATURE_COUNT, width, cell, cell)
             for width, cell in ((coarse, 4), (middle, 2), (fine, 1))
         )
+        # Model files name the switches' weights `inventory.*`.
         self.inventory = Switches(class_count, architecture.latent_size) if architecture.switches else None
         self.mapping = nn.Sequential(
             nn.Linear(architecture.latent_size + coarse + 2 + class_count * architecture.switches, style),
@@ -122,6 +126,9 @@ class Generator(nn.Module):
         columns = cells.permute(0, 2, 3, 1)
         logits = torch.addmm(self.head.bias[:, None], self.head.weight.flatten(1), columns.flatten(0, 2).T)
         return logits.view(-1, GRID[2], *columns.shape[:3])
+
+    def room_logits(self, latents: Tensor, plans: Tensor, layers: Tensor) -> Tensor:
+        return self(latents, plan_features(plans, layers))
 
 
 def stretch(lengths: Tensor, cells: int) -> Tensor:

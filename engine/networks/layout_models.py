@@ -11,8 +11,9 @@ from typing import TypeVar
 import torch
 
 from engine.errors import InputError
+from engine.networks.card import ModelCard
 from engine.networks.devices import choose_device, full_precision
-from engine.networks.model_file import LayoutModel, ModelCard, load_model, shipped_model_path
+from engine.networks.model_file import LayoutModel, load_model, shipped_model_path
 from engine.scene import Draw, Recipe
 from engine.tables.reading import RESOURCES, plain_name
 from engine.tables.room_types import RoomType, room_type_for, room_types

@@ -1,9 +1,8 @@
 """Layout models: a generator's weights as safetensors, with its card in the metadata."""
 
 import hashlib
-import json
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -15,42 +14,22 @@ from torch import Tensor
 from torch.overrides import TorchFunctionMode
 
 from engine.errors import InputError
-from engine.io.files import write_atomically
-from engine.networks.generator import Architecture, Generator
-from engine.networks.paper_generator import PaperArchitecture, PaperGenerator
-from engine.networks.plan_features import plan_features
+from engine.networks.card import ModelCard
+from engine.networks.network import Network
+from engine.networks.tensor_file import read_header, write_tensors
 from engine.tables.reading import RESOURCES
-from engine.voxels.volume import EMPTY, GRID, INSIDE, LARGE_GRID, Grid
+from engine.voxels.volume import EMPTY, INSIDE
 
 FORMAT, VERSION = "roomsmith-model", 2
-MOST_CLASSES = {GRID: 254, LARGE_GRID: 40}  # a volume holds a number for every class in every voxel
 MOST_HEADER_BYTES = 1_000_000
-NETWORKS: dict[str, type[Architecture | PaperArchitecture]] = {
-    "compact": Architecture,
-    "paper": PaperArchitecture,
-}
-
-AnyGenerator = Generator | PaperGenerator
-
-
-@dataclass(frozen=True)
-class ModelCard:
-    """`sides` and `heights` are the range of the training rooms, in metres."""
-
-    room_type: str
-    classes: tuple[str, ...]
-    stride: float
-    sides: tuple[float, float]
-    heights: tuple[float, float]
-    architecture: Architecture | PaperArchitecture = field(default_factory=Architecture)
-    training: dict[str, Any] = field(default_factory=dict, compare=False)
-    grid: Grid = GRID
 
 
 @dataclass(frozen=True, eq=False)
 class LayoutModel:
+    """A trained generator and its card."""
+
     card: ModelCard
-    generator: AnyGenerator
+    generator: Network
     identity: str  # changes with the weights
 
     @property
@@ -59,97 +38,40 @@ class LayoutModel:
 
     @property
     def device(self) -> torch.device:
-        return self.generator.head.weight.device
+        return self.generator.device
 
     def probabilities(self, latents: Tensor, plans: Tensor, layers: int) -> Tensor:
         """Latents [B, L] and floor plans [B, X, Y] to [B, X, Y, layers, 1 + C], empty outside the room."""
         plans = plans.to(self.device)
         count, nx, ny = plans.shape
         ceilings = torch.full((count,), layers, device=self.device)
-        drawn = room_logits(self.generator, latents.to(self.device), plans, ceilings)
+        drawn = self.generator.room_logits(latents.to(self.device), plans, ceilings)
         drawn = drawn.softmax(0).permute(2, 3, 4, 1, 0)
         drawn = drawn[:, :nx, :ny, :layers].contiguous()
         empty = torch.eye(drawn.shape[-1], device=self.device)[EMPTY]
         return torch.where((plans & INSIDE).bool()[..., None, None], drawn, empty)
 
 
-def room_logits(generator: AnyGenerator, latents: Tensor, plans: Tensor, layers: Tensor) -> Tensor:
-    """[1 + C, Z, B, X, Y] from either network. X and Y may be padded beyond the plans'."""
-    if isinstance(generator, PaperGenerator):
-        return generator.in_rooms(latents, plans, layers).permute(4, 3, 0, 1, 2)
-    return generator(latents, plan_features(plans, layers))
-
-
 def shipped_model_path(room_type: str) -> Path:
     return RESOURCES / "models" / f"{room_type}.safetensors"
 
 
-def save_model(path: Path, card: ModelCard, generator: AnyGenerator) -> None:
-    weights = {name: value.cpu().half().contiguous() for name, value in generator.state_dict().items()}
-    network = next(name for name, kind in NETWORKS.items() if isinstance(card.architecture, kind))
-    header = {"format": FORMAT, "version": VERSION, "network": network, **asdict(card)}
-    write_atomically(path, safetensors.torch.save(weights, {"roomsmith": json.dumps(header)}))
-
-
-def read_header(path: Path, expected: str, version: int) -> dict[str, Any]:
-    """The metadata of one of our safetensors files: a model, a view set or a checkpoint."""
-    name = expected.removeprefix("roomsmith-").replace("-", " ")
-    if not path.is_file():
-        raise InputError(f"There is no {name} file at {path}.")
-    try:
-        with safetensors.safe_open(path, "pt") as file:
-            header = json.loads((file.metadata() or {})["roomsmith"])
-        found, newer = header.pop("format"), header.pop("version") > version
-    except (
-        safetensors.SafetensorError,
-        KeyError,
-        ValueError,
-        TypeError,
-        AttributeError,
-        RecursionError,
-    ) as error:
-        raise InputError(f"{path} is not a Roomsmith {name} file, or it is damaged.") from error
-    if found != expected:
-        raise InputError(f"{path} is a {found} file, not a {name} file.")
-    if newer:
-        raise InputError(f"{path} was made by a newer Roomsmith; upgrade to open it.")
-    return header
+def save_model(path: Path, card: ModelCard, generator: Network) -> None:
+    """Write its weights in 16 bits."""
+    weights = {name: value.half() for name, value in generator.state_dict().items()}
+    write_tensors(path, FORMAT, VERSION, card.as_record(), weights)
 
 
 def read_card(path: Path) -> ModelCard:
-    # Version 1 had only one network and one grid.
-    header: dict[str, Any] = {"network": "compact", "grid": GRID} | read_header(path, FORMAT, VERSION)
+    """A model file's card, checked, without its weights. Raises InputError."""
+    header = read_header(path, FORMAT, VERSION)
     try:
-        (short, long), (low, high) = header["sides"], header["heights"]
-        card = ModelCard(
-            str(header["room_type"]),
-            tuple(map(str, header["classes"])),
-            float(header["stride"]),
-            (float(short), float(long)),
-            (float(low), float(high)),
-            NETWORKS[header["network"]].from_record(header["architecture"]),
-            dict(header["training"]),
-            {grid: grid for grid in MOST_CLASSES}[tuple(header["grid"])],
-        )
-    except (KeyError, ValueError, TypeError, OverflowError) as error:
+        return ModelCard.from_record(header)
+    except (KeyError, ValueError, TypeError) as error:
         raise InputError(f"The description in {path} is damaged: {error}.") from error
-    check_card(card, str(path))
-    return card
 
 
-def check_card(card: ModelCard, name: str) -> None:
-    side, most = card.grid[0], MOST_CLASSES[card.grid]
-    if not 0 < len(card.classes) <= most:
-        raise InputError(f"With a grid of {side} voxels a side, {name} must have 1 to {most} classes.")
-    if not 0 < card.sides[0] <= card.sides[1] <= card.stride * side + 1e-6 < 1000:
-        raise InputError(f"The room sizes in {name} do not fit its grid of {side} voxels a side.")
-    if not 0 < card.heights[0] <= card.heights[1] < 1000:
-        raise InputError(f"The ceiling heights in {name} are no range of heights.")
-    if card.grid != GRID and not isinstance(card.architecture, PaperArchitecture):
-        raise InputError(f"Only the paper preset has a grid of {side} voxels a side, so {name} cannot.")
-
-
-class _Ration(TorchFunctionMode):
+class _WeightLimit(TorchFunctionMode):
     """Stops a network from being built once its layers ask for more weights than its file holds.
 
     The meta device would tell the same, but its first use takes a second.
@@ -172,15 +94,14 @@ def _misfit(path: Path) -> InputError:
     return InputError(f"The weights in {path} do not fit the network that it describes.")
 
 
-def generator_for_file(path: Path, card: ModelCard) -> AnyGenerator:
+def generator_for_file(path: Path, card: ModelCard) -> Network:
     """Untrained. A small file cannot make it allocate a large network."""
-    with torch.random.fork_rng([]), _Ration(path):  # and it does not move the caller's random numbers
-        if isinstance(card.architecture, PaperArchitecture):
-            return PaperGenerator(len(card.classes), card.architecture, card.grid)
-        return Generator(len(card.classes), card.architecture)
+    with torch.random.fork_rng([]), _WeightLimit(path):  # and it does not move the caller's random numbers
+        return card.architecture.build(len(card.classes), card.grid)
 
 
 def load_model(path: Path, device: str | torch.device = "cpu") -> LayoutModel:
+    """Frozen, in float32 on `device`. Raises InputError for a damaged file."""
     card = read_card(path)
     generator = generator_for_file(path, card)
     weights = sum(weight.numel() for weight in generator.state_dict().values())

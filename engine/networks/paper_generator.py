@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from itertools import pairwise
 from math import prod
-from typing import Any
+from typing import Any, ClassVar, Self
 
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from engine.networks.generator import MOST_CHANNELS, SLOPE
+from engine.networks.network import SLOPE, Network, check_channels
 from engine.networks.plan_features import extents
-from engine.voxels.volume import EMPTY, INSIDE, Grid
+from engine.projection import room_masks
+from engine.voxels.volume import EMPTY, GRID, INSIDE, LARGE_GRID, Grid
 
 BLOCKS = 4
 SHRINKAGE = 2**BLOCKS  # of the first volume's sides against the grid's, and of the last one's channels
@@ -19,18 +20,22 @@ SHRINKAGE = 2**BLOCKS  # of the first volume's sides against the grid's, and of 
 
 @dataclass(frozen=True)
 class PaperArchitecture:
+    network: ClassVar[str] = "paper"
+    inputs: ClassVar[tuple[str, ...]] = ("latent", "outline", "height")
+    grids: ClassVar[tuple[Grid, ...]] = (GRID, LARGE_GRID)
+
     latent_size: int = 128
     width: int = 512  # channels of the first volume; each block halves them
 
     @classmethod
-    def from_record(cls, record: dict[str, Any]) -> "PaperArchitecture":
-        """As a file describes it. Raises KeyError, TypeError or ValueError if that cannot be built."""
-        latent_size, width = record["latent_size"], record["width"]
-        if not all(type(size) is int and 0 < size <= MOST_CHANNELS for size in (latent_size, width)):
-            raise ValueError(f"a layer must have 1 to {MOST_CHANNELS} channels")
-        if width % (2 * SHRINKAGE):
+    def from_record(cls, record: dict[str, Any]) -> Self:
+        check_channels(record["latent_size"], record["width"])
+        if record["width"] % (2 * SHRINKAGE):
             raise ValueError(f"width must be a multiple of {2 * SHRINKAGE}")
-        return cls(latent_size, width)
+        return cls(record["latent_size"], record["width"])
+
+    def build(self, class_count: int, grid: Grid) -> "PaperGenerator":
+        return PaperGenerator(class_count, self, grid)
 
 
 class AdaIN(nn.Module):
@@ -67,8 +72,8 @@ class RoomEncoder(nn.Module):
         return self.code(volumes[-1].flatten(1)), volumes[:0:-1]
 
 
-class PaperGenerator(nn.Module):
-    """It draws the whole grid, with the room in the middle of its floor. It is not told of openings."""
+class PaperGenerator(Network):
+    """It draws the whole grid, with the room in the middle of its floor."""
 
     def __init__(self, class_count: int, architecture: PaperArchitecture, grid: Grid) -> None:
         super().__init__()
@@ -103,11 +108,10 @@ class PaperGenerator(nn.Module):
         cells = functional.leaky_relu(self.styles[-1](cells, latents), SLOPE)
         return self.head(cells)
 
-    def in_rooms(self, latents: Tensor, plans: Tensor, layers: Tensor) -> Tensor:
-        """Logits [B, X, Y, Z, 1 + C] over floor plans [B, X, Y] that start at the grid's corner."""
+    def room_logits(self, latents: Tensor, plans: Tensor, layers: Tensor) -> Tensor:
         middled, offsets = centred(plans, self.grid)
-        logits = self(latents, room_masks(middled, layers, self.grid))
-        return _shifted(logits.movedim(1, -1), offsets, *plans.shape[1:])
+        logits = self(latents, room_masks(middled, layers, self.grid[2]))
+        return _shifted(logits.movedim(1, -1), offsets, *plans.shape[1:]).permute(4, 3, 0, 1, 2)
 
 
 def centred(plans: Tensor, grid: Grid) -> tuple[Tensor, Tensor]:
@@ -115,12 +119,6 @@ def centred(plans: Tensor, grid: Grid) -> tuple[Tensor, Tensor]:
     offsets = (grid[0] - extents(plans & INSIDE).long()) // 2
     padded = functional.pad(plans, (0, grid[1] - plans.shape[2], 0, grid[0] - plans.shape[1]))
     return _shifted(padded, -offsets, *grid[:2]), offsets
-
-
-def room_masks(plans: Tensor, layers: Tensor, grid: Grid) -> Tensor:
-    """[B, X, Y, Z]: true between each room's walls and under its ceiling."""
-    under_ceiling = torch.arange(grid[2], device=plans.device) < layers.view(-1, 1, 1, 1)
-    return (plans & INSIDE).bool()[..., None] & under_ceiling
 
 
 def _shifted(cells: Tensor, starts: Tensor, nx: int, ny: int) -> Tensor:

@@ -54,10 +54,18 @@ def train_in_team(folder, views, settings, team):
         run(folder / "unlike", views, replace(settings, seed=team.rank), team=team)
     report = {"timed": [timed.step, timed.seconds], "diverged": str(diverged.value)}
     (folder / f"report-{team.rank}.json").write_text(json.dumps(report))
+    return learner
+
+
+def gloo_threads():
+    return sum("gloo" in path.read_text() for path in Path("/proc/self/task").glob("*/comm"))
 
 
 if __name__ == "__main__":
     views, out, device = sys.argv[1:]
+    learners = []  # kept to the end, as a user's program may keep them
     with joined_team(device) as team:
         for preset, settings in TINY.items():
-            train_in_team(Path(out) / preset, load_view_set(Path(views)), settings, team)
+            learners.append(train_in_team(Path(out) / preset, load_view_set(Path(views)), settings, team))
+        during = gloo_threads()
+    (Path(out) / f"threads-{team.rank}.json").write_text(json.dumps([during, gloo_threads()]))

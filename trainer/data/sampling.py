@@ -3,8 +3,9 @@
 import torch
 from torch import Tensor
 
-from engine.networks.model_file import AnyGenerator, room_logits
-from engine.voxels.volume import INSIDE, grid_holding
+from engine.networks.network import Network
+from engine.projection import room_masks
+from engine.voxels.volume import grid_holding
 from trainer.data.photography import render_views
 from trainer.data.view_set import Views
 
@@ -12,9 +13,9 @@ ROOMS_A_BATCH = 32
 
 
 @torch.no_grad()
-def sample_labels(generator: AnyGenerator, rooms: Views, seed: int) -> Tensor:
+def sample_labels(generator: Network, rooms: Views, seed: int) -> Tensor:
     """One volume of labels [N, X, Y, Z] for each view's room. Every other room hides its openings."""
-    device = generator.head.weight.device
+    device = generator.device
     random = torch.Generator().manual_seed(seed)
     latents = torch.randn(len(rooms), generator.architecture.latent_size, generator=random)
     rooms = rooms.without_openings(torch.arange(len(rooms)) % 2 == 0)
@@ -22,10 +23,9 @@ def sample_labels(generator: AnyGenerator, rooms: Views, seed: int) -> Tensor:
     labels = torch.zeros(*rooms.plans.shape, height, dtype=torch.uint8)
     for rows in rooms.size_classes().argsort(stable=True).split(ROOMS_A_BATCH):
         batch = rooms[rows].cropped().to(device)
-        logits = room_logits(generator, latents[rows].to(device), batch.plans, batch.layers.long())
+        logits = generator.room_logits(latents[rows].to(device), batch.plans, batch.layers.long())
         labels[rows, : logits.shape[3], : logits.shape[4]] = logits.max(0).indices.movedim(0, -1).byte().cpu()
-    under_ceiling = torch.arange(height) < rooms.layers.view(-1, 1, 1, 1)
-    return labels * (rooms.plans & INSIDE)[..., None] * under_ceiling
+    return labels * room_masks(rooms.plans, rooms.layers, height)
 
 
 def views_of(labels: Tensor, like: Views) -> Views:

@@ -1,8 +1,6 @@
 """Unpaired views: each has a depth image, a label image, a camera and its room's shape, and nothing else."""
 
 import hashlib
-import json
-import re
 import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
@@ -13,32 +11,30 @@ import torch
 from torch import Tensor
 
 from engine.errors import InputError
-from engine.io.files import write_atomically
-from engine.networks.model_file import MOST_CLASSES, read_header
+from engine.networks.card import Domain
 from engine.networks.plan_features import BLOCK, extents
+from engine.networks.tensor_file import read_header, write_tensors
 from engine.projection import IMAGE_SIZE
 from engine.voxels.volume import GRID, INSIDE, Grid, grid_holding
 
 FORMAT, VERSION = "roomsmith-view-set", 1
 FILE_NAME = "views.safetensors"
+SPLITS = ("training", "held_out")
 DEPTH_STEPS = 512  # stored depth is in this fraction of a voxel
 
 
 @dataclass(frozen=True)
-class Subject:
-    """What the views are of. Sizes are in metres."""
+class Subject(Domain):
+    """What the views are of. Checkpoints hold a hash of its `repr`, so its name and fields must stay."""
 
-    room_type: str
-    classes: tuple[str, ...]
-    stride: float
-    sides: tuple[float, float]
-    heights: tuple[float, float]
     source: str
     handed: bool = False  # its rooms are all of one hand, and training does not mirror them
 
 
 @dataclass(frozen=True)
 class Views:
+    """N views, each in the grid of its own room."""
+
     depths: Tensor  # int16 [N, 18, 32], in 1/512 voxel along the optical axis; int32 in the large grid
     labels: Tensor  # uint8 [N, 18, 32]; 0 is wall, floor or ceiling
     cameras: Tensor  # float32 [N, 6]: position in voxels; yaw, pitch and field of view in degrees
@@ -87,6 +83,7 @@ class ViewSet:
         return grid_holding(max(self.training.plans.shape[1:], default=0))
 
     def fingerprint(self) -> str:
+        """By which a checkpoint knows the views that it was trained on."""
         digest = hashlib.sha256(repr(self.subject).encode())
         for tensor in vars(self.training).values():
             digest.update(tensor.contiguous().numpy().data)
@@ -95,12 +92,11 @@ class ViewSet:
 
 def save_view_set(folder: Path, view_set: ViewSet) -> None:
     tensors = {
-        f"{split}.{name}": tensor.contiguous()
-        for split in ("training", "held_out")
+        f"{split}.{name}": tensor
+        for split in SPLITS
         for name, tensor in vars(getattr(view_set, split)).items()
     }
-    header = {"format": FORMAT, "version": VERSION, **asdict(view_set.subject)}
-    write_atomically(folder / FILE_NAME, safetensors.torch.save(tensors, {"roomsmith": json.dumps(header)}))
+    write_tensors(folder / FILE_NAME, FORMAT, VERSION, asdict(view_set.subject), tensors)
 
 
 def claim_folder(folder: Path, *, force: bool) -> None:
@@ -115,60 +111,38 @@ def claim_folder(folder: Path, *, force: bool) -> None:
 
 
 def load_view_set(folder: Path) -> ViewSet:
+    """From its folder or its file. Raises InputError."""
     path = folder if folder.is_file() else folder / FILE_NAME
     header = read_header(path, FORMAT, VERSION)
     try:
         tensors = safetensors.torch.load_file(path)
-        header.update({key: tuple(value) for key, value in header.items() if isinstance(value, list)})
-        subject = Subject(**header)
-        splits = [
-            Views(*(tensors[f"{split}.{column.name}"] for column in fields(Views)))
-            for split in ("training", "held_out")
-        ]
+        splits = [Views(*(tensors[f"{split}.{column.name}"] for column in fields(Views))) for split in SPLITS]
+        view_set = ViewSet(Subject(**Subject.fields_in(header)), *splits)
+        view_set.subject.check(view_set.grid)
+        for views in splits:
+            _check_views(views, view_set.subject, view_set.grid)
     except (KeyError, TypeError, RuntimeError, safetensors.SafetensorError) as error:
         raise InputError(f"The view set {path} is incomplete: {error}.") from error
-    view_set = ViewSet(subject, *splits)
-    for views in splits:
-        if cause := _subject_flaw(subject, view_set.grid) or flaw(views, subject, view_set.grid):
-            raise InputError(f"The view set {path} is damaged: {cause}.")
+    except ValueError as error:
+        raise InputError(f"The view set {path} is damaged: {error}.") from error
     return view_set
 
 
-def _subject_flaw(subject: Subject, grid: Grid) -> str | None:
-    if not all(isinstance(field, tuple) for field in (subject.classes, subject.sides, subject.heights)):
-        return "its classes, sides and heights must be lists"
-    names = subject.room_type, *subject.classes
-    if not all(isinstance(name, str) and name and not re.search("[\ud800-\udfff]", name) for name in names):
-        return "its room type and classes must be names"
-    if not 0 < len(set(subject.classes)) == len(subject.classes) <= MOST_CLASSES[grid]:
-        return f"it must have 1 to {MOST_CLASSES[grid]} classes, each with a name of its own"
-    lengths = subject.stride, *subject.sides, *subject.heights
-    if (len(subject.sides), len(subject.heights)) != (2, 2) or not all(
-        isinstance(length, int | float) and 0.001 < length < 1000 for length in lengths
-    ):
-        return "its stride, sides and heights must be metres"
-    if not subject.sides[0] <= subject.sides[1] <= subject.stride * grid[0] + 1e-6:
-        return "its sides are no range, or do not fit its grid"
-    return None if subject.heights[0] <= subject.heights[1] else "its heights are no range"
-
-
-def flaw(views: Views, subject: Subject, grid: Grid) -> str | None:
+def _check_views(views: Views, subject: Subject, grid: Grid) -> None:
     count, image = views.layers.numel(), IMAGE_SIZE[::-1]
     shapes = [(count, *image), (count, *image), (count, 6), (count, *grid[:2]), (count,)]
     if not count or [tuple(tensor.shape) for tensor in vars(views).values()] != shapes:
-        return "its arrays are empty or have the wrong shapes"
-    types = [tensor.dtype for tensor in vars(views).values()]
-    if types[0] not in (torch.int16, torch.int32) or types[1:] != [
+        raise ValueError("its arrays are empty or have the wrong shapes")
+    depth_type, *types = (tensor.dtype for tensor in vars(views).values())
+    if depth_type not in (torch.int16, torch.int32) or types != [
         torch.uint8,
         torch.float32,
-        torch.uint8,
-        torch.uint8,
+        *[torch.uint8] * 2,
     ]:
-        return "its arrays hold the wrong types of number"
+        raise ValueError("its arrays hold the wrong types of number")
     if views.labels.max() > len(subject.classes):
-        return f"it has labels beyond its {len(subject.classes)} classes"
+        raise ValueError(f"it has labels beyond its {len(subject.classes)} classes")
     if not ((views.cameras.abs() < 10_000).all() and (views.cameras[:, 5] - 90).abs().max() < 90):
-        return "a camera has no place, or no field of view"
+        raise ValueError("a camera has no place, or no field of view")
     if views.layers.min() < 1 or views.layers.max() > grid[2] or views.extents().min() < 1:
-        return f"a room is empty, or higher than {grid[2]} voxels"
-    return None
+        raise ValueError(f"a room is empty, or higher than {grid[2]} voxels")

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from engine.networks.model_file import AnyGenerator
+from engine.networks.network import Network
 from trainer.data.view_set import DEPTH_STEPS, Views
 
 TRAINING_VIEWS = 800  # of each kind
@@ -46,7 +46,7 @@ def classifier_accuracy(real: Views, generated: Views, class_count: int) -> floa
 
 
 @torch.no_grad()
-def damaged(generator: AnyGenerator) -> AnyGenerator:
+def damaged(generator: Network) -> Network:
     """The control: the same generator with noise of half its weights' spread. It still draws furniture."""
     random, spoilt = torch.Generator().manual_seed(0), copy.deepcopy(generator)
     for weight in spoilt.parameters():

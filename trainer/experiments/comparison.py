@@ -9,7 +9,7 @@ from engine.errors import InputError
 from trainer.data.view_set import ViewSet
 from trainer.training.loop import check_same_settings, holds_run, plan_run
 from trainer.training.run_state import RunState
-from trainer.training.settings import AnySettings, CompactSettings, PaperSettings
+from trainer.training.settings import CompactSettings, PaperSettings, Settings
 from trainer.training.settings_input import changed
 
 COMPACT = "compact"
@@ -33,7 +33,7 @@ class Trial:
     state: RunState
 
 
-def row_settings(row: str, changes: Mapping[str, Any]) -> AnySettings:
+def row_settings(row: str, changes: Mapping[str, Any]) -> Settings:
     """The changes are to the paper preset. The compact row takes only their seed and `steps_a_tick`."""
     if row not in ROWS:
         raise InputError(f"There is no row {row[:40]!r}; choose from {', '.join(ROWS)}.")

@@ -15,7 +15,7 @@ from pydantic import ConfigDict, Field
 from engine.errors import InputError
 from engine.io.files import decode_text, read_at_most
 from engine.io.json_input import MAX_BYTES, Record, naming, validate
-from engine.networks.model_file import MOST_CLASSES
+from engine.networks.card import MOST_CLASSES
 from engine.tables.classes import furniture_classes
 from engine.tables.reading import plain_name, read_table
 from engine.tables.room_types import room_type_for, room_types

@@ -1,15 +1,15 @@
 """What the loop needs of a preset's networks, and what the presets share."""
 
 from abc import ABC, abstractmethod
+from copy import deepcopy
 
 import torch
 from torch import Tensor, nn
-from torch.nn.parallel import DistributedDataParallel
 
-from engine.networks.model_file import AnyGenerator
+from trainer.data.view_set import ViewSet
 from trainer.training.optimiser import Optimiser
 from trainer.training.run_state import RunState
-from trainer.training.settings import AnySettings
+from trainer.training.settings import Settings
 from trainer.training.team import Team
 
 
@@ -25,31 +25,31 @@ def quick_dtype(device: torch.device) -> torch.dtype:
 class BaseLearner(nn.Module, ABC):
     """A checkpoint holds its parameters, buffers and optimisers, so it may keep no other state."""
 
-    settings: AnySettings
-    generator: AnyGenerator
-    average: AnyGenerator  # the run's model
-    optimisers: dict[str, Optimiser]
+    settings: Settings  # on the class, the preset's defaults
 
-    def __init__(self, settings: AnySettings, team: Team) -> None:
+    def __init__(self, views: ViewSet, settings: Settings, team: Team) -> None:
         super().__init__()
         self.settings, self.team, self.device = settings, team, team.device
         self.dtype = quick_dtype(team.device) if settings.mixed_precision else torch.float32
         self.rows = team.share(settings.batch)
-        self._wrapped: dict[nn.Module, DistributedDataParallel] = {}
+        with torch.random.fork_rng([]):
+            torch.manual_seed(settings.seed)
+            self.generator = settings.architecture.build(len(views.subject.classes), views.grid)
+            self._set_up(views)
+        self.average = deepcopy(self.generator).requires_grad_(False)  # the run's model
+        self.to(self.device)
+        self.optimisers = self._new_optimisers()
+
+    @abstractmethod
+    def _set_up(self, views: ViewSet) -> None:
+        """Add the sampler, and the networks and buffers besides the generator."""
+
+    @abstractmethod
+    def _new_optimisers(self) -> dict[str, Optimiser]: ...
 
     @abstractmethod
     def advance(self, state: RunState, random: torch.Generator) -> dict[str, Tensor]:
         """Take one step, with no randomness but `random`'s, and return the figures to log."""
-
-    def shared(self, network: nn.Module) -> nn.Module:
-        """`network`, with its next gradients averaged over the team. All its weights must get one."""
-        if self.team.size == 1:
-            return network
-        if network not in self._wrapped:
-            # Its own copying of weights would come in mid-step, and spoil any graph already built on them.
-            wrapped = DistributedDataParallel(network, init_sync=False, forward_sync_buffers=False)
-            self._wrapped[network] = wrapped
-        return self._wrapped[network]
 
     def _latents(self, random: torch.Generator) -> Tensor:
         shape = self.settings.batch, self.settings.architecture.latent_size
@@ -59,7 +59,7 @@ class BaseLearner(nn.Module, ABC):
         return torch.autocast(self.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
 
     @torch.no_grad()
-    def _follow_generator(self, step: int) -> None:
+    def _update_average(self, step: int) -> None:
         share = max(1 / self.settings.average_steps, 10 / (step + 10))
         for mean, weight in zip(self.average.parameters(), self.generator.parameters(), strict=True):
             mean.lerp_(weight, share)

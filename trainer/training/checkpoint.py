@@ -1,6 +1,5 @@
 """Everything that it takes to go on with a run, as one safetensors file."""
 
-import json
 from dataclasses import asdict
 from math import inf
 from pathlib import Path
@@ -9,8 +8,7 @@ import safetensors.torch
 import torch
 
 from engine.errors import InputError
-from engine.io.files import write_atomically
-from engine.networks.model_file import read_header
+from engine.networks.tensor_file import read_header, write_tensors
 from trainer.training.base_learner import BaseLearner
 from trainer.training.optimiser import Optimiser
 from trainer.training.run_state import RunState
@@ -19,21 +17,18 @@ from trainer.training.settings_input import changed, preset_named
 FORMAT, VERSION = "roomsmith-checkpoint", 2
 
 
-def parts_of(learner: BaseLearner) -> dict[str, BaseLearner | Optimiser]:
+def _parts(learner: BaseLearner) -> dict[str, BaseLearner | Optimiser]:
     return {"networks": learner, **learner.optimisers}
 
 
 def save_checkpoint(path: Path, state: RunState, learner: BaseLearner, random: torch.Generator) -> None:
     tensors = {
-        f"{group}/{name}": tensor.cpu().contiguous()
-        for group, part in parts_of(learner).items()
+        f"{group}/{name}": tensor
+        for group, part in _parts(learner).items()
         for name, tensor in part.state_dict().items()
     }
-    header = {"format": FORMAT, "version": VERSION, "preset": state.settings.preset, **asdict(state)}
-    write_atomically(
-        path,
-        safetensors.torch.save(tensors | {"random": random.get_state()}, {"roomsmith": json.dumps(header)}),
-    )
+    header = {"preset": state.settings.preset, **asdict(state)}
+    write_tensors(path, FORMAT, VERSION, header, tensors | {"random": random.get_state()})
 
 
 def read_run_state(path: Path) -> RunState:
@@ -56,13 +51,12 @@ def read_run_state(path: Path) -> RunState:
 
 
 def restore(path: Path, learner: BaseLearner, random: torch.Generator) -> None:
+    """Load a checkpoint into a new learner and random generator."""
     tensors = safetensors.torch.load(path.read_bytes())
     try:
         random.set_state(tensors["random"])
-        for group, part in parts_of(learner).items():
-            prefix = f"{group}/"
-            part.load_state_dict(
-                {k.removeprefix(prefix): v for k, v in tensors.items() if k.startswith(prefix)}
-            )
+        for group, part in _parts(learner).items():
+            names = (name for name in tensors if name.startswith(f"{group}/"))
+            part.load_state_dict({name.partition("/")[2]: tensors[name] for name in names})
     except (KeyError, IndexError, RuntimeError, TypeError, ValueError) as error:
         raise InputError(f"The checkpoint {path} does not fit the networks that it describes.") from error

@@ -12,16 +12,16 @@ from pathlib import Path
 import torch
 
 from engine.errors import InputError, RoomsmithError
-from engine.networks.model_file import ModelCard, check_card, generator_for_file, save_model
+from engine.networks.card import Domain, ModelCard
+from engine.networks.model_file import generator_for_file, save_model
 from trainer.data.view_set import ViewSet
 from trainer.training.base_learner import BaseLearner
 from trainer.training.checkpoint import read_run_state, restore, save_checkpoint
-from trainer.training.compact.learner import CompactLearner
 from trainer.training.monitor import Monitor
-from trainer.training.paper.learner import PaperLearner
+from trainer.training.presets import LEARNERS, PRESETS
 from trainer.training.run_state import RunState
 from trainer.training.saver import Saver
-from trainer.training.settings import AnySettings, PaperSettings
+from trainer.training.settings import Settings
 from trainer.training.settings_input import flattened
 from trainer.training.team import Team
 
@@ -46,7 +46,7 @@ def holds_run(folder: Path) -> bool:
 def plan_run(
     folder: Path,
     views: ViewSet,
-    settings: AnySettings,
+    settings: Settings,
     steps: int | None,
     minutes: float | None,
     *,
@@ -60,7 +60,13 @@ def plan_run(
     if not resume:
         if holds_run(folder):
             raise InputError(f"{folder} already holds a run. Add --resume, or choose another folder.")
-        check_card(card_for(views, settings, {}), f"the {settings.preset} preset on these views")
+        if views.grid not in settings.architecture.grids:
+            able = " or ".join(
+                name for name, other in PRESETS.items() if views.grid in other.architecture.grids
+            )
+            raise InputError(
+                f"Only the {able} preset has the grid of these views, {views.grid[0]} voxels a side."
+            )
         return RunState(settings, views.fingerprint(), steps or (None if minutes else DEFAULT_STEPS), minutes)
     state = read_run_state(folder / CHECKPOINT)
     if state.views != views.fingerprint():
@@ -71,19 +77,13 @@ def plan_run(
     return state
 
 
-def check_same_settings(folder: Path, kept: AnySettings, asked: AnySettings) -> None:
+def check_same_settings(folder: Path, kept: Settings, asked: Settings) -> None:
     old = flattened(kept)
     for name, value in flattened(asked).items():
         if old[name] != value:
             raise InputError(
                 f"The run in {folder} has {name} = {old[name]}, not {value}, and a run keeps its settings."
             )
-
-
-def new_learner(views: ViewSet, settings: AnySettings, team: Team) -> BaseLearner:
-    if isinstance(settings, PaperSettings):
-        return PaperLearner(views, settings, team)
-    return CompactLearner(views, settings, team)
 
 
 def train(
@@ -101,7 +101,9 @@ def train(
     if not team.agrees_on(repr(state)):
         raise InputError("The processes differ in their views, settings or checkpoint: give all the same.")
     settings, checkpoint = state.settings, folder / CHECKPOINT
-    learner, random = new_learner(views, settings, team), torch.Generator().manual_seed(settings.seed)
+    team.release_networks()  # those of an earlier run
+    learner = LEARNERS[settings.preset](views, settings, team)
+    random = torch.Generator().manual_seed(settings.seed)
     if state.step:
         restore(checkpoint, learner, random)
     elif team.leads:  # so that no kill leaves a model with nothing to resume from
@@ -146,10 +148,10 @@ def has_diverged(learner: BaseLearner) -> bool:
     return not all(weight.half().isfinite().all() for weight in learner.parameters())
 
 
-def card_for(views: ViewSet, settings: AnySettings, record: dict[str, object]) -> ModelCard:
-    subject = views.subject
-    shape = subject.room_type, subject.classes, subject.stride, subject.sides, subject.heights
-    return ModelCard(*shape, settings.architecture, record, views.grid)
+def card_for(views: ViewSet, settings: Settings, record: dict[str, object]) -> ModelCard:
+    """The card of a model that is trained on these views, with its training `record`."""
+    domain = Domain.fields_in(vars(views.subject))
+    return ModelCard(**domain, architecture=settings.architecture, training=record, grid=views.grid)
 
 
 def keep_if_good(

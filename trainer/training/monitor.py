@@ -13,7 +13,7 @@ from torch.utils.tensorboard import SummaryWriter
 
 from engine.io.files import write_atomically
 from engine.io.images import tile
-from engine.networks.model_file import AnyGenerator
+from engine.networks.network import Network
 from trainer.data.co_occurrence import classes_seen, co_occurrence_error
 from trainer.data.sampling import sample_labels, views_of
 from trainer.data.sheets import draw_volume, save_png
@@ -46,7 +46,7 @@ class Monitor:
             lines = re.findall(rb'^(\{"step": (\d+),.*\}\r?\n)', log.read_bytes(), re.MULTILINE)
             write_atomically(log, b"".join(line for line, step in lines if int(step) <= first_step))
 
-    def look(self, generator: AnyGenerator, step: int) -> float:
+    def look(self, generator: Network, step: int) -> float:
         """Write a preview of the same latents as ever, and return their `view_error`."""
         rooms = self.views
         labels = sample_labels(generator, rooms, seed=0)

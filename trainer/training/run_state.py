@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass
 
-from trainer.training.settings import AnySettings
+from trainer.training.settings import Settings
 
 
 @dataclass
 class RunState:
     """A run lasts `steps` or `minutes`, whichever is set."""
 
-    settings: AnySettings
+    settings: Settings
     views: str  # the view set's fingerprint
     steps: int | None
     minutes: float | None

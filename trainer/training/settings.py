@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Annotated, ClassVar, Literal
 
 from engine.networks.generator import Architecture
+from engine.networks.network import NetworkArchitecture
 from engine.networks.paper_generator import PaperArchitecture
 
 # Each with its least and greatest value.
@@ -14,7 +15,14 @@ Steps = Annotated[int, 1, 1_000_000]
 
 
 @dataclass(frozen=True, kw_only=True)
-class CommonSettings:
+class Settings:
+    """What every preset has."""
+
+    preset: ClassVar[str]
+
+    architecture: NetworkArchitecture
+    batch: BatchSize
+    average_steps: Steps  # the saved model is a moving average of the generator
     seed: Annotated[int, 0, 2**32 - 1] = 0
     mixed_precision: bool = True  # bfloat16, where the hardware has it
     steps_a_tick: Steps = 500  # each tick measures, previews and writes a checkpoint
@@ -22,7 +30,7 @@ class CommonSettings:
 
 
 @dataclass(frozen=True)
-class CompactSettings(CommonSettings):
+class CompactSettings(Settings):
     preset: ClassVar[str] = "compact"
 
     architecture: Architecture = field(default_factory=Architecture)
@@ -44,11 +52,11 @@ class CompactSettings(CommonSettings):
     corners: Weight = 1.5e-3
     decisiveness: Weight = 3e-4
     essentials: Weight = 0.2  # holds essential and switched-on classes present, and switched-off ones absent
-    average_steps: Steps = 400  # the saved model is a moving average of the generator
+    average_steps: Steps = 400
 
 
 @dataclass(frozen=True)
-class PaperSettings(CommonSettings):
+class PaperSettings(Settings):
     """The defaults are the paper's and, where it is silent, those of its authors' code."""
 
     preset: ClassVar[str] = "paper"
@@ -65,9 +73,3 @@ class PaperSettings(CommonSettings):
     discriminator_steps: Annotated[int, 1, 10] = 1
     out_of_room: Weight = 1.0
     average_steps: Steps = 1  # the paper keeps no moving average
-
-
-AnySettings = CompactSettings | PaperSettings
-PRESETS: dict[str, AnySettings] = {
-    settings.preset: settings for settings in (CompactSettings(), PaperSettings())
-}

@@ -11,7 +11,8 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_t
 
 from engine.errors import InputError
 from engine.io.files import decode_text
-from trainer.training.settings import PRESETS, AnySettings
+from trainer.training.presets import PRESETS
+from trainer.training.settings import Settings
 
 MOST_BYTES = 64_000
 SWITCHES = {"true": True, "yes": True, "on": True, "1": True}
@@ -20,7 +21,7 @@ SWITCHES |= {"false": False, "no": False, "off": False, "0": False}
 BARE_VALUE = re.compile(r"""^([^=#\n]+=[ \t]*)([^\s"'\[{#\\][^"#\r\n\\]*)""", re.MULTILINE)
 SPACE_IN_NAME = re.compile(r"(?<=\w) (?=\w[\w ]{0,40}=)")
 
-S = TypeVar("S", bound=AnySettings)
+S = TypeVar("S", bound=Settings)
 
 
 def read_changes(path: Path | None, assignments: Sequence[str] = ()) -> dict[str, Any]:
@@ -32,13 +33,13 @@ def read_changes(path: Path | None, assignments: Sequence[str] = ()) -> dict[str
     return _by_name(_read_file(path) if path else ()) | _by_name((name, value) for name, _, value in parts)
 
 
-def preset_named(name: object) -> AnySettings:
+def preset_named(name: object) -> Settings:
     if (preset := PRESETS.get(_word(name))) is None:
         raise InputError(f"There is no preset {str(name)[:40]!r}; choose {', '.join(PRESETS)}.")
     return preset
 
 
-def flattened(settings: AnySettings) -> dict[str, Any]:
+def flattened(settings: Settings) -> dict[str, Any]:
     """Every setting by the name that users give it."""
     values = asdict(settings)
     return {"preset": settings.preset, **values.pop("architecture"), **values}
@@ -58,14 +59,14 @@ def changed(settings: S, changes: Mapping[str, Any]) -> S:
             raise InputError(f"The setting {name} must be {error}, not {str(value)[:40]!r}.") from error
     shape = {name: values.pop(name, value) for name, value in asdict(settings.architecture).items()}
     try:
-        architecture: Any = settings.architecture.from_record(shape)
+        architecture = settings.architecture.from_record(shape)
     except ValueError as error:
         asked = ", ".join(f"{name} = {value}" for name, value in shape.items() if name in changes)
         raise InputError(f"There can be no network with {asked}: {error}.") from error
     return replace(settings, architecture=architecture, **values)
 
 
-def as_toml(settings: AnySettings) -> str:
+def as_toml(settings: Settings) -> str:
     """A file that gives these settings again, with what each may be."""
     kinds, lines = _kinds(settings), []
     for name, value in flattened(settings).items():
@@ -100,13 +101,13 @@ def _by_name(pairs: Iterable[tuple[str, Any]]) -> dict[str, Any]:
     return values
 
 
-def _kinds(settings: AnySettings) -> dict[str, Any]:
+def _kinds(settings: Settings) -> dict[str, Any]:
     kinds = get_type_hints(type(settings.architecture), include_extras=True)
     kinds |= get_type_hints(type(settings), include_extras=True)
     return {name: kinds[name] for name in flattened(settings) if name != "preset"}
 
 
-def _unknown(name: str, settings: AnySettings) -> str:
+def _unknown(name: str, settings: Settings) -> str:
     message = f"The {settings.preset} preset has no setting {name[:40]!r}."
     if close := get_close_matches(name[:40], _kinds(settings), 1, 0.7):
         return f"{message} Did you mean {close[0]}?"

@@ -4,10 +4,12 @@ import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import torch
-from torch import Tensor, distributed
+import torch.distributed.nn  # see `joined_team`
+from torch import Tensor, distributed, nn
+from torch.nn.parallel import DistributedDataParallel
 
 from engine.errors import InputError
 from engine.networks.devices import choose_device, working_device
@@ -18,6 +20,7 @@ class Team:
     device: torch.device
     rank: int = 0
     size: int = 1
+    _wrappers: dict[nn.Module, nn.Module] = field(default_factory=dict, init=False, compare=False)
 
     @property
     def leads(self) -> bool:
@@ -34,6 +37,19 @@ class Team:
             raise InputError(f"{self.size} processes cannot share a batch of {batch}: make it a multiple.")
         return slice(self.rank * batch // self.size, (self.rank + 1) * batch // self.size)
 
+    def synced(self, network: nn.Module) -> nn.Module:
+        """`network`, with its next gradients averaged over the processes. All its weights must get one."""
+        if self.size > 1 and network not in self._wrappers:
+            # Its own copying of weights would come in mid-step, and spoil any graph already built on them.
+            self._wrappers[network] = DistributedDataParallel(
+                network, init_sync=False, forward_sync_buffers=False
+            )
+        return self._wrappers.get(network, network)
+
+    def release_networks(self) -> None:
+        """Free what `synced` made, which holds the networks and the process group."""
+        self._wrappers.clear()
+
     def mean(self, value: Tensor) -> Tensor:
         if self.size == 1:
             return value
@@ -47,7 +63,7 @@ class Team:
             distributed.all_reduce(found, distributed.ReduceOp.MAX)
         return found.tolist()
 
-    def copy_from_leader(self, network: torch.nn.Module) -> None:
+    def copy_from_leader(self, network: nn.Module) -> None:
         """One seed may give slightly different weights on different machines."""
         for tensor in network.state_dict().values() if self.size > 1 else ():
             distributed.broadcast(sent := tensor.contiguous(), 0)
@@ -61,6 +77,12 @@ class Team:
 
 @contextmanager
 def joined_team(device_name: str) -> Iterator[Team]:
+    """This process's team, whose threads have all ended once the block has.
+
+    Gloo's threads end only when the last reference to their group goes. One that frees a tensor while Python
+    shuts down aborts the process. The wrappers of `synced` hold such references, as would the default
+    arguments in `torch.distributed.nn` if it were first imported, by an optimiser, after the group is made.
+    """
     if int(os.environ.get("WORLD_SIZE", 1)) == 1 or "LOCAL_RANK" not in os.environ:
         yield Team(working_device(device_name))
         return
@@ -73,7 +95,9 @@ def joined_team(device_name: str) -> Iterator[Team]:
         if distributed.is_nccl_available():  # it is not on Windows
             backend = "cpu:gloo,cuda:nccl"
     distributed.init_process_group(backend)
+    team = Team(device, distributed.get_rank(), distributed.get_world_size())
     try:
-        yield Team(device, distributed.get_rank(), distributed.get_world_size())
+        yield team
     finally:
+        team.release_networks()
         distributed.destroy_process_group()

@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 import safetensors.torch
@@ -7,9 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.errors import InputError
+from engine.networks.card import NETWORKS, ModelCard
 from engine.networks.generator import Architecture, Generator
-from engine.networks.model_file import ModelCard, load_model, save_model, shipped_model_path
+from engine.networks.model_file import FORMAT, VERSION, load_model, save_model, shipped_model_path
+from engine.networks.tensor_file import read_header
 from engine.tables.room_types import room_types
+from engine.voxels.volume import DOOR, INSIDE
 
 CARD = ModelCard(
     "büro", ("desk", "chair"), 0.2, (2.0, 6.4), (2.2, 3.2), Architecture(8, 16, (16, 8, 8)), {"steps": 3}
@@ -38,6 +42,27 @@ def test_the_card_survives(saved):
     assert (card, card.training) == (CARD, {"steps": 3})
 
 
+@pytest.mark.parametrize("name", NETWORKS)
+def test_every_network_is_saved_by_name_and_depends_on_the_inputs_that_it_names(name, tmp_path):
+    torch.manual_seed(0)
+    architecture = NETWORKS[name]()
+    generator = architecture.build(2, CARD.grid).requires_grad_(False)
+    for weight in generator.parameters():  # some start at zero
+        weight += 0.01 * torch.randn_like(weight)
+    save_model(tmp_path / "model", replace(CARD, architecture=architecture), generator)
+    header, model = read_header(tmp_path / "model", FORMAT, VERSION), load_model(tmp_path / "model")
+    assert (header["network"], model.card.architecture) == (name, architecture)
+
+    def drawn(latent=0.0, corner=INSIDE, layers=13):
+        plans = torch.ones(1, 12, 12, dtype=torch.uint8)
+        plans[0, :4, :4] = corner
+        return model.probabilities(torch.full((1, model.latent_size), latent), plans, layers)[0, 4:, 4:, :12]
+
+    changed = {"latent": drawn(latent=1.0), "outline": drawn(corner=0), "height": drawn(layers=12)}
+    changed["openings"] = drawn(corner=INSIDE | DOOR)
+    assert header["inputs"] == [key for key, volume in changed.items() if not torch.equal(volume, drawn())]
+
+
 @given(nx=st.integers(3, 32), ny=st.integers(3, 32), layers=st.integers(1, 16))
 def test_a_room_is_drawn_the_same_however_far_it_is_padded(saved, nx, ny, layers):
     model, latents = load_model(saved), torch.linspace(-2, 2, 8)[None]
@@ -61,6 +86,7 @@ def test_a_room_is_drawn_the_same_however_far_it_is_padded(saved, nx, ny, layers
         ({"classes": []}, "1 to 254 classes"),
         ({"sides": [2, 50]}, "do not fit its grid"),
         ({"stride": "wide"}, "damaged"),
+        ({"inputs": ["latent", "sketch"]}, "inputs are not those of the compact network"),
     ],
 )
 def test_a_wrong_description_is_named(saved, tmp_path, changes, cause):

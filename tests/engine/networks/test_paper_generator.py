@@ -4,8 +4,10 @@ import pytest
 import torch
 
 from engine.errors import InputError
-from engine.networks.model_file import ModelCard, load_model, save_model
-from engine.networks.paper_generator import AdaIN, PaperArchitecture, PaperGenerator, centred, room_masks
+from engine.networks.card import ModelCard
+from engine.networks.model_file import load_model, save_model
+from engine.networks.paper_generator import AdaIN, PaperArchitecture, PaperGenerator, centred
+from engine.projection import room_masks
 from engine.voxels.volume import GRID, LARGE_GRID
 
 SMALL = PaperArchitecture(8, 32)
@@ -21,7 +23,7 @@ def generator():
 
 def room(nx, ny, layers=13):
     return room_masks(
-        centred(torch.ones(1, nx, ny, dtype=torch.uint8), GRID)[0], torch.tensor([layers]), GRID
+        centred(torch.ones(1, nx, ny, dtype=torch.uint8), GRID)[0], torch.tensor([layers]), GRID[2]
     )
 
 

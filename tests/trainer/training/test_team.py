@@ -55,6 +55,13 @@ def test_both_processes_keep_identical_weights(folder):
     assert not torch.equal(first["generator.head.weight"], stopped_early["networks/generator.head.weight"])
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="reads the names of threads from /proc")
+def test_no_thread_of_the_process_group_is_left_to_abort_python_s_shutdown(launched):
+    for rank in (0, 1):
+        during, after = json.loads((launched / f"threads-{rank}.json").read_text())
+        assert during > after == 0
+
+
 def test_only_the_leader_writes(folder):
     lines = (folder / "unbroken" / "log.jsonl").read_text().splitlines()
     assert [json.loads(line)["step"] for line in lines] == [3, 6, 9]

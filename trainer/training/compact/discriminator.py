@@ -4,10 +4,10 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from engine.networks.network import SLOPE
 from engine.networks.plan_features import BLOCK, FEATURE_COUNT
 from engine.voxels.volume import EMPTY, GRID
 
-SLOPE = 0.2
 FREE_SPACE_WEIGHT = 0.3  # a view holds far more free voxels than surface ones
 
 

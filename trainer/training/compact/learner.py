@@ -1,6 +1,5 @@
 """The compact preset's networks, and one step of each of its two stages."""
 
-import copy
 from dataclasses import replace
 
 import torch
@@ -8,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from engine.networks.generator import Generator
+from engine.networks.network import SLOPE
 from trainer.data.batches import Batch, Sampler
 from trainer.data.view_set import ViewSet
 from trainer.training.base_learner import BaseLearner
@@ -17,7 +17,6 @@ from trainer.training.compact.presence import Presence
 from trainer.training.optimiser import Optimiser
 from trainer.training.run_state import RunState
 from trainer.training.settings import CompactSettings
-from trainer.training.team import Team
 
 R1_EVERY, PENALTY_EVERY, PRESENCE_EVERY = 8, 4, 2
 INVENTORY_DRAWS = 256
@@ -26,30 +25,24 @@ R1_RANGE = (1e-3, 100.0)
 
 
 class CompactLearner(BaseLearner):
-    settings: CompactSettings
+    settings: CompactSettings = CompactSettings()
     generator: Generator
+    r1_weight: Tensor
+    score_gap: Tensor
 
-    def __init__(self, views: ViewSet, settings: CompactSettings, team: Team) -> None:
-        super().__init__(settings, team)
-        device = team.device
-        self.sampler = Sampler(views, device, self.dtype)
-        self.presence = Presence(views, switches=settings.architecture.switches)
-        class_count = len(views.subject.classes)
-        with torch.random.fork_rng([]):
-            torch.manual_seed(settings.seed)
-            self.generator = Generator(class_count, settings.architecture)
-            self.discriminator = Discriminator(class_count)
-            width, latent_size = 2 * self.discriminator.encoder.width, settings.architecture.latent_size
-            self.posterior = nn.Sequential(
-                nn.Linear(width, 192), nn.LeakyReLU(0.2), nn.Linear(192, 2 * latent_size)
-            )
-        self.average = copy.deepcopy(self.generator).requires_grad_(False)
-        self.r1_weight: Tensor
-        self.score_gap: Tensor
+    def _set_up(self, views: ViewSet) -> None:
+        self.sampler = Sampler(views, self.device, self.dtype)
+        self.presence = Presence(views, switches=self.settings.architecture.switches)
+        self.discriminator = Discriminator(len(views.subject.classes))
+        width, latent_size = 2 * self.discriminator.encoder.width, self.settings.architecture.latent_size
+        self.posterior = nn.Sequential(
+            nn.Linear(width, 192), nn.LeakyReLU(SLOPE), nn.Linear(192, 2 * latent_size)
+        )
         self.register_buffer("r1_weight", torch.tensor(0.1))
         self.register_buffer("score_gap", torch.tensor(0.0))
-        self.to(device)
-        self.optimisers = {
+
+    def _new_optimisers(self) -> dict[str, Optimiser]:
+        return {
             "reconstruction": Optimiser([self.generator, self.discriminator.encoder, self.posterior], 0.9),
             "generator": Optimiser([self.generator], 0.5),
             "discriminator": Optimiser([self.discriminator], 0.5),
@@ -79,17 +72,19 @@ class CompactLearner(BaseLearner):
             unseen = inventory.levels(noise.flip(0), batch.features) > UNSEEN_LEVEL
             switches = torch.maximum(self.presence.in_view(batch.evidence), unseen)
         with self._autocast():
-            _, summary = self.shared(self.discriminator.encoder)(batch.evidence, batch.features)
-            mean, log_variance = self.shared(self.posterior)(summary).float().chunk(2, 1)
+            _, summary = self.team.synced(self.discriminator.encoder)(batch.evidence, batch.features)
+            mean, log_variance = self.team.synced(self.posterior)(summary).float().chunk(2, 1)
             variance = log_variance.clamp(-8, 4).exp()
-            logits = self.shared(self.generator)(mean + noise * variance.sqrt(), batch.features, switches)
+            logits = self.team.synced(self.generator)(
+                mean + noise * variance.sqrt(), batch.features, switches
+            )
         error = losses.reconstruction_loss(logits, batch.thick_evidence, settings.solid_weight)
         divergence = (mean.square() + variance - 1 - variance.log()).sum() / (2 * len(noise))
         others = misfit / 10 + losses.above_ceiling(logits, batch.views.layers)
         ((error + settings.prior_weight * min(1, 4 * progress) * divergence) / 100 + others).backward()
         nn.utils.clip_grad_norm_(optimiser.parameters, 5.0)
         optimiser.step(settings.reconstruction_rate * min(1, (step + 1) / 50, 3 * (1.03 - progress)))
-        self._follow_generator(step)
+        self._update_average(step)
         return {"reconstruction": error.detach(), "KL": divergence.detach()}
 
     def contest(
@@ -104,12 +99,12 @@ class CompactLearner(BaseLearner):
         inventory, inside, layers = self.generator.inventory, batch.features[:, 0], batch.views.layers
         switches = inventory(latents, batch.features).detach() if inventory else None
         with self._autocast():
-            logits = self.shared(self.generator)(latents, batch.features, switches)
+            logits = self.team.synced(self.generator)(latents, batch.features, switches)
         drawing = losses.draw(logits, 1 + (settings.sharpness - 1) * min(1, 4 * progress))
         generated = batch.evidence_of(drawing.volumes, drawing.occupancy)
         with self._autocast():
-            generated_scores, weights = self.shared(self.discriminator)(generated, batch.features)
-            real_scores, _ = self.shared(self.discriminator)(real, batch.features)
+            generated_scores, weights = self.team.synced(self.discriminator)(generated, batch.features)
+            real_scores, _ = self.team.synced(self.discriminator)(real, batch.features)
 
         discriminator_loss = 2 * (functional.softplus(generated_scores - real_scores) * weights).sum() / count
         if real.requires_grad:
@@ -133,7 +128,7 @@ class CompactLearner(BaseLearner):
         pace = min(1, 0.05 + 50 * progress, 0.05 + 1.4 * (1 - progress))
         self.optimisers["generator"].step(settings.generator_rate * pace)
         self.optimisers["discriminator"].step(settings.discriminator_rate * pace)
-        self._follow_generator(step)
+        self._update_average(step)
 
         self.score_gap.lerp_(self.team.mean((real_scores - generated_scores)[:, 0].detach().mean()), 0.02)
         self.r1_weight.mul_(1.004 ** (self.score_gap - settings.score_gap).sign()).clamp_(*R1_RANGE)

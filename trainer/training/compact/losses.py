@@ -6,6 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from engine.projection import under_ceiling
 from engine.voxels.volume import EMPTY
 from trainer.training.settings import CompactSettings
 
@@ -59,7 +60,7 @@ def above_ceiling(logits: Tensor, layers: Tensor) -> Tensor:
     """How solid it is over each room. No ray goes there, but taller rooms share the same weights."""
     lowest = int(layers.min())
     top = logits[:, lowest:]
-    above = torch.arange(lowest, logits.shape[1]).to(layers).view(-1, 1, 1, 1) >= layers.view(-1, 1, 1)
+    above = ~under_ceiling(layers, logits.shape[1]).T[lowest:, :, None, None]
     excess = functional.relu(top[1:] - top[EMPTY] + LOGIT_RANGE) * above
     return excess.sum(dtype=torch.float32) / logits[0].numel()
 

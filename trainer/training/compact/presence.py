@@ -10,6 +10,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from engine.projection import under_ceiling
 from engine.tables.room_types import room_type_for
 from engine.voxels.volume import GRID
 from trainer.data.batches import Batch
@@ -83,8 +84,7 @@ class Presence(nn.Module):
         on = self.essential[:, None] if switches is None else ((switches > 0.5) | self.essential).T
         on = on & (self.densities > 0)
         dtype, off = drawing.volumes.dtype, ~functional.pad(on, (0, 0, 1, 0))[:, None, :, None, None]
-        under_ceiling = torch.arange(GRID[2]).to(layers).view(-1, 1, 1, 1) < layers.view(-1, 1, 1)
-        counted = ((self.heights | off) & under_ceiling).to(dtype)
+        counted = ((self.heights | off) & under_ceiling(layers, GRID[2]).T[..., None, None]).to(dtype)
         counted = counted - buried(drawing, inside) * (counted * ~off)
         drawn, likely = ((v * counted).sum(1)[1:].float() * inside for v in (drawing.volumes, drawing.soft))
         found = densest_patch(drawn.detach())

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from engine.networks.paper_generator import centred, room_masks
-from engine.projection import project
+from engine.networks.paper_generator import centred
+from engine.projection import project, room_masks
 from engine.voxels.volume import INSIDE, Grid
 from trainer.data.batches import mirrored
 from trainer.data.photography import trace_views
@@ -33,7 +33,7 @@ class Combinations:
 
     @cached_property
     def rooms(self) -> Tensor:
-        return room_masks(self._centred[0], self.views.layers[:: self.each], self.grid)
+        return room_masks(self._centred[0], self.views.layers[:: self.each], self.grid[2])
 
     def recorded(self) -> Tensor:
         labels = functional.one_hot(self.views.labels.long(), self.channels)

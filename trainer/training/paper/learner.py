@@ -1,12 +1,9 @@
 """One step of the paper's training (its section 4.4)."""
 
-import copy
-
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from engine.networks.paper_generator import PaperGenerator
 from engine.voxels.volume import EMPTY
 from trainer.data.view_set import ViewSet
 from trainer.training.base_learner import BaseLearner
@@ -15,7 +12,6 @@ from trainer.training.paper.combinations import Combinations, CombinationSampler
 from trainer.training.paper.discriminator import MultiViewDiscriminator
 from trainer.training.run_state import RunState
 from trainer.training.settings import PaperSettings
-from trainer.training.team import Team
 
 BETAS = (0.5, 0.9)  # the paper gives none; these are from its authors' code
 # What a score on the wrong side costs the discriminator, and the generator.
@@ -31,21 +27,15 @@ def out_of_room_loss(log_probabilities: Tensor, rooms: Tensor) -> Tensor:
 
 
 class PaperLearner(BaseLearner):
-    settings: PaperSettings
+    settings: PaperSettings = PaperSettings()
 
-    def __init__(self, views: ViewSet, settings: PaperSettings, team: Team) -> None:
-        super().__init__(settings, team)
-        self.sampler, class_count = CombinationSampler(views, settings.views), len(views.subject.classes)
-        with torch.random.fork_rng([]):
-            torch.manual_seed(settings.seed)
-            self.generator = PaperGenerator(class_count, settings.architecture, views.grid)
-            self.discriminator = MultiViewDiscriminator(class_count, settings)
-        self.average = copy.deepcopy(self.generator).requires_grad_(False)
-        self.to(self.device)
-        self.optimisers = {
-            "generator": Optimiser([self.generator], *BETAS, muon=False),
-            "discriminator": Optimiser([self.discriminator], *BETAS, muon=False),
-        }
+    def _set_up(self, views: ViewSet) -> None:
+        self.sampler = CombinationSampler(views, self.settings.views)
+        self.discriminator = MultiViewDiscriminator(len(views.subject.classes), self.settings)
+
+    def _new_optimisers(self) -> dict[str, Optimiser]:
+        networks = {"generator": self.generator, "discriminator": self.discriminator}
+        return {name: Optimiser([network], *BETAS, muon=False) for name, network in networks.items()}
 
     def advance(self, state: RunState, random: torch.Generator) -> dict[str, Tensor]:
         """The discriminator's steps, then the generator's, which uses the last of their rooms again."""
@@ -59,18 +49,18 @@ class PaperLearner(BaseLearner):
         loss = LOSSES[settings.loss][1](-self.discriminator(generated)).mean()
         (loss + settings.out_of_room * trespass).backward(inputs=self.optimisers["generator"].parameters)
         self.optimisers["generator"].step(settings.generator_rate)
-        self._follow_generator(state.step)
+        self._update_average(state.step)
         return figures | {"generator loss": loss.detach(), "out of room": trespass.detach()}
 
     def _generate(self, batch: Combinations, latents: Tensor) -> tuple[Tensor, Tensor]:
         # Only the generator is in 16 bits: it is nearly all the arithmetic, and rays need the digits.
         with self._autocast():
-            logits = self.shared(self.generator)(latents, batch.rooms)
+            logits = self.team.synced(self.generator)(latents, batch.rooms)
         log_probabilities = logits.float().log_softmax(1).movedim(1, -1)
         return batch.rendered(log_probabilities.exp()), out_of_room_loss(log_probabilities, batch.rooms)
 
     def _teach_discriminator(self, real: Tensor, generated: Tensor) -> dict[str, Tensor]:
-        real_scores, scores = self.shared(self.discriminator)(torch.cat([real, generated])).chunk(2)
+        real_scores, scores = self.team.synced(self.discriminator)(torch.cat([real, generated])).chunk(2)
         mistake = LOSSES[self.settings.loss][0]
         loss = (mistake(-real_scores) + mistake(scores)).mean()
         loss.backward()
