@@ -20,9 +20,10 @@ from engine.projection import pixel_directions, render_labels, trace
 from engine.tables.room_types import room_types
 from engine.voxels.volume import Volume
 from trainer.data.photography import sample_cameras
+from trainer.importing.capture import Capture, Floats, Intrinsics
 from trainer.importing.classes import choose_table
 from trainer.importing.preparation import ImportSettings, prepare_visit
-from trainer.importing.records import Capture, Floats, Intrinsics, Visit
+from trainer.importing.records import Visit
 from trainer.synth.rooms import sample_room
 from trainer.synth.voxelise import voxelise
 

@@ -9,8 +9,8 @@ import torch
 import typer
 
 from engine.networks.model_file import LayoutModel
-from trainer.commands.options import DeviceOption
-from trainer.commands.train import PresetOption, SetOption, changes_of, widen_kernel_cache
+from trainer.commands.options import DeviceOption, SetOption
+from trainer.commands.train import PresetOption, changes_of, widen_kernel_cache
 from trainer.data.view_set import load_view_set
 from trainer.training.loop import card_for
 from trainer.training.presets import LEARNERS

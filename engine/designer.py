@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import cache, partial
 from pathlib import Path
 
 from engine.catalogue.catalogue import Catalogue
@@ -20,11 +21,11 @@ from engine.rules.words import understood
 from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
 from engine.search import candidates
 from engine.search.choosing import choose, scene_to_furnish
-from engine.search.loop import GUIDED_ROUNDS, NEAREST_ROUNDS, ROUNDS, Cancelled, Round
+from engine.search.loop import GUIDED_ROUNDS, NEAREST_ROUNDS, ROUNDS, Cancelled
 from engine.search.mixing import recipe_between, shares_of
 from engine.search.request_check import check_request, check_retrieval
 from engine.search.verdict import judge
-from engine.search.vocabulary import Vocabulary, vocabulary
+from engine.search.vocabulary import vocabulary
 from engine.tables.room_types import RoomType
 from engine.view import View
 from engine.voxels.gridding import unpack
@@ -47,7 +48,6 @@ class Designer:
         libraries: Sequence[Library | Path | str] = (),
     ) -> None:
         self._models = LayoutModels(device)
-        self._vocabularies: dict[RoomType, Vocabulary] = {}
         for path in models:
             self.add_model(path)
         self.set_libraries(libraries)
@@ -86,7 +86,7 @@ class Designer:
     def set_libraries(self, libraries: Sequence[Library | Path | str]) -> None:
         self.libraries = tuple(map(_opened, libraries))
         self.catalogue = Catalogue(self.libraries)
-        self._vocabularies.clear()
+        self._vocabulary = cache(partial(vocabulary, catalogue=self.catalogue))
 
     def add_library(self, library: Library | Path | str) -> Library:
         added = _opened(library)
@@ -125,7 +125,8 @@ class Designer:
             else:
                 model = self._models.for_room(room.type)
                 series = candidates.fresh(request.seed, model.latent_size, request.orientation, room.openings)
-            return self._choose(request, model, series, rounds, cancelled)
+            names = self._vocabulary(room_type_of(model.card))
+            return choose(request, model, series, rounds, self.catalogue, names, cancelled)
 
         design = self._models.run(work)
         return replace(design, notes=(*design.notes, *_odd_notes(design.scene)))
@@ -138,11 +139,9 @@ class Designer:
             model = self._models.for_room(room.type)
             draw = next(candidates.fresh(seed, model.latent_size, None, room.openings)).draw
             scene = scene_to_furnish(Request(room, seed), model, draw)
-            return furnish_volume(
-                scene, volume_of([(model, draw)], room), self.catalogue, raw=True
-            ).storing_volume()
+            return furnish_volume(scene, volume_of([(model, draw)], room), self.catalogue, raw=True)
 
-        return self._models.run(work)
+        return self._models.run(work).storing_volume()
 
     def refurnish(
         self,
@@ -226,10 +225,8 @@ class Designer:
     def reopen(self, scene: Scene) -> Design:
         """A design whose scene is exactly `scene`. Its notes say what could not be found."""
         notes = [*scene.notes, *_odd_notes(scene)]
-        if missing := [piece.name for piece in scene.pieces if not self.catalogue.entry_of(piece)]:
-            notes.append(
-                f"A box stands in for each piece whose model is in no library: {', '.join(missing)}."
-            )
+        if missing := ", ".join(piece.name for piece in scene.pieces if not self.catalogue.entry_of(piece)):
+            notes.append(f"A box stands in for each piece whose model is in no library: {missing}.")
         design, volume = Design(scene, None, None, None, ()), None
         if scene.recipe:
             try:
@@ -248,17 +245,6 @@ class Designer:
         _, volume = design.drawn()
         depth, labels = view_volume(volume, camera, size)
         return View(depth.numpy(), labels.argmax(-1).byte().numpy(), volume.classes, camera)
-
-    def _choose(
-        self,
-        request: Request,
-        model: LayoutModel,
-        series: candidates.Series,
-        rounds: Sequence[Round],
-        cancelled: Cancelled | None,
-    ) -> Design:
-        names = self._vocabulary(room_type_of(model.card))
-        return choose(request, model, series, rounds, self.catalogue, names, cancelled)
 
     def _nearest(
         self,
@@ -282,8 +268,9 @@ class Designer:
         request = replace(request, room=room, style=scene.style or style_names()[0])
 
         def work() -> Design:
-            series = candidates.neighbours(draw, room.openings)
-            return self._choose(request, self._model_of(recipe, room.type), series, NEAREST_ROUNDS, cancelled)
+            model, series = self._model_of(recipe, room.type), candidates.neighbours(draw, room.openings)
+            names = self._vocabulary(room_type_of(model.card))
+            return choose(request, model, series, NEAREST_ROUNDS, self.catalogue, names, cancelled)
 
         found = self._models.run(work)
         return replace(found, scene=replace(found.scene, recipe=replace(found.drawn()[0], seed=recipe.seed)))
@@ -296,11 +283,6 @@ class Designer:
 
     def _model_of(self, recipe: Recipe, room_type: str) -> LayoutModel:
         return self._models.for_draw(recipe.draws[0], recipe, room_type)
-
-    def _vocabulary(self, room_type: RoomType) -> Vocabulary:
-        if room_type not in self._vocabularies:
-            self._vocabularies[room_type] = vocabulary(room_type, self.catalogue)
-        return self._vocabularies[room_type]
 
 
 def _odd_notes(scene: Scene) -> list[str]:

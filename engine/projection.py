@@ -7,11 +7,14 @@ and otherwise ends where it leaves the room, with the label `EMPTY`. Depth is me
 from dataclasses import dataclass
 from math import atan2, degrees, hypot, isfinite
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
 from engine.errors import InputError
+from engine.room import Point3
 from engine.voxels.volume import EMPTY, INSIDE, Frame, Volume
 
 IMAGE_SIZE = (32, 18)  # width, height
@@ -22,7 +25,7 @@ FIELD_OF_VIEW = 110.0
 class Camera:
     """Degrees. At `yaw` 0 it looks along +X, at 90 along +Y; `pitch` is upward; `fov` is horizontal."""
 
-    position: tuple[float, float, float]
+    position: Point3
     yaw: float
     pitch: float = 0.0
     fov: float = FIELD_OF_VIEW
@@ -32,12 +35,7 @@ class Camera:
             raise InputError("A camera needs finite numbers, and a field of view between 0° and 180°.")
 
     @classmethod
-    def looking_at(
-        cls,
-        position: tuple[float, float, float],
-        focus: tuple[float, float, float],
-        fov: float = FIELD_OF_VIEW,
-    ) -> "Camera":
+    def looking_at(cls, position: Point3, focus: Point3, fov: float = FIELD_OF_VIEW) -> "Camera":
         """From two points in the room. Looking straight down or up, it has +X to its right, as a plan has."""
         x, y, z = (end - start for start, end in zip(position, focus, strict=True))
         if not (x or y or z):
@@ -60,6 +58,12 @@ class Rays:
     exits: Tensor  # [B, R] depth at which it leaves the room
     shape: tuple[int, int, int, int]  # rooms, X, Y, Z
     size: tuple[int, int]  # the images' width and height
+
+
+def resampled(image: NDArray, shape: tuple[int, ...]) -> NDArray:
+    """[H, W] to `shape`, by the nearest pixel: a mean across an edge would belong to neither side."""
+    picks = (((np.arange(n) + 0.5) * had / n).astype(int) for n, had in zip(shape, image.shape, strict=True))
+    return image[np.ix_(*picks)]
 
 
 def under_ceiling(layers: Tensor, height: int) -> Tensor:
@@ -89,7 +93,7 @@ def trace(
     cameras: Tensor,
     plans: Tensor,
     layers: Tensor | int,
-    pitch: tuple[float, float, float],
+    pitch: Point3,
     *,
     height: int | None = None,
     size: tuple[int, int] = IMAGE_SIZE,

@@ -54,6 +54,7 @@ class _View(Record):
 
 
 def read_view(path: Path | str) -> View:
+    """From the JSON that `write_view` writes. Raises InputError."""
     with naming(Path(path)):
         record = validate(_View, read_json(Path(path)))
         if len({*map(len, record.depth), *map(len, record.labels)}) > 1:
@@ -63,6 +64,7 @@ def read_view(path: Path | str) -> View:
 
 
 def write_view(path: Path | str, view: View) -> None:
+    """As JSON, with depths to the millimetre."""
     data = {
         "camera": asdict(view.camera),
         "classes": view.classes,

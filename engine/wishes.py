@@ -44,9 +44,8 @@ class Wish:
             return f"at least {self.least} × {thing}"
         if self.least == 0:
             return f"at most {self.most} × {thing}"
-        return (
-            f"{self.least} × {thing}" if self.least == self.most else f"{self.least} to {self.most} × {thing}"
-        )
+        count = self.least if self.least == self.most else f"{self.least} to {self.most}"
+        return f"{count} × {thing}"
 
 
 def parse_wishes(require: str = "", forbid: str = "") -> tuple[Wish, ...]:

@@ -30,6 +30,7 @@ def to_room(cells: Tensor, orientation: int) -> Tensor:
 
 
 def to_model(cells: Tensor, orientation: int) -> Tensor:
+    """The inverse of `to_room`."""
     cells = cells.rot90(-(orientation % 4), (0, 1))
     return cells.flip(0) if orientation >= 4 else cells
 

@@ -17,6 +17,8 @@ SKETCH = 5  # cells a side of the latent's sketch, which is stretched over the r
 
 @dataclass(frozen=True)
 class Architecture:
+    """The sizes of the compact network."""
+
     network: ClassVar[str] = "compact"
     inputs: ClassVar[tuple[str, ...]] = ("latent", "outline", "height", "openings")
     grids: ClassVar[tuple[Grid, ...]] = (GRID,)

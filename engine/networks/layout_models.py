@@ -70,9 +70,8 @@ class LayoutModels:
 
     def room_type(self, name: str) -> RoomType:
         known = self.room_types
-        if found := known.get(name) or {plain_name(key): kind for key, kind in known.items()}.get(
-            plain_name(name)
-        ):
+        by_plain_name = {plain_name(key): kind for key, kind in known.items()}
+        if found := known.get(name) or by_plain_name.get(plain_name(name)):
             return found
         raise InputError(f"There is no model for the room type '{name}': choose from {', '.join(known)}.")
 
@@ -86,10 +85,8 @@ class LayoutModels:
         model = next((m for m in known if (m.identity, m.card.room_type) == (identity, room_type)), None)
         if model is None:
             raise InputError(f"The design was made with the layout model '{identity}', which is not loaded.")
-        if len(draw.latent) != model.latent_size:
-            raise InputError(
-                f"The design's latent does not have the {model.latent_size} numbers of its model."
-            )
+        if len(draw.latent) != (size := model.latent_size):
+            raise InputError(f"The design's latent does not have the {size} numbers of its model.")
         return model
 
     def _of_type(self, name: str) -> Iterator[LayoutModel]:

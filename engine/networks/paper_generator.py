@@ -20,6 +20,8 @@ SHRINKAGE = 2**BLOCKS  # of the first volume's sides against the grid's, and of 
 
 @dataclass(frozen=True)
 class PaperArchitecture:
+    """The sizes of the paper's network, by default as published."""
+
     network: ClassVar[str] = "paper"
     inputs: ClassVar[tuple[str, ...]] = ("latent", "outline", "height")
     grids: ClassVar[tuple[Grid, ...]] = (GRID, LARGE_GRID)
@@ -55,6 +57,8 @@ class AdaIN(nn.Module):
 
 
 class RoomEncoder(nn.Module):
+    """Reads a room's shape, for the generator to multiply into its latent and its volumes."""
+
     def __init__(self, widths: list[int], first_shape: list[int], latent_size: int) -> None:
         super().__init__()
         self.blocks = nn.ModuleList(nn.Conv3d(a, b, 3, 2, 1) for a, b in pairwise([1, *widths]))

@@ -21,9 +21,7 @@ def plan_features(plans: Tensor, layers: Tensor) -> Tensor:
     inside, door, window = ((plans & bit).bool().float() for bit in (INSIDE, DOOR, WINDOW))
     channels = [inside, door, window, door.amax((1, 2), keepdim=True), (layers.view(-1, 1, 1) - 13) / 3]
     for axis in (1, 2):
-        place = (
-            torch.arange(1, plans.shape[axis] + 1).to(inside).view((1, -1, 1) if axis == 1 else (1, 1, -1))
-        )
+        place = torch.arange(1, plans.shape[axis] + 1).to(inside).view(-1, 1, 1).movedim(0, axis)
         channels.append((2 * place - 1) / (place * inside).amax((1, 2), keepdim=True).clamp_min(1) - 1)
         for flipped in ((), (axis,)):
             last_outside = (place * (1 - inside.flip(flipped))).cummax(axis).values

@@ -16,6 +16,8 @@ MOST_BIAS = 4.0  # standard deviations
 
 
 class Switches(nn.Module):
+    """Each class's switch is a direction in the latent, and a bias from the room's size and openings."""
+
     def __init__(self, class_count: int, latent_size: int) -> None:
         super().__init__()
         self.directions = nn.Parameter(nn.init.orthogonal_(torch.empty(class_count, latent_size)))

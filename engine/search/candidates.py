@@ -13,13 +13,13 @@ from engine.scene import Draw
 FIRST_PLACES = (0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 6, 7)  # in a seed's order of orientations
 ORIENTATION_BIAS = 0.9  # how much a seed cares for its own orientations, in units of cost
 WIDENING = 64  # candidates after which a search about a latent has doubled its reach
-STRAYING = 12.0  # cost of ending up at an unrelated latent when the nearest was asked for
+DISTANCE_COST = 12.0  # cost of ending up at an unrelated latent when the nearest was asked for
 
 
 @dataclass(frozen=True)
 class Candidate:
     draw: Draw
-    handicap: float = 0.0  # added to every cost of it
+    penalty: float = 0.0  # added to every cost of it
 
 
 Series = Iterator[Candidate]
@@ -37,9 +37,8 @@ def fresh(seed: int, size: int, orientation: int | None, openings: tuple[Opening
     if orientation is not None:
         order, places = [orientation], chain(repeat(0))
     for place in places:
-        yield Candidate(
-            Draw(as_latent(rng.standard_normal(size)), order[place], openings), ORIENTATION_BIAS * place**0.5
-        )
+        latent = as_latent(rng.standard_normal(size))
+        yield Candidate(Draw(latent, order[place], openings), ORIENTATION_BIAS * place**0.5)
 
 
 def variations(seed: int, original: Draw, strength: float, openings: tuple[Opening, ...] | None) -> Series:
@@ -52,14 +51,14 @@ def variations(seed: int, original: Draw, strength: float, openings: tuple[Openi
         reach = min(1.0, strength + late * max(strength, 0.2))
         latent = varied(original.latent, rng.standard_normal(len(original.latent)), reach)
         shown = openings if late and index % 2 else as_before
-        yield Candidate(Draw(latent, original.orientation, shown), STRAYING * (reach - strength) / 4)
+        yield Candidate(Draw(latent, original.orientation, shown), DISTANCE_COST * (reach - strength) / 4)
 
 
 def neighbours(original: Draw, openings: tuple[Opening, ...] | None) -> Series:
-    """The original, then latents ever further from it, at a growing handicap."""
+    """The original, then latents ever further from it, at a growing penalty."""
     rng = np.random.default_rng(0)
     for index in count():
         reach = min(1.0, 0.06 * index**0.5)
         latent = varied(original.latent, rng.standard_normal(len(original.latent)), reach)
         shown = openings if index % 2 or original.openings is not None else None
-        yield Candidate(Draw(latent, original.orientation, shown), STRAYING * reach)
+        yield Candidate(Draw(latent, original.orientation, shown), DISTANCE_COST * reach)

@@ -22,17 +22,10 @@ from engine.voxels.volume import Volume
 
 def scene_to_furnish(request: Request, model: LayoutModel, draw: Draw) -> Scene:
     """Always at the default λ and method, so that the user's never change which volume wins."""
-    recipe = Recipe(
-        model.identity,
-        draw.latent,
-        draw.orientation,
-        request.seed,
-        openings=draw.openings,
-        wishes=with_implied(request),
-    )
+    recipe = Recipe(model.identity, draw.latent, draw.orientation, request.seed, openings=draw.openings)
     styles = style_names()
     style = request.style or styles[np.random.default_rng([request.seed, 2]).integers(len(styles))]
-    return Scene(request.room, request.keep, style, recipe)
+    return Scene(request.room, request.keep, style, replace(recipe, wishes=with_implied(request)))
 
 
 def choose(

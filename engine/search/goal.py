@@ -24,7 +24,7 @@ from engine.wishes import Wish
 
 LOST = 0.5  # the blemish of lacking a class that the seed's first volume has
 CLEARLY_DRAWN = 0.6  # of a piece
-PRESSURE = 1.6  # how much harder each failed round presses for what was missing
+WEIGHT_GROWTH = 1.6  # of a wish's terms, with each round that mostly missed it
 
 
 def with_implied(request: Request) -> tuple[Wish, ...]:
@@ -46,6 +46,8 @@ def _extras(request: Request) -> set[str]:
 
 
 class RequestGoal:
+    """The `Goal` of one request. It changes as the search goes on, so it serves one search."""
+
     def __init__(
         self,
         request: Request,
@@ -62,8 +64,8 @@ class RequestGoal:
         needs = (*map(Wish, missing_labels(room.type, ())), *self.wishes)
         self._needs = [wish for wish in needs if wish.name in names]
         self._keep, self._kept = kept, {wish: wish.count(kept) for wish in self._needs}
-        self._extras, self._liked = _extras(request), list[str]()
-        self._pressure = dict.fromkeys(self._needs, 1.0)
+        self._extras, self._preferred = _extras(request), list[str]()
+        self._weights = dict.fromkeys(self._needs, 1.0)
 
         labels, usual = list(map(plain_name, self._classes)), usual_counts(room, self.wishes)
         self._units = torch.tensor([names[label].cells for label in labels], device=sampler.model.device)
@@ -86,12 +88,11 @@ class RequestGoal:
             self._terms.append(terms.agreement(request.view, sampler))
         for wish in self._needs:
             if wish.most and wish.most == self._kept[wish] and wish.name in self._classes:
-                self._terms.append(
-                    terms.nowhere_else(wish.name, [p for p in kept if p.label == wish.name], sampler)
-                )
+                own = [piece for piece in kept if piece.label == wish.name]
+                self._terms.append(terms.nowhere_else(wish.name, own, sampler))
 
-    def lean_towards(self, first: terms.Drawn) -> None:
-        """Like the inventory of the series' first volume, in the classes that nothing else speaks of.
+    def prefer_inventory(self, first: terms.Drawn) -> None:
+        """Prefer the inventory of the series' first volume, in the classes that nothing else speaks of.
 
         That volume is an unranked sample, so over many seeds each class stays about as common as the model
         draws it. Otherwise those that are hard to draw tidily, such as desks, would all but vanish, and
@@ -103,7 +104,7 @@ class RequestGoal:
         wanted = first.pieces(self._units)[0] + extras
         self._terms.append(terms.inventory(wanted, self._units, self._usual, self._units.new_tensor(free)))
         drawn = zip(self._classes, free, wanted.tolist(), strict=True)
-        self._liked = [label for label, is_free, pieces in drawn if is_free and pieces > CLEARLY_DRAWN]
+        self._preferred = [label for label, is_free, pieces in drawn if is_free and pieces > CLEARLY_DRAWN]
 
     def cost(self, drawn: terms.Drawn) -> Tensor:
         return torch.stack([term(drawn) for term in self._terms + self._counting_terms()]).sum(0)
@@ -113,27 +114,27 @@ class RequestGoal:
 
     def _counting_terms(self) -> list[terms.Term]:
         found = []
-        for wish, pressure in self._pressure.items():
+        for wish, weight in self._weights.items():
             label, unit, layer = self._names[wish.name]
             channel = self._channel(label)
             if wish.least > self._kept[wish]:
-                area = unit * (wish.least - 0.5) * pressure**0.5
-                found.append(terms.at_least(channel, area, wish.least**0.5 * 2 * pressure, layer))
+                area = unit * (wish.least - 0.5) * weight**0.5
+                found.append(terms.at_least(channel, area, wish.least**0.5 * 2 * weight, layer))
                 if wish.least > 1:
-                    found.append(terms.apart(channel, wish.least, 3 * pressure))
+                    found.append(terms.apart(channel, wish.least, 3 * weight))
             # A volume knows no kinds, so "no wardrobe" is left to the furnishing.
             if wish.most is not None and wish.name == plain_name(label) and not self._kept[wish]:
-                found.append(terms.at_most(channel, unit * wish.most, unit, 2 * pressure))
+                found.append(terms.at_most(channel, unit * wish.most, unit, 2 * weight))
         return found
 
     def judge(self, draw: Draw, volume: Volume) -> Verdict:
         verdict = judge(self._furnish(draw, volume), self.wishes, self.excused, self._keep)
         present = {piece.label for piece in verdict.design.scene.pieces}
-        lost = {f"lost its {label}": LOST for label in self._liked if label not in present}
+        lost = {f"lost its {label}": LOST for label in self._preferred if label not in present}
         return replace(verdict, blemishes={**verdict.blemishes, **lost})
 
     def learn(self, verdicts: Sequence[Verdict]) -> None:
-        for wish in self._pressure:
+        for wish in self._weights:
             missed = sum(wish.miss(wish.count(verdict.design.scene.pieces)) > 0 for verdict in verdicts)
             if 2 * missed > len(verdicts):
-                self._pressure[wish] *= PRESSURE
+                self._weights[wish] *= WEIGHT_GROWTH

@@ -23,46 +23,50 @@ BATCH = 16
 
 @dataclass(frozen=True)
 class Round:
+    """The work that one pass of the search may do."""
+
     samples: int
     refined: int  # how many of the best go on by gradient
     steps: int
     furnished: int  # at most
-    content: float  # a passing room with no more avoidable blemish than this ends the search
+    tolerance: float  # a passing room with no more avoidable blemish than this ends the search
 
 
 # The budget counts work, not seconds, so that a slow machine gives the same room as a fast one.
 ROUNDS = (
-    Round(samples=12, refined=0, steps=0, furnished=3, content=0.6),
-    Round(samples=12, refined=0, steps=0, furnished=4, content=0.95),
-    Round(samples=16, refined=0, steps=0, furnished=5, content=0.95),
-    Round(samples=16, refined=0, steps=0, furnished=5, content=1.15),
-    Round(samples=16, refined=4, steps=6, furnished=5, content=3.0),
-    Round(samples=32, refined=4, steps=10, furnished=8, content=8.0),
-    Round(samples=32, refined=4, steps=10, furnished=8, content=inf),
-    Round(samples=32, refined=4, steps=10, furnished=8, content=inf),
+    Round(samples=12, refined=0, steps=0, furnished=3, tolerance=0.6),
+    Round(samples=12, refined=0, steps=0, furnished=4, tolerance=0.95),
+    Round(samples=16, refined=0, steps=0, furnished=5, tolerance=0.95),
+    Round(samples=16, refined=0, steps=0, furnished=5, tolerance=1.15),
+    Round(samples=16, refined=4, steps=6, furnished=5, tolerance=3.0),
+    Round(samples=32, refined=4, steps=10, furnished=8, tolerance=8.0),
+    Round(samples=32, refined=4, steps=10, furnished=8, tolerance=inf),
+    Round(samples=32, refined=4, steps=10, furnished=8, tolerance=inf),
 )
 # Sampling all but never hits on a given view, or on furniture in given places.
 GUIDED_ROUNDS = (
-    Round(samples=32, refined=3, steps=10, furnished=5, content=1.5),
-    Round(samples=16, refined=3, steps=10, furnished=5, content=4.0),
+    Round(samples=32, refined=3, steps=10, furnished=5, tolerance=1.5),
+    Round(samples=16, refined=3, steps=10, furnished=5, tolerance=4.0),
     *ROUNDS[-3:],
 )
 # Whoever turns a design wants that design, flaws and all.
-NEAREST_ROUNDS = (Round(samples=16, refined=0, steps=0, furnished=6, content=5.0), *ROUNDS[-4:])
+NEAREST_ROUNDS = (Round(samples=16, refined=0, steps=0, furnished=6, tolerance=5.0), *ROUNDS[-4:])
 FIRST_STEP, LAST_STEP = 0.3, 0.1  # of each latent number, on average
 # Each step ends on a multiple of this. Otherwise descent would grow a device's rounding into another room.
 LATTICE = 1 / 16
 
 
 class Goal(Protocol):
-    def lean_towards(self, first: Drawn) -> None: ...
+    """What `search` minimises: a cost [B] of volumes, then a verdict on each that is furnished."""
+
+    def prefer_inventory(self, first: Drawn) -> None: ...
 
     def cost(self, drawn: Drawn) -> Tensor: ...
 
     def judge(self, draw: Draw, volume: Volume) -> Verdict: ...
 
     def learn(self, verdicts: Sequence[Verdict]) -> None:
-        """Press harder on whatever these rooms failed at."""
+        """Give more weight to whatever these rooms failed at."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +81,7 @@ def search(
 ) -> list[Verdict]:
     """The verdicts on all rooms that were furnished, best first."""
 
-    def go_on() -> None:
+    def poll() -> None:
         if cancelled():
             raise CancelledError("The design was cancelled.")
 
@@ -87,28 +91,28 @@ def search(
         rows = sorted(ranked, key=lambda row: (row[1].failures, row[1].blemish > limit, row[0]))
         return [verdict for _, verdict in rows]
 
-    def if_content(stage: Round) -> list[Verdict] | None:
-        limit = stage.content + unavoidable([verdict for _, verdict in ranked])
-        is_content = any(not verdict.failures and verdict.blemish <= limit for _, verdict in ranked)
-        return best_first(limit) if is_content else None
+    def if_good_enough(stage: Round) -> list[Verdict] | None:
+        limit = stage.tolerance + unavoidable([verdict for _, verdict in ranked])
+        good_enough = any(not verdict.failures and verdict.blemish <= limit for _, verdict in ranked)
+        return best_first(limit) if good_enough else None
 
     for stage in rounds:
-        if found := if_content(stage):
+        if found := if_good_enough(stage):
             return found
         pool: list[Scored] = []
         for start in range(0, stage.samples, BATCH):
-            go_on()
+            poll()
             first = not (ranked or pool)
             pool += _score(list(islice(series, min(BATCH, stage.samples - start))), sampler, goal, first)
         pool.sort(key=lambda row: row.cost)
         if stage.refined:
-            pool[: stage.refined] = _refine(pool[: stage.refined], sampler, goal, stage.steps, go_on)
+            pool[: stage.refined] = _refine(pool[: stage.refined], sampler, goal, stage.steps, poll)
             pool.sort(key=lambda row: row.cost)
         for row in pool[: stage.furnished]:
-            go_on()
+            poll()
             verdict = goal.judge(row.candidate.draw, sampler.volume(row.probabilities))
             ranked.append((verdict.blemish + row.cost / 2, verdict))
-            if found := if_content(stage):
+            if found := if_good_enough(stage):
                 return found
         goal.learn([verdict for _, verdict in ranked[-stage.furnished :]])
     return best_first(0.0)
@@ -118,17 +122,17 @@ def search(
 def _score(candidates: Sequence[Candidate], sampler: RoomSampler, goal: Goal, first: bool) -> list[Scored]:
     probabilities = sampler.probabilities([candidate.draw for candidate in candidates])
     if first:
-        goal.lean_towards(Drawn(probabilities[:1]))
+        goal.prefer_inventory(Drawn(probabilities[:1]))
     costs = goal.cost(Drawn(probabilities)).tolist()
     return [
-        Scored(c, cost + c.handicap, p) for c, cost, p in zip(candidates, costs, probabilities, strict=True)
+        Scored(c, cost + c.penalty, p) for c, cost, p in zip(candidates, costs, probabilities, strict=True)
     ]
 
 
 @torch.inference_mode(False)
 @torch.enable_grad()
 def _refine(
-    start: Sequence[Scored], sampler: RoomSampler, goal: Goal, steps: int, go_on: Callable[[], None]
+    start: Sequence[Scored], sampler: RoomSampler, goal: Goal, steps: int, poll: Callable[[], None]
 ) -> list[Scored]:
     """Descend from each candidate, and give the best point on each path.
 
@@ -139,14 +143,14 @@ def _refine(
     latents = sampler.latents(draws)
     norms, heading = latents.norm(dim=1, keepdim=True), torch.zeros_like(latents)
     for step in range(steps + 1):
-        go_on()
+        poll()
         latents = ((latents.detach() / LATTICE).round() * LATTICE).requires_grad_(step < steps)
         probabilities = sampler.probabilities(draws, latents)
         costs = goal.cost(Drawn(probabilities))
         for index, (row, cost) in enumerate(zip(best, costs.tolist(), strict=True)):
-            if cost + row.candidate.handicap < row.cost:
+            if cost + row.candidate.penalty < row.cost:
                 moved = replace(row.candidate, draw=replace(draws[index], latent=as_latent(latents[index])))
-                best[index] = Scored(moved, cost + moved.handicap, probabilities[index].detach())
+                best[index] = Scored(moved, cost + moved.penalty, probabilities[index].detach())
         if step < steps:
             (gradient,) = torch.autograd.grad(costs.sum(), latents)
             heading = 0.5 * heading + _unit(gradient.nan_to_num())

@@ -65,7 +65,5 @@ def mix(recipes: Sequence[Recipe], weights: Sequence[float]) -> tuple[Draw, ...]
         by_openings: defaultdict[tuple[Opening, ...] | None, float] = defaultdict(float)
         for draw, share in group:
             by_openings[draw.openings] += share
-        draws += [
-            Draw(latent, orientation, openings, share, model) for openings, share in by_openings.items()
-        ]
+        draws += (Draw(latent, orientation, shown, share, model) for shown, share in by_openings.items())
     return tuple(sorted(draws, key=lambda draw: -draw.weight))

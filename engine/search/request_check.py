@@ -17,6 +17,7 @@ from engine.wishes import Wish
 
 
 def check_request(request: Request, room_type: RoomType, wish_names: Collection[str]) -> None:
+    """Raises InputError for a malformed request, and CannotFurnishError for an impossible one."""
     check_room(request.room, room_type)
     check_retrieval(request.collision_weight, request.method)
     if not 0 <= request.seed <= MAX_SEED:
@@ -39,6 +40,7 @@ def check_request(request: Request, room_type: RoomType, wish_names: Collection[
 
 
 def check_retrieval(collision_weight: float, method: str) -> None:
+    """Raises InputError for a λ or a method that retrieval does not take."""
     if not 0 <= collision_weight <= MAX_COLLISION_WEIGHT:
         raise InputError(f"Lambda must be from 0 to {MAX_COLLISION_WEIGHT:g}, not {collision_weight:g}.")
     if method not in get_args(RetrievalMethod):

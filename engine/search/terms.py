@@ -12,7 +12,7 @@ from torch.nn import functional
 
 from engine.geometry.footprints import zone_of
 from engine.networks.drawing import RoomSampler
-from engine.projection import IMAGE_SIZE, project, trace
+from engine.projection import IMAGE_SIZE, project, resampled, trace
 from engine.rules.faults import MOST_HIDDEN, WINDOW_DEPTH
 from engine.scene import Piece
 from engine.tables.classes import rule_for
@@ -70,9 +70,8 @@ Term = Callable[[Drawn], Tensor]
 
 def cells_under(piece: Piece, frame: Frame, margin: float = 0.0) -> NDArray[np.bool_]:
     """[X, Y]. A thin piece gets the row of cells that it lies in."""
-    x, y, _ = np.moveaxis(frame.to_room(np.moveaxis(np.indices((*frame.shape[:2], 1)), 0, -1) + 0.5), -1, 0)
     reach = max(margin, max(frame.pitch[:2]) * 0.55 - min(piece.size[:2]) / 2)
-    return shapely.contains_xy(piece.polygon.buffer(reach, join_style="mitre"), x[..., 0], y[..., 0])
+    return shapely.contains_xy(piece.polygon.buffer(reach, join_style="mitre"), *frame.centres)
 
 
 def voxels_of(piece: Piece, sampler: RoomSampler) -> Tensor:
@@ -134,15 +133,17 @@ def apart(channel: int, count: int, weight: float) -> Term:
 
 
 def some(channel: int, area: float, weight: float, layer: int = 0) -> Term:
-    """A liking for a class, which costs no more than `weight` to go without."""
+    """A preference for a class, which costs no more than `weight` to go without."""
     return lambda drawn: weight * (1 - drawn.area(channel, layer) / area).relu()
 
 
 def at_most(channel: int, area: float, unit: float, weight: float) -> Term:
+    """More than `area` cells of a class, of which one piece covers `unit`."""
     return lambda drawn: weight * ((drawn.areas[:, channel - 1] - area).relu() / unit * 2).log1p()
 
 
 def clear_doors(sampler: RoomSampler) -> Term:
+    """Anything solid in the space that doors need."""
     zones = [voxels_of(zone_of(door, door.clearance), sampler) for door in sampler.room.doorways]
     voxels = torch.cat(zones)
     cube = float(np.prod(sampler.frame.pitch))
@@ -177,20 +178,12 @@ def around(piece: Piece, sampler: RoomSampler) -> Term:
     cells = _tensor(cells_under(piece, sampler.frame) & (sampler.plan(None) > 0), sampler)
     weight = float(np.clip(piece.polygon.area, 0.15, 3.0))
     own = classes.index(piece.label) + 1 if piece.label in classes else EMPTY
-    rule = piece.rule
-    strangers = _tensor(
-        [
-            0,
-            *(
-                label not in (piece.label, *rule.nests_in) and piece.label not in rule_for(label).nests_in
-                for label in classes
-            ),
-        ],
-        sampler,
-    )
+    allowed = {piece.label, *piece.rule.nests_in}
+    clashes = (label not in allowed and piece.label not in rule_for(label).nests_in for label in classes)
+    clashing = _tensor([False, *clashes], sampler)
 
     def cost(drawn: Drawn) -> Tensor:
-        clash = (drawn.within(voxels) @ strangers).mean(1)
+        clash = (drawn.within(voxels) @ clashing).mean(1)
         if own == EMPTY:
             return 3 * weight * clash
         covered = (drawn.plans[:, own - 1] * cells).sum((1, 2)) / cells.sum()
@@ -212,11 +205,8 @@ def agreement(view: View, sampler: RoomSampler) -> Term:
     height, width = view.depth.shape
     scale = min(1.0, np.sqrt(np.prod(IMAGE_SIZE) / (width * height)))
     size = max(1, round(width * scale)), max(1, round(height * scale))
-    columns, rows = (
-        ((np.arange(n) + 0.5) * full / n).astype(int) for n, full in zip(size, (width, height), strict=True)
-    )
-    depth = _tensor(view.depth[np.ix_(rows, columns)].ravel(), sampler)
-    seen = view_channels(view, sampler.model.card.classes)[np.ix_(rows, columns)].ravel()
+    depth = _tensor(resampled(view.depth, size[::-1]).ravel(), sampler)
+    seen = resampled(view_channels(view, sampler.model.card.classes), size[::-1]).ravel()
     shares = np.where(seen >= 0, 1 / np.sqrt(np.bincount(seen + 1)[seen + 1]), 0)
     weights = _tensor(shares / max(shares.sum(), 1e-9), sampler)
     channels = _tensor(seen.clip(0), sampler).long()

@@ -26,6 +26,8 @@ CENTRED = 0.25  # how far furniture's centre may be from the room's, as a share 
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
+    """A furnished candidate. It passes if it has no `failures`, and ranks by its `blemish`."""
+
     design: Design
     faults: tuple[Fault, ...]  # without those that the kept pieces have by themselves
     unmet: tuple[Wish, ...]
@@ -43,13 +45,14 @@ class Verdict:
 def judge(
     design: Design, wishes: Sequence[Wish], excused: Collection[Fault] = (), kept: Collection[Piece] = ()
 ) -> Verdict:
+    """`excused` faults do not count, nor do the flaws of `kept` pieces."""
     scene = design.scene
     counts = {wish: wish.count(scene.pieces) for wish in wishes}
     faults = tuple(fault for fault in design.faults if fault not in excused)
     dropped = len(design.furnishing.dropped) if design.furnishing else 0
+    broken = sum(not relation.holds for relation in check_relations(scene))
     blemishes = {
-        "unsound": BROKEN_RELATION
-        * (sum(not relation.holds for relation in check_relations(scene)) + len(faults)),
+        "unsound": BROKEN_RELATION * (broken + len(faults)),
         "dropped": FIRST_DROP + FURTHER_DROP * (dropped - 1) if dropped else 0.0,
         # Whoever asks for four chairs would rather have four than six.
         "surplus": SURPLUS * sum(max(n - wish.least, 0) for wish, n in counts.items() if wish.least > 1),
@@ -91,6 +94,7 @@ def _standing(scene: Scene) -> list[Piece]:
 
 
 def lopsidedness(scene: Scene) -> float:
+    """How far the furniture's centre is from the room's, as a share of the room's side."""
     standing = _standing(scene)
     if not standing:
         return 0.0

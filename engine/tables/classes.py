@@ -50,13 +50,14 @@ class Kind:
 
 @dataclass(frozen=True, kw_only=True)
 class FurnitureClass(Kind):
+    """The keys of a file in `resources/classes/`."""
+
     colour: Colour  # in volumes, legends and plans
     kinds: Mapping[KindName, Kind]
     library: Mapping[str, LibraryKind]
     merges: tuple[str, ...] = ()  # data sets' names that an import counts as this class
-    imported_as: tuple[KindName, float, float] | None = (
-        None  # a layout's piece this long and high is of this kind
-    )
+    # An imported layout's piece that is at least this long and high, in metres, is of this kind.
+    imported_as: tuple[KindName, float, float] | None = None
 
 
 def known_names() -> Names:
@@ -95,6 +96,7 @@ def kind_for(label: str, kind: str | None = None) -> Kind:
 
 
 def rule_for(label: str, kind: str | None = None) -> Rule:
+    """The rule of `kind_for`."""
     return kind_for(label, kind).rule
 
 

@@ -61,6 +61,8 @@ class SyntheticRooms:
 
 @dataclass(frozen=True)
 class RoomType:
+    """The keys of a file in `resources/room_types/`. Lengths are in metres."""
+
     name: str
     title: str
     stride: float  # of a voxel
@@ -72,7 +74,7 @@ class RoomType:
     main_piece: str = "its furniture"
     least_floor: tuple[float, float] | None = None  # the clear rectangle that the main piece needs, in use
     order: int = 100  # in lists
-    floor: str = "floor"  # a finish of styles.toml
+    floor: str = "floor"  # a material of styles.toml
     house_plant: bool = False
     placement: PlacementRules = field(default_factory=PlacementRules, compare=False)
     aims: Aims = field(default_factory=Aims, compare=False)
@@ -95,8 +97,8 @@ def room_types() -> dict[str, RoomType]:
     for name, row in read_folder("room_types").items():
         place = f"resources/room_types/{name}.toml:"
         found.append(room_type := build(RoomType, {"name": name} | row, place, names))
-        if stranger := set(room_type.essential) - set(room_type.classes):
-            raise InputError(f"{place} {min(stranger)!r} is essential, but not one of its classes.")
+        if unlisted := set(room_type.essential) - set(room_type.classes):
+            raise InputError(f"{place} {min(unlisted)!r} is essential, but not one of its classes.")
     return {room_type.name: room_type for room_type in sorted(found, key=lambda each: each.order)}
 
 

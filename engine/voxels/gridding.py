@@ -35,8 +35,7 @@ def frame_for(room: Room, stride: float, *, highest: float = float("inf"), grid:
 
 def floor_plan(room: Room, frame: Frame) -> NDArray[np.uint8]:
     """INSIDE, DOOR (the floor that a door needs) and WINDOW (the row along one) bits, [X, Y]."""
-    cells = np.moveaxis(np.indices((*frame.shape[:2], 1)), 0, -1)[:, :, 0] + 0.5
-    x, y, _ = np.moveaxis(frame.to_room(cells), -1, 0)
+    x, y = frame.centres
     inside = shapely.contains_xy(room.polygon, x, y)
     plan = inside * np.uint8(INSIDE)
     for opening in (*room.doorways, *room.windows):

@@ -56,7 +56,14 @@ class Frame:
         """Grid coordinates [..., 3] to metres in the room."""
         return (np.asarray(points) * self.pitch) @ self._rotation.T + (*self.origin, 0.0)
 
+    @cached_property
+    def centres(self) -> NDArray[np.float64]:
+        """[2, X, Y]: the room's x and y, in metres, at the middle of each column."""
+        cells = np.moveaxis(np.indices((*self.shape[:2], 1)), 0, -1)[:, :, 0] + 0.5
+        return np.moveaxis(self.to_room(cells), -1, 0)[:2]
+
     def to_grid(self, points: ArrayLike) -> NDArray[np.float64]:
+        """Metres in the room [..., 3] to grid coordinates."""
         return ((np.asarray(points) - np.array([*self.origin, 0.0])) @ self._rotation) / self.pitch
 
 

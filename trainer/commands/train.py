@@ -1,4 +1,4 @@
-"""The commands that train. Each imports what it needs only when it runs."""
+"""The commands that train."""
 
 import os
 import signal
@@ -12,7 +12,7 @@ import typer
 
 from engine.errors import InputError
 from engine.io.command_line import progress_bar, say
-from trainer.commands.options import DeviceOption, ViewsArgument
+from trainer.commands.options import DeviceOption, SeedOption, SetOption, SettingsOption, ViewsArgument
 
 if TYPE_CHECKING:
     from trainer.data.view_set import ViewSet
@@ -20,12 +20,6 @@ if TYPE_CHECKING:
     from trainer.training.team import Team
 
 PresetOption = Annotated[str | None, typer.Option(help="compact or paper. [default: compact]")]
-SettingsOption = Annotated[Path | None, typer.Option("--settings", help="A TOML file of settings to change.")]
-SetOption = Annotated[
-    list[str] | None,
-    typer.Option("--set", metavar="NAME=VALUE", help="Change a setting. Repeat it for more."),
-]
-SeedOption = Annotated[int | None, typer.Option(min=0, max=2**32 - 1, help="[default: 0]")]
 
 
 def train(
@@ -87,6 +81,7 @@ def widen_kernel_cache() -> None:
 
 
 def run_with_progress(folder: Path, views: "ViewSet", state: "RunState", team: "Team") -> None:
+    """`loop.train` with a progress bar, and plain words for Ctrl-C and a lack of memory."""
     import torch
 
     from trainer.training import loop

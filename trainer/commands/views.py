@@ -1,4 +1,4 @@
-"""The `import`, `merge` and `inspect` commands. Each imports what it needs only when it runs."""
+"""The commands that make and show view sets."""
 
 from dataclasses import asdict
 from importlib import import_module
@@ -10,11 +10,11 @@ import typer
 
 from engine.errors import InputError
 from engine.io.command_line import progress_bar, say
-from trainer.commands.options import GridOption
+from engine.io.files import real_path, write_atomically
+from engine.tables.reading import plain_name
+from trainer.commands.options import RoomSeed, SyntheticType, ViewsArgument
 
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from trainer.data.view_set import ViewSet
     from trainer.importing.preview import Exhibit
 
@@ -22,7 +22,35 @@ SOURCES = ("layouts", "structured3d", "matterport3d", "nyuv2", "folder", "photos
 PREVIEW, CLASSES = "preview.png", "classes.toml"
 
 Out = Annotated[Path, typer.Option(help="The folder to write the view set into.")]
+GridOption = Annotated[
+    str | None, typer.Option(help="32, or 64 for voxels of half the size (paper preset only). [default: 32]")
+]
 Force = Annotated[bool, typer.Option("--force", help="Replace a view set that is already there.")]
+
+
+def synth(
+    room_type: SyntheticType,
+    out: Out,
+    rooms: Annotated[int, typer.Option(min=1, max=1_000_000, help="Rooms to furnish.")] = 30_000,
+    views: Annotated[int, typer.Option(min=1, max=16, help="Views of each room.")] = 3,
+    grid: GridOption = None,
+    seed: RoomSeed = 0,
+    force: Force = False,
+) -> None:
+    """Furnish synthetic rooms by rule, and keep only depth-and-label views of them."""
+    from engine.voxels.volume import grid_named
+    from trainer.data.view_set import claim_folder, save_view_set
+    from trainer.synth.rooms import rules_for
+    from trainer.synth.views import held_out_count, synthesise
+
+    rules_for(room_type := plain_name(room_type))
+    voxels = grid_named(grid or "32")
+    claim_folder(out, force=force)
+    with progress_bar() as bar:
+        task = bar.add_task("Furnishing", total=rooms + held_out_count(rooms))
+        view_set = synthesise(room_type, rooms, views, seed, lambda done: bar.advance(task, done), voxels)
+    save_view_set(out, view_set)
+    typer.echo(f"{len(view_set.training)} training and {len(view_set.held_out)} held-out views in {out}")
 
 
 def import_(
@@ -55,7 +83,7 @@ def import_(
     label_model: Annotated[str | None, typer.Option(help="photos: a hub name or a folder.")] = None,
     device: Annotated[str | None, typer.Option(help="photos: auto, cpu, cuda or cuda:N.")] = None,
     jobs: Annotated[int | None, typer.Option(min=1, max=256, help="Threads. [default: one a core]")] = None,
-    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
+    seed: RoomSeed = 0,
     force: Force = False,
 ) -> None:
     """Make a view set from a data set, your own captures, photographs or scene files."""
@@ -69,28 +97,16 @@ def import_(
         raise InputError(
             "--like sets the classes, stride and grid, so leave out --classes, --stride and --grid."
         )
-    from engine.io.files import real_path, write_atomically
-    from engine.tables.reading import plain_name
     from engine.voxels.volume import GRID, grid_named
-    from trainer.data.view_set import claim_folder, load_view_set
+    from trainer.data.view_set import claim_folder, load_view_set, save_view_set
     from trainer.importing.classes import choose_table, table_of
     from trainer.importing.pipeline import import_views
     from trainer.importing.preparation import ImportSettings
     from trainer.importing.records import Options
 
     room_type, reader = plain_name(room_type), import_module(f"trainer.importing.sources.{source}")
-    options = Options(
-        room_type,
-        depth_scale,
-        depth_kind,
-        label_offset,
-        categories,
-        fov,
-        depth_model,
-        label_model,
-        device,
-        views,
-    )
+    of_depth_images = depth_scale, depth_kind, label_offset
+    options = Options(room_type, *of_depth_images, categories, fov, depth_model, label_model, device, views)
     for name, value in asdict(options).items():
         if value is not None and name not in ("room_type", *reader.OPTIONS):
             raise InputError(f"--{name.replace('_', '-')} does not apply to {source}.")
@@ -114,7 +130,8 @@ def import_(
         )
     if not (out / CLASSES).exists():  # one that is there may have been edited
         write_atomically(out / CLASSES, table.as_toml().encode())
-    _save(out, imported.view_set, imported.exhibits)
+    save_view_set(out, imported.view_set)
+    _show(imported.view_set, out / PREVIEW, imported.exhibits)
     if imported.skipped.counts:
         say("Skipped:")
     for line in imported.skipped.lines():
@@ -130,46 +147,40 @@ def merge(
     force: Force = False,
 ) -> None:
     """Join view sets of one room type, stride and set of classes."""
-    from trainer.data.view_set import claim_folder, load_view_set
+    from trainer.data.view_set import claim_folder, load_view_set, save_view_set
     from trainer.importing.collection import merge_view_sets
-    from trainer.importing.preview import exhibits_of
 
     if len(set(view_sets)) < max(2, len(view_sets)):
         raise InputError("Name two or more view sets, each of them once.")
     merged = merge_view_sets({str(path): load_view_set(path) for path in view_sets})
     claim_folder(out, force=force)
-    _save(out, merged, exhibits_of(merged.training, merged.subject))
+    save_view_set(out, merged)
+    _show(merged, out / PREVIEW)
     say(f"The view set is in {out}.")
 
 
 def inspect(
-    views: Annotated[Path, typer.Argument(metavar="VIEWS", help="A view set's folder.")],
+    views: ViewsArgument,
     sheet: Annotated[
         Path | None, typer.Option(help="Also draw some of its views into this PNG file.")
     ] = None,
 ) -> None:
     """Show what a view set holds."""
-    from trainer.data.sheets import save_png
     from trainer.data.view_set import load_view_set
-    from trainer.importing.collection import describe
-    from trainer.importing.preview import exhibits_of, preview_sheet
 
     if sheet and sheet.suffix.lower() != ".png":
         raise InputError(f"The sheet is a PNG file, so {sheet} should end in .png.")
-    view_set = load_view_set(views)
+    _show(load_view_set(views), sheet)
+
+
+def _show(view_set: "ViewSet", sheet: Path | None, exhibits: "list[Exhibit] | None" = None) -> None:
+    """Describe it, and draw the exhibits, or else its first views, into `sheet`."""
+    from trainer.data.sheets import save_png
+    from trainer.importing.collection import describe
+    from trainer.importing.preview import exhibits_of, preview_sheet
+
     for line in describe(view_set):
         say(line)
     if sheet:
-        save_png(preview_sheet(exhibits_of(view_set.training, view_set.subject), view_set.subject), sheet)
-
-
-def _save(out: Path, view_set: "ViewSet", exhibits: "Sequence[Exhibit]") -> None:
-    from trainer.data.sheets import save_png
-    from trainer.data.view_set import save_view_set
-    from trainer.importing.collection import describe
-    from trainer.importing.preview import preview_sheet
-
-    save_view_set(out, view_set)
-    save_png(preview_sheet(exhibits, view_set.subject), out / PREVIEW)
-    for line in describe(view_set):
-        say(line)
+        exhibits = exhibits or exhibits_of(view_set.training, view_set.subject)
+        save_png(preview_sheet(exhibits, view_set.subject), sheet)

@@ -11,6 +11,7 @@ SPLITS = 200
 
 
 def classes_seen(views: Views, class_count: int) -> NDArray[np.bool_]:
+    """[N, C]: whether each view shows each class."""
     pixels = functional.one_hot(views.labels.flatten(1).long(), 1 + class_count).sum(1)
     return (pixels[:, 1:] >= LEAST_PIXELS).numpy()
 
@@ -27,6 +28,7 @@ def co_occurrence_map(holds: NDArray[np.bool_]) -> NDArray[np.float64]:
 
 
 def co_occurrence_error(first: NDArray[np.bool_], second: NDArray[np.bool_]) -> float:
+    """The mean absolute difference of their `pair_shares`."""
     return float(np.abs(pair_shares(first) - pair_shares(second)).mean())
 
 

@@ -21,6 +21,7 @@ def seen_share(reached: Tensor, rays: Rays, aimed: Tensor) -> Tensor:
 
 
 def rays_aimed(rays: Rays) -> Tensor:
+    """[Z, B, X, Y]: how many rays would cross each voxel of an empty room, and at least 1."""
     return count_in_voxels(rays.live, rays).clamp_min(1)
 
 

@@ -15,6 +15,7 @@ from trainer.data.view_set import DEPTH_STEPS, Views
 WALL_GAP = 0.62  # metres; clear of any wardrobe
 EYE = (1.35, 1.7)
 PITCH = (-24.0, 2.0)
+VIEWS_A_BATCH = 64
 
 
 def trace_views(cameras: Tensor, plans: Tensor, layers: Tensor) -> Rays:
@@ -40,21 +41,29 @@ def sample_cameras(plan: NDArray[np.uint8], stride: float, count: int, rng: np.r
 
 
 def render_views(labels: Tensor, cameras: Tensor, plans: Tensor, layers: Tensor) -> Views:
-    """One view of each volume of labels [N, X, Y, Z]."""
-    depths, images = render_labels(labels, trace_views(cameras, plans, layers))
+    """One view of each volume of labels [N, X, Y, Z]. The other arguments are as in `Views`."""
     dtype = torch.int16 if labels.shape[3] == GRID[2] else torch.int32  # the large grid's diagonal overflows
-    return Views((depths * DEPTH_STEPS).round().to(dtype), images, cameras, plans, layers)
+    batches, parts = [tensor.split(VIEWS_A_BATCH) for tensor in (labels, cameras, plans, layers)], []
+    for volumes, *rooms in zip(*batches, strict=True):
+        depths, images = render_labels(volumes, trace_views(*rooms))
+        parts.append(Views((depths * DEPTH_STEPS).round().to(dtype), images, *rooms))
+    return Views.join(parts)
 
 
-def photograph(
-    volumes: Sequence[Volume], views_a_room: int, rng: np.random.Generator, grid: Grid = GRID
-) -> Views:
-    labels = np.zeros((len(volumes), *grid), np.uint8)
-    plans = np.zeros((len(volumes), *grid[:2]), np.uint8)
-    for index, volume in enumerate(volumes):
-        nx, ny, nz = volume.frame.shape
-        labels[index, :nx, :ny, :nz], plans[index, :nx, :ny] = volume.labels, volume.plan
-    layers = np.array([volume.frame.shape[2] for volume in volumes], np.uint8)
-    cameras = np.concatenate([sample_cameras(v.plan, v.frame.stride, views_a_room, rng) for v in volumes])
-    rooms = [torch.from_numpy(array.repeat(views_a_room, 0)) for array in (labels, plans, layers)]
-    return render_views(rooms[0], torch.from_numpy(cameras).float(), rooms[1], rooms[2])
+def views_in_grid(rooms: Sequence[tuple[NDArray, NDArray]], cameras: NDArray, grid: Grid) -> Views:
+    """What cameras [N, 6] see, each of its own labels [X, Y, Z] and floor plan [X, Y]."""
+    if len(rooms) > VIEWS_A_BATCH:  # thousands of whole grids would not fit in memory
+        batches = (slice(start, start + VIEWS_A_BATCH) for start in range(0, len(rooms), VIEWS_A_BATCH))
+        return Views.join([views_in_grid(rooms[rows], cameras[rows], grid) for rows in batches])
+    labels, plans = np.zeros((len(rooms), *grid), np.uint8), np.zeros((len(rooms), *grid[:2]), np.uint8)
+    for row, (volume, plan) in enumerate(rooms):
+        nx, ny, nz = volume.shape
+        labels[row, :nx, :ny, :nz], plans[row, :nx, :ny] = volume, plan
+    layers = np.array([volume.shape[2] for volume, _ in rooms], np.uint8)
+    return render_views(*map(torch.from_numpy, (labels, cameras.astype(np.float32), plans, layers)))
+
+
+def photograph(volumes: Sequence[Volume], each: int, rng: np.random.Generator, grid: Grid = GRID) -> Views:
+    """`each` views in a row of every volume, from random cameras."""
+    cameras = np.concatenate([sample_cameras(v.plan, v.frame.stride, each, rng) for v in volumes])
+    return views_in_grid([(v.labels, v.plan) for v in volumes for _ in range(each)], cameras, grid)

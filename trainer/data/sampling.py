@@ -28,12 +28,6 @@ def sample_labels(generator: Network, rooms: Views, seed: int) -> Tensor:
     return labels * room_masks(rooms.plans, rooms.layers, height)
 
 
-def views_of(labels: Tensor, like: Views) -> Views:
-    """Volumes of labels as the cameras of `like` see them."""
-    parts = [slice(start, start + 256) for start in range(0, len(like), 256)]
-    return Views.join(
-        [
-            render_views(labels[rows], like.cameras[rows], like.plans[rows], like.layers[rows])
-            for rows in parts
-        ]
-    )
+def sample_views(generator: Network, like: Views) -> Views:
+    """Raw samples in the rooms of `like`, as its cameras see them."""
+    return render_views(sample_labels(generator, like, seed=1), like.cameras, like.plans, like.layers)

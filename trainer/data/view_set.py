@@ -21,6 +21,7 @@ FORMAT, VERSION = "roomsmith-view-set", 1
 FILE_NAME = "views.safetensors"
 SPLITS = ("training", "held_out")
 DEPTH_STEPS = 512  # stored depth is in this fraction of a voxel
+DEPTH_TYPES = (torch.int16, torch.int32)
 
 
 @dataclass(frozen=True)
@@ -74,6 +75,8 @@ class Views:
 
 @dataclass(frozen=True)
 class ViewSet:
+    """All that a model is trained and evaluated on."""
+
     subject: Subject
     training: Views
     held_out: Views  # of other rooms than the training views
@@ -91,11 +94,8 @@ class ViewSet:
 
 
 def save_view_set(folder: Path, view_set: ViewSet) -> None:
-    tensors = {
-        f"{split}.{name}": tensor
-        for split in SPLITS
-        for name, tensor in vars(getattr(view_set, split)).items()
-    }
+    """As `FILE_NAME` in the folder."""
+    tensors = {f"{split}.{k}": v for split in SPLITS for k, v in vars(getattr(view_set, split)).items()}
     write_tensors(folder / FILE_NAME, FORMAT, VERSION, asdict(view_set.subject), tensors)
 
 
@@ -133,12 +133,8 @@ def _check_views(views: Views, subject: Subject, grid: Grid) -> None:
     shapes = [(count, *image), (count, *image), (count, 6), (count, *grid[:2]), (count,)]
     if not count or [tuple(tensor.shape) for tensor in vars(views).values()] != shapes:
         raise ValueError("its arrays are empty or have the wrong shapes")
-    depth_type, *types = (tensor.dtype for tensor in vars(views).values())
-    if depth_type not in (torch.int16, torch.int32) or types != [
-        torch.uint8,
-        torch.float32,
-        *[torch.uint8] * 2,
-    ]:
+    bytes_only = all(tensor.dtype == torch.uint8 for tensor in (views.labels, views.plans, views.layers))
+    if not (bytes_only and views.depths.dtype in DEPTH_TYPES and views.cameras.dtype == torch.float32):
         raise ValueError("its arrays hold the wrong types of number")
     if views.labels.max() > len(subject.classes):
         raise ValueError(f"it has labels beyond its {len(subject.classes)} classes")

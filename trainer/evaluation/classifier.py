@@ -15,6 +15,7 @@ BATCH = 64
 
 
 def as_images(views: Views, class_count: int) -> Tensor:
+    """[N, 1 + C + 1, H, W]: one-hot labels, then depth."""
     labels = functional.one_hot(views.labels.long(), 1 + class_count).float()
     return torch.cat([labels, views.depths[..., None] / DEPTH_STEPS / 10 - 1], -1).permute(0, 3, 1, 2)
 

@@ -26,6 +26,7 @@ def plot_co_occurrence(path: Path, holds: Mapping[str, NDArray[np.bool_]], class
 
 
 def plot_class_counts(path: Path, counts: Mapping[str, Sequence[float]], classes: Sequence[str]) -> None:
+    """Bars of the pieces a room, for each class and each named set of rooms."""
     figure = Figure(figsize=(8, 3.6), layout="constrained")
     panel, width = figure.subplots(), 0.8 / len(counts)
     for index, (title, values) in enumerate(counts.items()):
@@ -37,6 +38,7 @@ def plot_class_counts(path: Path, counts: Mapping[str, Sequence[float]], classes
 
 
 def save(figure: Figure, path: Path) -> None:
+    """As a PNG file."""
     data = BytesIO()
     figure.savefig(data, format="png", dpi=100)
     write_atomically(path, data.getvalue())

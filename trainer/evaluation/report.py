@@ -19,7 +19,7 @@ from engine.room import Room
 from engine.scene import Scene
 from engine.voxels.volume import INSIDE
 from trainer.data.co_occurrence import classes_seen, co_occurrence_error, usual_error
-from trainer.data.sampling import sample_labels, views_of
+from trainer.data.sampling import sample_labels, sample_views
 from trainer.data.view_set import Subject, Views, load_view_set
 from trainer.evaluation import plots
 from trainer.evaluation.classifier import TRAINING_VIEWS, classifier_accuracy, damaged
@@ -88,11 +88,9 @@ def evaluate(
 
 
 def compare_views(model: LayoutModel, held_out: Views, report: Report) -> dict[str, NDArray[np.bool_]]:
+    """Adds the measures on views to `report`, and gives `classes_seen` of real and raw views."""
     real, class_count = held_out[: 2 * TRAINING_VIEWS], len(model.card.classes)
-    generated, control = (
-        views_of(sample_labels(generator, real, seed=1), real)
-        for generator in (model.generator, damaged(model.generator))
-    )
+    generated, control = sample_views(model.generator, real), sample_views(damaged(model.generator), real)
     report[RAW]["classifier accuracy"] = classifier_accuracy(real, generated, class_count)
     report[RAW]["classifier accuracy on a damaged copy"] = classifier_accuracy(real, control, class_count)
     holds = {"real views": classes_seen(real, class_count), "raw views": classes_seen(generated, class_count)}
@@ -101,10 +99,9 @@ def compare_views(model: LayoutModel, held_out: Views, report: Report) -> dict[s
 
 
 def raw_similarity(model: LayoutModel, rooms: Views) -> float:
-    volumes = zip(
-        sample_labels(model.generator, rooms, seed=2).numpy(), rooms.extents().tolist(), strict=True
-    )
-    return layout_similarity([labels[:nx, :ny] for labels, (nx, ny) in volumes])
+    """The `layout_similarity` of raw samples in these views' rooms."""
+    volumes, sizes = sample_labels(model.generator, rooms, seed=2).numpy(), rooms.extents().tolist()
+    return layout_similarity([labels[:nx, :ny] for labels, (nx, ny) in zip(volumes, sizes, strict=True)])
 
 
 def held_out_rooms(subject: Subject, count: int) -> tuple[list[Scene], list[Scene]]:
@@ -115,6 +112,7 @@ def held_out_rooms(subject: Subject, count: int) -> tuple[list[Scene], list[Scen
 
 
 def rooms_of(views: Views, subject: Subject) -> list[Room]:
+    """Each view's empty room in metres, traced from its floor plan."""
     rooms = []
     for plan, layers in zip(views.plans.numpy(), views.layers.tolist(), strict=True):
         x, y = np.nonzero(plan & INSIDE)
@@ -134,4 +132,5 @@ def designs_for(shells: Sequence[Room], make: Callable[[Room, int], Design]) -> 
 
 
 def classes_held(scenes: Sequence[Scene], classes: Sequence[str]) -> NDArray[np.bool_]:
+    """[N, C]: whether each scene holds each class."""
     return np.array([np.isin(classes, [piece.label for piece in scene.pieces]) for scene in scenes])

@@ -32,6 +32,7 @@ def pieces_out_of_bounds(scene: Scene) -> int:
 
 
 def walkable_and_reachable(scene: Scene) -> tuple[float, float]:
+    """The share of the free floor in its largest part, and of the pieces that a walker can touch."""
     low = [piece.polygon for piece in scene.pieces if (piece.bottom + piece.top) / 2 <= OVERHEAD]
     parts = shapely.get_parts(scene.room.polygon.difference(shapely.union_all(low)).buffer(-BODY / 2))
     areas = shapely.area(parts)
@@ -46,9 +47,9 @@ def label_counts(scenes: Sequence[Scene]) -> Counter[str]:
 
 
 def class_divergence(real: Counter[str], generated: Counter[str]) -> float:
-    p, q = (
-        np.array([counts[label] for label in real]) / max(1, counts.total()) for counts in (real, generated)
-    )
+    """KL(real ‖ generated) of two `label_counts`, in nats."""
+    p = np.array([real[label] for label in real]) / max(1, real.total())
+    q = np.array([generated[label] for label in real]) / max(1, generated.total())
     return float((p * np.log((p + 1e-6) / (q + 1e-6))).sum())
 
 
@@ -60,8 +61,7 @@ def is_acceptable(design: Design) -> bool:
 
 
 def scene_measures(scenes: Sequence[Scene]) -> dict[str, float]:
-    if not scenes:
-        return {}
+    """By name, over one or more scenes."""
     pieces = max(1, label_counts(scenes).total())
     walkable, reachable = np.mean([walkable_and_reachable(scene) for scene in scenes], 0)
     relations = [relation.holds for scene in scenes for relation in check_relations(scene)]

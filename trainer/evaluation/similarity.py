@@ -5,14 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.projection import resampled
+
 CELLS = 24
 
 
 def layout_map(labels: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """The lowest piece in each column of a room's volume, stretched to a square."""
     lowest = np.take_along_axis(labels, (labels > 0).argmax(2)[..., None], 2)[..., 0]
-    xs, ys = (((np.arange(CELLS) + 0.5) * side / CELLS).astype(int) for side in lowest.shape)
-    return lowest[np.ix_(xs, ys)].ravel()
+    return resampled(lowest, (CELLS, CELLS)).ravel()
 
 
 def layout_similarity(volumes: Sequence[NDArray[np.uint8]]) -> float:

@@ -6,7 +6,7 @@ from statistics import mean
 from engine.designer import Designer
 from engine.networks.model_file import load_model
 from trainer.data.co_occurrence import classes_seen, co_occurrence_error
-from trainer.data.sampling import sample_labels, views_of
+from trainer.data.sampling import sample_views
 from trainer.data.view_set import ViewSet
 from trainer.evaluation.report import designs_for, raw_similarity, rooms_of
 from trainer.evaluation.scene_measures import is_acceptable
@@ -30,7 +30,7 @@ def measure(trial: Trial, views: ViewSet, rooms: int, device: str) -> Measures:
     if not (path := trial.folder / MODEL).exists():
         return {}
     model, real, subject = load_model(path, device), views.held_out[:MEASURED_VIEWS], views.subject
-    generated, count = views_of(sample_labels(model.generator, real, seed=1), real), len(subject.classes)
+    generated, count = sample_views(model.generator, real), len(subject.classes)
     shells = rooms_of(real[:rooms], subject)
     designs = designs_for(shells, Designer(device=device, models=[path]).raw)
     return {
@@ -49,9 +49,7 @@ def as_markdown(rows: Mapping[str, Sequence[Measures]], diverged: Sequence[str])
     def cell(runs: Sequence[Measures], column: str) -> str:
         if not (values := [run[column] for run in runs if run]):
             return ""
-        low, middle, high = (
-            format(value, COLUMNS[column]) for value in (min(values), mean(values), max(values))
-        )
+        low, middle, high = (format(summary(values), COLUMNS[column]) for summary in (min, mean, max))
         return middle if low == high else f"{middle} ({low} to {high})"
 
     lines = [["row", *COLUMNS]]

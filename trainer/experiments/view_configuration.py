@@ -88,9 +88,8 @@ def heat_map(volumes: Iterable[Volume], rng: np.random.Generator) -> HeatMap:
         views = sum((np.roll(pixels, -start, 1) for start in range(1, angle // SECTOR)), pixels)
         seen = (views >= LEAST_PIXELS).reshape(-1, pixels.shape[2])
         drawn = seen[rng.integers(len(seen), size=(max(VIEW_COUNTS), COMBINATIONS))]
-        differences.append(
-            [np.square(co_occurrence_map(drawn[:n].max(0)) - truth).mean() for n in VIEW_COUNTS]
-        )
+        maps = (co_occurrence_map(drawn[:count].max(0)) for count in VIEW_COUNTS)
+        differences.append([np.square(found - truth).mean() for found in maps])
     return HeatMap(len(held), np.array(differences))
 
 

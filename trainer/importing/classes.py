@@ -29,6 +29,8 @@ ADE20K_CLASSES = 150
 
 @dataclass(frozen=True, eq=False)
 class ClassTable:
+    """The classes that an import keeps. `stride` is in metres; `main` and `has_back` are `ImportRules`'."""
+
     merges: Mapping[str, Sequence[str]]  # each kept class, in order, and the other names that become it
     stride: float  # the finest that is tried
     main: tuple[str, ...] = ()
@@ -109,6 +111,7 @@ class _Table(Record):
 
 
 def read_class_table(path: Path, room_type: str) -> ClassTable:
+    """From a TOML file such as `ClassTable.as_toml` writes. Raises InputError."""
     with naming(path):
         try:
             rows = tomllib.loads(decode_text(read_at_most(path, MAX_BYTES)))
@@ -124,11 +127,10 @@ def read_class_table(path: Path, room_type: str) -> ClassTable:
             raise InputError("Each class needs a name of its own.")
         usual = table_of(tuple(merges), record.stride, room_type)
         main = usual.main if record.main is None else tuple(map(plain_name, record.main))
-        if strangers := set(main) - set(merges):
-            raise InputError(f"'main' names {min(strangers)!r}, which is not one of its classes.")
-    return ClassTable(
-        merges, record.stride, main, usual.has_back if record.has_back is None else record.has_back
-    )
+        if unlisted := set(main) - set(merges):
+            raise InputError(f"'main' names {min(unlisted)!r}, which is not one of its classes.")
+    has_back = usual.has_back if record.has_back is None else record.has_back
+    return ClassTable(merges, record.stride, main, has_back)
 
 
 @cache

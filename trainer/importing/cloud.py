@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.ndimage import distance_transform_edt
 
+from trainer.importing.capture import Capture, Floats, Integers, Intrinsics
 from trainer.importing.classes import UNLABELLED, ClassTable, codes_for
-from trainer.importing.records import Capture, Floats, Integers, Intrinsics, Reason, Skip
+from trainer.importing.omissions import Reason, Skip
 
 LEAST_SIDE = 18  # pixels
 LEAST_DEPTH, LEAST_LABELLED = 0.5, 0.4  # shares of a frame
@@ -53,16 +54,15 @@ class Cloud:
         """For points [..., 3]: their own depth, and the depth and code of their pixels (none if unseen)."""
         x, y, z = np.moveaxis((points - self.position) @ self.pose[:3, :3], -1, 0)
         ahead, (height, width) = np.maximum(z, 1e-6), self.depth.shape
-        u, v = (
-            np.rint(x / ahead * self.lens.fx + self.lens.cx),
-            np.rint(y / ahead * self.lens.fy + self.lens.cy),
-        )
+        u = np.rint(x / ahead * self.lens.fx + self.lens.cx)
+        v = np.rint(y / ahead * self.lens.fy + self.lens.cy)
         seen = (z > 0) & (u >= 0) & (u < width) & (v >= 0) & (v < height)
         pixels = np.where(seen, v, 0).astype(int), np.where(seen, u, 0).astype(int)
         return z, np.where(seen, self.depth[pixels], 0), np.where(seen, self.image[pixels], UNLABELLED)
 
 
 def check_pose(pose: Floats) -> None:
+    """Raises Skip unless the 4x4 matrix is a rigid motion."""
     if not np.isfinite(pose).all():
         raise Skip(Reason.BAD_POSE, "it is not finite")
     turn = pose[:3, :3]
@@ -73,6 +73,7 @@ def check_pose(pose: Floats) -> None:
 
 
 def back_project(capture: Capture, table: ClassTable) -> Cloud:
+    """Raises Skip for a frame that is unusable. With no pose, the world is the camera's frame."""
     (height, width), lens = capture.depth.shape, capture.lens
     if min(height, width) < LEAST_SIDE:
         raise Skip(Reason.POOR_PICTURE, f"{width}x{height} pixels")

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 from scipy.ndimage import binary_closing, distance_transform_edt, label
 
 from engine.voxels.volume import INSIDE, Frame
+from trainer.importing.capture import Integers
 from trainer.importing.classes import CEILING, DROPPED, FLOOR, UNLABELLED, WALL
 from trainer.importing.cloud import Cloud
-from trainer.importing.records import Integers
 
 BEYOND = 1.25  # voxels; a point further outside the room was seen through a door or in a mirror
 PROBES = np.array(list(product((1 / 6, 1 / 2, 5 / 6), repeat=3)))
@@ -80,7 +80,5 @@ def _close_gaps(labels: Labels, cloud: Cloud, frame: Frame) -> None:
         closed = np.any([binary_closing(piece, line) for line in lines], 0)
         cells = np.argwhere(closed[(slice(length, -length),) * 3] & (labels == 0))
         own, measured, codes = cloud.look_up(frame.to_room(cells + 0.5))
-        hidden = (measured == 0) | (
-            np.isin(codes, (DROPPED, UNLABELLED)) & (measured < own + frame.stride / 2)
-        )
-        labels[tuple(cells[hidden].T)] = channel
+        cluttered = np.isin(codes, (DROPPED, UNLABELLED)) & (measured < own + frame.stride / 2)
+        labels[tuple(cells[cluttered | (measured == 0)].T)] = channel

@@ -25,14 +25,10 @@ def merge_view_sets(sets: Mapping[str, ViewSet]) -> ViewSet:
             )
         if abs(other.stride - subject.stride) > 1e-6:
             raise InputError(f"{name} has a stride of {other.stride:g} m, not {subject.stride:g} m. {again}")
-        if view_set.grid != first.grid:
-            raise InputError(
-                f"{name} has a grid of {view_set.grid[0]} voxels a side, not {first.grid[0]}. {again}"
-            )
-        if odd := set(other.classes) ^ set(subject.classes):
-            raise InputError(
-                f"{name} and {first_name} differ in these classes: {', '.join(sorted(odd))}. {again}"
-            )
+        if (side := view_set.grid[0]) != first.grid[0]:
+            raise InputError(f"{name} has a grid of {side} voxels a side, not {first.grid[0]}. {again}")
+        if odd := ", ".join(sorted(set(other.classes) ^ set(subject.classes))):
+            raise InputError(f"{name} and {first_name} differ in these classes: {odd}. {again}")
 
     def joined(split: str) -> Views:
         parts = []
@@ -44,19 +40,15 @@ def merge_view_sets(sets: Mapping[str, ViewSet]) -> ViewSet:
         return views[torch.randperm(len(views), generator=torch.Generator().manual_seed(0))]
 
     subjects = [view_set.subject for view_set in sets.values()]
-    sides, heights = [x for s in subjects for x in s.sides], [x for s in subjects for x in s.heights]
-    source = " + ".join(dict.fromkeys(s.source for s in subjects))
-    merged = replace(
-        subject,
-        sides=(min(sides), max(sides)),
-        heights=(min(heights), max(heights)),
-        source=source,
-        handed=all(s.handed for s in subjects),
-    )
+    sides = min(s.sides[0] for s in subjects), max(s.sides[1] for s in subjects)
+    heights = min(s.heights[0] for s in subjects), max(s.heights[1] for s in subjects)
+    source, handed = " + ".join(dict.fromkeys(s.source for s in subjects)), all(s.handed for s in subjects)
+    merged = replace(subject, sides=sides, heights=heights, source=source, handed=handed)
     return ViewSet(merged, joined("training"), joined("held_out"))
 
 
 def describe(view_set: ViewSet) -> list[str]:
+    """Lines for the user: its rooms, its cameras and how often each class shows."""
     subject, views = view_set.subject, view_set.training
 
     def span(values: torch.Tensor, digits: int) -> str:

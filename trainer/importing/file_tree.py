@@ -16,11 +16,15 @@ from engine.errors import InputError
 from engine.io.archives import open_zip, read_member
 from engine.io.files import check_size, decode_text, real_path
 from engine.io.images import check_pixels, open_image
-from trainer.importing.records import Floats, Integers, Omission, Reason, Skip, noting, reading
+from engine.projection import resampled
+from trainer.importing.capture import Floats, Integers
+from trainer.importing.omissions import Omission, Reason, Skip, noting, reading
 
 MAX_BYTES = 1_000_000_000
 MAX_TABLE_BYTES = 8_000_000  # of a pose, a list of cameras or a table of classes
 OPEN_ZIPS = 32
+
+Files = dict[str, str]  # paths in a tree, by the part that each plays
 
 
 class FileTree:
@@ -46,6 +50,10 @@ class FileTree:
         """Files whose path ends in `pattern`, from the start of a name. `.string` is the whole path."""
         ending = re.compile(rf"(?:^|(?<=/))(?:{pattern})$", re.IGNORECASE)
         return filter(None, map(ending.search, sorted(self._places)))
+
+    def by_folder(self, pattern: str) -> Files:
+        """The paths that `find` gives, by `folder_of`."""
+        return {folder_of(match): match.string for match in self.find(pattern)}
 
     def read(self, name: str, limit: int = MAX_BYTES) -> bytes:
         """Raises InputError."""
@@ -76,10 +84,8 @@ class FileTree:
         if not name.lower().endswith(".npy"):
             return np.asarray(self.image(name))
         file, npy = BytesIO(self.read(name)), np.lib.format
-        read_header = (
-            npy.read_array_header_1_0 if npy.read_magic(file) == (1, 0) else npy.read_array_header_2_0
-        )
-        shape, _, dtype = read_header(file)
+        version_1 = npy.read_magic(file) == (1, 0)
+        shape, _, dtype = (npy.read_array_header_1_0 if version_1 else npy.read_array_header_2_0)(file)
         check_pixels(prod(shape), posixpath.basename(name))
         if dtype.kind not in "iuf":
             raise Skip(Reason.UNREADABLE, "its array does not hold plain numbers")
@@ -117,7 +123,7 @@ def _walk(path: Path) -> Iterator[tuple[str, Path]]:
 
 
 def folder_of(match: re.Match[str]) -> str:
-    """What stands before a match of `Archive.find`: empty, or ending in a slash."""
+    """What stands before a match of `FileTree.find`: empty, or ending in a slash."""
     return match.string[: match.start()]
 
 
@@ -131,5 +137,4 @@ def sized_like(labels: np.ndarray, depth: Floats) -> Integers:
     (height, width), (rows, columns) = labels.shape, depth.shape
     if abs(width / height * rows / columns - 1) > 0.02:
         raise Skip(Reason.UNREADABLE, f"labels of {width}x{height} do not cover depth of {columns}x{rows}")
-    picks = [((np.arange(n) + 0.5) * had / n).astype(int) for n, had in ((rows, height), (columns, width))]
-    return labels[np.ix_(*picks)].astype(np.int32)
+    return resampled(labels, depth.shape).astype(np.int32)

@@ -9,9 +9,10 @@ from scipy.ndimage import gaussian_filter1d
 from scipy.signal import find_peaks
 from scipy.spatial.transform import Rotation
 
+from trainer.importing.capture import Floats, Integers
 from trainer.importing.classes import CEILING, FLOOR, OPENING, WALL
 from trainer.importing.cloud import Cloud
-from trainer.importing.records import Floats, Integers, Reason, Skip
+from trainer.importing.omissions import Reason, Skip
 
 SAMPLES = 8000
 LEAST_FLOOR, LEAST_WALL = 0.005, 0.01  # shares of the points
@@ -42,9 +43,9 @@ class PointSample:
         return self.poses[:, :3, 3]
 
     def moved(self, transform: Floats) -> "PointSample":
-        turn = transform[:3, :3].T
+        turn, shift = transform[:3, :3].T, transform[:3, 3]
         return PointSample(
-            self.points @ turn + transform[:3, 3], self.normals @ turn, self.codes, transform @ self.poses
+            self.points @ turn + shift, self.normals @ turn, self.codes, transform @ self.poses
         )
 
 
@@ -130,10 +131,8 @@ def find_walls(sample: PointSample) -> dict[tuple[int, int], float]:
         counts = gaussian_filter1d(np.pad(counts, 4).astype(float), 1)
         for peak in find_peaks(counts, height=counts.max() / 4, distance=5)[0][::-1]:
             held = facing & (np.abs(out - nearest - (peak - 3.5) * BIN) < ON_WALL)
-            if (
-                held.mean() >= LEAST_WALL
-                and np.ptp(np.percentile(sample.points[held, 1 - axis], (5, 95))) > 0.3
-            ):
+            along = sample.points[held, 1 - axis]
+            if held.mean() >= LEAST_WALL and np.ptp(np.percentile(along, (5, 95))) > 0.3:
                 walls[axis, sign] = float(np.median(sample.points[held, axis]))
                 break
     return walls

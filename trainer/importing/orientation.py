@@ -5,9 +5,9 @@ from scipy.spatial.transform import Rotation
 
 from engine.projection import IMAGE_SIZE
 from engine.voxels.volume import INSIDE
+from trainer.importing.capture import Floats
 from trainer.importing.classes import ClassTable
 from trainer.importing.cloud_voxels import Labels
-from trainer.importing.records import Floats
 
 LEAST_VOLUME = 0.05  # cubic metres of the main piece that tell where it stands
 NEAR_WALL = 0.4  # metres

@@ -18,9 +18,10 @@ from engine.room import Point3
 from engine.voxels.volume import GRID
 from trainer.data.view_set import Subject, Views, ViewSet
 from trainer.importing.classes import STRIDES
+from trainer.importing.omissions import Omission, Reason, noting, reading
 from trainer.importing.preparation import ImportSettings, Outcome, prepare_layout, prepare_visit
 from trainer.importing.preview import EXHIBITS, Exhibit
-from trainer.importing.records import Find, Omission, Reason, Source, Visit, noting, reading
+from trainer.importing.records import Find, Source, Visit
 
 PILOT_ROOMS = 64  # the stride and the depth scale are judged on this many
 ROOMS_THAT_FIT, STRIDE_STEP = 95, 0.025  # per cent, metres
@@ -64,7 +65,7 @@ def import_views(
     threads: int | None = None,
     progress: Progress = lambda done, total: None,
 ) -> Imported:
-    """With `fit_stride` the recipe's stride is the finest that is tried. `name` is the Subject's source."""
+    """With `fit_stride` the settings' stride is the finest that is tried. `name` is the Subject's source."""
     threads = threads or usable_cores()
     notes, tally = list(source.notes), Tally()
     tally.add(source.omissions)
@@ -72,18 +73,15 @@ def import_views(
     with closing(_stream(source, settings, threads, progress)) as stream:
         pilot = _pilot(stream)
         _check_scale(pilot, source)
-        stride = (
-            fitting_stride([o.size for o in pilot if o.size], settings.stride, settings.grid[0])
-            if fit_stride
-            else None
-        )
-        if stride in (None, settings.stride):
+        sizes = [outcome.size for outcome in pilot if outcome.size]
+        stride = fitting_stride(sizes, settings.stride, settings.grid[0]) if fit_stride else settings.stride
+        if stride == settings.stride:
             for outcome in chain(pilot, stream):
                 tally.add(outcome.omissions)
                 if outcome.views:
                     exhibit = outcome.exhibit if len(kept) < EXHIBITS else None
                     kept.append(replace(outcome, omissions=[], exhibit=exhibit))
-    if stride and stride != settings.stride:
+    if stride != settings.stride:
         note = f"The stride is {stride:g} m, as too many rooms do not fit the grid at {settings.stride:g} m."
         source, settings = replace(source, notes=[*notes, note]), replace(settings, stride=stride)
         return import_views(
@@ -114,12 +112,10 @@ def _stream(
                     break
                 if isinstance(find, Omission):
                     outcomes[0].omissions.append(find)
+                elif isinstance(find, Visit):
+                    outcomes.append(prepare_visit(find, settings))
                 else:
-                    outcomes.append(
-                        prepare_visit(find, settings)
-                        if isinstance(find, Visit)
-                        else prepare_layout(find, settings)
-                    )
+                    outcomes.append(prepare_layout(find, settings))
         return outcomes
 
     total = len(source.jobs)
@@ -163,17 +159,14 @@ def _check_scale(pilot: Sequence[Outcome], source: Source) -> None:
     if source.depth_scale and (excesses := [case.excess for case in wrong if (case.excess or 0) > 0]):
         implied = source.depth_scale * float(np.median(np.array(excesses)))
         guess = min(USUAL_SCALES, key=lambda scale: abs(log(scale / implied)))
-        message += f" It was read at {source.depth_scale:g} units a metre"
-        message += (
-            f": try --depth-scale {guess}." if guess != source.depth_scale else "; check the poses too."
-        )
+        advice = f": try --depth-scale {guess}." if guess != source.depth_scale else "; check the poses too."
+        message += f" It was read at {source.depth_scale:g} units a metre{advice}"
     raise InputError(message)
 
 
 def fitting_stride(sizes: Sequence[Point3], finest: float, voxels: int = GRID[0]) -> float:
-    if not sizes:
-        return finest
-    side = np.percentile([max(size[:2]) for size in sizes], ROOMS_THAT_FIT, method="higher")
+    """Metres a voxel, from `finest` up, at which nearly all rooms of these sizes fit the grid."""
+    side = np.percentile([max(size[:2]) for size in sizes] or [0], ROOMS_THAT_FIT, method="higher")
     if side <= finest * voxels + 1e-6:
         return finest
     return min(round(ceil(side / voxels / STRIDE_STEP - 1e-6) * STRIDE_STEP, 3), STRIDES[1])
@@ -184,10 +177,8 @@ def _subject(sizes: Sequence[Point3], settings: ImportSettings, source: str) -> 
         most = min(ceil(values.max() * 10 - 1e-6) / 10, round(voxels * settings.stride, 6))
         return min(max(floor(values.min() * 10 + 1e-6) / 10, 0.1), most), most
 
-    sides, heights = (
-        span(np.array(sizes)[:, :2], settings.grid[0]),
-        span(np.array(sizes)[:, 2], settings.grid[2]),
-    )
+    sides = span(np.array(sizes)[:, :2], settings.grid[0])
+    heights = span(np.array(sizes)[:, 2], settings.grid[2])
     return Subject(settings.room_type, settings.table.classes, settings.stride, sides, heights, source)
 
 
@@ -199,9 +190,8 @@ def _split(
     places = sorted({outcome.place for outcome in kept})
     chosen = {outcome.place for outcome in kept if outcome.held_out}
     if len(chosen) in (0, len(places)):
-        chosen = {
-            places[index] for index in rng.permutation(len(places))[: max(1, round(share * len(places)))]
-        }
+        count = max(1, round(share * len(places)))
+        chosen = {places[index] for index in rng.permutation(len(places))[:count]}
     spare = np.repeat([o.place in chosen for o in kept], [len(o.views or ()) for o in kept])
     if len(views) == 1:
         notes.append("There is only one view, so it is also the held-out one: evaluation will mean nothing.")
@@ -209,7 +199,5 @@ def _split(
     if len(places) == 1:
         notes.append("The source does not tell rooms apart, so held-out views may show training rooms.")
         spare = rng.permutation(len(views)) < max(1, round(share * len(views)))
-    training, held_out = (
-        views[torch.from_numpy(rng.permutation(np.flatnonzero(s)))] for s in (~spare, spare)
-    )
-    return training, held_out
+    training, held_out = (rng.permutation(np.flatnonzero(rows)) for rows in (~spare, spare))
+    return views[torch.from_numpy(training)], views[torch.from_numpy(held_out)]

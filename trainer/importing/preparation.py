@@ -5,8 +5,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
-import torch
-from PIL import Image
 
 from engine.room import Point3, Room
 from engine.rules.room_check import check_room, side_lengths
@@ -14,20 +12,20 @@ from engine.scene import Piece
 from engine.tables.classes import furniture_classes
 from engine.voxels.gridding import floor_plan, frame_for
 from engine.voxels.volume import GRID, INSIDE, Frame, Grid
-from trainer.data.photography import render_views, sample_cameras
+from trainer.data.photography import sample_cameras, views_in_grid
 from trainer.data.view_set import Views
+from trainer.importing.capture import Floats
 from trainer.importing.classes import ClassTable
 from trainer.importing.cloud import Cloud, back_project
 from trainer.importing.cloud_voxels import Labels, voxelise_cloud
 from trainer.importing.levelling import PointSample, level
+from trainer.importing.omissions import Omission, Reason, Skip, noting, reading
 from trainer.importing.orientation import quarter_turns, turn_cameras
 from trainer.importing.preview import Exhibit, frame_picture
-from trainer.importing.records import Floats, Layout, Omission, Reason, Skip, Visit, noting, reading
+from trainer.importing.records import Layout, Visit
 from trainer.importing.room_box import estimate_room
 from trainer.importing.viewpoint import check_scale, check_viewpoint, view_camera
 from trainer.synth.voxelise import voxelise
-
-VIEWS_A_BATCH = 64
 
 
 @dataclass(frozen=True)
@@ -56,6 +54,7 @@ class Outcome:
 
 
 def prepare_visit(visit: Visit, settings: ImportSettings) -> Outcome:
+    """One view of each usable frame, in the given room or an estimated one."""
     outcome = Outcome(visit.place, held_out=visit.held_out)
     room, clouds = visit.room, _clouds(visit, settings.table, outcome.omissions)
     if room:
@@ -91,10 +90,10 @@ def prepare_visit(visit: Visit, settings: ImportSettings) -> Outcome:
             first = first or (name, frame_picture(cloud, settings.table.classes))
     if first and plan is not None:
         turns = quarter_turns(np.max(volumes, 0), plan, np.array(cameras), settings.table, settings.stride)
-        volumes, plan = [np.rot90(volume, turns) for volume in volumes], np.rot90(plan, turns)
-        _render(
-            outcome, settings.grid, volumes, plan, turn_cameras(np.array(cameras), frame.shape, turns), *first
-        )
+        rooms = [(np.rot90(volume, turns), np.rot90(plan, turns)) for volume in volumes]
+        turned = turn_cameras(np.array(cameras), frame.shape, turns)
+        outcome.views = views_in_grid(rooms, turned, settings.grid)
+        outcome.exhibit = Exhibit(first[0], outcome.views[:1], rooms[0][0], first[1])
     return outcome
 
 
@@ -135,6 +134,7 @@ def _volume_seen(cloud: Cloud, camera: Floats, frame: Frame, plan: Labels) -> La
 
 
 def prepare_layout(layout: Layout, settings: ImportSettings) -> Outcome:
+    """Views of a voxelised scene from random cameras."""
     room, table, stride = layout.scene.room, settings.table, settings.stride
     size = (*side_lengths(room), room.height)
     outcome = Outcome(layout.place, size=size)
@@ -149,7 +149,8 @@ def prepare_layout(layout: Layout, settings: ImportSettings) -> Outcome:
         labels, plan = np.rot90(volume.labels, turns), np.rot90(volume.plan, turns)
         cameras = sample_cameras(plan, stride, layout.views, settings.rng(layout.place))
         cameras[:, 2] = cameras[:, 2].clip(max=labels.shape[2] - 0.1)
-        _render(outcome, settings.grid, [labels] * layout.views, plan, cameras, layout.place, None)
+        outcome.views = views_in_grid([(labels, plan)] * layout.views, cameras, settings.grid)
+        outcome.exhibit = Exhibit(layout.place, outcome.views[:1], labels)
     return outcome
 
 
@@ -163,25 +164,3 @@ def drawable(pieces: Iterable[Piece], table: ClassTable) -> tuple[Piece, ...]:
             large = max(piece.size[:2]) >= length and piece.size[2] >= height
             kept.append(replace(piece, label=label, kind=piece.kind or (kind if large else None)))
     return tuple(sorted(kept, key=lambda piece: float(np.prod(piece.size))))
-
-
-def _render(
-    outcome: Outcome,
-    grid: Grid,
-    volumes: Sequence[Labels],
-    plan: Labels,
-    cameras: Floats,
-    name: str,
-    picture: Image.Image | None,
-) -> None:
-    nx, ny, nz = volumes[0].shape
-    parts = []
-    for start in range(0, len(volumes), VIEWS_A_BATCH):
-        rows = slice(start, start + VIEWS_A_BATCH)
-        count = len(cameras[rows])
-        labels, plans = np.zeros((count, *grid), np.uint8), np.zeros((count, *grid[:2]), np.uint8)
-        labels[:, :nx, :ny, :nz], plans[:, :nx, :ny] = volumes[rows], plan
-        arrays = labels, cameras[rows].astype(np.float32), plans, np.full(count, nz, np.uint8)
-        parts.append(render_views(*map(torch.from_numpy, arrays)))
-    outcome.views = Views.join(parts)
-    outcome.exhibit = Exhibit(name, outcome.views[:1], volumes[0], picture)

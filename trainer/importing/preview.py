@@ -23,6 +23,8 @@ GREYS = ((205, 225, 245), (250, 250, 250), (232, 232, 232), (200, 195, 185), (15
 
 @dataclass(frozen=True, eq=False)
 class Exhibit:
+    """One view on the preview sheet, with the labels [X, Y, Z] that it was taken of."""
+
     name: str
     view: Views  # just one
     volume: NDArray[np.uint8]

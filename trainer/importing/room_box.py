@@ -1,12 +1,15 @@
 """A plausible room round levelled points: the walls that are seen, and others that leave space."""
 
+from statistics import fmean
+
 import numpy as np
 
 from engine.room import Point3, Room
 from engine.tables.room_types import room_type_for
+from trainer.importing.capture import Floats
 from trainer.importing.classes import CEILING, OPENING
 from trainer.importing.levelling import LEAST_WALL, SIDES, PointSample, find_walls
-from trainer.importing.records import Floats, Reason, Skip
+from trainer.importing.omissions import Reason, Skip
 
 SPREAD = (0.8, 1.3)  # of the usual side, so that a model meets rooms of many sizes
 MARGIN = (0.3, 0.8)  # metres between what is seen and a wall that is not
@@ -55,7 +58,5 @@ def _height(sample: PointSample, content: Floats, rng: np.random.Generator) -> f
     if len(ceiling) < LEAST_WALL * len(sample.points):
         return max(rng.uniform(*HEIGHTS), float(np.percentile(content[:, 2], 99.5)))
     if (height := float(np.median(ceiling))) < LOWEST_CEILING:
-        raise Skip(
-            Reason.SCALE, f"the ceiling would be {height:.2f} m high", height / np.mean(HEIGHTS).item()
-        )
+        raise Skip(Reason.SCALE, f"the ceiling would be {height:.2f} m high", height / fmean(HEIGHTS))
     return height

@@ -8,9 +8,10 @@ import shapely
 from engine.projection import IMAGE_SIZE
 from engine.room import Room
 from engine.voxels.volume import Frame
+from trainer.importing.capture import Floats
 from trainer.importing.classes import FLOOR, WALL
 from trainer.importing.cloud import Cloud
-from trainer.importing.records import Floats, Reason, Skip
+from trainer.importing.omissions import Reason, Skip
 
 MOST_OFF_CENTRE = 45.0  # degrees, in plan
 MOST_PITCH = 65.0
@@ -41,6 +42,7 @@ def shell_errors(cloud: Cloud, room: Room) -> tuple[Floats, Floats]:
 
 
 def check_scale(cloud: Cloud, room: Room) -> None:
+    """Raises Skip if the frame's floor or walls are not where the room has them."""
     floor, walls = shell_errors(cloud, room)
     if len(floor) and abs(level := float(np.median(floor))) > OFF_FLOOR:
         excess = 1 - level / float(cloud.position[2])

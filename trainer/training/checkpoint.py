@@ -22,6 +22,7 @@ def _parts(learner: BaseLearner) -> dict[str, BaseLearner | Optimiser]:
 
 
 def save_checkpoint(path: Path, state: RunState, learner: BaseLearner, random: torch.Generator) -> None:
+    """`read_run_state` and `restore` read it back."""
     tensors = {
         f"{group}/{name}": tensor
         for group, part in _parts(learner).items()

@@ -78,12 +78,12 @@ def plan_run(
 
 
 def check_same_settings(folder: Path, kept: Settings, asked: Settings) -> None:
+    """Raises an InputError that names the first setting that differs."""
     old = flattened(kept)
     for name, value in flattened(asked).items():
         if old[name] != value:
-            raise InputError(
-                f"The run in {folder} has {name} = {old[name]}, not {value}, and a run keeps its settings."
-            )
+            found = f"The run in {folder} has {name} = {old[name]}, not {value}"
+            raise InputError(f"{found}, and a run keeps its settings.")
 
 
 def train(
@@ -136,7 +136,7 @@ def train(
             listener(state, figures)
             if stop:
                 break
-    saver.finish()
+    saver.flush()
     team.greatest(0)  # none goes on before the leader has written
     if state.progress < 1:
         raise KeyboardInterrupt

@@ -15,7 +15,8 @@ from engine.io.files import write_atomically
 from engine.io.images import tile
 from engine.networks.network import Network
 from trainer.data.co_occurrence import classes_seen, co_occurrence_error
-from trainer.data.sampling import sample_labels, views_of
+from trainer.data.photography import render_views
+from trainer.data.sampling import sample_labels
 from trainer.data.sheets import draw_volume, save_png
 from trainer.data.view_set import Views, ViewSet
 
@@ -56,7 +57,8 @@ class Monitor:
         ]
         with suppress(PermissionError):  # no run is worth ending for a preview
             save_png(tile(pictures), self.folder / "previews" / f"{step:07d}.png")
-        return view_error(rooms, views_of(labels, rooms), len(self.classes))
+        generated = render_views(labels, rooms.cameras, rooms.plans, rooms.layers)
+        return view_error(rooms, generated, len(self.classes))
 
     def log(self, step: int, figures: Mapping[str, float]) -> None:
         with (self.folder / LOG).open("a", encoding="utf-8") as file:

@@ -1,14 +1,17 @@
 """Muon for hidden layers and Adam for the rest: in the same time it learns much more than Adam alone."""
 
 from collections.abc import Iterable
+from functools import partial
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor, nn, optim
 
 # Layers that read the room or write the volume have rows of very different scale, which Muon would even out.
 ADAM_LAYERS = ("head", "columns", "room", "modulation", "sketch", "inventory")
 LEAST_SIDE = 32
+
+_muon = partial(optim.Muon, weight_decay=0, nesterov=False, ns_steps=4, adjust_lr_fn="match_rms_adamw")
 
 
 def as_matrix(tensor: Tensor) -> Tensor:
@@ -33,20 +36,9 @@ class Optimiser:
         }
         assert all(weight.data_ptr() == matrix.data_ptr() for weight, matrix in self._matrices.items())
         others = [weight for weight in self.parameters if weight not in self._matrices]
-        self._parts: list[torch.optim.Optimizer] = [
-            torch.optim.Adam(others, betas=(momentum, decay), fused=True)
-        ]
+        self._parts: list[optim.Optimizer] = [optim.Adam(others, betas=(momentum, decay), fused=True)]
         if self._matrices:
-            self._parts.append(
-                torch.optim.Muon(
-                    list(self._matrices.values()),
-                    weight_decay=0,
-                    momentum=momentum,
-                    nesterov=False,
-                    ns_steps=4,
-                    adjust_lr_fn="match_rms_adamw",
-                )
-            )
+            self._parts.append(_muon(list(self._matrices.values()), momentum=momentum))
 
     def step(self, rate: float) -> None:
         for weight, matrix in self._matrices.items():

@@ -13,19 +13,17 @@ class Saver:
     """Keeps a write that was refused, and tries it again with each later one and at the end."""
 
     def __init__(self) -> None:
-        self._owed: dict[Path, Callable[[Path], None]] = {}
+        self._pending: dict[Path, Callable[[Path], None]] = {}
 
     def save(self, path: Path, write: Callable[[Path], None]) -> None:
-        """`write(path)` may be called later. It takes the place of any that is owed to `path`."""
-        self._owed[path] = write
+        """`write(path)` may be called later. It takes the place of any that is pending for `path`."""
+        self._pending[path] = write
         for error in self._try_all():
-            say(
-                f"{error.filename}: {error.strerror}. It will be tried again; close what has it open.",
-                err=True,
-            )
+            cause = f"{error.filename}: {error.strerror}"
+            say(f"{cause}. It will be tried again; close what has it open.", err=True)
 
-    def finish(self) -> None:
-        """Wait for what is owed. Raises the PermissionError if it stays refused."""
+    def flush(self) -> None:
+        """Wait for what is pending. Raises the PermissionError if it stays refused."""
         for _ in range(LAST_WAITS):
             if not self._try_all():
                 return
@@ -35,10 +33,10 @@ class Saver:
 
     def _try_all(self) -> list[PermissionError]:
         errors = []
-        for path, write in list(self._owed.items()):
+        for path, write in list(self._pending.items()):
             try:
                 write(path)
-                del self._owed[path]
+                del self._pending[path]
             except PermissionError as error:
                 errors.append(error)
         return errors

@@ -1,5 +1,6 @@
 """Settings as users give them: in a TOML file, or as `name=value`."""
 
+import json
 import re
 import tomllib
 import unicodedata
@@ -34,6 +35,7 @@ def read_changes(path: Path | None, assignments: Sequence[str] = ()) -> dict[str
 
 
 def preset_named(name: object) -> Settings:
+    """Its default settings. Raises InputError."""
     if (preset := PRESETS.get(_word(name))) is None:
         raise InputError(f"There is no preset {str(name)[:40]!r}; choose {', '.join(PRESETS)}.")
     return preset
@@ -70,9 +72,7 @@ def as_toml(settings: Settings) -> str:
     """A file that gives these settings again, with what each may be."""
     kinds, lines = _kinds(settings), []
     for name, value in flattened(settings).items():
-        text = (
-            f'"{value}"' if isinstance(value, str) else str(value).lower().replace("(", "[").replace(")", "]")
-        )
+        text = json.dumps(value)  # TOML writes these values as JSON does
         lines.append(f"{f'{name} = {text}':36}# {_described(kinds.get(name, Literal[*PRESETS]))}\n")
     return "".join(lines)
 

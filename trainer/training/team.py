@@ -17,6 +17,8 @@ from engine.networks.devices import choose_device, working_device
 
 @dataclass(frozen=True)
 class Team:
+    """This process's place among `size` that train one model."""
+
     device: torch.device
     rank: int = 0
     size: int = 1

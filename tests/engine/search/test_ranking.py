@@ -23,7 +23,7 @@ class MostBed:
     def __init__(self):
         self.seen = []
 
-    def lean_towards(self, first):
+    def prefer_inventory(self, first):
         pass
 
     def cost(self, drawn):

@@ -11,11 +11,13 @@ from engine.errors import InputError
 from engine.room import Room
 from engine.scene import Piece, Scene
 from tests.trainer.importing.made_up_captures import NYU40, bedroom, shoot
+from trainer.importing.capture import Capture, Intrinsics
 from trainer.importing.classes import DROPPED, FLOOR, UNLABELLED, choose_table, read_class_table, vocabulary
+from trainer.importing.omissions import Reason
 from trainer.importing.orientation import quarter_turns, turn_cameras
 from trainer.importing.pipeline import fitting_stride
 from trainer.importing.preparation import ImportSettings, prepare_visit
-from trainer.importing.records import Capture, Intrinsics, Reason, Visit
+from trainer.importing.records import Visit
 from trainer.synth.rooms import sample_room
 from trainer.synth.voxelise import voxelise
 

@@ -24,7 +24,7 @@ def push(presence, view_set):
         logits[0], logits[channel, layers, :, 2:10, :10] = 8, 10
         logits[1 + view_set.subject.classes.index("bed"), :3, :, 2:10, 12:] = 10 * (label != "bed")
         switches = None if on is None else torch.eye(9)[channel - 1][None] * on
-        presence.disobedience(
+        presence.switch_loss(
             draw(logits.requires_grad_(), 5), INSIDE, torch.tensor([13]), switches
         ).backward()
         return float(-logits.grad[channel].sum())
@@ -55,7 +55,7 @@ def test_a_piece_inside_a_cabinet_does_not_count(presence, top):
         switches = torch.zeros(1, 9)
         switches[0, [0, 2]] = 1
         drawing = draw(logits.requires_grad_(), 5)
-        presence.disobedience(drawing, INSIDE, torch.tensor([13]), switches).backward()
+        presence.switch_loss(drawing, INSIDE, torch.tensor([13]), switches).backward()
         return float(-logits.grad[3].sum())
 
     assert push_on_chair(cabinet=True) > 0.5 > 0.01 > push_on_chair(cabinet=False)

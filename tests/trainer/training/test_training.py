@@ -47,13 +47,13 @@ def test_both_stages_learn(view_set):
     learner, random = CompactLearner(view_set, COMPACT, CPU), torch.Generator().manual_seed(0)
     batch = Sampler(view_set, CPU.device, learner.dtype).draw(4, random)
     noise, misfit = torch.randn(4, 8, generator=random), torch.zeros(())
-    errors = [learner.reconstruct(batch, noise, misfit, 50, 0.5)["reconstruction"] for _ in range(25)]
+    errors = [learner.reconstruction_step(batch, noise, misfit, 50, 0.5)["reconstruction"] for _ in range(25)]
     assert errors[-1] < 0.6 * errors[0]
     before = [weight.clone() for weight in learner.generator.parameters()]
     state = RunState(COMPACT, "", 100, None, step=50, adversarial_from=0.1)
     learner.advance(state, random)
     assert not any(map(torch.equal, before, learner.generator.parameters()))
-    gaps = [learner.contest(batch, noise, misfit, step, 0.5)["score gap"] for step in range(10)]
+    gaps = [learner.adversarial_step(batch, noise, misfit, step, 0.5)["score gap"] for step in range(10)]
     assert gaps[-1] > gaps[0]
 
 

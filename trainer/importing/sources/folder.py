@@ -1,5 +1,6 @@
 """A user's own depth and label images. docs/importing.md describes the layout."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -17,20 +18,11 @@ from engine.room import Room
 from engine.rules.room_check import side_lengths
 from engine.scene_file import scene_from_text
 from engine.tables.reading import plain_name
+from trainer.importing.capture import FLIP_Y_AND_Z, Capture, Intrinsics
 from trainer.importing.classes import vocabulary
-from trainer.importing.file_tree import FileTree, folder_of, sized_like
-from trainer.importing.records import (
-    FLIP_Y_AND_Z,
-    Capture,
-    Intrinsics,
-    Omission,
-    Options,
-    Reason,
-    Skip,
-    Source,
-    Visit,
-    jobs_of,
-)
+from trainer.importing.file_tree import Files, FileTree, folder_of, sized_like
+from trainer.importing.omissions import Omission, Reason, Skip
+from trainer.importing.records import Options, Source, Visit, jobs_of
 
 OPTIONS = ("depth_scale", "depth_kind", "label_offset")
 IMAGE = r"([^/]+)\.(?:png|tiff?|npy)"
@@ -61,13 +53,10 @@ class _Camera(Record):
     def _check(self) -> Self:
         if (self.fx is None) == (self.fov is None):
             raise ValueError("Give either 'fx', in pixels, or 'fov', in degrees across the image")
-        if isinstance(self.labels, dict) and self.labels:
-            if all(
-                n.isdecimal() and len(n) < 9 and int(n) < 65536 and isinstance(name, str)
-                for n, name in self.labels.items()
-            ):
-                return self
-        elif self.labels in ("nyu40", "ade20k"):
+        if self.labels in ("nyu40", "ade20k"):
+            return self
+        pairs = self.labels.items() if isinstance(self.labels, dict) else ()
+        if pairs and all(re.fullmatch(r"\d{1,8}", n) and int(n) < 65536 and type(v) is str for n, v in pairs):
             return self
         raise ValueError("""'labels' should be "nyu40", "ade20k" or names by number, as {"1": "floor"}""")
 
@@ -93,7 +82,7 @@ class _Reader:
     names: tuple[str, ...]
     options: Options
 
-    def capture(self, files: dict[str, str]) -> Capture:
+    def capture(self, files: Files) -> Capture:
         if missing := {"depth", "labels"} - files.keys():
             raise Skip(Reason.UNREADABLE, f"it has no {min(missing)} image of the same name")
         camera, options, pose = self.camera, self.options, None
@@ -111,15 +100,13 @@ class _Reader:
 
 def open_source(path: Path, options: Options) -> Source:
     archive = FileTree(path, r"\.(png|tiff?|npy|txt|json)$")
-    rooms: dict[str, dict[str, dict[str, str]]] = defaultdict(lambda: defaultdict(dict))
+    rooms: dict[str, dict[str, Files]] = defaultdict(lambda: defaultdict(dict))
     for kind, pattern in KINDS.items():
         for match in archive.find(pattern):
             rooms[folder_of(match)][match[1].lower()][kind] = match.string
     if not rooms:
         raise InputError(f"{path} holds no depth/ and labels/ folders of .png, .tif or .npy images.")
-    cameras, outlines = (
-        {folder_of(m): m.string for m in archive.find(rf"{n}\.json")} for n in ("camera", "room")
-    )
+    cameras, outlines = archive.by_folder(r"camera\.json"), archive.by_folder(r"room\.json")
 
     visits: list[Visit] = []
     scale = options.depth_scale
@@ -145,10 +132,7 @@ def open_source(path: Path, options: Options) -> Source:
 
 
 def _visits(
-    place: str,
-    frames: dict[str, dict[str, str]],
-    read: Callable[[dict[str, str]], Capture],
-    room: Room | None,
+    place: str, frames: dict[str, Files], read: Callable[[Files], Capture], room: Room | None
 ) -> Iterator[Visit]:
     size = (*side_lengths(room), room.height) if room else None
     posed = [name for name, files in frames.items() if "pose" in files]

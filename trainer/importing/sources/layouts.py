@@ -9,7 +9,8 @@ from engine.io.json_input import parse_json
 from engine.scene_file import scene_as_labelled
 from engine.tables.reading import plain_name
 from trainer.importing.file_tree import MAX_BYTES, FileTree
-from trainer.importing.records import Find, Layout, Omission, Options, Reason, Source, noting, reading
+from trainer.importing.omissions import Reason, Skip, noting, reading
+from trainer.importing.records import Find, Layout, Options, Source
 
 OPTIONS = ("views",)
 VIEWS_WANTED, VIEWS_A_ROOM = 20_000, (3, 256)
@@ -21,9 +22,7 @@ def open_source(path: Path, options: Options) -> Source:
     for match in archive.find(r"[^/]+\.json(l?)"):
         with noting(archive.omissions, name := match.string), reading():
             text = archive.text(name, MAX_BYTES)
-            lines = {
-                f"{name}:{number}": line for number, line in enumerate(text.split("\n"), 1) if line.strip()
-            }
+            lines = {f"{name}:{n}": line for n, line in enumerate(text.split("\n"), 1) if line.strip()}
             texts |= lines if match[1] else {name: text}
     if not texts and not archive.omissions:
         raise InputError(f"There is no .json or .jsonl scene file in {path}.")
@@ -33,14 +32,9 @@ def open_source(path: Path, options: Options) -> Source:
 
 
 def _read(name: str, text: str, room_type: str, views: int) -> Iterator[Find]:
-    try:
-        scene = scene_as_labelled(parse_json(text))
-    except InputError as error:
-        yield Omission(name, Reason.UNREADABLE, str(error))
-        return
+    scene = scene_as_labelled(parse_json(text))
     if plain_name(scene.room.type) != room_type:
-        yield Omission(name, Reason.OTHER_TYPE, scene.room.type)
-    elif not scene.pieces:
-        yield Omission(name, Reason.UNREADABLE, "it has no furniture")
-    else:
-        yield Layout(name, scene, views)
+        raise Skip(Reason.OTHER_TYPE, scene.room.type)
+    if not scene.pieces:
+        raise Skip(Reason.UNREADABLE, "it has no furniture")
+    yield Layout(name, scene, views)

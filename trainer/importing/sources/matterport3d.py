@@ -18,24 +18,11 @@ from engine.io.files import decode_text
 from engine.io.json_input import naming
 from engine.room import Room
 from engine.tables.reading import read_table
+from trainer.importing.capture import FLIP_Y_AND_Z, Capture, Floats, Integers, Intrinsics
 from trainer.importing.classes import vocabulary
-from trainer.importing.file_tree import MAX_BYTES, MAX_TABLE_BYTES, FileTree
-from trainer.importing.records import (
-    FLIP_Y_AND_Z,
-    Capture,
-    Find,
-    Floats,
-    Integers,
-    Intrinsics,
-    Omission,
-    Options,
-    Reason,
-    Skip,
-    Source,
-    Visit,
-    noting,
-    reading,
-)
+from trainer.importing.file_tree import MAX_BYTES, MAX_TABLE_BYTES, Files, FileTree
+from trainer.importing.omissions import Omission, Reason, Skip, noting, reading
+from trainer.importing.records import Find, Options, Source, Visit
 from trainer.importing.viewpoint import check_viewpoint
 
 OPTIONS = ("depth_scale", "categories")
@@ -69,7 +56,7 @@ def open_source(path: Path, options: Options) -> Source:
             f"Matterport3D has no rooms of type {options.room_type!r}: choose {', '.join(regions)}."
         )
     archive = FileTree(path, rf"({CATEGORIES}|{FILES})$")
-    houses: dict[str, dict[str, str]] = defaultdict(dict)
+    houses: dict[str, Files] = defaultdict(dict)
     for match in archive.find(FILES):
         houses[match[1]][next(filter(None, match.groups()[1:]))] = match.string
     if not houses:
@@ -113,12 +100,7 @@ def read_categories(data: bytes) -> tuple[str, ...]:
 
 
 def _visits(
-    archive: FileTree,
-    names: tuple[str, ...],
-    options: Options,
-    letters: str,
-    house: str,
-    files: dict[str, str],
+    archive: FileTree, names: tuple[str, ...], options: Options, letters: str, house: str, files: Files
 ) -> Iterator[Find]:
     for suffix in (".house", ".conf"):
         if suffix not in files:
@@ -143,9 +125,8 @@ def _visits(
         thin = Capture(depth, np.zeros(depth.shape, int), names, lens, lowered).thinned()
         points = (thin.lens.rays(thin.depth.shape) * thin.depth[..., None]) @ pose[:3, :3].T + pose[:3, 3]
         labels = surface.at(points)
-        if (share := (labels[thin.depth > 0] > 0).sum() / thin.depth.size) < 0.02 and (
-            depth > 0
-        ).mean() > 0.5:
+        share = (labels[thin.depth > 0] > 0).sum() / thin.depth.size
+        if share < 0.02 and (depth > 0).mean() > 0.5:
             raise Skip(Reason.SCALE, f"{share:.0%} of its depth lies on the room's mesh")
         return replace(thin, labels=labels)
 
@@ -158,9 +139,7 @@ def _visits(
             if frames:
                 surface = _surface(archive.read(files[f"region{region[1]}.ply"]))
                 room, floor = _room(region, records, surface, names, options.room_type)
-                reads = {
-                    name: partial(capture, *camera, room, floor, surface) for name, camera in frames.items()
-                }
+                reads = {name: partial(capture, *shot, room, floor, surface) for name, shot in frames.items()}
                 yield Visit(f"{house}/region{region[1]}", dict(reads), room)
     yield from omissions
 
@@ -189,9 +168,7 @@ def _surface(data: bytes) -> _LabelledPoints:
     faces = np.repeat(np.arange(len(corners)), counts.astype(int))
     weights = np.random.default_rng(0).dirichlet((1, 1, 1), len(faces))
     points = np.concatenate([corners.mean(1), np.einsum("fc,fcx->fx", weights, corners[faces])])
-    return _LabelledPoints(
-        KDTree(points, balanced_tree=False), np.concatenate([categories, categories[faces]])
-    )
+    return _LabelledPoints(KDTree(points, balanced_tree=False), np.append(categories, categories[faces]))
 
 
 def _room(

@@ -15,23 +15,11 @@ from scipy.io import loadmat
 from engine.errors import InputError
 from engine.io.images import check_pixels
 from engine.tables.reading import plain_name
+from trainer.importing.capture import Capture, Floats, Integers, Intrinsics
 from trainer.importing.classes import vocabulary
 from trainer.importing.file_tree import MAX_TABLE_BYTES, FileTree, folder_of, sized_like
-from trainer.importing.records import (
-    Capture,
-    Floats,
-    Integers,
-    Intrinsics,
-    Omission,
-    Options,
-    Reason,
-    Skip,
-    Source,
-    Visit,
-    jobs_of,
-    noting,
-    reading,
-)
+from trainer.importing.omissions import Omission, Reason, Skip, noting, reading
+from trainer.importing.records import Options, Source, Visit, jobs_of
 
 OPTIONS = ("depth_scale", "label_offset")
 LENS, SIZE = Intrinsics(518.8579, 519.4696, 325.5824, 253.7362), (480, 640)
@@ -67,10 +55,9 @@ EXPORTS = (
 
 
 def open_source(path: Path, options: Options) -> Source:
-    if path.is_file() and path.suffix.lower() == ".mat":
-        return _open_mat(path, options)
-    if (path / MAT_FILE).is_file():
-        return _open_mat(path / MAT_FILE, options)
+    for file in (path, path / MAT_FILE):
+        if file.is_file() and file.suffix.lower() == ".mat":
+            return _open_mat(file, options)
     archive = FileTree(path, r"(\d\.(png|txt)|seg\.mat|intrinsics\.txt|scene\.txt)$")
     visits, scale = list(_sun_visits(archive, options)), 1000.0
     notes: list[str] = []
@@ -99,7 +86,8 @@ def _open_mat(path: Path, options: Options) -> Source:
             file = h5py.File(path, "r")
             names, scenes, types = (_texts(file, key) for key in ("names", "scenes", "sceneTypes"))
             depths, labels = (
-                _own(file, key) for key in ("rawDepths" if "rawDepths" in file else "depths", "labels")
+                _own(file, "rawDepths" if "rawDepths" in file else "depths"),
+                _own(file, "labels"),
             )
             for frames in (depths, labels):
                 check_pixels(prod(frames.shape[1:]), "A frame")
@@ -110,9 +98,8 @@ def _open_mat(path: Path, options: Options) -> Source:
 
     def read(index: int) -> Capture:
         # MATLAB stores columns first.
-        return _capture(
-            depths[index].T / (options.depth_scale or 1), labels[index].T.astype(int), ("", *names)
-        )
+        depth = depths[index].T / (options.depth_scale or 1)
+        return _capture(depth, labels[index].T.astype(int), ("", *names))
 
     visits, omissions = [], []
     for index, (scene, room_type) in enumerate(zip(scenes, types, strict=False)):
@@ -127,10 +114,8 @@ def _open_mat(path: Path, options: Options) -> Source:
 
 def _own(file: h5py.File, key: str | h5py.Reference) -> h5py.Dataset:
     """HDF5 has three ways for an array to be the content of another file."""
-    is_link = isinstance(key, str) and isinstance(
-        file.get(key, getlink=True), h5py.ExternalLink | h5py.SoftLink
-    )
-    if is_link or file[key].is_virtual or file[key].external:
+    link = file.get(key, getlink=True) if isinstance(key, str) else None
+    if isinstance(link, h5py.ExternalLink | h5py.SoftLink) or file[key].is_virtual or file[key].external:
         raise InputError("It points to other files.")
     return file[key]
 
@@ -187,8 +172,7 @@ def _sun_visits(archive: FileTree, options: Options) -> Iterator[Visit]:
         fx, _, cx, _, fy, cy = archive.numbers(f"{folder}intrinsics.txt")[:6]
         return Capture(depth, sized_like(segments["seglabel"], depth), names, Intrinsics(fx, fy, cx, cy))
 
-    depths = {folder_of(match): match.string for match in archive.find(r"depth/[^/]+\.png")}
-    types = {folder_of(match): match.string for match in archive.find(r"scene\.txt")}
+    depths, types = archive.by_folder(r"depth/[^/]+\.png"), archive.by_folder(r"scene\.txt")
     for folder in map(folder_of, archive.find(r"seg\.mat")):
         with noting(archive.omissions, folder or "seg.mat"), reading():
             _check_type(archive, types.get(folder), options)

@@ -14,21 +14,12 @@ from torch.nn import functional
 
 from engine.errors import InputError
 from engine.networks.devices import working_device
+from engine.projection import resampled
+from trainer.importing.capture import WORKING_SIDE, Capture, Floats, Integers, Intrinsics
 from trainer.importing.classes import ADE20K_CLASSES, vocabulary
 from trainer.importing.file_tree import FileTree, folder_of
-from trainer.importing.records import (
-    WORKING_SIDE,
-    Capture,
-    Floats,
-    Integers,
-    Intrinsics,
-    Options,
-    Reason,
-    Skip,
-    Source,
-    Visit,
-    jobs_of,
-)
+from trainer.importing.omissions import Reason, Skip
+from trainer.importing.records import Options, Source, Visit, jobs_of
 
 OPTIONS = ("fov", "depth_model", "label_model", "device")
 DEPTH_MODEL = "depth-anything/Depth-Anything-V2-Metric-Indoor-Small-hf"
@@ -62,13 +53,10 @@ class Estimator:
         unpad = {"source_sizes": sizes} if model.config.model_type == "zoedepth" else {}
         with self.lock, torch.inference_mode():
             (found,) = processor.post_process_depth_estimation(run(*self.depth), target_sizes=sizes, **unpad)
-            # The nearest pixel, as a mean across an edge would float between its two sides.
-            depth = functional.interpolate(
-                found["predicted_depth"][None, None].float(), shape, mode="nearest-exact"
-            )[0, 0]
+            depth = found["predicted_depth"].float().cpu().numpy()
             logits = functional.interpolate(run(*self.labels).logits.float(), shape, mode="bilinear")[0]
             chance, labels = logits.softmax(0).max(0)
-            return depth.cpu().numpy(), labels.masked_fill(chance < SURE, -1).cpu().numpy()
+            return resampled(depth, shape), labels.masked_fill(chance < SURE, -1).cpu().numpy()
 
 
 def gives_metres(config: Any) -> bool:

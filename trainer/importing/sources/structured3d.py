@@ -17,24 +17,12 @@ import shapely
 from engine.errors import InputError
 from engine.room import Opening, Room
 from engine.tables.reading import plain_name, read_table
+from trainer.importing.capture import Capture, Floats, Integers, Intrinsics
 from trainer.importing.classes import ClassTable, vocabulary
 from trainer.importing.cloud import back_project
-from trainer.importing.file_tree import FileTree, sized_like
-from trainer.importing.records import (
-    Capture,
-    Find,
-    Floats,
-    Integers,
-    Intrinsics,
-    Omission,
-    Options,
-    Reason,
-    Skip,
-    Source,
-    Visit,
-    noting,
-    reading,
-)
+from trainer.importing.file_tree import Files, FileTree, sized_like
+from trainer.importing.omissions import Omission, Reason, Skip, noting, reading
+from trainer.importing.records import Find, Options, Source, Visit
 from trainer.importing.viewpoint import check_viewpoint, shell_errors
 
 OPTIONS = ("depth_scale", "depth_kind")
@@ -43,8 +31,6 @@ VIEW = r"(scene_\d+)/2D_rendering/(\d+)/perspective/full/([^/]+)/(depth\.png|sem
 INVALID_SCENES = {f"scene_{number:05}" for number in (1155, 1192, 1714, 1816, 1852, 3398)}
 FRAMES_TO_JUDGE = 12
 IN_WALL = 0.05  # metres
-
-Files = dict[str, str]  # one view's, by their own names
 
 
 @dataclass(frozen=True)
@@ -86,13 +72,10 @@ class _Reader:
         depth = self.archive.depth(files["depth.png"], self.options.depth_scale)
         height, width = depth.shape
         # The two angles are half the fields of view.
-        fx, fy = (
-            side / 2 / max(tan(angle), 1e-9) for side, angle in ((width, numbers[9]), (height, numbers[10]))
-        )
+        fx, fy = width / 2 / max(tan(numbers[9]), 1e-9), height / 2 / max(tan(numbers[10]), 1e-9)
+        lens = Intrinsics(fx, fy, (width - 1) / 2, (height - 1) / 2)
         labels = sized_like(_ids(self.archive.array(files["semantic.png"])), depth)
-        capture = Capture(
-            depth, labels, vocabulary("nyu40"), Intrinsics(fx, fy, (width - 1) / 2, (height - 1) / 2), pose
-        )
+        capture = Capture(depth, labels, vocabulary("nyu40"), lens, pose)
         return capture.from_ray_lengths() if self.options.depth_kind == "ray" else capture
 
 
@@ -121,6 +104,7 @@ def open_source(path: Path, options: Options) -> Source:
 
 
 def read_errata(text: str) -> set[str]:
+    """The scenes and rooms that the data set lists as faulty."""
     return {line.strip() for line in text.splitlines() if line.strip() and not line.startswith("#")}
 
 
@@ -156,9 +140,7 @@ def _room(annotation: dict[str, Any], entry: dict[str, Any], room_type: str) -> 
         if other["type"] in ("door", "window"):
             x, y, z = edges(other["planeID"]).reshape(-1, 3).T
             for wall in room.walls:
-                along, out = (
-                    np.array([wall.locate(point) for point in zip(x, y, strict=True)]).reshape(-1, 2).T
-                )
+                along, out = wall.locate((x, y))
                 on = (np.abs(out) < IN_WALL) & (along > -IN_WALL) & (along < wall.length + IN_WALL)
                 if on.any() and np.ptp(along[on]) > 0.3:
                     start, end = wall.point(along[on].min()), wall.point(along[on].max())
@@ -183,11 +165,8 @@ def _judge_depth(reader: _Reader) -> tuple[str, str]:
                     if isinstance(visit, Visit) and visit.room:
                         for read in visit.frames.values():
                             with suppress(Skip), reading():
-                                capture = read()
-                                yield (
-                                    misfit(capture, visit.room),
-                                    misfit(capture.from_ray_lengths(), visit.room),
-                                )
+                                capture, room = read(), visit.room
+                                yield misfit(capture, room), misfit(capture.from_ray_lengths(), room)
 
     if not (judged := list(islice(misfits(), FRAMES_TO_JUDGE))):
         return (

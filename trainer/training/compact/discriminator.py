@@ -36,10 +36,8 @@ class PlanEncoder(nn.Module):
 
     def forward(self, evidence: Tensor, features: Tensor) -> tuple[Tensor, Tensor]:
         cells = (self.columns.weight * self.gains @ evidence.flatten(2).flatten(0, 1)).T.contiguous()
-        cells = cells.view(*evidence.shape[2:], -1)
-        cells = functional.leaky_relu(cells + self.room(features.permute(0, 2, 3, 1)), SLOPE).permute(
-            0, 3, 1, 2
-        )
+        cells = cells.view(*evidence.shape[2:], -1) + self.room(features.permute(0, 2, 3, 1))
+        cells = functional.leaky_relu(cells, SLOPE).permute(0, 3, 1, 2)
         for halving, refinement in zip(self.halvings, self.refinements, strict=True):
             cells = functional.leaky_relu(halving(cells), SLOPE)
             cells = cells + functional.leaky_relu(refinement(cells), SLOPE)

@@ -19,7 +19,7 @@ from trainer.training.run_state import RunState
 from trainer.training.settings import CompactSettings
 
 R1_EVERY, PENALTY_EVERY, PRESENCE_EVERY = 8, 4, 2
-INVENTORY_DRAWS = 256
+SWITCH_DRAWS = 256
 UNSEEN_LEVEL = 0.6  # a class that a view does not show is on less often
 R1_RANGE = (1e-3, 100.0)
 
@@ -51,15 +51,15 @@ class CompactLearner(BaseLearner):
     def advance(self, state: RunState, random: torch.Generator) -> dict[str, Tensor]:
         batch, share = self.sampler.draw(self.settings.batch, random), self.settings.reconstruction_share
         batch, noise = replace(batch, views=batch.views[self.rows]), self._latents(random)
-        misfit = self._inventory_misfit(batch, random)
+        misfit = self._switch_misfit(batch, random)
         if state.adversarial_from is None and state.progress >= share:
             state.adversarial_from = state.progress
         if state.adversarial_from is None:
-            return self.reconstruct(batch, noise, misfit, state.step, state.progress / share)
+            return self.reconstruction_step(batch, noise, misfit, state.step, state.progress / share)
         progress = max(0, state.progress - state.adversarial_from) / (1 - state.adversarial_from)
-        return self.contest(batch, noise, misfit, state.step, progress)
+        return self.adversarial_step(batch, noise, misfit, state.step, progress)
 
-    def reconstruct(
+    def reconstruction_step(
         self, batch: Batch, noise: Tensor, misfit: Tensor, step: int, progress: float
     ) -> dict[str, Tensor]:
         """A variational auto-encoder of single views: a quick start for both networks, with every class.
@@ -87,7 +87,7 @@ class CompactLearner(BaseLearner):
         self._update_average(step)
         return {"reconstruction": error.detach(), "KL": divergence.detach()}
 
-    def contest(
+    def adversarial_step(
         self, batch: Batch, latents: Tensor, misfit: Tensor, step: int, progress: float
     ) -> dict[str, Tensor]:
         """A GAN loss with R1, on pairs of a real and a generated view with the same room and camera.
@@ -113,8 +113,8 @@ class CompactLearner(BaseLearner):
         behind = functional.softplus(real_scores.detach() - generated_scores)
         generator_loss = (behind * weights).sum() / count + misfit / 10
         if step % PRESENCE_EVERY == 0:
-            disobedience = self.presence.disobedience(drawing, inside, layers, switches)
-            generator_loss += PRESENCE_EVERY * settings.essentials * disobedience
+            switch_loss = self.presence.switch_loss(drawing, inside, layers, switches)
+            generator_loss += PRESENCE_EVERY * settings.essentials * switch_loss
             if switches is not None:
                 self.presence.tally(self.team.mean(self.presence.count(generated, switches)))
         if step % PENALTY_EVERY == 1:
@@ -134,10 +134,10 @@ class CompactLearner(BaseLearner):
         self.r1_weight.mul_(1.004 ** (self.score_gap - settings.score_gap).sign()).clamp_(*R1_RANGE)
         return {"score gap": self.score_gap.clone(), "R1 weight": self.r1_weight.clone()}
 
-    def _inventory_misfit(self, batch: Batch, random: torch.Generator) -> Tensor:
+    def _switch_misfit(self, batch: Batch, random: torch.Generator) -> Tensor:
         """All that the switches' odds learn from; the discriminator's gradient does not reach them."""
         if not self.generator.inventory:
             return torch.zeros((), device=self.device)
-        latents = torch.randn(INVENTORY_DRAWS, 1, self.settings.architecture.latent_size, generator=random)
+        latents = torch.randn(SWITCH_DRAWS, 1, self.settings.architecture.latent_size, generator=random)
         levels = self.generator.inventory.levels(latents.to(self.device), batch.features)
         return self.presence.misfit(levels, self.presence.in_view(batch.evidence))

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
+from torch.autograd.function import FunctionCtx, once_differentiable
 from torch.nn import functional
 
 from engine.projection import under_ceiling
@@ -14,6 +15,8 @@ LOGIT_RANGE = 5.0
 
 
 class Drawing(NamedTuple):
+    """The generator's logits as probabilities, from `draw`."""
+
     volumes: Tensor  # nearly one class a voxel, as the designer takes them, with the gradients of `soft`
     occupancy: Tensor  # [16, B, X, Y]
     soft: Tensor  # the plain softmax; it carries no gradient
@@ -23,9 +26,7 @@ class _Softmax(torch.autograd.Function):
     """Softmax over classes. Torch's own backward pass is ten times slower along a leading axis."""
 
     @staticmethod
-    def forward(
-        ctx: torch.autograd.function.FunctionCtx, logits: Tensor, sharpness: float
-    ) -> tuple[Tensor, ...]:
+    def forward(ctx: FunctionCtx, logits: Tensor, sharpness: float) -> tuple[Tensor, ...]:
         soft, volumes = logits.softmax(0), (logits * sharpness).softmax(0)
         ctx.save_for_backward(soft)
         ctx.mark_non_differentiable(soft)
@@ -34,9 +35,9 @@ class _Softmax(torch.autograd.Function):
         return volumes, volumes[1:].sum(0), soft
 
     @staticmethod
-    @torch.autograd.function.once_differentiable
+    @once_differentiable
     def backward(
-        ctx: torch.autograd.function.FunctionCtx, by_volumes: Tensor, by_occupancy: Tensor | None, _: None
+        ctx: FunctionCtx, by_volumes: Tensor, by_occupancy: Tensor | None, _: None
     ) -> tuple[Tensor, None]:
         (soft,) = ctx.saved_tensors  # type: ignore[attr-defined]
         weighted = by_volumes * soft

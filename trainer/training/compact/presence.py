@@ -37,14 +37,9 @@ def buried(drawing: Drawing, inside: Tensor) -> Tensor:
     for z in reversed(range(len(solid) - 1)):
         tops[:, z].lerp_(tops[:, z + 1], solid[z + 1])
     air = functional.pad((1 - solid) * inside.to(solid.dtype), (1, 1, 1, 1))
-    around = (
-        air[..., 1:-1, 1:-1],
-        air[..., 2:, 1:-1],
-        air[..., :-2, 1:-1],
-        air[..., 1:-1, 2:],
-        air[..., 1:-1, :-2],
-    )
-    return (1 - tops) * (1 - torch.stack(around).amax(0))
+    along_x = air[..., 2:, 1:-1], air[..., :-2, 1:-1]
+    along_y = air[..., 1:-1, 2:], air[..., 1:-1, :-2]
+    return (1 - tops) * (1 - torch.stack([air[..., 1:-1, 1:-1], *along_x, *along_y]).amax(0))
 
 
 def pairs(holds: Tensor) -> Tensor:
@@ -77,7 +72,7 @@ class Presence(nn.Module):
         """[B, C] of 0 and 1. Essential classes are known to be there."""
         return ((evidence.detach().amax(1).amax((2, 3))[1:].T > 0.5) | self.essential).float()
 
-    def disobedience(
+    def switch_loss(
         self, drawing: Drawing, inside: Tensor, layers: Tensor, switches: Tensor | None
     ) -> Tensor:
         """For each room. With no switches, only the essential classes are asked for."""

@@ -62,9 +62,8 @@ class CombinationSampler:
     def __init__(self, view_set: ViewSet, each: int) -> None:
         self.view_set, self.views, self.each = view_set, view_set.training, each
         self.extents = self.views.extents()
-        self.sizes, self.size_of, self.counts = self.extents.unique(
-            dim=0, return_inverse=True, return_counts=True
-        )
+        self.sizes, self.size_of = self.extents.unique(dim=0, return_inverse=True)
+        self.counts = self.size_of.bincount()
         self.members = self.size_of.argsort(stable=True).split(self.counts.tolist())
 
     def pool(self, size: int) -> Tensor:
@@ -93,9 +92,7 @@ class CombinationSampler:
         real = self.views[candidates.gather(1, chosen).flatten()]
         room = self.views[stand_ins.flatten()]
         cameras = cameras.take_along_dim(chosen[..., None], 1).flatten(0, 1)
-        views, subject = (
-            replace(room, depths=real.depths, labels=real.labels, cameras=cameras),
-            self.view_set.subject,
-        )
+        views = replace(room, depths=real.depths, labels=real.labels, cameras=cameras)
+        subject = self.view_set.subject
         views = views if subject.handed else mirrored(views, flips)
         return Combinations(views.to(device), self.each, self.view_set.grid, 1 + len(subject.classes))

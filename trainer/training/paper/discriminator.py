@@ -22,12 +22,14 @@ JUDGES = {
 
 
 def normed(layer: nn.Conv2d | nn.Linear) -> nn.Module:
+    """With orthogonal weights and spectral normalisation."""
     # With all its singular values equal, a layer loses nothing by being divided by the greatest.
     nn.init.orthogonal_(layer.weight)
     return spectral_norm(layer)
 
 
 def encoder(channels: int, width: int) -> nn.Sequential:
+    """Images [N, channels, H, W] to features [N, F]."""
     layers: list[nn.Module] = []
     for before, after in pairwise([channels, *(width * 2**block for block in range(BLOCKS))]):
         layers += [normed(nn.Conv2d(before, after, 3, 2, 1)), nn.ReLU()]

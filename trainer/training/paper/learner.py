@@ -43,14 +43,14 @@ class PaperLearner(BaseLearner):
         for left in reversed(range(settings.discriminator_steps)):
             batch = self.sampler.draw(settings.batch, random, self.rows, self.device)
             with torch.set_grad_enabled(left == 0):
-                generated, trespass = self._generate(batch, self._latents(random))
-            figures = self._teach_discriminator(batch.recorded(), generated.detach())
+                generated, outside = self._generate(batch, self._latents(random))
+            figures = self._discriminator_step(batch.recorded(), generated.detach())
 
         loss = LOSSES[settings.loss][1](-self.discriminator(generated)).mean()
-        (loss + settings.out_of_room * trespass).backward(inputs=self.optimisers["generator"].parameters)
+        (loss + settings.out_of_room * outside).backward(inputs=self.optimisers["generator"].parameters)
         self.optimisers["generator"].step(settings.generator_rate)
         self._update_average(state.step)
-        return figures | {"generator loss": loss.detach(), "out of room": trespass.detach()}
+        return figures | {"generator loss": loss.detach(), "out of room": outside.detach()}
 
     def _generate(self, batch: Combinations, latents: Tensor) -> tuple[Tensor, Tensor]:
         # Only the generator is in 16 bits: it is nearly all the arithmetic, and rays need the digits.
@@ -59,7 +59,7 @@ class PaperLearner(BaseLearner):
         log_probabilities = logits.float().log_softmax(1).movedim(1, -1)
         return batch.rendered(log_probabilities.exp()), out_of_room_loss(log_probabilities, batch.rooms)
 
-    def _teach_discriminator(self, real: Tensor, generated: Tensor) -> dict[str, Tensor]:
+    def _discriminator_step(self, real: Tensor, generated: Tensor) -> dict[str, Tensor]:
         real_scores, scores = self.team.synced(self.discriminator)(torch.cat([real, generated])).chunk(2)
         mistake = LOSSES[self.settings.loss][0]
         loss = (mistake(-real_scores) + mistake(scores)).mean()

@@ -1,4 +1,4 @@
-"""The commands for the paper's experiments. Each imports what it needs only when it runs."""
+"""The commands that measure: `evaluate`, and the paper's experiments."""
 
 import json
 import re
@@ -9,38 +9,56 @@ import typer
 
 from engine.errors import InputError
 from engine.io.command_line import progress_bar, say
-from trainer.commands.options import DeviceOption, ViewsArgument
-from trainer.commands.train import (
-    SeedOption,
-    SetOption,
-    SettingsOption,
-    changes_of,
-    run_with_progress,
-    widen_kernel_cache,
-)
+from engine.io.files import write_together
+from engine.tables.reading import plain_name
+from trainer.commands import options
+from trainer.commands.train import changes_of, run_with_progress, widen_kernel_cache
 
 TABLE, NUMBERS = "comparison.md", "comparison.json"
 
 
+def evaluate(
+    model: Annotated[Path, typer.Argument(metavar="MODEL", help="A model file.")],
+    views: options.ViewsArgument,
+    out: Annotated[Path | None, typer.Option(help="[default: 'evaluation' beside the model]")] = None,
+    rooms: Annotated[int, typer.Option(min=2, max=5000, help="Rooms to furnish for each column.")] = 500,
+    device: options.DeviceOption = "auto",
+) -> None:
+    """Measure a model against held-out views and rooms; write report.json and plots."""
+    from rich.console import Console
+    from rich.table import Table
+
+    from engine.networks.devices import working_device
+    from trainer.evaluation import report
+
+    out, device = out or model.parent / "evaluation", str(working_device(device))
+    with Console(stderr=True).status("Loading") as status:
+        columns = report.evaluate(model, views, out, rooms=rooms, device=device, stage=status.update)
+    table = Table("measure", *columns, box=None)
+    for name in dict.fromkeys(name for column in columns.values() for name in column):
+        table.add_row(name, *(f"{column[name]:.3g}" if name in column else "" for column in columns.values()))
+    Console().print(table)
+    typer.echo(f"The report and its plots are in {out}")
+
+
 def compare(
-    views: ViewsArgument,
+    views: options.ViewsArgument,
     out: Annotated[Path, typer.Option(help="The folder for the runs and the table.")],
     steps: Annotated[int | None, typer.Option(min=1, help="The budget of each run.")] = None,
     minutes: Annotated[float | None, typer.Option(min=0.01, help="The same, in time.")] = None,
     rows: Annotated[str | None, typer.Option(help="Such as paper,single_view. [default: all]")] = None,
     seeds: Annotated[int, typer.Option(min=1, max=20, help="Runs for each row.")] = 1,
     rooms: Annotated[int, typer.Option(min=2, max=768, help="Rooms to furnish for each run.")] = 200,
-    settings_file: SettingsOption = None,
-    assignments: SetOption = None,
-    seed: SeedOption = None,
-    device: DeviceOption = "auto",
+    settings_file: options.SettingsOption = None,
+    assignments: options.SetOption = None,
+    seed: options.SeedOption = None,
+    device: options.DeviceOption = "auto",
 ) -> None:
     """Train the variants of the paper's table 2, and the compact preset, on one budget, and tabulate them.
 
     Settings are those of the paper preset. Give the command again to go on after a break.
     """
     widen_kernel_cache()
-    from engine.io.files import write_together
     from engine.voxels.volume import GRID
     from trainer.data.view_set import load_view_set
     from trainer.experiments.comparison import ROWS, VARIANTS, plan_comparison
@@ -79,9 +97,9 @@ def heat_map(
     layouts: Annotated[
         Path | None, typer.Argument(metavar="[LAYOUTS]", help="Scene files. [default: synthetic rooms]")
     ] = None,
-    room_type: Annotated[str, typer.Option("--type", help="bedroom, living_room or kitchen.")] = "bedroom",
+    room_type: options.SyntheticType = "bedroom",
     rooms: Annotated[int, typer.Option(min=2, max=100_000, help="The most rooms to look at.")] = 1000,
-    seed: Annotated[int, typer.Option(min=0, max=2**32 - 1)] = 0,
+    seed: options.RoomSeed = 0,
 ) -> None:
     """The paper's figure 3: how many random views, how wide, best stand in for a whole room."""
     if out.suffix.lower() != ".png":
@@ -90,7 +108,6 @@ def heat_map(
         raise InputError(f"The heat map's numbers would replace {numbers}: give it another name.")
     import numpy as np
 
-    from engine.tables.reading import plain_name
     from trainer.experiments import view_configuration as figure
 
     rng, room_type = np.random.default_rng(seed), plain_name(room_type)
