@@ -14,18 +14,18 @@ from torch import Tensor
 from torch.nn import functional
 
 from engine.errors import InputError
-from engine.room import Point3
 from engine.voxels.volume import EMPTY, INSIDE, Frame, Volume
 
 IMAGE_SIZE = (32, 18)  # width, height
 FIELD_OF_VIEW = 110.0
+Triple = tuple[float, float, float]  # metres along X, Y and Z
 
 
 @dataclass(frozen=True)
 class Camera:
     """Degrees. At `yaw` 0 it looks along +X, at 90 along +Y; `pitch` is upward; `fov` is horizontal."""
 
-    position: Point3
+    position: Triple
     yaw: float
     pitch: float = 0.0
     fov: float = FIELD_OF_VIEW
@@ -35,7 +35,7 @@ class Camera:
             raise InputError("A camera needs finite numbers, and a field of view between 0° and 180°.")
 
     @classmethod
-    def looking_at(cls, position: Point3, focus: Point3, fov: float = FIELD_OF_VIEW) -> "Camera":
+    def looking_at(cls, position: Triple, focus: Triple, fov: float = FIELD_OF_VIEW) -> "Camera":
         """From two points in the room. Looking straight down or up, it has +X to its right, as a plan has."""
         x, y, z = (end - start for start, end in zip(position, focus, strict=True))
         if not (x or y or z):
@@ -93,7 +93,7 @@ def trace(
     cameras: Tensor,
     plans: Tensor,
     layers: Tensor | int,
-    pitch: Point3,
+    pitch: Triple,
     *,
     height: int | None = None,
     size: tuple[int, int] = IMAGE_SIZE,

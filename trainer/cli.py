@@ -8,10 +8,15 @@ from trainer.commands import evaluation, train, views
 
 cli = new_program(help="Make view sets, train layout models on them, and evaluate the models.")
 
-for command in (views.synth, views.import_, views.merge, views.inspect, train.train, train.settings):
-    cli.command(command.__name__.rstrip("_"))(command)
-for command in (evaluation.evaluate, evaluation.compare, evaluation.heat_map):
-    cli.command()(command)
+cli.command()(views.synth)
+cli.command("import")(views.import_)
+cli.command()(views.merge)
+cli.command()(views.inspect)
+cli.command()(train.train)
+cli.command()(train.settings)
+cli.command()(evaluation.evaluate)
+cli.command()(evaluation.compare)
+cli.command()(evaluation.heat_map)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:

@@ -54,7 +54,7 @@ def mix(recipes: Sequence[Recipe], weights: Sequence[float]) -> tuple[Draw, ...]
         for draw in recipe.draws:
             if (share := weight * draw.weight) > 0:
                 groups[draw.model or recipe.model, draw.orientation].append((draw, share))
-    draws = []
+    draws: list[Draw] = []
     for (model, orientation), group in groups.items():
         latents = np.array([draw.latent for draw, _ in group])
         shares = [share for _, share in group]

@@ -9,7 +9,7 @@ from engine.io.json_input import parse_json
 from engine.scene_file import scene_as_labelled
 from engine.tables.reading import plain_name
 from trainer.importing.file_tree import MAX_BYTES, FileTree
-from trainer.importing.omissions import Reason, Skip, noting, reading
+from trainer.importing.omissions import Omission, Reason, noting, reading
 from trainer.importing.records import Find, Layout, Options, Source
 
 OPTIONS = ("views",)
@@ -32,9 +32,14 @@ def open_source(path: Path, options: Options) -> Source:
 
 
 def _read(name: str, text: str, room_type: str, views: int) -> Iterator[Find]:
-    scene = scene_as_labelled(parse_json(text))
+    try:
+        scene = scene_as_labelled(parse_json(text))
+    except InputError as error:
+        yield Omission(name, Reason.UNREADABLE, str(error))
+        return
     if plain_name(scene.room.type) != room_type:
-        raise Skip(Reason.OTHER_TYPE, scene.room.type)
-    if not scene.pieces:
-        raise Skip(Reason.UNREADABLE, "it has no furniture")
-    yield Layout(name, scene, views)
+        yield Omission(name, Reason.OTHER_TYPE, scene.room.type)
+    elif not scene.pieces:
+        yield Omission(name, Reason.UNREADABLE, "it has no furniture")
+    else:
+        yield Layout(name, scene, views)

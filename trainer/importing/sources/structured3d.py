@@ -138,13 +138,14 @@ def _room(annotation: dict[str, Any], entry: dict[str, Any], room_type: str) -> 
     openings = []
     for other in annotation["semantics"]:
         if other["type"] in ("door", "window"):
-            x, y, z = edges(other["planeID"]).reshape(-1, 3).T
+            corners = edges(other["planeID"]).reshape(-1, 3)
             for wall in room.walls:
-                along, out = wall.locate((x, y))
+                along, out = np.array([wall.locate((x, y)) for x, y, _ in corners]).reshape(-1, 2).T
                 on = (np.abs(out) < IN_WALL) & (along > -IN_WALL) & (along < wall.length + IN_WALL)
                 if on.any() and np.ptp(along[on]) > 0.3:
                     start, end = wall.point(along[on].min()), wall.point(along[on].max())
-                    openings.append(Opening(other["type"], start, end, z[on].min(), z[on].max()))
+                    heights = corners[on, 2]
+                    openings.append(Opening(other["type"], start, end, heights.min(), heights.max()))
     return replace(room, openings=tuple(openings))
 
 
