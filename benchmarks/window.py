@@ -47,7 +47,7 @@ def wait(condition):
         application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 wait(window.windowHandle().isExposed)
 print(time.process_time(), flush=True)
-wait(lambda: window.studio.state.look and window.canvas.viewport)
+wait(lambda: window.controller.state.drawable and window.canvas.viewport)
 window.canvas.viewport.plotter.grabFramebuffer()
 print(time.process_time(), flush=True)
 window.close()
@@ -114,9 +114,9 @@ def kinds_of_work(user: Driver, folder: Path, room: Room, *, crowd: bool) -> dic
         sweep(lambda _: editing.nudge(controller, (0.03, 0.03)))
 
     def export(name: str, count: int | None = None) -> None:
-        order = Export(folder / name, count)
+        job = Export(folder / name, count)
         controller.engine.submit(
-            "export", export_steps(order, controller.draft, controller.backend, PictureProcess(()))
+            "export", export_steps(job, controller.draft, controller.backend, PictureProcess(()))
         )
 
     def point_about() -> None:
@@ -155,7 +155,7 @@ def orbit_rate(user: Driver, frames: int = 20) -> float:
     viewport, shown, started = user.viewport, QEventLoop(), time.perf_counter()
     viewport.plotter.frameSwapped.connect(shown.quit)
     for _ in range(frames):
-        viewport.hurry()
+        viewport.draw_coarsely()
         viewport.aim(viewport.orbit.turned(3, 0))
         shown.exec()
     return frames / (time.perf_counter() - started)

@@ -13,14 +13,14 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from app.controllers import preferences
 from app.controllers.worker import Worker
-from app.state.backend import Backend, EngineInfo, Look
+from app.state.backend import Backend, Drawable, EngineInfo
 from app.state.camera import Eye, first_eye
 from app.state.document import Document, Notice, State
 from app.state.draft import Cancelled, Draft
-from app.state.memory import affordable, lightened
-from app.state.orders import Refurnish, Reopen, Revive, Sample
-from app.state.sentences import is_expected, record, sentence_for
+from app.state.memory import count_within_budget, without_volume
+from app.state.messages import error_text, is_expected, record
 from app.state.settings import Settings
+from app.state.tasks import Redraw, Refurnish, Reopen, Sample
 from engine.design import Request
 from engine.editing.pieces import changed_pieces, find
 from engine.errors import RoomsmithError
@@ -78,7 +78,7 @@ class Controller(QObject):
         self.history = QUndoStack(self, undoLimit=UNDO_STEPS)
         self.backend = Backend()
         self.engine = Worker(
-            "engine", ENGINE_LANES, self.report, urgent=("design", "probe"), patient=ENGINE_LANES[-3:]
+            "engine", ENGINE_LANES, self.report, urgent=("design", "probe"), preemptible=ENGINE_LANES[-3:]
         )
         self.disk = Worker("disk", ("write", "read"), self.report)
         self.indexer = Worker("indexer", ("library",), self.report)
@@ -114,7 +114,7 @@ class Controller(QObject):
         self._flash.stop()
         self.engine.close()
         self.indexer.close()
-        self.disk.close(finish=True)
+        self.disk.close(drain=True)
         self.document.close()
         self.history.blockSignals(True)
         self.history.clear()
@@ -139,7 +139,7 @@ class Controller(QObject):
 
     def mark_kept(self) -> None:
         """The design has been saved or starred, so no edit of the room may draw it again."""
-        if self.draft.as_generated and not self.draft.problem and not self.draft.orders:
+        if self.draft.as_generated and not self.draft.problem and not self.draft.tasks:
             self._step.draft = replace(self.draft, as_generated=False)
             self._show()
 
@@ -176,7 +176,7 @@ class Controller(QObject):
 
     def report(self, error: BaseException, consequence: str = "") -> None:
         record(error)
-        text = f"{consequence} {sentence_for(error)}".strip()
+        text = f"{consequence} {error_text(error)}".strip()
         # A new notice repaints what lies under it, so a fault in painting would come round for ever.
         if is_expected(error) or all(notice.text != text for notice in self.state.notices):
             self.tell(Notice(text, alarming=True))
@@ -196,8 +196,8 @@ class Controller(QObject):
 
     def _show(self, **changes: Any) -> None:
         """Publish the current draft, and have the engine do what it still needs."""
-        draft, look = self.draft, changes.get("look", self.state.look)
-        working = bool(draft.orders) or not look or look.design is not draft.design
+        draft, drawable = self.draft, changes.get("drawable", self.state.drawable)
+        working = bool(draft.tasks) or not drawable or drawable.design is not draft.design
         selection = self.state.selection
         openings = draft.shown_room.openings or ()
         if not (selection in openings if isinstance(selection, Opening) else find(draft.scene, selection)):
@@ -205,11 +205,11 @@ class Controller(QObject):
         if not working:
             self.engine.cancel("design")
             self._running = None
-        elif self.started and self._running is not self._step and (draft.orders or draft.design):
+        elif self.started and self._running is not self._step and (draft.tasks or draft.design):
             # Within one drag the running job may finish, or a quick hand would never see a result.
             self._running = self._step
-            job = partial(_realise, self.backend, draft)
-            self.engine.submit("design", job, partial(self._on_realised, draft), failed=self._on_failed)
+            job = partial(_compute, self.backend, draft)
+            self.engine.submit("design", job, partial(self._on_computed, draft), failed=self._on_failed)
         self.document.update(draft=draft, working=working, selection=selection, **changes)
 
     def _on_started(self, info: EngineInfo) -> None:
@@ -220,55 +220,55 @@ class Controller(QObject):
         draft = self.draft
         if first:
             self.ready.emit()
-        elif draft.design and not draft.orders:
+        elif draft.design and not draft.tasks:
             models = {piece.model for piece in draft.design.scene.pieces if piece.model}
             if not draft.has_volume or not models <= info.entries.keys() & before.entries.keys():
                 # Stand-ins may now be models, or the other way round.
-                self._step.draft = replace(draft, orders=(Revive(),))
+                self._step.draft = replace(draft, tasks=(Redraw(),))
                 self._show()
             elif draft.has_volume and set(info.libraries) - set(before.libraries):
-                self.commit("Use the new library", replace(draft, orders=(Refurnish(),)))
+                self.commit("Use the new library", replace(draft, tasks=(Refurnish(),)))
 
-    def _on_realised(self, asked: Draft, answer: tuple[Draft, Look | None, float]) -> None:
-        (result, look, seconds), draft, self._running = answer, self.draft, None
+    def _on_computed(self, asked: Draft, answer: tuple[Draft, Drawable | None, float]) -> None:
+        (result, drawable, seconds), draft, self._running = answer, self.draft, None
         if draft is asked:
             self._step.draft = result
-        elif asked.orders and draft.design is asked.design:
-            remaining = tuple(order for order in draft.orders if order not in asked.orders)
+        elif asked.tasks and draft.design is asked.design:
+            remaining = tuple(task for task in draft.tasks if task not in asked.tasks)
             pins = result.pins if draft.pins is asked.pins else draft.pins  # a file may have brought some
-            self._step.draft = replace(draft.showing(result), orders=remaining, pins=pins)
+            self._step.draft = replace(draft.showing(result), tasks=remaining, pins=pins)
         changes: dict[str, Any] = {"milliseconds": 1000 * seconds} if seconds > 0.001 else {}
-        if look:
-            changes |= {"look": look, "eye": self._eye_for(look)}
+        if drawable:
+            changes |= {"drawable": drawable, "eye": self._eye_for(drawable)}
         before = self._before.draft.scene
-        if before and result.scene and asked.orders and all(isinstance(o, Refurnish) for o in asked.orders):
+        if before and result.scene and asked.tasks and all(isinstance(o, Refurnish) for o in asked.tasks):
             changes["changed"] = changed_pieces(before, result.scene)
             self._flash.start()
         steps = list(self._visited)[::-1]
-        for step in steps[affordable(step.draft.design for step in steps) :]:
-            step.draft = lightened(step.draft)
+        for step in steps[count_within_budget(step.draft.design for step in steps) :]:
+            step.draft = without_volume(step.draft)
         self._show(**changes)
 
-    def _eye_for(self, look: Look) -> Eye:
+    def _eye_for(self, drawable: Drawable) -> Eye:
         """A new design is entered at its best spot, unless the user is aiming the camera themselves."""
         eye = self.state.eye
-        if eye and (self.state.probe or not look.entrance):
-            return eye.placed(look.scene.room, eye.place)
-        return look.entrance or first_eye(look.scene, look.nodes)
+        if eye and (self.state.probe or not drawable.entrance):
+            return eye.placed(drawable.scene.room, eye.place)
+        return drawable.entrance or first_eye(drawable.scene, drawable.nodes)
 
     def _on_failed(self, error: Exception) -> None:
         """A fault in the program: keep what is on screen, and do not try the same work again."""
         self._running = None
         self.report(error)
-        self._step.draft = replace(self.draft, orders=(), problem=sentence_for(error))
+        self._step.draft = replace(self.draft, tasks=(), problem=error_text(error))
         self.document.update(draft=self.draft, working=False)
 
 
-def _realise(backend: Backend, draft: Draft, cancelled: Cancelled) -> tuple[Draft, Look | None, float]:
-    started, new = time.perf_counter(), any(isinstance(order, Sample | Reopen) for order in draft.orders)
-    draft = backend.fulfil(draft, cancelled)
+def _compute(backend: Backend, draft: Draft, cancelled: Cancelled) -> tuple[Draft, Drawable | None, float]:
+    started, new = time.perf_counter(), any(isinstance(task, Sample | Reopen) for task in draft.tasks)
+    draft = backend.run_tasks(draft, cancelled)
     seconds = time.perf_counter() - started
-    return draft, backend.look(draft.design, draft.azimuth, new=new) if draft.design else None, seconds
+    return draft, backend.drawable(draft.design, draft.azimuth, new=new) if draft.design else None, seconds
 
 
 def guarded(

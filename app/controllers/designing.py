@@ -6,9 +6,9 @@ from typing import Any
 
 from app.controllers.controller import Controller, default_room, guarded
 from app.state.document import Notice
-from app.state.draft import PIN_NAMES, Draft, Order, Saved, request_of, same_shape
-from app.state.orders import Blend, Keep, Refurnish, Reopen, Sample, Swap, Turn
+from app.state.draft import PIN_NAMES, Draft, Saved, Task, request_of, same_shape
 from app.state.rooms import in_room, resampled
+from app.state.tasks import Blend, Keep, Refurnish, Reopen, Sample, Swap, Turn
 from engine.design import MAX_SEED, Design, Request
 from engine.errors import InputError
 from engine.room import Point2, Room
@@ -18,16 +18,16 @@ from engine.wishes import Wish
 
 
 def _sampled(draft: Draft, **changes: Any) -> Draft:
-    """A new sample makes all earlier orders pointless."""
-    return replace(draft, request=replace(draft.request, **changes), orders=(Sample(),), point=None)
+    """A new sample makes all earlier tasks pointless."""
+    return replace(draft, request=replace(draft.request, **changes), tasks=(Sample(),), point=None)
 
 
-def _ordered(draft: Draft, order: Order) -> Draft:
-    return replace(draft, orders=(*draft.orders, order))
+def _with_task(draft: Draft, task: Task) -> Draft:
+    return replace(draft, tasks=(*draft.tasks, task))
 
 
 def fresh(room: Room, seed: int = 0) -> Draft:
-    return Draft(Request(room, seed), orders=(Sample(),), as_generated=True)
+    return Draft(Request(room, seed), tasks=(Sample(),), as_generated=True)
 
 
 def reopened(saved: Saved) -> Draft:
@@ -92,7 +92,7 @@ def set_room_type(controller: Controller, name: str) -> None:
     if name == room.type or name not in types:
         return
     untouched = room.type in types and room == default_room(types[room.type])
-    empty = not (draft.locks or draft.edited or any(isinstance(order, Swap) for order in draft.orders))
+    empty = not (draft.locks or draft.edited or any(isinstance(task, Swap) for task in draft.tasks))
     room = default_room(types[name]) if untouched and empty else replace(room, type=name)
     request = replace(draft.request, room=room, wishes=(), like=None)
     controller.prefer(room_type=name)
@@ -127,13 +127,13 @@ def set_style(controller: Controller, style: str | None) -> None:
 
 def set_collision_weight(controller: Controller, weight: float) -> None:
     draft = controller.draft
-    orders = (*(order for order in draft.orders if not isinstance(order, Refurnish)), Refurnish())
+    tasks = (*(task for task in draft.tasks if not isinstance(task, Refurnish)), Refurnish())
     request = replace(draft.request, collision_weight=weight)
-    controller.commit("Change λ", replace(draft, request=request, orders=orders), "λ")
+    controller.commit("Change λ", replace(draft, request=request, tasks=tasks), "λ")
 
 
 def turn(controller: Controller, *, mirror: bool = False) -> None:
-    draft = _ordered(controller.draft, Turn(0 if mirror else 1, mirror))
+    draft = _with_task(controller.draft, Turn(0 if mirror else 1, mirror))
     controller.commit("Mirror the layout" if mirror else "Turn the layout", draft)
 
 
@@ -151,7 +151,7 @@ def pin(controller: Controller, slot: int, design: Draft | None) -> None:
 
 def can_pin(controller: Controller, design: Draft) -> bool:
     same_room = same_shape(design.request.room, controller.draft.request.room)
-    return same_room and design.has_volume and not design.orders
+    return same_room and design.has_volume and not design.tasks
 
 
 def pin_next(controller: Controller) -> None:
@@ -171,12 +171,12 @@ def browse(controller: Controller, point: Point2) -> None:
         raise InputError("These pins are designs of different rooms, so there is nothing between them.")
     if nearest and (point != draft.point or not controller.gesture):
         controller.commit(
-            "Blend", replace(draft, request=nearest.request, orders=(Blend(point),), point=point), "blend"
+            "Blend", replace(draft, request=nearest.request, tasks=(Blend(point),), point=point), "blend"
         )
 
 
 def keep(controller: Controller) -> None:
-    controller.commit("Keep the blend", _ordered(replace(controller.draft, as_generated=False), Keep()))
-    faulty = controller.state.look and controller.state.look.faults
+    controller.commit("Keep the blend", _with_task(replace(controller.draft, as_generated=False), Keep()))
+    faulty = controller.state.drawable and controller.state.drawable.faults
     text = "Moving to the nearest design with no faults." if faulty else "Kept. It is in the history too."
     controller.tell(Notice(text))

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from app.controllers.controller import Controller, guarded
 from app.controllers.designing import set_room
-from app.state.orders import Swap
-from app.state.sentences import title_of
+from app.state.messages import title_of
+from app.state.tasks import Swap
 from engine.catalogue.entry import Entry
 from engine.editing import openings, pieces
 from engine.room import Opening, Point2
@@ -97,5 +97,5 @@ def toggle_lock(controller: Controller, name: object) -> None:
 def swap(controller: Controller, alternative: Alternative) -> None:
     if (piece := controller.state.selected_piece) and (scene := controller.draft.scene):
         pieces.check_movable(scene, piece)
-        draft = replace(controller.draft, orders=(*controller.draft.orders, Swap(piece.name, alternative)))
+        draft = replace(controller.draft, tasks=(*controller.draft.tasks, Swap(piece.name, alternative)))
         controller.commit(f"Swap {title_of(piece).lower()}", draft)

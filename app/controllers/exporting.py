@@ -13,7 +13,7 @@ from app.render.views import orbit_view
 from app.state.backend import Backend
 from app.state.camera import Lens
 from app.state.draft import Cancelled, Draft, Saved
-from app.state.orders import Blend, Sample
+from app.state.tasks import Blend, Sample
 from engine.design import MAX_SEED
 from engine.errors import InputError
 from engine.export.formats import FORMATS, Format, export
@@ -56,21 +56,19 @@ class Export:
         return {seed: self.path_for(seed) for seed in self.seeds(draft)}
 
 
-def export_steps(order: Export, draft: Draft, backend: Backend, pictures: PictureProcess) -> list[Step]:
+def export_steps(job: Export, draft: Draft, backend: Backend, pictures: PictureProcess) -> list[Step]:
     """Each step gives None, or the reason why its design was left out."""
 
     def write(seed: int | None, path: Path, cancelled: Cancelled) -> str | None:
-        sample = replace(draft, request=replace(draft.request, seed=seed or 0, like=None), orders=(Sample(),))
-        made = backend.fulfil(draft if seed is None else sample, cancelled)
+        sample = replace(draft, request=replace(draft.request, seed=seed or 0, like=None), tasks=(Sample(),))
+        made = backend.run_tasks(draft if seed is None else sample, cancelled)
         if seed is not None and made.problem:
             return f"Seed {seed}: {made.problem}"
         if not made.design:
             raise InputError("There is no design to export yet.")
-        if order.suffix == PICTURE:
-            view = order.view(order.size[0] / order.size[1]).view if order.view and seed is None else None
-            write_atomically(
-                path, encode_png(pictures.render(made.design.scene, order.size, view, cancelled))
-            )
+        if job.suffix == PICTURE:
+            view = job.view(job.size[0] / job.size[1]).view if job.view and seed is None else None
+            write_atomically(path, encode_png(pictures.render(made.design.scene, job.size, view, cancelled)))
         else:
             scene, pins = (seed is None and made.saved) or Saved(made.design.scene)
             export(
@@ -79,18 +77,18 @@ def export_steps(order: Export, draft: Draft, backend: Backend, pictures: Pictur
                 backend.designer.catalogue,
                 volume=made.design.volume,
                 pins=pins,
-                walls=order.walls,
-                ceiling=order.ceiling,
-                imperial=order.imperial,
+                walls=job.walls,
+                ceiling=job.ceiling,
+                imperial=job.imperial,
             )
         return None
 
-    if order.suffix == ANIMATION:
-        return _animation_steps(order, draft, backend, pictures)
-    return [partial(write, seed, path) for seed, path in order.targets(draft).items()]
+    if job.suffix == ANIMATION:
+        return _animation_steps(job, draft, backend, pictures)
+    return [partial(write, seed, path) for seed, path in job.targets(draft).items()]
 
 
-def _animation_steps(order: Export, draft: Draft, backend: Backend, pictures: PictureProcess) -> list[Step]:
+def _animation_steps(job: Export, draft: Draft, backend: Backend, pictures: PictureProcess) -> list[Step]:
     if not all(draft.pins[:2]):
         raise InputError("Pin two designs as A and B first.")
     frames: list[Image] = []
@@ -98,12 +96,12 @@ def _animation_steps(order: Export, draft: Draft, backend: Backend, pictures: Pi
 
     def shoot(share: float, cancelled: Cancelled) -> None:
         nonlocal draft  # each frame leans on the last, as it does on screen
-        draft = backend.fulfil(replace(draft, orders=(Blend((share, 0.0)),)), cancelled)
+        draft = backend.run_tasks(replace(draft, tasks=(Blend((share, 0.0)),)), cancelled)
         if draft.problem or not draft.scene:
             raise InputError(draft.problem)
         view = (
-            order.view(aspect).view
-            if order.view
+            job.view(aspect).view
+            if job.view
             else orbit_view(replace(draft.scene, pieces=()), aspect, azimuth=draft.azimuth)
         )
         frames.append(pictures.render(draft.scene, ANIMATION_SIZE, view, cancelled))
@@ -111,4 +109,4 @@ def _animation_steps(order: Export, draft: Draft, backend: Backend, pictures: Pi
     shots: list[Step] = [
         partial(shoot, number / (ANIMATION_FRAMES - 1)) for number in range(ANIMATION_FRAMES)
     ]
-    return [*shots, lambda _: write_atomically(order.path, encode_gif(frames))]
+    return [*shots, lambda _: write_atomically(job.path, encode_gif(frames))]

@@ -92,7 +92,7 @@ class Files(QObject):
 
     def _not_opened(self, error: Exception) -> None:
         self._controller.report(error)
-        if not self._controller.draft.design and not self._controller.draft.orders:
+        if not self._controller.draft.design and not self._controller.draft.tasks:
             self.new()
 
     def load(self, saved: Saved, path: Path | None) -> None:

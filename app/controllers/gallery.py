@@ -13,10 +13,10 @@ from app.controllers.controller import Controller
 from app.controllers.files import read_saved, write_saved
 from app.state.document import State
 from app.state.draft import Cancelled, Draft, Saved
-from app.state.memory import affordable, lightened
-from app.state.orders import Blend, Sample
-from app.state.sentences import record
+from app.state.memory import count_within_budget, without_volume
+from app.state.messages import record
 from app.state.settings import data_folder
+from app.state.tasks import Blend, Sample
 from engine.design import MAX_SEED, Request
 from engine.errors import InputError
 from engine.scene import Scene
@@ -43,7 +43,7 @@ def _layout_of(scene: Scene | None) -> object:
     return (scene.room.outline, recipe.draws) if scene and recipe else scene
 
 
-def _brief(draft: Draft) -> Request:
+def _layout_inputs(draft: Draft) -> Request:
     """What, of a request, decides the layouts that its seeds give."""
     request = draft.sample_request()
     return Request(request.room, 0, request.wishes, request.keep, request.orientation)
@@ -54,12 +54,12 @@ def _favourite(path: Path, scene: Scene) -> Tile:
 
 
 class Gallery(QObject):
-    changed = Signal(str)  # the shelf
+    changed = Signal(str)  # the section
 
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller)
         self._controller = controller
-        self.shelves: dict[str, list[Tile]] = {
+        self.sections: dict[str, list[Tile]] = {
             name: [] for name in ("ideas", "similar", "history", "favourites", "filmstrip")
         }
         self.strength = STRENGTHS["Moderate"]
@@ -67,7 +67,7 @@ class Gallery(QObject):
         self._refill = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._refill.timeout.connect(self._fill_ideas)
         watch = controller.document.watch
-        watch(lambda state: (_brief(state.draft), state.info), lambda _: self._forget_samples())
+        watch(lambda state: (_layout_inputs(state.draft), state.info), lambda _: self._forget_samples())
         watch(lambda state: (state.draft.request.seed, state.working), lambda _: self._follow_seed())
         watch(lambda state: state.draft.pins[:2], lambda _: self._fill_filmstrip())
         watch(self._settled, self._remember)
@@ -99,20 +99,20 @@ class Gallery(QObject):
         elif tile.scene:
             designing.restore(self._controller, designing.reopened(Saved(tile.scene)), "Open a favourite")
 
-    def _put(self, shelf: str, tiles: list[Tile]) -> None:
-        self.shelves[shelf] = tiles
-        self.changed.emit(shelf)
+    def _put(self, section: str, tiles: list[Tile]) -> None:
+        self.sections[section] = tiles
+        self.changed.emit(section)
 
     # Ideas and variations
 
-    def more(self, shelf: str) -> None:
+    def more(self, section: str) -> None:
         """The next page of samples."""
-        last = self.shelves[shelf][-1].request if self.shelves[shelf] else None
+        last = self.sections[section][-1].request if self.sections[section] else None
         if last:
-            self._fill(shelf, replace(last, seed=(last.seed + 1) % (MAX_SEED + 1)))
+            self._fill(section, replace(last, seed=(last.seed + 1) % (MAX_SEED + 1)))
 
     def vary(self, *, again: bool = False) -> None:
-        """Fill the similar shelf with variations of this design, or `again` of the last one varied."""
+        """Fill the similar section with variations of this design, or `again` of the last one varied."""
         if not again:
             self._original = self._controller.draft
         scene = self._original.scene if self._original else None
@@ -123,23 +123,23 @@ class Gallery(QObject):
             )
 
     def _forget_samples(self) -> None:
-        for shelf in ("ideas", "similar"):
-            self._controller.engine.cancel(shelf)
-            self._put(shelf, [])
+        for section in ("ideas", "similar"):
+            self._controller.engine.cancel(section)
+            self._put(section, [])
         self._original = None
         self._refill.start()
 
     def _follow_seed(self) -> None:
         request = self._controller.draft.request
-        listed = any(tile.request and tile.request.seed == request.seed for tile in self.shelves["ideas"])
-        if not self.shelves["ideas"] or not (listed or request.like):
+        listed = any(tile.request and tile.request.seed == request.seed for tile in self.sections["ideas"])
+        if not self.sections["ideas"] or not (listed or request.like):
             self._refill.start()
 
     def _fill_ideas(self) -> None:
         if self._controller.started and not self._controller.state.working:
             self._fill("ideas", replace(self._controller.draft.request, like=None))
 
-    def _fill(self, shelf: str, first: Request) -> None:
+    def _fill(self, section: str, first: Request) -> None:
         draft, backend = self._controller.draft, self._controller.backend
         seeds = range(first.seed, min(first.seed + PAGE, MAX_SEED + 1))
         requests = [
@@ -148,8 +148,8 @@ class Gallery(QObject):
         tiles = [Tile(f"Variation {r.seed + 1}" if r.like else f"Seed {r.seed}", request=r) for r in requests]
 
         def draw(index: int, cancelled: Cancelled) -> tuple[int, Draft]:
-            return index, backend.fulfil(
-                replace(draft, request=requests[index], orders=(Sample(),)), cancelled
+            return index, backend.run_tasks(
+                replace(draft, request=requests[index], tasks=(Sample(),)), cancelled
             )
 
         def arrive(result: tuple[int, Draft]) -> None:
@@ -158,21 +158,21 @@ class Gallery(QObject):
                 tiles[index] = replace(tiles[index], caption="No design", draft=made.snapshot())
             else:
                 tiles[index] = replace(tiles[index], scene=made.scene, draft=made.snapshot())
-            self.changed.emit(shelf)
+            self.changed.emit(section)
 
-        self._put(shelf, tiles)
-        self._controller.engine.submit(shelf, [partial(draw, index) for index in range(len(tiles))], arrive)
+        self._put(section, tiles)
+        self._controller.engine.submit(section, [partial(draw, index) for index in range(len(tiles))], arrive)
 
     def _fill_filmstrip(self) -> None:
         draft, backend = self._controller.draft, self._controller.backend
         self._controller.engine.cancel("filmstrip")
         self._put("filmstrip", [])
         if all(draft.pins[:2]):
-            steps = [partial(backend.fulfil, replace(draft, orders=(Blend((x, 0.0)),))) for x in FRAMES]
+            steps = [partial(backend.run_tasks, replace(draft, tasks=(Blend((x, 0.0)),))) for x in FRAMES]
             self._controller.engine.submit(
                 "filmstrip",
                 steps,
-                lambda made: self._put("filmstrip", [*self.shelves["filmstrip"], Tile("", made.scene)]),
+                lambda made: self._put("filmstrip", [*self.sections["filmstrip"], Tile("", made.scene)]),
             )
 
     # History
@@ -189,30 +189,30 @@ class Gallery(QObject):
             return
         seed = draft.scene.recipe.seed if draft.scene.recipe else None
         caption = "Blend" if seed is None else "Variation" if draft.request.like else f"Seed {seed}"
-        tile, tiles = Tile(caption, draft.scene, draft.snapshot()), self.shelves["history"]
+        tile, tiles = Tile(caption, draft.scene, draft.snapshot()), self.sections["history"]
         if any(map(self.is_current, tiles)):
             tiles = [tile if self.is_current(other) else other for other in tiles]
         else:
             tiles = [tile, *tiles][:HISTORY]
-        whole = affordable(each.draft.design if each.draft else None for each in tiles)
-        older = [replace(each, draft=each.draft and lightened(each.draft)) for each in tiles[whole:]]
+        whole = count_within_budget(each.draft.design if each.draft else None for each in tiles)
+        older = [replace(each, draft=each.draft and without_volume(each.draft)) for each in tiles[whole:]]
         self._put("history", [*tiles[:whole], *older])
 
     # Favourites
 
     def favourite_of(self, scene: Scene | None) -> Tile | None:
-        return next((tile for tile in self.shelves["favourites"] if tile.scene == scene), None)
+        return next((tile for tile in self.sections["favourites"] if tile.scene == scene), None)
 
     def toggle_favourite(self, scene: Scene | None) -> None:
         """The star changes at once, and goes back if the disk refuses."""
-        tiles = self.shelves["favourites"]
+        tiles = self.sections["favourites"]
 
         def failed(error: Exception) -> None:
             self._controller.report(error, "The favourites could not be changed.")
             self.load_favourites()
 
         submit = partial(self._controller.disk.submit, "write", finished=self.load_favourites, failed=failed)
-        self._controller.disk.cancel("read", "favourites")  # it would bring the shelf as it was
+        self._controller.disk.cancel("read", "favourites")  # it would bring the section as it was
         if (known := self.favourite_of(scene)) and (path := known.path):
             self._put("favourites", [tile for tile in tiles if tile is not known])
             submit(lambda _: path.unlink(missing_ok=True), key=path)
@@ -226,7 +226,7 @@ class Gallery(QObject):
 
     def load_favourites(self) -> None:
         """Catch up with the folder, which other running copies change too."""
-        known = {tile.path: tile for tile in self.shelves["favourites"]}
+        known = {tile.path: tile for tile in self.sections["favourites"]}
 
         def read(_: Cancelled) -> list[Tile]:
             tiles = []

@@ -12,7 +12,7 @@ from app.controllers.controller import Controller
 from app.controllers.files import Files, Then, read_saved, write_saved
 from app.state.document import Notice
 from app.state.draft import Cancelled, Saved
-from app.state.sentences import record
+from app.state.messages import record
 from app.state.settings import data_folder
 from engine.errors import InputError
 from engine.io.files import rename

@@ -11,7 +11,7 @@ from app.controllers import designing
 from app.controllers.controller import Controller
 from app.state.document import Choice, Notice
 from app.state.draft import Cancelled
-from app.state.sentences import RUN_MODEL, sentence_for, short_name
+from app.state.messages import RUN_MODEL, error_text, short_name
 from engine.errors import CancelledError
 from engine.tables.room_types import RoomType
 
@@ -115,4 +115,4 @@ class Sources(QObject):
 
     def _failed(self, error: Exception) -> None:
         self._controller.report(error)
-        self.said.emit(sentence_for(error))
+        self.said.emit(error_text(error))

@@ -10,7 +10,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QImage, QPixmap
 
 from app.controllers.controller import Controller
-from app.render.software_render import sketch_model, sketch_room
+from app.render.software_render import model_thumbnail, room_thumbnail
 from app.render.views import best_azimuth
 from engine.catalogue.entry import Entry
 from engine.scene import Piece, Scene
@@ -46,7 +46,9 @@ class Thumbnails(QObject):
             from engine.building.assembly import assemble
 
             nodes = assemble(scene, backend.designer.catalogue)
-            return sketch_room(nodes, scene.room, best_azimuth(scene) if azimuth is None else azimuth, size)
+            return room_thumbnail(
+                nodes, scene.room, best_azimuth(scene) if azimuth is None else azimuth, size
+            )
 
         return self._get((replace(scene, recipe=None), azimuth), ROOM_SIZE, draw)
 
@@ -58,7 +60,7 @@ class Thumbnails(QObject):
             piece = Piece(
                 entry.id, entry.label, entry.id, (0, 0, 0), entry.size, 0, entry.footprint, entry.kind
             )
-            return sketch_model(backend.designer.catalogue.parts(piece, style), size)
+            return model_thumbnail(backend.designer.catalogue.parts(piece, style), size)
 
         return self._get((entry.id, style), MODEL_SIZE, draw)
 

@@ -30,7 +30,7 @@ class Worker(QObject):
     """Runs one step at a time, always from the first of `lanes` that has work.
 
     Callbacks run on the GUI thread, and never for a job that was replaced or cancelled.
-    A step in a `patient` lane is interrupted for work in an `urgent` one, and run again later.
+    A step in a `preemptible` lane is interrupted for work in an `urgent` one, and run again later.
     """
 
     busy_changed = Signal()
@@ -43,10 +43,10 @@ class Worker(QObject):
         failed: Callable[[Exception], object],
         *,
         urgent: Sequence[str] = (),
-        patient: Sequence[str] = (),
+        preemptible: Sequence[str] = (),
     ) -> None:
         super().__init__()
-        self._lanes, self._urgent, self._patient, self._failed = lanes, urgent, patient, failed
+        self._lanes, self._urgent, self._preemptible, self._failed = lanes, urgent, preemptible, failed
         self._waiting: dict[Slot, _Job] = {}  # shared with the thread
         self._live: dict[Slot, _Job] = {}  # until their last callback; GUI thread only
         self._changed = threading.Condition()
@@ -89,11 +89,11 @@ class Worker(QObject):
     def busy(self, lane: str | None = None) -> bool:
         return any(lane in (None, slot[0]) for slot in self._live)
 
-    def close(self, *, finish: bool = False) -> None:
-        """End the thread, with no more callbacks. With `finish`, waiting jobs are run first."""
+    def close(self, *, drain: bool = False) -> None:
+        """End the thread, with no more callbacks. With `drain`, waiting jobs are run first."""
         with self._changed:
             self._closing = True
-            if not finish:
+            if not drain:
                 for job in self._live.values():
                     job.dropped = True
                 self._waiting.clear()
@@ -133,7 +133,7 @@ class Worker(QObject):
             self._posted.emit(job, ending)
 
     def _interrupted(self, job: _Job) -> bool:
-        if job.dropped or job.slot[0] not in self._patient:
+        if job.dropped or job.slot[0] not in self._preemptible:
             return job.dropped
         with self._changed:
             return any(lane in self._urgent for lane, _ in self._waiting)

@@ -31,20 +31,20 @@ LARGE = 2000  # pixels; a larger picture does not need it
 
 
 @cache
-def _plotter_and_stage() -> tuple[pyvista.Plotter, Stage]:
+def offscreen_stage() -> Stage:
     """One for the process: opening a context and compiling shaders costs more than a picture."""
     with pyvista.vtk_verbosity("off"):  # VTK warns of each kind of context that it tries in vain
         plotter = pyvista.Plotter(off_screen=True, lighting="none")
         if not plotter.renderer.GetRenderWindow().SupportsOpenGL():
             raise RoomsmithError("Pictures need OpenGL 3.2. With no display, install Mesa's EGL library.")
     atexit.register(plotter.close)
-    return plotter, Stage(plotter, fades=False)  # in a still, a see-through wardrobe looks like a fault
+    return Stage(plotter, fades=False)  # in a still, a see-through wardrobe looks like a fault
 
 
 def render_nodes(
     nodes: Iterable[Node], room: Room, view: RenderCamera, size: tuple[int, int], volume: Volume | None = None
 ) -> Image.Image:
-    stage = _plotter_and_stage()[1]
+    stage = offscreen_stage()
     window = stage.renderer.GetRenderWindow()
     stage.show(nodes, room)
     if volume is None:
@@ -94,7 +94,7 @@ def render_piece(
     width, depth, height = piece.size
     x, y = width / 2 + 0.5, depth / 2 + 0.5
     room = Room(
-        "studio",
+        "backdrop",
         ((x, y), (-x, y), (-x, -y), (x, -y)),
         height + 0.5,
         (Opening("window", (-x, -y), (x, -y), 0, 0),),

@@ -16,7 +16,7 @@ OVERSAMPLING = 2
 _COLOURS: WeakKeyDictionary[Material, NDArray[np.float64]] = WeakKeyDictionary()
 
 
-def sketch_room(nodes: Iterable[Node], room: Room, azimuth: float, size: tuple[int, int]) -> Image.Image:
+def room_thumbnail(nodes: Iterable[Node], room: Room, azimuth: float, size: tuple[int, int]) -> Image.Image:
     """From above a corner, without the near walls."""
     towards = heading(azimuth, 0)[:2]
     cut = with_whole_openings(room, {i for i, wall in enumerate(room.walls) if wall.inward @ towards <= 0})
@@ -26,11 +26,11 @@ def sketch_room(nodes: Iterable[Node], room: Room, azimuth: float, size: tuple[i
         if not node.overhead and node.wall not in cut
         for part in node.parts
     ]
-    return _sketch(shown, azimuth, 38.0, size)
+    return _draw(shown, azimuth, 38.0, size)
 
 
-def sketch_model(parts: Iterable[Part], size: tuple[int, int]) -> Image.Image:
-    return _sketch([(part, np.eye(4)) for part in parts], -62.0, 22.0, size)
+def model_thumbnail(parts: Iterable[Part], size: tuple[int, int]) -> Image.Image:
+    return _draw([(part, np.eye(4)) for part in parts], -62.0, 22.0, size)
 
 
 def _colour(material: Material) -> NDArray[np.float64]:
@@ -40,7 +40,7 @@ def _colour(material: Material) -> NDArray[np.float64]:
     return _COLOURS[material]
 
 
-def _sketch(
+def _draw(
     parts: Sequence[tuple[Part, NDArray[np.float64]]], azimuth: float, elevation: float, size: tuple[int, int]
 ) -> Image.Image:
     from scipy.ndimage import uniform_filter

@@ -42,7 +42,7 @@ VOXEL = Material("voxel", (1.0, 1.0, 1.0))
 
 @dataclass
 class _Shown:
-    """A node and the actors that play it."""
+    """A node and its VTK actors."""
 
     node: Node
     actors: list[vtkActor]
@@ -53,7 +53,7 @@ class _Shown:
 
 class Stage:
     def __init__(self, plotter: "BasePlotter", *, bakes: bool = True, fades: bool = True) -> None:
-        """Takes over the renderer that is current. Unless it `bakes`, its owner runs `owed_shade`."""
+        """Takes over the renderer that is current. Unless it `bakes`, its owner runs `shade_job`."""
         self.renderer, self._bakes, self._fades = plotter.renderer, bakes, fades
         self._room: Room | None = None
         self._shown: dict[str, _Shown] = {}
@@ -148,7 +148,7 @@ class Stage:
         faded = faded if self._fades else frozenset()
         return Cut(hidden.difference(*(names for names, _ in self._highlights.values())), faded)
 
-    def owed_shade(self) -> Callable[[], Shade] | None:
+    def shade_job(self) -> Callable[[], Shade] | None:
         """If the shadows are out of date, work for any thread, whose result goes to `set_shade`."""
         solid = {name for name, shown in self._shown.items() if shown.node.role in ("piece", "decor")}
         if self._room is None or (casters := solid.difference(*self.cut())) == self._casters:
@@ -217,7 +217,7 @@ class Stage:
         """Runs before each frame."""
         if not self._shade:
             self._casters = None  # even if they are on their way: the shader cannot do without
-        if (self._bakes or not self._shade) and (work := self.owed_shade()):
+        if (self._bakes or not self._shade) and (work := self.shade_job()):
             self.set_shade(work())
         if not self._shade:
             return

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 
 from app.state.camera import Eye, first_eye
 from app.state.draft import Cancelled, Draft
-from app.state.memory import affordable
-from app.state.sentences import record, sentence_for, short_name
+from app.state.memory import count_within_budget
+from app.state.messages import error_text, record, short_name
 from engine.catalogue.entry import Entry
 from engine.design import Design, Request
 from engine.errors import CancelledError, RoomsmithError
@@ -44,7 +44,7 @@ class EngineInfo:
 
 
 @dataclass(frozen=True, eq=False)
-class Look:
+class Drawable:
     """A design made ready to draw."""
 
     design: Design
@@ -92,7 +92,7 @@ class Backend:
                 raise
             except Exception as error:  # of any kind, or the window would never start again to remove it
                 record(error)
-                problems.append(f"{short_name(path)} was left out. {sentence_for(error)}")
+                problems.append(f"{short_name(path)} was left out. {error_text(error)}")
 
         torch.set_num_threads(1)  # as in `generate`, so that a seed gives the same room
         designer, wanted, own, libraries = Designer(), registered(), {}, []
@@ -125,33 +125,33 @@ class Backend:
     def design(self, request: Request, cancelled: Cancelled) -> Design:
         design = self._designs.pop(request, None) or self.designer.design(request, cancelled=cancelled)
         self._designs[request] = design
-        while len(self._designs) > min(REMEMBERED, affordable(reversed(self._designs.values()))):
+        while len(self._designs) > min(REMEMBERED, count_within_budget(reversed(self._designs.values()))):
             self._designs.popitem(last=False)
         return design
 
-    def fulfil(self, draft: Draft, cancelled: Cancelled) -> Draft:
-        """Carry out a draft's orders. One that cannot be met leaves its reason, and the design as it was."""
-        if any(pin and pin.orders for pin in draft.pins):
-            draft = replace(draft, pins=tuple(pin and self.fulfil(pin, cancelled) for pin in draft.pins))
-        for order in draft.orders:
+    def run_tasks(self, draft: Draft, cancelled: Cancelled) -> Draft:
+        """Carry out a draft's tasks. One that cannot be met leaves its reason, and the design as it was."""
+        if any(pin and pin.tasks for pin in draft.pins):
+            draft = replace(draft, pins=tuple(pin and self.run_tasks(pin, cancelled) for pin in draft.pins))
+        for task in draft.tasks:
             try:
-                draft = order.run(self, draft, cancelled)
+                draft = task.run(self, draft, cancelled)
             except CancelledError:
                 raise
             except RoomsmithError as error:
                 draft = replace(draft, problem=str(error))
         if draft.scene and draft.request.style not in (None, draft.scene.style):  # chosen while it waited
             draft = draft.with_scene(replace(draft.scene, style=draft.request.style))
-        return replace(draft, orders=()) if draft.orders else draft
+        return replace(draft, tasks=()) if draft.tasks else draft
 
-    def look(self, design: Design, azimuth: float, *, new: bool) -> Look:
+    def drawable(self, design: Design, azimuth: float, *, new: bool) -> Drawable:
         from engine.building.assembly import assemble
 
         designer, scene = self.designer, design.scene
         nodes = assemble(scene, designer.catalogue, ceiling=True)
         entrance = first_eye(scene, nodes) if new else None
         faults = (*find_faults(scene), *(odd for odd in find_oddities(scene) if odd.kind in MISFITS))
-        return Look(design, azimuth, nodes, faults, designer.device, designer.device_note, entrance)
+        return Drawable(design, azimuth, nodes, faults, designer.device, designer.device_note, entrance)
 
     def view(self, design: Design, eye: Eye) -> View:
         """What the discriminator would see from there."""

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypeVar
 
-from app.state.backend import EngineInfo, Look
+from app.state.backend import Drawable, EngineInfo
 from app.state.camera import Eye
 from app.state.draft import Draft
 from app.state.settings import Settings
@@ -32,7 +32,7 @@ class Notice:
 class State:
     draft: Draft
     settings: Settings
-    look: Look | None = None  # trails `draft` while the engine is at work
+    drawable: Drawable | None = None  # trails `draft` while the engine is at work
     working: bool = True
     milliseconds: float = 0.0  # that the engine last took
     info: EngineInfo = field(default_factory=EngineInfo)
@@ -64,7 +64,7 @@ class State:
 
     @property
     def faulty(self) -> frozenset[str]:
-        faults = self.look.faults if self.look else ()
+        faults = self.drawable.faults if self.drawable else ()
         return frozenset(name for fault in faults for name in fault.pieces)
 
 

@@ -28,7 +28,7 @@ class Saved(NamedTuple):
 
 
 class DesignSource(Protocol):
-    """What orders work with."""
+    """What tasks work with."""
 
     @property
     def designer(self) -> Designer: ...
@@ -36,8 +36,8 @@ class DesignSource(Protocol):
     def design(self, request: Request, cancelled: Cancelled) -> Design: ...
 
 
-class Order(Protocol):
-    """Work that the engine still owes a draft."""
+class Task(Protocol):
+    """Work on a draft that waits for the engine's thread."""
 
     def run(self, backend: DesignSource, draft: Draft, cancelled: Cancelled) -> Draft: ...
 
@@ -73,14 +73,14 @@ def request_of(scene: Scene) -> Request:
 
 @dataclass(frozen=True, eq=False)
 class Draft:
-    """What was asked for, the design so far, and the orders that will make the two agree.
+    """What was asked for, the design so far, and the tasks that will make the two agree.
 
     Pending work is part of the value, so undo and redo can land anywhere and the result is still right.
     """
 
     request: Request  # `keep` and a held orientation are added when a sample is drawn
     design: Design | None = None  # its scene holds the user's edits
-    orders: tuple[Order, ...] = ()
+    tasks: tuple[Task, ...] = ()
     edited: frozenset[str] = frozenset()  # pieces that the user placed, moved or swapped
     as_generated: bool = False  # a sample that nobody has edited or kept, so that it may be drawn again
     alternatives: Mapping[str, tuple[Alternative, ...]] = field(default_factory=dict)
@@ -106,7 +106,7 @@ class Draft:
         room, scene = self.request.room, self.scene
         if not scene or not scene.room.openings or scene.room.outline != room.outline:
             return room
-        if room.openings is not None and self.orders:  # the scene may have some that have since been moved
+        if room.openings is not None and self.tasks:  # the scene may have some that have since been moved
             return room
         return replace(room, openings=tuple(dict.fromkeys((*(room.openings or ()), *scene.room.openings))))
 
@@ -136,7 +136,7 @@ class Draft:
 
     def as_furnished(self) -> Draft:
         """With the λ that the design has. That is 1 if the search found no sound design at the user's."""
-        if self.orders or not (self.scene and self.scene.recipe):
+        if self.tasks or not (self.scene and self.scene.recipe):
             return self
         weight = self.scene.recipe.collision_weight
         return replace(self, request=replace(self.request, collision_weight=weight))
@@ -169,7 +169,7 @@ class Draft:
 
     def showing(self, other: Draft) -> Draft:
         """This request and these pins, with the design and edits of `other`."""
-        return replace(other, request=self.request, orders=self.orders, pins=self.pins, point=self.point)
+        return replace(other, request=self.request, tasks=self.tasks, pins=self.pins, point=self.point)
 
     def snapshot(self) -> Draft:
         """For a pin or a gallery: without pins of its own, which would chain every draft to the last."""

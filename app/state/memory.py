@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from app.state.draft import Draft
-from app.state.orders import Revive
+from app.state.tasks import Redraw
 from engine.design import Design
 
 VOLUME_BYTES = 20_000_000  # for each list of designs
 
 
-def affordable(designs: Iterable[Design | None]) -> int:
+def count_within_budget(designs: Iterable[Design | None]) -> int:
     """How many of them, from the first, may keep their volumes. At least one."""
     sizes, count = {}, 0
     for design in designs:
@@ -24,13 +24,13 @@ def affordable(designs: Iterable[Design | None]) -> int:
     return count
 
 
-def lightened(draft: Draft) -> Draft:
-    """The same scene, with an order to draw its volume again when it is next shown. So too its pins."""
+def without_volume(draft: Draft) -> Draft:
+    """The same scene, with a task to draw its volume again when it is next shown. So too its pins."""
     if not draft.design or not draft.has_volume:
         return draft
     design = replace(draft.design, volume=None, retrieval=None, furnishing=None)
-    pins = tuple(pin and lightened(pin) for pin in draft.pins)
-    return replace(draft.as_furnished(), design=design, orders=(Revive(), *draft.orders), pins=pins)
+    pins = tuple(pin and without_volume(pin) for pin in draft.pins)
+    return replace(draft.as_furnished(), design=design, tasks=(Redraw(), *draft.tasks), pins=pins)
 
 
 def return_free_memory() -> None:

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from app.state.draft import Draft, Order, changed
-from app.state.memory import lightened
-from app.state.orders import Refurnish, Reopen, Revive, Sample
+from app.state.draft import Draft, Task, changed
+from app.state.memory import without_volume
+from app.state.tasks import Redraw, Refurnish, Reopen, Sample
 from engine.editing.following import followed
 from engine.room import Room
 from engine.rules.faults import find_faults
@@ -12,7 +12,7 @@ from engine.rules.faults import find_faults
 
 def may_be_redrawn(draft: Draft) -> bool:
     """Whether it holds no work of the user's, even when the engine has caught up."""
-    return draft.as_generated and all(isinstance(o, Sample | Refurnish | Revive) for o in draft.orders)
+    return draft.as_generated and all(isinstance(o, Sample | Refurnish | Redraw) for o in draft.tasks)
 
 
 def room_to_open(draft: Draft) -> Room:
@@ -22,8 +22,8 @@ def room_to_open(draft: Draft) -> Room:
 
 def resampled(draft: Draft) -> Draft:
     """A new design around all that the user placed."""
-    pending = bool(draft.orders) and isinstance(draft.orders[-1], Sample)
-    return replace(draft, orders=draft.orders if pending else (*draft.orders, Sample(True)), point=None)
+    pending = bool(draft.tasks) and isinstance(draft.tasks[-1], Sample)
+    return replace(draft, tasks=draft.tasks if pending else (*draft.tasks, Sample(True)), point=None)
 
 
 def in_room(draft: Draft, room: Room) -> Draft:
@@ -42,7 +42,7 @@ def in_room(draft: Draft, room: Room) -> Draft:
         and (room.outline != before.outline or freed or draft.problem or find_faults(moved.scene))
     ):
         return resampled(
-            replace(moved, request=replace(draft.request, room=room), orders=draft.orders, pins=pins)
+            replace(moved, request=replace(draft.request, room=room), tasks=draft.tasks, pins=pins)
         )
     return replace(moved, problem=None, pins=pins)
 
@@ -60,7 +60,7 @@ def _followed(draft: Draft, before: Room, room: Room) -> Draft:
     if _shell(scene.room) == _shell(design.scene.room):
         return draft
     # The volume lies in the old room. Even a design that had none may have one in the new room.
-    owed: tuple[Order, ...] = draft.orders
-    if not any(isinstance(order, Revive | Reopen) for order in owed[:1]):
-        owed = (Revive(), *owed)
-    return replace(lightened(draft), orders=owed)
+    tasks: tuple[Task, ...] = draft.tasks
+    if not any(isinstance(task, Redraw | Reopen) for task in tasks[:1]):
+        tasks = (Redraw(), *tasks)
+    return replace(without_volume(draft), tasks=tasks)

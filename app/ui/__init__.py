@@ -1,1 +1,1 @@
-"""The widgets. They show the document and send commands to the studio."""
+"""The widgets. They show the document and send commands to the controllers."""

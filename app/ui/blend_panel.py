@@ -101,7 +101,7 @@ class Scrubber(QWidget):
         self.setMinimumWidth(150)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         thumbnails.arrived.connect(self.update)
-        gallery.changed.connect(lambda shelf: self.update() if shelf == "filmstrip" else None)
+        gallery.changed.connect(lambda section: self.update() if section == "filmstrip" else None)
         controller.document.watch(
             lambda state: (state.draft.pins, state.draft.point), lambda _: self.update()
         )
@@ -166,7 +166,7 @@ class Scrubber(QWidget):
                     painter.drawLine(self.spot((0, share)), self.spot((1, share)))
             else:
                 width = (box.width() - 8) / len(FRAMES)
-                for number, tile in enumerate(self._gallery.shelves["filmstrip"]):
+                for number, tile in enumerate(self._gallery.sections["filmstrip"]):
                     area = QRectF(box.left() + 4 + number * width, box.top() + 6, width, box.height() - 34)
                     draw_fitted(
                         painter,

@@ -56,7 +56,7 @@ class Canvas(QFrame):
             lambda state: state.working, lambda on: self._waiting.setText(WAITING if on else "")
         )
         controller.document.watch(
-            lambda state: (state.viewpoint, state.tool, bool(state.look)),
+            lambda state: (state.viewpoint, state.tool, bool(state.drawable)),
             lambda _: self._show(controller.state),
         )
 
@@ -83,7 +83,7 @@ class Canvas(QFrame):
         self._show(self._controller.state)
 
     def _show(self, state: State) -> None:
-        three_d = self.viewport if self.viewport and state.look else self._waiting
+        three_d = self.viewport if self.viewport and state.drawable else self._waiting
         page, had_focus = self.plan if state.viewpoint == "plan" else three_d, self.window().focusWidget()
         self._pages.setCurrentWidget(page)
         if had_focus in (None, self, self.plan, self.viewport):
@@ -94,7 +94,7 @@ class Canvas(QFrame):
     def show_hint(self, text: str) -> None:
         state = self._controller.state
         text = f"Click a wall on the plan to put the {state.tool} there." if state.tool else text
-        self.hint.setVisible(bool(state.look))
+        self.hint.setVisible(bool(state.drawable))
         self.hint.setText(text or HINTS[state.viewpoint])
         self.hint.adjustSize()
         self.hint.move((self.width() - self.hint.width()) // 2, self.height() - self.hint.height() - 8)

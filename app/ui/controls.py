@@ -228,14 +228,14 @@ class Field(QLineEdit):
         describe(self, name, tip)
         self.setAcceptDrops(False)  # dropped files are for the window
         self._shown = ""
-        self.editingFinished.connect(self._finish)
+        self.editingFinished.connect(self._commit)
 
     def show_text(self, text: str) -> None:
         self._shown = text
         if not self.isModified() and text != self.text():
             self.setText(text)
 
-    def _finish(self) -> None:
+    def _commit(self) -> None:
         typed, modified = self.text(), self.isModified()
         self.setText(self._shown)  # which stands if what was typed is refused
         if modified and typed != self._shown:

@@ -175,7 +175,7 @@ def _seed_of(state: State) -> str:
     draft = state.draft
     if draft.request.like:
         return "A variation"
-    if draft.orders or draft.problem or not draft.scene:
+    if draft.tasks or draft.problem or not draft.scene:
         return "A blend" if draft.point else str(draft.request.seed)
     recipe = draft.scene.recipe
     return "None" if not recipe else "A blend" if recipe.seed is None else str(recipe.seed)

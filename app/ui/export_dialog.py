@@ -22,7 +22,7 @@ from app.controllers.exporting import ANIMATION, EXPORTS, PICTURE, Export, expor
 from app.controllers.picture_process import PictureProcess
 from app.state.camera import Lens
 from app.state.document import Notice
-from app.state.sentences import record, sentence_for
+from app.state.messages import error_text, record
 from app.ui.controls import STRETCH, Segments, button, check_box, column, describe, label, named, row
 from app.ui.file_dialogs import ask_for_path, suggested_path
 from engine.errors import InputError
@@ -140,10 +140,10 @@ class ExportDialog(QDialog):
         self.count.setVisible(self._is_batch)
         self._names.setVisible(self._is_batch)
         with suppress(InputError):  # it is said when Export is clicked
-            order = self._order()
-            seeds = order.seeds(draft)
+            job = self._job()
+            seeds = job.seeds(draft)
             self._names.setText(
-                " to ".join(order.path_for(seed).name for seed in (*seeds[:1], *seeds[1:][-1:]))
+                " to ".join(job.path_for(seed).name for seed in (*seeds[:1], *seeds[1:][-1:]))
             )
         obstacle = ""
         if kind.suffix == ANIMATION and not all(draft.pins[:2]):
@@ -168,7 +168,7 @@ class ExportDialog(QDialog):
         kinds = f"{EXPORTS[self._suffix].title} (*{self._suffix})"
         ask_for_path(self, "Export as", self.path.text(), kinds, chosen, suffix=self._suffix)
 
-    def _order(self) -> Export:
+    def _job(self) -> Export:
         typed = self.path.text().strip().strip('"')
         try:
             path = suggested_path(self._controller, "").parent / Path(typed).expanduser()
@@ -190,22 +190,22 @@ class ExportDialog(QDialog):
 
     def _check(self) -> None:
         try:
-            order = self._order()
+            job = self._job()
         except InputError as error:
             self._fail(error)
             return
-        targets = list(order.targets(self._controller.draft).values())
+        targets = list(job.targets(self._controller.draft).values())
         self._written = 0
         self._set_running(True)
         self._controller.engine.submit(
             "export",
             lambda _: [path for path in targets if path.exists()],
-            partial(self._run, order),
+            partial(self._run, job),
             key="check",
             failed=self._fail,
         )
 
-    def _run(self, order: Export, taken: list[Path]) -> None:
+    def _run(self, job: Export, taken: list[Path]) -> None:
         controller = self._controller
         if set(taken) - set(self._may_replace):
             self._set_running(False)
@@ -219,14 +219,14 @@ class ExportDialog(QDialog):
             return
         self._pictures, self._left_out = PictureProcess(controller.state.info.libraries), []
         try:
-            steps = export_steps(order, controller.draft, controller.backend, self._pictures)
+            steps = export_steps(job, controller.draft, controller.backend, self._pictures)
         except InputError as error:
             self._fail(error)
             return
         self.progress.setRange(0, len(steps) if len(steps) > 1 else 0)
         self.progress.setValue(0)
         controller.engine.submit(
-            "export", steps, self._step_done, finished=partial(self._finish, order), failed=self._fail
+            "export", steps, self._step_done, finished=partial(self._succeed, job), failed=self._fail
         )
 
     def _set_running(self, running: bool) -> None:
@@ -242,10 +242,10 @@ class ExportDialog(QDialog):
         if self.progress.maximum():
             self._say(f"Exporting… {self.progress.value()} of {self.progress.maximum()}")
 
-    def _finish(self, order: Export) -> None:
-        what = order.path.name if order.count is None else f"{self._written} of {order.count} designs"
-        self._controller.prefer(folder=str(order.path.parent), export_suffix=order.suffix)
-        text = " ".join([f"Exported {what} to {order.path.parent}.", *self._left_out[:1]])
+    def _succeed(self, job: Export) -> None:
+        what = job.path.name if job.count is None else f"{self._written} of {job.count} designs"
+        self._controller.prefer(folder=str(job.path.parent), export_suffix=job.suffix)
+        text = " ".join([f"Exported {what} to {job.path.parent}.", *self._left_out[:1]])
         self._controller.tell(Notice(text, alarming=bool(self._left_out)))
         self.accept()
 
@@ -254,7 +254,7 @@ class ExportDialog(QDialog):
         record(error)
         self._set_running(False)
         done = f"It stopped after {self._written} of the designs." if self._is_batch and self._written else ""
-        self._say(f"{done or 'Nothing was exported.'} {sentence_for(error)}")
+        self._say(f"{done or 'Nothing was exported.'} {error_text(error)}")
 
     def _stop(self) -> None:
         """Files that are already written stay."""

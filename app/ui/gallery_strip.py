@@ -15,7 +15,7 @@ from app.state.draft import PIN_NAMES
 from app.ui.controls import STRETCH, Segments, button, column, describe, label, row
 from app.ui.tiles import Card, Tiles
 
-SHELVES = {
+SECTIONS = {
     "ideas": ("Ideas", "Other designs for this room"),
     "similar": ("More like this", "Variations of the design on screen"),
     "history": ("History", "The designs that you have looked at"),
@@ -35,36 +35,36 @@ class GalleryStrip(QWidget):
     ) -> None:
         super().__init__()
         self._controller, self._gallery, self._thumbnails = controller, gallery, thumbnails
-        self.shelf = "ideas"
-        self.tabs = Segments(SHELVES)
-        self.tabs.chosen.connect(self.open_shelf)
+        self.section = "ideas"
+        self.tabs = Segments(SECTIONS)
+        self.tabs.chosen.connect(self.open_section)
         self.strength = QComboBox()
         self.strength.addItems(list(STRENGTHS))
         self.strength.setCurrentText("Moderate")
         describe(self.strength, "Strength of the variations")
         self.strength.activated.connect(self._set_strength)
         self.more = button(
-            "More", lambda: gallery.more(self.shelf), icon="more", tip="Show the next designs", role="quiet"
+            "More", lambda: gallery.more(self.section), icon="more", tip="Show the next designs", role="quiet"
         )
         self._bound = label(role="small")
         self._bound.setMinimumWidth(1)
         self.tiles = Tiles("Gallery", thumbnails, QSize(118, 108), wrap=False)
         self.tiles.setFixedHeight(116)
-        self.tiles.chosen.connect(lambda number: gallery.choose(gallery.shelves[self.shelf][number]))
+        self.tiles.chosen.connect(lambda number: gallery.choose(gallery.sections[self.section][number]))
         self.tiles.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.tiles.customContextMenuRequested.connect(self._show_menu)
         header = row(self.tabs, STRETCH, self._bound, self.strength, self.more, margins=(3, 0, 3, 0))
         self.setLayout(column(header, self.tiles, spacing=5))
-        gallery.changed.connect(lambda shelf: self._show() if shelf == self.shelf else None)
-        actions["similar"].triggered.connect(lambda: self.open_shelf("similar"))
+        gallery.changed.connect(lambda section: self._show() if section == self.section else None)
+        actions["similar"].triggered.connect(lambda: self.open_section("similar"))
         controller.document.watch(lambda state: state.draft.design, lambda _: self._show(reveal=True))
 
-    def open_shelf(self, shelf: str) -> None:
-        self.shelf = shelf
-        self.tabs.show_choice(shelf)
-        if shelf == "similar":
+    def open_section(self, section: str) -> None:
+        self.section = section
+        self.tabs.show_choice(section)
+        if section == "similar":
             self._gallery.vary()
-        elif shelf == "favourites":
+        elif section == "favourites":
             self._gallery.load_favourites()
         self._show()
         self.tiles.horizontalScrollBar().setValue(0)
@@ -81,7 +81,7 @@ class GalleryStrip(QWidget):
         )
 
     def _show(self, *, reveal: bool = False) -> None:
-        tiles = self._gallery.shelves[self.shelf]
+        tiles = self._gallery.sections[self.section]
         problems = [tile.draft.problem if tile.draft else None for tile in tiles]
         cards = [
             Card(
@@ -93,20 +93,20 @@ class GalleryStrip(QWidget):
             )
             for tile, problem in zip(tiles, problems, strict=True)
         ]
-        self.tiles.empty_text = EMPTY_TEXTS[self.shelf]
+        self.tiles.empty_text = EMPTY_TEXTS[self.section]
         self.tiles.show_cards(cards)
-        self.more.setVisible(self.shelf in ("ideas", "similar"))
+        self.more.setVisible(self.section in ("ideas", "similar"))
         draft = self._controller.draft
         bound = "Around the locks" if draft.locks else "Facing as A does" if draft.guide else ""
-        self._bound.setText(bound if self.shelf == "ideas" else "")
-        self.strength.setVisible(self.shelf == "similar")
+        self._bound.setText(bound if self.section == "ideas" else "")
+        self.strength.setVisible(self.section == "similar")
         for number, card in enumerate(cards):
             if reveal and card.current:
                 self.tiles.scrollToItem(self.tiles.item(number))
 
     def _show_menu(self, position: QPoint) -> None:
         number = self.tiles.indexAt(position).row()
-        tile = self._gallery.shelves[self.shelf][number] if number >= 0 else None
+        tile = self._gallery.sections[self.section][number] if number >= 0 else None
         if not tile or not tile.scene:
             return
         menu, scene = QMenu(self), self._gallery.styled(tile)

@@ -35,7 +35,7 @@ from app.ui.design_panel import DesignPanel
 from app.ui.export_dialog import ExportDialog
 from app.ui.file_menu import FileMenu
 from app.ui.gallery_strip import GalleryStrip
-from app.ui.piece_input import hold_of
+from app.ui.piece_input import lock_icon
 from app.ui.pieces_panel import PiecesPanel
 from app.ui.room_panel import RoomPanel
 from app.ui.sources_dialog import SourcesDialog
@@ -162,7 +162,7 @@ class MainWindow(QMainWindow):
         watch(available, self._enable)
         watch(_ticked, lambda _: self._show_ticks())
         watch(lambda state: state.draft.design, self._show_favourite)
-        watch(lambda state: hold_of(state.selected_piece), self._show_lock)
+        watch(lambda state: lock_icon(state.selected_piece), self._show_lock)
         watch(
             lambda state: state.content,
             lambda content: self._show_inspector("pieces" if content == "furnished" else "volume"),

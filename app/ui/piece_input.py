@@ -17,7 +17,7 @@ _ARROWS = {
 }
 
 
-def hold_of(piece: Piece | None) -> str:
+def lock_icon(piece: Piece | None) -> str:
     """The name of the icon that says what holds it."""
     return "unlock" if not (piece and piece.stays) else "fixed" if piece.fixed else "lock"
 

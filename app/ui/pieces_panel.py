@@ -19,9 +19,9 @@ from app.controllers import editing
 from app.controllers.controller import Controller
 from app.controllers.thumbnails import Thumbnails
 from app.state.document import State
-from app.state.sentences import fault_text, kind_of, title_of
+from app.state.messages import fault_text, kind_of, title_of
 from app.ui.controls import STRETCH, action_button, column, label, row, rule, size_text, tooltip
-from app.ui.piece_input import FIXED_HINT, PIECE_ACTIONS, hold_of, piece_menu
+from app.ui.piece_input import FIXED_HINT, PIECE_ACTIONS, lock_icon, piece_menu
 from app.ui.status import MOST_FAULTS
 from app.ui.theme import current, icon_pixmap
 from app.ui.tiles import Card, Index, Tiles
@@ -31,7 +31,7 @@ from engine.tables.classes import label_colour
 NAME = Qt.ItemDataRole.UserRole
 ROW_HEIGHT = 25
 LOCK_WIDTH = 28
-HOLD_TITLES = {"lock": "Locked", "fixed": "Fixed"}
+LOCK_TITLES = {"lock": "Locked", "fixed": "Fixed"}
 LOCK_TIP = "Click the lock to keep this piece when you generate again."
 
 
@@ -72,7 +72,7 @@ class _Row(QStyledItemDelegate):
             painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, kind)
         mark = QRect(box.right() - 21, box.center().y() - 7, 16, 16)
         idle = theme.muted if selected or pointed else theme.faint
-        lock = (hold_of(piece), theme.accent if piece.stays else idle)
+        lock = (lock_icon(piece), theme.accent if piece.stays else idle)
         painter.drawPixmap(mark, icon_pixmap(*lock))
         if faulty:
             painter.drawPixmap(mark.translated(-22, 0), icon_pixmap("warning", theme.fault))
@@ -94,7 +94,7 @@ class PieceList(QListWidget):
         self.itemEntered.connect(lambda item: controller.document.update(hover=item.data(NAME)))
         watch = controller.document.watch
         watch(
-            lambda state: (state.draft.design, state.look, state.selection),
+            lambda state: (state.draft.design, state.drawable, state.selection),
             lambda _: self._show(controller.state),
         )
         watch(lambda state: (state.hover, state.changed), lambda _: self.viewport().update())
@@ -102,7 +102,7 @@ class PieceList(QListWidget):
     def _show(self, state: State) -> None:
         pieces = state.draft.scene.pieces if state.draft.scene else ()
         faults = defaultdict(list)
-        for fault in state.look.faults if state.look else ():
+        for fault in state.drawable.faults if state.drawable else ():
             for name in fault.pieces:
                 faults[name].append(fault)
         self.blockSignals(True)
@@ -113,7 +113,7 @@ class PieceList(QListWidget):
             item = self.item(number) or QListWidgetItem(self)
             item.setText(title_of(piece))
             item.setData(NAME, piece.name)
-            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, HOLD_TITLES.get(hold_of(piece), ""))
+            item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, LOCK_TITLES.get(lock_icon(piece), ""))
             tip = FIXED_HINT if piece.fixed else LOCK_TIP
             item.setToolTip(tooltip("\n".join(map(fault_text, faults[piece.name][:MOST_FAULTS])) or tip))
             if piece.name == state.selection:

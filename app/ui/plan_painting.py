@@ -14,7 +14,7 @@ from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPainterPath,
 from app.render.views import heading
 from app.state.camera import EYE_FOV, Eye
 from app.state.document import State
-from app.state.sentences import kind_of
+from app.state.messages import kind_of
 from app.ui.theme import current, icon_pixmap, tint
 from engine.building.shell import span_on
 from engine.export.plan_openings import Mark, symbol_of

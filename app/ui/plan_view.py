@@ -56,7 +56,7 @@ class PlanView(QWidget):
             state.hover,
             state.changed,
             state.tool,
-            state.look,
+            state.drawable,
             state.bearing,
             state.viewpoint,
         )

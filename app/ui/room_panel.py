@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from app.controllers import designing
 from app.controllers.controller import Controller
 from app.state.document import State
-from app.state.sentences import short_name
+from app.state.messages import short_name
 from app.ui.controls import (
     STRETCH,
     Field,

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QDialog, QListWidget, QListWidgetItem, QProgressBa
 
 from app.controllers.controller import Controller
 from app.controllers.sources import Sources
-from app.state.sentences import short_name
+from app.state.messages import short_name
 from app.ui.controls import STRETCH, button, column, label, named, row, rule, tooltip
 from app.ui.file_dialogs import ask_for_path
 

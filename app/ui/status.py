@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QMenu, QStatusBar, QWidget
 
 from app.controllers import editing
 from app.controllers.controller import Controller
-from app.state.backend import Look
+from app.state.backend import Drawable
 from app.state.document import Notice, State
-from app.state.sentences import fault_text
+from app.state.messages import fault_text
 from app.ui.controls import button, clear, column, frame, icon_button, label, literal, row, tooltip
 from app.ui.theme import set_icon
 
@@ -20,7 +20,7 @@ LONGEST_NOTICE = 500  # letters; more would cover the room
 
 
 class Notices(QWidget):
-    """The studio's notices, why a request failed, and what a reopened design lacks."""
+    """The controller's notices, why a request failed, and what a reopened design lacks."""
 
     def __init__(self, controller: Controller, parent: QWidget) -> None:
         super().__init__(parent)
@@ -92,7 +92,7 @@ class StatusBar(QStatusBar):
         self.addPermanentWidget(self.busy)
         self.addPermanentWidget(self.device)
         controller.document.watch(
-            lambda state: (state.look, state.milliseconds), lambda shown: self._show(*shown)
+            lambda state: (state.drawable, state.milliseconds), lambda shown: self._show(*shown)
         )
         controller.document.watch(lambda state: state.working, self._set_working)
 
@@ -100,26 +100,26 @@ class StatusBar(QStatusBar):
         self.busy.hide()
         (self._show_busy.start if working else self._show_busy.stop)()
 
-    def _show(self, look: Look | None, milliseconds: float) -> None:
-        self.faults.setVisible(bool(look and look.scene.pieces))
-        if not look or not look.scene.pieces:
-            self.summary.setText("An empty room" if look else "Starting…")
+    def _show(self, drawable: Drawable | None, milliseconds: float) -> None:
+        self.faults.setVisible(bool(drawable and drawable.scene.pieces))
+        if not drawable or not drawable.scene.pieces:
+            self.summary.setText("An empty room" if drawable else "Starting…")
             return
-        count, pieces = len(look.faults), len(look.scene.pieces)
+        count, pieces = len(drawable.faults), len(drawable.scene.pieces)
         self.faults.setText(" No faults" if not count else f" {count} {'fault' if count == 1 else 'faults'}")
         set_icon(self.faults, *(("warning", "fault") if count else ("check", "accent")))
         sound = "Nothing overlaps, doors open, and every piece can be reached."
-        self.faults.setToolTip(tooltip("\n".join(map(fault_text, look.faults[:MOST_FAULTS])) or sound))
+        self.faults.setToolTip(tooltip("\n".join(map(fault_text, drawable.faults[:MOST_FAULTS])) or sound))
         facts = f"{pieces} {'piece' if pieces == 1 else 'pieces'}"
-        self.summary.setText(fault_text(look.faults[0]) if count else facts)
-        self.device.setText(f"{look.device_note or look.device.upper()}  ·  {milliseconds:.0f} ms")
+        self.summary.setText(fault_text(drawable.faults[0]) if count else facts)
+        self.device.setText(f"{drawable.device_note or drawable.device.upper()}  ·  {milliseconds:.0f} ms")
 
     def _list_faults(self) -> None:
-        if not (look := self._controller.state.look) or not look.faults:
+        if not (drawable := self._controller.state.drawable) or not drawable.faults:
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for fault in look.faults[:MOST_FAULTS]:
+        for fault in drawable.faults[:MOST_FAULTS]:
             first = next(iter(fault.pieces), None)
             menu.addAction(literal(fault_text(fault)), partial(editing.select, self._controller, first))
         menu.popup(self.faults.mapToGlobal(self.faults.rect().topLeft()))

@@ -15,7 +15,7 @@ from app.controllers.worker import Worker
 from app.render.brackets import Brackets
 from app.render.shade import Shade
 from app.render.stage import Stage
-from app.state.backend import Look
+from app.state.backend import Drawable
 from app.state.camera import Lens, Orbit
 from app.state.document import State
 from app.state.volume_display import coloured_voxels
@@ -40,15 +40,15 @@ def _rgb(colour: str) -> Colour:
     return value.redF(), value.greenF(), value.blueF()
 
 
-def _following(look: Look, scene: Scene | None) -> Iterator[Node]:
-    """The look's nodes where `scene` has its pieces, so that a drag never waits for the engine."""
+def _following(drawable: Drawable, scene: Scene | None) -> Iterator[Node]:
+    """The drawable's nodes where `scene` has its pieces, so that a drag never waits for the engine."""
     shifts, now = {}, {piece.name: piece for piece in scene.pieces} if scene else {}
-    for old in look.scene.pieces:
+    for old in drawable.scene.pieces:
         if (new := now.get(old.name)) and (new.model, new.size) == (old.model, old.size) and new != old:
             shifts[old.name] = placement(new.position, new.yaw) @ np.linalg.inv(
                 placement(old.position, old.yaw)
             )
-    for node in look.nodes:
+    for node in drawable.nodes:
         shift = shifts.get(node.host or node.name)
         yield node if shift is None else replace(node, matrix=shift @ node.matrix)
 
@@ -84,7 +84,7 @@ class Viewport(QWidget):
         watch(lambda state: state.theme_serial, lambda _: self._show_theme())
         watch(self._staged, lambda staged: self._show_nodes() if staged else None)
         watch(
-            lambda state: state.content != "furnished" and (state.look, state.voxels, state.content),
+            lambda state: state.content != "furnished" and (state.drawable, state.voxels, state.content),
             lambda _: self._show_voxels(),
         )
         watch(lambda state: None if state.content == "volume" else state.selected_piece, self._show_brackets)
@@ -94,12 +94,12 @@ class Viewport(QWidget):
     def _staged(self, state: State) -> object:
         """None behind the plan, where building actors would be work for nothing."""
         dragged = self._controller.gesture == "move" and state.draft
-        return None if state.viewpoint == "plan" else (state.look, state.content, dragged)
+        return None if state.viewpoint == "plan" else (state.drawable, state.content, dragged)
 
     def _camera_inputs(self, state: State) -> object:
         # While a wall is dragged, designs come and go; the camera stays put until the hand lets go.
-        azimuth = state.look and not self._controller.gesture and state.look.azimuth
-        room = state.look and state.look.scene.room
+        azimuth = state.drawable and not self._controller.gesture and state.drawable.azimuth
+        room = state.drawable and state.drawable.scene.room
         return (
             room,
             azimuth,
@@ -125,18 +125,18 @@ class Viewport(QWidget):
     def framing(self) -> Callable[[float], Lens] | None:
         """The camera as it is now, for a picture of any aspect."""
         state = self._controller.state
-        if not state.look:
+        if not state.drawable:
             return None
         if state.viewpoint == "inside" and state.eye:
-            return partial(state.eye.lens, state.look.scene.room)
-        return partial(self.orbit.lens, state.look.scene.room, home=self.home)
+            return partial(state.eye.lens, state.drawable.scene.room)
+        return partial(self.orbit.lens, state.drawable.scene.room, home=self.home)
 
     def aim(self, orbit: Orbit | None = None) -> None:
         """Point the cameras. Once the user has turned the room, it stays turned that way."""
-        self.orbit, look = orbit or self.orbit, self._controller.state.look
-        if look and not self.orbit.turn and not self._controller.gesture:
-            self.home = look.azimuth
-        self._controller.document.update(bearing=look and self.home + self.orbit.turn)
+        self.orbit, drawable = orbit or self.orbit, self._controller.state.drawable
+        if drawable and not self.orbit.turn and not self._controller.gesture:
+            self.home = drawable.azimuth
+        self._controller.document.update(bearing=drawable and self.home + self.orbit.turn)
         self.stage.renderer.SetViewport(0, 0, 1 / self.panes, 1)
         self.beside.renderer.SetDraw(self.panes == 2)
         if lens := self.lens:
@@ -144,7 +144,7 @@ class Viewport(QWidget):
                 stage.look(lens.view)
         self._next_frame.start()
 
-    def hurry(self) -> None:
+    def draw_coarsely(self) -> None:
         """Draw without anti-aliasing until things stop moving."""
         self.stage.set_quality(fine=False)
         self._sharpen.start()
@@ -169,15 +169,15 @@ class Viewport(QWidget):
         """One job at a time, and never replaced, or a quick hand would see no result."""
         if self._baker.busy() or self._controller.state.viewpoint == "plan":
             return
-        owed = {
-            stage: work for stage in (self.stage, self.beside)[: self.panes] if (work := stage.owed_shade())
+        jobs = {
+            stage: work for stage in (self.stage, self.beside)[: self.panes] if (work := stage.shade_job())
         }
 
         def show(shades: list[Shade]) -> None:
-            for stage, shade in zip(owed, shades, strict=True):
+            for stage, shade in zip(jobs, shades, strict=True):
                 stage.set_shade(shade)
 
-        if works := list(owed.values()):
+        if works := list(jobs.values()):
             self._baker.submit("shade", lambda _: [work() for work in works], show)
 
     def _on_baker(self) -> None:
@@ -199,26 +199,26 @@ class Viewport(QWidget):
 
     def _show_nodes(self) -> None:
         state = self._controller.state
-        if not (look := state.look):
+        if not (drawable := state.drawable):
             return
         nodes = tuple(
-            _following(look, state.draft.scene if self._controller.gesture == "move" else look.scene)
+            _following(drawable, state.draft.scene if self._controller.gesture == "move" else drawable.scene)
         )
         shell = tuple(node for node in nodes if node.role not in ("piece", "decor"))
         self.nodes = shell if state.content == "volume" else nodes
-        self.stage.show(self.nodes, look.scene.room)
-        self.beside.show(shell if state.content == "split" else (), look.scene.room)
+        self.stage.show(self.nodes, drawable.scene.room)
+        self.beside.show(shell if state.content == "split" else (), drawable.scene.room)
         self._awaits_shade = self._controller.gesture != "move"
         if self._controller.gesture:
-            self.hurry()
+            self.draw_coarsely()
         self._next_frame.start()
 
     def _show_voxels(self) -> None:
         state, self.voxels = self._controller.state, None
         self.stage.hide_voxels()
         self.beside.hide_voxels()
-        if state.content != "furnished" and state.look and (volume := state.look.design.volume):
-            self.voxels, colours = coloured_voxels(state.look.design, state.voxels)
+        if state.content != "furnished" and state.drawable and (volume := state.drawable.design.volume):
+            self.voxels, colours = coloured_voxels(state.drawable.design, state.voxels)
             stage = self.beside if state.content == "split" else self.stage
             stage.show_voxels(
                 volume.frame, self.voxels, colours, GHOST_OPACITY if state.content == "ghost" else 1.0

@@ -38,8 +38,8 @@ class InteractiveViewport(Viewport):
         self._drag: tuple[editing.Drag, float] | None = None  # and the height at which the piece is held
 
     def reset(self) -> None:
-        if look := self._controller.state.look:
-            self._controller.document.update(eye=first_eye(look.scene, look.nodes))
+        if drawable := self._controller.state.drawable:
+            self._controller.document.update(eye=first_eye(drawable.scene, drawable.nodes))
         self.aim(Orbit())
 
     def _ray(self, position: QPointF) -> Ray | None:
@@ -80,7 +80,7 @@ class InteractiveViewport(Viewport):
         if not self._moving:
             return
         step, self._last = position - self._last, position
-        self.hurry()
+        self.draw_coarsely()
         if self._drag:
             ray = self._ray(position)
             if ray and (point := ray.at_height(self._drag[1])):
@@ -109,12 +109,12 @@ class InteractiveViewport(Viewport):
         self._pressed = self._drag = None
 
     def _hover(self, position: QPointF) -> None:
-        hit, ray, look = self.piece_at(position), self._ray(position), self._controller.state.look
+        hit, ray, drawable = self.piece_at(position), self._ray(position), self._controller.state.drawable
         self._controller.document.update(hover=hit[0] if hit else None)
         self.setCursor(Qt.CursorShape.OpenHandCursor if hit else Qt.CursorShape.ArrowCursor)
         piece = find(self._controller.draft.scene, hit[0]) if hit else None
         text = FIXED_HINT if piece and piece.fixed else MOVABLE_HINT if piece else ""
-        volume = look and look.design.volume
+        volume = drawable and drawable.design.volume
         if volume and ray and self.voxels is not None and self._over_volume(position):
             cell = voxel_on(volume.frame, self.voxels, ray.origin, ray.direction)
             text = voxel_text(volume, cell) if cell else text
@@ -149,7 +149,7 @@ class InteractiveViewport(Viewport):
 
     def _turn(self, left: float, up: float) -> None:
         state = self._controller.state
-        self.hurry()
+        self.draw_coarsely()
         if state.viewpoint == "inside" and state.eye:
             self._controller.document.update(eye=state.eye.turned(left, up))
         else:
@@ -157,8 +157,8 @@ class InteractiveViewport(Viewport):
 
     def _approach(self, steps: float) -> None:
         state = self._controller.state
-        self.hurry()
-        if state.viewpoint == "inside" and state.eye and state.look:
-            self._controller.document.update(eye=state.eye.walked(state.look.scene.room, steps * STRIDE))
+        self.draw_coarsely()
+        if state.viewpoint == "inside" and state.eye and state.drawable:
+            self._controller.document.update(eye=state.eye.walked(state.drawable.scene.room, steps * STRIDE))
         else:
             self.aim(self.orbit.zoomed(1.12**steps))

@@ -10,16 +10,16 @@ from numpy.typing import NDArray
 from engine.catalogue.entry import SHAPE_CELLS, Entry
 from engine.catalogue.furniture import beds, chairs, hangings, kitchen, lamps, sofas, storage, tables
 from engine.catalogue.meshing import dress, mesh_sketch
-from engine.catalogue.sketch import Blueprint, Sketch
+from engine.catalogue.sketch import Blueprint
 from engine.catalogue.surface import Surface
 from engine.geometry.mesh import Part
 from engine.room import Point3
 
 NAME = "builtin"
 BLUEPRINTS = tuple(
-    design
+    blueprint
     for family in (beds, sofas, chairs, tables, storage, kitchen, lamps, hangings)
-    for design in family.BLUEPRINTS
+    for blueprint in family.BLUEPRINTS
 )
 REDRAWN = (0.8, 1.25)  # within these shares of its own size a design is drawn anew; the rest is scaling
 MEASURES = (0.1, 12.0)  # the same in metres, for what is made to measure
@@ -31,10 +31,10 @@ class BuiltinLibrary:
     def __init__(self) -> None:
         self._blueprints: dict[str, Blueprint] = {}
         entries = []
-        for design in BLUEPRINTS:
-            for size in design.sizes:
-                entries.append(_entry(design, size))
-                self._blueprints[entries[-1].id] = design
+        for blueprint in BLUEPRINTS:
+            for size in blueprint.sizes:
+                entries.append(_entry(blueprint, size))
+                self._blueprints[entries[-1].id] = blueprint
         self.entries: Sequence[Entry] = tuple(entries)
         self._shapes: dict[str, NDArray[np.bool_]] = {}
 
@@ -64,33 +64,27 @@ def builtin_library() -> BuiltinLibrary:
     return BuiltinLibrary()
 
 
-def _entry(design: Blueprint, size: Point3) -> Entry:
+def _entry(blueprint: Blueprint, size: Point3) -> Entry:
     centimetres = "x".join(str(round(side * 100)) for side in size)
     return Entry(
-        id=f"{NAME}/{design.name}-{centimetres}",
-        label=design.label,
-        kind=design.kind,
-        design=design.name,
-        title=design.title,
+        id=f"{NAME}/{blueprint.name}-{centimetres}",
+        label=blueprint.label,
+        kind=blueprint.kind,
+        design=blueprint.name,
+        title=blueprint.title,
         size=size,
-        mount=design.mount,
-        made_to_measure=design.made_to_measure,
-        footprint=design.footprint(size) if design.footprint else None,
-        surface=design.ledge / size[2] if design.ledge else 1.0 if design.top else None,
-        finish=design.finish,
+        mount=blueprint.mount,
+        made_to_measure=blueprint.made_to_measure,
+        footprint=blueprint.footprint(size) if blueprint.footprint else None,
+        surface=blueprint.ledge / size[2] if blueprint.ledge else 1.0 if blueprint.top else None,
+        finish=blueprint.finish,
     )
 
 
-def _sketch(design: Blueprint, size: Point3) -> Sketch:
-    sketch = Sketch(size)
-    design.draw(sketch)
-    return sketch
-
-
-def _cells(design: Blueprint, size: Point3) -> NDArray[np.bool_]:
-    if design.coarse:
+def _cells(blueprint: Blueprint, size: Point3) -> NDArray[np.bool_]:
+    if blueprint.coarse:
         return np.ones((SHAPE_CELLS,) * 3, bool)
-    sketch = _sketch(design, size)
+    sketch = blueprint.sketch(size)
     corners = np.array(sketch.blocks).reshape(-1, 2, 3) + np.array([sketch.x, sketch.y, 0])
     corners *= SHAPE_CELLS / np.array([sketch.w, sketch.d, sketch.h])
     low = np.clip(np.floor(corners[:, 0] + 1e-6), 0, SHAPE_CELLS - 1)
@@ -101,23 +95,23 @@ def _cells(design: Blueprint, size: Point3) -> NDArray[np.bool_]:
     return cells
 
 
-def drawn_size(design: Blueprint, natural: Point3, size: Point3) -> Point3:
+def drawn_size(blueprint: Blueprint, natural: Point3, size: Point3) -> Point3:
     """The size to draw at, so that boards, handles and seats keep their own dimensions."""
-    if design.footprint:  # a footprint and a ledge are promised as shares of the box
+    if blueprint.footprint:  # a footprint and a ledge are promised as shares of the box
         return natural
     width, depth, height = np.clip(size, *np.outer(REDRAWN, natural)).tolist()
-    if design.made_to_measure:
+    if blueprint.made_to_measure:
         width = float(np.clip(size[0], *MEASURES))
-        if design.mount == "wall":
+        if blueprint.mount == "wall":
             height = float(np.clip(size[2], *MEASURES))
-    return width, depth, natural[2] if design.ledge else height
+    return width, depth, natural[2] if blueprint.ledge else height
 
 
 @lru_cache(maxsize=256)
-def _surfaces(design: Blueprint, natural: Point3, size: Point3) -> dict[str, Surface]:
-    return mesh_sketch(_sketch(design, drawn_size(design, natural, size)), size)
+def _surfaces(blueprint: Blueprint, natural: Point3, size: Point3) -> dict[str, Surface]:
+    return mesh_sketch(blueprint.sketch(drawn_size(blueprint, natural, size)), size)
 
 
 @lru_cache(maxsize=256)
-def _parts(design: Blueprint, natural: Point3, size: Point3, style: str | None) -> tuple[Part, ...]:
-    return dress(_surfaces(design, natural, size), style)
+def _parts(blueprint: Blueprint, natural: Point3, size: Point3, style: str | None) -> tuple[Part, ...]:
+    return dress(_surfaces(blueprint, natural, size), style)

@@ -165,6 +165,11 @@ class Blueprint:
     footprint: Callable[[Point3], tuple[Point2, ...]] | None = None
     finish: str | None = None  # see `Entry.finish`
 
+    def sketch(self, size: Point3) -> Sketch:
+        """Its solids at this width, depth and height, in metres."""
+        self.draw(sketch := Sketch(size))
+        return sketch
+
 
 def sizes(widths: Iterable[float], depths: Iterable[float], heights: Iterable[float]) -> tuple[Point3, ...]:
     return tuple(product(widths, depths, heights))

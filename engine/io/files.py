@@ -13,8 +13,8 @@ from pathlib import Path
 
 from engine.errors import InputError
 
-_DRAFT = ".roomsmith-{}.part"
-_ABANDONED = 3600  # seconds after which a draft can only be that of a killed program
+_TEMPORARY = ".roomsmith-{}.part"
+_ABANDONED = 3600  # seconds after which a temporary file can only be that of a killed program
 _RENAME_WAITS = (0.05, 0.1, 0.2, 0.4, 0.8, 1.6)  # seconds
 
 
@@ -57,30 +57,30 @@ def write_together(files: Mapping[Path, bytes], *, keep_others: bool = False) ->
 
     With `keep_others`, a file that holds something else is a FileExistsError.
     """
-    with ExitStack() as drafts:
+    with ExitStack() as cleanup:
         steps = []
         for number, (path, data) in enumerate(files.items(), 1):
-            with _blaming(path):
+            with _naming(path):
                 target, earlier = real_path(path), None  # write through a symbolic link, not over it
                 replaces = _is_replaceable(target)
                 target.parent.mkdir(parents=True, exist_ok=True)
                 _sweep(target.parent)
-                draft = drafts.enter_context(_draft_beside(target))
-                _write(draft, data)
+                temporary = cleanup.enter_context(_temporary_beside(target))
+                _write(temporary, data)
                 if replaces:
                     with suppress(OSError):  # some file systems have no modes
-                        shutil.copymode(target, draft)
+                        shutil.copymode(target, temporary)
                 if replaces and number < len(files):
-                    shutil.copy2(target, earlier := drafts.enter_context(_draft_beside(target)))
-                steps.append((path, draft, target, earlier))
+                    shutil.copy2(target, earlier := cleanup.enter_context(_temporary_beside(target)))
+                steps.append((path, temporary, target, earlier))
         for path, _, target, _ in steps if keep_others else ():  # late, as another copy may be writing too
             if target.exists() and _start_of(target, len(files[path]) + 1) != files[path]:
                 raise FileExistsError(errno.EEXIST, "It holds something else", str(path))
         # Windows refuses to replace a file that another program has open, so a late rename can fail.
         with ExitStack() as undo:
-            for number, (path, draft, target, earlier) in enumerate(steps, 1):
-                with _blaming(path):
-                    rename(draft, target)
+            for number, (path, temporary, target, earlier) in enumerate(steps, 1):
+                with _naming(path):
+                    rename(temporary, target)
                 if number < len(steps):
                     undo.callback(_put_back, earlier, target)
                 else:
@@ -109,8 +109,8 @@ def _is_replaceable(target: Path) -> bool:
     return True
 
 
-def _write(draft: Path, data: bytes) -> None:
-    with draft.open("xb") as file:
+def _write(temporary: Path, data: bytes) -> None:
+    with temporary.open("xb") as file:
         file.write(data)
         file.flush()
         os.fsync(file.fileno())
@@ -125,8 +125,8 @@ def _put_back(earlier: Path | None, target: Path) -> None:
 
 
 @contextmanager
-def _blaming(path: Path) -> Iterator[None]:
-    """Name the user's file in an error, not its draft."""
+def _naming(path: Path) -> Iterator[None]:
+    """Name the user's file in an error, not the temporary one."""
     try:
         yield
     except OSError as error:
@@ -134,19 +134,19 @@ def _blaming(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def _draft_beside(target: Path) -> Iterator[Path]:
-    draft = target.with_name(_DRAFT.format(uuid.uuid4().hex))
+def _temporary_beside(target: Path) -> Iterator[Path]:
+    temporary = target.with_name(_TEMPORARY.format(uuid.uuid4().hex))
     try:
-        yield draft
+        yield temporary
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
 
 
 @lru_cache(maxsize=64)
 def _sweep(folder: Path) -> None:
     """Once for a folder, since a batch may write thousands of files there."""
-    for draft in folder.glob(_DRAFT.format("*")):
+    for temporary in folder.glob(_TEMPORARY.format("*")):
         with suppress(OSError):
-            if time.time() - draft.stat().st_ctime > _ABANDONED:
-                draft.unlink()
+            if time.time() - temporary.stat().st_ctime > _ABANDONED:
+                temporary.unlink()

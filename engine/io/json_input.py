@@ -26,7 +26,7 @@ _REASONS = {
     "extra_forbidden": "there is no such key",
 }
 # What stands round the place where the parser stopped, which "¦" marks.
-_SLIPS = {
+_MISTAKES = {
     r",\s*¦[]}]|¦,\s*[]}]": "remove the comma before the closing bracket",
     r"¦(//|/\*|#)": "remove the comment",
     r"¦```": "remove the ``` lines",
@@ -98,7 +98,7 @@ def _explained(error: json.JSONDecodeError) -> str:
     if not error.doc.strip():
         return "It is empty."
     before, after = error.doc[: error.pos][-200:], error.doc[error.pos :][:200]
-    advice = (text for slip, text in _SLIPS.items() if re.search(slip, f"{before}¦{after}"))
+    advice = (text for mistake, text in _MISTAKES.items() if re.search(mistake, f"{before}¦{after}"))
     cause = next(advice, error.msg.removesuffix(" at")) if after.strip() else "it ends too soon"
     return f"It is not valid JSON at line {error.lineno}, column {error.colno}: {cause}."
 

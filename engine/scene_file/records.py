@@ -29,7 +29,7 @@ MAX_PIECE_SIDE = 50.0
 MAX_LATENT_SIZE = 4096
 MAX_PINS = 4
 MAX_VOLUME = 16_000_000
-_KEYS_PROOFREAD = 20
+_KEYS_CHECKED = 20
 USUAL_HEIGHTS = {"door": (0.0, 2.05), "window": (0.9, 2.1), "passage": (0.0, inf)}  # where a file gives none
 
 
@@ -46,26 +46,26 @@ Outline = Annotated[tuple[Point, ...], Field(max_length=MAX_CORNERS)]
 Side = Annotated[Length, Field(ge=0, le=MAX_PIECE_SIDE), AfterValidator(lambda side: side or 0.001)]
 
 
-class _Proofread(Record):
-    """Refuses a slip such as "heigth", which would give another room, and collects other unknown keys."""
+class _SpellChecked(Record):
+    """Refuses a typo such as "heigth", which would give another room; collects other unknown keys."""
 
     other_names: ClassVar[dict[str, str]] = {}
     remarks: ClassVar[tuple[str, ...]] = ()  # keys that are for people to read
 
     @model_validator(mode="before")
     @classmethod
-    def _catch_slips(cls, data: Any, info: ValidationInfo) -> Any:
+    def _refuse_misspellings(cls, data: Any, info: ValidationInfo) -> Any:
         if isinstance(data, dict) and info.context:
             absent = cls.model_fields.keys() - data.keys()
             unknown = (key[:40] for key in data if key not in cls.model_fields and key not in cls.remarks)
-            for key in islice(unknown, _KEYS_PROOFREAD):
+            for key in islice(unknown, _KEYS_CHECKED):
                 for field in get_close_matches(cls.other_names.get(key, key), absent, n=1, cutoff=0.8):
                     raise ValueError(f"There is no field {key!r}: use '{field}'")
                 info.context["unknown"][key] = None
         return data
 
 
-class _Opening(_Proofread):
+class _Opening(_SpellChecked):
     other_names: ClassVar = {"sill": "bottom", "sill_height": "bottom", "height": "top"}
 
     kind: Annotated[OpeningKind, _one_of(lambda: USUAL_HEIGHTS)]
@@ -92,7 +92,7 @@ def _openings(records: Openings | None, ceiling: float) -> tuple[Opening, ...] |
     return None if records is None else tuple(record.value(ceiling) for record in records)
 
 
-class RoomRecord(_Proofread):
+class RoomRecord(_SpellChecked):
     remarks: ClassVar = ("name", "source")
 
     type: Annotated[Name, _one_of(room_types)]
@@ -107,7 +107,7 @@ class RoomRecord(_Proofread):
         return room
 
 
-class _Piece(_Proofread):
+class _Piece(_SpellChecked):
     other_names: ClassVar = {"rotation": "yaw", "angle": "yaw"}
     remarks: ClassVar = ("source_label", "facing_known")
 
@@ -132,7 +132,7 @@ class _Piece(_Proofread):
         return Piece(**dict(self))
 
 
-class _Draw(_Proofread):
+class _Draw(_SpellChecked):
     latent: Annotated[tuple[Number, ...], Field(min_length=1, max_length=MAX_LATENT_SIZE)]
     orientation: Annotated[int, Field(ge=0, le=7)]
     openings: Openings | None = None
@@ -143,7 +143,7 @@ class _Fade(_Draw):
     model: str | None = None
 
 
-class _Wish(_Proofread):
+class _Wish(_SpellChecked):
     name: Name
     least: Annotated[int, Field(ge=0)] = 1
     most: Annotated[int, Field(ge=0)] | None = None
@@ -172,7 +172,7 @@ class _Recipe(_Draw):
         return Recipe(**dict(self) | nested)
 
 
-class _Volume(_Proofread):
+class _Volume(_SpellChecked):
     classes: Annotated[tuple[Name, ...], Field(min_length=1, max_length=254)]
     stride: Annotated[Number, Field(ge=0.001)]
     shape: tuple[Cells, Cells, Cells]
@@ -192,7 +192,7 @@ class Header(Record):
     pins: Annotated[tuple[dict[str, Any] | None, ...], Field(max_length=MAX_PINS)] = ()
 
 
-class Contents(_Proofread):
+class Contents(_SpellChecked):
     """All of a scene but its room."""
 
     remarks: ClassVar = ("room", "name", "source", "units", *Header.model_fields)

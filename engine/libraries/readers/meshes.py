@@ -83,7 +83,9 @@ def drawable_parts(surfaces: list[SourceMesh], size: Point3) -> tuple[Part, ...]
     parts, textures = [], Textures()
     for (source, textured), faces in faces_of.items():
         source = replace(source, two_sided=two_sided, opacity=1.0 if unseen else source.opacity)
-        for material, chosen, placed in textures.finish(source, values[faces, :, 6:] if textured else None):
+        for material, chosen, placed in textures.materials(
+            source, values[faces, :, 6:] if textured else None
+        ):
             parts.append(_part(values[faces, :, :6][chosen], placed, material))
     return tuple(parts)
 

@@ -24,7 +24,7 @@ class Textures:
         self._made: dict[tuple[object, ...], Image.Image | None] = {}
         self._pixels = 0
 
-    def finish(
+    def materials(
         self, source: SourceMaterial, uv: Floats | None
     ) -> Iterator[tuple[Material, NDArray[np.bool_] | slice, Floats | None]]:
         """Given its faces' [M, 3, 2]: each material that it becomes, with its faces and their coordinates."""

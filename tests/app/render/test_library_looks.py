@@ -44,7 +44,7 @@ def draw_all(folder):
     from engine.export.obj import encode_obj
 
     appdirs.user_cache_dir = lambda *_: str(folder / "cache")
-    picture._controller()[1].set_background((0, 1, 0))
+    picture.offscreen_stage().set_background((0, 1, 0))
     shots = {}
 
     def shoot(name, parts, eye=(0, -20, 0)):

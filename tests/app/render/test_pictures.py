@@ -29,7 +29,7 @@ def draw_all(path):
     from engine.voxels.volume import Volume
 
     catalogue, room = Catalogue(), Room.rectangle("study", 4, 4)
-    stage = picture._controller()[1]
+    stage = picture.offscreen_stage()
     bed = Piece("bed_1", "bed", "builtin/bed-panel-155", (2, 2.95, 0), (1.55, 2.1, 1.0))
     block = Piece("block", "cabinet", "gone/block", (2, 2, 0), (1, 1, 1))
     scene, shots = Scene(room, (bed,)), {}

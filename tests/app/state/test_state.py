@@ -6,11 +6,11 @@ from math import dist
 import numpy as np
 import pytest
 
-from app.render.software_render import sketch_model
+from app.render.software_render import model_thumbnail
 from app.state.camera import Ray, first_eye, pick
 from app.state.draft import Draft
-from app.state.orders import Sample
 from app.state.settings import Settings, read_settings, settings_path, write_settings
+from app.state.tasks import Sample
 from app.state.volume_display import voxel_on
 from engine.building.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
@@ -31,7 +31,7 @@ def test_a_door_that_the_designer_added_can_be_grabbed_but_a_moved_one_leaves_no
     draft = Draft(Request(own), Design(Scene(furnished, ()), None, None, None, ()))
     assert set(draft.shown_room.openings) == set(furnished.openings)
     moved = openings.opening_moved(draft.shown_room, ROOM.doors[0], (1, 0), 0.05)
-    assert replace(draft, request=Request(moved), orders=(Sample(),)).shown_room == moved
+    assert replace(draft, request=Request(moved), tasks=(Sample(),)).shown_room == moved
 
     elsewhere = replace(draft, request=Request(moved), pins=(draft, None, None, None))
     assert elsewhere.sample_request().room == moved, "pin A does not override the user's own door"
@@ -71,7 +71,7 @@ def test_a_thumbnail_shows_the_nearer_surface_whatever_the_order():
 
     parts = [square(0.02, (1, 0, 0)), square(0, (0, 0, 1))]
     for order in (parts, parts[::-1]):
-        picture = sketch_model(order, (60, 40))
+        picture = model_thumbnail(order, (60, 40))
         red, _, blue, alpha = picture.getpixel((30, 20))
         assert (red > 200, blue, alpha, picture.getpixel((0, 0))[3]) == (True, 0, 255, 0)
 

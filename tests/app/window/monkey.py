@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtWidgets import QApplication
 
 from app.controllers import designing, editing
-from app.state.sentences import title_of
+from app.state.messages import title_of
 from engine.editing import openings
 from engine.geometry.mesh import placement
 from engine.wishes import Wish
@@ -221,8 +221,8 @@ def check_screen(user):
     state, viewport = user.state, user.viewport
     draft, scene = state.draft, state.draft.scene
     request = draft.request
-    assert not draft.orders
-    assert state.look.scene is scene
+    assert not draft.tasks
+    assert state.drawable.scene is scene
     assert (scene.room.type, scene.room.outline, scene.room.height) == (
         request.room.type,
         request.room.outline,

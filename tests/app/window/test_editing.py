@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit
 
 from app.controllers import designing
 from app.state.draft import Saved
-from app.state.sentences import title_of
+from app.state.messages import title_of
 from app.ui.catalogue_dialog import CatalogueDialog
 from app.ui.opening_dialog import OpeningDialog
 from app.ui.plan_painting import Paper, place_captions
@@ -99,7 +99,7 @@ def test_add_rotate_duplicate_and_delete(user):
     user.press("Ctrl+D")
     user.settle()
     assert [piece.model for piece in user.scene.pieces].count(entry.id) == 2
-    assert user.state.look.faults == ()
+    assert user.state.drawable.faults == ()
     yaw = user.state.selected_piece.yaw
     user.press("R")
     assert user.state.selected_piece.yaw == (yaw + 90) % 360
@@ -160,7 +160,7 @@ def test_a_wardrobe_in_the_way_is_seen_and_clicked_through(user):
 def test_the_gallery_fills_and_remembers(user):
     strip, gallery, first = user.window.gallery_strip, user.window.gallery, user.scene
     wait_until(lambda: len(strip.tiles.cards) > 2 and strip.tiles.cards[2].picture())
-    shown = gallery.shelves["ideas"][2].scene
+    shown = gallery.sections["ideas"][2].scene
     user.click_row(strip.tiles, 2)
     user.settle()
     assert (user.scene, user.window.design_panel.seed.text()) == (shown, "2")
@@ -171,9 +171,9 @@ def test_the_gallery_fills_and_remembers(user):
     user.settle()
     assert user.scene == first
 
-    for shelf in ("favourites", "history"):
-        user.click(strip.tabs.buttons[shelf])
-        user.click_row(strip.tiles, [tile.scene for tile in gallery.shelves[shelf]].index(shown))
+    for section in ("favourites", "history"):
+        user.click(strip.tabs.buttons[section])
+        user.click_row(strip.tiles, [tile.scene for tile in gallery.sections[section]].index(shown))
         user.settle()
         assert user.scene == shown
         assert user.controller.draft.has_volume
@@ -208,7 +208,7 @@ def test_a_wish_is_met_and_can_be_dropped(user):
 
 def test_four_pins_make_a_pad_and_play_goes_from_a_to_b(user):
     panel, strip = user.window.blend_panel, user.window.gallery_strip
-    ideas = user.window.gallery.shelves
+    ideas = user.window.gallery.sections
     wait_until(lambda: len(ideas["ideas"]) > 3 and ideas["ideas"][3].draft)
     drafts = [tile.draft for tile in ideas["ideas"][:4]]
     user.click_row(strip.tiles, 3, button=RIGHT)

@@ -101,7 +101,7 @@ def test_my_l_shaped_bedroom_with_a_door_and_a_window(user):
     assert (door.start, door.end) == ((4.2, 0), (5.0, 0))
     assert (window.start, window.end) == ((0, 2.6), (0, 1.4))
     assert user.first("bed")
-    assert (user.state.look.faults, user.notices) == ((), "")
+    assert (user.state.drawable.faults, user.notices) == ((), "")
     assert all(room.polygon.buffer(0.02).contains(piece.polygon) for piece in user.scene.pieces)
 
 
@@ -114,7 +114,7 @@ def test_lock_the_bed_and_redo_the_rest(user):
         user.click(panel.redo_rest)
         user.settle()
         assert [piece for piece in user.scene.pieces if piece.label == "bed"] == [replace(bed, locked=True)]
-        assert user.state.look.faults == ()
+        assert user.state.drawable.faults == ()
         layouts.add(user.scene.pieces)
     assert len(layouts) == 3
 
@@ -146,7 +146,7 @@ def test_browse_from_a_to_b_and_keep_the_middle(user):
     user.click(panel.keep)
     user.settle()
     assert user.scene.recipe.latent not in (a.scene.recipe.latent, b.scene.recipe.latent)
-    assert (user.state.look.faults, user.controller.draft.point, user.controller.draft.problem) == (
+    assert (user.state.drawable.faults, user.controller.draft.point, user.controller.draft.problem) == (
         (),
         None,
         None,
@@ -234,7 +234,7 @@ def test_old_steps_give_up_their_volumes_and_get_them_back(user, monkeypatch):
     edited, bed, before = user.scene, user.first("bed"), user.controller.draft.design.volume.probabilities
     user.press("G")
     user.settle()
-    history = user.window.gallery.shelves["history"]
+    history = user.window.gallery.sections["history"]
     assert sum(tile.draft.has_volume for tile in history) <= 1
     user.controller.history.undo()
     assert user.scene is edited

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QScrol
 
 from app.controllers import exporting
 from app.state.settings import read_settings
+from engine.networks.layout_models import LayoutModels
 from engine.networks.model_file import LayoutModel, shipped_model_path
 from engine.scene_file import read_scene, read_scene_with_pins, write_scene
 from tests.app.window.driver import wait_until
@@ -125,17 +126,26 @@ def test_libraries_and_models_come_and_go(user, tmp_path):
 
 def test_the_status_bar_says_when_work_moves_to_the_cpu(user, monkeypatch):
     """With a simulated failure: the device is only named cuda."""
-    models, probabilities = user.controller.backend.designer._models, LayoutModel.probabilities
+    designer, run, probabilities = (
+        user.controller.backend.designer,
+        LayoutModels.run,
+        LayoutModel.probabilities,
+    )
     user.rest()
 
+    def start_on_a_gpu(models, work):
+        monkeypatch.setattr(LayoutModels, "run", run)
+        monkeypatch.setattr(models, "device", "cuda")
+        monkeypatch.setattr(models, "device_note", None)
+        return run(models, work)
+
     def out_of_memory(model, *args, **kwargs):
-        if models.device != "cpu":
+        if designer.device != "cpu":
             raise torch.OutOfMemoryError("CUDA out of memory")
         return probabilities(model, *args, **kwargs)
 
     monkeypatch.setattr(LayoutModel, "probabilities", out_of_memory)
-    monkeypatch.setattr(models, "device", "cuda")
-    monkeypatch.setattr(models, "device_note", None)
+    monkeypatch.setattr(LayoutModels, "run", start_on_a_gpu)
     user.type(user.window.design_panel.seed, "987")
     user.settle()
     assert user.scene.recipe.seed == 987

@@ -41,7 +41,7 @@ def launch(application, tmp_path):
     return popen
 
 
-def finish(process):
+def wait_for_exit(process):
     try:
         output, _ = process.communicate(timeout=240)
     finally:
@@ -58,14 +58,14 @@ user.settle()
 assert user.pixels().shape[1] == 2 * user.viewport.width()
 check_picking(user)
 user.press("G")
-studio, batch = user.studio, Export(data_folder("batch") / "room.glb", 5000)
-studio.engine.submit("export", export_steps(batch, studio.draft, studio.workshop, None))
+controller, batch = user.controller, Export(data_folder("batch") / "room.glb", 5000)
+controller.engine.submit("export", export_steps(batch, controller.draft, controller.backend, None))
 wait_until(batch.path.parent.exists)
 window.close()
 QTimer.singleShot(0, lambda: user.dialog(QMessageBox).button(QMessageBox.StandardButton.Discard).click())
 sys.exit(application.exec())
 """
-    finish(launch(script, QT_SCALE_FACTOR="2"))
+    wait_for_exit(launch(script, QT_SCALE_FACTOR="2"))
     assert not list((tmp_path / "data" / "roomsmith" / "recovery").glob("*"))
     written = list(tmp_path.rglob("batch/*"))
     assert 0 < len(written) < 5000
@@ -74,10 +74,10 @@ sys.exit(application.exec())
 
 
 def test_closing_while_the_engine_loads_remembers_the_layout(launch):
-    finish(
+    wait_for_exit(
         launch("window.resize(1300, 760); QTimer.singleShot(200, window.close); sys.exit(application.exec())")
     )
-    finish(launch("assert window.size().toTuple() == (1300, 760); window.close()"))
+    wait_for_exit(launch("assert window.size().toTuple() == (1300, 760); window.close()"))
 
 
 def test_after_kill_9_the_design_is_offered_back(launch, tmp_path):
@@ -88,7 +88,7 @@ user.press("G")
 user.settle()
 user.select(user.first("bed").name)
 user.press("]")
-copies, text = data_folder("recovery"), scene_to_text(*user.studio.draft.saved)
+copies, text = data_folder("recovery"), scene_to_text(*user.controller.draft.saved)
 wait_until(lambda: any(copy.read_text() == text for copy in copies.glob("*.json")))
 print("saved", flush=True)
 application.exec()
@@ -110,6 +110,6 @@ user.choose_file({str(tmp_path / "back.json")!r})
 wait_until(lambda: not window.isWindowModified())
 window.close()
 """
-    finish(launch(recover))
+    wait_for_exit(launch(recover))
     assert read_scene(tmp_path / "back.json") == lost
     assert not list(copy.parent.iterdir())

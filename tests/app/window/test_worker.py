@@ -16,7 +16,7 @@ def heard():
 
 @pytest.fixture
 def worker(application, heard):
-    made = Worker("test", ("urgent", "patient"), heard.append, urgent=("urgent",), patient=("patient",))
+    made = Worker("test", ("urgent", "patient"), heard.append, urgent=("urgent",), preemptible=("patient",))
     yield made
     made.close()
 
@@ -73,5 +73,5 @@ def test_closing_can_finish_the_writes(worker):
     written = []
     for number in range(5):
         worker.submit("urgent", lambda _, number=number: written.append(number), key=number)
-    worker.close(finish=True)
+    worker.close(drain=True)
     assert written == [0, 1, 2, 3, 4]

@@ -108,7 +108,7 @@ def test_mesh_is_well_formed(entry):
 def test_designs_fill_their_boxes_before_any_scaling():
     for design in builtin.BLUEPRINTS:
         for size in (design.sizes[0], design.sizes[-1]):
-            surfaces = builtin.mesh_sketch(builtin._sketch(design, size)).values()
+            surfaces = builtin.mesh_sketch(design.sketch(size)).values()
             drawn = np.ptp(np.concatenate([surface.vertices for surface in surfaces]), axis=0)
             assert drawn == pytest.approx(size, rel=0.06), design.name
 

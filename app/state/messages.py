@@ -25,7 +25,7 @@ def record(error: BaseException) -> None:
         log.error("Unexpected failure", exc_info=error)
 
 
-def sentence_for(error: BaseException) -> str:
+def error_text(error: BaseException) -> str:
     if isinstance(error, RoomsmithError):
         return str(error)
     if isinstance(error, OSError) and error.strerror:

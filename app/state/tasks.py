@@ -1,4 +1,4 @@
-"""What the engine can be asked to do to a draft. Orders run on the engine's thread."""
+"""What the engine can be asked to do to a draft. Tasks run on the engine's thread."""
 
 from __future__ import annotations
 
@@ -132,7 +132,7 @@ class Keep:
 
 
 @dataclass(frozen=True, eq=False)
-class Revive:
+class Redraw:
     """Draw the volume and retrieve again, for the scene as it is."""
 
     def run(self, backend: DesignSource, draft: Draft, cancelled: Cancelled) -> Draft:
