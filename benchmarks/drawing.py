@@ -1,35 +1,32 @@
 """Processor time to list the catalogue, mesh a room and draw it, and the size of its GLB.
 
-python -m benchmarks.drawing [--rooms 5]
+python -m benchmarks.drawing [--rooms 5] [--type bedroom]
 """
 
-import argparse
 import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
+from typing import Annotated
 
 import pyvista
+import typer
 
 from app.render.stage import Stage
 from app.render.views import orbit_view
+from benchmarks.room_sets import usual_room
 from engine.building.assembly import assemble
 from engine.catalogue.builtin import BuiltinLibrary
 from engine.designer import Designer, Request
 from engine.export.formats import encode
-from engine.room import Room
 from engine.tables.room_types import room_types
 
 WINDOW = (900, 650)
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rooms", type=int, default=5, help="of each type")
-    parser.add_argument("--type", action="append", choices=room_types())
-    options = parser.parse_args()
+def main(rooms: int = 5, types: Annotated[list[str] | None, typer.Option("--type")] = None) -> None:
     figures: defaultdict[str, list[float]] = defaultdict(list)
 
     @contextmanager
@@ -52,10 +49,9 @@ def main() -> None:
             window.Render()
             window.WaitForCompletion()
 
-    for name in options.type or room_types():
-        room = Room.rectangle(name, *room_types()[name].default_size)
-        for seed in range(options.rooms):
-            scene = designer.design(Request(room, seed)).scene
+    for name in types or room_types():
+        for seed in range(rooms):
+            scene = designer.design(Request(usual_room(name), seed)).scene
             with timed("mesh a new room"):
                 nodes = assemble(scene, designer.catalogue)
             stage.show(nodes, scene.room)
@@ -75,4 +71,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

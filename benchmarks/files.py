@@ -8,8 +8,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Annotated
@@ -17,13 +15,10 @@ from typing import Annotated
 import numpy as np
 import typer
 
+from benchmarks.room_sets import usual_room
 from engine.design import Request
 from engine.designer import Designer
-from engine.errors import CannotFurnishError
 from engine.export.formats import FORMATS, export
-from engine.networks.model_file import shipped_model_path
-from engine.room import Room
-from engine.tables.room_types import room_types
 from tests.made_up_models import chair, obj_text, write_tree
 from tests.outside_tools import khronos_findings
 
@@ -38,38 +33,22 @@ print(imported - start, time.perf_counter() - imported)
 """
 
 
-def timed(work: Callable[[], list[Path]]) -> tuple[float, list[Path]]:
-    start = time.perf_counter()
-    result = work()
-    return time.perf_counter() - start, result
-
-
 def exports(folder: Path, rooms: int, validate: bool) -> None:
     """GLB goes first, so its time includes making each new room's meshes."""
     designer = Designer(device="cpu")
-    for name, kind in room_types().items():
-        if not shipped_model_path(name).exists():
-            continue
-        results: dict[str, list[tuple[float, int]]] = {suffix: [] for suffix in FORMATS}
-        for seed in range(rooms):
-            try:
-                design = designer.design(Request(Room.rectangle(name, *kind.default_size), seed))
-            except CannotFurnishError:
-                continue
-            for suffix in FORMATS:
-                path = folder / f"{name}-{seed}{suffix}"
-                seconds, files = timed(
-                    partial(export, path, design.scene, designer.catalogue, volume=design.volume)
-                )
-                results[suffix].append((seconds, sum(file.stat().st_size for file in files)))
-        for suffix, rows in results.items():
-            if rows:
-                times, sizes = zip(*rows, strict=True)
-                print(
-                    f"{name:12}{suffix:6}{len(rows):4} rooms: median {1e3 * median(times):4.0f} ms,"
-                    f" most {1e3 * max(times):4.0f} ms;"
-                    f" median {median(sizes) / 1e6:.2f} MB, most {max(sizes) / 1e6:.2f} MB"
-                )
+    for name in designer.room_types:
+        designs = [designer.design(Request(usual_room(name), seed)) for seed in range(rooms)]
+        for suffix in (suffix for suffix, kind in FORMATS.items() if kind.content != "picture"):
+            times, sizes = [], []
+            for seed, design in enumerate(designs):
+                start, path = time.perf_counter(), folder / f"{name}-{seed}{suffix}"
+                files = export(path, design.scene, designer.catalogue, volume=design.volume)
+                times.append(1000 * (time.perf_counter() - start))
+                sizes.append(sum(file.stat().st_size for file in files) / 1e6)
+            print(
+                f"{name:12}{suffix:6}{rooms:4} rooms: median {median(times):4.0f} ms,"
+                f" most {max(times):4.0f} ms; median {median(sizes):.2f} MB, most {max(sizes):.2f} MB"
+            )
     if validate:
         findings = khronos_findings(*folder.glob("*.glb"))
         print(

@@ -25,7 +25,7 @@ from engine.retrieval.retrieve import retrieve
 from engine.room import Point3, Room
 from engine.rules.faults import may_nest
 from engine.rules.relations import check_relations
-from engine.scene import Scene
+from engine.scene import Piece, Scene
 from engine.tables.classes import rule_for
 from engine.tables.room_types import room_types
 from trainer.synth.rooms import sample_room
@@ -37,11 +37,15 @@ def synthetic(room_type: str, count: int) -> Iterator[Scene]:
     return (sample_room(room_type, rng) for _ in range(count))
 
 
+def furnished(scene: Scene, catalogue: Catalogue) -> tuple[Piece, ...]:
+    return furnish(retrieve(voxelise(scene), catalogue), scene.room, catalogue).pieces
+
+
 def recovery(room_type: str, count: int) -> str:
     """Synthetic rooms, voxelised and furnished: pieces that come back with their label and facing."""
     catalogue, found = Catalogue(), []
     for scene in synthetic(room_type, count):
-        pieces = furnish(retrieve(voxelise(scene), catalogue), scene.room, catalogue).pieces
+        pieces = furnished(scene, catalogue)
         found += [is_recovered(piece, pieces) for piece in scene.pieces]
     return f"{np.mean(found):.1%} of {len(found)} pieces"
 
@@ -50,22 +54,15 @@ def shape_and_box(room_type: str, count: int) -> str:
     """Catalogue models, rasterised where they stand; equation 3 alone must find them again."""
     catalogue, right, total = Catalogue(), Counter[tuple[str, str]](), Counter[str]()
     for scene in synthetic(room_type, count):
-        known = replace(
-            scene, pieces=furnish(retrieve(voxelise(scene), catalogue), scene.room, catalogue).pieces
-        )
+        known = replace(scene, pieces=furnished(scene, catalogue))
         volume = rasterise(known, catalogue)
         for method in ("shape", "box"):
             matches = retrieve(volume, catalogue, method=method).matches
             for piece in known.pieces:
-                entry, middle = (
-                    catalogue.entry(piece.model),
-                    (*piece.position[:2], (piece.bottom + piece.top) / 2),
-                )
-                near = [
-                    m
-                    for m in matches
-                    if m.instance.label == piece.label and dist(m.instance.centre, middle) < 0.5
-                ]
+                entry = catalogue.entry(piece.model)
+                middle = (*piece.position[:2], (piece.bottom + piece.top) / 2)
+                alike = (match for match in matches if match.instance.label == piece.label)
+                near = [match for match in alike if dist(match.instance.centre, middle) < 0.5]
                 if entry is None or entry.made_to_measure:
                     continue
                 has_front = piece.rule.has_front or bool(piece.rule.sits_at)
@@ -157,21 +154,13 @@ class VariedLibrary:
     name = "varied"
 
     def __init__(self, count: int) -> None:
-        rng, sources = (
-            np.random.default_rng(0),
-            [e for e in builtin_library().entries if not e.made_to_measure],
-        )
+        rng = np.random.default_rng(0)
+        sources = [e for e in builtin_library().entries if not e.made_to_measure]
         self._source = {f"varied/{index}": sources[index % len(sources)] for index in range(count)}
-        self.entries = [
-            replace(
-                e,
-                id=name,
-                design=name,
-                footprint=None,
-                size=tuple((e.size * rng.uniform(0.8, 1.2, 3)).tolist()),
-            )
-            for name, e in self._source.items()
-        ]
+        self.entries = []
+        for name, source in self._source.items():
+            size = tuple((source.size * rng.uniform(0.8, 1.2, 3)).tolist())
+            self.entries.append(replace(source, id=name, design=name, footprint=None, size=size))
 
     unoffered = ()
 
@@ -182,8 +171,8 @@ class VariedLibrary:
         return builtin_library().parts(self._source[entry.id], size, style)
 
 
-def retrieval_seconds(room_type: str, count: int) -> tuple[float, float, float]:
-    """For a volume, from 1,000 models and from 10,000; and to voxelise the 10,000 once."""
+def scaling(room_type: str, count: int) -> str:
+    """The time to retrieve for a volume from 1,000 models and from 10,000."""
     volumes, times = [voxelise(scene) for scene in synthetic(room_type, min(count, 50))], []
     for models in (1000, 10000):
         catalogue = Catalogue([VariedLibrary(models)])
@@ -193,14 +182,9 @@ def retrieval_seconds(room_type: str, count: int) -> tuple[float, float, float]:
                 retrieve(volume, catalogue)
             times.append(time.process_time() - start)
     _, small, first, large = times
-    return small / len(volumes), large / len(volumes), first - large
-
-
-def scaling(room_type: str, count: int) -> str:
-    small, large, once = retrieval_seconds(room_type, count)
     return (
-        f"{1000 * small:.1f} ms with 1,000 models, {large / small:.1f}x that with 10,000, "
-        f"which take {once:.1f} s to voxelise once"
+        f"{1000 * small / len(volumes):.1f} ms with 1,000 models, {large / small:.1f}x that with 10,000, "
+        f"which take {first - large:.1f} s to voxelise once"
     )
 
 

@@ -47,10 +47,8 @@ def rasterise(scene: Scene, catalogue: Catalogue) -> Volume:
         corners = frame.to_grid(
             [(x, y, z) for x, y in piece.polygon.exterior.coords for z in (piece.bottom, piece.top)]
         )
-        low, high = (
-            np.maximum(corners.min(0), 0).astype(int),
-            np.minimum(np.ceil(corners.max(0)), frame.shape).astype(int),
-        )
+        low = np.maximum(corners.min(0), 0).astype(int)
+        high = np.minimum(np.ceil(corners.max(0)), frame.shape).astype(int)
         grid = (np.indices((high - low) * SAMPLES).reshape(3, -1).T + 0.5) / SAMPLES + low
         own = Rotation.from_euler("z", -piece.yaw, degrees=True).apply(frame.to_room(grid) - piece.position)
         cells = np.floor((own / piece.size + (0.5, 0.5, 0)) * 16).astype(int)

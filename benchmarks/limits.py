@@ -41,6 +41,10 @@ def room(corners: int, objects: int = 0, side: float = 0.6) -> Files:
     }
 
 
+def obj(data: bytes) -> Files:
+    return {"chair/a.obj": data}
+
+
 def comb(teeth: int, faces: int) -> bytes:
     """Faces that are as concave as they can be."""
     points = [(n, n % 2 * teeth + 1) for n in range(2 * teeth)] + [(2 * teeth, 0), (0, 0)]
@@ -62,10 +66,8 @@ def textured(side: int, rows: int) -> Files:
     def chunk(kind: bytes, data: bytes) -> bytes:
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
-    header, pixels = (
-        struct.pack(">IIBBBBB", side, side, 8, 0, 0, 0, 0),
-        zlib.compress(bytes((side + 1) * rows), 1),
-    )
+    header = struct.pack(">IIBBBBB", side, side, 8, 0, 0, 0, 0)
+    pixels = zlib.compress(bytes((side + 1) * rows), 1)
     png = b"\x89PNG\r\n\x1a\n" + chunk(b"IHDR", header) + chunk(b"IDAT", pixels) + chunk(b"IEND", b"")
     return {"chair/a.obj": TEXTURED, "chair/a.mtl": b"newmtl m\nmap_Kd a.png", "chair/a.png": png}
 
@@ -148,16 +150,10 @@ CASES: dict[str, tuple[Callable[[Path], str], Callable[[], Files]]] = {
     "a scene of 200 MB": (export_scene, lambda: {"a.json": bytes(200_000_000)}),
     "JSON nested a million deep": (export_scene, lambda: {"a.json": b"[" * 10**6}),
     "TOML nested a million deep": (read_classes, lambda: {"a": b"a = " + b"[" * 10**6}),
-    "OBJ, 500,000 large triangles": (
-        show_library,
-        lambda: {"chair/a.obj": TRIANGLE + b"f 1 2 3\n" * 500_000},
-    ),
-    "OBJ, 4 million triangles": (
-        show_library,
-        lambda: {"chair/a.obj": TRIANGLE + b"f\t-1 2 3\n" * 4_000_000},
-    ),
-    "OBJ, concave faces": (show_library, lambda: {"chair/a.obj": comb(15_000, 16)}),
-    "OBJ, one line continued": (show_library, lambda: {"chair/a.obj": b"1\\\n" * 4_000_000}),
+    "OBJ, 500,000 large triangles": (show_library, lambda: obj(TRIANGLE + b"f 1 2 3\n" * 500_000)),
+    "OBJ, 4 million triangles": (show_library, lambda: obj(TRIANGLE + b"f\t-1 2 3\n" * 4_000_000)),
+    "OBJ, concave faces": (show_library, lambda: obj(comb(15_000, 16))),
+    "OBJ, one line continued": (show_library, lambda: obj(b"1\\\n" * 4_000_000)),
     "OBJ, a million MTL files": (
         show_library,
         lambda: {"chair/a.obj": b"".join(b"mtllib %d.mtl\n" % n for n in range(10**6))},

@@ -4,20 +4,20 @@ python -m benchmarks.phone_captures --rooms 40               how well the import
 python -m benchmarks.phone_captures --rooms 2000 --out DIR   a folder for `roomsmith-trainer import folder`
 """
 
-import argparse
 import json
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 import torch
+import typer
 from PIL import Image
 from scipy.ndimage import rotate
 
 from engine.projection import pixel_directions, render_labels, trace
-from engine.tables.room_types import room_types
 from engine.voxels.volume import Volume
 from trainer.data.photography import sample_cameras
 from trainer.importing.capture import Capture, Floats, Intrinsics
@@ -56,24 +56,23 @@ def save(capture: Capture, out: Path, room: int, view: int) -> None:
         Image.fromarray(image.round().astype(np.uint16)).save(folder / f"{view}.png")
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--type", default="bedroom", choices=room_types())
-    parser.add_argument("--rooms", type=int, default=40)
-    parser.add_argument("--views", type=int, default=3)
-    parser.add_argument("--out", type=Path)
-    arguments = parser.parse_args()
-    table, rng = choose_table(None, "folder", arguments.type), np.random.default_rng(0)
-    recipe = ImportSettings(arguments.type, table, table.stride)
+def main(
+    room_type: Annotated[str, typer.Option("--type")] = "bedroom",
+    rooms: int = 40,
+    views: int = 3,
+    out: Path | None = None,
+) -> None:
+    table, rng = choose_table(None, "folder", room_type), np.random.default_rng(0)
+    settings = ImportSettings(room_type, table, table.stride)
     main_piece = torch.tensor([table.code(name) for name in table.main])
     skipped, errors, turned = Counter[str](), [], []
-    for room in range(arguments.rooms):
-        volume = voxelise(sample_room(arguments.type, rng))
-        for view, (capture, true) in enumerate(record(volume, arguments.views, rng)):
-            if arguments.out:
-                save(capture, arguments.out, room, view)
+    for room in range(rooms):
+        volume = voxelise(sample_room(room_type, rng))
+        for view, (capture, true) in enumerate(record(volume, views, rng)):
+            if out:
+                save(capture, out, room, view)
                 continue
-            outcome = prepare_visit(Visit("", {f"{room}/{view}": partial(lambda c: c, capture)}), recipe)
+            outcome = prepare_visit(Visit("", {f"{room}/{view}": partial(lambda c: c, capture)}), settings)
             skipped.update(case.reason.value for case in outcome.omissions)
             if outcome.views:
                 eye, yaw, pitch = outcome.views.cameras[0, 2:5].numpy() * (table.stride, 1, 1) - true[2:5]
@@ -90,4 +89,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

@@ -15,7 +15,14 @@ import numpy as np
 import shapely
 import typer
 
-from benchmarks.room_sets import in_range, measured_rooms, outside_judge, simulator_rooms, with_door
+from benchmarks.room_sets import (
+    in_range,
+    measured_rooms,
+    outside_judge,
+    simulator_rooms,
+    usual_room,
+    with_door,
+)
 from engine.designer import Design, Designer, Request
 from engine.errors import CannotFurnishError, InputError
 from engine.pipeline import with_supports
@@ -161,12 +168,8 @@ def locked_pieces(scene: Scene, seed: int) -> Sequence[Piece]:
     chosen = [largest]
     if seed % 3 == 1:
         pushed = (replace(largest, position=(*largest.to_room(x, 0), largest.bottom)) for x in (0.35, -0.35))
-        chosen = [
-            next(
-                (p for p in pushed if not any(f.pieces for f in find_faults(Scene(scene.room, (p,))))),
-                largest,
-            )
-        ]
+        sound = (p for p in pushed if not any(f.pieces for f in find_faults(Scene(scene.room, (p,)))))
+        chosen = [next(sound, largest)]
     elif seed % 3 == 2:
         rng = np.random.default_rng(seed)
         chosen = list(with_supports([piece for piece in scene.pieces if rng.random() < 0.5], scene))
@@ -218,7 +221,7 @@ def main(
     for room_type in types or room_types():
         print(room_type)
         tally = Tally(designer, verbose)
-        designer.raw(Room.rectangle(room_type, *room_types()[room_type].default_size), 0)  # load the model
+        designer.raw(usual_room(room_type), 0)  # load the model
         everything = list(measured_rooms(room_type).items())
         measured = dict(everything[:: max(1, len(everything) // rooms)][:rooms])
         simulated = dict(islice(simulator_rooms(room_type), rooms))

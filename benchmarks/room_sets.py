@@ -38,6 +38,10 @@ def outside_judge() -> Callable[[Scene], list[tuple[str, str]]]:
     return lambda scene: list(faults(scene_to_dict(scene)))
 
 
+def usual_room(room_type: str) -> Room:
+    return Room.rectangle(room_type, *room_types()[room_type].default_size)
+
+
 def measured_rooms(room_type: str) -> dict[str, Room]:
     table = tomllib.loads(Path(__file__).with_name("measured_rooms.toml").read_text(encoding="utf-8"))
     return {name: _measured_room(room_type, row) for name, row in table[room_type].items()}

@@ -15,11 +15,12 @@ from pathlib import Path
 from PIL.Image import Image
 
 from app.render.picture import contact_sheet, render_piece, render_scene
+from benchmarks.room_sets import usual_room
 from engine.catalogue.builtin import builtin_library
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
 from engine.catalogue.styles import style_names, style_title
-from engine.room import Room
+from engine.designer import Designer, Request
 from engine.scene import Piece
 from engine.scene_file import read_scene
 from engine.tables.room_types import room_types
@@ -35,28 +36,20 @@ def catalogue(options: argparse.Namespace) -> Pictures:
     for entries in designs.values():
         entry = entries[len(entries) // 2]
         piece = Piece(entry.design, entry.label, entry.id, (0, 0, 0), entry.size)
-        yield (
-            entry.title,
-            render_piece(piece, Catalogue(), options.style, size=(options.width, options.width)),
-        )
+        yield entry.title, render_piece(piece, Catalogue(), options.style, size=(options.width,) * 2)
 
 
 def styles(options: argparse.Namespace) -> Pictures:
-    from engine.design import Request
-    from engine.designer import Designer
-
     designer = Designer()
-    rooms = [Room.rectangle(name, *kind.default_size) for name, kind in room_types().items()]
-    for seed, (style, room) in enumerate(zip(style_names(), cycle(rooms)), options.seed):
+    for seed, (style, room) in enumerate(
+        zip(style_names(), cycle(map(usual_room, room_types()))), options.seed
+    ):
         scene = replace(designer.design(Request(room, seed)).scene, style=style)
         yield style_title(style), render_scene(scene, designer.catalogue, size=_size(options))
 
 
 def seeds(options: argparse.Namespace) -> Pictures:
-    from engine.design import Request
-    from engine.designer import Designer
-
-    designer, room = Designer(), Room.rectangle(options.type, *room_types()[options.type].default_size)
+    designer, room = Designer(), usual_room(options.type)
     for seed in range(options.seed, options.seed + 24):
         scene = designer.design(Request(room, seed)).scene
         yield str(seed), render_scene(scene, designer.catalogue, size=_size(options))

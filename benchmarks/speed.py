@@ -22,8 +22,8 @@ import numpy as np
 import psutil
 import typer
 
-from benchmarks.furnishing import retrieval_seconds
-from benchmarks.room_sets import SHARED, measured_rooms, shared_script
+from benchmarks.furnishing import scaling
+from benchmarks.room_sets import SHARED, measured_rooms, shared_script, usual_room
 from engine.designer import Design, Designer, Request
 from engine.errors import CannotFurnishError
 from engine.room import Room
@@ -49,10 +49,6 @@ def show(work: str, times: list[float], target: float) -> None:
     )
 
 
-def usual_room(room_type: str) -> Room:
-    return Room.rectangle(room_type, *room_types()[room_type].default_size)
-
-
 def time_designs(designer: Designer, count: int) -> None:
     targets = dict.fromkeys(room_types(), 160.0) | {"bedroom": 80.0}
     if SHARED.is_dir():
@@ -62,11 +58,8 @@ def time_designs(designer: Designer, count: int) -> None:
     for room_type, target in targets.items():
         room = usual_room(room_type)
         designer.design(Request(room, count))  # loads the model and the catalogue's shapes
-        show(
-            f"{room_type} from a seed",
-            milliseconds(partial(designer.design, Request(room, s)) for s in range(count)),
-            target,
-        )
+        times = milliseconds(partial(designer.design, Request(room, seed)) for seed in range(count))
+        show(f"{room_type} from a seed", times, target)
 
 
 def time_odd_requests(designer: Designer, room_type: str, count: int) -> None:
@@ -97,23 +90,12 @@ def time_odd_requests(designer: Designer, room_type: str, count: int) -> None:
         show(f"{room_type}: {title}", milliseconds(partial(attempt, request) for request in some), 500)
 
 
-def time_large_library(count: int) -> None:
-    small, large, _ = retrieval_seconds("bedroom", count)
-    verdict = "met" if large <= 3 * small else "MISSED"
-    print(
-        f"retrieval from 10,000 models takes {large / small:.1f} times that from 1,000; target 3: {verdict}"
-    )
-
-
 def time_browsing(designer: Designer, room_type: str, count: int) -> None:
     room = usual_room(room_type)
     firsts = [designer.design(Request(room, seed)) for seed in range(max(2, count // 8))]
     weights = (0.0, 0.3, 2.0, 5.0)
-    show(
-        f"{room_type}: new λ",
-        milliseconds(partial(designer.refurnish, d, w) for d in firsts for w in weights),
-        16,
-    )
+    times = milliseconds(partial(designer.refurnish, first, w) for first in firsts for w in weights)
+    show(f"{room_type}: new λ", times, 16)
     volumes, steps = [], []
     for a, other in pairwise(firsts):
         pins = a, designer.design(Request(room, 1000 + firsts.index(other)).holding(a))
@@ -162,7 +144,7 @@ def main(
     for room_type in room_types():
         time_browsing(designer, room_type, count)
         time_odd_requests(designer, room_type, max(2, count // 4))
-    time_large_library(count)
+    print(f"retrieval: {scaling('bedroom', count)}; target 3x")
     ask_help = partial(subprocess.run, [*ROOMSMITH, "--help"], check=True, capture_output=True)
     show("roomsmith --help", milliseconds([ask_help] * 5), 300)
     if batch:

@@ -65,11 +65,8 @@ def main(
         training = rates(step, settings.batch, seconds, team)
         drawing = rates(lambda: model.probabilities(latents, plans, layers), count * team.size, seconds, team)
     if team.leads:
-        name = (
-            torch.cuda.get_device_name()
-            if team.device.type == "cuda"
-            else f"CPU, {torch.get_num_threads()} threads"
-        )
+        on_gpu = team.device.type == "cuda"
+        name = torch.cuda.get_device_name() if on_gpu else f"CPU, {torch.get_num_threads()} threads"
         print(f"{settings.preset} preset on {team.size} × {name}, training in {learner.dtype}")
         print(f"training samples, in batches of {settings.batch}: {training}")
         print(f"volumes, in batches of {count}: {drawing}")

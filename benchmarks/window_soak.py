@@ -41,10 +41,8 @@ def main(actions: int = 2000, seed: int = 0) -> None:
             user.settle()
             check_screen(user)
             gc.collect()
-            megabytes, objects = (
-                psutil.Process().memory_info().rss / 1e6,
-                len(user.window.findChildren(QObject)),
-            )
+            megabytes = psutil.Process().memory_info().rss / 1e6
+            objects = len(user.window.findChildren(QObject))
             actors = user.viewport.stage.renderer.GetViewProps().GetNumberOfItems()
             sizes.append((megabytes, objects))
             done = checkpoint * (actions // CHECKPOINTS)

@@ -8,21 +8,20 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
+from app.batches import Batch
 from app.commands.arguments import check_folder
-from app.commands.export import files_of
+from app.commands.export import render
 from app.commands.library import open_libraries
-from engine.design import Request
 from engine.errors import CannotFurnishError, InputError
 from engine.io.command_line import progress_bar, report, say, usable_cores
-from engine.io.files import write_together
 
 if TYPE_CHECKING:
     from engine.designer import Designer
@@ -31,8 +30,13 @@ MOST_DEFAULT_PROCESSES = 4  # each holds its own torch
 MOST_PROCESSES = 61 if sys.platform == "win32" else 1024  # Windows can wait for no more
 SCENES_A_PROCESS = 40  # fewer do not repay its start
 
-Job = tuple[str, Request]  # the files' stem, and what to design
-Outcome = tuple[str, str | None]  # the stem, and why it was not written
+Outcome = tuple[str, str | None]  # the files' stem, and why they were not written
+
+
+class Job(NamedTuple):
+    batch: Batch
+    seed: int
+    force: bool
 
 
 @dataclass(frozen=True)
@@ -52,36 +56,25 @@ class Setup:
         return Designer(device=self.device, models=self.models, libraries=open_libraries(self.libraries))
 
 
-@dataclass(frozen=True)
-class Output:
-    folder: Path
-    suffixes: tuple[str, ...]
-    force: bool
-
-
 def generate(
-    requests: Mapping[str, Request],
+    batches: Sequence[Batch],
     seeds: range,
-    output: Output,
+    force: bool,
     setup: Setup,
     designer: Designer,
     processes: int | None,
 ) -> int:
-    """Write `<name>-<seed>.<format>` for every request and seed. Returns the exit code."""
-    check_folder(output.folder)
-    output.folder.mkdir(parents=True, exist_ok=True)
-    total = len(requests) * len(seeds)
-    jobs = (
-        (f"{name}-{seed}", replace(request, seed=seed))
-        for name, request in requests.items()
-        for seed in seeds
-    )
+    """Write every batch at every seed. They share one folder. Returns the exit code."""
+    check_folder(folder := batches[0].folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    total = len(batches) * len(seeds)
+    jobs = (Job(batch, seed, force) for batch in batches for seed in seeds)
     usual = min(usable_cores(), MOST_DEFAULT_PROCESSES, total // SCENES_A_PROCESS)
     processes = min(total, processes or usual, MOST_PROCESSES)
     if processes > 1:
-        outcomes = _with_workers(jobs, output, setup, designer, processes - 1)
+        outcomes = _with_workers(jobs, setup, designer, processes - 1)
     else:
-        outcomes = (_write(job, output, designer) for job in jobs)
+        outcomes = (_write(job, designer) for job in jobs)
 
     code = written = 0
     with progress_bar() as bar:
@@ -93,44 +86,35 @@ def generate(
     if designer.device_note:
         say(designer.device_note, err=True)
     if written:
-        say(f"Wrote {written} {'scene' if written == 1 else 'scenes'} to {output.folder}")
+        say(f"Wrote {written} {'scene' if written == 1 else 'scenes'} to {folder}")
     return code
 
 
-def _write(job: Job, output: Output, designer: Designer) -> Outcome:
-    stem, request = job
+def _write(job: Job, designer: Designer) -> Outcome:
+    stem = f"{job.batch.name}-{job.seed}"
     try:
-        design = designer.design(request)
+        design = job.batch.write(job.seed, designer, not job.force, render=render)
     except CannotFurnishError as error:
         return stem, str(error)
-    for note in design.notes:
-        say(f"roomsmith: {stem}: {note}", err=True)
-    files: dict[Path, bytes] = {}
-    for suffix in output.suffixes:
-        files |= files_of(
-            output.folder / f"{stem}{suffix}", design.scene, designer.catalogue, volume=design.volume
-        )
-    try:
-        write_together(files, keep_others=not output.force)
     except FileExistsError as error:
         raise InputError(
             f"{error.filename} already holds something else: add --force to replace it."
         ) from error
+    for note in design.notes:
+        say(f"roomsmith: {stem}: {note}", err=True)
     return stem, None
 
 
-def _with_workers(
-    jobs: Iterable[Job], output: Output, setup: Setup, designer: Designer, workers: int
-) -> Iterator[Outcome]:
+def _with_workers(jobs: Iterable[Job], setup: Setup, designer: Designer, workers: int) -> Iterator[Outcome]:
     """Keep a few jobs queued for each worker, and do the others here."""
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), follow_parent)
     queued: deque[Future[Outcome]] = deque()
     try:
         for job in jobs:
             if len(queued) < 4 * workers:
-                queued.append(pool.submit(_write_in_worker, job, output, setup))
+                queued.append(pool.submit(_write_in_worker, job, setup))
             else:
-                yield _write(job, output, designer)
+                yield _write(job, designer)
             while queued and queued[0].done():
                 yield queued.popleft().result()
         while queued:
@@ -158,5 +142,5 @@ def follow_parent() -> None:
 _worker_designer = cache(Setup.designer)
 
 
-def _write_in_worker(job: Job, output: Output, setup: Setup) -> Outcome:
-    return _write(job, output, _worker_designer(setup))
+def _write_in_worker(job: Job, setup: Setup) -> Outcome:
+    return _write(job, _worker_designer(setup))

@@ -5,26 +5,26 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from app.commands.arguments import check_folder, read_input, refuse_equal_stems, words_of
 from app.commands.library import open_libraries
 from engine.errors import InputError, RoomsmithError
-from engine.export.formats import FORMATS, encode
+from engine.export.formats import FORMATS, encode, format_of
 from engine.io.command_line import report, say
 from engine.io.files import write_together
 
 if TYPE_CHECKING:
+    from PIL.Image import Image
+
     from engine.catalogue.catalogue import Catalogue
     from engine.designer import Designer
     from engine.scene import Scene
     from engine.voxels.volume import Volume
 
-_PICTURE = ".png"
-SUFFIXES = (*FORMATS, _PICTURE)
-_NAMED = ", ".join(SUFFIXES)
+_NAMED = ", ".join(FORMATS)
 _MANY = "For many scenes, use: export SCENE.json ... --format glb --out DIR"
 
 
@@ -62,6 +62,7 @@ def export_command(
     plan = _many(paths, words_of(formats), out) if formats or out else _one(paths[0], paths[1:])
     catalogue = Catalogue(open_libraries(library or ()))
     designer = cache(lambda: _designer(model or []))
+    options = {"walls": walls, "ceiling": ceiling, "imperial": imperial}
     code = 0
     for source, outputs in plan.items():
         subject = None  # a file's own errors already name it
@@ -73,20 +74,11 @@ def export_command(
                     f"Boxes stand in for models that no library has (see --library): {', '.join(missing)}",
                     err=True,
                 )
-            kinds = [FORMATS.get(path.suffix.lower()) for path in outputs]
-            volume = _volume(scene, designer) if any(kind and kind.needs_volume for kind in kinds) else None
-            options = {
-                "volume": volume,
-                "pins": pins,
-                "walls": walls,
-                "ceiling": ceiling,
-                "imperial": imperial,
-            }
-            files = {
-                name: data
-                for path in outputs
-                for name, data in files_of(path, scene, catalogue, **options).items()
-            }
+            needs_volume = any(format_of(path).content == "volume" for path in outputs)
+            volume = _volume(scene, designer) if needs_volume else None
+            files: dict[Path, bytes] = {}
+            for path in outputs:
+                files |= encode(path, scene, catalogue, volume=volume, pins=pins, render=render, **options)
             _write(files, outputs, force)
         except RoomsmithError as error:
             code = max(code, report(error, subject if out else None))
@@ -97,8 +89,7 @@ def _one(source: Path, outputs: list[Path]) -> dict[Path, list[Path]]:
     if not outputs:
         raise InputError(f"Name a file to write, such as {source.stem}.glb. {_MANY}")
     for path in outputs:
-        if path.suffix.lower() not in SUFFIXES:
-            raise InputError(f"Cannot export {path}: the name must end in one of {_NAMED}.")
+        format_of(path)
     # As `export *.json all.glb` gives: not even --force means that.
     if sum(path.suffix.lower() == ".json" and path.exists() for path in outputs) > 1:
         raise InputError(f"This would replace several JSON files with {source}. {_MANY}")
@@ -116,9 +107,9 @@ def _many(sources: list[Path], formats: list[str], out: Path | None) -> dict[Pat
 def suffixes(formats: Iterable[str]) -> tuple[str, ...]:
     asked = tuple(dict.fromkeys("." + name.lower().lstrip(".") for name in formats))
     for suffix in asked:
-        if suffix not in SUFFIXES:
+        if suffix not in FORMATS:
             raise InputError(
-                f"There is no format '{suffix[1:]}': choose from {', '.join(s[1:] for s in SUFFIXES)}."
+                f"There is no format '{suffix[1:]}': choose from {', '.join(s[1:] for s in FORMATS)}."
             )
     return asked
 
@@ -134,14 +125,11 @@ def _write(files: dict[Path, bytes], outputs: list[Path], force: bool) -> None:
             say(f"Wrote {path}")
 
 
-def files_of(path: Path, scene: Scene, catalogue: Catalogue, **options: Any) -> dict[Path, bytes]:
-    """The engine's `encode`, and also a picture, which only the app can draw."""
-    if path.suffix.lower() != _PICTURE:
-        return encode(path, scene, catalogue, **options)
+def render(scene: Scene, catalogue: Catalogue) -> Image:
+    """Only a picture waits for VTK to load."""
     from app.render.picture import render_scene
-    from engine.io.images import encode_png
 
-    return {path: encode_png(render_scene(scene, catalogue))}
+    return render_scene(scene, catalogue)
 
 
 def _designer(models: list[Path]) -> Designer:

@@ -76,6 +76,7 @@ def generate_command(
     force: Annotated[bool, typer.Option("--force", help="Replace files that hold something else.")] = False,
 ) -> None:
     """Furnish rooms and write them to files, with no display."""
+    from app.batches import Batch
     from app.commands import batch
     from engine.design import Request
     from engine.io.lengths import parse_ceiling
@@ -85,7 +86,7 @@ def generate_command(
 
     if rooms and size:
         raise InputError("Give either room files or --size, not both.")
-    output = batch.Output(out, suffixes(words_of(formats) or ["json"]), force)
+    endings = suffixes(words_of(formats) or ["json"])
     wishes = parse_wishes(",".join(require or ()), ",".join(forbid or ()))
     original = read_input(like)[0] if like else None
     if original and not original.recipe:
@@ -105,7 +106,7 @@ def generate_command(
 
     setup = batch.Setup(device, tuple(model or ()), tuple(library or ()))
     designer = setup.designer()
-    requests, code = {}, 0
+    batches, code = {}, 0
     paths: list[Path | None] = [*rooms] if rooms else [None]
     for path in paths:
         subject = None  # a file's own errors already name it
@@ -118,11 +119,13 @@ def generate_command(
             request = Request(room, seed + count - 1, keep=_kept(scene, words_of(keep)), **options)
             checked = designer.check(request)
             # A model file names its own type, which must not lead out of the folder.
-            requests[path.stem if path else re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", checked.name)] = request
+            name = path.stem if path else re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", checked.name)
+            batches[name] = Batch(request, out, name, endings)
         except RoomsmithError as error:
             code = max(code, report(error, subject))
-    if requests:
-        code = max(code, batch.generate(requests, range(seed, seed + count), output, setup, designer, jobs))
+    if batches:
+        seeds = range(seed, seed + count)
+        code = max(code, batch.generate(list(batches.values()), seeds, force, setup, designer, jobs))
     raise typer.Exit(code)
 
 

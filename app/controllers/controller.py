@@ -30,17 +30,8 @@ from engine.tables.room_types import RoomType, room_types
 UNDO_STEPS = 100
 NOTICE_MS = 7000
 FLASH_MS = 2200
-ENGINE_LANES = (
-    "viewport",
-    "start",
-    "design",
-    "probe",
-    "export",
-    "thumbnail",
-    "filmstrip",
-    "similar",
-    "ideas",
-)
+BACKGROUND_LANES = ("filmstrip", "similar", "ideas")
+ENGINE_LANES = ("viewport", "start", "design", "probe", "export", "thumbnail", *BACKGROUND_LANES)
 P = ParamSpec("P")
 
 
@@ -78,7 +69,7 @@ class Controller(QObject):
         self.history = QUndoStack(self, undoLimit=UNDO_STEPS)
         self.backend = Backend()
         self.engine = Worker(
-            "engine", ENGINE_LANES, self.report, urgent=("design", "probe"), preemptible=ENGINE_LANES[-3:]
+            "engine", ENGINE_LANES, self.report, urgent=("design", "probe"), preemptible=BACKGROUND_LANES
         )
         self.disk = Worker("disk", ("write", "read"), self.report)
         self.indexer = Worker("indexer", ("library",), self.report)

@@ -61,11 +61,8 @@ def rotate(controller: Controller, degrees: float) -> None:
 
 def delete(controller: Controller) -> None:
     if isinstance(opening := controller.state.selection, Opening):
-        set_room(
-            controller,
-            openings.opening_removed(controller.draft.shown_room, opening),
-            f"Delete the {opening.kind}",
-        )
+        room = openings.opening_removed(controller.draft.shown_room, opening)
+        set_room(controller, room, f"Delete the {opening.kind}")
     elif (piece := controller.state.selected_piece) and (scene := controller.draft.scene):
         _commit(controller, f"Delete {title_of(piece).lower()}", pieces.deleted(scene, piece))
 

@@ -1,29 +1,30 @@
 """Exports, as steps for the engine's thread: one design, a batch of seeds, or the way from A to B."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PIL.Image import Image
 
+from app.batches import Batch, seeds_from
 from app.controllers.picture_process import PictureProcess, encode_gif
 from app.controllers.worker import Step
 from app.render.views import orbit_view
 from app.state.backend import Backend
 from app.state.camera import Lens
-from app.state.draft import Cancelled, Draft, Saved
-from app.state.tasks import Blend, Sample
-from engine.design import MAX_SEED
-from engine.errors import InputError
-from engine.export.formats import FORMATS, Format, export
-from engine.io.files import write_atomically
-from engine.io.images import encode_png
+from app.state.draft import Cancelled, Draft
+from app.state.tasks import Blend
+from engine.errors import CannotFurnishError, InputError
+from engine.export.formats import FORMATS, encode
+from engine.io.files import write_atomically, write_together
 
-PICTURE, ANIMATION = ".png", ".gif"
+ANIMATION = ".gif"  # pictures of many scenes, so no format of one
 EXPORTS = FORMATS | {
-    PICTURE: Format(PICTURE, "Picture"),
-    ANIMATION: Format(ANIMATION, "Animation from A to B"),
+    ANIMATION: FORMATS[".png"]._replace(
+        title="Animation from A to B", use="A loop from pin A to pin B and back."
+    )
 }
 ANIMATION_SIZE = (640, 480)
 ANIMATION_FRAMES = 21
@@ -38,49 +39,46 @@ class Export:
     imperial: bool = False
     size: tuple[int, int] = (1600, 1200)
     view: Callable[[float], Lens] | None = None  # for a picture of that aspect; None for the best one
+    may_replace: Collection[Path] = ()  # JSON files that the user has agreed to lose
 
     @property
     def suffix(self) -> str:
         return self.path.suffix.lower()
 
-    def seeds(self, draft: Draft) -> range:
-        return range(draft.request.seed, min(draft.request.seed + (self.count or 0), MAX_SEED + 1))
-
-    def path_for(self, seed: int) -> Path:
-        return self.path.with_stem(f"{self.path.stem}-{seed}")
+    def batch(self, draft: Draft) -> Batch:
+        request = replace(draft.sample_request(), like=None)
+        return Batch(request, self.path.parent, self.path.stem, (self.path.suffix,))
 
     def targets(self, draft: Draft) -> dict[int | None, Path]:
         """By seed."""
         if self.count is None:
             return {None: self.path}
-        return {seed: self.path_for(seed) for seed in self.seeds(draft)}
+        batch = self.batch(draft)
+        return {seed: batch.paths(seed)[0] for seed in seeds_from(draft.request.seed, self.count)}
 
 
 def export_steps(job: Export, draft: Draft, backend: Backend, pictures: PictureProcess) -> list[Step]:
     """Each step gives None, or the reason why its design was left out."""
 
     def write(seed: int | None, path: Path, cancelled: Cancelled) -> str | None:
-        sample = replace(draft, request=replace(draft.request, seed=seed or 0, like=None), tasks=(Sample(),))
-        made = backend.run_tasks(draft if seed is None else sample, cancelled)
-        if seed is not None and made.problem:
-            return f"Seed {seed}: {made.problem}"
-        if not made.design:
+        view = job.view(job.size[0] / job.size[1]).view if job.view and seed is None else None
+        options: dict[str, Any] = {"walls": job.walls, "ceiling": job.ceiling, "imperial": job.imperial}
+        options["render"] = lambda scene, _: pictures.render(scene, job.size, view, cancelled)
+        # A scene may have been saved there since the user was asked. Other formats can be made again.
+        keep_others = job.suffix == ".json" and path not in job.may_replace
+        if seed is not None:
+            try:
+                job.batch(draft).write(seed, backend.designer, keep_others, cancelled, **options)
+            except CannotFurnishError as error:
+                return f"Seed {seed}: {error}"
+            return None
+        made = backend.run_tasks(draft, cancelled)
+        if not (made.design and (saved := made.saved)):
             raise InputError("There is no design to export yet.")
-        if job.suffix == PICTURE:
-            view = job.view(job.size[0] / job.size[1]).view if job.view and seed is None else None
-            write_atomically(path, encode_png(pictures.render(made.design.scene, job.size, view, cancelled)))
-        else:
-            scene, pins = (seed is None and made.saved) or Saved(made.design.scene)
-            export(
-                path,
-                scene,
-                backend.designer.catalogue,
-                volume=made.design.volume,
-                pins=pins,
-                walls=job.walls,
-                ceiling=job.ceiling,
-                imperial=job.imperial,
-            )
+        options |= {"volume": made.design.volume, "pins": saved.pins}
+        write_together(
+            encode(path, saved.scene, backend.designer.catalogue, **options), keep_others=keep_others
+        )
         return None
 
     if job.suffix == ANIMATION:
@@ -99,11 +97,8 @@ def _animation_steps(job: Export, draft: Draft, backend: Backend, pictures: Pict
         draft = backend.run_tasks(replace(draft, tasks=(Blend((share, 0.0)),)), cancelled)
         if draft.problem or not draft.scene:
             raise InputError(draft.problem)
-        view = (
-            job.view(aspect).view
-            if job.view
-            else orbit_view(replace(draft.scene, pieces=()), aspect, azimuth=draft.azimuth)
-        )
+        empty = replace(draft.scene, pieces=())
+        view = job.view(aspect).view if job.view else orbit_view(empty, aspect, azimuth=draft.azimuth)
         frames.append(pictures.render(draft.scene, ANIMATION_SIZE, view, cancelled))
 
     shots: list[Step] = [

@@ -12,6 +12,7 @@ from app.controllers import designing
 from app.controllers.controller import Controller, default_room
 from app.state.document import Notice
 from app.state.draft import Cancelled, Draft, Saved
+from app.state.settings import Settings
 from engine.errors import InputError
 
 RECENT = 8
@@ -155,11 +156,8 @@ class Files(QObject):
         self.path_changed.emit()
 
     def _note_recent(self, path: Path) -> None:
-        path = path.absolute()
-        self._controller.amend(
-            lambda settings: replace(
-                settings,
-                recent=list(dict.fromkeys([str(path), *settings.recent]))[:RECENT],
-                folder=str(path.parent),
-            )
-        )
+        def noted(settings: Settings) -> Settings:
+            recent = list(dict.fromkeys([str(path.absolute()), *settings.recent]))
+            return replace(settings, recent=recent[:RECENT], folder=str(path.absolute().parent))
+
+        self._controller.amend(noted)

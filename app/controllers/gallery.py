@@ -8,6 +8,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from app.batches import seeds_from
 from app.controllers import designing
 from app.controllers.controller import Controller
 from app.controllers.files import read_saved, write_saved
@@ -117,10 +118,8 @@ class Gallery(QObject):
             self._original = self._controller.draft
         scene = self._original.scene if self._original else None
         if scene and scene.recipe:
-            self._fill(
-                "similar",
-                replace(self._controller.draft.request, seed=0, like=scene.recipe, strength=self.strength),
-            )
+            request = self._controller.draft.request
+            self._fill("similar", replace(request, seed=0, like=scene.recipe, strength=self.strength))
 
     def _forget_samples(self) -> None:
         for section in ("ideas", "similar"):
@@ -141,7 +140,7 @@ class Gallery(QObject):
 
     def _fill(self, section: str, first: Request) -> None:
         draft, backend = self._controller.draft, self._controller.backend
-        seeds = range(first.seed, min(first.seed + PAGE, MAX_SEED + 1))
+        seeds = seeds_from(first.seed, PAGE)
         requests = [
             replace(draft.request, seed=seed, like=first.like, strength=first.strength) for seed in seeds
         ]
@@ -167,13 +166,13 @@ class Gallery(QObject):
         draft, backend = self._controller.draft, self._controller.backend
         self._controller.engine.cancel("filmstrip")
         self._put("filmstrip", [])
+
+        def arrive(made: Draft) -> None:
+            self._put("filmstrip", [*self.sections["filmstrip"], Tile("", made.scene)])
+
         if all(draft.pins[:2]):
             steps = [partial(backend.run_tasks, replace(draft, tasks=(Blend((x, 0.0)),))) for x in FRAMES]
-            self._controller.engine.submit(
-                "filmstrip",
-                steps,
-                lambda made: self._put("filmstrip", [*self.sections["filmstrip"], Tile("", made.scene)]),
-            )
+            self._controller.engine.submit("filmstrip", steps, arrive)
 
     # History
 

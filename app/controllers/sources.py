@@ -11,7 +11,7 @@ from app.controllers import designing
 from app.controllers.controller import Controller
 from app.state.document import Choice, Notice
 from app.state.draft import Cancelled
-from app.state.messages import RUN_MODEL, error_text, short_name
+from app.state.messages import RUN_MODEL, counted, error_text, short_name
 from engine.errors import CancelledError
 from engine.tables.room_types import RoomType
 
@@ -58,9 +58,8 @@ class Sources(QObject):
                     self.progressed.emit(done, total)
 
             library = add_library(path, progress)
-            count = len(library.entries)
             skipped = f"; {len(library.skipped):,} could not be used" if library.skipped else ""
-            added = f"Added {library.name} with {count:,} {'model' if count == 1 else 'models'}{skipped}."
+            added = f"Added {library.name} with {counted(len(library.entries), 'model')}{skipped}."
             return added, f"Added {library.name}.\n{brief(library)}"
 
         def done(texts: tuple[str, str]) -> None:
@@ -88,13 +87,10 @@ class Sources(QObject):
             use = ("Design with it", partial(designing.design_with, controller, room_type.name))
             self._changed(f"{short_name(path)} now designs rooms of the type {room_type.title}.", use)
 
-        controller.engine.submit(
-            "start",
-            lambda _: controller.backend.designer.add_model(path),
-            added,
-            key=path,
-            failed=self._failed,
-        )
+        def load(_: Cancelled) -> RoomType:
+            return controller.backend.designer.add_model(path)
+
+        controller.engine.submit("start", load, added, key=path, failed=self._failed)
 
     def remove_model(self, path: Path) -> None:
         self._list_model(path, listed=False)

@@ -73,13 +73,8 @@ class Thumbnails(QObject):
         if key not in self._waiting and self._controller.started:
             pixels = (round(size[0] * self.scale), round(size[1] * self.scale))
             self._waiting[key] = None
-            self._controller.engine.submit(
-                "thumbnail",
-                lambda _: draw(pixels),
-                partial(self._store, key),
-                key=key,
-                failed=partial(self._fail, key),
-            )
+            store, fail = partial(self._store, key), partial(self._fail, key)
+            self._controller.engine.submit("thumbnail", lambda _: draw(pixels), store, key=key, failed=fail)
             if len(self._waiting) > MOST_WAITING:  # scrolled past long ago
                 oldest = next(iter(self._waiting))
                 del self._waiting[oldest]

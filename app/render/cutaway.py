@@ -34,11 +34,8 @@ def cut_away(nodes: Sequence[Node], room: Room, camera: Point3, direction: Point
     plan = -direction[2] > STEEP
     cut = {index for index, wall in enumerate(room.walls) if not plan and _in_the_way(room, wall, camera)}
     count = len(room.walls)
-    cut |= {
-        i
-        for i, wall in enumerate(room.walls)
-        if wall.length < STUMP and {(i - 1) % count, (i + 1) % count} <= cut
-    }
+    between_cuts = {i for i in range(count) if {(i - 1) % count, (i + 1) % count} <= cut}
+    cut |= {i for i in between_cuts if room.walls[i].length < STUMP}
     cut = with_whole_openings(room, cut)
 
     def is_hidden(node: Node) -> bool:

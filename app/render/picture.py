@@ -13,6 +13,7 @@ from vtkmodules.vtkCommonCore import vtkUnsignedCharArray
 
 from app.render.stage import Stage
 from app.render.views import RenderCamera, framing, orbit_view
+from app.render.voxel_mesh import palette
 from engine.building.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
 from engine.errors import RoomsmithError
@@ -20,7 +21,7 @@ from engine.geometry.mesh import Node
 from engine.io.images import tile
 from engine.room import Opening, Point3, Room
 from engine.scene import Piece, Scene
-from engine.voxels.volume import Volume
+from engine.voxels.volume import EMPTY, Volume
 
 if TYPE_CHECKING:
     from engine.projection import Camera
@@ -50,7 +51,7 @@ def render_nodes(
     if volume is None:
         stage.hide_voxels()
     else:
-        stage.show_volume(volume)
+        stage.show_voxels(volume.frame, volume.labels != EMPTY, palette(volume.classes)[volume.labels])
     stage.look(view)
     width, height = (round(side * OVERSAMPLE) for side in size) if max(size) <= LARGE else size
     window.SetSize(width, height)
@@ -93,12 +94,8 @@ def render_piece(
     """One piece alone, from its front right."""
     width, depth, height = piece.size
     x, y = width / 2 + 0.5, depth / 2 + 0.5
-    room = Room(
-        "backdrop",
-        ((x, y), (-x, y), (-x, -y), (x, -y)),
-        height + 0.5,
-        (Opening("window", (-x, -y), (x, -y), 0, 0),),
-    )
+    window = Opening("window", (-x, -y), (x, -y), 0, 0)  # it sets the side that the light comes from
+    room = Room("backdrop", ((x, y), (-x, y), (-x, -y), (x, -y)), height + 0.5, (window,))
     node = Node(piece.name, "piece", catalogue.parts(piece, style), np.eye(4))
     points = np.concatenate([part.vertices for part in node.parts])
     return render_nodes([node], room, framing(points, size[0] / size[1], -62, 22, fill=0.78), size)

@@ -92,10 +92,8 @@ def _rasterise(
         return a + (b - a) * ((y - a[:, 1]) / np.maximum(b[:, 1] - a[:, 1], 1e-9))[:, None]
 
     upper = (y < middle[:, 1])[:, None]
-    long, short = (
-        crossing(top, bottom),
-        crossing(np.where(upper, top, middle), np.where(upper, middle, bottom)),
-    )
+    long = crossing(top, bottom)
+    short = crossing(np.where(upper, top, middle), np.where(upper, middle, bottom))
     ends = np.ceil(np.sort([long[:, 0], short[:, 0]], 0)).astype(int)
     line, x = _spread(*ends)
     run = short - long

@@ -25,10 +25,10 @@ from app.render.cutaway import Cut, cut_away
 from app.render.shade import ON_FLOOR, Shade, bake
 from app.render.shaders import OUTDOORS, surface_shader
 from app.render.views import RenderCamera
-from app.render.voxel_mesh import palette, voxel_faces
+from app.render.voxel_mesh import voxel_faces
 from engine.geometry.mesh import Colour, Material, Node, Part
 from engine.room import Room
-from engine.voxels.volume import EMPTY, Frame, Volume
+from engine.voxels.volume import Frame
 
 if TYPE_CHECKING:
     from pyvista import BasePlotter
@@ -78,13 +78,10 @@ class Stage:
         changed = room != self._room
         for node in nodes:
             same = node.name in spare and spare[node.name].node.parts == node.parts
-            fits = (
-                [node.name]
-                if same
-                else [name for name, shown in spare.items() if shown.node.parts == node.parts]
-            )
-            shown = spare.pop(fits[0]) if fits else self._add(node)
-            changed |= not fits or not np.array_equal(shown.node.matrix, node.matrix)
+            alike = (name for name, shown in spare.items() if shown.node.parts == node.parts)
+            fit = node.name if same else next(alike, None)
+            shown = self._add(node) if fit is None else spare.pop(fit)
+            changed |= fit is None or not np.array_equal(shown.node.matrix, node.matrix)
             shown.node = node
             shown.matrix.DeepCopy(node.matrix.ravel().tolist())
             self._shown[node.name] = shown
@@ -113,10 +110,6 @@ class Stage:
         self._voxels.GetMapper().SetInputDataObject(mesh)
         self._voxels.GetProperty().SetOpacity(opacity)
         self._voxels.SetVisibility(len(corners) > 0)
-
-    def show_volume(self, volume: Volume) -> None:
-        """Every filled voxel, in its class's colour."""
-        self.show_voxels(volume.frame, volume.labels != EMPTY, palette(volume.classes)[volume.labels])
 
     def hide_voxels(self) -> None:
         self._voxels.VisibilityOff()

@@ -38,10 +38,8 @@ class RenderCamera:
     @classmethod
     def of(cls, camera: "Camera", aspect: float) -> "RenderCamera":
         """What `camera` sees on a picture `aspect` times as wide as high."""
-        focus, up = (
-            camera.position + heading(camera.yaw, camera.pitch),
-            heading(camera.yaw, camera.pitch + 90),
-        )
+        focus = camera.position + heading(camera.yaw, camera.pitch)
+        up = heading(camera.yaw, camera.pitch + 90)
         return cls(
             camera.position, tuple(focus.tolist()), vertical_fov(camera.fov, aspect), tuple(up.tolist())
         )
@@ -83,18 +81,14 @@ def best_azimuth(scene: Scene) -> float:
     return float(azimuths[merit.argmax()])
 
 
+def _sample_points(piece: Piece) -> list[Point3]:
+    width, depth, height = piece.size
+    return [(*piece.to_room(u * width, v * depth), piece.bottom + height / 2) for u in THIRDS for v in THIRDS]
+
+
 def _hidden_shares(pieces: list[Piece], towards: NDArray[np.float64]) -> NDArray[np.float64]:
     """[directions, pieces]: how much of each piece lies behind a tall one."""
-    spots = np.array(
-        [
-            [
-                (*p.to_room(u * p.size[0], v * p.size[1]), p.bottom + p.size[2] / 2)
-                for u in THIRDS
-                for v in THIRDS
-            ]
-            for p in pieces
-        ]
-    )
+    spots = np.array([_sample_points(piece) for piece in pieces])
     rays = np.c_[towards, np.full(len(towards), tan(radians(ELEVATION)))]
     hidden = np.zeros((len(rays), *spots.shape[:2]), bool)
     for index, screen in enumerate(pieces):

@@ -78,7 +78,7 @@ class Backend:
         from engine.catalogue.builtin import builtin_library
         from engine.catalogue.styles import style_names, style_title
         from engine.designer import Designer
-        from engine.libraries.registry import open_library, registered
+        from engine.libraries.registry import open_library, registrations
 
         def check(*_: int) -> None:
             if cancelled():
@@ -95,7 +95,7 @@ class Backend:
                 problems.append(f"{short_name(path)} was left out. {error_text(error)}")
 
         torch.set_num_threads(1)  # as in `generate`, so that a seed gives the same room
-        designer, wanted, own, libraries = Designer(), registered(), {}, []
+        designer, wanted, own, libraries = Designer(), tuple(registrations().values()), {}, []
         problems: list[str] = []
         for path in models:
             with or_left_out(path):
@@ -106,15 +106,11 @@ class Backend:
                 libraries.append(path)
         self._designer = designer
         self._designs.clear()
-        types = dict(designer.room_types)
+        types, offered = dict(designer.room_types), (*designer.libraries, builtin_library())
         return EngineInfo(
             types,
             {name: designer.wish_names(name) for name in types},
-            {
-                entry.id: entry
-                for library in (*designer.libraries, builtin_library())
-                for entry in library.entries
-            },
+            {entry.id: entry for library in offered for entry in library.entries},
             {name: style_title(name) for name in style_names()},
             own,
             tuple(libraries),

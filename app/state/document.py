@@ -86,6 +86,10 @@ class Document:
         self._watches.append(watch)
         react(watch.seen)
 
+    def follow(self, select: Callable[[State], object], show: Callable[[State], object]) -> None:
+        """Like `watch`, for a reaction that needs the whole state."""
+        self.watch(select, lambda _: show(self.state))
+
     def update(self, **changes: Any) -> None:
         self.state = replace(self.state, **changes)
         for watch in self._watches:

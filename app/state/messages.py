@@ -35,6 +35,10 @@ def error_text(error: BaseException) -> str:
     return f"Something went wrong ({type(error).__name__}). The details are in {log_path()}."
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def short_name(path: Path) -> str:
     """A training run's model goes by its folder."""
     return path.parent.name if path.name == RUN_MODEL else path.name

@@ -12,7 +12,7 @@ from app.controllers.gallery import FRAMES, Gallery
 from app.controllers.thumbnails import Thumbnails
 from app.state.document import State
 from app.state.draft import PIN_NAMES
-from app.ui.controls import STRETCH, button, column, describe, draw_fitted, icon_button, label, row
+from app.ui.controls import CENTRED, STRETCH, button, column, describe, draw_fitted, icon_button, label, row
 from app.ui.piece_input import arrow_of
 from app.ui.theme import current, icon_pixmap, set_icon, tint
 from engine.room import Point2
@@ -70,23 +70,16 @@ class PinButton(QAbstractButton):
             painter.drawRoundedRect(box, 7, 7)
             painter.setPen(QColor(theme.accent if pinned or lit else theme.muted))
             if pinned and pinned.scene:
-                draw_fitted(
-                    painter,
-                    self._thumbnails.of_scene(pinned.scene, pinned.azimuth),
-                    box.adjusted(3, 3, -3, -3),
-                )
+                picture = self._thumbnails.of_scene(pinned.scene, pinned.azimuth)
+                draw_fitted(painter, picture, box.adjusted(3, 3, -3, -3))
                 draw_fitted(painter, icon_pixmap("close", theme.muted), QRectF(box.right() - 17, 4, 13, 13))
                 font = self.font()
                 font.setBold(True)
                 painter.setFont(font)
                 painter.drawText(box.adjusted(6, 2, 0, 0), name)
             else:
-                middle = box.center()
-                draw_fitted(
-                    painter,
-                    icon_pixmap("pin", painter.pen().color().name()),
-                    QRectF(middle.x() - 9, middle.y() - 19, 18, 18),
-                )
+                middle, icon = box.center(), icon_pixmap("pin", painter.pen().color().name())
+                draw_fitted(painter, icon, QRectF(middle.x() - 9, middle.y() - 19, 18, 18))
                 painter.drawText(box.adjusted(0, 20, 0, 0), Qt.AlignmentFlag.AlignCenter, f"Pin {name}")
 
 
@@ -141,11 +134,9 @@ class Scrubber(QWidget):
             super().keyPressEvent(event)
 
     def paintEvent(self, _: QPaintEvent) -> None:
-        theme, box, point = (
-            current(),
-            QRectF(self.rect()).adjusted(1, 1, -1, -1),
-            self._controller.draft.point,
-        )
+        theme = current()
+        box = QRectF(self.rect()).adjusted(1, 1, -1, -1)
+        draft, point = self._controller.draft, self._controller.draft.point
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setPen(Qt.PenStyle.NoPen)
@@ -153,11 +144,7 @@ class Scrubber(QWidget):
             painter.drawRoundedRect(box, 7, 7)
             if not self.usable:
                 painter.setPen(QColor(theme.muted))
-                painter.drawText(
-                    box.adjusted(10, 0, -10, 0),
-                    Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap,
-                    self._advice(),
-                )
+                painter.drawText(box.adjusted(10, 0, -10, 0), CENTRED, self._advice())
                 return
             if self.is_pad:
                 painter.setPen(QPen(QColor(theme.line), 1))
@@ -168,13 +155,8 @@ class Scrubber(QWidget):
                 width = (box.width() - 8) / len(FRAMES)
                 for number, tile in enumerate(self._gallery.sections["filmstrip"]):
                     area = QRectF(box.left() + 4 + number * width, box.top() + 6, width, box.height() - 34)
-                    draw_fitted(
-                        painter,
-                        self._thumbnails.of_scene(tile.scene, self._controller.draft.azimuth)
-                        if tile.scene
-                        else None,
-                        area,
-                    )
+                    if tile.scene:
+                        draw_fitted(painter, self._thumbnails.of_scene(tile.scene, draft.azimuth), area)
                 painter.setPen(QPen(tint(theme.accent, 0.35), 4, c=Qt.PenCapStyle.RoundCap))
                 painter.drawLine(self.spot((0, 0)), self.spot((1, 0)))
             painter.setPen(QPen(QColor(theme.accent if point else theme.faint), 2))
@@ -209,21 +191,13 @@ class BlendPanel(QWidget):
         self._player.timeout.connect(self._advance)
         body = QWidget()
         body.setFixedHeight(106)
-        body.setLayout(
-            row(
-                column(*self.pins[::2], spacing=3),
-                self.scrubber,
-                column(*self.pins[1::2], spacing=3),
-                spacing=4,
-            )
-        )
+        left, right = column(*self.pins[::2], spacing=3), column(*self.pins[1::2], spacing=3)
+        body.setLayout(row(left, self.scrubber, right, spacing=4))
         header = row(
             label("Blend", "heading"), STRETCH, self.play, self.pad, self.film, 4, self.keep, spacing=2
         )
         self.setLayout(column(header, body, STRETCH, spacing=8))
-        controller.document.watch(
-            lambda state: (state.draft.pins, state.draft.point), lambda _: self._show(controller.state)
-        )
+        controller.document.follow(lambda state: (state.draft.pins, state.draft.point), self._show)
 
     @property
     def playing(self) -> bool:

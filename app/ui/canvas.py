@@ -55,9 +55,8 @@ class Canvas(QFrame):
         controller.document.watch(
             lambda state: state.working, lambda on: self._waiting.setText(WAITING if on else "")
         )
-        controller.document.watch(
-            lambda state: (state.viewpoint, state.tool, bool(state.drawable)),
-            lambda _: self._show(controller.state),
+        controller.document.follow(
+            lambda state: (state.viewpoint, state.tool, bool(state.drawable)), self._show
         )
 
     def load_viewport(self) -> None:

@@ -60,23 +60,14 @@ class CatalogueDialog(QDialog):
         present = {piece.kind for piece in state.draft.scene.pieces} if state.draft.scene else set()
         found.sort(key=lambda entry: entry.kind not in present)  # kitchen units before wardrobes
         self.entries = found[:MOST_SHOWN]
-        self.tiles.show_cards(
-            [
-                Card(
-                    f"{entry.title}\n{size_text(entry.size, state.settings.imperial)}",
-                    partial(self._thumbnails.of_model, entry),
-                    entry.title,
-                )
-                for entry in self.entries
-            ]
-        )
+        self.tiles.show_cards([self._card(entry) for entry in self.entries])
         self.tiles.scrollToTop()
-        cut = len(found) > MOST_SHOWN
-        self._count.setText(
-            f"The first {MOST_SHOWN} of {len(found):,}: search to narrow them."
-            if cut
-            else "Click a model to add it."
-        )
+        too_many = f"The first {MOST_SHOWN} of {len(found):,}: search to narrow them."
+        self._count.setText(too_many if len(found) > MOST_SHOWN else "Click a model to add it.")
+
+    def _card(self, entry: Entry) -> Card:
+        size = size_text(entry.size, self._controller.state.settings.imperial)
+        return Card(f"{entry.title}\n{size}", partial(self._thumbnails.of_model, entry), entry.title)
 
     def _add(self, number: int) -> None:
         editing.add(self._controller, self.entries[number])

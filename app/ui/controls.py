@@ -30,35 +30,36 @@ from app.ui.theme import set_icon
 from engine.io.lengths import format_length, parse_length
 
 W = TypeVar("W", bound=QWidget)
+B = TypeVar("B", bound=QAbstractButton)
+L = TypeVar("L", bound=QBoxLayout)
+CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 STRETCH = None
 SHORT_TIP = 50  # letters
-Item = QWidget | QLayout | int | None  # a number is a gap
+Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | int | None  # (part, stretch); a number is a gap
 
 
-def _fill(layout: QBoxLayout, items: tuple[Item, ...], spacing: int, margins: tuple[int, ...]) -> None:
+def _filled(layout: L, items: tuple[Item, ...], spacing: int, margins: tuple[int, ...]) -> L:
     layout.setSpacing(spacing)
     layout.setContentsMargins(*(margins * 4)[:4])
     for item in items:
-        if isinstance(item, QWidget):
-            layout.addWidget(item)
-        elif isinstance(item, QLayout):
-            layout.addLayout(item)
-        elif item is STRETCH:
+        part, stretch = item if isinstance(item, tuple) else (item, 0)
+        if isinstance(part, QWidget):
+            layout.addWidget(part, stretch)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part, stretch)
+        elif part is STRETCH:
             layout.addStretch(1)
         else:
-            layout.addSpacing(item)
+            layout.addSpacing(part)
+    return layout
 
 
 def row(*items: Item, spacing: int = 6, margins: tuple[int, ...] = (0,)) -> QHBoxLayout:
-    layout = QHBoxLayout()
-    _fill(layout, items, spacing, margins)
-    return layout
+    return _filled(QHBoxLayout(), items, spacing, margins)
 
 
 def column(*items: Item, spacing: int = 7, margins: tuple[int, ...] = (0,)) -> QVBoxLayout:
-    layout = QVBoxLayout()
-    _fill(layout, items, spacing, margins)
-    return layout
+    return _filled(QVBoxLayout(), items, spacing, margins)
 
 
 def frame(layout: QLayout, name: str = "") -> QFrame:
@@ -90,9 +91,10 @@ def clear(layout: QLayout) -> None:
             widget.deleteLater()
 
 
-def label(text: str = "", role: str = "", *, wrap: bool = False) -> QLabel:
-    """Always plain text, since names and messages may come from users' files."""
+def label(text: str = "", role: str = "", *, wrap: bool = False, clip: bool = False) -> QLabel:
+    """Always plain text, since it may come from users' files. With `clip`, it never widens its panel."""
     made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setMinimumWidth(int(clip))
     made.setProperty("role", role)
     return made
 
@@ -108,10 +110,11 @@ def literal(text: str) -> str:
     return text.replace("&", "&&").replace("\t", " ")
 
 
-def describe(widget: QWidget, name: str, tip: str = "") -> None:
+def describe(widget: W, name: str, tip: str = "") -> W:
     widget.setAccessibleName(name)
     widget.setAccessibleDescription(tip)
     widget.setToolTip(tooltip(tip or name))
+    return widget
 
 
 def named(widget: W, name: str) -> W:
@@ -121,9 +124,7 @@ def named(widget: W, name: str) -> W:
 
 
 def check_box(text: str, tip: str = "") -> QCheckBox:
-    made = QCheckBox(literal(text))
-    _prepare(made, text, tip, None)
-    return made
+    return _prepared(QCheckBox(literal(text)), text, tip, None)
 
 
 def combo_box() -> QComboBox:
@@ -133,27 +134,26 @@ def combo_box() -> QComboBox:
 
 
 def slider(name: str, tip: str, low: int, high: int) -> QSlider:
-    made = QSlider(Qt.Orientation.Horizontal)
-    describe(made, name, tip)
+    made = describe(QSlider(Qt.Orientation.Horizontal), name, tip)
     made.setRange(low, high)
     made.setPageStep(max((high - low) // 10, 1))
     return made
 
 
-def _prepare(made: QAbstractButton, name: str, tip: str, click: Callable[[], object] | None) -> None:
+def _prepared(made: B, name: str, tip: str, click: Callable[[], object] | None) -> B:
     describe(made, name, tip)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keyboard where it was
     made.setIconSize(QSize(17, 17))
     if click:
         made.clicked.connect(lambda: click())
+    return made
 
 
 def button(
     text: str, click: Callable[[], object] | None = None, *, icon: str = "", tip: str = "", role: str = ""
 ) -> QPushButton:
-    made = QPushButton(literal(text), autoDefault=False)
+    made = _prepared(QPushButton(literal(text), autoDefault=False), text, tip, click)
     made.setProperty("role", role)
-    _prepare(made, text, tip, click)
     if icon:
         made.setText(f" {made.text()}")
         set_icon(made, icon, "on_accent" if role == "primary" else "text")
@@ -163,8 +163,7 @@ def button(
 def icon_button(
     icon: str, name: str, click: Callable[[], object] | None = None, *, tip: str = ""
 ) -> QToolButton:
-    made = QToolButton()
-    _prepare(made, name, tip, click)
+    made = _prepared(QToolButton(), name, tip, click)
     if icon:
         set_icon(made, icon)
     return made

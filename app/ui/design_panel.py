@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QMenu, QWidget
 from app.controllers import designing
 from app.controllers.controller import Controller
 from app.state.document import Notice, State
+from app.state.messages import counted
 from app.ui.controls import (
     STRETCH,
     Field,
@@ -44,8 +45,7 @@ class DesignPanel(QWidget):
         self.seed = Field("Seed", "The same seed in the same room always gives the same design")
         self.seed.entered.connect(partial(designing.set_seed, controller))
         self.copy_seed = icon_button("copy", "Copy the seed", self._copy_seed)
-        self.style_choice = QComboBox()
-        describe(self.style_choice, "Style", "Changes materials and colours, and moves nothing")
+        self.style_choice = describe(QComboBox(), "Style", "Changes materials and colours, and moves nothing")
         self.style_choice.activated.connect(
             lambda: designing.set_style(controller, self.style_choice.currentData())
         )
@@ -73,30 +73,14 @@ class DesignPanel(QWidget):
         form.addWidget(self.style_choice, 1, 1)
         form.addLayout(row(self.add_wish, STRETCH), 2, 1)
         turns = [action_button(actions[name]) for name in ("turn", "mirror")]
-        self.setLayout(
-            column(
-                row(label("Design", "heading"), STRETCH, *turns, spacing=1),
-                form,
-                self.wishes,
-                column(
-                    row(label("Avoid collisions", "muted"), STRETCH, self._weight_value),
-                    self.weight,
-                    self._weight_effect,
-                    spacing=1,
-                ),
-                spacing=6,
-            )
-        )
+        header = row(label("Design", "heading"), STRETCH, *turns, spacing=1)
+        caption = row(label("Avoid collisions", "muted"), STRETCH, self._weight_value)
+        weight = column(caption, self.weight, self._weight_effect, spacing=1)
+        self.setLayout(column(header, form, self.wishes, weight, spacing=6))
         watch = controller.document.watch
         watch(_seed_of, self._show_seed)
-        watch(
-            lambda state: (state.info, state.draft.request.style),
-            lambda _: self._show_styles(controller.state),
-        )
-        watch(
-            lambda state: state.info.wish_names.get(state.draft.request.room.type, ()),
-            self._offer_wishes,
-        )
+        controller.document.follow(lambda state: (state.info, state.draft.request.style), self._show_styles)
+        watch(lambda state: state.info.wish_names.get(state.draft.request.room.type, ()), self._offer_wishes)
         watch(lambda state: state.draft.request.wishes, self._show_wishes)
         watch(lambda state: state.draft.request.collision_weight, self._show_weight)
         watch(lambda state: state.draft.has_volume, self.weight.setEnabled)
@@ -133,14 +117,10 @@ class DesignPanel(QWidget):
     def _show_wishes(self, wishes: tuple[Wish, ...]) -> None:
         clear(self.wishes)
         for wish in wishes:
-            remove = icon_button(
-                "close",
-                f"Drop the wish: {wish}",
-                partial(designing.set_wish, self._controller, wish.name, None),
-            )
+            drop = partial(designing.set_wish, self._controller, wish.name, None)
+            remove = icon_button("close", f"Drop the wish: {wish}", drop)
             remove.setIconSize(QSize(13, 13))
-            name = label(wish.name.replace("_", " ").capitalize())
-            name.setMinimumWidth(1)  # a long name is cut off, and does not widen the panel
+            name = label(wish.name.replace("_", " ").capitalize(), clip=True)
             chip = row(name, label(_wish_text(wish), "muted"), STRETCH, remove, margins=(9, 0, 0, 0))
             self.wishes.addWidget(frame(chip, "segments"))
 
@@ -153,15 +133,14 @@ class DesignPanel(QWidget):
 
     def _show_effect(self, changed: frozenset[str] | None) -> None:
         if changed is None:
-            self._weight_effect.setText("Same layout, other models")
+            text = "Same layout, other models"
         elif changed:
-            self._weight_effect.setText(
-                f"{len(changed)} {'piece' if len(changed) == 1 else 'pieces'} changed"
-            )
+            text = f"{counted(len(changed), 'piece')} changed"
         elif self._controller.draft.edited:
-            self._weight_effect.setText("No change. Your own pieces stay")
+            text = "No change. Your own pieces stay"
         else:
-            self._weight_effect.setText("The same models still fit best")
+            text = "The same models still fit best"
+        self._weight_effect.setText(text)
 
 
 def _wish_text(wish: Wish) -> str:

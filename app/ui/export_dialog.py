@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -17,8 +18,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from app.batches import seeds_from
 from app.controllers.controller import Controller
-from app.controllers.exporting import ANIMATION, EXPORTS, PICTURE, Export, export_steps
+from app.controllers.exporting import ANIMATION, EXPORTS, Export, export_steps
 from app.controllers.picture_process import PictureProcess
 from app.state.camera import Lens
 from app.state.document import Notice
@@ -28,18 +30,11 @@ from app.ui.file_dialogs import ask_for_path, suggested_path
 from engine.errors import InputError
 
 MOST_IN_A_BATCH = 10_000
-PICTURE_SIZES = ((1600, 1200), (1920, 1080), (1080, 1080), (3840, 2160), (800, 600))
-USES = {
-    ".glb": "One file for Blender, Unity, Unreal, Godot and the web.",
-    ".obj": "For almost any 3D tool. Materials and textures are written beside it.",
-    ".sh3d": "Go on with the design in Sweet Home 3D.",
-    ".svg": "A drawing to print or edit.",
-    ".json": "Opens in Roomsmith exactly as it is now.",
-    ".npz": "Class probabilities for every voxel, for NumPy.",
-    ".ply": "The voxels as a mesh, coloured by class.",
-    PICTURE: "The furnished room, as the 3D view sees it.",
-    ANIMATION: "A loop from pin A to pin B and back.",
+SCOPES = {
+    "one": ("This design", ""),
+    "batch": ("A batch", "One file for each seed, counting up from this one"),
 }
+PICTURE_SIZES = ((1600, 1200), (1920, 1080), (1080, 1080), (3840, 2160), (800, 600))
 
 
 class ExportDialog(QDialog):
@@ -55,26 +50,20 @@ class ExportDialog(QDialog):
         self._written = 0
         self._may_replace: list[Path] = []
         self.format = named(QComboBox(), "Format")
-        for kind in EXPORTS.values():
-            self.format.addItem(f"{kind.title}  ({kind.suffix})", kind.suffix)
+        for ending, kind in EXPORTS.items():
+            self.format.addItem(f"{kind.title}  ({ending})", ending)
         self.format.setCurrentIndex(
             max(self.format.findData(suffix or controller.state.settings.export_suffix), 0)
         )
         self._use = label(role="small", wrap=True)
-        self.scope = Segments(
-            {
-                "one": ("This design", ""),
-                "batch": ("A batch", "One file for each seed, counting up from this one"),
-            }
-        )
+        self.scope = Segments(SCOPES)
         self.count = QSpinBox(minimum=1, maximum=MOST_IN_A_BATCH, value=20, suffix=" designs")
         self.count.setAccessibleName("Designs in the batch")
         self.walls, self.ceiling = check_box("Walls, doors and windows"), check_box("Ceiling")
         self.walls.setChecked(True)
         self.picture_size = named(QComboBox(), "Picture size")
         self.picture_size.addItems([f"{width} × {height}" for width, height in PICTURE_SIZES])
-        self.path = QLineEdit(str(suggested_path(controller, self._suffix)))
-        describe(self.path, "File")
+        self.path = describe(QLineEdit(str(suggested_path(controller, self._suffix))), "File")
         self._names = label(role="small", wrap=True)
         self.message = label(wrap=True)
         self.progress = named(QProgressBar(textVisible=False), "Progress")
@@ -86,10 +75,8 @@ class ExportDialog(QDialog):
         self._options = QWidget()
         self._form = form = QFormLayout(self._options, verticalSpacing=9, horizontalSpacing=14)
         form.setContentsMargins(0, 0, 0, 0)
-        self._scope_row, self._shell_row = (
-            row(self.scope, self.count, STRETCH),
-            row(self.walls, 8, self.ceiling, STRETCH),
-        )
+        self._scope_row = row(self.scope, self.count, STRETCH)
+        self._shell_row = row(self.walls, 8, self.ceiling, STRETCH)
         for name, part in (
             ("Format", column(self.format, self._use, spacing=3)),
             ("What", self._scope_row),
@@ -133,22 +120,21 @@ class ExportDialog(QDialog):
 
     def _show(self) -> None:
         kind, draft = EXPORTS[self._suffix], self._controller.draft
-        self._use.setText(USES.get(kind.suffix, ""))
-        self._form.setRowVisible(self._scope_row, kind.suffix != ANIMATION)
-        self._form.setRowVisible(self._shell_row, kind.has_shell)
-        self._form.setRowVisible(3, kind.suffix == PICTURE)
+        self._use.setText(kind.use)
+        self._form.setRowVisible(self._scope_row, self._suffix != ANIMATION)
+        self._form.setRowVisible(self._shell_row, kind.content == "model")
+        self._form.setRowVisible(3, kind.content == "picture" and self._suffix != ANIMATION)
         self.count.setVisible(self._is_batch)
         self._names.setVisible(self._is_batch)
         with suppress(InputError):  # it is said when Export is clicked
             job = self._job()
-            seeds = job.seeds(draft)
-            self._names.setText(
-                " to ".join(job.path_for(seed).name for seed in (*seeds[:1], *seeds[1:][-1:]))
-            )
+            seeds, batch = seeds_from(draft.request.seed, job.count or 0), job.batch(draft)
+            ends = (*seeds[:1], *seeds[1:][-1:])
+            self._names.setText(" to ".join(batch.paths(seed)[0].name for seed in ends))
         obstacle = ""
-        if kind.suffix == ANIMATION and not all(draft.pins[:2]):
+        if self._suffix == ANIMATION and not all(draft.pins[:2]):
             obstacle = "Pin two designs as A and B first."
-        elif kind.needs_volume and not draft.has_volume and not self._is_batch:
+        elif kind.content == "volume" and not draft.has_volume and not self._is_batch:
             obstacle = "This design has no volume."
         self._say(obstacle)
         self._may_replace = []
@@ -163,7 +149,8 @@ class ExportDialog(QDialog):
         def chosen(path: Path) -> None:
             self.path.setText(str(path))
             self._follow_path()
-            self._may_replace = [path]  # the file dialog has asked already
+            # The file dialog has asked, though perhaps before it added the suffix: too risky for a scene.
+            self._may_replace = [] if self._suffix == ".json" else [path]
 
         kinds = f"{EXPORTS[self._suffix].title} (*{self._suffix})"
         ask_for_path(self, "Export as", self.path.text(), kinds, chosen, suffix=self._suffix)
@@ -210,16 +197,15 @@ class ExportDialog(QDialog):
         if set(taken) - set(self._may_replace):
             self._set_running(False)
             self._may_replace = taken
-            self._say(
-                f"{taken[0].name} already exists."
-                if len(taken) == 1
-                else f"{len(taken)} of these files already exist."
-            )
+            several = f"{len(taken)} of these files already exist."
+            self._say(f"{taken[0].name} already exists." if len(taken) == 1 else several)
             self.start.setText("Replace")
             return
         self._pictures, self._left_out = PictureProcess(controller.state.info.libraries), []
         try:
-            steps = export_steps(job, controller.draft, controller.backend, self._pictures)
+            steps = export_steps(
+                replace(job, may_replace=set(taken)), controller.draft, controller.backend, self._pictures
+            )
         except InputError as error:
             self._fail(error)
             return

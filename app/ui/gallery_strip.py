@@ -38,16 +38,14 @@ class GalleryStrip(QWidget):
         self.section = "ideas"
         self.tabs = Segments(SECTIONS)
         self.tabs.chosen.connect(self.open_section)
-        self.strength = QComboBox()
+        self.strength = describe(QComboBox(), "Strength of the variations")
         self.strength.addItems(list(STRENGTHS))
         self.strength.setCurrentText("Moderate")
-        describe(self.strength, "Strength of the variations")
         self.strength.activated.connect(self._set_strength)
         self.more = button(
             "More", lambda: gallery.more(self.section), icon="more", tip="Show the next designs", role="quiet"
         )
-        self._bound = label(role="small")
-        self._bound.setMinimumWidth(1)
+        self._bound = label(role="small", clip=True)
         self.tiles = Tiles("Gallery", thumbnails, QSize(118, 108), wrap=False)
         self.tiles.setFixedHeight(116)
         self.tiles.chosen.connect(lambda number: gallery.choose(gallery.sections[self.section][number]))
@@ -74,25 +72,16 @@ class GalleryStrip(QWidget):
         self._gallery.vary(again=True)
 
     def _picture(self, tile: Tile) -> QPixmap | None:
-        return (
-            self._thumbnails.of_scene(self._gallery.styled(tile), tile.draft.azimuth if tile.draft else None)
-            if tile.scene
-            else None
-        )
+        azimuth = tile.draft.azimuth if tile.draft else None
+        return self._thumbnails.of_scene(self._gallery.styled(tile), azimuth) if tile.scene else None
+
+    def _card(self, tile: Tile) -> Card:
+        problem = (tile.draft.problem or "") if tile.draft else ""
+        icon = "warning" if problem else "orbit"
+        return Card(tile.caption, partial(self._picture, tile), problem, self._gallery.is_current(tile), icon)
 
     def _show(self, *, reveal: bool = False) -> None:
-        tiles = self._gallery.sections[self.section]
-        problems = [tile.draft.problem if tile.draft else None for tile in tiles]
-        cards = [
-            Card(
-                tile.caption,
-                partial(self._picture, tile),
-                problem or "",
-                self._gallery.is_current(tile),
-                "warning" if problem else "orbit",
-            )
-            for tile, problem in zip(tiles, problems, strict=True)
-        ]
+        cards = [self._card(tile) for tile in self._gallery.sections[self.section]]
         self.tiles.empty_text = EMPTY_TEXTS[self.section]
         self.tiles.show_cards(cards)
         self.more.setVisible(self.section in ("ideas", "similar"))
@@ -117,9 +106,6 @@ class GalleryStrip(QWidget):
             )
             action.setEnabled(bool(tile.draft and designing.can_pin(self._controller, tile.draft)))
         menu.addSeparator()
-        starred = self._gallery.favourite_of(scene)
-        menu.addAction(
-            "Remove from favourites" if starred else "Add to favourites",
-            partial(self._gallery.toggle_favourite, scene),
-        )
+        text = "Remove from favourites" if self._gallery.favourite_of(scene) else "Add to favourites"
+        menu.addAction(text, partial(self._gallery.toggle_favourite, scene))
         menu.popup(self.tiles.viewport().mapToGlobal(position))

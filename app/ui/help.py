@@ -59,8 +59,5 @@ def show_about(parent: QWidget) -> None:
         "Give it a room and it furnishes it. A generative network draws the room as labelled voxels, "
         "and each blob becomes a piece of furniture."
     )
-    _show(
-        parent,
-        "About Roomsmith",
-        column(label(f"Roomsmith {version('roomsmith')}", "heading"), label(text, wrap=True)),
-    )
+    heading = label(f"Roomsmith {version('roomsmith')}", "heading")
+    _show(parent, "About Roomsmith", column(heading, label(text, wrap=True)))

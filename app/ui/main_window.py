@@ -79,27 +79,22 @@ class MainWindow(QMainWindow):
         self.canvas = Canvas(controller, commands)
         self.room_panel.plan.hinted.connect(self.canvas.show_hint)
         self.inspectors = Segments(INSPECTORS)
-        self.pieces_panel, self.volume_panel = (
-            PiecesPanel(controller, thumbnails, commands),
-            VolumePanel(controller),
-        )
+        self.pieces_panel = PiecesPanel(controller, thumbnails, commands)
+        self.volume_panel = VolumePanel(controller)
         self.gallery_strip = GalleryStrip(controller, self.gallery, thumbnails, commands)
         self.blend_panel = BlendPanel(controller, self.gallery, thumbnails, commands)
         self.status = StatusBar(controller)
         self.setStatusBar(self.status)
 
-        left = column(
-            self.room_panel, rule(), self.design_panel, STRETCH, spacing=10, margins=(14, 12, 14, 8)
-        )
-        left.setStretchFactor(self.room_panel, 20)
+        request = ((self.room_panel, 20), rule(), self.design_panel, STRETCH)
+        left = column(*request, spacing=10, margins=(14, 12, 14, 8))
         self._inspector_pages = QStackedLayout()
         for page in (self.pieces_panel, self.volume_panel):
             self._inspector_pages.addWidget(scrolling(frame(column(page, margins=(12, 0, 12, 8)), "panel")))
         right = column(row(self.inspectors, margins=(12, 10, 12, 2)), self._inspector_pages)
         bottom = row(
-            self.gallery_strip, rule(upright=True), self.blend_panel, spacing=10, margins=(9, 7, 12, 0)
+            (self.gallery_strip, 1), rule(upright=True), self.blend_panel, spacing=10, margins=(9, 7, 12, 0)
         )
-        bottom.setStretchFactor(self.gallery_strip, 1)
         self.blend_panel.setFixedWidth(372)
         parts = (
             scrolling(frame(left, "panel")),
@@ -110,13 +105,9 @@ class MainWindow(QMainWindow):
         parts[0].setMinimumWidth(276)
         parts[1].setMinimumWidth(276)
         inner = _splitter(self.canvas, parts[1], stretch=0)
-        beside = column(inner, parts[2], spacing=0)
-        beside.setStretchFactor(inner, 1)
-        outer = _splitter(parts[0], frame(beside), stretch=1)
+        outer = _splitter(parts[0], frame(column((inner, 1), parts[2], spacing=0)), stretch=1)
         self._splitters = (outer, inner)
-        whole = column(self.toolbar, outer, spacing=0)
-        whole.setStretchFactor(outer, 1)
-        self.setCentralWidget(frame(whole))
+        self.setCentralWidget(frame(column(self.toolbar, (outer, 1), spacing=0)))
         self.canvas.setFocus()
 
     def _bind(self) -> None:
@@ -301,14 +292,9 @@ def _splitter(first: QWidget, second: QWidget, *, stretch: int) -> QSplitter:
 
 def _ticked(state: State) -> set[str]:
     settings = state.settings
+    panels = set(PANELS) - set(settings.hidden_panels)
     units = {"imperial"} if settings.imperial else set()
-    return {
-        state.content,
-        state.viewpoint,
-        settings.theme,
-        *units,
-        *set(PANELS) - set(settings.hidden_panels),
-    }
+    return {state.content, state.viewpoint, settings.theme} | units | panels
 
 
 def _encoded(data: QByteArray) -> str:

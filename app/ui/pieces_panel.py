@@ -32,6 +32,7 @@ NAME = Qt.ItemDataRole.UserRole
 ROW_HEIGHT = 25
 LOCK_WIDTH = 28
 LOCK_TITLES = {"lock": "Locked", "fixed": "Fixed"}
+SCORES_TIP = "Distance: from the generated shape, in voxels. Collision: overlap with its neighbours."
 LOCK_TIP = "Click the lock to keep this piece when you generate again."
 
 
@@ -93,9 +94,8 @@ class PieceList(QListWidget):
         self.itemSelectionChanged.connect(self._select)
         self.itemEntered.connect(lambda item: controller.document.update(hover=item.data(NAME)))
         watch = controller.document.watch
-        watch(
-            lambda state: (state.draft.design, state.drawable, state.selection),
-            lambda _: self._show(controller.state),
+        controller.document.follow(
+            lambda state: (state.draft.design, state.drawable, state.selection), self._show
         )
         watch(lambda state: (state.hover, state.changed), lambda _: self.viewport().update())
 
@@ -147,43 +147,27 @@ class PiecesPanel(QWidget):
         self._controller, self._thumbnails = controller, thumbnails
         self.list = PieceList(controller)
         self.redo_rest = action_button(actions["redo_rest"], "Redo the rest")
-        self._title, self._size = label(role="strong"), label(role="small")
-        self._title.setMinimumWidth(1)  # a long name is cut off, and does not widen the panel
+        self._title, self._size = label(role="strong", clip=True), label(role="small")
         self.alternatives = Tiles("Alternatives", thumbnails, QSize(80, 88), wrap=True)
         self.alternatives.setMinimumHeight(90)
         self.alternatives.empty_text = "No other model fits here."
         self.alternatives.chosen.connect(self._swap)
         tools = [action_button(actions[name]) for name in PIECE_ACTIONS]
         self._details = QWidget()
+        heading = column(self._title, self._size, spacing=1)
+        swaps = (label("Swap for", "small"), self.alternatives)
         self._details.setLayout(
-            column(
-                rule(),
-                2,
-                column(self._title, self._size, spacing=1),
-                row(*tools, STRETCH, spacing=3),
-                label("Swap for", "small"),
-                self.alternatives,
-                spacing=4,
-            )
+            column(rule(), 2, heading, row(*tools, STRETCH, spacing=3), *swaps, spacing=4)
         )
         self._advice = label("Click a piece to move, swap or lock it.", "small", wrap=True)
         buttons = row(action_button(actions["add"], "Add"), self.redo_rest)
-        layout = column(self.list, self._advice, buttons, self._details)
-        layout.setStretchFactor(self.list, 2)
-        layout.setStretchFactor(self._details, 3)
-        self.setLayout(layout)
-        controller.document.watch(self._shown, lambda _: self._show(controller.state))
+        self.setLayout(column((self.list, 2), self._advice, buttons, (self._details, 3)))
+        controller.document.follow(self._shown, self._show)
 
     @staticmethod
     def _shown(state: State) -> object:
         style = state.draft.scene and state.draft.scene.style
-        return (
-            state.selected_piece,
-            id(state.draft.alternatives),
-            style,
-            state.settings.imperial,
-            state.info,
-        )
+        return state.selected_piece, id(state.draft.alternatives), style, state.settings.imperial, state.info
 
     def _show(self, state: State) -> None:
         piece = state.selected_piece
@@ -195,18 +179,13 @@ class PiecesPanel(QWidget):
         self._title.setText(entry.title if entry else title_of(piece))
         self._title.setToolTip(tooltip(piece.model))
         self._size.setText(size_text(piece.size, state.settings.imperial) + "  ·  fixed" * piece.fixed)
-        self.alternatives.show_cards(
-            [
-                Card(
-                    f"distance {other.chamfer:.2f}\ncollision {other.collision:.0%}",
-                    partial(self._thumbnails.of_model, other.entry),
-                    f"{other.entry.title}\n{size_text(other.entry.size, state.settings.imperial)}\n"
-                    "Distance: from the generated shape, in voxels. Collision: overlap with its neighbours.",
-                    current=other.entry.id == piece.model,
-                )
-                for other in state.draft.alternatives.get(piece.name, ())
-            ]
-        )
+        cards = []
+        for other in state.draft.alternatives.get(piece.name, ()):
+            caption = f"distance {other.chamfer:.2f}\ncollision {other.collision:.0%}"
+            tip = f"{other.entry.title}\n{size_text(other.entry.size, state.settings.imperial)}\n{SCORES_TIP}"
+            picture = partial(self._thumbnails.of_model, other.entry)
+            cards.append(Card(caption, picture, tip, current=other.entry.id == piece.model))
+        self.alternatives.show_cards(cards)
 
     def _swap(self, number: int) -> None:
         if piece := self._controller.state.selected_piece:

@@ -15,6 +15,7 @@ from app.render.views import heading
 from app.state.camera import EYE_FOV, Eye
 from app.state.document import State
 from app.state.messages import kind_of
+from app.ui.controls import CENTRED
 from app.ui.theme import current, icon_pixmap, tint
 from engine.building.shell import span_on
 from engine.export.plan_openings import Mark, symbol_of
@@ -28,7 +29,6 @@ from engine.tables.classes import label_colour
 
 EYE_REACH = 34  # pixels from the camera to the handle that aims it
 OVERHEAD = 1.25  # a piece that starts above this is drawn as an outline
-CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 
 
 class Caption(NamedTuple):

@@ -51,16 +51,9 @@ class PlanView(QWidget):
 
     @staticmethod
     def _drawn(state: State) -> object:
-        marks = (
-            state.selection,
-            state.hover,
-            state.changed,
-            state.tool,
-            state.drawable,
-            state.bearing,
-            state.viewpoint,
-        )
-        return state.draft, marks, state.eye_on_plan, state.settings.imperial, state.theme_serial
+        marks = state.selection, state.hover, state.changed, state.tool, state.drawable
+        cameras = state.bearing, state.viewpoint, state.eye_on_plan
+        return state.draft, marks, cameras, state.settings.imperial, state.theme_serial
 
     @property
     def paper(self) -> paint.Paper:
@@ -128,11 +121,7 @@ class PlanView(QWidget):
         target, self._preview = None if state.tool else self._target_at(position), None
         if state.tool:
             with suppress(InputError):
-                self._preview = _last(
-                    openings.opening_added(
-                        room_to_open(state.draft), state.tool, self.paper.metres(position), self._grid
-                    )
-                )
+                self._preview = _last(self._with_opening(state.tool, self.paper.metres(position)))
         if target != self._target or state.tool:
             self._target = target
             piece = find(state.draft.scene, target.subject) if target else None
@@ -162,17 +151,13 @@ class PlanView(QWidget):
 
     def _grab(self, target: Target, grip: Point2) -> Callable[[Point2, bool], None]:
         """What dragging `target` does, given the pointer and whether Shift is down."""
-        controller, grid, reach, subject = (
-            self._controller,
-            self._grid,
-            REACH / self.paper.scale,
-            target.subject,
-        )
-        room, shown, piece = (
-            controller.draft.request.room,
-            controller.draft.shown_room,
-            editing.Drag(controller, grip),
-        )
+        controller = self._controller
+        grid = self._grid
+        reach = REACH / self.paper.scale
+        subject = target.subject
+        room = controller.draft.request.room
+        shown = controller.draft.shown_room
+        piece = editing.Drag(controller, grip)
 
         def drag(point: Point2, free: bool) -> None:
             eye = controller.state.eye
@@ -183,21 +168,17 @@ class PlanView(QWidget):
                 designing.set_room(controller, moved, "Move a corner", "outline")
             elif target.kind == "wall":
                 wall = room.walls[subject]
-                shift = outline.snapped_shift(
-                    room, subject, wall.locate(point)[1] - wall.locate(grip)[1], grid, reach
+                shift = wall.locate(point)[1] - wall.locate(grip)[1]
+                moved = outline.wall_moved(
+                    room, subject, outline.snapped_shift(room, subject, shift, grid, reach)
                 )
-                designing.set_room(
-                    controller, outline.wall_moved(room, subject, shift), "Move a wall", "outline"
-                )
+                designing.set_room(controller, moved, "Move a wall", "outline")
             elif target.kind == "opening":
                 x, y = (openings.middle(subject)[axis] + point[axis] - grip[axis] for axis in (0, 1))
                 self._set_opening(openings.opening_moved(shown, subject, (x, y), grid), "Move", "opening")
             elif target.kind == "end":
-                self._set_opening(
-                    openings.opening_stretched(shown, subject[0], subject[1], point, grid),
-                    "Resize",
-                    "opening",
-                )
+                stretched = openings.opening_stretched(shown, subject[0], subject[1], point, grid)
+                self._set_opening(stretched, "Resize", "opening")
             elif eye and target.kind == "eye":
                 controller.document.update(eye=eye.placed(room, point))
             elif eye:
@@ -211,11 +192,9 @@ class PlanView(QWidget):
             self._point_at(event.position())
         elif self._held or QLineF(self._pressed, event.position()).length() > 3:
             self._held = self.paper
+            free = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
             try:
-                self._drag(
-                    self._held.metres(event.position()),
-                    bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier),
-                )
+                self._drag(self._held.metres(event.position()), free)
             except InputError as error:  # it stays where it last could be
                 self.hinted.emit(str(error))
 
@@ -271,11 +250,12 @@ class PlanView(QWidget):
             menu.addAction("Delete", partial(editing.delete, controller))
         menu.popup(event.globalPos())
 
+    def _with_opening(self, kind: OpeningKind, point: Point2) -> Room:
+        return openings.opening_added(room_to_open(self._controller.draft), kind, point, self._grid)
+
     def _add_opening(self, kind: OpeningKind, point: Point2) -> None:
         try:
-            self._set_opening(
-                openings.opening_added(room_to_open(self._controller.draft), kind, point, self._grid), "Add"
-            )
+            self._set_opening(self._with_opening(kind, point), "Add")
             self._controller.document.update(tool=None)
         except InputError as error:
             self._controller.report(error)

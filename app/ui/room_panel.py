@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QPointF, QSize, Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
 from app.controllers import designing
@@ -42,11 +42,8 @@ def _shape_icon(corners: list[list[float]]) -> QIcon:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor(current().text), 4.5, j=Qt.PenJoinStyle.RoundJoin))
         # Shallow features are deepened, to show at this size.
-        painter.drawPolygon(
-            QPolygonF(
-                [QPointF(7 + 58 * x, 61 - 50 * (y if y in (0, 1) else min(y, 0.66))) for x, y in corners]
-            )
-        )
+        deepened = [(x, y if y in (0, 1) else min(y, 0.66)) for x, y in corners]
+        painter.drawPolygon([QPointF(7 + 58 * x, 61 - 50 * y) for x, y in deepened])
     return QIcon(pixmap)
 
 
@@ -54,9 +51,8 @@ class RoomPanel(QWidget):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self.type = combo_box()
+        self.type = describe(combo_box(), "Room type")
         self._titles: dict[str, str] = {}
-        describe(self.type, "Room type")
         self.type.activated.connect(lambda: designing.set_room_type(controller, self.type.currentData()))
         self.sides = [Field(name, "Type a length, such as 4.2, 420 cm or 13' 9\"") for name in SIDES]
         for axis, field in enumerate(self.sides):
@@ -70,17 +66,11 @@ class RoomPanel(QWidget):
         self.plan = PlanView(controller, large=False)
         self.plan.setMinimumHeight(150)
         self.setMaximumHeight(440)
-        self.tools = {
-            kind: button(
-                kind.capitalize(),
-                partial(self._toggle_tool, kind),
-                icon=kind,
-                tip=f"Click a wall to add a {kind}",
-            )
-            for kind in ("door", "window")
-        }
-        for tool in self.tools.values():
-            tool.setCheckable(True)
+        self.tools = {}
+        for kind in ("door", "window"):
+            tip = f"Click a wall to add a {kind}"
+            self.tools[kind] = button(kind.capitalize(), partial(self._toggle_tool, kind), icon=kind, tip=tip)
+            self.tools[kind].setCheckable(True)
         self.automatic = check_box("Auto", "Put the door and windows wherever each layout leaves room")
         self.automatic.clicked.connect(self._set_automatic)
 
@@ -88,21 +78,17 @@ class RoomPanel(QWidget):
             column(label(name, "small"), field, spacing=2)
             for name, field in zip(SIDES, self.sides, strict=True)
         ]
-        header = row(label("Room", "heading"), 14, self.type)
-        header.setStretchFactor(self.type, 1)
         layout = column(
-            header,
+            row(label("Room", "heading"), 14, (self.type, 1)),
             row(*sides),
             row(*self.shapes.values(), STRETCH, self.units, spacing=1),
-            self.plan,
+            (self.plan, 1),
             row(*self.tools.values(), STRETCH, self.automatic, spacing=5),
         )
-        layout.setStretchFactor(self.plan, 1)
         self.setLayout(layout)
         watch = controller.document.watch
-        watch(
-            lambda state: (state.draft.request.room, state.settings.imperial, state.info),
-            lambda _: self._show(controller.state),
+        controller.document.follow(
+            lambda state: (state.draft.request.room, state.settings.imperial, state.info), self._show
         )
         watch(lambda state: state.tool, self._show_tool)
         watch(lambda state: state.theme_serial, lambda _: self._draw_shapes())

@@ -11,6 +11,12 @@ from app.state.messages import short_name
 from app.ui.controls import STRETCH, button, column, label, named, row, rule, tooltip
 from app.ui.file_dialogs import ask_for_path
 
+ABOUT_LIBRARIES = (
+    "A folder or .zip of meshes as downloaded, a Sweet Home 3D library (.sh3f), ShapeNetCore "
+    "or 3D-FUTURE. Their models are used first, and the built-in ones fill the gaps."
+)
+ABOUT_MODELS = "A model from roomsmith-trainer takes over its room type, or adds a new one."
+
 
 class PathList(QListWidget):
     def __init__(self, name: str, remove: Callable[[Path], None]) -> None:
@@ -44,50 +50,32 @@ class SourcesDialog(QDialog):
         self._message = label(role="muted", wrap=True)
 
         def adder(text: str, kinds: str | None, add: Callable[[Path], None]) -> QPushButton:
-            return button(
-                f"{text}…",
-                lambda: ask_for_path(self, text, controller.state.settings.folder, kinds, add),
-                icon="add",
-            )
+            def browse() -> None:
+                ask_for_path(self, text, controller.state.settings.folder, kinds, add)
 
-        self.setLayout(
-            column(
-                label("Furniture libraries", "heading"),
-                label(
-                    "A folder or .zip of meshes as downloaded, a Sweet Home 3D library (.sh3f), ShapeNetCore "
-                    "or 3D-FUTURE. Their models are used first, and the built-in ones fill the gaps.",
-                    "muted",
-                    wrap=True,
-                ),
-                self.libraries,
-                self._indexing,
-                row(
-                    adder("Add a file", "Furniture libraries (*.sh3f *.zip)", sources.add_library),
-                    adder("Add a folder", None, sources.add),
-                    STRETCH,
-                    self.libraries.remove_button,
-                ),
-                6,
-                rule(),
-                6,
-                label("Trained models", "heading"),
-                label(
-                    "A model from roomsmith-trainer takes over its room type, or adds a new one.",
-                    "muted",
-                    wrap=True,
-                ),
-                self.models,
-                row(
-                    adder("Add a model", "Layout models (*.safetensors)", sources.add_model),
-                    STRETCH,
-                    self.models.remove_button,
-                ),
-                6,
-                self._message,
-                row(STRETCH, button("Done", self.accept, role="primary")),
-                margins=(18,),
-            )
+            return button(f"{text}…", browse, icon="add")
+
+        add_file = adder("Add a file", "Furniture libraries (*.sh3f *.zip)", sources.add_library)
+        add_model = adder("Add a model", "Layout models (*.safetensors)", sources.add_model)
+        layout = column(
+            label("Furniture libraries", "heading"),
+            label(ABOUT_LIBRARIES, "muted", wrap=True),
+            self.libraries,
+            self._indexing,
+            row(add_file, adder("Add a folder", None, sources.add), STRETCH, self.libraries.remove_button),
+            6,
+            rule(),
+            6,
+            label("Trained models", "heading"),
+            label(ABOUT_MODELS, "muted", wrap=True),
+            self.models,
+            row(add_model, STRETCH, self.models.remove_button),
+            6,
+            self._message,
+            row(STRETCH, button("Done", self.accept, role="primary")),
+            margins=(18,),
         )
+        self.setLayout(layout)
         self.resize(560, 620)
         sources.said.connect(self._message.setText)
         self.finished.connect(self._message.clear)

@@ -10,7 +10,7 @@ from app.controllers import editing
 from app.controllers.controller import Controller
 from app.state.backend import Drawable
 from app.state.document import Notice, State
-from app.state.messages import fault_text
+from app.state.messages import counted, fault_text
 from app.ui.controls import button, clear, column, frame, icon_button, label, literal, row, tooltip
 from app.ui.theme import set_icon
 
@@ -44,9 +44,7 @@ class Notices(QWidget):
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             choices = [button(title, partial(self._answer, notice, act)) for title, act in notice.choices]
             close = icon_button("close", "Dismiss", partial(self._answer, notice, None))
-            layout = row(text, *choices, close, margins=(13, 6, 6, 6))
-            layout.setStretchFactor(text, 1)
-            card = frame(layout, "card")
+            card = frame(row((text, 1), *choices, close, margins=(13, 6, 6, 6)), "card")
             card.setProperty("alarming", notice.alarming)
             card.setAccessibleName(notice.text)
             self._cards.addWidget(card)
@@ -80,8 +78,7 @@ class StatusBar(QStatusBar):
         self._controller = controller
         self.faults = button("", self._list_faults, role="quiet")
         self.faults.setAccessibleName("Faults")
-        self.summary, self.device = label(role="muted"), label(role="muted")
-        self.summary.setMinimumWidth(1)
+        self.summary, self.device = label(role="muted", clip=True), label(role="muted")
         # Not an animated bar: each of its frames would recompose the whole window, in software if need be.
         self.busy = label("Working…", "strong")
         self._show_busy = QTimer(self, singleShot=True, interval=BUSY_AFTER_MS)
@@ -105,12 +102,12 @@ class StatusBar(QStatusBar):
         if not drawable or not drawable.scene.pieces:
             self.summary.setText("An empty room" if drawable else "Starting…")
             return
-        count, pieces = len(drawable.faults), len(drawable.scene.pieces)
-        self.faults.setText(" No faults" if not count else f" {count} {'fault' if count == 1 else 'faults'}")
+        count = len(drawable.faults)
+        self.faults.setText(f" {counted(count, 'fault')}" if count else " No faults")
         set_icon(self.faults, *(("warning", "fault") if count else ("check", "accent")))
         sound = "Nothing overlaps, doors open, and every piece can be reached."
         self.faults.setToolTip(tooltip("\n".join(map(fault_text, drawable.faults[:MOST_FAULTS])) or sound))
-        facts = f"{pieces} {'piece' if pieces == 1 else 'pieces'}"
+        facts = counted(len(drawable.scene.pieces), "piece")
         self.summary.setText(fault_text(drawable.faults[0]) if count else facts)
         self.device.setText(f"{drawable.device_note or drawable.device.upper()}  ·  {milliseconds:.0f} ms")
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QPixma
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from app.controllers.thumbnails import Thumbnails
-from app.ui.controls import draw_fitted, tooltip
+from app.ui.controls import CENTRED, draw_fitted, tooltip
 from app.ui.theme import current, icon_pixmap
 
 LINE = 14
@@ -106,8 +106,7 @@ class Tiles(QListWidget):
         if not self.cards:
             with QPainter(self.viewport()) as painter:
                 painter.setPen(QColor(current().muted))
-                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(self.viewport().rect().adjusted(12, 0, -12, 0), flags, self.empty_text)
+                painter.drawText(self.viewport().rect().adjusted(12, 0, -12, 0), CENTRED, self.empty_text)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Space) and self.currentRow() >= 0:

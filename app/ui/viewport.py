@@ -100,13 +100,8 @@ class Viewport(QWidget):
         # While a wall is dragged, designs come and go; the camera stays put until the hand lets go.
         azimuth = state.drawable and not self._controller.gesture and state.drawable.azimuth
         room = state.drawable and state.drawable.scene.room
-        return (
-            room,
-            azimuth,
-            state.content == "split",
-            state.viewpoint,
-            state.viewpoint == "inside" and state.eye,
-        )
+        eye = state.viewpoint == "inside" and state.eye
+        return room, azimuth, state.content == "split", state.viewpoint, eye
 
     @property
     def idle(self) -> bool:

@@ -112,23 +112,12 @@ class VolumePanel(QWidget):
         self._view.setLayout(
             column(row(*pictures, STRETCH), label("Drag the camera on the plan.", "small"), spacing=2)
         )
-        self.setLayout(
-            column(
-                self.colouring,
-                self._scale,
-                row(label("Up to", "muted"), self.slice, self._height),
-                self.specks,
-                self.camera,
-                self._view,
-                rule(),
-                self.legend,
-                STRETCH,
-            )
-        )
+        height = row(label("Up to", "muted"), self.slice, self._height)
+        options = (self.colouring, self._scale, height, self.specks, self.camera, self._view)
+        self.setLayout(column(*options, rule(), self.legend, STRETCH))
         watch = controller.document.watch
-        watch(
-            lambda state: (state.draft.design, state.voxels, state.settings.imperial),
-            lambda _: self._show(controller.state),
+        controller.document.follow(
+            lambda state: (state.draft.design, state.voxels, state.settings.imperial), self._show
         )
         watch(lambda state: (state.draft.design, state.probe) if state.probe else None, self._look)
 

@@ -18,19 +18,19 @@ def _ridge(pen: ImageDraw.ImageDraw, colour: str, level: float, swing: float, ph
     pen.polygon([*line, (SIDE, SIDE), (0, SIDE)], colour)
 
 
-def hills(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
+def _hills(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
     pen.ellipse((330, 60, 410, 175), palette[2])
     for index, ink in enumerate((1, 2, 3, 4)):
         _ridge(pen, palette[ink], 235 + index * 68, 30, index * 2.1)
 
 
-def shore(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
+def _shore(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
     pen.ellipse((110, 110, 180, 255), palette[2])
     for index, ink in enumerate((4, 3, 0, 1)):
         _ridge(pen, palette[ink], (225, 275, 370, 395)[index], index * 7, index * 0.6)
 
 
-def arches(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
+def _arches(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
     for index, ink in enumerate((3, 0, 2, 0, 1)):
         r = 200 - index * 34
         pen.ellipse((256 - r, 300 - r * 0.75, 256 + r, 300 + r * 0.75), palette[ink])
@@ -38,7 +38,7 @@ def arches(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
     pen.ellipse((350, 40, 460, 122), palette[4])
 
 
-def leaves(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
+def _leaves(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
     pen.ellipse((60, 130, 380, 400), palette[1])
     stem = [(230 + 60 * sin(step / 6), 490 - step * 42) for step in range(9)]
     pen.line(stem, palette[4], 5, joint="curve")
@@ -54,7 +54,7 @@ def leaves(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
         pen.polygon(outline, palette[4 if step % 3 else 3])
 
 
-def field(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
+def _field(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
     pen.rounded_rectangle((50, 60, 300, 330), 24, palette[1])
     pen.ellipse((200, 150, 460, 420), palette[2])
     pen.pieslice((60, 320, 320, 600), 180, 360, palette[3])
@@ -62,7 +62,7 @@ def field(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
     pen.ellipse((358, 285, 402, 331), palette[4])
 
 
-def tiles(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
+def _tiles(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
     chance = Random(4)
     for cell in range(12):
         x, y, corner = cell % 3 * SIDE / 3, cell // 3 * SIDE / 4, chance.randrange(4)
@@ -71,7 +71,7 @@ def tiles(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
         pen.pieslice((u - w, v - h, u + w, v + h), corner * 90, corner * 90 + 90, palette[1 + cell % 4])
 
 
-def display(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
+def _display(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
     """A switched-off screen, with the sheen of a window across it."""
     for step in range(48):
         level = round(20 + 22 * (1 - step / 48) ** 2)
@@ -81,12 +81,13 @@ def display(pen: ImageDraw.ImageDraw, palette: Palette) -> None:
 
 
 _MOTIFS: dict[str, Callable[[ImageDraw.ImageDraw, Palette], None]] = {
-    paint.__name__: paint for paint in (hills, shore, arches, leaves, field, tiles, display)
+    paint.__name__[1:]: paint for paint in (_hills, _shore, _arches, _leaves, _field, _tiles, _display)
 }
 
 
 @cache
 def artwork(motif: str, palette: Palette) -> Image.Image:
+    """The motif of that name, as a square RGB image."""
     image = Image.new("RGB", (SIDE, SIDE), palette[0])
     _MOTIFS[motif](ImageDraw.Draw(image), palette)
     return image.reduce(2)

@@ -26,6 +26,8 @@ MEASURES = (0.1, 12.0)  # the same in metres, for what is made to measure
 
 
 class BuiltinLibrary:
+    """Implements `Library`, with an entry for each size of each blueprint."""
+
     name, unoffered = NAME, ()
 
     def __init__(self) -> None:
@@ -61,6 +63,7 @@ class BuiltinLibrary:
 
 @cache
 def builtin_library() -> BuiltinLibrary:
+    """The one for this process."""
     return BuiltinLibrary()
 
 

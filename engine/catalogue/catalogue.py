@@ -20,6 +20,8 @@ MOST_DISTORTED = 1.5  # a model is stretched no more to look like a piece that h
 
 
 class Catalogue:
+    """Looks up models by id or label, in `libraries` first. Sizes are in metres."""
+
     def __init__(self, libraries: Sequence[Library] = ()) -> None:
         self.libraries = tuple(libraries)
         self._builtin = builtin_library()

@@ -16,6 +16,8 @@ SHAPE_CELLS = 16
 
 @dataclass(frozen=True)
 class Credit:
+    """What a licence asks to be said of a model."""
+
     title: str
     creator: str
     licence: str
@@ -41,6 +43,8 @@ class Entry:
 
 
 class Library(Protocol):
+    """A source of furniture models."""
+
     @property
     def name(self) -> str: ...
 

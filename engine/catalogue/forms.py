@@ -43,12 +43,14 @@ def box(half: Point3, r: float) -> Surface:
 
 
 def counter(half: Point3, centre: Point3) -> Surface:
+    """A sharp box, textured by its place in the piece, given its `centre`."""
     surface = box(half, 0)
     x, y, z = (surface.vertices + centre).T
     return surface._replace(uv=np.stack([x, y + z], 1))
 
 
 def taper(half: Point3, top: Point2) -> Surface:
+    """A box with an upright back, narrowing to the width and depth `top`."""
     points, faces, normals, uv = box(half, 0)
     high = points[:, 2] > 0
     points[high, 0] *= top[0] / 2 / half[0]
@@ -82,6 +84,7 @@ def _rounded(half: Point3, r: float, spacing: float, floor: bool = True) -> Surf
 
 
 def cushion(half: Point3, r: float, puff: float) -> Surface:
+    """A box with corners of radius `r`, whose two broad faces swell by `puff`."""
     if not puff:
         return _rounded(half, r, np.inf)
     surface, thin = _rounded(half, r, max(half) / 2.2), int(np.argmin(half))
@@ -103,6 +106,7 @@ _DEPTHS = np.array([0.004, 0.003, 0.0022, 0.0016])
 
 
 def cloth(half: Point3, r: float, centre: Point3) -> Surface:
+    """A creased cover, open below. The creases depend on its `centre` in the piece."""
     surface = _rounded(half, r, 0.1, floor=False)
     phase = (surface.vertices + centre) @ _CREASES.T
     height, slope = np.sin(phase) @ _DEPTHS, (np.cos(phase) * _DEPTHS) @ _CREASES
@@ -113,6 +117,7 @@ def cloth(half: Point3, r: float, centre: Point3) -> Surface:
 
 
 def pillow(half: Point3) -> Surface:
+    """Upright, and thin along Y."""
     grid = np.sin(pairs(*[np.linspace(-np.pi / 2, np.pi / 2, 11)] * 2))
     u, v = grid[..., 0], grid[..., 1]
     swell = ((1 - u * u) * (1 - v * v)) ** 0.42
@@ -122,6 +127,7 @@ def pillow(half: Point3) -> Surface:
 
 
 def folds(half: Point3, pitch: float, gather: float) -> Surface:
+    """Hanging cloth with a wave every `pitch`. A `gather` of -1 or 1 ties it to that side."""
     waves = max(2, round(2 * half[0] / pitch))
     grid = pairs(np.linspace(-1, 1, waves * 8 + 1), np.linspace(-1, 1, 13 if gather else 4))
     u, v = grid[..., 0], grid[..., 1]
@@ -151,6 +157,7 @@ def _two_sided(front: Surface) -> Surface:
 
 
 def sheet(half: Point3) -> Surface:
+    """A rectangle, level if it has no height, that shows its texture once."""
     uv = pairs(np.array([0.0, 1.0]), np.array([0.0, 1.0]))
     points = np.zeros((2, 2, 3))
     points[..., [0, 2 if half[2] else 1]] = 2 * uv - 1

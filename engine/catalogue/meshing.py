@@ -44,18 +44,13 @@ def mesh_sketch(sketch: Sketch, size: Point3 | None = None) -> dict[str, Surface
 
 
 def dress(surfaces: dict[str, Surface], style: str | None) -> tuple[Part, ...]:
+    """A part for each finish, in the style's material."""
     parts = []
     for name, surface in surfaces.items():
         material, repeat = finish(style, name)
-        parts.append(
-            Part(
-                surface.vertices.astype(np.float32),
-                surface.faces.astype(np.int32),
-                surface.normals.astype(np.float32),
-                material,
-                (surface.uv / repeat).astype(np.float32) if material.texture else None,
-            )
-        )
+        vertices, normals = surface.vertices.astype(np.float32), surface.normals.astype(np.float32)
+        uv = (surface.uv / repeat).astype(np.float32) if material.texture else None
+        parts.append(Part(vertices, surface.faces.astype(np.int32), normals, material, uv))
     return tuple(parts)
 
 

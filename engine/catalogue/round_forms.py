@@ -53,11 +53,13 @@ def _spin(profile: Sequence[Point2], ring: Floats, offsets: Floats, squash: floa
 
 
 def lathe(profile: Sequence[Point2], squash: float) -> Surface:
+    """(radius, z) pairs spun about Z, then scaled along Y by `squash`."""
     ring = _circle(max(r for r, _ in profile))
     return _spin(profile, ring, np.zeros_like(ring), squash)
 
 
 def slab(half: Point3, r: float) -> Surface:
+    """A level board about the origin, whose plan has corners of radius `r`."""
     r, z = min(r, half[0], half[1]), half[2]
     e = min(0.005, z / 2)
     angles = np.radians(np.add.outer(np.arange(4) * 90, np.linspace(0, 90, 6))).ravel()
@@ -94,6 +96,7 @@ def tube(path: Sequence[Point3], r: float, end_r: float) -> Surface:
 
 
 def band(path: Sequence[Point3], thickness: float, drop: float) -> Surface:
+    """An upright panel with round edges, reaching `drop` down from `path`."""
     line, r = np.array(path, float), thickness / 2
     along = _tangents(line * (1, 1, 0))
     rows = [0, 0, *range(len(line)), -1, -1]

@@ -172,14 +172,17 @@ class Blueprint:
 
 
 def sizes(widths: Iterable[float], depths: Iterable[float], heights: Iterable[float]) -> tuple[Point3, ...]:
+    """Every combination, in metres."""
     return tuple(product(widths, depths, heights))
 
 
 def rounds(diameters: Iterable[float], heights: Iterable[float]) -> tuple[Point3, ...]:
+    """Every combination, for a piece that is as deep as it is wide."""
     return tuple((diameter, diameter, height) for diameter, height in product(diameters, heights))
 
 
 def around(middle: float, length: float) -> Span:
+    """The span of that length and middle."""
     return middle - length / 2, middle + length / 2
 
 

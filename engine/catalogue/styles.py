@@ -12,15 +12,19 @@ from engine.tables.reading import read_table
 
 
 class Finish(NamedTuple):
+    """What a named surface, such as "wood", is made of in one style."""
+
     material: Material
     repeat: float  # metres after which its texture repeats
 
 
 def style_names() -> tuple[str, ...]:
+    """The default first."""
     return tuple(read_table("styles")["styles"])
 
 
 def style_title(style: str) -> str:
+    """As users read it."""
     return str(read_table("styles")["styles"][style]["title"])
 
 

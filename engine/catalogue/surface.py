@@ -12,6 +12,8 @@ Indices = NDArray[np.int64]
 
 
 class Surface(NamedTuple):
+    """Vertices [N, 3] in metres, counter-clockwise faces [M, 3], normals [N, 3] and uv [N, 2]."""
+
     vertices: Floats
     faces: Indices
     normals: Floats
@@ -19,6 +21,7 @@ class Surface(NamedTuple):
 
 
 def join(surfaces: Sequence[Surface]) -> Surface:
+    """All in one, with no vertices merged."""
     starts = np.cumsum([0, *(len(surface.vertices) for surface in surfaces)])
     return Surface(
         np.concatenate([surface.vertices for surface in surfaces]),
@@ -29,6 +32,7 @@ def join(surfaces: Sequence[Surface]) -> Surface:
 
 
 def unit(vectors: Floats) -> Floats:
+    """[..., 3] scaled to length 1; zero stays zero."""
     return vectors / np.maximum(np.sqrt((vectors * vectors).sum(-1, keepdims=True)), 1e-12)
 
 
@@ -40,6 +44,7 @@ def _quads(rows: int, columns: int) -> Indices:
 
 
 def grid_surface(points: Floats, normals: Floats | None, uv: Floats) -> Surface:
+    """From points and normals [R, C, 3] and uv [R, C, 2]. Normals that are None are estimated."""
     if normals is None:
         normals = unit(np.cross(np.gradient(points, axis=0), np.gradient(points, axis=1)))
     faces = _quads(*points.shape[:2])
@@ -47,6 +52,7 @@ def grid_surface(points: Floats, normals: Floats | None, uv: Floats) -> Surface:
 
 
 def pairs(us: Floats, vs: Floats) -> Floats:
+    """[U, V, 2]: every (u, v)."""
     pairs = np.empty((len(us), len(vs), 2))
     pairs[..., 0], pairs[..., 1] = us[:, None], vs
     return pairs

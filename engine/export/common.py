@@ -16,20 +16,25 @@ Y_UP = np.array([[1.0, 0, 0, 0], [0, 0, 1, 0], [0, -1, 0, 0], [0, 0, 0, 1]])
 
 
 def moved(points: NDArray[np.floating], matrix: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Points [N, 3] through a [4, 4] transform."""
     return turned(points, matrix) + matrix[:3, 3]
 
 
 def turned(directions: NDArray[np.floating], matrix: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Directions [N, 3] through the rotation of a [4, 4] transform."""
     return directions @ matrix[:3, :3].T
 
 
 class EncodedImage(NamedTuple):
+    """An image file's bytes and type."""
+
     data: bytes
     suffix: str
     media_type: str
 
 
 def has_holes(image: Image) -> bool:
+    """Whether any pixel is less than opaque."""
     return image.has_transparency_data and image.convert("RGBA").getchannel("A").getextrema() != (255, 255)
 
 

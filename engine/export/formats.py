@@ -1,119 +1,124 @@
-"""Write a scene in the format that a file's suffix names."""
+"""The table of export formats. Writers import late, so that menus and --help read it at no cost."""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 from engine.errors import InputError
 from engine.io.files import write_together
 
 if TYPE_CHECKING:
     from engine.catalogue.catalogue import Catalogue
+    from engine.export.source import Source
     from engine.scene import Scene
-    from engine.voxels.volume import Volume
 
 
-@dataclass(frozen=True)
-class Format:
-    suffix: str
+class Format(NamedTuple):
+    """`walls` and `ceiling` apply to a model, and its credits are written beside it."""
+
     title: str
-    needs_volume: bool = False
-    has_shell: bool = False  # `walls` and `ceiling` apply
+    content: Literal["model", "plan", "scene", "volume", "picture"]
+    write: Callable[[Source], bytes | dict[str, bytes]]  # one file, or several by relative path, itself last
+    use: str
+
+
+def _glb(source: Source) -> bytes:
+    from engine.export.glb import encode_glb
+
+    return encode_glb(source.nodes(), credits=source.credits())
+
+
+def _obj(source: Source) -> dict[str, bytes]:
+    from engine.export.obj import encode_obj
+
+    return encode_obj(source.name, source.nodes(), credits=source.credits())
+
+
+def _sh3d(source: Source) -> bytes:
+    from engine.export.sweet_home import encode_sh3d
+
+    return encode_sh3d(source.scene, source.catalogue, source.nodes(), source.credits())
+
+
+def _svg(source: Source) -> bytes:
+    from engine.export.plan import encode_plan
+
+    return encode_plan(source.scene, source.catalogue, imperial=source.imperial)
+
+
+def _json(source: Source) -> bytes:
+    from engine.scene_file import scene_to_text
+
+    return scene_to_text(source.scene, source.pins).encode()
+
+
+def _npz(source: Source) -> bytes:
+    from engine.export.volume_files import encode_npz
+
+    return encode_npz(source.required_volume())
+
+
+def _ply(source: Source) -> bytes:
+    from engine.export.volume_files import encode_ply
+
+    return encode_ply(source.required_volume())
+
+
+def _png(source: Source) -> bytes:
+    from engine.io.images import encode_png
+
+    if not source.render:
+        raise InputError(f"Cannot export {source.name}: pass render=app.render.picture.render_scene.")
+    return encode_png(source.render(source.scene, source.catalogue))
 
 
 FORMATS = {
-    row.suffix: row
-    for row in (
-        Format(".glb", "glTF binary", has_shell=True),
-        Format(".obj", "Wavefront OBJ", has_shell=True),
-        Format(".sh3d", "Sweet Home 3D", has_shell=True),
-        Format(".svg", "Dimensioned plan"),
-        Format(".json", "Roomsmith scene"),
-        Format(".npz", "Semantic volume, arrays", needs_volume=True),
-        Format(".ply", "Semantic volume, coloured mesh", needs_volume=True),
-    )
+    ".glb": Format("glTF binary", "model", _glb, "One file for Blender, Unity, Unreal, Godot and the web."),
+    ".obj": Format(
+        "Wavefront OBJ",
+        "model",
+        _obj,
+        "For almost any 3D tool. Materials and textures are written beside it.",
+    ),
+    ".sh3d": Format("Sweet Home 3D", "model", _sh3d, "Go on with the design in Sweet Home 3D."),
+    ".svg": Format("Dimensioned plan", "plan", _svg, "A drawing to print or edit."),
+    ".json": Format("Roomsmith scene", "scene", _json, "Opens in Roomsmith exactly as it is now."),
+    ".npz": Format(
+        "Semantic volume, arrays", "volume", _npz, "Class probabilities for every voxel, for NumPy."
+    ),
+    ".ply": Format(
+        "Semantic volume, coloured mesh", "volume", _ply, "The voxels as a mesh, coloured by class."
+    ),
+    ".png": Format("Picture", "picture", _png, "The furnished room, as the 3D view sees it."),
 }
 
 
 def format_of(path: Path) -> Format:
+    """By its suffix, in any letter case. Raises InputError."""
     if found := FORMATS.get(path.suffix.lower()):
         return found
-    raise InputError(f"Cannot export {path.name}: the name must end in one of {', '.join(FORMATS)}.")
+    raise InputError(f"Cannot export {path}: the name must end in one of {', '.join(FORMATS)}.")
 
 
-def export(
-    path: Path | str,
-    scene: Scene,
-    catalogue: Catalogue,
-    *,
-    volume: Volume | None = None,
-    pins: Sequence[Scene | None] = (),
-    walls: bool = True,
-    ceiling: bool = False,
-    imperial: bool = False,
-) -> list[Path]:
-    """Write `path` and its companions (materials, textures, credits). Returns them, `path` first.
+def export(path: Path | str, scene: Scene, catalogue: Catalogue, **options: Any) -> list[Path]:
+    """Write `path` and its companions (materials, textures, credits), and return them, `path` first.
 
-    `pins` go into a scene file. `imperial` writes a plan's dimensions in feet and inches.
+    `Source` lists the options.
     """
-    files = encode(
-        Path(path),
-        scene,
-        catalogue,
-        volume=volume,
-        pins=pins,
-        walls=walls,
-        ceiling=ceiling,
-        imperial=imperial,
-    )
-    write_together(files)
+    write_together(files := encode(Path(path), scene, catalogue, **options))
     return list(reversed(files))
 
 
-def encode(
-    path: Path,
-    scene: Scene,
-    catalogue: Catalogue,
-    *,
-    volume: Volume | None = None,
-    pins: Sequence[Scene | None] = (),
-    walls: bool = True,
-    ceiling: bool = False,
-    imperial: bool = False,
-) -> dict[Path, bytes]:
+def encode(path: Path, scene: Scene, catalogue: Catalogue, **options: Any) -> dict[Path, bytes]:
     """What `export` would write, `path` last. Equal scenes give equal bytes."""
-    # Imported here so that menus and --help can read FORMATS at no cost.
-    from engine.building.assembly import assemble
-    from engine.export import credits, glb, obj, volume_files
-    from engine.scene_file import scene_to_text
+    from engine.export.source import Source
 
-    kind = format_of(path)
-    if kind.needs_volume:
-        if volume is None:
-            raise InputError(f"Cannot export {path.name}: this scene has no semantic volume.")
-        return {
-            path: volume_files.encode_npz(volume)
-            if kind.suffix == ".npz"
-            else volume_files.encode_ply(volume)
-        }
-    if kind.suffix == ".json":
-        return {path: scene_to_text(scene, pins).encode()}
-    if kind.suffix == ".svg":
-        from engine.export.plan import encode_plan  # brings in scipy
-
-        return {path: encode_plan(scene, catalogue, imperial=imperial)}
-    nodes = assemble(scene, catalogue, walls=walls, ceiling=ceiling)
-    lines = credits.credit_lines(scene, catalogue)
-    files = {f"{path.stem}.credits.txt": "".join(f"{line}\n" for line in lines).encode()} if lines else {}
-    if kind.suffix == ".glb":
-        files[path.name] = glb.encode_glb(nodes, credits=lines)
-    elif kind.suffix == ".obj":
-        files |= obj.encode_obj(path.name, nodes, credits=lines)
-    else:
-        from engine.export.sweet_home import encode_sh3d
-
-        files[path.name] = encode_sh3d(scene, catalogue, nodes, lines)
+    kind, source = format_of(path), Source(path.name, scene, catalogue, **options)
+    files = {}
+    if kind.content == "model" and (credits := source.credits()):
+        files[f"{path.stem}.credits.txt"] = "".join(f"{line}\n" for line in credits).encode()
+    written = kind.write(source)
+    files |= written if isinstance(written, dict) else {path.name: written}
     return {path.parent / name: data for name, data in files.items()}

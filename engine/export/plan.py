@@ -33,6 +33,7 @@ _MARKS: dict[Mark, dict[str, Any]] = {
 
 
 def encode_plan(scene: Scene, catalogue: Catalogue, *, imperial: bool = False) -> bytes:
+    """The SVG file, at 1:50 with +Y up the page."""
     room = scene.room
     title = room.type.replace("_", " ").capitalize()
     sheet = Sheet(room.polygon.bounds[:2], title)

@@ -34,6 +34,7 @@ class Item:
 
 
 def items_of(scene: Scene) -> list[Item]:
+    """Numbered from 1: standing pieces first, and large before small."""
     alike: defaultdict[tuple[str, bool, tuple[float, ...]], list[Piece]] = defaultdict(list)
     for piece in sorted(scene.pieces, key=lambda piece: (_hangs(piece), -piece.polygon.area)):
         alike[_title(piece), piece.fixed, tuple(round(side, 2) for side in piece.size)].append(piece)
@@ -58,6 +59,7 @@ def _stacked(scene: Scene) -> list[Piece]:
 
 
 def draw_symbols(sheet: Sheet, scene: Scene, catalogue: Catalogue) -> None:
+    """Each piece as its mesh looks from above; dashed if it hangs overhead."""
     view = cache(top_view)  # twins share their parts
     for piece in _stacked(scene):
         outlines = [

@@ -17,6 +17,7 @@ _LETTER = 0.58  # width of an average letter over its size, generously: the read
 
 
 def text_box(text: str, centre: Point2, size: float, angle: float = 0.0) -> Polygon:
+    """What a text covers, in the room's metres. `angle` is in degrees, counter-clockwise."""
     x, y = (_LETTER * len(text) + 0.3) * size / 2, 0.58 * size
     c, s = cos(radians(angle)), sin(radians(angle))
     return Polygon(np.array([(-x, -y), (x, -y), (x, y), (-x, y)]) @ [[c, s], [-s, c]] + centre)

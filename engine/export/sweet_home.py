@@ -32,6 +32,7 @@ _FAR = 1000.0  # metres
 
 
 def encode_sh3d(scene: Scene, catalogue: Catalogue, nodes: Sequence[Node], credits: Sequence[str]) -> bytes:
+    """The .sh3d archive. `nodes` are the scene's meshes, in metres with Z up."""
     scene, nodes = _near_the_origin(scene, nodes)
     home, room = _Home(scene), scene.room
     entries = {piece.name: catalogue.entry(piece.model) for piece in scene.pieces}
@@ -226,24 +227,15 @@ class _Home:
         image, repeat = f"texture-{material.name}", 100 * finish(self._style, material.name).repeat
         if image not in self.files:
             self.files[image] = encode_image(tinted(material.texture, material.colour)).data
-        _child(
-            element,
-            "texture",
-            attribute=f"{side}Texture",
-            name=material.name,
-            width=repeat,
-            height=repeat,
-            image=image,
-        )
+        texture = _child(element, "texture", attribute=f"{side}Texture", name=material.name)
+        _set(texture, width=repeat, height=repeat, image=image)
 
     def encode(self) -> bytes:
         indent(self.root)
         file = io.BytesIO()
+        files = {"Home.xml": tostring(self.root, "utf-8", xml_declaration=True), **self.files}
         with zipfile.ZipFile(file, "w") as archive:
-            for name, data in {
-                "Home.xml": tostring(self.root, "utf-8", xml_declaration=True),
-                **self.files,
-            }.items():
+            for name, data in files.items():
                 # A bare ZipInfo has a fixed date, so equal scenes give equal files.
                 archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=3)
         return file.getvalue()

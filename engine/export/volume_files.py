@@ -6,7 +6,8 @@ import numpy as np
 
 from engine.export.common import Y_UP, turned
 from engine.tables.classes import label_colour
-from engine.voxels.volume import EMPTY, Volume
+from engine.voxels.faces import exposed_faces
+from engine.voxels.volume import Volume
 
 
 def encode_npz(volume: Volume) -> bytes:
@@ -30,16 +31,9 @@ def encode_ply(volume: Volume) -> bytes:
     """The closed surface of each class in its legend colour. Y up, so it lies over the GLB and the OBJ."""
     import trimesh  # slow to import, and no other export needs it
 
-    labels = volume.labels
-    padded = np.pad(labels, 1)
-    corners, channels = [], []
-    for axis in range(3):
-        out, across, up = np.roll(np.eye(3), -axis, axis=0)
-        square = np.array([0 * out, across, across + up, up])  # counter-clockwise seen from +out
-        for step, face in ((1, square + out), (-1, square[::-1])):
-            exposed = (labels != EMPTY) & (labels != np.roll(padded, -step, axis)[1:-1, 1:-1, 1:-1])
-            corners.append(np.argwhere(exposed)[:, None] + face)
-            channels.append(labels[exposed])
+    sides = list(exposed_faces(volume.labels))
+    corners = [side.voxels[:, None] + side.square for side in sides]
+    channels = [volume.labels[tuple(side.voxels.T)] for side in sides]
     vertices = turned(volume.frame.to_room(np.concatenate(corners).reshape(-1, 3)), Y_UP)
     faces = np.arange(len(vertices)).reshape(-1, 4)[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
     palette = np.array([(0, 0, 0), *map(label_colour, volume.classes)], np.uint8)

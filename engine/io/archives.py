@@ -14,6 +14,7 @@ _DAMAGE = BadZipFile, zlib.error, EOFError, OverflowError, RuntimeError, ValueEr
 
 
 def open_zip(path: Path) -> ZipFile:
+    """Raises InputError for a damaged archive."""
     try:
         return ZipFile(path)
     except _DAMAGE as error:
@@ -21,11 +22,13 @@ def open_zip(path: Path) -> ZipFile:
 
 
 def check_expansion(name: str, packed: int, unpacked: int) -> None:
+    """Refuse a zip bomb, by its sizes in bytes."""
     if unpacked > max(FREE_BYTES, MAX_RATIO * packed):
         raise InputError(f"{name} would unpack to more than {MAX_RATIO} times its size.")
 
 
 def read_member(archive: ZipFile, member: ZipInfo, limit: int) -> bytes:
+    """Raises InputError if it is damaged, or unpacks to more than `limit` bytes."""
     name = member.filename
     check_size(name, member.file_size, limit)
     check_expansion(name, member.compress_size, member.file_size)

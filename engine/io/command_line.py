@@ -18,6 +18,7 @@ FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 
 
 def new_program(**options: Any) -> typer.Typer:
+    """A command with plain help, and -h for it."""
     return typer.Typer(
         add_completion=False,
         rich_markup_mode=None,
@@ -50,6 +51,7 @@ def progress_bar() -> "Progress":
 
 
 def usable_cores() -> int:
+    """Those that this process may run on."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
@@ -63,6 +65,7 @@ def report(error: Exception, subject: str | None = None, *, program: str = "room
 
 
 def run_program(cli: typer.Typer, program: str, words: Sequence[str]) -> int:
+    """Run it with the arguments `words`, and return the exit code."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # Windows gives a pipe a code page that lacks most letters
         sys.stdout.reconfigure(errors="backslashreplace")
     if sys.platform == "win32":  # its shells leave *.json to the program

@@ -24,6 +24,7 @@ def real_path(path: Path | str) -> Path:
 
 
 def read_at_most(path: Path, limit: int) -> bytes:
+    """The whole file. Raises InputError if it is unreadable, or longer than `limit` bytes."""
     try:
         data = _start_of(path, limit + 1)
     except OSError as error:
@@ -43,6 +44,7 @@ def decode_text(data: bytes, errors: str = "strict") -> str:
 
 
 def check_size(name: str, size: int, limit: int) -> None:
+    """Raises InputError past `limit` bytes."""
     if size > limit:
         raise InputError(f"{name} is larger than the limit of {limit // 10**6} MB.")
 

@@ -27,6 +27,7 @@ def open_image(data: bytes, name: str) -> Image.Image:
 
 
 def check_pixels(count: int, name: str) -> None:
+    """Raises InputError past `MAX_PIXELS`."""
     if count > MAX_PIXELS:
         raise _too_large(name)
 
@@ -36,6 +37,7 @@ def _too_large(name: str) -> InputError:
 
 
 def encode_png(image: Image.Image) -> bytes:
+    """Lightly compressed, for speed."""
     image.save(file := io.BytesIO(), "PNG", compress_level=3)
     return file.getvalue()
 

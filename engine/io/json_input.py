@@ -73,6 +73,7 @@ def naming(path: Path | str) -> Iterator[None]:
 
 
 def read_json(path: Path) -> dict[str, Any]:
+    """`parse_json` of a file."""
     return parse_json(read_at_most(path, MAX_BYTES))
 
 

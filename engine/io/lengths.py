@@ -76,6 +76,7 @@ def unit_of(texts: Iterable[str], default: str) -> str:
 
 
 def unit_of_size(text: str, default: str = "m") -> str:
+    """The last unit that is written in a size such as "420 x 360 cm"."""
     return unit_of(reversed(_sides(text)), default)
 
 

@@ -58,11 +58,9 @@ def list_future(folder: Folder) -> Listing | None:
             continue
         credit = Credit(name, "3D-FUTURE (Alibaba)", "3D-FUTURE terms of use")
         path, rotation = f"{prefix}{name}/raw_model.obj", rotation_for("+y", "+z")
-        listing.models.append(
-            Model(
-                name, path, category, kinds, rotation, units=(1.0, 0.01, 0.001), rescale=True, credit=credit
-            )
-        )
+        units = (1.0, 0.01, 0.001)
+        model = Model(name, path, category, kinds, rotation, units=units, rescale=True, credit=credit)
+        listing.models.append(model)
     return listing
 
 

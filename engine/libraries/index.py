@@ -24,6 +24,7 @@ _SAVE_EVERY = 60  # seconds, so that a killed run over a large library resumes
 
 
 def index_path(library: Path) -> Path:
+    """Where a library's measurements lie in the user's cache."""
     digest = hashlib.sha256(os.fsencode(library)).hexdigest()[:20]
     return Path(appdirs.user_cache_dir("roomsmith", False)) / "libraries" / f"{digest}-{_VERSION}.zip"
 

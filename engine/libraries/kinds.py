@@ -20,9 +20,11 @@ def own_kind(label: str) -> LibraryKind:
 
 
 def kinds_of_label(label: str) -> tuple[LibraryKind, ...]:
+    """Empty for a class that is not known."""
     return tuple(kind for kind in known_kinds().values() if kind.label == label)
 
 
 def suits_elevation(kind: LibraryKind, elevation: float) -> bool:
+    """Whether its mount allows a base so many metres above the floor."""
     least, most = read_table("library_names")["elevations"][kind.mount]
     return least <= elevation <= most

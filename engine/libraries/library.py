@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import SHAPE_CELLS, Entry
-from engine.catalogue.forms import unit
+from engine.catalogue.surface import unit
 from engine.errors import InputError
 from engine.geometry.mesh import Part
 from engine.libraries.kinds import own_kind
@@ -120,10 +120,7 @@ class UserLibrary:
         )
 
     def _load(self, entry: Entry) -> tuple[Part, ...]:
-        from engine.libraries.readers.meshes import (  # slow, and opening needs neither
-            drawable_parts,
-            read_surfaces,
-        )
+        from engine.libraries.readers.meshes import drawable_parts, read_surfaces  # slow to import
 
         try:
             surfaces = read_surfaces(self._sources[entry.id][0], Companions(self._storage))

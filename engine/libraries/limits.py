@@ -18,10 +18,12 @@ MODELS = 100_000  # of one library
 
 
 def check_triangles(count: int) -> None:
+    """Raises InputError past `TRIANGLES`."""
     if count > TRIANGLES:
         raise InputError(f"It has more than the limit of {TRIANGLES:,} triangles.")
 
 
 def check_groups(count: int) -> None:
+    """Raises InputError past `GROUPS`."""
     if count > GROUPS:
         raise InputError(f"It has more than the limit of {GROUPS:,} nodes, meshes or groups of faces.")

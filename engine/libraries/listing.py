@@ -16,6 +16,8 @@ Rotation = tuple[float, ...]  # nine numbers, row by row: the file's axes to our
 
 
 class Problem(NamedTuple):
+    """Why a model was skipped, or is incomplete."""
+
     model: str
     reason: str
 
@@ -24,6 +26,8 @@ class Problem(NamedTuple):
 
 
 class Model(NamedTuple):
+    """What is known of a model before its mesh is read."""
+
     id: str
     path: str
     title: str
@@ -40,6 +44,8 @@ class Model(NamedTuple):
 
 
 class Measurement(NamedTuple):
+    """What is learnt from a model's mesh, and kept in the index."""
+
     extent: Point3 = (1.0, 1.0, 1.0)  # in our axes and the file's units
     surface: float | None = None
     notch: tuple[float, float] | None = None
@@ -50,6 +56,8 @@ class Measurement(NamedTuple):
 
 @dataclass
 class Listing:
+    """A library's contents, before any mesh is read."""
+
     layout: str  # such as "ShapeNetCore"
     name: str | None = None  # in place of the file's or the folder's
     models: list[Model] = field(default_factory=list)

@@ -16,6 +16,7 @@ _RAYS = np.linspace(0.23, 0.77, 5)  # across the middle of the plan, clear of ar
 
 
 def measure(model: Model, storage: Storage) -> Measurement:
+    """A mesh that cannot be read gives a measurement with an `error`."""
     companions = Companions(storage)
     try:
         corners = all_corners(read_surfaces(model, companions))

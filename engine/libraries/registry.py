@@ -60,10 +60,6 @@ def registrations() -> dict[str, Path]:
     return found
 
 
-def registered() -> tuple[Path, ...]:
-    return tuple(registrations().values())
-
-
 def distinct(libraries: Iterable[UserLibrary]) -> list[UserLibrary]:
     """Each library once. Two of one name are refused, since scenes could not tell their models apart."""
     by_name: dict[str, UserLibrary] = {}
@@ -118,6 +114,5 @@ def _listed(path: Path) -> tuple[Storage, Listing]:
     if path.suffix.lower() not in (".sh3f", ".zip") or not path.is_file():
         raise InputError("A library is a folder, a .zip or a .sh3f file. For a mesh, give its folder.")
     archive = Archive(path)
-    return archive, list_meshes(archive, path.stem) if path.suffix.lower() == ".zip" else list_sweet_home(
-        archive
-    )
+    is_zip = path.suffix.lower() == ".zip"
+    return archive, list_meshes(archive, path.stem) if is_zip else list_sweet_home(archive)

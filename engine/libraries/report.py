@@ -55,15 +55,9 @@ def size_text(entry: Entry) -> str:
 def model_table(library: UserLibrary) -> list[str]:
     """A heading, then a line for each model, by kind."""
     rows = [("Model", "Kind", "Mount", "Width x depth x height")]
-    rows += [
-        (
-            entry.id.partition("/")[2],
-            kind_text(entry),
-            _MOUNTS[entry.mount],
-            size_text(entry) + ("  resized" if entry.id in library.resized else ""),
-        )
-        for entry in sorted(library.entries, key=kind_text)
-    ]
+    for entry in sorted(library.entries, key=kind_text):
+        size = size_text(entry) + ("  resized" if entry.id in library.resized else "")
+        rows.append((entry.id.partition("/")[2], kind_text(entry), _MOUNTS[entry.mount], size))
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     return ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
 

@@ -38,6 +38,8 @@ _SAMPLE = 200  # models that a scale is estimated from
 
 
 class Reading(NamedTuple):
+    """What a model is taken to be, and its size in metres."""
+
     kind: LibraryKind
     size: Point3
     scale: float | None = None  # metres in a unit of its file; None if its size is stated or just typical

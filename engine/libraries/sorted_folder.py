@@ -45,6 +45,7 @@ class _Class(NamedTuple):
 
 
 def suffix_of(path: str) -> str:
+    """In lower case, with its dot."""
     return posixpath.splitext(path)[1].lower()
 
 
@@ -113,11 +114,9 @@ def _class_of(path: str, root_name: str, label: str | None) -> _Class:
     *folders, name = posixpath.splitext(path)[0].split("/")
     if label:
         kinds = kinds_of_label(plain_name(label))
-        return (
-            _Class(_narrowed(kinds, label, name), pack="")
-            if kinds
-            else _Class((own_kind(plain_name(label)),))
-        )
+        if not kinds:
+            return _Class((own_kind(plain_name(label)),))
+        return _Class(_narrowed(kinds, label, name), pack="")
     # "Chairs" may hold any kind of chair, and "wardrobes" one kind of cabinet. So may the library itself.
     sorters = [(folder, _kinds_of_plural(folder) or kinds_named(folder)) for folder in folders]
     sorters.insert(1, (root_name, _kinds_of_plural(root_name)))

@@ -42,6 +42,8 @@ def folded(name: str) -> str:
 
 
 class Folder:
+    """Implements `Storage` for a folder."""
+
     def __init__(self, root: Path) -> None:
         self.root = real_path(root)
 
@@ -99,6 +101,8 @@ class Folder:
 
 
 class Archive:
+    """Implements `Storage` for a zip file."""
+
     def __init__(self, path: Path) -> None:
         self._zip = open_zip(path)
         members = self._zip.infolist()

@@ -19,6 +19,7 @@ _CATALOGUE = "PluginFurnitureCatalog.properties"
 
 
 def list_sweet_home(archive: Storage) -> Listing:
+    """The furniture that its catalogue names, with sizes in metres."""
     if not archive.stamp(_CATALOGUE):
         raise InputError(f"It is not a Sweet Home 3D furniture library: it has no {_CATALOGUE}.")
     data = archive.read(_CATALOGUE, limits.LISTING_BYTES)

@@ -53,6 +53,7 @@ def scene_as_labelled(data: dict[str, Any]) -> Scene:
 
 
 def scene_from_text(text: str | bytes) -> Scene:
+    """`scene_from_dict` of JSON text."""
     return scene_from_dict(parse_json(text))
 
 
@@ -75,6 +76,7 @@ def read_scene_with_pins(path: Path | str) -> tuple[Scene, tuple[Scene | None, .
 
 
 def read_room(path: Path | str) -> Room:
+    """The room of a room file or a scene file."""
     return read_scene(path).room
 
 
@@ -91,12 +93,8 @@ def scene_to_dict(scene: Scene) -> dict[str, Any]:
         return value.item() if hasattr(value, "item") else value  # numpy's scalars are not JSON
 
     fields = plain(asdict(scene) | {"notes": None})
-    return {
-        "format": FORMAT,
-        "version": VERSION,
-        "room": fields.pop("room"),
-        "objects": fields.pop("pieces"),
-    } | fields
+    room, objects = fields.pop("room"), fields.pop("pieces")
+    return {"format": FORMAT, "version": VERSION, "room": room, "objects": objects} | fields
 
 
 def scene_to_text(scene: Scene, pins: Sequence[Scene | None] = ()) -> str:
@@ -117,4 +115,5 @@ def _layout(value: Any, indent: str) -> str:
 
 
 def write_scene(path: Path | str, scene: Scene, pins: Sequence[Scene | None] = ()) -> None:
+    """Replace the file atomically."""
     write_atomically(Path(path), scene_to_text(scene, pins).encode())

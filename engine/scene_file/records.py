@@ -93,6 +93,8 @@ def _openings(records: Openings | None, ceiling: float) -> tuple[Opening, ...] |
 
 
 class RoomRecord(_SpellChecked):
+    """A room file, or the "room" of a scene file."""
+
     remarks: ClassVar = ("name", "source")
 
     type: Annotated[Name, _one_of(room_types)]
@@ -187,6 +189,8 @@ class _Volume(_SpellChecked):
 
 
 class Header(Record):
+    """What is read before the rest of a scene file."""
+
     format: str = FORMAT
     version: int = VERSION
     pins: Annotated[tuple[dict[str, Any] | None, ...], Field(max_length=MAX_PINS)] = ()

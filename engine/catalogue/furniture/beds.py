@@ -6,7 +6,7 @@ from engine.catalogue.sketch import SIDES, Blueprint, Sketch, around, divide, fi
 MATTRESS_TOP = 0.52
 
 
-def bedding(s: Sketch, margin: float, foot: float, head: float, base: float, throw: str = "accent") -> None:
+def _bedding(s: Sketch, margin: float, foot: float, head: float, base: float, throw: str = "accent") -> None:
     """Everything above the frame, `margin` in from the sides and between `foot` and `head`."""
     x, top = s.x - margin, MATTRESS_TOP
     s.soft("linen", (0.05 - x, x - 0.05), (foot + 0.05, head), (base - 0.04, top - 0.02), 0.05)
@@ -23,22 +23,22 @@ def bedding(s: Sketch, margin: float, foot: float, head: float, base: float, thr
         s.pillow((throw, "pattern")[index], at, (0.42, 0.13, 0.32), tilt=36, turn=5 - 11 * index)
 
 
-def panel(s: Sketch) -> None:
+def _panel(s: Sketch) -> None:
     legs(s, "wood", 0.18, 0.09, 0.03)
     s.box("wood", s.xs, (-s.y, s.y - 0.04), (0.17, 0.3), 0.012)
     s.box("wood", s.xs, (s.y - 0.045, s.y), (0.17, s.h), 0.014)
-    bedding(s, 0.02, 0.02 - s.y, s.y - 0.05, 0.3)
+    _bedding(s, 0.02, 0.02 - s.y, s.y - 0.05, 0.3)
 
 
-def channelled(s: Sketch) -> None:
+def _channelled(s: Sketch) -> None:
     posts(s, "dark_wood", 0.07, 0.06, 0.06)
     s.soft("fabric", (0.02 - s.x, s.x - 0.02), (-s.y, s.y - 0.06), (0.06, 0.32), 0.035)
     for flute in divide(s.xs, fit(s.w, 0.21)):
         s.soft("fabric", flute, (s.y - 0.11, s.y), (0.06, s.h), 0.045)
-    bedding(s, 0.03, 0.02 - s.y, s.y - 0.11, 0.31, "second")
+    _bedding(s, 0.03, 0.02 - s.y, s.y - 0.11, 0.31, "second")
 
 
-def spindle(s: Sketch) -> None:
+def _spindle(s: Sketch) -> None:
     rails(s, "wood", (0.2, 0.31), 0.03, 0.008)
     for y, top in ((s.y - 0.025, s.h), (0.025 - s.y, 0.6)):
         for side in SIDES:
@@ -46,36 +46,36 @@ def spindle(s: Sketch) -> None:
         s.box("wood", s.xs, around(y, 0.05), (top - 0.04, top), 0.012)
         for left, _ in divide(s.xs, fit(s.w, 0.12))[1:]:
             s.rod("wood", (left, y, 0.3), (left, y, top - 0.03), 0.009)
-    bedding(s, 0.01, 0.05 - s.y, s.y - 0.05, 0.3)
+    _bedding(s, 0.01, 0.05 - s.y, s.y - 0.05, 0.3)
 
 
-def platform(s: Sketch) -> None:
+def _platform(s: Sketch) -> None:
     s.box("dark", (0.2 - s.x, s.x - 0.2), (0.2 - s.y, s.y - 0.05), (0, 0.16), 0)
     s.box("wood", s.xs, (-s.y, s.y - 0.04), (0.16, 0.25), 0.01)
     s.box("wood", s.xs, (s.y - 0.05, s.y), (0, s.h), 0.01)
-    bedding(s, 0.06, 0.07 - s.y, s.y - 0.07, 0.27, "second")
+    _bedding(s, 0.06, 0.07 - s.y, s.y - 0.07, 0.27, "second")
 
 
-def winged(s: Sketch) -> None:
+def _winged(s: Sketch) -> None:
     legs(s, "dark_wood", 0.13, 0.12, 0.028)
     s.soft("second", (0.05 - s.x, s.x - 0.05), (-s.y, s.y - 0.05), (0.12, 0.33), 0.04)
     s.soft("second", (0.03 - s.x, s.x - 0.03), (s.y - 0.11, s.y), (0.12, s.h), 0.04, puff=0.012)
     for side in SIDES:
         s.soft("second", (side * s.x, side * (s.x - 0.07)), (s.y - 0.28, s.y), (0.12, s.h), 0.034)
-    bedding(s, 0.055, 0.02 - s.y, s.y - 0.11, 0.32)
+    _bedding(s, 0.055, 0.02 - s.y, s.y - 0.11, 0.32)
 
 
-def storage(s: Sketch) -> None:
+def _storage(s: Sketch) -> None:
     s.box("lacquer", (0.015 - s.x, s.x - 0.015), (-s.y, s.y - 0.05), (0, 0.33), 0.008)
     for side in SIDES:
         for ys in divide((0.05 - s.y, s.y - 0.5), 2, 0.012):
             s.box("wood", (side * s.x, side * (s.x - 0.02)), ys, (0.04, 0.27))
     s.box("lacquer", s.xs, (s.y - 0.06, s.y), (0, s.h - 0.025), 0.006)
     s.box("wood", s.xs, (s.y - 0.08, s.y), (s.h - 0.025, s.h), 0.006)
-    bedding(s, 0.02, 0.02 - s.y, s.y - 0.07, 0.34)
+    _bedding(s, 0.02, 0.02 - s.y, s.y - 0.07, 0.34)
 
 
-def cane(s: Sketch) -> None:
+def _cane(s: Sketch) -> None:
     posts(s, "wood", 0.3, 0.05)
     rails(s, "wood", (0.19, 0.31), 0.03, 0.005)
     back = (s.y - 0.05, s.y)
@@ -83,17 +83,17 @@ def cane(s: Sketch) -> None:
         s.box("wood", (left, left + 0.05), back, (0.3, s.h - 0.05))
     s.box("wood", s.xs, back, (s.h - 0.05, s.h), 0.008)
     s.box("cane", (0.02 - s.x, s.x - 0.02), (s.y - 0.03, s.y - 0.02), (0.3, s.h - 0.03), 0)
-    bedding(s, 0.01, 0.02 - s.y, s.y - 0.05, 0.3, "second")
+    _bedding(s, 0.01, 0.02 - s.y, s.y - 0.05, 0.3, "second")
 
 
 _BEDS = (
-    ("bed-panel", "Panel bed", panel, 1.0),
-    ("bed-channelled", "Channelled bed", channelled, 1.15),
-    ("bed-spindle", "Spindle bed", spindle, 1.0),
-    ("bed-platform", "Platform bed", platform, 0.86),
-    ("bed-winged", "Winged bed", winged, 1.2),
-    ("bed-storage", "Storage bed", storage, 0.92),
-    ("bed-cane", "Cane bed", cane, 1.05),
+    ("bed-panel", "Panel bed", _panel, 1.0),
+    ("bed-channelled", "Channelled bed", _channelled, 1.15),
+    ("bed-spindle", "Spindle bed", _spindle, 1.0),
+    ("bed-platform", "Platform bed", _platform, 0.86),
+    ("bed-winged", "Winged bed", _winged, 1.2),
+    ("bed-storage", "Storage bed", _storage, 0.92),
+    ("bed-cane", "Cane bed", _cane, 1.05),
 )
 _PLANS = (("single", (1.02,), 2.05), ("double", (1.3, 1.55, 1.75), 2.1), ("double", (2.0,), 2.2))
 BLUEPRINTS = tuple(

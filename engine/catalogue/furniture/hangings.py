@@ -18,14 +18,14 @@ def _frame(s: Sketch, xs: Span, art: str, finish: str, mat: float) -> None:
     s.print(art, (xs[0] + border, xs[1] - border), (face, face), (border, s.h - border))
 
 
-def picture(s: Sketch, arts: tuple[str, ...], finish: str, mat: float) -> None:
+def _prints(s: Sketch, arts: tuple[str, ...], finish: str, mat: float) -> None:
     """One frame for each motif, side by side."""
     gap = 0.06
     for art, xs in zip(arts, divide((-s.x - gap / 2, s.x + gap / 2), len(arts), gap), strict=True):
         _frame(s, xs, f"art_{art}", finish, mat)
 
 
-def curtains(s: Sketch, finish: str = "curtain", pitch: float = 0.11, tied: bool = False) -> None:
+def _curtains(s: Sketch, finish: str = "curtain", pitch: float = 0.11, tied: bool = False) -> None:
     """A pair on a pole, drawn open."""
     pole = s.h - 0.02
     s.rod("metal", (0.01 - s.x, 0, pole), (s.x - 0.01, 0, pole), 0.011)
@@ -42,7 +42,7 @@ def _screen(s: Sketch, ys: Span, low: float) -> None:
     s.print("display", (0.01 - s.x, s.x - 0.01), (ys[0], ys[0]), (low + 0.014, s.h - 0.01))
 
 
-def television(s: Sketch, feet: bool = False) -> None:
+def _television(s: Sketch, feet: bool = False) -> None:
     _screen(s, around(0, 0.03), 0.07)
     if not feet:
         s.slab("dark", around(0, s.w * 0.4), s.ys, (0, 0.012), 0.03)
@@ -53,13 +53,13 @@ def television(s: Sketch, feet: bool = False) -> None:
         s.tube("dark", ((x, 0.004 - s.y, 0.007), (x, 0, 0.08), (x, s.y - 0.004, 0.007)), 0.008)
 
 
-def wall_television(s: Sketch) -> None:
+def _wall_television(s: Sketch) -> None:
     _screen(s, (-s.y, 0.0), 0)
     s.box("dark", around(0, s.w * 0.4), (0, s.y), around(s.h / 2, s.h * 0.5), 0)
 
 
 def _picture(name: str, title: str, arts: str, finish: str, mat: float, *shapes: Point2) -> Blueprint:
-    draw = partial(picture, arts=tuple(arts.split()), finish=finish, mat=mat)
+    draw = partial(_prints, arts=tuple(arts.split()), finish=finish, mat=mat)
     offered = tuple((width, 0.03, height) for width, height in shapes)
     return Blueprint(name, title, draw, offered, "picture", "picture", "wall", coarse=True)
 
@@ -83,9 +83,9 @@ BLUEPRINTS = (
     _picture("picture-shore", "Shore", "shore", "dark", 0, (0.8, 0.42), (1.1, 0.56), (1.5, 0.7), (1.9, 0.9)),
     _picture("picture-pair", "Pair of prints", "tiles leaves", "dark", 0.12, (0.95, 0.58), (1.25, 0.78)),
     _picture("picture-trio", "Three prints", "leaves arches tiles", "wood", 0.12, (1.15, 0.44), (1.55, 0.6)),
-    _curtain("curtain-wave", "Wave curtains", curtains, _CURTAINS),
-    _curtain("curtain-tied", "Tied-back curtains", partial(curtains, pitch=0.085, tied=True), _CURTAINS),
-    _standing("tv-pedestal", "TV on a pedestal", television, _STANDING),
-    _standing("tv-feet", "TV on feet", partial(television, feet=True), _STANDING),
-    Blueprint("tv-wall", "Wall TV", wall_television, _HUNG, "television", "wall", "wall"),
+    _curtain("curtain-wave", "Wave curtains", _curtains, _CURTAINS),
+    _curtain("curtain-tied", "Tied-back curtains", partial(_curtains, pitch=0.085, tied=True), _CURTAINS),
+    _standing("tv-pedestal", "TV on a pedestal", _television, _STANDING),
+    _standing("tv-feet", "TV on feet", partial(_television, feet=True), _STANDING),
+    Blueprint("tv-wall", "Wall TV", _wall_television, _HUNG, "television", "wall", "wall"),
 )

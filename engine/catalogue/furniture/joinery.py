@@ -39,6 +39,7 @@ def rails(s: Sketch, finish: str, zs: Span, thickness: float, inset: float) -> N
 
 
 def plinth(s: Sketch, finish: str, top: float, inset: float = 0.02) -> None:
+    """A recessed base, from the floor to `top`."""
     s.box(finish, (inset - s.x, s.x - inset), (0.07 - s.y, s.y), (0, top), 0)
 
 
@@ -108,11 +109,13 @@ def reeds(s: Sketch, finish: str, xs: Span, zs: Span) -> None:
 
 
 def vase(s: Sketch, finish: str, x: float, y: float, z: float, height: float) -> None:
+    """Standing at (x, y, z)."""
     outline = ((0, 0), (0.2, 0), (0.31, 0.2), (0.32, 0.42), (0.22, 0.68), (0.12, 0.84), (0.13, 1), (0, 0.97))
     s.lathe(finish, (x, y), [(r * height, z + up * height) for r, up in outline])
 
 
 def book_pile(s: Sketch, x: float, y: float, z: float, finishes: tuple[str, ...]) -> None:
+    """A book for each finish, lying on (x, y, z)."""
     for index, finish in enumerate(finishes):
         zs = (z + index * 0.026, z + (index + 1) * 0.026)
         s.box(finish, around(x, 0.22 - index * 0.02), around(y, 0.16 - index * 0.01), zs, 0, turn=index * 7)

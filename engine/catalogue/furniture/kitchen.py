@@ -25,7 +25,7 @@ def _doors(s: Sketch, zs: Span, handle: Handle) -> None:
     fronts(s, "kitchen", s.xs, zs, fit(s.w, 0.52), 1, handle if s.w >= NARROWEST_DOOR else "none")
 
 
-def base(s: Sketch, drawers: bool = False) -> None:
+def _base(s: Sketch, drawers: bool = False) -> None:
     """Cupboards under a row of drawers; with `drawers`, every other bay is all drawers."""
     _body(s, (KICK, s.h - SLAB))
     _worktop(s, s.h)
@@ -36,25 +36,25 @@ def base(s: Sketch, drawers: bool = False) -> None:
         fronts(s, "kitchen", bay, (KICK, rail), 1, 2 if drawers and index % 2 == 0 else 1, handle)
 
 
-def filler(s: Sketch) -> None:
+def _filler(s: Sketch) -> None:
     _body(s, (KICK, s.h - SLAB))
     _worktop(s, s.h)
     s.box("kitchen", s.xs, (HANDLE - s.y, HANDLE + FRONT - s.y), (KICK, s.h - SLAB), 0)
 
 
-def corner(s: Sketch) -> None:
+def _corner(s: Sketch) -> None:
     s.box("kick", s.xs, s.ys, (0, KICK), 0)
     s.box("kitchen", s.xs, s.ys, (KICK, s.h - SLAB), 0)
     _worktop(s, s.h)
 
 
-def wall_unit(s: Sketch) -> None:
+def _wall_unit(s: Sketch) -> None:
     s.box("kitchen_wall", s.xs, (HANDLE + FRONT - s.y, s.y), (0, s.h), 0)
     handle: Handle = "low pull" if s.w >= NARROWEST_DOOR else "none"
     fronts(s, "kitchen_wall", s.xs, (0, s.h), fit(s.w, 0.48), 1, handle)
 
 
-def tall(s: Sketch) -> None:
+def _tall(s: Sketch) -> None:
     _body(s, (KICK, s.h))
     _doors(s, (KICK, WORKTOP - SLAB), "high pull")
     _doors(s, (WORKTOP - SLAB, s.h), "low pull")
@@ -70,7 +70,7 @@ def _oven(s: Sketch, xs: Span, zs: Span) -> None:
         s.rod("dark", (x, 0.004 - s.y, z), (x, face, z), 0.016)
 
 
-def oven_tower(s: Sketch) -> None:
+def _oven_tower(s: Sketch) -> None:
     _body(s, (KICK, s.h))
     fronts(s, "kitchen", s.xs, (KICK, WORKTOP - SLAB), fit(s.w, 0.6), 2, "bar")
     first, *others = divide(s.xs, fit(s.w, 0.6))
@@ -80,7 +80,7 @@ def oven_tower(s: Sketch) -> None:
         fronts(s, "kitchen", bay, (WORKTOP - SLAB, s.h), 1, 1, "low pull")
 
 
-def island(s: Sketch) -> None:
+def _island(s: Sketch) -> None:
     """Drawers to the front, and an overhang for stools at the back."""
     inner, back = (SLAB - s.x, s.x - SLAB), max(0.56 - s.y, s.y - 0.28)
     s.box("kick", inner, (0.09 - s.y, back - 0.04), (0, KICK), 0)
@@ -91,7 +91,7 @@ def island(s: Sketch) -> None:
     s.box("worktop", s.xs, s.ys, (s.h - SLAB, s.h))
 
 
-def sink(s: Sketch, bowl: str = "steel", apron: bool = False) -> None:
+def _sink(s: Sketch, bowl: str = "steel", apron: bool = False) -> None:
     """The worktop keeps its height whatever the unit's; the tap takes up the rest."""
     top = min(WORKTOP, s.h - 0.06)
     half, floor = min(s.x - 0.07, 0.4 if s.w > 0.95 else 0.29), top - 0.17
@@ -130,7 +130,7 @@ def _burners(s: Sketch) -> list[tuple[float, float]]:
     return [(sum(xs) / 2, y) for xs in columns for y in (-0.115, 0.115)]
 
 
-def hob(s: Sketch) -> None:
+def _hob(s: Sketch) -> None:
     """An induction hob set into the worktop, over an oven."""
     _body(s, (KICK, s.h - SLAB))
     s.counter("worktop", s.xs, s.ys, (s.h - SLAB, s.h - 0.002))
@@ -142,7 +142,7 @@ def hob(s: Sketch) -> None:
     _oven(s, s.xs, (0.273, s.h - SLAB))
 
 
-def cooker(s: Sketch) -> None:
+def _cooker(s: Sketch) -> None:
     """A free-standing gas range."""
     top = s.h - 0.025
     s.box("dark", s.xs, (0.07 - s.y, s.y), (0, 0.08), 0)
@@ -157,24 +157,24 @@ def cooker(s: Sketch) -> None:
         s.box("dark", around(x, 0.012), around(y, 0.2), (top + 0.012, s.h), 0)
 
 
-def chimney_hood(s: Sketch) -> None:
+def _chimney_hood(s: Sketch) -> None:
     s.box("steel", s.xs, s.ys, (0, 0.06))
     s.box("screen", around(0, 0.18), (-s.y - 0.001, 0.01 - s.y), (0.02, 0.04), 0)
     s.taper("steel", (0.004 - s.x, s.x - 0.004), (0.004 - s.y, s.y), (0.06, 0.22), (0.26, 0.25))
     s.box("steel", around(0, 0.26), (s.y - 0.25, s.y), (0.22, s.h))
 
 
-def mantel_hood(s: Sketch) -> None:
+def _mantel_hood(s: Sketch) -> None:
     s.box("wood", s.xs, s.ys, (0, 0.08))
     s.taper("kitchen_wall", (0.01 - s.x, s.x - 0.01), (0.01 - s.y, s.y), (0.08, s.h), (s.w - 0.16, 0.3))
 
 
-def visor_hood(s: Sketch) -> None:
+def _visor_hood(s: Sketch) -> None:
     s.box("steel", s.xs, s.ys, (0, 0.045))
     s.box("steel", s.xs, (-s.y * 0.3, s.y), (0.045, s.h))
 
 
-def refrigerator(s: Sketch, columns: int = 1, freezer: float = 0.36) -> None:
+def _refrigerator(s: Sketch, columns: int = 1, freezer: float = 0.36) -> None:
     face, split = 0.035 - s.y, max(0.05, s.h * freezer)
     s.box("dark", (0.02 - s.x, s.x - 0.02), (face + 0.03, s.y - 0.02), (0, s.h - 0.02), 0)
     s.box("steel", s.xs, (face + 0.058, s.y), (0.04, s.h), 0.008)
@@ -187,7 +187,7 @@ def refrigerator(s: Sketch, columns: int = 1, freezer: float = 0.36) -> None:
         s.box("dark", around(0, s.w * 0.7), (-s.y, face), around(split - 0.07, 0.016))
 
 
-def retro_refrigerator(s: Sketch) -> None:
+def _retro_refrigerator(s: Sketch) -> None:
     face, split = 0.035 - s.y, s.h * 0.7
     s.box("dark", (0.04 - s.x, s.x - 0.04), (face + 0.05, s.y - 0.04), (0, s.h - 0.05), 0)
     s.soft("enamel", s.xs, (face + 0.08, s.y), (0.04, s.h), 0.04)
@@ -209,27 +209,27 @@ _counter = partial(_unit, top=True)
 _hood = partial(Blueprint, label="hood", kind="hood", mount="wall", coarse=True)
 _fridge = partial(Blueprint, label="refrigerator", kind="refrigerator")
 BLUEPRINTS = (
-    _counter("kitchen-base", "Base cupboards", base, _RUNS, kind="kitchen_base"),
-    _counter("kitchen-drawers", "Base drawers", partial(base, drawers=True), _RUNS[1:], kind="kitchen_base"),
-    _counter("kitchen-filler", "Filler", filler, ((0.3, 0.6, WORKTOP),), kind="filler"),
-    _counter("kitchen-corner", "Corner unit", corner, ((0.6, 0.6, WORKTOP),), kind="kitchen_corner"),
-    _counter("kitchen-island", "Island", island, _ISLANDS, kind="kitchen_island"),
-    _unit("kitchen-wall", "Wall cupboards", wall_unit, _WALL_UNITS, kind="kitchen_wall", mount="wall"),
-    _unit("kitchen-tall", "Larder", tall, _TALL, kind="kitchen_tall"),
-    _unit("kitchen-ovens", "Oven tower", oven_tower, _TALL, kind="kitchen_tall"),
-    Blueprint("sink-inset", "Inset sink", sink, _SINKS, "sink", "sink"),
+    _counter("kitchen-base", "Base cupboards", _base, _RUNS, kind="kitchen_base"),
+    _counter("kitchen-drawers", "Base drawers", partial(_base, drawers=True), _RUNS[1:], kind="kitchen_base"),
+    _counter("kitchen-filler", "Filler", _filler, ((0.3, 0.6, WORKTOP),), kind="filler"),
+    _counter("kitchen-corner", "Corner unit", _corner, ((0.6, 0.6, WORKTOP),), kind="kitchen_corner"),
+    _counter("kitchen-island", "Island", _island, _ISLANDS, kind="kitchen_island"),
+    _unit("kitchen-wall", "Wall cupboards", _wall_unit, _WALL_UNITS, kind="kitchen_wall", mount="wall"),
+    _unit("kitchen-tall", "Larder", _tall, _TALL, kind="kitchen_tall"),
+    _unit("kitchen-ovens", "Oven tower", _oven_tower, _TALL, kind="kitchen_tall"),
+    Blueprint("sink-inset", "Inset sink", _sink, _SINKS, "sink", "sink"),
     Blueprint(
-        "sink-apron", "Apron sink", partial(sink, bowl="ceramic", apron=True), _SINKS[:3], "sink", "sink"
+        "sink-apron", "Apron sink", partial(_sink, bowl="ceramic", apron=True), _SINKS[:3], "sink", "sink"
     ),
-    Blueprint("stove-hob", "Hob and oven", hob, sizes(_STOVES, (0.6,), (WORKTOP,)), "stove", "stove"),
+    Blueprint("stove-hob", "Hob and oven", _hob, sizes(_STOVES, (0.6,), (WORKTOP,)), "stove", "stove"),
     Blueprint(
-        "stove-range", "Gas range", cooker, sizes((*_STOVES, 1.05), (0.6,), (0.925,)), "stove", "stove"
+        "stove-range", "Gas range", _cooker, sizes((*_STOVES, 1.05), (0.6,), (0.925,)), "stove", "stove"
     ),
-    _hood("hood-chimney", "Chimney hood", chimney_hood, sizes(_STOVES, (0.48,), (0.65, 0.85, 1.05))),
-    _hood("hood-mantel", "Canopy hood", mantel_hood, sizes(_STOVES, (0.48,), (0.45, 0.65))),
-    _hood("hood-visor", "Slim hood", visor_hood, sizes(_STOVES, (0.48,), (0.2,))),
-    _fridge("fridge-freezer", "Fridge-freezer", refrigerator, _FRIDGES),
-    _fridge("fridge-french", "French-door fridge", partial(refrigerator, columns=2), _WIDE),
-    _fridge("fridge-twin", "Side-by-side fridge", partial(refrigerator, columns=2, freezer=0), _WIDE),
-    _fridge("fridge-retro", "Rounded fridge", retro_refrigerator, ((0.56, 0.6, 1.2), *_FRIDGES[:2])),
+    _hood("hood-chimney", "Chimney hood", _chimney_hood, sizes(_STOVES, (0.48,), (0.65, 0.85, 1.05))),
+    _hood("hood-mantel", "Canopy hood", _mantel_hood, sizes(_STOVES, (0.48,), (0.45, 0.65))),
+    _hood("hood-visor", "Slim hood", _visor_hood, sizes(_STOVES, (0.48,), (0.2,))),
+    _fridge("fridge-freezer", "Fridge-freezer", _refrigerator, _FRIDGES),
+    _fridge("fridge-french", "French-door fridge", partial(_refrigerator, columns=2), _WIDE),
+    _fridge("fridge-twin", "Side-by-side fridge", partial(_refrigerator, columns=2, freezer=0), _WIDE),
+    _fridge("fridge-retro", "Rounded fridge", _retro_refrigerator, ((0.56, 0.6, 1.2), *_FRIDGES[:2])),
 )

@@ -19,12 +19,12 @@ BENCH = 0.45  # the floor of a media unit's niche
 TOWER = 0.3  # the width of the shelves on each side of it
 
 
-def wardrobe(s: Sketch, finish: str = "lacquer", panel: str | None = None) -> None:
+def _hinged(s: Sketch, finish: str = "lacquer", panel: str | None = None) -> None:
     plinth(s, finish, 0.07)
     fronts(s, finish, *carcass(s, finish, s.xs, (0.07, s.h)), fit(s.w, 0.48), 1, "pull", panel=panel)
 
 
-def sliding(s: Sketch) -> None:
+def _sliding(s: Sketch) -> None:
     xs, zs = carcass(s, "wood", s.xs, (0, s.h), 0.03)
     for index, door in enumerate(divide(xs, max(2, fit(s.w, 0.8)))):
         y = -s.y + 0.016 * (index % 2)
@@ -33,7 +33,7 @@ def sliding(s: Sketch) -> None:
             s.box("metal", around(edge, 0.016), (y, y + 0.02), zs, 0)
 
 
-def armoire(s: Sketch) -> None:
+def _armoire(s: Sketch) -> None:
     legs(s, "wood", 0.15, 0.07, 0.025)
     xs, (low, high) = carcass(s, "wood", s.xs, (0.14, s.h))
     doors = fit(s.w, 0.48)
@@ -41,19 +41,19 @@ def armoire(s: Sketch) -> None:
     fronts(s, "wood", xs, (low + 0.4, high), doors, 1, "pull", panel="cane")
 
 
-def chest(s: Sketch, face: str = "wood") -> None:
+def _drawers(s: Sketch, face: str = "wood") -> None:
     legs(s, "wood", 0.15, 0.07, 0.022)
     fronts(s, face, *carcass(s, "wood", s.xs, (0.14, s.h)), fit(s.w, 0.7), fit(s.h - 0.14, 0.21))
 
 
-def painted_chest(s: Sketch) -> None:
+def _painted_chest(s: Sketch) -> None:
     plinth(s, "lacquer", 0.06)
     opening = carcass(s, "lacquer", (0.008 - s.x, s.x - 0.008), (0.06, s.h - 0.022))
     fronts(s, "lacquer", *opening, fit(s.w, 0.7), fit(s.h - 0.08, 0.22), "bar")
     s.box("wood", s.xs, (0.008 - s.y, s.y), (s.h - 0.022, s.h))
 
 
-def sideboard(s: Sketch) -> None:
+def _credenza(s: Sketch) -> None:
     legs(s, "wood", 0.19, 0.09, 0.022, 0.03)
     (left, right), zs = carcass(s, "wood", s.xs, (0.18, s.h))
     split = right - s.w / 3
@@ -61,13 +61,13 @@ def sideboard(s: Sketch) -> None:
     fronts(s, "lacquer", (split, right), zs, 1, fit(s.h - 0.18, 0.2))
 
 
-def reeded(s: Sketch) -> None:
+def _reeded(s: Sketch) -> None:
     legs(s, "dark", 0.15, 0.07, 0.014, 0)
     xs, zs = carcass(s, "wood", s.xs, (0.14, s.h))
     reeds(s, "wood", xs, zs)
 
 
-def caned(s: Sketch) -> None:
+def _caned(s: Sketch) -> None:
     posts(s, "wood", 0.13, 0.035, HANDLE)
     fronts(s, "wood", *carcass(s, "wood", s.xs, (0.12, s.h)), fit(s.w, 0.45), 1, "high pull", panel="cane")
 
@@ -88,7 +88,7 @@ def _open_case(
             fill_shelf(s, (left + board, right), ys, low + board, high - low - board, column * 3 + row)
 
 
-def tv_bench(s: Sketch) -> None:
+def _tv_bench(s: Sketch) -> None:
     legs(s, "wood", 0.14, 0.08, 0.02)
     left, middle, right = divide(s.xs, 3)
     for xs in (left, right):
@@ -97,7 +97,7 @@ def tv_bench(s: Sketch) -> None:
     s.box("dark", around(0, s.w / 5), around(0, 0.2), (0.152, 0.195))
 
 
-def media_unit(s: Sketch) -> None:
+def _media_unit(s: Sketch) -> None:
     plinth(s, "dark", 0.05)
     fronts(s, "lacquer", *carcass(s, "wood", s.xs, (0.05, BENCH)), fit(s.w, 0.6), 1, "bar")
     for xs in ((-s.x, TOWER - s.x), (s.x - TOWER, s.x)):
@@ -107,31 +107,31 @@ def media_unit(s: Sketch) -> None:
     fronts(s, "lacquer", *carcass(s, "wood", niche, (s.h - 0.3, s.h)), fit(s.w - 2 * TOWER, 0.6), 1, "none")
 
 
-def night_stand(s: Sketch) -> None:
+def _night_stand(s: Sketch) -> None:
     legs(s, "wood", s.h * 0.3, 0.06, 0.018, 0.025)
     fronts(s, "wood", *carcass(s, "wood", s.xs, (s.h * 0.29, s.h)), 1, 2)
 
 
-def niche_stand(s: Sketch) -> None:
+def _niche_stand(s: Sketch) -> None:
     legs(s, "wood", 0.13, 0.06, 0.018)
     _open_case(s, "wood", s.xs, (0.12, s.h - 0.16), 1, 1, filled=False)
     book_pile(s, 0, 0, 0.142, ("second", "paper"))
     fronts(s, "lacquer", *carcass(s, "wood", s.xs, (s.h - 0.16, s.h)))
 
 
-def frame_stand(s: Sketch) -> None:
+def _frame_stand(s: Sketch) -> None:
     posts(s, "dark", s.h - 0.15, 0.016, HANDLE)
     s.box("wood", (0.026 - s.x, s.x - 0.026), (0.026 - s.y, s.y - 0.026), (0.12, 0.138))
     book_pile(s, 0, 0, 0.138, ("accent", "paper", "paper"))
     fronts(s, "wood", *carcass(s, "wood", s.xs, (s.h - 0.16, s.h)), handle="bar")
 
 
-def bookcase(s: Sketch, finish: str = "wood", bay: float = 0.75) -> None:
+def _bookcase(s: Sketch, finish: str = "wood", bay: float = 0.75) -> None:
     s.box(finish, s.xs, (0.005 - s.y, s.y), (0, 0.06))
     _open_case(s, finish, s.xs, (0.06, s.h), fit(s.w, bay), fit(s.h, 0.38))
 
 
-def etagere(s: Sketch) -> None:
+def _etagere(s: Sketch) -> None:
     posts(s, "dark", s.h, 0.02)
     tiers = divide((0.1, s.h - 0.024), fit(s.h, 0.42))
     for z in (0.1, *(high for _, high in tiers)):
@@ -140,7 +140,7 @@ def etagere(s: Sketch) -> None:
         fill_shelf(s, (0.03 - s.x, s.x - 0.03), s.ys, low + 0.023, high - low, row + 1)
 
 
-def wall_shelves(s: Sketch) -> None:
+def _wall_shelves(s: Sketch) -> None:
     for side in SIDES:
         s.box("metal", around(side * (s.x - 0.1), 0.018), (s.y - 0.012, s.y), (0, s.h), 0)
     for row, (low, high) in enumerate(divide((0.03, s.h), fit(s.h, 0.33))):
@@ -149,6 +149,9 @@ def wall_shelves(s: Sketch) -> None:
 
 
 _WARDROBES = sizes((1.0, 1.5, 2.0, 2.7), (0.6,), (2.0, 2.35))
+_SLIDING = sizes((1.6, 2.4, 3.2), (0.62,), (2.2,))
+_ARMOIRES = sizes((0.7, 1.0, 1.45), (0.56,), (1.65, 2.0))
+_WALL_SHELVES = sizes((0.7, 0.95, 1.25), (0.24,), (0.33, 0.68))
 _CHESTS = ((0.5, 0.42, 1.1), (0.8, 0.45, 0.8), (0.8, 0.45, 1.15), (1.05, 0.48, 0.9), (1.35, 0.48, 0.8))
 _SIDEBOARDS = sizes((1.0, 1.3, 1.65, 2.1), (0.44,), (0.78,))
 _BENCHES = sizes((1.1, 1.4, 1.8, 2.3), (0.4,), (0.48,))
@@ -165,44 +168,34 @@ _media = partial(Blueprint, label="cabinet", kind="media_unit", ledge=BENCH)
 _stand = partial(Blueprint, label="night_stand", kind="night_stand", top=True, finish="wood")
 _shelves = partial(Blueprint, label="shelves", kind="shelves")
 BLUEPRINTS = (
-    _wardrobe("wardrobe", "Wardrobe", wardrobe, _WARDROBES),
-    _wardrobe("wardrobe-shaker", "Panelled wardrobe", partial(wardrobe, panel="lacquer"), _WARDROBES),
+    _wardrobe("wardrobe", "Wardrobe", _hinged, _WARDROBES),
+    _wardrobe("wardrobe-shaker", "Panelled wardrobe", partial(_hinged, panel="lacquer"), _WARDROBES),
     _wardrobe(
-        "wardrobe-timber", "Timber wardrobe", partial(wardrobe, finish="wood"), _WARDROBES, finish="wood"
+        "wardrobe-timber", "Timber wardrobe", partial(_hinged, finish="wood"), _WARDROBES, finish="wood"
     ),
-    _wardrobe(
-        "wardrobe-sliding",
-        "Sliding wardrobe",
-        sliding,
-        sizes((1.6, 2.4, 3.2), (0.62,), (2.2,)),
-        finish="wood",
+    _wardrobe("wardrobe-sliding", "Sliding wardrobe", _sliding, _SLIDING, finish="wood"),
+    _wardrobe("wardrobe-cane", "Cane armoire", _armoire, _ARMOIRES, finish="wood"),
+    _chest("chest", "Chest of drawers", _drawers, _CHESTS),
+    _chest("chest-painted", "Painted chest", _painted_chest, (*_CHESTS, (0.62, 0.42, 0.8)), finish="paint"),
+    _sideboard("sideboard", "Sideboard", _credenza, _SIDEBOARDS),
+    _sideboard("sideboard-reeded", "Slatted sideboard", _reeded, _SIDEBOARDS[1:]),
+    _sideboard("sideboard-cane", "Cane sideboard", _caned, sizes((0.9, 1.35, 1.8), (0.4,), (0.95,))),
+    _bench("tv-bench", "TV bench", _tv_bench, _BENCHES),
+    _bench("tv-reeded", "Slatted TV bench", _reeded, _BENCHES),
+    _bench(
+        "tv-low", "Lowboard", _painted_chest, sizes((1.6, 2.1, 2.8), (0.45,), (0.4, 0.58)), finish="paint"
     ),
-    _wardrobe(
-        "wardrobe-cane", "Cane armoire", armoire, sizes((0.7, 1.0, 1.45), (0.56,), (1.65, 2.0)), finish="wood"
-    ),
-    _chest("chest", "Chest of drawers", chest, _CHESTS),
-    _chest("chest-painted", "Painted chest", painted_chest, (*_CHESTS, (0.62, 0.42, 0.8)), finish="paint"),
-    _sideboard("sideboard", "Sideboard", sideboard, _SIDEBOARDS),
-    _sideboard("sideboard-reeded", "Slatted sideboard", reeded, _SIDEBOARDS[1:]),
-    _sideboard("sideboard-cane", "Cane sideboard", caned, sizes((0.9, 1.35, 1.8), (0.4,), (0.95,))),
-    _bench("tv-bench", "TV bench", tv_bench, _BENCHES),
-    _bench("tv-reeded", "Slatted TV bench", reeded, _BENCHES),
-    _bench("tv-low", "Lowboard", painted_chest, sizes((1.6, 2.1, 2.8), (0.45,), (0.4, 0.58)), finish="paint"),
-    _media("media-unit", "Media wall", media_unit, sizes((1.9, 2.4, 3.0), (0.42,), (1.9,))),
-    _stand("night-stand", "Night stand", night_stand, _STANDS),
-    _stand("night-niche", "Night stand with niche", niche_stand, _STANDS),
-    _stand("night-frame", "Steel-frame night stand", frame_stand, _STANDS),
+    _media("media-unit", "Media wall", _media_unit, sizes((1.9, 2.4, 3.0), (0.42,), (1.9,))),
+    _stand("night-stand", "Night stand", _night_stand, _STANDS),
+    _stand("night-niche", "Night stand with niche", _niche_stand, _STANDS),
+    _stand("night-frame", "Steel-frame night stand", _frame_stand, _STANDS),
     _stand(
-        "night-painted", "Bedside chest", painted_chest, (*_STANDS[1:], (0.66, 0.5, 0.66)), finish="paint"
+        "night-painted", "Bedside chest", _painted_chest, (*_STANDS[1:], (0.66, 0.5, 0.66)), finish="paint"
     ),
-    _shelves("bookcase", "Bookcase", bookcase, _BOOKCASES),
-    _shelves("shelves-cube", "Cube shelves", partial(bookcase, finish="lacquer", bay=0.38), _CUBES, top=True),
-    _shelves("shelves-steel", "Open shelving", etagere, sizes((0.7, 0.95, 1.25), (0.36,), (1.35, 1.8))),
+    _shelves("bookcase", "Bookcase", _bookcase, _BOOKCASES),
     _shelves(
-        "shelves-wall",
-        "Wall shelves",
-        wall_shelves,
-        sizes((0.7, 0.95, 1.25), (0.24,), (0.33, 0.68)),
-        mount="wall",
+        "shelves-cube", "Cube shelves", partial(_bookcase, finish="lacquer", bay=0.38), _CUBES, top=True
     ),
+    _shelves("shelves-steel", "Open shelving", _etagere, sizes((0.7, 0.95, 1.25), (0.36,), (1.35, 1.8))),
+    _shelves("shelves-wall", "Wall shelves", _wall_shelves, _WALL_SHELVES, mount="wall"),
 )

@@ -46,6 +46,7 @@ class _Look(NamedTuple):
 
 
 def read_gltf(path: str, companions: Companions) -> list[SourceMesh]:
+    """A .gltf or .glb file, in its own axes and units."""
     data = GltfData(path, companions)
     for name in data.root.get("extensionsRequired", ()):
         if not name.startswith(_READABLE_EXTENSIONS):
@@ -204,11 +205,9 @@ def _look(data: GltfData, row: Json, notes: list[str]) -> _Look:
     if not (texture or material.mask):
         return _Look(material)
     usage = usage | usage.get("extensions", {}).get("KHR_texture_transform", {})
-    (x, y), (wide, high), angle = (
-        usage.get("offset", (0, 0)),
-        usage.get("scale", (1, 1)),
-        usage.get("rotation", 0),
-    )
+    (x, y) = usage.get("offset", (0, 0))
+    (wide, high) = usage.get("scale", (1, 1))
+    angle = usage.get("rotation", 0)
     # glTF counts v from the top of the image.
     matrix = [[wide * cos(angle), wide * sin(angle)], [high * sin(angle), -high * cos(angle)], [x, 1 - y]]
     name = f"TEXCOORD_{usage.get('texCoord', 0)}"

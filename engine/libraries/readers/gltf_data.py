@@ -81,10 +81,8 @@ class GltfData:
         dtype = np.dtype(_COMPONENTS[accessor["componentType"]])
         values = self._array(accessor, shape, dtype) if "bufferView" in accessor else np.zeros(shape, dtype)
         if sparse := accessor.get("sparse"):
-            count, index_type = (
-                min(sparse["count"], shape[0]),
-                _COMPONENTS[sparse["indices"]["componentType"]],
-            )
+            count = min(sparse["count"], shape[0])
+            index_type = _COMPONENTS[sparse["indices"]["componentType"]]
             rows = self._array(sparse["indices"], (count, 1), np.dtype(index_type))[:, 0]
             values[rows] = self._array(sparse["values"], (count, shape[1]), dtype)
         return _normalised(values, accessor)

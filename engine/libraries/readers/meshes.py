@@ -54,6 +54,7 @@ def _read(path: str, companions: Companions) -> list[SourceMesh]:
 
 
 def all_corners(surfaces: list[SourceMesh]) -> Floats:
+    """[M, 3, 3]: the triangles of all of them."""
     return np.concatenate([surface.corners for surface in surfaces])
 
 

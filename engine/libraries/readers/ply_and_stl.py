@@ -12,6 +12,7 @@ from engine.libraries.storage import Companions
 
 
 def read_stl(path: str, companions: Companions) -> list[SourceMesh]:
+    """Binary or text, in its own axes and units."""
     data = companions.storage.read(path)
     limits.check_triangles(data.lower().count(b"endfacet") or (len(data) - 84) // 50)
     limits.check_groups(data.lower().count(b"endsolid"))
@@ -19,6 +20,7 @@ def read_stl(path: str, companions: Companions) -> list[SourceMesh]:
 
 
 def read_ply(path: str, companions: Companions) -> list[SourceMesh]:
+    """With its colours or texture, in its own axes and units."""
     data = companions.storage.read(path)
     header = data.partition(b"end_header")[0][: limits.LINE_LENGTH]
     # Refuse what a small file can claim, before trimesh makes room for it.

@@ -25,6 +25,7 @@ def weld(corners: Floats) -> Indices:
 
 
 def unit(vectors: Floats) -> Floats:
+    """[..., 3] scaled to length 1, however tiny the triangle that they come from."""
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30)
 
 

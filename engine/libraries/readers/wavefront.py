@@ -37,6 +37,7 @@ class _Look(NamedTuple):
 
 
 def read_obj(path: str, companions: Companions) -> list[SourceMesh]:
+    """With its materials, in its own axes and units."""
     data = companions.storage.read(path)
     limits.check_triangles(data.count(b"\nf "))
     values = {key: array("d") for key in ("v", "vt", "vn")}

@@ -9,6 +9,7 @@ import trimesh
 from PIL import Image
 from PySide6.QtWidgets import QAbstractButton, QApplication, QMessageBox, QScrollArea
 
+from app import batches
 from app.controllers import exporting
 from app.state.settings import read_settings
 from engine.networks.layout_models import LayoutModels
@@ -82,6 +83,33 @@ def test_a_batch_asks_before_replacing_and_can_be_cancelled(user, tmp_path):
     user.rest()
     assert 3 <= len(list(tmp_path.iterdir())) < 100
     assert [read_scene(tmp_path / f"room-{seed}.json").recipe.seed for seed in range(3)] == [0, 1, 2]
+
+
+def test_a_room_file_is_replaced_only_after_asking(user, tmp_path):
+    (path := tmp_path / "room.json").write_text("mine")
+    dialog = user.open_export()
+    user.type(dialog.path, str(path))
+    wait_until(lambda: "room.json already exists" in dialog.message.text())
+    assert path.read_text() == "mine"
+    user.click_titled(dialog, "Replace")
+    wait_until(lambda: not QApplication.activeModalWidget())
+    assert read_scene(path) == user.scene
+
+
+def test_a_scene_that_is_saved_while_a_batch_runs_is_kept(user, tmp_path, monkeypatch):
+    late, encode = tmp_path / "room-1.json", batches.encode
+
+    def save_meanwhile(*args, **options):
+        late.write_text("mine")
+        return encode(*args, **options)
+
+    monkeypatch.setattr(batches, "encode", save_meanwhile)
+    dialog = user.open_export()
+    user.click(dialog.scope.buttons["batch"])
+    user.type(dialog.path, str(tmp_path / "room.json"))
+    wait_until(lambda: "It stopped after 1 of the designs" in dialog.message.text())
+    assert late.read_text() == "mine"
+    user.click(dialog.cancel)
 
 
 def test_every_format_exports(user, tmp_path, monkeypatch):

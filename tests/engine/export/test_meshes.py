@@ -206,7 +206,9 @@ def test_json_reads_back_with_a_library_s_ids(tmp_path, imported):
     assert read_scene(export(tmp_path / "Room.JSON", *imported)[0]).pieces == imported[0].pieces
 
 
-@pytest.mark.parametrize("suffix", [suffix for suffix, kind in FORMATS.items() if not kind.needs_volume])
+@pytest.mark.parametrize(
+    "suffix", [suffix for suffix, kind in FORMATS.items() if kind.content not in ("volume", "picture")]
+)
 def test_equal_scenes_give_equal_bytes(tmp_path, scene, suffix):
     path = tmp_path / f"a{suffix}"
     assert encode(path, scene, Catalogue()) == encode(path, replace(scene), Catalogue())

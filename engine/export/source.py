@@ -1,0 +1,46 @@
+"""What the writer of every format is given."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from PIL.Image import Image
+
+from engine.building.assembly import assemble
+from engine.catalogue.catalogue import Catalogue
+from engine.errors import InputError
+from engine.export.common import one_line
+from engine.geometry.mesh import Node
+from engine.scene import Scene
+from engine.voxels.volume import Volume
+
+
+@dataclass(frozen=True)
+class Source:
+    """The fields that have defaults are the options of `export`."""
+
+    name: str  # of the main file
+    scene: Scene
+    catalogue: Catalogue
+    volume: Volume | None = None
+    pins: Sequence[Scene | None] = ()  # for a scene file
+    walls: bool = True
+    ceiling: bool = False
+    imperial: bool = False  # a plan's dimensions in feet and inches
+    render: Callable[[Scene, Catalogue], Image] | None = None  # for a picture, which the engine cannot draw
+
+    def required_volume(self) -> Volume:
+        """Raises InputError if there is none."""
+        if self.volume is None:
+            raise InputError(f"Cannot export {self.name}: this scene has no semantic volume.")
+        return self.volume
+
+    def nodes(self) -> tuple[Node, ...]:
+        """The meshes of the room and its furniture: metres, Z up."""
+        return assemble(self.scene, self.catalogue, walls=self.walls, ceiling=self.ceiling)
+
+    def credits(self) -> list[str]:
+        """One line for each model whose licence asks for one. Built-in furniture needs none."""
+        entries = (self.catalogue.entry(piece.model) for piece in self.scene.pieces)
+        credits = {entry.credit for entry in entries if entry and entry.credit}
+        # CC BY asks that changes be mentioned, and placement stretches models.
+        return sorted(one_line(f'"{c.title}" by {c.creator}, resized. Licence: {c.licence}') for c in credits)
