@@ -23,8 +23,8 @@ from engine.geometry.mesh import Part
 from engine.placement.furnish import furnish
 from engine.retrieval.retrieve import retrieve
 from engine.room import Point3, Room
-from engine.rules.faults import may_nest
 from engine.rules.relations import check_relations
+from engine.rules.supports import may_nest
 from engine.scene import Piece, Scene
 from engine.tables.classes import rule_for
 from engine.tables.room_types import room_types

@@ -25,11 +25,11 @@ from benchmarks.room_sets import (
 )
 from engine.designer import Design, Designer, Request
 from engine.errors import CannotFurnishError, InputError
-from engine.pipeline import with_supports
 from engine.projection import Camera
 from engine.room import Room
 from engine.rules.faults import find_faults
 from engine.rules.relations import check_relations
+from engine.rules.supports import with_supports
 from engine.scene import Piece, Scene
 from engine.tables.room_types import room_types
 from engine.wishes import parse_wishes

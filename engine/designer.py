@@ -13,10 +13,11 @@ from engine.errors import RoomsmithError
 from engine.networks.drawing import turned, volume_of
 from engine.networks.layout_models import LayoutModels, room_type_of
 from engine.networks.model_file import LayoutModel
-from engine.pipeline import furnish_volume, locked_pieces, refurnish_volume
+from engine.pipeline import furnish_volume, refurnish_volume
 from engine.projection import IMAGE_SIZE, Camera, view_volume
 from engine.room import Room
 from engine.rules.faults import find_faults, find_oddities
+from engine.rules.supports import locked_pieces
 from engine.rules.words import understood
 from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
 from engine.search import candidates

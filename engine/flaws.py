@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from itertools import product
 from math import inf
 
-from engine.geometry.footprints import bearing, box_depth, distance_to_box, plans_overlap, zone_of
+from engine.geometry.footprints import aisle_of, bearing, box_depth, covers, is_near, plans_overlap, zone_of
 from engine.room import Room
-from engine.rules.relations import gap_between
+from engine.rules.relations import is_at_table
 from engine.scene import Piece, Scene
 from engine.tables.room_types import room_type_for
 from engine.wishes import Wish
@@ -18,7 +18,6 @@ PER_METRE_CRAMPED = 5.0
 HUDDLE = 0.3  # metres between two seats that stand at no table
 AHEAD = 70.0  # degrees from straight on
 SIDEBOARD = 1.0  # a kitchen unit this long may stand by itself
-DRAWN_UP = 0.2  # and between a seat and its table
 CHAIRS_A_METRE = 2.2  # of a table's length, that it looks laid with
 
 PiecesByName = Mapping[str, list[Piece]]
@@ -26,6 +25,8 @@ PiecesByName = Mapping[str, list[Piece]]
 
 @dataclass(frozen=True)
 class Flaw:
+    """One such thing. Its cost counts against the room in the search."""
+
     kind: str
     cost: float
     pieces: tuple[Piece, ...] = ()  # the one most to blame comes first
@@ -44,12 +45,10 @@ def find_flaws(scene: Scene, wishes: Sequence[Wish] = (), kept: Collection[Piece
     flaws = [Flaw(f"no {name}", cost) for name, cost in expected(room, wishes).items() if not named[name]]
     for name, most in usual_counts(room, wishes).items():
         flaws += [Flaw("one too many", GLARING, (piece, *named[name])) for piece in named[name][:-most]]
-    flaws += [
-        *_cramped(scene.pieces),
-        *_crowded(scene.pieces, named),
-        *_adrift(scene, named),
-        *_stunted(scene),
-    ]
+    flaws += _cramped(scene.pieces)
+    flaws += _crowded(scene.pieces, named)
+    flaws += _isolated(scene, named)
+    flaws += _undersized(scene)
     flaws += _badly_seated(scene.pieces, counted="chair" not in wished)
     return [flaw for flaw in flaws if not (flaw.pieces and all(piece in kept for piece in flaw.pieces))]
 
@@ -82,16 +81,11 @@ def usual_counts(room: Room, wishes: Sequence[Wish]) -> dict[str, int]:
 
 def _cramped(pieces: Sequence[Piece]) -> Iterator[Flaw]:
     """Pieces that stand in another's aisle."""
-    standing = [(piece, piece.rule) for piece in pieces if piece.bottom < 0.05]
+    standing = [(piece, piece.rule) for piece in pieces if piece.on_floor]
     for piece, rule in standing:
         if not rule.aisle:
             continue
-        width, depth, height = piece.size
-        middle, size = (
-            piece.to_room(0, -(depth + rule.aisle) / 2),
-            (max(width - 0.2, 0.1), rule.aisle, height),
-        )
-        aisle = Piece("", "", "", (*middle, 0.0), size, piece.yaw)
+        aisle = aisle_of(piece, rule.aisle)
         for other, theirs in standing:
             fitted = (rule.in_run or rule.built_in) and (theirs.in_run or theirs.built_in)
             if other is piece or fitted or other.label in rule.needs or not plans_overlap(aisle, other, 0.05):
@@ -101,27 +95,23 @@ def _cramped(pieces: Sequence[Piece]) -> Iterator[Flaw]:
             yield Flaw("cramped", cost, (other, piece) if lesser_first else (piece, other))
 
 
-def _is_within(a: Piece, b: Piece, metres: float) -> bool:
-    return a is not b and box_depth(a, b) > -metres and gap_between(a, b) < metres
-
-
 def _crowded(pieces: Sequence[Piece], named: PiecesByName) -> Iterator[Flaw]:
     """Of two pieces of one name, the smaller is to blame."""
     for piece in pieces:
         for names, metres, cost in piece.rule.apart:
             rows = (named[name] for name in names)
             others = (p for row in rows for p in row[row.index(piece) + 1 if piece in row else 0 :])
-            if other := next((p for p in others if _is_within(piece, p, metres)), None):
+            if other := next((p for p in others if is_near(piece, p, metres)), None):
                 yield Flaw("crowded", cost, (piece, other))
 
 
-def _adrift(scene: Scene, named: PiecesByName) -> Iterator[Flaw]:
+def _isolated(scene: Scene, named: PiecesByName) -> Iterator[Flaw]:
     """Pieces that are far from all that they belong with, or behind it."""
     for piece in (piece for piece in scene.pieces if piece.rule.near):
         at_wall = scene.room.polygon.exterior.distance(piece.polygon) < piece.rule.near.get("wall", 0)
-        faced_by = piece.rule.centres_on if not piece.bottom else ()
+        faced_by = piece.rule.centres_on if piece.on_floor else ()
         if not at_wall and not any(
-            _is_within(piece, other, metres)
+            is_near(piece, other, metres)
             and (other.label not in faced_by or bearing(other, piece.position) < AHEAD)
             for companion, metres in piece.rule.near.items()
             for other in named[companion]
@@ -129,16 +119,16 @@ def _adrift(scene: Scene, named: PiecesByName) -> Iterator[Flaw]:
             yield Flaw("adrift", GLARING, (piece,))
 
 
-def _stunted(scene: Scene) -> Iterator[Flaw]:
+def _undersized(scene: Scene) -> Iterator[Flaw]:
     """Pieces too short for their kind, and kitchen units that are part of no run."""
-    standing = [piece for piece in scene.pieces if not piece.bottom]
+    standing = [piece for piece in scene.pieces if piece.on_floor]
     for piece in scene.pieces:
         rule = piece.rule
-        if piece.bottom:
-            lone = rule.fills and all(distance_to_box(other, piece.position) > 0 for other in standing)
+        if not piece.on_floor:
+            lone = rule.fills and not any(covers(other, piece.position) for other in standing)
         else:
             short = rule.fills and piece.size[0] < SIDEBOARD
-            lone = short and not any(_is_within(piece, other, 0.05) for other in standing)
+            lone = short and not any(is_near(piece, other, 0.05) for other in standing)
         if lone or max(piece.size[:2]) < rule.stub:
             yield Flaw("stunted", GLARING * _roominess(scene.room), (piece,))
 
@@ -147,10 +137,10 @@ def _badly_seated(pieces: Sequence[Piece], *, counted: bool) -> Iterator[Flaw]:
     """Seats at no table that belong at one or that huddle, and tables that are short of chairs."""
     tables = [piece for piece in pieces if piece.rule.seats]
     seats = [piece for piece in pieces if piece.rule.sits_at]
-    drawn_up = [(seat, table) for seat, table in product(seats, tables) if _is_within(seat, table, DRAWN_UP)]
+    drawn_up = [(seat, table) for seat, table in product(seats, tables) if is_at_table(seat, table)]
     for seat in seats:
         if all(seat is not other for other, _ in drawn_up) and (
-            seat.rule.alone or any(_is_within(seat, other, HUDDLE) for other in seats)
+            seat.rule.alone or any(is_near(seat, other, HUDDLE) for other in seats)
         ):
             yield Flaw("stray seat", GLARING, (seat,))
     for table in tables:

@@ -1,4 +1,4 @@
-"""From a retrieval to a finished design."""
+"""From a retrieval to a design: placement, then the limits of the wishes, then the flaws."""
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
@@ -10,13 +10,14 @@ from engine.flaws import find_flaws
 from engine.placement.furnish import Furnishing, furnish
 from engine.placement.model_order import tie_key_of
 from engine.retrieval.retrieve import Retrieval, retrieve
-from engine.rules.faults import find_faults, is_mounted, missing_labels, riders, support_of
+from engine.rules.faults import find_faults, missing_labels
 from engine.rules.relations import check_relations
+from engine.rules.supports import riders
 from engine.scene import Piece, RetrievalMethod, Scene
 from engine.voxels.volume import Volume
 from engine.wishes import Wish
 
-SPOILS = 0.8  # how much less flawed a room must be without a piece, for that piece to be left out
+WORTH_DROPPING = 0.8  # how much less flawed a room must be without a piece, for that piece to be left out
 
 
 def furnish_volume(
@@ -48,13 +49,12 @@ def furnish_volume(
         )
         # Furnishing again without them lets what stood on them find another place, or go too.
         surplus = {piece.name for piece in _surplus(furnishing.pieces, start.pieces, recipe.wishes)}
-        if not (
-            more := {index for name, index in furnishing.instance_of.items() if name in surplus} - left_out
-        ):
+        needless = {index for name, index in furnishing.instance_of.items() if name in surplus}
+        if needless <= left_out:
             break
-        left_out |= more
+        left_out |= needless
     scene = replace(start, room=furnishing.room, pieces=furnishing.pieces)
-    if not raw and (spare := spoiler(scene, furnishing, recipe.wishes, start.pieces)):
+    if not raw and (spare := _most_harmful(scene, furnishing, recipe.wishes, start.pieces)):
         furnishing = furnishing.without(spare)
         scene = replace(scene, pieces=furnishing.pieces)
     return Design(scene, volume, retrieval, furnishing, find_faults(scene), catalogue=catalogue, raw=raw)
@@ -76,7 +76,7 @@ def refurnish_volume(
     return furnish_volume(start, volume, catalogue, retrieval=retrieval, skip=skip, raw=design.raw)
 
 
-def spoiler(
+def _most_harmful(
     scene: Scene, furnishing: Furnishing, wishes: Sequence[Wish], kept: Sequence[Piece]
 ) -> str | None:
     """The name of the one generated piece that the room is much better without, if there is one."""
@@ -86,7 +86,7 @@ def spoiler(
         if flaw.pieces and not any(piece in kept for piece in flaw.pieces):
             blame[flaw.pieces[0]] += flaw.cost
     instances = Counter(furnishing.instance_of.values())
-    for piece in sorted((p for p in blame if blame[p] >= SPOILS), key=lambda p: -blame[p]):
+    for piece in sorted((p for p in blame if blame[p] >= WORTH_DROPPING), key=lambda p: -blame[p]):
         rest = replace(scene, pieces=tuple(other for other in scene.pieces if other is not piece))
         rule = piece.rule
         if (
@@ -95,7 +95,8 @@ def spoiler(
             and all(wish.count(rest.pieces) >= wish.least for wish in wishes if wish.count([piece]))
             and not missing_labels(rest.room.type, rest.pieces)
             and all(relation.holds for relation in check_relations(rest))
-            and sum(f.cost for f in flaws) - sum(f.cost for f in find_flaws(rest, wishes, kept)) >= SPOILS
+            and sum(f.cost for f in flaws) - sum(f.cost for f in find_flaws(rest, wishes, kept))
+            >= WORTH_DROPPING
         ):
             return piece.name
     return None
@@ -109,18 +110,3 @@ def _surplus(pieces: Sequence[Piece], kept: Sequence[Piece], wishes: Sequence[Wi
             generated = [piece for piece in pieces if wish.count([piece]) and piece not in kept]
             surplus += sorted(generated, key=lambda piece: piece.size[0] * piece.size[1])[:excess]
     return surplus
-
-
-def with_supports(chosen: Collection[Piece], scene: Scene) -> tuple[Piece, ...]:
-    """The chosen pieces and whatever they stand on: a kept lamp cannot float where its table was."""
-    kept = set()
-    for piece in chosen:
-        support: Piece | None = piece
-        while support and support not in kept:
-            kept.add(support)
-            support = None if is_mounted(support, scene.room) else support_of(support, scene.pieces)
-    return tuple(piece for piece in scene.pieces if piece in kept)
-
-
-def locked_pieces(scene: Scene) -> tuple[Piece, ...]:
-    return with_supports([piece for piece in scene.pieces if piece.stays], scene)

@@ -1,8 +1,8 @@
 """An empty room. Metres; right-handed, Z up, floor at z = 0."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
-from math import dist
+from functools import cached_property, partial
+from math import dist, inf
 from typing import Literal
 
 from shapely import Polygon
@@ -16,6 +16,8 @@ OpeningKind = Literal["door", "window", "passage"]
 Swing = Literal["in", "out", "slide"]
 Hinge = Literal["start", "end", "both"]
 
+TOUCH = 0.01  # contact no deeper than this, and a gap no wider, is touching
+USUAL_HEIGHTS = {"door": (0.0, 2.05), "window": (0.9, 2.1), "passage": (0.0, inf)}  # bottom and top
 DOOR_CLEARANCE = 0.8  # depth of floor that a door needs on the side that it swings to, besides its arc
 STEP_IN = 0.5  # and that any other way in needs
 WIDEST_LEAF = 1.2  # unless it is told otherwise, a wider door has two leaves
@@ -37,15 +39,26 @@ class Opening:
     swing: Swing | None = None
     hinge: Hinge | None = None
 
+    @cached_property
+    def sill(self) -> "Wall":
+        """The line from `start` to `end`. The room may lie on either side of it."""
+        return Wall(self.start, self.end)
+
     @property
     def width(self) -> float:
-        return dist(self.start, self.end)
+        return self.sill.length
 
     @property
     def clearance(self) -> float:
         """Metres of floor before it that a door or passage needs, the whole sweep of its leaves included."""
-        leaf = self.width / 2 if self.hinge == "both" else self.width
-        return max(DOOR_CLEARANCE, leaf) if self.swing == "in" else STEP_IN
+        return (
+            max(DOOR_CLEARANCE, self.width / (1 + (self.hinge == "both"))) if self.swing == "in" else STEP_IN
+        )
+
+    def under_ceiling(self, before: float, after: float) -> "Opening":
+        """When the ceiling moves, a passage that reached it still does. Others are cut down if need be."""
+        top = after if self.kind == "passage" and self.top >= before - TOUCH else min(self.top, after)
+        return self if top == self.top else replace(self, bottom=min(self.bottom, top - 0.2), top=top)
 
     @property
     def _hole(self) -> tuple[object, ...]:
@@ -67,9 +80,7 @@ def _hung(opening: Opening, outline: tuple[Point2, ...]) -> Opening:
     if opening.kind != "door" or (opening.swing and opening.hinge):
         return opening
     width = round(opening.width, 3)
-    start, end = (
-        min((dist(jamb, corner) for corner in outline), default=0) for jamb in (opening.start, opening.end)
-    )
+    start, end = (min(map(partial(dist, jamb), outline), default=0) for jamb in (opening.start, opening.end))
     return replace(
         opening,
         swing=opening.swing or ("slide" if width > WIDEST_HINGED_DOOR else "in"),
@@ -106,6 +117,10 @@ class Wall:
         x, y, (dx, dy) = point[0] - self.start[0], point[1] - self.start[1], self.direction
         return x * dx + y * dy, y * dx - x * dy
 
+    def nearest(self, point: Point2) -> float:
+        """How far along it the place nearest to `point` is."""
+        return min(max(self.locate(point)[0], 0.0), self.length)
+
 
 @dataclass(frozen=True)
 class Room:
@@ -122,14 +137,20 @@ class Room:
 
     @classmethod
     def rectangle(cls, type: str, width: float, depth: float, height: float = DEFAULT_HEIGHT) -> "Room":
+        """With a corner at the origin, `width` along X and `depth` along Y."""
         return cls(type, ((0.0, 0.0), (width, 0.0), (width, depth), (0.0, depth)), height)
 
     def with_height(self, height: float) -> "Room":
-        """Openings that reached the ceiling still do."""
-        openings = self.openings and tuple(
-            replace(each, top=height) if each.top >= self.height else each for each in self.openings
+        """Openings that reached the ceiling go with it, as `Opening.under_ceiling` says. No other changes."""
+        old = self.height
+        openings = (
+            each.under_ceiling(old, height) if each.top >= old else each for each in self.openings or ()
         )
-        return replace(self, height=height, openings=openings)
+        return replace(self, height=height, openings=self.openings and tuple(openings))
+
+    def with_opening(self, opening: Opening) -> "Room":
+        """With one more, unchecked."""
+        return replace(self, openings=(*(self.openings or ()), opening))
 
     @cached_property
     def polygon(self) -> Polygon:

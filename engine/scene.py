@@ -1,13 +1,15 @@
 """A furnished room: what scene files hold."""
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import count
 from math import cos, radians, sin
 from typing import Literal
 
 from shapely import Polygon, polygons
 
-from engine.room import Opening, Point2, Point3, Room
+from engine.room import TOUCH, Opening, Point2, Point3, Room
 from engine.tables.classes import kind_name, rule_for
 from engine.tables.reading import plain_name
 from engine.tables.rule import Rule
@@ -56,7 +58,12 @@ class Piece:
         return self.position[2] + self.size[2]
 
     @property
+    def on_floor(self) -> bool:
+        return self.position[2] <= TOUCH
+
+    @property
     def front(self) -> Point2:
+        """The unit vector that it faces along."""
         return sin(radians(self.yaw)), -cos(radians(self.yaw))
 
     def to_room(self, x: float, y: float) -> Point2:
@@ -65,11 +72,19 @@ class Piece:
         return self.position[0] + x * c - y * s, self.position[1] + x * s + y * c
 
     @cached_property
-    def polygon(self) -> Polygon:
+    def corners(self) -> tuple[Point2, ...]:
         """Its plan in room coordinates."""
         x, y = self.size[0] / 2, self.size[1] / 2
-        corners = self.footprint or ((-x, -y), (x, -y), (x, y), (-x, y))
-        return polygons([self.to_room(*corner) for corner in corners])  # quicker than Polygon()
+        return tuple(self.to_room(*at) for at in self.footprint or ((-x, -y), (x, -y), (x, y), (-x, y)))
+
+    @cached_property
+    def polygon(self) -> Polygon:
+        return polygons(self.corners)  # quicker than Polygon()
+
+
+def free_name(label: str, taken: Container[str]) -> str:
+    """The first of "chair_1", "chair_2" and so on that is not taken."""
+    return next(name for number in count(1) if (name := f"{label}_{number}") not in taken)
 
 
 @dataclass(frozen=True)
@@ -106,6 +121,8 @@ class Recipe:
 
 @dataclass(frozen=True)
 class Scene:
+    """A room and its pieces, with the recipe of a generated one."""
+
     room: Room
     pieces: tuple[Piece, ...]
     style: str | None = None  # None is the first style

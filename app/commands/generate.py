@@ -149,7 +149,7 @@ def _plan_unit(path: Path | None, size: str | None) -> str:
 
 def _kept(scene: Scene, words: list[str]) -> tuple[Piece, ...]:
     """The pieces that `--keep` names, or else the locked ones; and always the fixed ones."""
-    from engine.pipeline import with_supports
+    from engine.rules.supports import with_supports
     from engine.rules.words import is_called
     from engine.tables.reading import plain_name
 

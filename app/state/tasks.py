@@ -26,7 +26,7 @@ class Sample:
     around_edits: bool = False
 
     def run(self, backend: DesignSource, draft: Draft, cancelled: Cancelled) -> Draft:
-        from engine.pipeline import with_supports
+        from engine.rules.supports import with_supports
 
         request = draft.sample_request()
         if self.around_edits and (old := draft.scene):

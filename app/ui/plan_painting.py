@@ -19,7 +19,7 @@ from app.ui.controls import CENTRED
 from app.ui.theme import current, icon_pixmap, tint
 from engine.building.shell import span_on
 from engine.export.plan_openings import Mark, symbol_of
-from engine.geometry.footprints import corners_of, wall_of
+from engine.geometry.footprints import wall_of
 from engine.geometry.gaps import gap_of, leaves_of
 from engine.geometry.walls import turn_between, wall_plan
 from engine.io.lengths import format_length
@@ -138,7 +138,7 @@ def paint_furniture(painter: QPainter, paper: Paper, room: Room, state: State) -
 
 def _paint_piece(painter: QPainter, paper: Paper, piece: Piece, state: State, faulty: bool) -> None:
     theme, colour = current(), QColor(*label_colour(piece.label))
-    plan, overhead = paper.polygon(corners_of(piece)), piece.bottom > OVERHEAD
+    plan, overhead = paper.polygon(piece.corners), piece.bottom > OVERHEAD
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(tint(theme.floor, 0.0 if overhead else 0.9))
     painter.drawPolygon(plan)
@@ -170,7 +170,7 @@ def place_captions(paper: Paper, pieces: Iterable[Piece], metrics: QFontMetricsF
     """
     placed: dict[str, Caption] = {}
     for piece in sorted(pieces, key=lambda p: -p.size[0] * p.size[1]):
-        box = paper.polygon(corners_of(piece)).boundingRect().adjusted(1, 0, -1, 0)
+        box = paper.polygon(piece.corners).boundingRect().adjusted(1, 0, -1, 0)
         places = []
         for upright in (False, True) if piece.bottom < 0.05 else ():
             needed = metrics.boundingRect(box.transposed() if upright else box, CENTRED, kind_of(piece))

@@ -36,7 +36,7 @@ def _with_kind(piece: Piece, catalogue: Catalogue) -> Piece:
 
 def _piece_node(scene: Scene, piece: Piece, catalogue: Catalogue) -> Node:
     entry = catalogue.entry(piece.model)
-    hangs = piece.bottom > 0.05 and piece.size[1] <= FLAT
+    hangs = not piece.on_floor and piece.size[1] <= FLAT
     mount = entry.mount if entry else "wall" if hangs else None
     return Node(
         piece.name,

@@ -8,18 +8,12 @@ from math import dist, inf, pi
 import numpy as np
 import shapely
 
-from engine.building.shell import upright, wall_frame
+from engine.building.shell import wall_frame, wall_lining
 from engine.catalogue.builtin import NAME
 from engine.catalogue.furniture.props import PROPS
 from engine.catalogue.meshing import dress, mesh_sketch
 from engine.catalogue.sketch import Sketch, around
-from engine.geometry.footprints import (
-    distance_to_box,
-    distance_to_wall,
-    joined_spans,
-    span_within,
-    zone_of,
-)
+from engine.geometry.footprints import distance_to_box, distance_to_wall, dot, runs_along, zone_of
 from engine.geometry.gaps import gap_of, leaves_of
 from engine.geometry.mesh import Node, Part, placement
 from engine.geometry.walls import straight_runs, turn_between
@@ -49,8 +43,7 @@ def wall_index(room: Room, piece: Piece) -> int | None:
 
 def _nearest_behind(piece: Piece, walls: Sequence[Wall], point: Point2) -> tuple[int, float]:
     """The index and distance of the wall nearest to a point, of those that face as the piece does."""
-    x, y = piece.front
-    offs = [distance_to_wall(w, point) if w.inward[0] * x + w.inward[1] * y > 0.7 else inf for w in walls]
+    offs = [distance_to_wall(wall, point) if dot(wall.inward, piece.front) > 0.7 else inf for wall in walls]
     return offs.index(min(offs)), min(offs)
 
 
@@ -70,16 +63,16 @@ def _swept_floor(room: Room) -> shapely.Geometry:
 
 
 def decor_nodes(scene: Scene, *, walls: bool) -> list[Node]:
+    """All the decor of a scene. Splashbacks need its `walls`."""
     return [*_rugs(scene), *_props(scene), *_house_plant(scene), *(_splashbacks(scene) if walls else ())]
 
 
 def _rugs(scene: Scene) -> Iterator[Node]:
-    floor = scene.room.polygon.buffer(-RUG_MARGIN, join_style="mitre")
-    floor -= _swept_floor(scene.room)
+    floor = scene.room.polygon.buffer(-RUG_MARGIN, join_style="mitre") - _swept_floor(scene.room)
     for host in sorted(scene.pieces, key=lambda p: -p.size[0]):
         if not (rule := _decor(host).rug):
             continue
-        others = [p for p in scene.pieces if p is not host and p.bottom < 0.02 and p.label not in rule.under]
+        others = [p for p in scene.pieces if p is not host and p.on_floor and p.label not in rule.under]
         free = floor - shapely.union_all([shapely.Polygon(), *(p.polygon for p in others)])
         shapely.prepare(free)
         for left, right, front, back in _rug_plans(host, rule):
@@ -155,15 +148,13 @@ def _house_plant(scene: Scene) -> Iterator[Node]:
     if not scene.pieces or not room_type_for(room.type).house_plant:
         return
     solid = [piece for piece in scene.pieces if not piece.rule.at_window]
-    doorways = [zone_of(door, DOOR_CLEARANCE) for door in (*room.doors, *room.passages)]
+    doorways = [zone_of(door, DOOR_CLEARANCE) for door in room.entrances]
     walls, swept = room.walls, _swept_floor(room)
     # Only a room with no real corner has it along a wall.
     cornered = [wall for index, wall in enumerate(walls) if turn_between(walls[index - 1], wall) > pi / 6]
     spots = [(*wall.point(radius + 0.04, radius + 0.04), 0.0) for wall in cornered or walls]
-    ahead = np.array([piece.size[0] * piece.size[2] for piece in scene.pieces]) @ [
-        piece.front for piece in scene.pieces
-    ]
-    spots.sort(key=lambda at: ahead @ at[:2])
+    ahead = sum(np.multiply(piece.front, piece.size[0] * piece.size[2]) for piece in scene.pieces)
+    spots.sort(key=lambda at: np.dot(ahead, at[:2]))
     for at in spots:
         if (
             _is_clear(at, radius + PLANT_ROOM, height, [*solid, *doorways])
@@ -177,27 +168,21 @@ def _house_plant(scene: Scene) -> Iterator[Node]:
 
 def _splashbacks(scene: Scene) -> Iterator[Node]:
     room = scene.room
-    units = [piece for piece in scene.pieces if _decor(piece).splashback and piece.bottom < 0.02]
+    units = [piece for piece in scene.pieces if _decor(piece).splashback and piece.on_floor]
     if not units:
         return
     worktop = min(unit.top for unit in units)
     for index, wall in enumerate(room.walls):
-        behind = [
-            span for unit in units if (span := span_within(unit.polygon.exterior.coords, wall, -0.02, 0.05))
-        ]
-        runs = joined_spans((0.0, wall.length), behind)
-        tiles = shapely.union_all(
-            [shapely.box(low, worktop, high, worktop + SPLASHBACK) for low, high in runs]
-        )
+        runs = runs_along(wall, units)
+        tiles = shapely.union_all([shapely.box(a, worktop, b, worktop + SPLASHBACK) for a, b in runs])
         for opening in room.openings or ():
             if span := gap_of(room, opening).spans.get(index):
                 tiles -= shapely.box(span[0], opening.bottom, span[1], opening.top)
-        if behind and tiles.area > 0.01:
-            yield Node(
-                f"decor_splashback_{index + 1}", "decor", _tiling(tiles, scene.style), wall_frame(wall), index
-            )
+        if runs and tiles.area > 0.01:
+            parts = _tiling(tiles, scene.style)
+            yield Node(f"decor_splashback_{index + 1}", "decor", parts, wall_frame(wall), index)
 
 
 @lru_cache(maxsize=16)
 def _tiling(shape: shapely.Geometry, style: str | None) -> tuple[Part, ...]:
-    return dress({"splashback": upright(shape, 0.004)}, style)
+    return wall_lining(shape, 0.004, "splashback", style)

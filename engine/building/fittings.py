@@ -60,10 +60,10 @@ def leaf_places(leaves: Sequence[Leaf], thickness: float) -> Iterator[tuple[floa
 def door(s: Sketch, leaves: Sequence[Leaf]) -> None:
     """Panelled leaves, shut."""
     for leaf, (hinge, latch, y) in zip(leaves, leaf_places(leaves, s.d), strict=True):
-        _leaf(s, hinge - s.x, latch - s.x, y, leaf.side)
+        _leaf(s, hinge - s.x, latch - s.x, y, leaf.side, single=len(leaves) == 1)
 
 
-def _leaf(s: Sketch, hinge: float, latch: float, y: float, side: int) -> None:
+def _leaf(s: Sketch, hinge: float, latch: float, y: float, side: int, *, single: bool) -> None:
     whole, ys, stile = (min(hinge, latch), max(hinge, latch)), around(y, LEAF), 0.11
     (xs,), inwards = divide(whole, 1, min(0.008, s.w / 8)), copysign(1, hinge - latch)
     s.box("gap", whole, around(y, 0.004), (0, s.h), 0)
@@ -73,7 +73,7 @@ def _leaf(s: Sketch, hinge: float, latch: float, y: float, side: int) -> None:
         return
     s.box("door", (xs[0] + stile, xs[1] - stile), ys, around(0.9, 0.14), 0.011)
     if not side:  # a flush pull, at the edge that meets the jamb
-        x = latch + inwards * 0.06 if whole[1] - whole[0] > 0.9 * s.w else hinge - inwards * 0.06
+        x = latch + inwards * 0.06 if single else hinge - inwards * 0.06
         s.box("metal", around(x, 0.035), around(y, LEAF + 0.002), around(1.0, 0.16), 0.001)
         return
     x = latch + inwards * 0.064
@@ -100,10 +100,10 @@ def panes(gap: Gap, zs: Span) -> list[tuple[Span, Span]]:
 
 
 def window(s: Sketch, gap: Gap) -> None:
+    """Sashes and glass, near the wall's outer face."""
     ys = (0.025 - s.d, 0.06 - s.d)
     for (left, right), (low, high) in panes(gap, (0, s.h)):
-        _surround(
-            s, "sash", (left - SASH - s.x, right + SASH - s.x), ys, (low - SASH, high + SASH), SASH, r=0
-        )
+        xs, zs = (left - SASH - s.x, right + SASH - s.x), (low - SASH, high + SASH)
+        _surround(s, "sash", xs, ys, zs, SASH, r=0)
     _surround(s, "sash", s.xs, (ys[0] - 0.01, ys[1] + 0.015), (0, s.h), 0.042)
     s.box("glass", s.xs, around(sum(ys) / 2, 0.004), (0, s.h), 0)

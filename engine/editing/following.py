@@ -13,17 +13,25 @@ from engine.editing.openings import middle, opening_carried
 from engine.editing.pieces import carried_by
 from engine.editing.wall_matching import successor, tidy
 from engine.errors import InputError
-from engine.geometry.footprints import TOUCH, box_depth, corners_of, distance_to_wall, yaw_facing
+from engine.geometry.footprints import (
+    AT_WALL,
+    box_depth,
+    distance_to_wall,
+    dot,
+    has_back_to,
+    is_near,
+    yaw_facing,
+)
 from engine.geometry.gaps import gap_of
-from engine.room import Opening, Point2, Room, Wall
-from engine.rules.faults import support_of
+from engine.room import TOUCH, Opening, Point2, Room, Wall
+from engine.rules.relations import is_at_table
+from engine.rules.supports import support_of
 from engine.scene import Piece, Scene
 
-AT_WALL = 0.2  # a piece this near a wall belongs to it
 TOGETHER = 0.15  # pieces this near each other move as one
-SEATED = 0.7  # a chair or a table this near to what it serves goes with that
+CENTRED_WITHIN = 0.7  # a coffee table or a lamp this near to what it is centred on goes with that
 AT_WINDOW = 0.5  # from a curtain to its window
-STILL = 1e-6
+STILL = 1e-6  # metres that are no move
 
 
 class Contact(NamedTuple):
@@ -45,9 +53,8 @@ def followed(scene: Scene, room: Room, *, replaced: Room | None = None) -> Scene
     after = replace(room, type=before.type)
     if room.openings is None or (room.outline, room.height) != (before.outline, before.height):
         own = () if room.openings is None else asked.openings or ()
-        after = _with_those_that_fit(
-            [each for each in before.openings or () if each not in own], before, after
-        )
+        added = [each for each in before.openings or () if each not in own]
+        after = _with_those_that_fit(added, before, after)
     pieces = {piece.name: piece for piece in scene.pieces}
     if after.outline != before.outline:
         pieces |= _with_their_walls(scene, after)
@@ -101,7 +108,7 @@ def _with_their_walls(scene: Scene, after: Room) -> dict[str, Piece]:
 
 
 def _contacts(piece: Piece, before: Room, after: Room) -> Iterator[Contact]:
-    centre, corners = piece.position[:2], corners_of(piece)
+    centre, corners = piece.position[:2], piece.corners
     for old in before.walls:
         alongs, outs = zip(*map(old.locate, corners), strict=True)
         if max(alongs) < TOUCH or min(alongs) > old.length - TOUCH or max(outs) < -AT_WALL - max(piece.size):
@@ -110,24 +117,22 @@ def _contacts(piece: Piece, before: Room, after: Room) -> Iterator[Contact]:
             continue  # it stands in another part of the room, behind this wall
         if not (new := successor(old, centre, before, after)):
             continue
-        if -TOUCH <= min(outs) <= AT_WALL or (min(outs) < -TOUCH and _backs_onto(piece, old)):
+        if -TOUCH <= min(outs) <= AT_WALL or (min(outs) < -TOUCH and has_back_to(piece, old)):
             yield Contact(old, new, old.locate(centre)[1] - new.locate(centre)[1], min(outs))
         elif min(outs) > 0 and (push := -min(new.locate(corner)[1] for corner in corners)) > STILL:
             yield Contact(old, new, push, min(outs))
-
-
-def _backs_onto(piece: Piece, wall: Wall) -> bool:
-    return bool(np.dot(piece.front, wall.inward) > 0.9)
 
 
 def _leader(piece: Piece, pieces: Sequence[Piece], contacts: Sequence[Contact]) -> Piece | None:
     """What it stands on, sits at or is centred on."""
     if host := support_of(piece, pieces):
         return None if piece.fixed and not host.fixed else host
-    rule, by_a_wall = piece.rule, any(c.gap <= AT_WALL for c in contacts)
-    labels = () if piece.fixed else rule.sits_at if by_a_wall else (*rule.sits_at, *rule.centres_on)
-    gaps = {other: -box_depth(piece, other) for other in pieces if other.label in labels and other != piece}
-    return min((other for other in gaps if gaps[other] <= SEATED), key=gaps.__getitem__, default=None)
+    if piece.fixed:
+        return None
+    centres_on = () if any(c.gap <= AT_WALL for c in contacts) else piece.rule.centres_on
+    near = [other for other in pieces if other.label in piece.rule.sits_at and is_at_table(piece, other)]
+    near += [other for other in pieces if other.label in centres_on and is_near(piece, other, CENTRED_WITHIN)]
+    return max(near, key=lambda other: box_depth(piece, other), default=None)
 
 
 def _groups(pieces: Sequence[Piece]) -> list[list[Piece]]:
@@ -150,7 +155,7 @@ def _shift(contacts: Sequence[Contact]) -> NDArray[np.float64]:
     chosen: list[Contact] = []
     # Walls that it touches come first. One that runs into it must clear its foremost piece.
     for contact in sorted(contacts, key=lambda c: (0, abs(c.push)) if c.gap <= AT_WALL else (1, -c.push)):
-        if len(chosen) < 2 and all(abs(np.dot(contact.new.inward, c.new.inward)) < 0.75 for c in chosen):
+        if len(chosen) < 2 and all(abs(dot(contact.new.inward, c.new.inward)) < 0.75 for c in chosen):
             chosen.append(contact)
     normals = np.reshape([contact.new.inward for contact in chosen], (-1, 2))
     return np.linalg.pinv(normals) @ [contact.push for contact in chosen]
@@ -162,7 +167,7 @@ def _placed(piece: Piece, shift: NDArray[np.float64], contacts: Sequence[Contact
     touching = [contact for contact in contacts if contact.gap <= AT_WALL]
     if not touching:
         return _posed(piece, centre, 0.0)
-    old, new, *_ = min(touching, key=lambda c: (not _backs_onto(piece, c.old), abs(c.push), c.gap))
+    old, new, *_ = min(touching, key=lambda c: (not has_back_to(piece, c.old), abs(c.push), c.gap))
     centre = new.point(new.locate(centre)[0], old.locate(piece.position[:2])[1])
     return _posed(piece, centre, yaw_facing(new.inward) - yaw_facing(old.inward))
 
@@ -195,7 +200,7 @@ def _under_the_ceiling(piece: Piece, before: float, after: float) -> Piece:
     reaches, rule = abs(piece.top - before) <= TOUCH, piece.rule
     if before == after or not (reaches or piece.top > after):
         return piece
-    if reaches and piece.bottom > TOUCH and rule.hangs_from_ceiling:
+    if reaches and not piece.on_floor and rule.hangs_from_ceiling:
         return replace(piece, position=(*piece.position[:2], max(round(after - piece.size[2], 6), 0.0)))
     if (rule.at_window or (reaches and piece.fixed)) and after > piece.bottom + TOUCH:
         return replace(piece, size=(*piece.size[:2], round(after - piece.bottom, 6)))

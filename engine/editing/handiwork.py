@@ -9,11 +9,12 @@ import numpy as np
 
 from engine.design import Design
 from engine.designer import Designer
-from engine.editing.pieces import alike, fingerprint, turn_between
-from engine.pipeline import furnish_volume, locked_pieces, with_supports
-from engine.placement.model_order import tie_break, tie_key_of
+from engine.editing.pieces import alike, fingerprint, yaw_difference
+from engine.pipeline import furnish_volume
+from engine.placement.model_order import scrambled, tie_break, tie_key_of
 from engine.retrieval.retrieve import Match, Retrieval
 from engine.rules.faults import find_faults
+from engine.rules.supports import locked_pieces, with_supports
 from engine.scene import Piece, Recipe
 from engine.voxels.volume import Volume
 
@@ -35,9 +36,8 @@ def made_by_hand(designer: Designer, design: Design) -> frozenset[str]:
 
     def unexplained(retrieval: Retrieval) -> list[Piece]:
         def offered(keep: tuple[Piece, ...]) -> tuple[Piece, ...]:
-            again = furnish_volume(
-                replace(scene, pieces=keep), volume, designer.catalogue, retrieval=retrieval
-            )
+            start = replace(scene, pieces=keep)
+            again = furnish_volume(start, volume, designer.catalogue, retrieval=retrieval)
             return again.scene.pieces[len(keep) :]
 
         # It was furnished before the locks were set, or around them.
@@ -66,9 +66,8 @@ def _with_old_ties(retrieval: Retrieval, volume: Volume, recipe: Recipe) -> Retr
 
     def retied(match: Match) -> Match:
         designs = match.stock.designs
-        mixed = (designs + salt) * np.uint64(0x9E3779B97F4A7C15)
-        mixed = (mixed ^ (mixed >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)
-        change = (mixed >> np.uint64(48)).astype(np.float32) / 2**16 - tie_break(designs, key)
+        old = (scrambled(designs + salt) >> np.uint64(48)).astype(np.float32) / 2**16
+        change = old - tie_break(designs, key)
         return replace(match, chamfer=match.chamfer + match.stock.rule.tie_margin * change[:, None])
 
     return replace(retrieval, matches=tuple(map(retied, retrieval.matches)))
@@ -122,7 +121,7 @@ def _paired(pieces: Sequence[Piece], offers: Sequence[Piece]) -> dict[Piece, Pie
         (piece, offer): dist(piece.position, offer.position)
         for piece in pieces
         for offer in offers
-        if piece.label == offer.label and turn_between(piece, offer) < 45
+        if piece.label == offer.label and yaw_difference(piece, offer) < 45
     }
     pairs: dict[Piece, Piece] = {}
     for piece, offer in sorted(gaps, key=gaps.__getitem__):

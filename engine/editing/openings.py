@@ -13,18 +13,20 @@ from shapely import LineString, Point
 
 from engine.editing.wall_matching import nearest_wall, on_grid, successor, tidy
 from engine.errors import InputError
-from engine.geometry.footprints import TOUCH, distance_to_wall
+from engine.geometry.footprints import distance_to_wall, dot
 from engine.geometry.gaps import ON_WALL, gap_of
-from engine.room import Opening, OpeningKind, Point2, Room, Wall
+from engine.geometry.spans import clamp, overlap
+from engine.room import TOUCH, USUAL_HEIGHTS, Opening, OpeningKind, Point2, Room, Wall
 from engine.rules.room_check import LEAST_WIDTH, check_room
 
 NARROWEST = {kind: max(least + 0.05, 0.3) for kind, least in LEAST_WIDTH.items()}  # less is hard to grab
-OPENING_SIZES = {"door": (0.8, 0.0, 2.05), "window": (1.2, 0.9, 2.1)}  # width, bottom, top
+USUAL_WIDTHS = {"door": 0.8, "window": 1.2}
 GENTLE_BEND = 0.8  # the cosine between walls whose corner an opening may cross
 MOST_BULGE = 0.1  # of its width, by which the wall may curve away from it
 
 
 def middle(opening: Opening) -> Point2:
+    """The point half way between its jambs."""
     return (opening.start[0] + opening.end[0]) / 2, (opening.start[1] + opening.end[1]) / 2
 
 
@@ -48,22 +50,26 @@ def _ends(room: Room, wall: Wall, along: float, width: float) -> tuple[Point2, P
         for _ in range(3):  # a chord is shorter than its arc
             a, b = (ring.interpolate((centre + side * arc / 2) % ring.length).coords[0] for side in (-1, 1))
             arc *= width / max(dist(a, b), width / 2)
-        bend = np.dot(nearest_wall(room, a).direction, nearest_wall(room, b).direction)
+        bend = dot(nearest_wall(room, a).direction, nearest_wall(room, b).direction)
         crosses = max(distance_to_wall(wall, end) for end in (a, b)) > 1e-6
         bulge = max(ON_WALL, MOST_BULGE * width)
         if crosses and bend > GENTLE_BEND and ring.buffer(bulge).covers(LineString([a, b])):
             return a, b
     if width > wall.length + 1e-6:
         return None
-    start = min(max(along - width / 2, 0.0), wall.length - width)
+    start = clamp(along - width / 2, 0.0, wall.length - width)
     return wall.point(start), wall.point(start + width)
 
 
 def _put(room: Room, opening: Opening, wall: Wall, along: float, width: float, *, backwards: bool) -> Room:
     if not (ends := _ends(room, wall, along, width)):
         raise InputError(f"That wall is too short for the {opening.kind}.")
-    start, end = ends[::-1] if backwards else ends
-    return with_opening(room, replace(opening, start=tidy(start), end=tidy(end)))
+    return _between(room, opening, ends, backwards=backwards)
+
+
+def _between(room: Room, opening: Opening, ends: tuple[Point2, Point2], *, backwards: bool) -> Room:
+    start, end = map(tidy, ends[::-1] if backwards else ends)
+    return with_opening(room, replace(opening, start=start, end=end))
 
 
 def _put_again(room: Room, old: Opening, new: Opening, wall: Wall, along: float, width: float) -> Room:
@@ -74,21 +80,22 @@ def with_opening(room: Room, opening: Opening) -> Room:
     """Exactly that opening, unless it overlaps another or lies on no wall."""
     line = LineString([opening.start, opening.end]).buffer(ON_WALL, cap_style="flat")
     for other in room.openings or ():
-        level = min(other.top, opening.top) > max(other.bottom, opening.bottom)
+        level = overlap((other.bottom, other.top), (opening.bottom, opening.top)) > 0
         shared = line.intersection(LineString([other.start, other.end])).length
         if level and shared > ON_WALL + TOUCH:
             raise InputError(f"The {opening.kind} would overlap a {other.kind}.")
-    check_room(changed := replace(room, openings=(*(room.openings or ()), opening)))
+    check_room(changed := room.with_opening(opening))
     return changed
 
 
 def opening_removed(room: Room, opening: Opening) -> Room:
+    """The room keeps a tuple of openings, so the designer adds no window in its place."""
     return replace(room, openings=tuple(other for other in room.openings or () if other != opening))
 
 
 def opening_added(room: Room, kind: OpeningKind, point: Point2, grid: float) -> Room:
     """Of the usual size, on the wall nearest to `point`."""
-    (width, bottom, top), wall = OPENING_SIZES[kind], nearest_wall(room, point)
+    width, (bottom, top), wall = USUAL_WIDTHS[kind], USUAL_HEIGHTS[kind], nearest_wall(room, point)
     if wall.length > 0.5:  # a shorter one is a facet of a longer wall, or takes no opening
         width = min(width, max(wall.length - 0.1, 0.7))
     opening = Opening(kind, point, point, bottom, min(top, room.height))
@@ -110,8 +117,8 @@ def opening_stretched(room: Room, opening: Opening, fixed: Point2, point: Point2
     wall = nearest_wall(room, middle(opening))
     anchor = wall.locate(fixed)[0]
     end = anchor + on_grid(wall.locate(point)[0] - anchor, grid)
-    if np.dot(nearest_wall(room, point).direction, wall.direction) < GENTLE_BEND:
-        end = min(max(end, 0.0), wall.length)
+    if dot(nearest_wall(room, point).direction, wall.direction) < GENTLE_BEND:
+        end = clamp(end, 0.0, wall.length)
     width = max(abs(end - anchor), NARROWEST[opening.kind])
     return _put_again(room, opening, opening, wall, (anchor + end) / 2, width)
 
@@ -141,17 +148,13 @@ def opening_measured(
 
 def opening_carried(opening: Opening, before: Room, after: Room) -> Room:
     """`after`, with an opening of `before` where its wall has gone and under the new ceiling."""
-    full_height = opening.kind == "passage" and opening.top >= before.height - TOUCH
-    top = after.height if full_height else min(opening.top, after.height)
-    bottom = opening.bottom if top == opening.top else min(opening.bottom, top - 0.2)
-    opening = replace(opening, bottom=bottom, top=top)
+    opening = opening.under_ceiling(before.height, after.height)
     if _still_in_place(opening, before, after):
-        return replace(after, openings=(*(after.openings or ()), opening))
+        return after.with_opening(opening)
     backwards = _backwards(before, opening)
     with suppress(InputError):
         if ends := _round_the_same_corners(opening, before, after):
-            start, end = ends[::-1] if backwards else ends
-            return with_opening(after, replace(opening, start=tidy(start), end=tidy(end)))
+            return _between(after, opening, ends, backwards=backwards)
     for wall, along, width in _places(opening, before, after):
         with suppress(InputError):
             return _put(after, opening, wall, along, width, backwards=backwards)
@@ -160,8 +163,7 @@ def opening_carried(opening: Opening, before: Room, after: Room) -> Room:
 
 def _still_in_place(opening: Opening, before: Room, after: Room) -> bool:
     """A passage as wide as its wall must also still be that."""
-    sill = Wall(opening.start, opening.end)
-    points = [Point(sill.point(along)) for along in np.linspace(0, sill.length, 9)]
+    points = [Point(opening.sill.point(along)) for along in np.linspace(0, opening.width, 9)]
     old, new = (room.polygon.exterior.distance(points) for room in (before, after))
     wall = nearest_wall(before, middle(opening))
     return bool(np.allclose(old, new, atol=1e-5)) and (wall in after.walls or not _fills(opening, wall))
@@ -171,7 +173,7 @@ def _round_the_same_corners(opening: Opening, before: Room, after: Room) -> tupl
     """The ends of a corner or bay window, each as far from its corner as it was."""
     spans = list(gap_of(before, opening).spans.items())
     (first, (start, _)), (last, (_, end)) = spans[0], spans[-1]
-    bend = np.dot(before.walls[first].direction, before.walls[last].direction)
+    bend = dot(before.walls[first].direction, before.walls[last].direction)
     if len(before.walls) != len(after.walls) or bend > GENTLE_BEND:
         return None
     a, b = after.walls[first], after.walls[last]
@@ -189,6 +191,6 @@ def _places(opening: Opening, before: Room, after: Room) -> Iterator[tuple[Wall,
     if own := successor(old, centre, before, after):
         if _fills(opening, old):
             yield own, own.length / 2, own.length
-        yield own, min(max(own.locate(centre)[0], 0), own.length), opening.width
+        yield own, own.nearest(centre), opening.width
     for wall in sorted(after.walls, key=lambda wall: distance_to_wall(wall, centre)):
-        yield wall, min(max(wall.locate(centre)[0], 0), wall.length), opening.width
+        yield wall, wall.nearest(centre), opening.width

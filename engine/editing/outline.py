@@ -13,19 +13,23 @@ from shapely import Polygon
 from engine.editing.openings import opening_carried
 from engine.editing.wall_matching import GRID, on_grid, tidy
 from engine.errors import InputError
+from engine.geometry.footprints import dot
 from engine.room import Point2, Room
 from engine.rules.room_check import MAX_HEIGHT, check_room
 from engine.tables.reading import read_table
 
 SHORTEST_WALL = 0.1
 LONGEST_SIDE = 30.0
+LEAST_SLOPE = 0.2  # the sine of the angle below which a neighbouring wall runs straight on
 
 
 def corners(room: Room) -> list[Point2]:
+    """Counter-clockwise."""
     return [wall.start for wall in room.walls]
 
 
 def extent(room: Room) -> Point2:
+    """The room's size along X and Y."""
     left, bottom, right, top = room.polygon.bounds
     return right - left, top - bottom
 
@@ -60,6 +64,7 @@ def shaped(room: Room, shape: str) -> Room:
 
 
 def resized(room: Room, width: float, depth: float) -> Room:
+    """Scaled along X and Y from the lowest corner of its bounds."""
     origin = np.array(room.polygon.bounds[:2])
     scaled = (np.array(corners(room)) - origin) * (width, depth) / extent(room)
     return with_outline(room, scaled + origin)
@@ -74,17 +79,14 @@ def with_height(room: Room, height: float) -> Room:
 
 def wall_moved(room: Room, index: int, inward: float) -> Room:
     """Its neighbours stretch along their own lines; where one runs straight on, a step appears."""
-    wall, points = room.walls[index], corners(room)
-    ends: list[list[Iterable[float]]] = []
-    for corner, other in ((wall.start, index - 1), (wall.end, (index + 1) % len(points))):
-        direction = np.array(room.walls[other].direction)
-        slope = float(direction @ wall.inward)
-        if abs(slope) > 0.2:
-            ends.append([corner + direction * inward / slope])
+    wall, points, following = room.walls[index], corners(room), (index + 1) % len(room.walls)
+    groups = [[point] for point in points]
+    for number, other, way in ((index, index - 1, 1), (following, following, -1)):
+        corner, direction = np.array(points[number]), room.walls[other].direction
+        if abs(slope := dot(direction, wall.inward)) > LEAST_SLOPE:
+            groups[number] = [tidy(corner + np.multiply(direction, inward) / slope)]
         else:
-            ends.append([corner, corner + np.array(wall.inward) * inward] if inward else [corner])
-    groups: list[list[Iterable[float]]] = [[point] for point in points]
-    groups[index], groups[(index + 1) % len(points)] = ends[0], ends[1][::-1]
+            groups[number] = [tidy(corner), tidy(corner + np.multiply(wall.inward, inward))][::way]
     moved = [tidy(point) for group in groups for point in group]
     # A step that is pushed flat again disappears.
     return with_outline(room, [point for i, point in enumerate(moved) if dist(point, moved[i - 1]) > 1e-4])
@@ -105,7 +107,7 @@ def corner_moved(room: Room, index: int, point: Point2, grid: float, reach: floa
     """A right angle stays one, by moving both its walls, unless `free`."""
     before, after = room.walls[index - 1], room.walls[index]
     points = corners(room)
-    if not free and abs(np.dot(before.direction, after.direction)) < 1e-3:
+    if not free and abs(dot(before.direction, after.direction)) < 1e-3:
         for number in (index, (index - 1) % len(points)):
             wall = room.walls[number]
             shift = snapped_shift(room, number, wall.locate(point)[1], grid, reach)
@@ -124,8 +126,8 @@ def corner_moved(room: Room, index: int, point: Point2, grid: float, reach: floa
 def with_wall_length(room: Room, index: int, length: float) -> Room:
     """The next wall moves."""
     wall, following = room.walls[index], (index + 1) % len(room.walls)
-    slope = float(np.dot(wall.direction, room.walls[following].inward))
-    if abs(slope) > 0.2:
+    slope = dot(wall.direction, room.walls[following].inward)
+    if abs(slope) > LEAST_SLOPE:
         return wall_moved(room, following, (length - wall.length) * slope)
     points = corners(room)
     points[following] = wall.point(length)
@@ -133,12 +135,14 @@ def with_wall_length(room: Room, index: int, length: float) -> Room:
 
 
 def wall_split(room: Room, index: int, point: Point2, grid: float) -> Room:
+    """With a new corner on that wall, beside `point`."""
     wall, points = room.walls[index], corners(room)
     points.insert(index + 1, wall.point(on_grid(wall.locate(point)[0], grid)))
     return with_outline(room, points)
 
 
 def corner_removed(room: Room, index: int) -> Room:
+    """Its two walls become one."""
     if len(room.walls) <= 3:
         raise InputError("A room needs at least three corners.")
     return with_outline(room, [point for number, point in enumerate(corners(room)) if number != index])

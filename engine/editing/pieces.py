@@ -4,7 +4,6 @@ import zlib
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from functools import lru_cache
-from itertools import count
 from math import dist
 
 import numpy as np
@@ -13,19 +12,12 @@ from shapely import Point, shortest_line
 from engine.catalogue.entry import Entry
 from engine.editing.wall_matching import nearest_wall
 from engine.errors import InputError
-from engine.geometry.footprints import (
-    TOUCH,
-    boxes_meet,
-    corners_of,
-    distance_to_wall,
-    on_floor,
-    span_within,
-    to_local,
-    yaw_facing,
-)
-from engine.room import Point2, Room, Wall
-from engine.rules.faults import own_faults, riders
-from engine.scene import Piece, Scene
+from engine.geometry.footprints import boxes_meet, distance_to_wall, dot, to_local, within_walls, yaw_facing
+from engine.geometry.spans import clamp, overlap, span_within
+from engine.room import TOUCH, Point2, Room, Wall
+from engine.rules.faults import own_faults
+from engine.rules.supports import riders, with_supports
+from engine.scene import Piece, Scene, free_name
 from engine.tables.rule import Mount
 
 Entries = Mapping[str, Entry]
@@ -35,22 +27,20 @@ MAX_PIECES = 200
 
 
 def find(scene: Scene | None, name: object) -> Piece | None:
+    """The piece of that name, if there is one."""
     return next((piece for piece in scene.pieces if piece.name == name), None) if scene else None
 
 
-def turn_between(a: Piece, b: Piece) -> float:
+def yaw_difference(a: Piece, b: Piece) -> float:
     """Degrees, 0..180."""
     return abs((a.yaw - b.yaw + 180) % 360 - 180)
 
 
 def alike(a: Piece, b: Piece | None) -> bool:
     """The same model in the same place, to within what a scene file rounds away."""
-    return (
-        b is not None
-        and a.model == b.model
-        and dist((*a.position, *a.size), (*b.position, *b.size)) < 2e-3
-        and turn_between(a, b) < 0.01
-    )
+    if b is None or a.model != b.model:
+        return False
+    return dist((*a.position, *a.size), (*b.position, *b.size)) < 2e-3 and yaw_difference(a, b) < 0.01
 
 
 def changed_pieces(before: Scene, after: Scene) -> frozenset[str]:
@@ -109,6 +99,7 @@ def moved(scene: Scene, piece: Piece, point: Point2, entries: Entries, *, snap: 
 
 
 def turned(scene: Scene, piece: Piece, degrees: float, entries: Entries) -> Scene:
+    """By `degrees` counter-clockwise, and pushed out of any wall that it then enters."""
     if _mount(piece, entries) == "wall":
         raise InputError("It hangs on a wall: drag it to another wall to turn it.")
     spun = replace(piece, yaw=(piece.yaw + degrees) % 360)
@@ -116,14 +107,13 @@ def turned(scene: Scene, piece: Piece, degrees: float, entries: Entries) -> Scen
 
 
 def deleted(scene: Scene, piece: Piece) -> Scene:
+    """What stands on the piece goes too."""
     gone = carried(scene, piece)
     return replace(scene, pieces=tuple(other for other in scene.pieces if other.name not in gone))
 
 
 def locked(scene: Scene, piece: Piece, lock: bool) -> Scene:
     """Locking a piece locks what it stands on. Unlocking one frees it, if fixed, and what stands on it."""
-    from engine.pipeline import with_supports
-
     names = {kept.name for kept in with_supports([piece], scene)} if lock else carried(scene, piece)
     pieces = (
         replace(p, locked=lock, fixed=p.fixed and (lock or p.name != piece.name)) if p.name in names else p
@@ -150,12 +140,10 @@ def added(scene: Scene, entry: Entry, entries: Entries) -> Scene:
 def _inserted(scene: Scene, piece: Piece, entries: Entries) -> Scene:
     if len(scene.pieces) >= MAX_PIECES:
         raise InputError(f"A room holds at most {MAX_PIECES} pieces.")
-    taken = {other.name for other in scene.pieces}
-    piece = replace(piece, name=next(n for i in count(1) if (n := f"{piece.label}_{i}") not in taken))
+    piece = replace(piece, name=free_name(piece.label, {other.name for other in scene.pieces}))
     for place in _places(scene, piece, entries):
-        if not any(boxes_meet(place, other) for other in scene.pieces) and not any(
-            own_faults(place, scene.room)
-        ):
+        is_free = not any(boxes_meet(place, other) for other in scene.pieces)
+        if is_free and not any(own_faults(place, scene.room)):
             return replace(scene, pieces=(*scene.pieces, place))
     # A crowded room still takes it; the fault shows, and the user makes space.
     return replace(scene, pieces=(*scene.pieces, _settled(scene, piece, piece.position[:2], entries, 0.0)))
@@ -183,21 +171,20 @@ def _places(scene: Scene, piece: Piece, entries: Entries) -> Iterator[Piece]:
         for y in np.arange(bottom + step, top, step)
     ]
     free_standing = mount == "ceiling" or piece.rule.wall == "never"
-    for places in (
-        [by_walls] if mount == "wall" else [in_the_open] if free_standing else [by_walls, in_the_open]
-    ):
+    groups = [by_walls] if mount == "wall" else [in_the_open] if free_standing else [by_walls, in_the_open]
+    for places in groups:
         yield from sorted(places, key=lambda place: dist(place.position[:2], here))
 
 
 def _mount(piece: Piece, entries: Entries) -> Mount:
     if entry := entries.get(piece.model):
         return entry.mount
-    return "floor" if piece.bottom <= TOUCH else "ceiling"  # a stand-in keeps its height
+    return "floor" if piece.on_floor else "ceiling"  # a stand-in keeps its height
 
 
 def _backed(piece: Piece, wall: Wall, along: float) -> Piece:
     margin = min(piece.size[0], wall.length) / 2
-    x, y = wall.point(min(max(along, margin), wall.length - margin), piece.size[1] / 2)
+    x, y = wall.point(clamp(along, margin, wall.length - margin), piece.size[1] / 2)
     return replace(piece, position=(x, y, piece.bottom), yaw=yaw_facing(wall.inward))
 
 
@@ -216,19 +203,17 @@ def _off_walls(room: Room, piece: Piece, snap: float) -> Piece:
     """Push a piece out of the walls, and draw it flush to those within `snap`."""
     pulled: list[Point2] = []
     for wall in sorted(room.walls, key=lambda wall: distance_to_wall(wall, piece.position[:2])):
-        corners = corners_of(piece)
-        span = span_within(corners, wall, -max(piece.size), snap)
+        span = span_within(piece.corners, wall, -max(piece.size), snap)
         if (
             not span
-            or span[1] < TOUCH
-            or span[0] > wall.length - TOUCH
+            or overlap(span, (TOUCH, wall.length - TOUCH)) < 0
             or wall.locate(piece.position[:2])[1] < 0
         ):
             continue
-        gap = min(wall.locate(corner)[1] for corner in corners)
-        if gap > 0 and any(abs(np.dot(wall.inward, other)) > 0.5 for other in pulled):
+        gap = min(wall.locate(corner)[1] for corner in piece.corners)
+        if gap > 0 and any(abs(dot(wall.inward, other)) > 0.5 for other in pulled):
             continue  # already flush with the wall opposite
-        if gap < -TOUCH and on_floor(room, piece):
+        if gap < -TOUCH and within_walls(room, piece):
             continue  # it reaches past an inner corner, not into a wall
         pulled.append(wall.inward)
         x, y = (piece.position[axis] - gap * wall.inward[axis] for axis in (0, 1))
@@ -238,11 +223,10 @@ def _off_walls(room: Room, piece: Piece, snap: float) -> Piece:
 
 def _landed(scene: Scene, piece: Piece, entries: Entries) -> Piece:
     """On the highest surface under it, or else on the floor."""
-    hosts = piece.rule.stands_on
     heights = [
         host.bottom + entry.surface * host.size[2]
         for host in scene.pieces
-        if host.label in hosts
+        if host.label in piece.rule.stands_on
         and host.name != piece.name
         and (entry := entries.get(host.model))
         and entry.surface

@@ -1,14 +1,15 @@
-"""Change one piece of a finished scene."""
+"""Change one piece of a furnished scene."""
 
 from dataclasses import replace
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
 from engine.geometry.footprints import to_local, wall_behind
+from engine.geometry.spans import clamp
 from engine.placement.furnish import Alternative
 from engine.placement.site import make_piece
 from engine.room import Room
-from engine.rules.faults import is_mounted, riders
+from engine.rules.supports import is_mounted, riders
 from engine.scene import Scene
 from engine.tables.classes import rule_for
 
@@ -21,7 +22,7 @@ def mounting_height(entry: Entry, room: Room) -> float:
     if entry.mount != "wall":
         return highest if entry.mount == "ceiling" else 0.0
     low, high = rule_for(entry.label, entry.kind).hung_at
-    return max(min(max(EYE_LEVEL - entry.size[2] / 2, low), high, highest), 0.0)
+    return max(clamp(EYE_LEVEL - entry.size[2] / 2, low, min(high, highest)), 0.0)
 
 
 def swap(scene: Scene, name: str, alternative: Alternative, catalogue: Catalogue) -> Scene:

@@ -3,9 +3,7 @@
 from collections.abc import Iterable
 from math import hypot
 
-import numpy as np
-
-from engine.geometry.footprints import distance_to_wall
+from engine.geometry.footprints import distance_to_wall, dot
 from engine.room import Point2, Room, Wall
 
 GRID = 0.05
@@ -15,25 +13,27 @@ PAST_THE_END = 10  # a wall that stops short of a point counts as this much fart
 
 
 def on_grid(value: float, grid: float) -> float:
+    """The nearest multiple of `grid`."""
     return round(value / grid) * grid
 
 
 def tidy(point: Iterable[float]) -> Point2:
-    """Plain floats, without the dust of arithmetic."""
+    """Plain floats, rounded to micrometres."""
     x, y = point
     return round(float(x), 6), round(float(y), 6)
 
 
 def nearest_wall(room: Room, point: Point2) -> Wall:
+    """Of `room.walls`; the first, if several are as near."""
     return min(room.walls, key=lambda wall: distance_to_wall(wall, point))
 
 
 def successor(wall: Wall, point: Point2, before: Room, after: Room) -> Wall | None:
     """The wall of `after` that the part of `wall` beside `point` has become; None if none faces that way."""
-    facing = [other for other in after.walls if np.dot(other.direction, wall.direction) > SAME_WAY]
+    facing = [other for other in after.walls if dot(other.direction, wall.direction) > SAME_WAY]
     if len(before.walls) == len(after.walls) and (same := after.walls[before.walls.index(wall)]) in facing:
         return same
-    foot = wall.point(min(max(wall.locate(point)[0], 0), wall.length))
+    foot = wall.point(wall.nearest(point))
 
     def remoteness(other: Wall) -> float:
         along, out = other.locate(foot)

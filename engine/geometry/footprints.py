@@ -1,4 +1,7 @@
-"""Pieces and openings seen from above. Plain floats where they are quicker than a call into GEOS."""
+"""Pieces and openings seen from above: the predicates that rules, placement and edits share.
+
+Metres, in the room's frame. Plain floats where they are quicker than a call into GEOS.
+"""
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -8,19 +11,17 @@ import shapely
 from shapely import Polygon
 
 from engine.geometry.gaps import gap_of
-from engine.room import Opening, Point2, Room, Wall
+from engine.geometry.spans import Span, free_spans, spans_within
+from engine.room import TOUCH, Opening, Point2, Room, Wall
 from engine.scene import Piece
 
-TOUCH = 0.01  # contact no deeper than this is touching
-Corners = Sequence[Point2]
-Span = tuple[float, float]
+AT_WALL = 0.2  # a piece this near a wall is at it; a curtain has room behind a headboard
+AISLE_INSET = 0.05  # at each side, so that what stands flush beside a piece is not in its aisle
 
 
-def corners_of(piece: Piece) -> list[Point2]:
-    x, y, c, s = *piece.position[:2], cos(radians(piece.yaw)), sin(radians(piece.yaw))
-    w, d = piece.size[0] / 2, piece.size[1] / 2
-    plan = piece.footprint or ((-w, -d), (w, -d), (w, d), (-w, d))
-    return [(x + u * c - v * s, y + u * s + v * c) for u, v in plan]
+def dot(a: Point2, b: Point2) -> float:
+    """For unit vectors, the cosine between them."""
+    return a[0] * b[0] + a[1] * b[1]
 
 
 def to_local(piece: Piece, point: Sequence[float]) -> Point2:
@@ -31,8 +32,14 @@ def to_local(piece: Piece, point: Sequence[float]) -> Point2:
 
 
 def distance_to_box(piece: Piece, point: Sequence[float]) -> float:
+    """Metres in plan from a piece's box; 0 within it."""
     x, y = to_local(piece, point)
     return hypot(max(abs(x) - piece.size[0] / 2, 0), max(abs(y) - piece.size[1] / 2, 0))
+
+
+def covers(piece: Piece, point: Sequence[float]) -> bool:
+    """Whether the point is in the piece's box, in plan."""
+    return distance_to_box(piece, point) == 0
 
 
 def yaw_facing(direction: Point2) -> float:
@@ -59,6 +66,7 @@ def box_depth(a: Piece, b: Piece) -> float:
 
 
 def plans_overlap(a: Piece, b: Piece, by: float = TOUCH) -> bool:
+    """Whether two footprints enter each other by more than `by` metres, at whatever heights."""
     reach = (a.size[0] + a.size[1] + b.size[0] + b.size[1]) / 2
     if abs(a.position[0] - b.position[0]) > reach or abs(a.position[1] - b.position[1]) > reach:
         return False
@@ -71,45 +79,36 @@ def plans_overlap(a: Piece, b: Piece, by: float = TOUCH) -> bool:
 
 
 def boxes_meet(a: Piece, b: Piece) -> bool:
+    """Whether two pieces do more than touch, both in plan and in height."""
     za, zb = a.position[2], b.position[2]
     return za + a.size[2] - zb > TOUCH and zb + b.size[2] - za > TOUCH and plans_overlap(a, b)
 
 
-def span_within(corners: Corners, wall: Wall, near: float, far: float) -> Span | None:
-    """The stretch of `wall` beside the part of an outline that lies `near` to `far` metres out from it."""
-    (x0, y0), (dx, dy) = wall.start, wall.direction
-    outs = [(y - y0) * dx - (x - x0) * dy for x, y in corners]
-    if min(outs) >= far or max(outs) <= near:
-        return None
-    alongs = [(x - x0) * dx + (y - y0) * dy for x, y in corners]
-    found = []
-    a0, o0 = alongs[-1], outs[-1]
-    for a1, o1 in zip(alongs, outs, strict=True):
-        if near <= o1 <= far:
-            found.append(a1)
-        if (o0 < near) != (o1 < near):
-            found.append(a0 + (a1 - a0) * (near - o0) / (o1 - o0))
-        if (o0 < far) != (o1 < far):
-            found.append(a0 + (a1 - a0) * (far - o0) / (o1 - o0))
-        a0, o0 = a1, o1
-    return min(found), max(found)
+def is_near(a: Piece, b: Piece, metres: float) -> bool:
+    """Whether two different pieces' plans are no farther apart than that."""
+    return a is not b and box_depth(a, b) >= -metres and bool(a.polygon.distance(b.polygon) <= metres)
 
 
-def free_spans(whole: Span, taken: Iterable[Span]) -> list[Span]:
-    spans, (start, end) = [], whole
-    for low, high in sorted(taken):
-        if min(low, end) > start:
-            spans.append((start, min(low, end)))
-        start = max(start, high)
-    return [*spans, (start, end)] if end > start else spans
+def grown(piece: Piece, front: float = 0.0, sides: float = 0.0, back: float = 0.0) -> Piece:
+    """A piece's box, with its faces moved out by so many metres."""
+    width, depth, height = piece.size
+    position = (*piece.to_room(0, (back - front) / 2), piece.bottom)
+    return Piece("", "", "", position, (width + 2 * sides, depth + back + front, height), piece.yaw)
 
 
-def joined_spans(whole: Span, spans: Iterable[Span]) -> list[Span]:
-    """Spans that touch, or all but touch, as one."""
-    return free_spans(whole, [gap for gap in free_spans(whole, spans) if gap[1] - gap[0] > 2 * TOUCH])
+def aisle_of(piece: Piece, depth: float) -> Piece:
+    """The box that reaches `depth` out from a piece's front."""
+    return grown(piece, depth, -min(AISLE_INSET, piece.size[0] / 4), -piece.size[1])
+
+
+def runs_along(wall: Wall, pieces: Iterable[Piece]) -> list[Span]:
+    """The stretches of a wall that pieces stand flush against. Those that all but touch are one."""
+    whole, behind = (0.0, wall.length), spans_within((piece.corners for piece in pieces), wall, -0.02, 0.05)
+    return free_spans(whole, [gap for gap in free_spans(whole, behind) if gap[1] - gap[0] > 2 * TOUCH])
 
 
 def distance_to_wall(wall: Wall, point: Point2) -> float:
+    """Metres from the nearest point between the wall's ends."""
     along, out = wall.locate(point)
     return hypot(max(-along, along - wall.length, 0), out)
 
@@ -123,30 +122,42 @@ def wall_of(room: Room, opening: Opening) -> Wall:
     return Wall(sill.point(sill.locate(walls[0].start)[0]), sill.point(sill.locate(walls[-1].end)[0]))
 
 
-def wall_behind(piece: Piece, walls: Sequence[Wall], within: float = 0.2) -> Wall | None:
-    back, (x, y) = piece.to_room(0, piece.size[1] / 2), piece.front
-    for wall in walls:
-        if wall.inward[0] * x + wall.inward[1] * y > 0.999 and distance_to_wall(wall, back) <= within:
-            return wall
-    return None
+def wall_behind(piece: Piece, walls: Sequence[Wall]) -> Wall | None:
+    """The wall that the middle of a piece's back is at, and square to."""
+    back, square = (
+        piece.to_room(0, piece.size[1] / 2),
+        (w for w in walls if dot(w.inward, piece.front) > 0.999),
+    )
+    return next((wall for wall in square if distance_to_wall(wall, back) <= AT_WALL), None)
+
+
+def has_back_to(piece: Piece, wall: Wall) -> bool:
+    """Whether it faces away from the wall, to within 18 degrees, however far off it is."""
+    return dot(wall.inward, piece.front) > 0.95
 
 
 @lru_cache(maxsize=256)
 def zone_of(opening: Opening, depth: float) -> Piece:
     """The space within `depth` of an opening, as a box. It reaches both ways, so needs no wall."""
-    sill = Wall(opening.start, opening.end)
+    sill = opening.sill
     position = (*sill.point(sill.length / 2), opening.bottom)
     size = (sill.length, 2 * depth, opening.top - opening.bottom)
     return Piece(opening.kind, opening.kind, "", position, size, yaw_facing(sill.inward))
 
 
 @lru_cache(maxsize=32)
-def _lenient_floor(outline: tuple[Point2, ...]) -> Polygon:
+def lenient_floor(outline: tuple[Point2, ...]) -> Polygon:
+    """The floor, with room for what only touches its walls. Prepared for quick tests."""
     floor = Polygon(outline).buffer(TOUCH, join_style="mitre", mitre_limit=1.4)
     shapely.prepare(floor)
     return floor
 
 
-def on_floor(room: Room, piece: Piece) -> bool:
-    """Whether the piece's plan lies within the walls."""
-    return bool(_lenient_floor(room.outline).contains(piece.polygon))
+def within_walls(room: Room, piece: Piece) -> bool:
+    """Whether the piece's plan lies within the outline, or no more than touches it."""
+    return bool(lenient_floor(room.outline).contains(piece.polygon))
+
+
+def is_inside(room: Room, piece: Piece) -> bool:
+    """Whether it is within the walls, and between the floor and the ceiling."""
+    return piece.bottom >= -TOUCH and piece.top <= room.height + TOUCH and within_walls(room, piece)

@@ -87,7 +87,7 @@ def _gap(outline: tuple[Point2, ...], start: Point2, end: Point2) -> Gap:
 
     def feet(point: Point2) -> list[tuple[int, float]]:
         """The nearest place on each wall that the point may belong to."""
-        places = [(i, min(max(wall.locate(point)[0], 0.0), wall.length)) for i, wall in enumerate(walls)]
+        places = [(i, wall.nearest(point)) for i, wall in enumerate(walls)]
         offs = [dist(point, walls[i].point(along)) for i, along in places]
         reach = max(ON_WALL, min(offs))
         return [place for off, place in sorted(zip(offs, places, strict=True))[:6] if off <= reach]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from PIL.Image import Image
 
 Colour = tuple[float, float, float]  # sRGB, 0..1
+Role = Literal["piece", "floor", "wall", "ceiling", "door", "window", "decor"]
 GLASS_CLARITY = 0.7  # the opacity that full transmission takes away; the rest stands for reflections
 
 
@@ -44,7 +45,7 @@ class Node:
     """A named thing in a room. Twins share the same `Part` objects, so they can be instanced."""
 
     name: str
-    role: Literal["piece", "floor", "wall", "ceiling", "door", "window", "decor"]
+    role: Role
     parts: tuple[Part, ...]
     matrix: NDArray[np.float64]  # [4, 4], rigid: the parts' frame to the room's
     wall: int | None = None  # index into `Room.walls` of the wall that it is part of, or hangs on

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import shapely
 from shapely import Geometry, Polygon
 
-from engine.geometry.footprints import free_spans
 from engine.geometry.gaps import Gap, gap_of
+from engine.geometry.spans import clamp, free_spans
 from engine.room import Opening, Point2, Room, Wall
 
 LONGEST_MITRE = 2.5  # wall thicknesses; a sharper corner is left open on the outside
@@ -30,10 +30,8 @@ class Stretch(NamedTuple):
 
     def corners(self, out: float) -> list[Point2]:
         """The plan, as (along, out), of a layer from the inner face to `out` metres into the room."""
-        before, after = (
-            min(max(tan((turn or 0) / 2), -LONGEST_MITRE), LONGEST_MITRE)
-            for turn in (self.before, self.after)
-        )
+        turns = self.before, self.after
+        before, after = (clamp(tan((turn or 0) / 2), -LONGEST_MITRE, LONGEST_MITRE) for turn in turns)
         start, end = self.low + before * out, self.high - after * out
         if start > end:
             start = end = (start + end) / 2
@@ -58,9 +56,8 @@ def stretches(room: Room) -> tuple[Stretch, ...]:
     spans = []
     for index, wall in enumerate(walls):
         taken = [gap.spans[index] for gap in gaps if index in gap.spans]
-        spans.append(
-            [(a, b) for a, b in free_spans((0, wall.length), taken) if b - a > ROUNDING or not taken]
-        )
+        standing = free_spans((0, wall.length), taken)
+        spans.append([(a, b) for a, b in standing if b - a > ROUNDING or not taken])
 
     def joint(index: int) -> float | None:
         """At the start of that wall."""
@@ -104,7 +101,7 @@ def face_of(room: Room, gap: Gap, beyond: float = 0.0) -> list[Point2]:
     for along, out in map(sill.locate, corners):
         if not face or along > face[-1][0] + 1e-6:  # the sides of a small step may lean back
             face.append((along, out))
-    line = shapely.clip_by_rect(shapely.LineString(face), -beyond, -1e3, sill.length + beyond, 1e3)
+    line = shapely.clip_by_rect(shapely.linestrings(face), -beyond, -1e3, sill.length + beyond, 1e3)
     return sorted(map(tuple, shapely.get_coordinates(line.simplify(0.001)).tolist()))
 
 
@@ -115,19 +112,19 @@ def band(room: Room, gap: Gap, near: float, far: float, beyond: float = 0.0) -> 
     """
     face = face_of(room, gap, beyond)
     sides = [(x, y + near) for x, y in face] + [(x, y + far) for x, y in face[::-1]]
-    return Polygon([gap.sill.point(*point) for point in sides])
+    return shapely.polygons([gap.sill.point(*point) for point in sides])
 
 
 @lru_cache(maxsize=16)
-def straight_runs(room: Room) -> dict[Wall, tuple[int, ...]]:
-    """Walls that are one to the eye, though split or a little uneven: their line, and their indices."""
+def straight_runs(room: Room, wobble: float = WOBBLE) -> dict[Wall, tuple[int, ...]]:
+    """Walls that stray no more than `wobble` metres from one line: that line, and their indices."""
     walls = room.walls
     turns = [abs(turn_between(walls[index - 1], wall)) for index, wall in enumerate(walls)]
     first = turns.index(max(turns))
     runs = [[first]]
     for index in (*range(first + 1, len(walls)), *range(first)):
         line = Wall(walls[runs[-1][0]].start, walls[index].end)
-        if turns[index] < WOBBLE_TURN and all(abs(line.locate(walls[i].end)[1]) <= WOBBLE for i in runs[-1]):
+        if turns[index] < WOBBLE_TURN and all(abs(line.locate(walls[i].end)[1]) <= wobble for i in runs[-1]):
             runs[-1].append(index)
         else:
             runs.append([index])

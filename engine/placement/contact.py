@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.catalogue.entry import SHAPE_CELLS
+from engine.placement import tuning
 from engine.room import Point3
 
 Shape = NDArray[np.bool_]
 
 EDGES = np.linspace(0, 1, SHAPE_CELLS + 1)
-MARGIN = 0.02  # metres, since stretching a model does not stretch its legs
 
 
 def _air_before(shape: Shape, depth: float) -> NDArray[np.float64]:
@@ -30,13 +30,13 @@ def room_to_enter(
     The guest is `across` from the host's middle, and `bottom` above its base. What the guest rests on
     (the cells that reach below its base) does not stop it.
     """
-    heights = EDGES * host_size[2]
+    heights, margin = EDGES * host_size[2], tuning.CONTACT_MARGIN
     host_air = _air_before(host, host_size[1])
     if bottom:
-        host_air[:, heights[:-1] < bottom + 0.02] = np.inf
+        host_air[:, heights[:-1] < bottom + margin] = np.inf
     guest_air = _air_before(guest[:, ::-1], guest_size[1])
-    beside = _facing((EDGES - 0.5) * guest_size[0] + across, (EDGES - 0.5) * host_size[0], MARGIN)
-    level = _facing(EDGES * guest_size[2] + bottom, heights, 0.0 if bottom else MARGIN)
+    beside = _facing((EDGES - 0.5) * guest_size[0] + across, (EDGES - 0.5) * host_size[0], margin)
+    level = _facing(EDGES * guest_size[2] + bottom, heights, 0.0 if bottom else margin)
     by_column = np.where(beside[:, :, None], host_air, np.inf).min(1)
     by_cell = np.where(level[None], by_column[:, None], np.inf).min(2)
     return float((by_cell + guest_air).min())

@@ -1,30 +1,28 @@
 """From a retrieval to the pieces of a room. Placement nudges, fits and drops; it adds no furniture."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
-from math import dist
+from math import dist, inf
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
-from engine.geometry.footprints import distance_to_box, wall_behind
-from engine.placement import added_openings
+from engine.geometry.footprints import covers, distance_to_box, wall_behind
+from engine.geometry.spans import overlap, widened
+from engine.geometry.walls import straight_runs
+from engine.placement import added_openings, tuning
 from engine.placement.access import clear_the_way
 from engine.placement.jobs import Job
 from engine.placement.model_order import mounted, room_scores
 from engine.placement.placing import part_of, place
 from engine.placement.runs import close_gaps, place_corners
-from engine.placement.site import Placed, Site, chords, straight_walls
+from engine.placement.site import Placed, Site, chords
 from engine.retrieval.retrieve import Retrieval
 from engine.room import Opening, Room
 from engine.rules.faults import missing_labels
 from engine.rules.relations import relations_of
 from engine.rules.walking import is_obstacle, walkable_floor
-from engine.scene import Piece
+from engine.scene import Piece, free_name
 from engine.tables.room_types import room_type_for
-
-RUNNERS_UP = 8
-FITTINGS = 50  # jobs of this order and later are hung or stood in a room whose floor plan is settled
 
 
 @dataclass(frozen=True)
@@ -36,6 +34,7 @@ class Alternative:
     collision: float
 
     def score(self, collision_weight: float) -> float:
+        """Equation 3, for that λ."""
         return self.chamfer + collision_weight * self.collision
 
 
@@ -79,7 +78,8 @@ def furnish(
     `tie_key_of`, breaks near ties between models.
     """
     before = previous.pieces if previous else ()
-    walls, frame = straight_walls(room), retrieval.frame
+    runs = straight_runs(room, tuning.FLUSH)
+    walls, frame = tuple(sorted(runs, key=runs.__getitem__)), retrieval.frame
     stood_for, replaced = _claims(retrieval, keep, skip)
     jobs, lines = [], (*walls, *chords(walls))
     for index, match in enumerate(retrieval.matches):
@@ -88,7 +88,7 @@ def furnish(
             jobs.append(
                 Job(index, match, scores, frame, lines if match.instance.mounts[0] == "floor" else walls)
             )
-    jobs.sort(key=lambda job: (not _is_early(job), job.rule.order, _hangs(job), -job.instance.count))
+    jobs.sort(key=lambda job: (not _is_early(job), job.rule.order, job.mount == "wall", -job.instance.count))
     kept = [Placed(piece, catalogue.entry_of(piece), wall=wall_behind(piece, walls)) for piece in keep]
 
     old_door = next(iter(previous.room.doors), None) if previous else None
@@ -96,39 +96,35 @@ def furnish(
     def laid_out(order: Sequence[Job], shell: Room = room) -> Site:
         site = Site(shell, walls, catalogue, frame.stride, room.openings is None, list(kept), list(order))
         if door := _lay_out(site, old_door):
-            return laid_out(order, replace(room, openings=(*(room.openings or ()), door)))
+            return laid_out(order, room.with_opening(door))
         return site
 
     site = laid_out(jobs)
     # A piece that the room cannot do without, and that found no place, gets the first and a wider choice.
     lacking = missing_labels(room.type, site.pieces)
     if urgent := [job for job in jobs if _is_early(job) and job.instance.label in lacking]:
-        again = laid_out(
-            [*(replace(job, latitude=2) for job in urgent), *(j for j in jobs if j not in urgent)]
-        )
+        again = laid_out([replace(job, latitude=2) for job in urgent] + [j for j in jobs if j not in urgent])
         site = min(site, again, key=lambda tried: len(missing_labels(room.type, tried.pieces)))
     _fit_out(site)
-    if site.adds_windows and not site.room.windows and (window := added_openings.window_on_a_free_wall(site)):
-        site.open(window)
+    if site.adds_windows and not site.room.windows:
+        site.open(added_openings.window_on_a_free_wall(site))
 
     pieces, instance_of, alternatives = list(keep), dict(stood_for), {}
-    for name, placed in _named(site.placed, keep):
-        assert placed.job
+    # Numbered in the order of their instances, so that a new λ renames nothing.
+    made = [(placed.job, placed) for placed in site.placed if placed.job]
+    for job, placed in sorted(made, key=lambda pair: (pair[0].rule.order, pair[0].id)):
+        name = free_name(placed.piece.label, {piece.name for piece in pieces})
         pieces.append(replace(placed.piece, name=name))
-        instance_of[name] = placed.job.id
+        instance_of[name] = job.id
         alternatives[name] = _alternatives(placed, collision_weight)
     unfurnished = {job.id for job in jobs} - set(instance_of.values())
     dropped, fragments = tuple(sorted(unfurnished - site.merged)), tuple(sorted(unfurnished & site.merged))
-    finished = replace(site.room, openings=site.room.openings or ())
-    return Furnishing(finished, tuple(pieces), instance_of, alternatives, dropped, fragments)
-
-
-def _hangs(job: Job) -> bool:
-    return job.instance.mounts[0] == "wall"
+    opened = replace(site.room, openings=site.room.openings or ())
+    return Furnishing(opened, tuple(pieces), instance_of, alternatives, dropped, fragments)
 
 
 def _is_early(job: Job) -> bool:
-    return job.instance.mounts[0] == "floor" or (job.rule.order < FITTINGS and _hangs(job))
+    return job.mount == "floor" or (job.rule.order < tuning.FITTINGS and job.mount == "wall")
 
 
 def _place_next(site: Site) -> None:
@@ -150,8 +146,8 @@ def _lay_out(site: Site, old_door: Opening | None) -> Opening | None:
     if kinds:
         close_gaps(site, kinds)
     _drop_the_unrelated(site)
-    for window in added_openings.windows_for_curtains(site) if site.adds_windows else ():
-        site.open(window)
+    if site.adds_windows:
+        added_openings.open_windows_for_curtains(site)
     floor = walkable_floor(site.room, site.pieces)
     if not site.room.entrances:
         if door := added_openings.find_door(site, floor, old_door):
@@ -186,34 +182,19 @@ def _claims(
     stood_for, replaced = {}, set()
     for piece in keep:
         kin = {i: blob for i, blob in enumerate(retrieval.instances) if blob.label == piece.label}
-        level = {
-            i: blob
-            for i, blob in kin.items()
-            if blob.bottom < piece.top + 0.2 and piece.bottom < blob.top + 0.2
-        }
-        gaps = {i: dist(blob.centre[:2], piece.position[:2]) for i, blob in level.items() if i not in skip}
-        within = [i for i in gaps if distance_to_box(piece, kin[i].centre) < 0.25]
+        heights = widened((piece.bottom, piece.top), tuning.KEPT_LEVEL)
+        level = [
+            i for i, blob in kin.items() if i not in skip and overlap((blob.bottom, blob.top), heights) > 0
+        ]
+        gaps = {i: dist(kin[i].centre[:2], piece.position[:2]) for i in level}
+        within = [i for i in level if distance_to_box(piece, kin[i].centre) < tuning.KEPT_NEAR]
         if within:
             stood_for[piece.name] = own = min(within, key=gaps.__getitem__)
-            replaced |= {own} | {i for i in within if distance_to_box(piece, kin[i].centre) == 0}
-        in_its_place = (within and gaps[own] < 0.35) or any(i in skip for i in kin)
+            replaced |= {own} | {i for i in within if covers(piece, kin[i].centre)}
+        in_its_place = (within and gaps[own] < tuning.KEPT_IN_PLACE) or any(i in skip for i in kin)
         if piece.rule.sole and not in_its_place:
             replaced |= kin.keys()
     return stood_for, replaced
-
-
-def _named(placed: Sequence[Placed], keep: Sequence[Piece]) -> list[tuple[str, Placed]]:
-    """Numbered in the order of their instances, so that a new λ renames nothing."""
-    taken, counts, named = {piece.name for piece in keep}, Counter[str](), []
-    for one in sorted(
-        (p for p in placed if p.job), key=lambda p: (p.job.rule.order, p.job.id) if p.job else ()
-    ):
-        label = one.piece.label
-        counts[label] += 1
-        while f"{label}_{counts[label]}" in taken:
-            counts[label] += 1
-        named.append((f"{label}_{counts[label]}", one))
-    return named
 
 
 def _alternatives(placed: Placed, collision_weight: float) -> tuple[Alternative, ...]:
@@ -224,10 +205,8 @@ def _alternatives(placed: Placed, collision_weight: float) -> tuple[Alternative,
     if placed.rule.in_run:  # only its like fits into a run
         suits = stock.of_kind(entry.kind)
     else:
-        suits = mounted(job, entry.mount) & (job.scores[:, 0] < float("inf"))
+        suits = mounted(job, entry.mount) & (job.scores[:, 0] < inf)
     order = (chamfer + collision_weight * collision).argsort(kind="stable")
     own = stock.row_of[entry.id]
-    rows = [own, *(row for row in order[suits[order]][: RUNNERS_UP + 1].tolist() if row != own)][
-        : RUNNERS_UP + 1
-    ]
+    rows = [own, *order[suits[order] & (order != own)][: tuning.RUNNERS_UP]]
     return tuple(Alternative(stock.entries[row], float(chamfer[row]), float(collision[row])) for row in rows)

@@ -9,19 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.catalogue.entry import Entry
-from engine.geometry.footprints import Span, yaw_facing
+from engine.geometry.footprints import distance_to_box, yaw_facing
+from engine.geometry.spans import Span, overlap
+from engine.placement import tuning
 from engine.retrieval.instances import Instance
 from engine.retrieval.retrieve import Match
 from engine.room import Wall
+from engine.scene import Piece
 from engine.tables.classes import rule_for
-from engine.tables.rule import Rule
+from engine.tables.rule import Mount, Rule
 from engine.voxels.volume import Frame
-
-# Costs are in voxels, like the Chamfer distance that they are added to.
-WALL_REACH = {"always": 1.3, "often": 0.45, "never": 0.0}  # metres that a blob may be from its wall
-PER_VOXEL_FROM_WALL = 0.6
-HEMMED_IN = 1.0  # a front with no floor before it
-ASKEW = 0.6  # a wall at 45 degrees to the blob
 
 
 @dataclass(frozen=True)
@@ -55,6 +52,8 @@ class Option:
 
 @dataclass(frozen=True, eq=False)
 class Job:
+    """An instance to furnish; `id` is its index in the retrieval."""
+
     id: int
     match: Match
     scores: NDArray[np.float32]  # [entries, turns]; infinite for kinds that the room does without
@@ -70,10 +69,21 @@ class Job:
     def rule(self) -> Rule:
         return self.match.stock.rule
 
+    @property
+    def mount(self) -> Mount:
+        """What most likely holds it."""
+        return self.instance.mounts[0]
+
+    def gap_to(self, piece: Piece) -> float:
+        """Metres in plan from the blob's centre to a piece's box."""
+        return distance_to_box(piece, self.instance.centre)
+
     def yaw_of(self, turn: int) -> float:
+        """Degrees in the room for a column of `scores`."""
         return (self.frame.angle + 360 * turn / self.match.stock.turns) % 360
 
     def turn_of(self, yaw: float) -> int:
+        """The column of `scores` that is nearest to a yaw."""
         turns = self.match.stock.turns
         return round((yaw - self.frame.angle) * turns / 360) % turns
 
@@ -92,15 +102,15 @@ class Job:
                 continue
             alongs, outs = zip(*map(wall.locate, self.instance.corners), strict=True)
             low, high, gap = min(alongs), max(alongs), max(min(outs), 0.0)
-            share = (min(high, wall.length) - max(low, 0)) / (high - low)
-            if gap > WALL_REACH["always"] * self.latitude or share < 0.3:
+            share = overlap((low, high), (0, wall.length)) / (high - low)
+            if gap > tuning.WALL_REACH["always"] * self.latitude or share < tuning.LEAST_ON_WALL:
                 continue
             quarters = (yaw_facing(wall.inward) - self.frame.angle) / 90
             cost = (
-                PER_VOXEL_FROM_WALL * max(gap / self.frame.stride - 0.4, 0)
-                + 2 * ASKEW * abs(quarters - round(quarters))
-                + HEMMED_IN * self.instance.hemmed[round(quarters) % 4]
-                + 2 * (1 - share)
+                tuning.PER_VOXEL_FROM_WALL * max(gap / self.frame.stride - 0.4, 0)
+                + 2 * tuning.ASKEW * abs(quarters - round(quarters))
+                + tuning.HEMMED_IN * self.instance.hemmed[round(quarters) % 4]
+                + tuning.PAST_THE_WALL * (1 - share)
             )
             found.append(Backing(wall, self.turn_of(yaw_facing(wall.inward)), (low, high), gap, cost))
         return sorted(found, key=lambda backing: backing.cost + float(self.scores[:, backing.turn].min()))

@@ -3,46 +3,43 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain
+from math import inf
 
-from engine.geometry.footprints import Corners, Span, corners_of, free_spans, span_within, zone_of
+from engine.geometry.footprints import zone_of
+from engine.geometry.spans import Span, clamp, free_spans, overlap, span_within, spans_within, widened
+from engine.placement import tuning
 from engine.placement.site import Placed, Site
-from engine.room import Opening, Wall
-from engine.rules.faults import MOST_HIDDEN, WINDOW_DEPTH
+from engine.room import TOUCH, Opening, Point3, Room, Wall
+from engine.rules.faults import MOST_HIDDEN, WINDOW_DEPTH, share_of_height
 from engine.tables.rule import Rule
-
-EDGE = 0.003  # what only grazes a lane is not in it
-FRAME = 0.08  # width of a door's or window's frame
-SEEN_OVER = 1.3
-TALL = 0.5  # a piece that rises over this share of a window keeps clear of it altogether
 
 
 @dataclass(frozen=True)
 class Lane:
+    """The stretches of a line that are free for a box, in metres along it."""
+
     spans: list[Span]
     firm: frozenset[float]  # ends of spans that are a wall or a piece, and so worth standing against
 
 
-@lru_cache(maxsize=256)
-def _zone(opening: Opening, depth: float) -> Corners:
-    return corners_of(zone_of(opening, depth))
-
-
 @lru_cache(maxsize=512)
 def _walls_across(walls: tuple[Wall, ...], line: Wall, depth: float) -> tuple[Span, ...]:
-    spans = (span_within((wall.start, wall.end), line, EDGE, depth - EDGE) for wall in walls)
-    return tuple(span for span in spans if span)
+    return tuple(
+        spans_within(((wall.start, wall.end) for wall in walls), line, tuning.EDGE, depth - tuning.EDGE)
+    )
 
 
 def sill_span(opening: Opening, line: Wall) -> Span | None:
     """The stretch of `line` that an opening takes, if it is on that line."""
     (a, out_a), (b, out_b) = line.locate(opening.start), line.locate(opening.end)
-    return (min(a, b), max(a, b)) if abs(out_a) < 0.06 and abs(out_b) < 0.06 else None
+    return (min(a, b), max(a, b)) if max(abs(out_a), abs(out_b)) < tuning.ON_LINE else None
 
 
 def lane(
     site: Site,
     line: Wall,
-    size: tuple[float, float, float],
+    size: Point3,
     bottom: float,
     rule: Rule,
     *,
@@ -56,81 +53,71 @@ def lane(
     floor that those are used in comfort with. `whole` is for a line that is no wall.
     """
     _, depth, height = size
-    top, gap = bottom + height, rule.gap
-    firm = [(a - gap, b + gap) for a, b in _walls_across(site.walls, line, depth)]
-    loose = list(_openings_across(site, line, size, bottom, rule, roomy))
+    top, gap, standing = bottom + height, rule.gap, bottom <= TOUCH
+    near, far = tuning.EDGE, depth - tuning.EDGE
+    firm = [widened(span, gap) for span in _walls_across(site.walls, line, depth)]
+    loose = list(_before_doors(site.room, line, size, bottom, rule))
+    loose += _before_windows(site.room, line, size, bottom, rule, roomy)
     for other in site.placed:
         piece = other.piece
         headroom = 0 if piece.label in rule.above else other.rule.headroom
-        if piece.bottom < top + rule.headroom - EDGE and piece.top + headroom > bottom + EDGE:
-            if span := span_within(other.corners, line, EDGE, depth - EDGE):
-                apart = 0 if other.rule.in_run and bottom < 0.1 else gap
-                firm.append((span[0] - apart, span[1] + apart))
+        if piece.bottom < top + rule.headroom - near and piece.top + headroom > bottom + near:
+            if span := span_within(piece.corners, line, near, far):
+                firm.append(widened(span, 0 if other.rule.in_run and standing else gap))
                 if roomy and (elbow := _elbow_room(rule, bottom, top, other)):
-                    loose.append((span[0] - apart - elbow, span[1] + apart + elbow))
+                    loose.append(widened(firm[-1], elbow))
             elif roomy and rule.clearance and piece.label not in rule.needs:
-                loose += filter(None, [span_within(other.corners, line, depth, depth + rule.clearance)])
-        if roomy and max(bottom, piece.bottom) < 0.1 and other.wall is not line and not other.host:
-            before = other.aisle if aisles and other.rule.aisle else other.rule.clearance and other.front_zone
-            if before and (span := span_within(before, line, EDGE, depth - EDGE)):
-                loose.append(span)
-    if whole is None:
-        whole = (gap, line.length - gap)
-        firm.append((whole[1], whole[0]))
-        if roomy and bottom:  # a picture keeps out of corners
-            loose += [(0.0, gap + rule.elbow), (line.length - gap - rule.elbow, line.length)]
-        edges = frozenset(end for span in firm for end in span)
-        return Lane(free_spans(whole, firm[:-1] + loose), edges)
-    return Lane(free_spans(whole, firm + loose), frozenset())
+                loose += spans_within([piece.corners], line, depth, depth + rule.clearance)
+        if roomy and standing and piece.on_floor and other.wall is not line and not other.host:
+            before = other.aisle if aisles and other.rule.aisle else other.front_zone
+            loose += spans_within([before.corners], line, near, far) if before.size[1] else ()
+    if whole:
+        return Lane(free_spans(whole, firm + loose), frozenset())
+    if roomy and not standing:  # a picture keeps out of corners
+        loose += [(0.0, gap + rule.elbow), (line.length - gap - rule.elbow, line.length)]
+    whole = (gap, line.length - gap)
+    return Lane(free_spans(whole, firm + loose), frozenset(chain(whole, *firm)))
 
 
 def _elbow_room(rule: Rule, bottom: float, top: float, other: Placed) -> float:
     if bottom:  # a hung piece does not mind a lamp or a headboard that ends below its own top
-        return rule.elbow if other.piece.top >= top or (other.wall and other.piece.bottom) else 0.0
-    return 0.0 if other.piece.bottom else max(rule.elbow, other.rule.elbow * bool(rule.used))
+        return rule.elbow if other.piece.top >= top or (other.wall and not other.piece.on_floor) else 0.0
+    return max(rule.elbow, other.rule.elbow * rule.used) if other.piece.on_floor else 0.0
 
 
-def _openings_across(
-    site: Site, line: Wall, size: tuple[float, float, float], bottom: float, rule: Rule, roomy: bool
+def _before_doors(room: Room, line: Wall, size: Point3, bottom: float, rule: Rule) -> Iterator[Span]:
+    # A sofa or a run may stand along an open side, but not what needs a wall or would shut it off.
+    needs_a_wall = bottom or size[2] > tuning.SEEN_OVER or rule.backs_onto_wall
+    for door in room.entrances if needs_a_wall else room.doorways:
+        zone = zone_of(door, tuning.FRAME if bottom and door not in room.doorways else door.clearance)
+        if bottom < door.top + tuning.FRAME and (span := span_within(zone.corners, line, 0, size[1])):
+            yield widened(span, tuning.FRAME if sill_span(door, line) else tuning.EDGE)
+
+
+def _before_windows(
+    room: Room, line: Wall, size: Point3, bottom: float, rule: Rule, roomy: bool
 ) -> Iterator[Span]:
-    width, depth, height = size
-    top = bottom + height
-    for door in site.room.entrances:
-        clearance = door.clearance
-        if door not in site.room.doorways:
-            # A sofa or a run may stand along an open side, but not what needs a wall or would shut it off.
-            if not (bottom or top > SEEN_OVER or rule.backs_onto_wall):
-                continue
-            clearance = clearance if not bottom else FRAME
-        if bottom < door.top + FRAME and (span := span_within(_zone(door, clearance), line, 0, depth)):
-            margin = FRAME if sill_span(door, line) else EDGE
-            yield span[0] - margin, span[1] + margin
-    for window in () if rule.at_window else site.room.windows:
-        rise = (min(top, window.top) - max(bottom, window.bottom)) / (window.top - window.bottom)
+    (width, depth, height), most_hidden, tall = size, MOST_HIDDEN - 0.01, tuning.TALL
+    for window in () if rule.at_window else room.windows:
+        rise = share_of_height(window, bottom, bottom + height)
         if own := sill_span(window, line):
-            hung = bottom > 0.1 and rise > -0.02
-            if hung or rise > TALL or (roomy and (rule.headroom or rise > TALL * 0.7)):
-                yield own[0] - FRAME, own[1] + FRAME
-            elif rise > 0 and (may := (MOST_HIDDEN - 0.01) / rise * (own[1] - own[0])) < min(
-                width, own[1] - own[0]
-            ):
+            glass, hung_over = own[1] - own[0], bottom > TOUCH and rise > -0.02
+            if hung_over or rise > tall or (roomy and (rule.headroom or rise > tall * 0.7)):
+                yield widened(own, tuning.FRAME)
+            elif rise > 0 and (may := most_hidden / rise * glass) < min(width, glass):
                 yield min(own[0] + may, own[1] - may), max(own[0] + may, own[1] - may)
-        elif rise > 0 and (span := span_within(_zone(window, WINDOW_DEPTH), line, 0, depth)):
-            outs = sorted(line.locate(end)[1] for end in (window.start, window.end))
-            across = (min(outs[1], depth) - max(outs[0], 0)) / max(outs[1] - outs[0], 1e-6)
-            if rise * across > MOST_HIDDEN - 0.01 or outs[1] - outs[0] < 0.01 < rise - TALL:
-                yield span[0] - EDGE, span[1] + EDGE
-            elif bottom > 0.1 and (span := span_within(_zone(window, FRAME), line, 0, depth)):
-                yield span
-
-
-def clamp(value: float, low: float, high: float) -> float:
-    return min(max(value, low), high)
+        elif rise > 0 and (span := span_within(zone_of(window, WINDOW_DEPTH).corners, line, 0, depth)):
+            near, far = sorted(line.locate(end)[1] for end in (window.start, window.end))
+            across = overlap((near, far), (0, depth)) / max(far - near, 1e-6)
+            if rise * across > most_hidden or far - near < 0.01 < rise - tall:
+                yield widened(span, tuning.EDGE)
+            elif bottom > TOUCH:
+                yield from spans_within([zone_of(window, tuning.FRAME).corners], line, 0, depth)
 
 
 def nearest_slot(spans: list[Span], middle: float, width: float, least: float) -> Span | None:
     """The stretch nearest to `middle` that is `width` long, or failing that at least `least`."""
-    best, best_cost = None, float("inf")
+    best, best_cost = None, inf
     for low, high in spans:
         if high - low >= least:
             half = min(width, high - low) / 2
@@ -141,4 +128,5 @@ def nearest_slot(spans: list[Span], middle: float, width: float, least: float) -
 
 
 def span_around(slot: Span, spans: list[Span]) -> Span:
+    """The one of `spans` that holds the slot."""
     return next(span for span in spans if span[0] <= slot[0] + 1e-9 and slot[1] - 1e-9 <= span[1])

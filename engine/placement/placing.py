@@ -8,22 +8,18 @@ from math import copysign, inf
 import numpy as np
 
 from engine.geometry.footprints import distance_to_box
+from engine.placement import tuning
 from engine.placement.along_walls import against_wall, backing_of
 from engine.placement.curtains import curtain_at, hang_curtain, window_of
 from engine.placement.in_the_open import on_open_floor, turn_costs, under_ceiling
-from engine.placement.jobs import WALL_REACH, Job, Option
-from engine.placement.model_order import FEW_SIZES, SIZES_TRIED, Stance, kinship, purpose, ranked, wide_enough
+from engine.placement.jobs import Job, Option
+from engine.placement.model_order import Stance, kinship, purpose, ranked, wide_enough
 from engine.placement.on_supports import on_a_support
 from engine.placement.runs import is_run, lay_run
 from engine.placement.seating import seat_at, table_for
-from engine.placement.site import MOST_SHIFT, Placed, Site
+from engine.placement.site import Placed, Site
 from engine.tables.room_types import room_type_for
 from engine.tables.rule import Mount
-
-OFF_THE_WALL = 0.35  # cost of standing free, for a piece that often backs onto a wall
-BACK_TO_A_WALL = 2.5  # and of doing so with its back all but at one
-IN_THE_RUN = 0.75  # metres from a wall; a sink or stove farther out is in an island
-FRAGMENTS = 0.45  # metres: nobody puts two stoves, or two lamps, this close
 
 
 def place(site: Site, job: Job) -> None:
@@ -49,7 +45,7 @@ def part_of(site: Site, job: Job) -> Placed | None:
     for placed in site.labelled([instance.label]):
         piece = placed.piece
         level = piece.bottom - site.stride <= instance.centre[2] <= piece.top + site.stride
-        within = FRAGMENTS if job.rule.split == "never" else 0.0 if job.rule.twins else site.stride / 4
+        within = tuning.FRAGMENTS if job.rule.split == "never" else 0.0 if job.rule.twins else site.stride / 4
         if level and distance_to_box(piece, instance.centre) < within:
             return placed
     return None
@@ -63,7 +59,7 @@ def _mounted(site: Site, job: Job, mount: Mount) -> Placed | None:
     if mount == "surface":
         return on_a_support(site, job)
     if mount == "ceiling":
-        options = ranked(job, kinship(site, job, mount), [(0, 0.0, None, None)])
+        options = ranked(job, kinship(site, job, mount), [Stance(0)])
         return site.cheapest(options, lambda option: under_ceiling(site, job, option))
     if rule.beside or rule.above:
         return _with_its_host(site, job, mount)
@@ -73,7 +69,7 @@ def _mounted(site: Site, job: Job, mount: Mount) -> Placed | None:
     def fit(option: Option) -> Iterator[Placed]:
         return against_wall(site, job, option) if option.backing else on_open_floor(site, job, option)
 
-    sizes = FEW_SIZES if rule.wall == "never" else SIZES_TRIED
+    sizes = tuning.FEW_SIZES if rule.wall == "never" else tuning.SIZES_TRIED
     costs = kinship(site, job, mount) + purpose(site, job)
     if mount == "wall" and rule.spans and (below := _below(site, job)):
         costs += wide_enough(job, rule.spans * below.piece.size[0])
@@ -82,38 +78,38 @@ def _mounted(site: Site, job: Job, mount: Mount) -> Placed | None:
 
 def _below(site: Site, job: Job) -> Placed | None:
     """The piece at a wall that a blob hangs over."""
-    hosts = (host for host in site.labelled(job.rule.centres_on) if host.wall and not host.piece.bottom)
-    return next((host for host in hosts if distance_to_box(host.piece, job.instance.centre) == 0), None)
+    hosts = (host for host in site.labelled(job.rule.centres_on) if host.wall and host.piece.on_floor)
+    return next((host for host in hosts if job.gap_to(host.piece) == 0), None)
 
 
 def _stances(site: Site, job: Job, mount: Mount) -> list[Stance]:
     stock = job.match.stock
     if mount == "wall":
-        return [(b.turn, b.cost, b, None) for b in job.backings if b.gap <= 2 * WALL_REACH["often"]]
+        return [Stance(b.turn, b.cost, b) for b in job.backings if b.gap <= 2 * tuning.WALL_REACH["often"]]
     always = stock.where("always", lambda _, rule: rule.wall == "always")
     never = stock.where("never", lambda _, rule: rule.wall == "never")
-    reach = IN_THE_RUN if job.rule.in_run else WALL_REACH["often"]
+    reach = tuning.IN_THE_RUN if job.rule.in_run else tuning.WALL_REACH["often"]
     backings = [] if never.all() else job.backings
-    stances: list[Stance] = [(b.turn, b.cost, b, ~never if b.gap <= reach else always) for b in backings]
+    stances = [Stance(b.turn, b.cost, b, ~never if b.gap <= reach else always) for b in backings]
     if always.all() or (job.rule.in_run and any(b.gap <= reach for b in backings)):
         return stances
     backed = {backing.turn for backing in backings if backing.gap < site.stride}
     for turn, cost in enumerate(turn_costs(site, job)):
-        cost += 0 if never.all() else BACK_TO_A_WALL if turn in backed else OFF_THE_WALL
-        stances.append((turn, cost, None, ~always))
+        cost += 0 if never.all() else tuning.BACK_TO_A_WALL if turn in backed else tuning.OFF_THE_WALL
+        stances.append(Stance(turn, cost, None, ~always))
     return stances
 
 
 def _with_its_host(site: Site, job: Job, mount: Mount) -> Placed | None:
     """A night stand by its bed, a hood over its stove."""
     hosts = site.labelled(job.rule.beside + job.rule.above)
-    for host in sorted(hosts, key=lambda host: distance_to_box(host.piece, job.instance.centre)):
+    for host in sorted(hosts, key=lambda host: job.gap_to(host.piece)):
         backing = backing_of(job, host)
-        if backing and distance_to_box(host.piece, job.instance.centre) <= MOST_SHIFT:
+        if backing and job.gap_to(host.piece) <= tuning.MOST_SHIFT:
             costs = kinship(site, job, mount, host)
             if job.rule.above:  # as wide as what it hangs over
                 costs += np.abs(job.match.stock.plans[:, 0, 0] - host.piece.size[0] / site.stride) / 2
-            options = ranked(job, costs, [(backing.turn, 0.0, backing, None)])
+            options = ranked(job, costs, [Stance(backing.turn, backing=backing)])
             if placed := site.cheapest(options, partial(against_wall, site, job, host=host)):
                 _match_twin(site, placed)
                 return placed

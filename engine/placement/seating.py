@@ -10,23 +10,15 @@ import numpy as np
 from shapely import contains_xy
 
 from engine.geometry.footprints import distance_to_box, to_local
+from engine.geometry.spans import clamp
+from engine.placement import tuning
 from engine.placement.contact import room_to_enter
 from engine.placement.jobs import Job, Option
-from engine.placement.lanes import clamp
-from engine.placement.model_order import FEW_SIZES, kinship, ranked
-from engine.placement.site import MOST_SHIFT, SQUEEZE, Placed, Site, propose
-from engine.room import Point2
-from engine.rules.faults import WORKTOP
-from engine.rules.relations import SIDE_TABLE
-
-DRAWN_UP = 0.7  # metres from a table within which a chair's middle makes it that table's
-ELBOW_ROOM = 0.5
-SEAT_OUT = 0.12  # from a table's edge to the middle of a chair that is tucked in
-OBLONG = 0.2  # by which a table is longer than wide, for its chairs to go along its length
-TUCK = 0.16  # how far a chair goes under, if it can
-KNUCKLE = 0.04  # kept between chair and table, since a shape is only as fine as its cells
-LOWEST_TABLE = 0.65
-WRONG_KIND = 1.0
+from engine.placement.model_order import Stance, kinship, ranked
+from engine.placement.site import Placed, Site, propose
+from engine.room import Point2, Point3
+from engine.rules.relations import AT_TABLE, SIDE_TABLE
+from engine.rules.supports import MOST_TUCKED, WORKTOP
 
 
 @dataclass(frozen=True)
@@ -37,9 +29,13 @@ class Side:
     index: int
 
     @property
-    def size(self) -> tuple[float, float, float]:
+    def size(self) -> Point3:
         width, depth, height = self.host.piece.size
         return (depth, width, height) if self.index % 2 else (width, depth, height)
+
+    @property
+    def seat_yaw(self) -> float:
+        return self.host.piece.yaw + 90 * self.index + 180
 
     def locate(self, point: Point2) -> Point2:
         """(across, out): from the side's middle, and away from its face."""
@@ -49,6 +45,7 @@ class Side:
         return x, -y - self.size[1] / 2
 
     def point(self, across: float, out: float) -> Point2:
+        """The inverse of `locate`."""
         x, y = across, -out - self.size[1] / 2
         for _ in range(self.index):
             x, y = -y, x
@@ -69,30 +66,29 @@ def table_for(site: Site, job: Job) -> Placed | None:
     rule, found = job.rule, []
     for host in site.labelled(rule.sits_at + rule.tucks_under):
         piece = host.piece
-        if not host.rule.seats or piece.top < LOWEST_TABLE or max(piece.size[:2]) < SIDE_TABLE:
+        if not host.rule.seats or piece.top < tuning.LOWEST_TABLE or max(piece.size[:2]) < SIDE_TABLE:
             continue
-        gap, reach = distance_to_box(piece, _spot(job, host)), DRAWN_UP
+        gap, reach = distance_to_box(piece, _spot(job, host)), AT_TABLE + tuning.SEAT_REACH
         if host.rule.needs:
-            rivals = [
-                j for j in site.waiting if j.rule.sits_at and distance_to_box(piece, j.instance.centre) < gap
-            ]
-            taken = len(rivals) + sum(other.host is host and not other.piece.bottom for other in site.placed)
-            reach = MOST_SHIFT if not taken else 0.45 if taken == 1 and piece.size[0] > 1.9 else 0.0
+            taken = sum(other.gap_to(piece) < gap for other in site.waiting if other.rule.sits_at)
+            taken += sum(guest.piece.on_floor for guest in site.guests_of(host))
+            for_two = taken == 1 and piece.size[0] > tuning.DESK_FOR_TWO
+            reach = tuning.MOST_SHIFT if not taken else tuning.SECOND_SEAT if for_two else 0.0
         if gap < reach:
             found.append((gap, host))
     return min(found, key=lambda pair: pair[0])[1] if found else None
 
 
 def seat_at(site: Site, job: Job, host: Placed) -> Placed | None:
+    """The best chair at that table: in its place among the others if it can be, else on any side."""
     stock = job.match.stock
     costs = kinship(site, job, "floor", host)
-    costs += WRONG_KIND * ~stock.where(host.rule.seats, lambda entry, _: entry.kind in host.rule.seats)
-    costs += 0.2 * ~stock.where(host.rule.seats[:1], lambda entry, _: entry.kind == host.rule.seats[0])
+    costs += tuning.WRONG_KIND * ~stock.where(host.rule.seats, lambda entry, _: entry.kind in host.rule.seats)
+    costs += tuning.SECOND_KIND * ~stock.of_kind(host.rule.seats[0])
     even = [] if host.rule.has_front else _laid_evenly(site, job, host)
     anywhere = ((side, _places(site, job, side)) for side in _sides(host, _spot(job, host)))
     for side, places in chain(even, anywhere):
-        yaw = host.piece.yaw + 90 * side.index + 180
-        options = ranked(job, costs, [(job.turn_of(yaw), 0.0, None, None)], FEW_SIZES)
+        options = ranked(job, costs, [Stance(job.turn_of(side.seat_yaw))], tuning.FEW_SIZES)
         if seated := site.cheapest(options, partial(_drawn_up, site, job, side=side, places=places)):
             return seated
     return None
@@ -107,17 +103,17 @@ def _sides(host: Placed, point: Point2) -> list[Side]:
 
 def _party(site: Site, job: Job, host: Placed) -> list[Job]:
     """The chairs of a table, whether already seated or not."""
-    seated = [p.job for p in site.placed if p.host is host and p.job and p.rule.sits_at]
+    seated = [p.job for p in site.guests_of(host) if p.job and p.rule.sits_at]
     waiting = [other for other in site.waiting if other.rule.sits_at and table_for(site, other) is host]
     return sorted((*seated, job, *waiting), key=lambda other: other.id)
 
 
 def _most_along(site: Site, side: Side) -> int:
-    return 1 if _is_round(site, side.host) else max(1, int((side.size[0] - 0.1) / ELBOW_ROOM))
+    return 1 if _is_round(site, side.host) else max(1, int((side.size[0] - 0.1) / tuning.ELBOW_ROOM))
 
 
 def _evenly(side: Side, count: int) -> list[float]:
-    pitch = min(max((side.size[0] - 0.15) / max(count, 1), ELBOW_ROOM), 0.8)
+    pitch = clamp((side.size[0] - 0.15) / max(count, 1), tuning.ELBOW_ROOM, tuning.WIDEST_PITCH)
     return [(index - (count - 1) / 2) * pitch for index in range(count)]
 
 
@@ -129,19 +125,18 @@ def _laid_evenly(site: Site, job: Job, host: Placed) -> list[tuple[Side, list[fl
     party, sides = _party(site, job, host), [Side(host, index) for index in range(4)]
     best: tuple[float, dict[int, tuple[Side, float]]] = (inf, {})
     for first, long in enumerate(sides):
-        if long.size[0] < long.size[1] - OBLONG:
+        if long.size[0] < long.size[1] - tuning.OBLONG:
             continue
         pairs = min(len(party) // 2, _most_along(site, long))
         ends = min(len(party) - 2 * pairs, 2)
         counts = (pairs, min(ends, 1), pairs, ends // 2) if pairs else (1, 0, 0, 0)
         places = [
-            (side, across, side.point(across, SEAT_OUT))
+            (side, across, side.point(across, tuning.SEAT_OUT))
             for side, count in zip(sides[first:] + sides[:first], counts, strict=True)
             for across in _evenly(side, count)
         ]
-        cost = (
-            sum(not contains_xy(site.room.polygon, *s.point(at, 3 * SEAT_OUT)) for s, at, _ in places) * 9.0
-        )
+        behind = (side.point(across, 3 * tuning.SEAT_OUT) for side, across, _ in places)
+        cost = 9.0 * sum(not contains_xy(site.room.polygon, *point) for point in behind)
         seats: dict[int, tuple[Side, float]] = {}
         moves = [(dist(_spot(j, host), spot), j.id, s, at) for j, (s, at, spot) in product(party, places)]
         for metres, guest, side, across in sorted(moves, key=lambda move: move[0]):
@@ -165,32 +160,24 @@ def _places(site: Site, job: Job, side: Side) -> list[float]:
 
 def _is_round(site: Site, host: Placed) -> bool:
     width, depth, _ = host.piece.size
-    return bool(
-        host.entry and abs(width - depth) < 0.1 and not site.catalogue.shapes([host.entry])[0][1, 1].any()
-    )
+    if not host.entry or abs(width - depth) >= 0.1:
+        return False
+    return not site.catalogue.shapes([host.entry])[0][1, 1].any()
 
 
 def _drawn_up(site: Site, job: Job, option: Option, side: Side, places: list[float]) -> Iterator[Placed]:
-    host, entry = side.host, option.entry
-    yaw = host.piece.yaw + 90 * side.index + 180
-    may_enter = host.piece.label in job.rule.nests_in or WORKTOP[0] <= host.piece.top <= WORKTOP[1]
+    host, entry, label = side.host, option.entry, side.host.piece.label
+    may_enter = host.entry and (label in job.rule.nests_in or WORKTOP[0] <= host.piece.top <= WORKTOP[1])
     if host.entry and may_enter:
         table, chair = site.catalogue.shapes([host.entry, entry])
         table, chair = np.rot90(table, -side.index), chair[::-1, ::-1]
-    for scale in (1.0, SQUEEZE):
+    for scale, (index, across) in product((1.0, tuning.SQUEEZE), enumerate(places)):
         size = (entry.size[0] * scale, entry.size[1] * scale, entry.size[2])
-        for index, across in enumerate(places):
-            free = (
-                room_to_enter(table, side.size, chair, size, across, 0.0) if host.entry and may_enter else 0.0
-            )
-            most = min(
-                free - KNUCKLE,
-                size[1] * 0.7,
-                0.13 / size[0] if host.piece.label in job.rule.tucks_under else 1,
-            )
-            for tuck in dict.fromkeys((min(most, TUCK), most)):
-                spot = side.point(across, size[1] / 2 - tuck)
-                if dist(spot, _spot(job, host)) <= MOST_SHIFT:
-                    # At a desk the knee space matters more than the middle does.
-                    cost = 0.03 * index + (0.4 if host.rule.needs and most < 0.1 else 0)
-                    yield propose(job, option, (*spot, 0.0), size, yaw, extra=cost, host=host)
+        free = room_to_enter(table, side.size, chair, size, across, 0.0) if may_enter else 0.0
+        allowed = (MOST_TUCKED - 0.01) / size[0] if label in job.rule.tucks_under else inf
+        most = min(free - tuning.KNUCKLE, size[1] * 0.7, allowed)
+        for tuck in dict.fromkeys((min(most, tuning.TUCK), most)):
+            spot = side.point(across, size[1] / 2 - tuck)
+            if dist(spot, _spot(job, host)) <= tuning.MOST_SHIFT:
+                cost = 0.03 * index + (tuning.NO_KNEE_SPACE if host.rule.needs and most < 0.1 else 0)
+                yield propose(job, option, (*spot, 0.0), size, side.seat_yaw, extra=cost, host=host)

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from engine.retrieval import splitting
-from engine.retrieval.splitting import Mask
-from engine.room import Point2, Point3
+from engine.retrieval.matching import Mask
+from engine.room import Point2, Point3, Wall
 from engine.tables.classes import rule_for
 from engine.tables.rule import Mount
 from engine.voxels.volume import INSIDE, Volume
@@ -21,9 +21,9 @@ Box = tuple[slice, slice, slice]
 
 NEIGHBOURS = np.ones((3, 3, 3), bool)
 STANDS_BELOW = 0.65  # metres: a blob that starts lower has lost its legs, and stands on the floor
-LOST_ITS_STEM = 1.35  # and what might stand on a table, but finds none, may be the top of a floor lamp
-OVERHEAD = 1.7
-STEP = 0.5
+LAMP_SHADE_BELOW = 1.35  # a lower blob with no table under it may be the top of a floor lamp
+OVERHEAD = 1.7  # a blob that starts higher, away from the walls, hangs from the ceiling
+STEP = 0.5  # metres of floor that a front needs
 WAIST = 0.8  # what bars a side up to here bars all of it
 
 
@@ -54,10 +54,9 @@ class Instance:
 
     def gap_to(self, point: Sequence[float]) -> float:
         """Metres in plan from its box."""
-        (ax, ay), (bx, by), *_ = self.corners
-        width, depth, x, y = dist(*self.corners[:2]), dist(*self.corners[1:3]), point[0] - ax, point[1] - ay
-        along, out = (x * (bx - ax) + y * (by - ay)) / width, (y * (bx - ax) - x * (by - ay)) / width
-        return hypot(max(-along, along - width, 0), max(-out, out - depth, 0))
+        front = Wall(*self.corners[:2])
+        along, out = front.locate((point[0], point[1]))
+        return hypot(max(-along, along - front.length, 0), max(-out, out - dist(*self.corners[1:3]), 0))
 
     @property
     def voxels(self) -> NDArray[np.intp]:
@@ -79,15 +78,8 @@ def find_instances(volume: Volume, largest: Callable[[str], tuple[float, float]]
         for number, box in enumerate(ndimage.find_objects(blobs), 1):
             mask = blobs[box] == number
             x, y, z = (outer.start + inner.start for outer, inner in zip(bounds, box, strict=True))
-            parts = [
-                piece
-                for part in _split(grid, label, mask, (x, y, z))
-                for piece in splitting.to_size(part, (length, breadth))
-            ]
-            for part in parts:
-                if part is mask:
-                    yield grid.instance(label, mask, (x, y, z))
-                else:
+            for arm in _split(grid, label, mask, (x, y, z)):
+                for part in splitting.to_size(arm, (length, breadth)):
                     a, b, c = ndimage.find_objects(part.view(np.uint8))[0]
                     yield grid.instance(label, part[a, b, c], (x + a.start, y + b.start, z + c.start))
 
@@ -190,6 +182,6 @@ class _Grid:
             likely.append("ceiling")
         if at_wall or rule.wall != "never":
             likely.append("wall")
-        if bottom < LOST_ITS_STEM and "surface" in rule.mounts:
+        if bottom < LAMP_SHADE_BELOW and "surface" in rule.mounts:
             likely.append("floor")
         return tuple(mount for mount in likely if mount in rule.mounts) or rule.mounts[:1]

@@ -20,6 +20,8 @@ MARGIN = 2  # voxels of distances kept beyond what is needed now, to spare the n
 
 
 class VoxelModel(NamedTuple):
+    """A catalogue model at one turn, as bool [X, Y, Z] masks."""
+
     filled: Mask  # its shape, for the Chamfer distance
     touched: Mask  # those and the voxels that it only reaches into, for collision
 

@@ -3,9 +3,10 @@
 from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
+from scipy import ndimage
 
-Mask = NDArray[np.bool_]
+from engine.retrieval.matching import Mask
+
 Rectangle = tuple[slice, slice]
 
 EMPTY_COST = 1.5  # what an empty cell costs a rectangle, where a full one earns 1
@@ -16,6 +17,7 @@ NARROWEST = 0.55  # metres: a seat in a row, or a piece beside a step
 
 
 def seen_along(mask: Mask, axis: int) -> Mask:
+    """A mask's outline from that axis, which the result lacks."""
     return np.asarray(mask.any(axis))
 
 
@@ -102,13 +104,6 @@ def by_tiers(mask: Mask, first_layer: int, stride: float) -> list[Mask]:
     return parts if len(parts) > 1 else [mask]
 
 
-def extents(mask: Mask) -> list[tuple[int, int]]:
-    """First and one past the last occupied index along X and Y."""
-    plan = seen_along(mask, 2)
-    rows = (np.flatnonzero(plan.any(1)), np.flatnonzero(plan.any(0)))
-    return [(int(row[0]), int(row[-1]) + 1) for row in rows]
-
-
 def _cut(mask: Mask, axis: int, edges: list[int]) -> list[Mask]:
     strips = [slice(a, b) for a, b in pairwise(edges)]
     parts = [_within(mask, (slice(None), s) if axis else (s, slice(None))) for s in strips]
@@ -117,8 +112,9 @@ def _cut(mask: Mask, axis: int, edges: list[int]) -> list[Mask]:
 
 def _long_axis(mask: Mask) -> tuple[int, int, int, int]:
     """The longer axis in plan, its first index, its length and the other's."""
-    (x0, x1), (y0, y1) = extents(mask)
-    return (0, x0, x1 - x0, y1 - y0) if x1 - x0 >= y1 - y0 else (1, y0, y1 - y0, x1 - x0)
+    x, y, _ = ndimage.find_objects(mask.view(np.uint8))[0]
+    width, depth = x.stop - x.start, y.stop - y.start
+    return (0, x.start, width, depth) if width >= depth else (1, y.start, depth, width)
 
 
 def _at_step(mask: Mask, stride: float) -> list[Mask]:
@@ -137,7 +133,7 @@ def _at_step(mask: Mask, stride: float) -> list[Mask]:
     return _cut(mask, axis, [first, first + int(counts[best]), first + length])
 
 
-def in_equal_parts(mask: Mask, count: int) -> list[Mask]:
+def _in_equal_parts(mask: Mask, count: int) -> list[Mask]:
     axis, first, length, _ = _long_axis(mask)
     return _cut(mask, axis, [first + round(i * length / count) for i in range(count + 1)])
 
@@ -149,7 +145,7 @@ def by_rows(mask: Mask, stride: float) -> list[Mask]:
         _, _, length, breadth = _long_axis(part)
         is_row = length >= 1.6 * breadth and length * stride > 0.95
         count = round(length / max(breadth, (NARROWEST + 0.07) / stride))
-        parts += in_equal_parts(part, max(count, 2)) if is_row else [part]
+        parts += _in_equal_parts(part, max(count, 2)) if is_row else [part]
     return parts
 
 
@@ -157,7 +153,5 @@ def to_size(mask: Mask, largest: tuple[float, float]) -> list[Mask]:
     """Cut what no model could cover. `largest` is the longest length and breadth there is, in voxels."""
     if max(mask.shape[:2]) <= largest[0] and min(mask.shape[:2]) <= largest[1]:
         return [mask]
-    parts = []
-    for part in by_rectangles(mask):
-        parts += in_equal_parts(part, int(_long_axis(part)[2] / largest[0]) + 1)
-    return parts
+    arms = by_rectangles(mask)
+    return [part for arm in arms for part in _in_equal_parts(arm, int(_long_axis(arm)[2] / largest[0]) + 1)]

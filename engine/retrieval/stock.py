@@ -13,6 +13,7 @@ from engine.catalogue.entry import SHAPE_CELLS, Entry
 from engine.retrieval.instances import Instance
 from engine.retrieval.matching import Mask, ModelBank, Terms, VoxelModel
 from engine.retrieval.voxel_models import turned_models, voxelise_model
+from engine.room import Point3
 from engine.scene import RetrievalMethod
 from engine.tables.classes import rule_for
 from engine.tables.rule import Mount, Rule
@@ -36,9 +37,8 @@ class Stock:
         sizes = np.array([(1.0, *e.size[1:]) if e.made_to_measure else e.size for e in entries], np.float32)
         angles = np.arange(self.turns) * 2 * np.pi / self.turns
         c, s = np.abs(np.cos(angles)), np.abs(np.sin(angles))
-        self.plans = np.einsum("ek,kat->eta", sizes[:, :2] / stride, [[c, s], [s, c]]).astype(
-            np.float32
-        )  # voxels
+        plans = np.einsum("ek,kat->eta", sizes[:, :2] / stride, [[c, s], [s, c]])
+        self.plans = plans.astype(np.float32)  # [entries, turns, 2]: voxels along X and Y
         self.bulks = np.log(sizes).sum(1)
         self.alone = np.array([rule_for(e.label, e.kind).alone for e in entries], np.float32)
         self.made_to_measure = np.array([entry.made_to_measure for entry in entries])
@@ -73,7 +73,7 @@ class Stock:
     def of_kind(self, kind: str | None) -> Mask:
         return self.where(("kind", kind), lambda entry, _: entry.kind == kind)
 
-    def _voxels(self, shape: Mask, size: tuple[float, float, float]) -> list[VoxelModel]:
+    def _voxels(self, shape: Mask, size: Point3) -> list[VoxelModel]:
         return turned_models(shape if self.method == "shape" else SOLID, size, self.stride, self.turns)
 
     def _cut_bank(self, across: int, width: int, height: int) -> ModelBank:
@@ -97,9 +97,8 @@ class Stock:
         """Chamfer distance and collision, each [entries, turns]."""
         box = [high - low for low, high in zip(instance.low, instance.high, strict=True)]
         anchor = (instance.low[0] + box[0] // 2, instance.low[1] + box[1] // 2, instance.low[2])
-        blob, corner = (
-            (instance.mask, instance.corner) if self.method == "shape" else (np.ones(box, bool), instance.low)
-        )
+        by_shape = self.method == "shape"
+        blob, corner = (instance.mask, instance.corner) if by_shape else (np.ones(box, bool), instance.low)
         terms: NDArray[np.float32] = np.empty((2, len(self.entries), self.turns), np.float32)
         if self._fixed_bank:
             found = self._fixed_bank.match(blob, corner, anchor, others)
@@ -111,14 +110,10 @@ class Stock:
         return terms[0], terms[1]
 
 
-_stocks: WeakKeyDictionary[Catalogue, dict[tuple[str, float, RetrievalMethod], Stock | None]] = (
-    WeakKeyDictionary()
-)
+_stocks = WeakKeyDictionary[Catalogue, dict[tuple[str, float, RetrievalMethod], Stock | None]]()
 
 
-def stock_of(
-    catalogue: Catalogue, label: str, stride: float, method: RetrievalMethod = "shape"
-) -> Stock | None:
+def stock_of(catalogue: Catalogue, label: str, stride: float, method: RetrievalMethod) -> Stock | None:
     """None for a class that the catalogue has no model of."""
     known, key = _stocks.setdefault(catalogue, {}), (label, stride, method)
     if key not in known:

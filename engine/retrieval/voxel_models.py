@@ -16,7 +16,7 @@ OVERREACH = 0.1  # of a voxel
 SAMPLES = 3  # a side of a voxel, for a model that stands diagonally
 
 
-def cells_along(length: float, stride: float) -> int:
+def _cells_along(length: float, stride: float) -> int:
     return min(max(1, int(length / stride + 0.5)), LARGE_GRID[0])
 
 
@@ -35,15 +35,15 @@ def _filled(shares: NDArray[np.floating]) -> Mask:
 
 def voxelise_model(shape: Mask, size: Point3, stride: float) -> Mask:
     """A 16³ shape at the given size, over a whole number of voxels, with its front to -Y."""
-    x, y, z = (_pooling(cells_along(side, stride)) for side in size)
+    x, y, z = (_pooling(_cells_along(side, stride)) for side in size)
     layers = y @ (shape.astype(np.float32) @ z.T)
     return _filled((x @ layers.reshape(SHAPE_CELLS, -1)).reshape(len(x), len(y), len(z)))
 
 
 def voxelise_diagonally(shape: Mask, size: Point3, stride: float) -> Mask:
     """The same, turned 45 degrees counter-clockwise."""
-    count = cells_along((size[0] + size[1]) / sqrt(2), stride)
-    layers = shape.astype(np.float32) @ _pooling(cells_along(size[2], stride)).T
+    count = _cells_along((size[0] + size[1]) / sqrt(2), stride)
+    layers = shape.astype(np.float32) @ _pooling(_cells_along(size[2], stride)).T
     at = ((np.arange(count * SAMPLES) + 0.5) / SAMPLES - count / 2) * stride / sqrt(2)
     i = np.floor(((at[None] + at[:, None]) / size[0] + 0.5) * SHAPE_CELLS).astype(int)
     j = np.floor(((at[None] - at[:, None]) / size[1] + 0.5) * SHAPE_CELLS).astype(int)

@@ -2,29 +2,19 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import combinations
 
 import shapely
 
-from engine.geometry.footprints import (
-    TOUCH,
-    boxes_meet,
-    corners_of,
-    distance_to_box,
-    on_floor,
-    plans_overlap,
-    span_within,
-    zone_of,
-)
+from engine.geometry.footprints import boxes_meet, is_inside, plans_overlap, zone_of
 from engine.geometry.gaps import leaves_of
-from engine.room import DOOR_CLEARANCE, Opening, Room, Wall
+from engine.geometry.spans import overlap, span_within
+from engine.room import DOOR_CLEARANCE, Opening, Room
+from engine.rules.supports import hangs_on_wall, is_mounted, may_nest, support_of
 from engine.rules.walking import doors_cut_off, out_of_reach, walkable_floor
 from engine.scene import Piece, Scene
 from engine.tables.room_types import room_type_for
 
-WORKTOP = (0.85, 1.15)  # heights at which a stool may be tucked under an edge
-MOST_TUCKED = 0.14  # square metres
 STEP_AHEAD = 0.3  # a front needs this much room before a wall
 WINDOW_DEPTH = 0.6  # a piece this near a window can hide it
 GRAZE = 0.004  # into the floor that a door needs
@@ -33,6 +23,8 @@ MOST_HIDDEN = 0.245  # share of a window
 
 @dataclass(frozen=True)
 class Fault:
+    """Something that makes a room unsound, with a sentence for the user."""
+
     kind: str
     pieces: tuple[str, ...]  # names; none where the fault is the room's
     message: str
@@ -40,14 +32,10 @@ class Fault:
 
 def find_faults(scene: Scene) -> tuple[Fault, ...]:
     """Everything wrong with a scene; nothing if it is sound. Locked and fixed pieces are never at fault."""
-    found = _problems(scene)
-    given, staying = _given(scene) if found else (), {piece.name for piece in scene.pieces if piece.stays}
+    found, staying = list(_problems(scene)), {piece.name for piece in scene.pieces if piece.stays}
+    given = _given(scene) if found else ()
     # What is left and names only such pieces is the doing of others, which bar the way to them.
-    return tuple(
-        replace(fault, pieces=()) if staying.issuperset(fault.pieces) else fault
-        for fault in found
-        if fault not in given
-    )
+    return tuple(replace(f, pieces=()) if staying >= {*f.pieces} else f for f in found if f not in given)
 
 
 def find_oddities(scene: Scene) -> tuple[Fault, ...]:
@@ -63,27 +51,8 @@ def _given(scene: Scene) -> set[Fault]:
     return {fault for fault in found if fault.kind not in ("missing", "no door")}
 
 
-def _problems(scene: Scene) -> tuple[Fault, ...]:
+def _problems(scene: Scene) -> Iterator[Fault]:
     room, pieces = scene.room, scene.pieces
-    faults = list(_room_faults(room, pieces))
-    for a, b in combinations(pieces, 2):
-        if collide(a, b):
-            faults.append(Fault("collision", (a.name, b.name), f"{a.name} and {b.name} overlap."))
-    for piece in pieces:
-        problems = list(own_faults(piece, room))
-        if not (is_mounted(piece, room) or support_of(piece, pieces)):
-            problems.append(("floating", "rests on nothing"))
-        faults += [Fault(kind, (piece.name,), f"{piece.name} {words}.") for kind, words in problems]
-    return tuple(faults)
-
-
-def missing_labels(room_type: str, pieces: Sequence[Piece]) -> list[str]:
-    """What a room of this type cannot do without, and these pieces lack."""
-    essential = room_type_for(room_type).essential
-    return [label for label in essential if all(piece.label != label for piece in pieces)]
-
-
-def _room_faults(room: Room, pieces: Sequence[Piece]) -> Iterator[Fault]:
     for label in missing_labels(room.type, pieces):
         yield Fault("missing", (), f"The room has no {label.replace('_', ' ')}.")
     if not room.entrances:
@@ -93,16 +62,29 @@ def _room_faults(room: Room, pieces: Sequence[Piece]) -> Iterator[Fault]:
         yield Fault("unreachable", (), "There is no way through the room to one of its doors.")
     for piece in out_of_reach(floor, pieces):
         yield Fault("unreachable", (piece.name,), f"Nobody can walk up to {piece.name}.")
+    for a, b in combinations(pieces, 2):
+        if boxes_meet(a, b) and not (may_nest(a, b) or may_nest(b, a)):
+            yield Fault("collision", (a.name, b.name), f"{a.name} and {b.name} overlap.")
+    for piece in pieces:
+        for kind, words in own_faults(piece, room):
+            yield Fault(kind, (piece.name,), f"{piece.name} {words}.")
+        if not (is_mounted(piece, room) or support_of(piece, pieces)):
+            yield Fault("floating", (piece.name,), f"{piece.name} rests on nothing.")
+
+
+def missing_labels(room_type: str, pieces: Sequence[Piece]) -> list[str]:
+    """What a room of this type cannot do without, and these pieces lack."""
+    essential = room_type_for(room_type).essential
+    return [label for label in essential if all(piece.label != label for piece in pieces)]
 
 
 def own_faults(piece: Piece, room: Room) -> Iterator[tuple[str, str]]:
     """The faults that no other piece has a part in, as (kind, the end of a sentence)."""
     rule = piece.rule
-    if not (rule.length[0] <= max(piece.size[:2]) <= rule.length[1]) or not (
-        rule.height[0] <= piece.size[2] <= rule.height[1]
-    ):
+    (shortest, longest), (lowest, highest) = rule.length, rule.height
+    if not (shortest <= max(piece.size[:2]) <= longest and lowest <= piece.size[2] <= highest):
         yield "odd size", f"is an odd size for a {piece.label.replace('_', ' ')}"
-    if piece.bottom < -TOUCH or piece.top > room.height + TOUCH or not on_floor(room, piece):
+    if not is_inside(room, piece):
         yield "outside", "reaches outside the room"
     if piece.top > 0 and not rule.top[0] <= piece.top <= rule.top[1]:
         yield "not at worktop height", "is not at worktop height"
@@ -120,9 +102,10 @@ def own_faults(piece: Piece, room: Room) -> Iterator[tuple[str, str]]:
 
 def hides(piece: Piece, window: Opening, room: Room) -> bool:
     """Whether it covers much of a window, or hangs over any of it."""
-    if hidden_share(window, piece) > MOST_HIDDEN:
-        return True
-    return piece.bottom > TOUCH and boxes_meet(piece, zone_of(window, 0.06)) and hangs_on_wall(piece, room)
+    hangs_over = (
+        not piece.on_floor and boxes_meet(piece, zone_of(window, 0.06)) and hangs_on_wall(piece, room)
+    )
+    return hangs_over or _hidden_share(window, piece) > MOST_HIDDEN
 
 
 def blocks_door(piece: Piece, door: Opening, room: Room) -> bool:
@@ -134,70 +117,12 @@ def blocks_door(piece: Piece, door: Opening, room: Room) -> bool:
     )
 
 
-def hidden_share(window: Opening, piece: Piece) -> float:
-    rise = min(piece.top, window.top) - max(piece.bottom, window.bottom)
-    if rise <= 0:
-        return 0.0
-    sill = Wall(window.start, window.end)
-    span = span_within(corners_of(piece), sill, -WINDOW_DEPTH, WINDOW_DEPTH)
-    across = max(min(span[1], sill.length) - max(span[0], 0), 0) if span else 0
-    return across / sill.length * rise / (window.top - window.bottom)
+def share_of_height(window: Opening, bottom: float, top: float) -> float:
+    """How much of a window's height lies between those levels; negative if they miss it."""
+    return overlap((bottom, top), (window.bottom, window.top)) / (window.top - window.bottom)
 
 
-def may_nest(guest: Piece, host: Piece) -> bool:
-    rule = guest.rule
-    if host.label in rule.tucks_under:
-        return WORKTOP[0] <= host.top <= WORKTOP[1] and (guest.polygon & host.polygon).area < MOST_TUCKED
-    return host.label in rule.nests_in
-
-
-def collide(a: Piece, b: Piece) -> bool:
-    return boxes_meet(a, b) and not (may_nest(a, b) or may_nest(b, a))
-
-
-def hangs_on_wall(piece: Piece, room: Room) -> bool:
-    rule = piece.rule
-    return (
-        piece.bottom > TOUCH
-        and piece.size[2] <= rule.hangs_up_to
-        and solid_walls(room).distance(piece.polygon) <= rule.hangs_within
-    )
-
-
-@lru_cache(maxsize=32)
-def solid_walls(room: Room) -> shapely.Geometry:
-    """The outline, less its passages."""
-    gaps = [zone_of(passage, 0.06).polygon for passage in room.passages]
-    return room.polygon.exterior - shapely.union_all(gaps) if gaps else room.polygon.exterior
-
-
-def is_mounted(piece: Piece, room: Room) -> bool:
-    """Whether the floor, the ceiling or a wall holds it."""
-    on_ceiling = piece.rule.hangs_from_ceiling and piece.top >= room.height - TOUCH
-    return piece.bottom <= TOUCH or on_ceiling or hangs_on_wall(piece, room)
-
-
-def support_of(piece: Piece, pieces: Sequence[Piece]) -> Piece | None:
-    """The piece that this one rests on or in."""
-    if piece.bottom <= TOUCH:
-        return None
-    for host in pieces:
-        if (
-            host.name == piece.name
-            or host.bottom >= piece.bottom
-            or distance_to_box(host, piece.position) > 0
-        ):
-            continue
-        on_top = abs(host.top - piece.bottom) <= TOUCH
-        held = on_top or (boxes_meet(piece, host) and may_nest(piece, host))
-        if held and host.polygon.contains(piece.polygon.centroid):
-            return host
-    return None
-
-
-def riders(pieces: Sequence[Piece], name: str) -> tuple[Piece, ...]:
-    """What stands on or in the named piece, and what stands on those."""
-    named = [piece for piece in pieces if piece.name == name]
-    above = (piece for piece in pieces if support_of(piece, named))
-    direct = [piece for piece in above if support_of(piece, pieces) in named]
-    return (*direct, *(rider for piece in direct for rider in riders(pieces, piece.name)))
+def _hidden_share(window: Opening, piece: Piece) -> float:
+    rise = share_of_height(window, piece.bottom, piece.top)
+    span = rise > 0 and span_within(piece.corners, window.sill, -WINDOW_DEPTH, WINDOW_DEPTH)
+    return rise * overlap(span, (0, window.width)) / window.width if span else 0.0

@@ -7,6 +7,7 @@ import numpy as np
 import shapely
 
 from engine.errors import CannotFurnishError, InputError
+from engine.geometry.footprints import dot
 from engine.geometry.gaps import ON_WALL, gap_of, straightened
 from engine.io.lengths import FOOT
 from engine.room import Hinge, Opening, OpeningKind, Point2, Room, Swing
@@ -112,9 +113,7 @@ def _check_on_wall(opening: Opening, room: Room, name: str) -> None:
     if room.polygon.exterior.buffer(ON_WALL).covers(shapely.linestrings([opening.start, opening.end])):
         return
     bulge, most = max(map(abs, gap.bulge)), max(ON_WALL, MOST_BULGE[opening.kind] * opening.width)
-    if min(np.dot(wall.direction, gap.sill.direction) for wall in straightened(gap)) < cos(
-        radians(MOST_SLANT)
-    ):
+    if any(dot(wall.direction, gap.sill.direction) < cos(radians(MOST_SLANT)) for wall in straightened(gap)):
         reason = "the outline turns a sharp corner between its ends"
     elif bulge > most + _SLACK:
         reason = (

@@ -6,8 +6,8 @@ from functools import lru_cache
 import shapely
 from shapely import Polygon
 
-from engine.geometry.footprints import TOUCH, zone_of
-from engine.room import DOOR_CLEARANCE, Opening, Room
+from engine.geometry.footprints import zone_of
+from engine.room import DOOR_CLEARANCE, TOUCH, Opening, Room
 from engine.scene import Piece
 
 BODY_RADIUS = 0.256  # half a metre across, and a little for the polygons that stand in for arcs
@@ -16,14 +16,12 @@ DUCKS_UNDER = 1.2  # what starts higher than this is in nobody's way
 
 
 def is_obstacle(piece: Piece) -> bool:
+    """Whether a person has to walk round it."""
     return piece.bottom < DUCKS_UNDER and piece.rule.in_the_way
 
 
-def is_visited(piece: Piece) -> bool:
-    return piece.bottom < DUCKS_UNDER and piece.rule.used
-
-
 def doorstep(door: Opening) -> Polygon:
+    """The floor on both sides of a way in that a walk may start from."""
     return zone_of(door, DOOR_CLEARANCE / 2).polygon
 
 
@@ -45,7 +43,7 @@ def walkable_floor(room: Room, pieces: Sequence[Piece]) -> Polygon:
 
 def out_of_reach(floor: Polygon, pieces: Sequence[Piece]) -> list[Piece]:
     """The pieces that are used in place and that nobody standing on `floor` can touch."""
-    visited = [piece for piece in pieces if is_visited(piece)]
+    visited = [piece for piece in pieces if piece.bottom < DUCKS_UNDER and piece.rule.used]
     near = shapely.dwithin(floor, [piece.polygon for piece in visited], REACH) if visited else ()
     return [piece for piece, reached in zip(visited, near, strict=True) if not reached]
 

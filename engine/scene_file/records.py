@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Collection
 from difflib import get_close_matches
 from itertools import islice
-from math import inf, prod
+from math import prod
 from typing import Annotated, Any, ClassVar, get_args
 
 import shapely
@@ -14,7 +14,7 @@ from pydantic import AfterValidator, Base64Bytes, BeforeValidator, Field, Valida
 from engine.catalogue.styles import style_names
 from engine.errors import InputError
 from engine.io.json_input import Length, Number, Record
-from engine.room import Hinge, Opening, OpeningKind, Room, Swing
+from engine.room import USUAL_HEIGHTS, Hinge, Opening, OpeningKind, Room, Swing
 from engine.rules.room_check import MAX_CORNERS, MAX_OPENINGS, check_room
 from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
 from engine.tables.classes import furniture_classes
@@ -30,7 +30,6 @@ MAX_LATENT_SIZE = 4096
 MAX_PINS = 4
 MAX_VOLUME = 16_000_000
 _KEYS_CHECKED = 20
-USUAL_HEIGHTS = {"door": (0.0, 2.05), "window": (0.9, 2.1), "passage": (0.0, inf)}  # where a file gives none
 
 
 def _one_of(known: Callable[[], Collection[str]]) -> BeforeValidator:

@@ -1,6 +1,6 @@
 """Groups of furniture that several room types share. Sizes are in metres."""
 
-from engine.room import Point2, Wall
+from engine.room import Point2
 from engine.scene import Piece
 from trainer.synth.builder import RoomBuilder, at_wall, beside, way_round
 
@@ -14,10 +14,9 @@ def hang_curtains(builder: RoomBuilder, share: float, *, to_floor: bool) -> None
     """Curtains at the windows that have none; short ones end at the sill."""
     for window in builder.room.windows:
         if builder.chance(share):
-            sill = Wall(window.start, window.end)
             bottom = 0.02 if to_floor else window.bottom
-            size = (sill.length + 0.4, 0.12, min(builder.room.height - 0.05, window.top + 0.2) - bottom)
-            builder.add(at_wall(sill, sill.length / 2, "curtain", "curtain", size, bottom))
+            size = (window.width + 0.4, 0.12, min(builder.room.height - 0.05, window.top + 0.2) - bottom)
+            builder.add(at_wall(window.sill, window.width / 2, "curtain", "curtain", size, bottom))
 
 
 def hang_ceiling_lamp(builder: RoomBuilder, at: Point2 | None = None) -> None:

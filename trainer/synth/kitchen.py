@@ -5,10 +5,11 @@ They all work from the same hand, as the rooms of the other types are made to.
 
 from dataclasses import dataclass
 
+from engine.geometry.footprints import boxes_meet, grown
 from engine.room import Wall
 from engine.scene import Piece
 from trainer.synth import fittings
-from trainer.synth.builder import Box, RoomBuilder, at_wall, beside, way_round
+from trainer.synth.builder import RoomBuilder, at_wall, beside, way_round
 
 DEPTH, WORKTOP = 0.6, 0.9
 AISLE = 0.9
@@ -126,7 +127,7 @@ def place_appliances(builder: RoomBuilder, runs: list[Run]) -> bool:
     for apart in (0.35, 0.0):
         for index, along in sinks:
             sink = at_wall(runs[index].wall, along, "sink", "sink", size)
-            if runs[index].wall != builder.main_wall or Box.of(sink).meets(Box.of(refrigerator, sides=apart)):
+            if runs[index].wall != builder.main_wall or boxes_meet(sink, grown(refrigerator, sides=apart)):
                 continue
             for run, at in (place for place in stoves if place > (index, along + size[0] / 2 + 0.3 + apart)):
                 stove = at_wall(runs[run].wall, at, "stove", "stove", (0.6, DEPTH, WORKTOP))

@@ -3,10 +3,8 @@
 from dataclasses import replace
 from random import Random
 
-from engine.room import Opening, Point2, Room, Wall
+from engine.room import USUAL_HEIGHTS, Opening, Point2, Room, Wall
 from engine.tables.room_types import RoomType
-
-DOOR_TOP = 2.05
 
 
 def sample_size(room_type: RoomType, rng: Random) -> tuple[float, float, float]:
@@ -78,7 +76,8 @@ def add_openings(room: Room, rng: Random, *, sills: tuple[float, float], main_wi
         margin = min(rng.uniform(0.08, 0.3), slack / 2)
         start = rng.choice([margin, slack - margin, rng.uniform(margin, slack - margin)])
         if claim(wall, start, width):
-            openings.append(Opening("door", wall.point(start), wall.point(start + width), 0.0, DOOR_TOP))
+            ends = wall.point(start), wall.point(start + width)
+            openings.append(Opening("door", *ends, *USUAL_HEIGHTS["door"]))
 
     walls = [wall for wall in walls if wall.length >= 1.4]
     for _ in range((rng.random() < 0.97) + (rng.random() < min(0.6, area / 70))):

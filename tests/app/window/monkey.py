@@ -96,7 +96,7 @@ class Monkey:
         self.user.drag(plan, start, start + QPointF(*(self.random.uniform(-25, 25) for _ in "xy")), steps=3)
 
     def add_opening(self):
-        self.user.click(self.window.room_panel.tools[self.random.choice(list(openings.OPENING_SIZES))])
+        self.user.click(self.window.room_panel.tools[self.random.choice(list(openings.USUAL_WIDTHS))])
         self.user.click(*self._plan_and_point())
         self.user.press("Esc")
 

@@ -9,12 +9,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.editing import openings, outline
-from engine.editing.following import AT_WALL, followed
+from engine.editing.following import followed
 from engine.errors import InputError
-from engine.geometry.footprints import wall_behind
+from engine.geometry.footprints import AT_WALL, wall_behind
 from engine.room import Opening, Room
-from engine.rules.faults import find_faults, support_of
+from engine.rules.faults import find_faults
 from engine.rules.room_check import check_room
+from engine.rules.supports import support_of
 from engine.scene import Piece, Scene
 from engine.tables.reading import read_table
 

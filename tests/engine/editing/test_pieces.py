@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from engine.catalogue.catalogue import Catalogue
 from engine.editing import openings, outline, pieces, wall_matching
 from engine.errors import InputError
-from engine.geometry.footprints import on_floor
+from engine.geometry.footprints import within_walls
 from engine.room import Room
 from engine.rules.faults import find_faults
 from engine.scene import Piece, Scene
@@ -30,7 +30,7 @@ def test_pieces_are_added_soundly_and_dragged_within_the_walls(shape, entry, poi
     }
     scene = pieces.added(Scene(ROOM, ()), entry, ENTRIES)
     (moved,) = pieces.moved(scene, scene.pieces[0], point, ENTRIES).pieces
-    assert on_floor(ROOM, moved)
+    assert within_walls(ROOM, moved)
 
 
 def test_a_lamp_lands_on_what_it_is_dragged_over_and_locks_it():

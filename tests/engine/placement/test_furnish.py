@@ -16,8 +16,9 @@ from engine.placement.model_order import tie_key_of
 from engine.placement.site import make_piece
 from engine.retrieval.retrieve import retrieve
 from engine.room import Opening, Room
-from engine.rules.faults import find_faults, riders, support_of
+from engine.rules.faults import find_faults
 from engine.rules.relations import check_relations
+from engine.rules.supports import riders, support_of
 from engine.scene import Recipe, Scene
 from engine.scene_file import scene_to_dict
 from engine.tables.room_types import room_types

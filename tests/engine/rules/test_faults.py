@@ -5,8 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from engine.room import Opening, Room
-from engine.rules.faults import find_faults, support_of
+from engine.rules.faults import find_faults
 from engine.rules.relations import check_relations
+from engine.rules.supports import support_of
 from engine.scene import Piece, Scene
 from engine.scene_file import scene_to_dict
 
