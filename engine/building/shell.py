@@ -128,9 +128,11 @@ def _bent(solids: tuple[Solid, ...], points: tuple[Point2, ...]) -> list[tuple[s
     for solid in solids:
         half = solid.arguments[0] if solid.form == "box" else (0, 0, 0)
         (left, right), ys, zs = (around(at, 2 * side) for at, side in zip(solid.centre, half, strict=True))
-        if cuts := [x for x in knots if left < x < right]:
+        cuts = [x for x in knots if left < x < right]
+        # Eased edges would show the joints, and turn inside out under a shear of over 45 degrees.
+        if cuts or (left < right and np.abs(slopes).max() > 1):
             for xs in pairwise((left, *cuts, right)):
-                pieces.box(solid.finish, xs, ys, zs, 0)  # with eased edges, the joints would show
+                pieces.box(solid.finish, xs, ys, zs, 0)
         else:
             pieces.solids.append(solid)
     surfaces = mesh_sketch(pieces)
@@ -171,7 +173,9 @@ def _room_node(
     corner, surfaces = (*room.outline[0], 0.0), _surfaces(faces)
     boards = max(straight_runs(room), key=lambda wall: wall.length)
     for surface in surfaces.values():
-        surface.uv[:] = np.transpose(boards.locate(surface.vertices.T))
+        surface.uv[:] = (surface.vertices[:, :2] - boards.start) @ np.array(
+            [boards.direction, boards.inward]
+        ).T
         surface.vertices[:] -= corner
     return Node(name, role, dress(surfaces, style), placement(corner, 0))
 

@@ -67,7 +67,7 @@ def _with_old_ties(retrieval: Retrieval, volume: Volume, recipe: Recipe) -> Retr
     def retied(match: Match) -> Match:
         designs = match.stock.designs
         old = (scrambled(designs + salt) >> np.uint64(48)).astype(np.float32) / 2**16
-        change = old - tie_break(designs, key)
+        change = (old - tie_break(designs, key)).astype(np.float32)
         return replace(match, chamfer=match.chamfer + match.stock.rule.tie_margin * change[:, None])
 
     return replace(retrieval, matches=tuple(map(retied, retrieval.matches)))

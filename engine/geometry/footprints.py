@@ -122,13 +122,11 @@ def wall_of(room: Room, opening: Opening) -> Wall:
     return Wall(sill.point(sill.locate(walls[0].start)[0]), sill.point(sill.locate(walls[-1].end)[0]))
 
 
-def wall_behind(piece: Piece, walls: Sequence[Wall]) -> Wall | None:
+def wall_behind(piece: Piece, walls: Sequence[Wall], within: float = AT_WALL) -> Wall | None:
     """The wall that the middle of a piece's back is at, and square to."""
-    back, square = (
-        piece.to_room(0, piece.size[1] / 2),
-        (w for w in walls if dot(w.inward, piece.front) > 0.999),
-    )
-    return next((wall for wall in square if distance_to_wall(wall, back) <= AT_WALL), None)
+    back = piece.to_room(0, piece.size[1] / 2)
+    square = (wall for wall in walls if dot(wall.inward, piece.front) > 0.999)
+    return next((wall for wall in square if distance_to_wall(wall, back) <= within), None)
 
 
 def has_back_to(piece: Piece, wall: Wall) -> bool:

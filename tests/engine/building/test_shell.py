@@ -208,3 +208,10 @@ def test_leaves_and_glass_of_measured_rooms_have_their_whole_width(case):
     }
     assert widths == pytest.approx({name: each.width for name, each in fittings(room).items()}, abs=0.001)
     assert len(widths) == 2
+
+
+def test_an_architrave_that_turns_a_corner_keeps_its_faces_outwards():
+    outline = ((-1, 1.15), (0, 0), (4, 0), (4, 3), (-1, 3))
+    room = Room("bedroom", outline, openings=(replace(DOOR, start=(0, 0)),))
+    for part in wall_nodes(room, None)[-1].parts:
+        assert (area_vectors(part.vertices[part.faces]) * part.normals[part.faces[:, 0]]).sum(1).min() > -1e-4

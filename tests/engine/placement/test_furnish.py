@@ -280,7 +280,7 @@ def test_the_latent_breaks_ties_and_a_speck_does_not(furnished):
     def models(*blocks, key):
         return tuple(piece.model for piece in furnished(ROOM, *BEDROOM, *blocks, tie_key=key)[0].pieces)
 
-    assert len({models(tie_key=key) for key in TIE_KEYS}) > 5
+    assert len({models(key=key) for key in TIE_KEYS}) > 5
     specks = [("bed", x, x + 1, 13, 14, 6, 7) for x in range(5, 15)]
     assert {models(speck, key=TIE_KEYS[0]) for speck in specks} == {models(key=TIE_KEYS[0])}
 
