@@ -58,17 +58,19 @@ def find_door(site: Site, floor: Polygon, before: Opening | None) -> Opening | N
 def _doors_in(site: Site, wall: Wall, before: Opening | None) -> Iterator[tuple[float, Opening]]:
     """With their costs: at the ends of each free stretch, beside what is yet to be hung, and as before."""
     hung = (job.instance.corners for job in site.waiting if job.mount == "wall")
-    wanted = [widened(span, tuning.JAMB) for span in spans_within(hung, wall, tuning.EDGE, DOOR_CLEARANCE)]
+    wanted, jamb = spans_within(hung, wall, tuning.EDGE, DOOR_CLEARANCE), tuning.JAMB
     main = max(site.placed, key=lambda placed: placed.piece.size[0] * placed.piece.size[1], default=None)
     old = (before and sill_span(before, wall)) or ()
     for width, (low, high) in product(tuning.DOOR_WIDTHS, _door_spans(site, wall)):
-        starts = {low, high - width, *old[:1], *(at for a, b in wanted for at in (b, a - width))}
+        starts = {
+            low,
+            high - width,
+            *old[:1],
+            *(at for a, b in wanted for at in (b + jamb, a - jamb - width)),
+        }
         for start in sorted(at for at in starts if low - 1e-6 <= at <= high - width + 1e-6):
-            lost = (
-                tuning.DOOR_WIDTHS[0]
-                - width
-                + sum(max(overlap(s, (start, start + width)), 0) for s in wanted)
-            )
+            framed = widened((start, start + width), jamb)
+            lost = tuning.DOOR_WIDTHS[0] - width + sum(max(overlap(span, framed), 0) for span in wanted)
             cost = tuning.PER_METRE_OF_DOOR * lost - tuning.PER_METRE_FREE * min(high - low, 2.5)
             cost += tuning.PER_METRE_FROM_CORNER * min(start, wall.length - start - width, 1.5)
             cost -= tuning.SAME_DOOR * any(abs(start - at) < 1e-6 for at in old[:1])
