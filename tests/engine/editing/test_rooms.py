@@ -142,3 +142,11 @@ def test_an_open_side_stays_open():
     for width, depth in ((6, 4.5), (5, 4.5), (5, 3)):
         edited = outline.with_height(outline.resized(room, width, depth), 3)
         assert edited.openings == (Opening("passage", (width, 0), (width, depth), 0, 3),)
+
+
+def test_a_plan_and_an_edit_agree_on_openings_that_reached_the_ceiling():
+    tall = Opening("passage", (1, 0), (2, 0), 0, 2.7), Opening("window", (1, 3), (2, 3), 0, 2.7)
+    room = replace(Room.rectangle("bedroom", 4, 3), openings=tall)
+    for height, tops in ((3.0, [3.0, 2.7]), (2.4, [2.4, 2.4])):
+        assert room.with_height(height) == outline.with_height(room, height)
+        assert [opening.top for opening in room.with_height(height).openings] == tops
