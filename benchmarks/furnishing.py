@@ -88,7 +88,7 @@ def _rooms(room_type: str, count: int) -> Iterator[tuple[int, Room]]:
 
 def _placement(designs: Sequence[Design], catalogue: Catalogue) -> str:
     instances = dropped = nested = crossing = 0
-    shifts = []
+    shifts, agreed = [], []
     for design in designs:
         retrieval, furnishing = design.retrieval, design.furnishing
         assert retrieval and furnishing
@@ -97,11 +97,16 @@ def _placement(designs: Sequence[Design], catalogue: Catalogue) -> str:
             if own := [p for p in furnishing.pieces if furnishing.instance_of[p.name] == index]:
                 centre = np.average([p.position[:2] for p in own], 0, [p.polygon.area for p in own])
                 shifts.append(dist(centre, instance.centre[:2]) / retrieval.frame.stride)
+        for piece in furnishing.pieces:
+            best, _ = retrieval.matches[furnishing.instance_of[piece.name]].best()
+            agreed.append((best.id == piece.model, best.kind == piece.kind))
         for guest, host in permutations(furnishing.pieces, 2):
             # A pillow is meant to press into its sofa.
             if boxes_meet(guest, host) and may_nest(guest, host) and not rule_for(guest.label).sinks_in:
                 nested, crossing = nested + 1, crossing + meshes_intersect(guest, host, catalogue)
+    model, kind = np.mean(agreed, 0)
     return (
+        f"equation 3 alone picks {model:.0%} of the models and {kind:.0%} of the kinds, "
         f"{1 - dropped / instances:.1%} of {instances} instances furnished, "
         f"median shift {median(shifts):.2f} voxels, "
         f"{crossing} of {nested} nested pairs intersect as meshes"

@@ -149,8 +149,7 @@ class ExportDialog(QDialog):
         def chosen(path: Path) -> None:
             self.path.setText(str(path))
             self._follow_path()
-            # The file dialog has asked, though perhaps before it added the suffix: too risky for a scene.
-            self._may_replace = [] if self._suffix == ".json" else [path]
+            self._may_replace = [path]  # the file dialog has asked already
 
         kinds = f"{EXPORTS[self._suffix].title} (*{self._suffix})"
         ask_for_path(self, "Export as", self.path.text(), kinds, chosen, suffix=self._suffix)

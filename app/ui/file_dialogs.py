@@ -29,7 +29,8 @@ def ask_for_path(
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     if suffix:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(suffix)
+        # A native dialog may ask about replacing before Qt adds the suffix: too risky for a scene.
+        dialog.setDefaultSuffix("" if suffix == ".json" else suffix)
         dialog.setDirectory(str(Path(start).parent))
         dialog.selectFile(Path(start).name)
     else:

@@ -77,7 +77,7 @@ class FileMenu(QObject):
         def chosen(path: Path) -> None:
             if path.suffix.lower() == ".json":
                 self._files.save(path, then, may_replace=True)  # the dialog has asked
-            else:  # Qt takes the end of "Room 4.2 m" for a suffix, and Open would not list such a file
+            else:  # Open would not list "Room 4.2 m"
                 self._files.save(path.with_name(f"{path.name}.json"), then)
 
         start = self._files.path or suggested_path(self._controller, ".json")
