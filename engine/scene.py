@@ -13,7 +13,7 @@ from engine.room import TOUCH, Opening, Point2, Point3, Room
 from engine.tables.classes import kind_name, rule_for
 from engine.tables.reading import plain_name
 from engine.tables.rule import Rule
-from engine.voxels.volume import PackedVolume
+from engine.voxels.volume import PackedVolume, Sketch
 from engine.wishes import Wish
 
 RetrievalMethod = Literal["shape", "box"]
@@ -33,6 +33,7 @@ class Piece:
     kind: str | None = None  # finer than the label, such as "wardrobe"
     locked: bool = False  # the user wants it just there
     fixed: bool = False  # part of the building, such as a radiator
+    owned: bool = False  # the user's own: every design holds it at this size, wherever it fits best
     generated: str | None = field(default=None, compare=False)  # a checksum, if nobody had edited it
 
     @property
@@ -96,6 +97,7 @@ class Draw:
     openings: tuple[Opening, ...] | None = None
     weight: float = 1.0
     model: str | None = None  # identity of its layout model, if that is not the recipe's
+    sketch: Sketch | None = None  # in the room's grid; None until the planner has made it
 
 
 @dataclass(frozen=True)
@@ -111,12 +113,13 @@ class Recipe:
     openings: tuple[Opening, ...] | None = None  # those that the generator was shown; None for "unknown"
     faded_in: tuple[Draw, ...] = ()  # further volumes of a cross-fade
     wishes: tuple[Wish, ...] = ()  # their upper limits hold at every λ
+    sketch: Sketch | None = None  # kept, as it also depends on the locks and the view of its request
 
     @property
     def draws(self) -> tuple[Draw, ...]:
         """Every pass, the recipe's own first. The weights add up to 1."""
         rest = 1 - sum(draw.weight for draw in self.faded_in)
-        return Draw(self.latent, self.orientation, self.openings, rest), *self.faded_in
+        return Draw(self.latent, self.orientation, self.openings, rest, sketch=self.sketch), *self.faded_in
 
 
 @dataclass(frozen=True)

@@ -9,10 +9,10 @@ import numpy as np
 import shapely
 
 from engine.building.shell import wall_frame, wall_lining
+from engine.catalogue.blueprint import Sketch, around
 from engine.catalogue.builtin import NAME
 from engine.catalogue.furniture.props import PROPS
 from engine.catalogue.meshing import dress, mesh_sketch
-from engine.catalogue.sketch import Sketch, around
 from engine.geometry.footprints import distance_to_box, distance_to_wall, dot, runs_along, zone_of
 from engine.geometry.gaps import gap_of, leaves_of
 from engine.geometry.mesh import Node, Part, placement

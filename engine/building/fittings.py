@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from math import copysign
 
-from engine.catalogue.sketch import SIDES, Sketch, Span, around, divide, fit
+from engine.catalogue.blueprint import SIDES, Sketch, Span, around, divide, fit
 from engine.geometry.gaps import Gap, Leaf, straightened
 
 ARCHITRAVE = 0.06

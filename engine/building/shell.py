@@ -15,8 +15,8 @@ from numpy.typing import NDArray
 from shapely import Geometry, Polygon
 
 from engine.building.fittings import ARCHITRAVE, LEAF, PROUD, architrave, door, lining, window
+from engine.catalogue.blueprint import Sketch, Solid, Span, around
 from engine.catalogue.meshing import dress, mesh_sketch
-from engine.catalogue.sketch import Sketch, Solid, Span, around
 from engine.catalogue.surface import Floats, Surface, join, unit
 from engine.geometry.footprints import distance_to_wall
 from engine.geometry.gaps import gap_of, leaves_of

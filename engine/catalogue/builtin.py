@@ -7,10 +7,10 @@ from functools import cache, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.catalogue.blueprint import Blueprint
 from engine.catalogue.entry import SHAPE_CELLS, Entry
 from engine.catalogue.furniture import beds, chairs, hangings, kitchen, lamps, sofas, storage, tables
 from engine.catalogue.meshing import dress, mesh_sketch
-from engine.catalogue.sketch import Blueprint
 from engine.catalogue.surface import Surface
 from engine.geometry.mesh import Part
 from engine.room import Point3

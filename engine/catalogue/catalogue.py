@@ -8,10 +8,10 @@ from math import log
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.catalogue.blueprint import Sketch
 from engine.catalogue.builtin import builtin_library
 from engine.catalogue.entry import SHAPE_CELLS, Entry, Library
 from engine.catalogue.meshing import dress, mesh_sketch
-from engine.catalogue.sketch import Sketch
 from engine.geometry.mesh import Part
 from engine.room import Point3
 from engine.scene import Piece

@@ -7,7 +7,7 @@ from math import cos, radians, sin
 import numpy as np
 
 from engine.catalogue import forms, round_forms
-from engine.catalogue.sketch import Sketch, Solid
+from engine.catalogue.blueprint import Sketch, Solid
 from engine.catalogue.styles import finish
 from engine.catalogue.surface import Floats, Surface, join, unit
 from engine.geometry.mesh import Part

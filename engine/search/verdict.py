@@ -90,7 +90,7 @@ def bareness(scene: Scene) -> float:
 
 
 def _standing(scene: Scene) -> list[Piece]:
-    return [piece for piece in scene.pieces if piece.bottom < 0.05]
+    return [piece for piece in scene.pieces if piece.on_floor]
 
 
 def lopsidedness(scene: Scene) -> float:

@@ -107,6 +107,16 @@ def kind_name(label: str, kind: str | None) -> str:
     return known.kinds[kind].name if known and kind and kind in known.kinds else plain_name(kind or label)
 
 
+@lru_cache(maxsize=1024)
+def label_and_kind(name: str) -> tuple[str, str | None]:
+    """The reverse of `kind_name`. Any other name is a label, of no particular kind."""
+    classes = furniture_classes()
+    found = (
+        (label, kind) for label in classes for kind, own in classes[label].kinds.items() if own.name == name
+    )
+    return (name, None) if name in classes else next(found, (name, None))
+
+
 def label_colour(label: str) -> tuple[int, int, int]:
     """sRGB bytes. A user's own class gets a hue from its name."""
     if known := furniture_classes().get(label):

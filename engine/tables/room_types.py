@@ -54,6 +54,7 @@ class ImportRules:
 @dataclass(frozen=True)
 class SyntheticRooms:
     rules: str  # which of `trainer.synth.rooms.RULES` furnishes them
+    classes: tuple[Name, ...]  # that its views are labelled with: kinds, or whole classes
     sills: Range
     main_window: float  # the main wall's weight as a window's place
     lit_from_the_left: float  # the share that are mirrored, if need be, to have their window to -X
@@ -71,6 +72,8 @@ class RoomType:
     default_size: tuple[float, float]
     classes: Labels
     essential: Labels = ()  # without these a room is not sound
+    main: tuple[Name, ...] = ()  # designs differ by where these stand, and consecutive seeds spread them
+    unplanned: tuple[Name, ...] = ()  # left out of the sketch, for the generator to draw
     main_piece: str = "its furniture"
     least_floor: tuple[float, float] | None = None  # the clear rectangle that the main piece needs, in use
     order: int = 100  # in lists

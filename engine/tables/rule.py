@@ -29,6 +29,7 @@ class Rule:
     hangs_within: float = 0.04  # how far from that wall
     hangs_from_ceiling: bool = False
     at_window: bool = False  # it belongs at a window, and may cover it
+    building: bool = False  # part of the building: a planner furnishes around it, and never adds one
 
     # Relations
     backs_onto_wall: bool = False

@@ -4,11 +4,13 @@ import zlib
 from dataclasses import dataclass
 from functools import cached_property
 from math import prod
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from engine.errors import InputError
+from engine.tables.classes import label_and_kind
 
 Grid = tuple[int, int, int]  # the most voxels that a room may take
 
@@ -16,7 +18,7 @@ EMPTY = 0  # channel 0; channel i is classes[i - 1]
 GRID, LARGE_GRID = (32, 32, 16), (64, 64, 32)
 
 # A floor plan is uint8 [X, Y]: these bits for each column of voxels.
-INSIDE, DOOR, WINDOW = 1, 2, 4
+INSIDE, DOOR, WINDOW, PASSAGE = 1, 2, 4, 8
 
 
 def grid_holding(side: int) -> Grid:
@@ -67,6 +69,22 @@ class Frame:
         return ((np.asarray(points) - np.array([*self.origin, 0.0])) @ self._rotation) / self.pitch
 
 
+class SketchBox(NamedTuple):
+    """A piece that the planner placed: the voxels from `low` up to, but not including, `high`."""
+
+    name: str  # a kind such as "wardrobe", or a class
+    low: tuple[int, int, int]
+    high: tuple[int, int, int]
+
+
+Sketch = tuple[SketchBox, ...]
+
+
+def labels_among(names: tuple[str, ...]) -> tuple[str, ...]:
+    """The classes that these kinds and classes belong to, each once."""
+    return tuple(dict.fromkeys(label_and_kind(name)[0] for name in names))
+
+
 @dataclass(frozen=True, eq=False)
 class Volume:
     """Class probabilities [*frame.shape, 1 + classes]. Voxels outside the room are empty."""
@@ -75,6 +93,16 @@ class Volume:
     classes: tuple[str, ...]
     frame: Frame
     plan: NDArray[np.uint8]
+    by_kind: "Volume | None" = None  # the same with a channel for each kind, from a model that knows kinds
+    sketch: Sketch = ()  # that it was drawn from
+
+    def merged(self, classes: tuple[str, ...]) -> "Volume":
+        """This volume of kinds, with a channel for each of `classes`. Kinds of other classes become empty."""
+        labels = [label_and_kind(name)[0] for name in self.classes]
+        channels = [EMPTY, *(classes.index(label) + 1 if label in classes else EMPTY for label in labels)]
+        merge = np.eye(len(classes) + 1, dtype=np.float32)[channels]
+        summed = (self.probabilities.reshape(-1, len(merge)) @ merge).reshape(*self.frame.shape, -1)
+        return Volume(summed, classes, self.frame, self.plan, self, self.sketch)
 
     @classmethod
     def of_labels(

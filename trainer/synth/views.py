@@ -29,7 +29,7 @@ def synthesise(
     grid: Grid = GRID,
 ) -> ViewSet:
     """`advance` hears of each batch of rooms. Held-out views are of further rooms, one view each."""
-    rules_for(room_type)
+    classes = rules_for(room_type).classes
     rng, row = np.random.default_rng(seed), room_types()[room_type]
     stride = row.stride * GRID[0] / grid[0]
 
@@ -37,7 +37,7 @@ def synthesise(
         parts = []
         for done in range(0, count, ROOMS_A_BATCH):
             volumes = [
-                voxelise(sample_room(room_type, rng), stride=stride, grid=grid)
+                voxelise(sample_room(room_type, rng), classes=classes, stride=stride, grid=grid)
                 for _ in range(min(ROOMS_A_BATCH, count - done))
             ]
             parts.append(photograph(volumes, each, rng, grid))
@@ -45,5 +45,5 @@ def synthesise(
         # Shuffled, so that a view's place does not tell which room it came from.
         return Views.join(parts)[torch.from_numpy(rng.permutation(count * each))]
 
-    subject = Subject(room_type, row.classes, stride, row.sides, row.heights, SOURCE, handed=True)
+    subject = Subject(room_type, classes, stride, row.sides, row.heights, SOURCE)
     return ViewSet(subject, views_of(rooms, views_a_room), views_of(held_out_count(rooms), 1))

@@ -7,6 +7,7 @@ import shapely
 from numpy.typing import NDArray
 
 from engine.scene import Piece, Scene
+from engine.tables.classes import kind_name
 from engine.tables.room_types import room_types
 from engine.voxels.gridding import floor_plan, frame_for
 from engine.voxels.volume import GRID, INSIDE, Frame, Grid, Volume
@@ -101,8 +102,9 @@ def voxelise(
     plan = floor_plan(scene.room, frame)
     labels = np.zeros(frame.shape, np.uint8)
     for piece in scene.pieces:
-        if piece.label in classes:
+        name = kind_name(piece.label, piece.kind)
+        if (name := name if name in classes else piece.label) in classes:
             askew = any_yaw and abs((piece.yaw - frame.angle + 45) % 90 - 45) > ASKEW
-            (draw_askew if askew else draw)(labels, piece, classes.index(piece.label) + 1, frame)
+            (draw_askew if askew else draw)(labels, piece, classes.index(name) + 1, frame)
     labels[plan & INSIDE == 0] = 0
     return Volume.of_labels(labels, classes, frame, plan)

@@ -1,7 +1,7 @@
 """Beds, made up with a duvet, a throw and pillows. The head is at the back."""
 
+from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, around, divide, fit, sizes
 from engine.catalogue.furniture.joinery import legs, posts, rails
-from engine.catalogue.sketch import SIDES, Blueprint, Sketch, around, divide, fit, sizes
 
 MATTRESS_TOP = 0.52
 

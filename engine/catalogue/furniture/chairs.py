@@ -3,9 +3,9 @@
 from functools import partial
 from math import cos, radians, sin
 
+from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, arc, divide, rounds
 from engine.catalogue.furniture import sofas
 from engine.catalogue.furniture.joinery import legs, posts, rails
-from engine.catalogue.sketch import SIDES, Blueprint, Sketch, arc, divide, rounds
 from engine.room import Point3
 
 SEAT = 0.46

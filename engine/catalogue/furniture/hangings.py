@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.catalogue.sketch import SIDES, Blueprint, Sketch, Span, around, divide, sizes
+from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, Span, around, divide, sizes
 from engine.room import Point2
 
 

@@ -3,7 +3,7 @@
 from random import Random
 from typing import Literal
 
-from engine.catalogue.sketch import SIDES, Sketch, Span, around, divide, fit
+from engine.catalogue.blueprint import SIDES, Sketch, Span, around, divide, fit
 
 Handle = Literal["knob", "bar", "pull", "low pull", "high pull", "none"]
 HANDLE = 0.022  # how far handles stand out; fronts are set back by as much

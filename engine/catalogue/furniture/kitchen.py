@@ -2,8 +2,8 @@
 
 from functools import partial
 
+from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, Span, arc, around, divide, fit, sizes
 from engine.catalogue.furniture.joinery import FRONT, HANDLE, Handle, fronts
-from engine.catalogue.sketch import SIDES, Blueprint, Sketch, Span, arc, around, divide, fit, sizes
 
 WORKTOP = 0.9
 SLAB = 0.035

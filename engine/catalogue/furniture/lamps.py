@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.catalogue.sketch import Blueprint, Sketch, Span, arc, around, divide, fit, rounds, sizes
+from engine.catalogue.blueprint import Blueprint, Sketch, Span, arc, around, divide, fit, rounds, sizes
 from engine.room import Point2
 
 _DOME = ((0, 0), (1, 0), (0.97, 0.25), (0.85, 0.55), (0.62, 0.8), (0.32, 0.95), (0, 1))

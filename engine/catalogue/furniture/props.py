@@ -4,8 +4,8 @@ from collections.abc import Callable
 from math import cos, radians, sin
 from typing import NamedTuple
 
+from engine.catalogue.blueprint import Sketch, around
 from engine.catalogue.furniture.joinery import book_pile, vase
-from engine.catalogue.sketch import Sketch, around
 
 
 class Prop(NamedTuple):

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, Span, around, divide, fit, sizes
 from engine.catalogue.furniture.joinery import legs, posts
-from engine.catalogue.sketch import SIDES, Blueprint, Sketch, Span, around, divide, fit, sizes
 from engine.room import Point2, Point3
 
 SEAT = 0.44

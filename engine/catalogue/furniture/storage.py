@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, Span, around, divide, fit, sizes
 from engine.catalogue.furniture.joinery import (
     HANDLE,
     book_pile,
@@ -13,7 +14,6 @@ from engine.catalogue.furniture.joinery import (
     posts,
     reeds,
 )
-from engine.catalogue.sketch import SIDES, Blueprint, Sketch, Span, around, divide, fit, sizes
 
 BENCH = 0.45  # the floor of a media unit's niche
 TOWER = 0.3  # the width of the shelves on each side of it

@@ -2,8 +2,8 @@
 
 from functools import partial
 
+from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, arc, around, fit, rounds
 from engine.catalogue.furniture.joinery import HANDLE, book_pile, carcass, fronts, legs, posts, rails
-from engine.catalogue.sketch import SIDES, Blueprint, Sketch, arc, around, fit, rounds
 
 
 def _tapered(s: Sketch) -> None:

@@ -6,10 +6,10 @@ import shapely
 
 from engine.building.assembly import assemble
 from engine.building.decor import feature_walls
+from engine.catalogue.blueprint import Sketch
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.furniture.props import PROPS
 from engine.catalogue.meshing import mesh_sketch
-from engine.catalogue.sketch import Sketch
 from engine.geometry.gaps import leaves_of
 from engine.room import Opening, Room
 from engine.scene import Piece, Scene
