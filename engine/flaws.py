@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from itertools import product
 from math import inf
 
+from engine.design import Design
 from engine.geometry.footprints import aisle_of, bearing, box_depth, covers, is_near, plans_overlap, zone_of
 from engine.room import Room
-from engine.rules.relations import is_at_table
+from engine.rules.relations import check_relations, is_at_table
 from engine.scene import Piece, Scene
 from engine.tables.room_types import room_type_for
 from engine.wishes import Wish
 
 GLARING = 1.2  # the cost of anything that one sees at a glance
+UNCLEAN = 1.0  # the least cost that keeps a design from being clean
 PER_METRE_CRAMPED = 5.0
 HUDDLE = 0.3  # metres between two seats that stand at no table
 AHEAD = 70.0  # degrees from straight on
@@ -51,6 +53,19 @@ def find_flaws(scene: Scene, wishes: Sequence[Wish] = (), kept: Collection[Piece
     flaws += _undersized(scene)
     flaws += _badly_seated(scene.pieces, counted="chair" not in wished)
     return [flaw for flaw in flaws if not (flaw.pieces and all(piece in kept for piece in flaw.pieces))]
+
+
+def is_clean(design: Design) -> bool:
+    """No fault, broken relation or dropped instance, and no flaw of cost 1 or more but a missing piece."""
+    scene = design.scene
+    wishes = scene.recipe.wishes if scene.recipe else ()
+    flaws = find_flaws(scene, wishes, [piece for piece in scene.pieces if piece.stays])
+    return (
+        not design.faults
+        and not (design.furnishing and design.furnishing.dropped)
+        and all(relation.holds for relation in check_relations(scene))
+        and not any(flaw.pieces and flaw.cost >= UNCLEAN for flaw in flaws)
+    )
 
 
 def _roominess(room: Room) -> float:

@@ -12,7 +12,7 @@ from engine.geometry.walls import straight_runs
 from engine.placement import added_openings, tuning
 from engine.placement.access import clear_the_way
 from engine.placement.jobs import Job
-from engine.placement.model_order import mounted, room_scores
+from engine.placement.model_order import room_scores
 from engine.placement.placing import part_of, place
 from engine.placement.runs import close_gaps, place_corners
 from engine.placement.site import Placed, Site, chords
@@ -205,7 +205,7 @@ def _alternatives(placed: Placed, collision_weight: float) -> tuple[Alternative,
     if placed.rule.in_run:  # only its like fits into a run
         suits = stock.of_kind(entry.kind)
     else:
-        suits = mounted(job, entry.mount) & (job.scores[:, 0] < inf)
+        suits = stock.mounted(entry.mount) & (job.scores[:, 0] < inf)
     order = (chamfer + collision_weight * collision).argsort(kind="stable")
     own = stock.row_of[entry.id]
     rows = [own, *order[suits[order] & (order != own)][: tuning.RUNNERS_UP]]

@@ -56,7 +56,9 @@ class Job:
 
     id: int
     match: Match
-    scores: NDArray[np.float32]  # [entries, turns]; infinite for kinds that the room does without
+    scores: NDArray[
+        np.float32
+    ]  # [entries, turns]; infinite for other kinds, and those that the room does without
     frame: Frame
     walls: Sequence[Wall]
     latitude: int = 1  # it may move this many times as far as usual, and try more models
@@ -67,7 +69,7 @@ class Job:
 
     @property
     def rule(self) -> Rule:
-        return self.match.stock.rule
+        return self.instance.rule
 
     @property
     def mount(self) -> Mount:

@@ -15,7 +15,7 @@ from engine.placement.jobs import Backing, Job, Option
 from engine.placement.site import Placed, Site
 from engine.retrieval.retrieve import Match
 from engine.scene import Piece, Recipe
-from engine.tables.classes import kind_name, rule_for
+from engine.tables.classes import kind_name
 from engine.tables.room_types import room_type_for
 from engine.tables.rule import Mount, Rule
 
@@ -69,7 +69,7 @@ def room_scores(
     if match.instance.mask.any(2).mean() > tuning.RECTANGULAR:
         bias += tuning.NOT_AN_L * stock.where("outlined", lambda entry, _: entry.footprint is not None)
     unwanted = stock.where(without, lambda entry, _: entry.kind in without)
-    if not unwanted.all():
+    if not unwanted[match.suits].all():
         bias[unwanted] = np.inf
     bias += tuning.STUB * (
         stock.where("stub", lambda e, rule: max(e.size[:2]) < rule.stub) & ~stock.made_to_measure
@@ -87,15 +87,10 @@ def room_scores(
     return match.scores(collision_weight) + bias[:, None] + np.float32(tuning.MISFIT) * misfit
 
 
-def mounted(job: Job, mount: Mount) -> NDArray[np.bool_]:
-    """[entries]: the models that are held in that way."""
-    return job.match.stock.where(mount, lambda entry, _: entry.mount == mount)
-
-
 def kinship(site: Site, job: Job, mount: Mount, host: Placed | None = None) -> Costs:
     """[entries]: what each model costs for the company that it would keep."""
     stock = job.match.stock
-    costs = np.where(mounted(job, mount), np.float32(0), np.float32(np.inf))
+    costs = np.where(stock.mounted(mount), np.float32(0), np.float32(np.inf))
     designs: dict[str, str] = {}
     if finish := next((p.entry.finish for p in site.placed if p.entry and p.entry.finish), None):
         others = stock.where(("not", finish), lambda entry, _: entry.finish not in (None, finish))
@@ -132,7 +127,7 @@ def purpose(site: Site, job: Job) -> Costs:
     labels = frozenset(blob.label for blob in near) | {piece.label for piece in kept}
     costs = stock.alone * stock.where(("alone", labels), lambda _, rule: labels.isdisjoint(rule.company))
     for blob in near:
-        rule = rule_for(blob.label)
+        rule = blob.rule
         carried = instance.label in rule.stands_on and instance.gap_to(blob.centre) < site.stride / 2
         if carried and rule.watched_from:
             costs = costs + wide_enough(job, max(blob.length, tuning.LEAST_STAND))

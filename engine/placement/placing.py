@@ -89,6 +89,7 @@ def _stances(site: Site, job: Job, mount: Mount) -> list[Stance]:
     always = stock.where("always", lambda _, rule: rule.wall == "always")
     never = stock.where("never", lambda _, rule: rule.wall == "never")
     reach = tuning.IN_THE_RUN if job.rule.in_run else tuning.WALL_REACH["often"]
+    always, never = always | ~job.match.suits, never | ~job.match.suits
     backings = [] if never.all() else job.backings
     stances = [Stance(b.turn, b.cost, b, ~never if b.gap <= reach else always) for b in backings]
     if always.all() or (job.rule.in_run and any(b.gap <= reach for b in backings)):

@@ -12,14 +12,15 @@ from scipy import ndimage
 from engine.retrieval import splitting
 from engine.retrieval.matching import Mask
 from engine.room import Point2, Point3, Wall
-from engine.tables.classes import rule_for
-from engine.tables.rule import Mount
+from engine.tables.classes import label_and_kind, rule_for
+from engine.tables.rule import Mount, Rule
 from engine.voxels.volume import INSIDE, Volume
 
 Cell = tuple[int, int, int]
 Box = tuple[slice, slice, slice]
 
 NEIGHBOURS = np.ones((3, 3, 3), bool)
+FACES = ndimage.generate_binary_structure(3, 1)
 STANDS_BELOW = 0.65  # metres: a blob that starts lower has lost its legs, and stands on the floor
 LAMP_SHADE_BELOW = 1.35  # a lower blob with no table under it may be the top of a floor lamp
 OVERHEAD = 1.7  # a blob that starts higher, away from the walls, hangs from the ceiling
@@ -32,6 +33,9 @@ class Instance:
     """One piece's voxels. Its box leaves out stray bumps."""
 
     label: str
+    kind: str | None  # None where the volume tells only its class
+    channel: int  # in `furnishable_labels`
+    sketched: bool  # the sketch asked for it
     mask: Mask  # over the voxels' own bounds
     corner: Cell  # where `mask` starts in the grid
     low: Cell  # its box in the grid
@@ -42,6 +46,10 @@ class Instance:
     bottom: float
     top: float
     hemmed: tuple[float, ...]  # share of each side that is blocked: the front at 0, 90, 180 and 270 degrees
+
+    @property
+    def rule(self) -> Rule:
+        return rule_for(self.label, self.kind)
 
     @cached_property
     def count(self) -> int:
@@ -64,28 +72,65 @@ class Instance:
         return np.argwhere(self.mask) + self.corner
 
 
-def find_instances(volume: Volume, largest: Callable[[str], tuple[float, float]]) -> Iterator[Instance]:
-    """Every instance, specks included. `largest` gives a class's greatest length and breadth, in metres."""
+def find_instances(
+    volume: Volume, largest: Callable[[str, str | None], tuple[float, float]]
+) -> Iterator[Instance]:
+    """Every instance, specks included. `largest` gives a kind's greatest length and breadth, in metres."""
     stride, grid = volume.frame.stride, _Grid(volume)
-    for channel, bounds in enumerate(ndimage.find_objects(volume.labels), 1):
+    for channel, bounds in enumerate(ndimage.find_objects(grid.labels), 1):
         if bounds is None:
             continue
-        label = volume.classes[channel - 1]
-        length, breadth = (1.15 * side / stride + 1 for side in largest(label))
-        if rule_for(label).split == "never":
+        label, kind = grid.kinds[channel - 1]
+        rule = rule_for(label, kind)
+        length, breadth = (1.15 * side / stride + 1 for side in largest(label, kind))
+        if rule.split == "never":
             length = breadth = np.inf
-        blobs, _ = ndimage.label(volume.labels[bounds] == channel, NEIGHBOURS)
+        asked = _boxes_of(volume, grid.names[channel - 1])[bounds]
+        blobs, _ = ndimage.label(grid.labels[bounds] == channel, FACES if volume.by_kind else NEIGHBOURS)
+        blobs = _regrouped(blobs, asked)
         for number, box in enumerate(ndimage.find_objects(blobs), 1):
+            if box is None:
+                continue
             mask = blobs[box] == number
             x, y, z = (outer.start + inner.start for outer, inner in zip(bounds, box, strict=True))
-            for arm in _split(grid, label, mask, (x, y, z)):
-                for part in splitting.to_size(arm, (length, breadth)):
-                    a, b, c = ndimage.find_objects(part.view(np.uint8))[0]
-                    yield grid.instance(label, part[a, b, c], (x + a.start, y + b.start, z + c.start))
+            arms = _split(grid, rule, mask, (x, y, z))
+            parts = [part for arm in arms for part in splitting.to_size(arm, (length, breadth))]
+            main = max(parts, key=np.count_nonzero) if asked[box][mask].any() else None
+            for part in parts:
+                a, b, c = ndimage.find_objects(part.view(np.uint8))[0]
+                corner = x + a.start, y + b.start, z + c.start
+                yield grid.instance(channel, part[a, b, c], corner, sketched=part is main)
 
 
-def _split(grid: "_Grid", label: str, mask: Mask, corner: Cell) -> list[Mask]:
-    rule, stride = rule_for(label), grid.frame.stride
+def furnishable_labels(volume: Volume) -> NDArray[np.uint8]:
+    """The channel of each voxel, by kind where kinds are known. Kinds of other classes are empty."""
+    fine = volume.by_kind or volume
+    known = np.array(
+        [False, *(fine is volume or label_and_kind(n)[0] in volume.classes for n in fine.classes)]
+    )
+    return fine.labels * known[fine.labels]
+
+
+def _boxes_of(volume: Volume, name: str) -> NDArray[np.int32]:
+    """[X, Y, Z]: the sketch's boxes of that name, numbered from 1. Boxes that overlap count as one."""
+    numbers = np.zeros(volume.frame.shape, np.int32)
+    for number, box in enumerate((box for box in volume.sketch if box.name == name), 1):
+        within = numbers[tuple(slice(max(a, 0), max(b, 0)) for a, b in zip(box.low, box.high, strict=True))]
+        within[...] = within.max(initial=0) or number
+    return numbers
+
+
+def _regrouped(blobs: NDArray[np.int32], boxes: NDArray[np.int32]) -> NDArray[np.int32]:
+    """Numbered so that the blobs in one box are one, and a blob that is in several is shared among them."""
+    met = np.isin(blobs, blobs[boxes > 0]) & (blobs > 0)
+    if not met.any():
+        return blobs
+    nearest = ndimage.distance_transform_edt(boxes == 0, return_distances=False, return_indices=True)
+    return np.where(met, blobs.max() + boxes[tuple(nearest)], blobs)
+
+
+def _split(grid: "_Grid", rule: Rule, mask: Mask, corner: Cell) -> list[Mask]:
+    stride = grid.frame.stride
     if rule.split in ("never", "oversize") or mask.size <= 8:
         return [mask]
     if rule.split == "rows":
@@ -118,7 +163,10 @@ class _Grid:
     """A volume's labels, and what they say of a blob's surroundings."""
 
     def __init__(self, volume: Volume) -> None:
-        self.frame, self.classes, self.labels = volume.frame, volume.classes, volume.labels
+        self.frame, self.labels = volume.frame, furnishable_labels(volume)
+        self.names = (volume.by_kind or volume).classes
+        self.kinds = [label_and_kind(name) if volume.by_kind else (name, None) for name in self.names]
+        self.classes = [label for label, _ in self.kinds]
         self.outside = np.ones((self.frame.shape[0] + 2, self.frame.shape[1] + 2), bool)
         self.outside[1:-1, 1:-1] = volume.plan & INSIDE == 0
         # One cell of wall all round, so index i + 1 is voxel i.
@@ -129,18 +177,21 @@ class _Grid:
     def is_one_of(self, labels: tuple[str, ...], box: Box) -> Mask:
         return np.array([False, *(name in labels for name in self.classes)])[self.labels[box]]
 
-    def instance(self, label: str, mask: Mask, corner: Cell) -> Instance:
-        plan = mask.any(2)
+    def instance(self, channel: int, mask: Mask, corner: Cell, *, sketched: bool) -> Instance:
+        (label, kind), plan = self.kinds[channel - 1], mask.any(2)
         (left, right), (front, back) = (_without_bumps(plan.sum(axis).tolist()) for axis in (1, 0))
         x0, y0, z0 = corner[0] + left, corner[1] + front, corner[2]
         x1, y1, z1 = corner[0] + mask.shape[0] - right, corner[1] + mask.shape[1] - back, z0 + mask.shape[2]
-        mounts = self._mounts(label, (x0, y0, z0), (x1, y1, z1))
+        mounts = self._mounts(rule_for(label, kind), (x0, y0, z0), (x1, y1, z1))
         if mounts[0] == "floor":
             z0 = 0
         points = self.frame.to_room([(x0, y0, z0), (x1, y0, z0), (x1, y1, z1), (x0, y1, z1)]).tolist()
         x, y, z = ((a + b) / 2 for a, b in zip(points[0], points[2], strict=True))
         return Instance(
             label,
+            kind,
+            channel,
+            sketched,
             mask,
             corner,
             low=(x0, y0, z0),
@@ -166,8 +217,8 @@ class _Grid:
             for rows in outwards
         )
 
-    def _mounts(self, label: str, low: Cell, high: Cell) -> tuple[Mount, ...]:
-        rule, (x0, y0, z0), (x1, y1, z1) = rule_for(label), low, high
+    def _mounts(self, rule: Rule, low: Cell, high: Cell) -> tuple[Mount, ...]:
+        (x0, y0, z0), (x1, y1, z1) = low, high
         if len(rule.mounts) == 1:
             return rule.mounts
         bottom = z0 * self.frame.stride

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
 from engine.errors import InputError
-from engine.retrieval.instances import Instance, find_instances
+from engine.retrieval.instances import Instance, find_instances, furnishable_labels
 from engine.retrieval.stock import Stock, stand_in, stock_of
 from engine.scene import RetrievalMethod
 from engine.tables.classes import rule_for
@@ -28,8 +28,15 @@ class Match:
     chamfer: NDArray[np.float32]
     collision: NDArray[np.float32]
 
+    @property
+    def suits(self) -> NDArray[np.bool_]:
+        """[entries]: the models of the instance's kind."""
+        return self.stock.suiting(self.instance.kind)
+
     def scores(self, collision_weight: float) -> NDArray[np.float32]:
-        return self.chamfer + np.float32(collision_weight) * self.collision
+        """Equation 3; infinite for models of another kind."""
+        scores = self.chamfer + np.float32(collision_weight) * self.collision
+        return np.where(self.suits[:, None], scores, np.float32(inf))
 
     def best(self, collision_weight: float = 1.0) -> tuple[Entry, float]:
         """Equation 3 alone, with no regard to the room: the model, and its turn on the grid in degrees."""
@@ -43,7 +50,7 @@ class Retrieval:
 
     frame: Frame
     matches: tuple[Match, ...]
-    specks: tuple[Instance, ...]  # under their class's minimum size
+    specks: tuple[Instance, ...]  # under their kind's minimum size
 
     @property
     def instances(self) -> tuple[Instance, ...]:
@@ -54,11 +61,11 @@ def retrieve(volume: Volume, catalogue: Catalogue, *, method: RetrievalMethod = 
     """`method="box"` is the paper's baseline: blobs and models alike are taken as their filled boxes."""
     if method not in ("shape", "box"):
         raise InputError(f"There is no retrieval method {method!r}; choose shape or box.")
-    stride, labels = volume.frame.stride, volume.labels
+    stride, labels = volume.frame.stride, furnishable_labels(volume)
 
-    def largest(label: str) -> tuple[float, float]:
+    def largest(label: str, kind: str | None) -> tuple[float, float]:
         stock = stock_of(catalogue, label, stride, method)
-        return stock.largest if stock else (inf, inf)
+        return stock.largest(kind) if stock else (inf, inf)
 
     matches, specks, occupied = [], [], labels != EMPTY
     found = list(find_instances(volume, largest))
@@ -67,13 +74,15 @@ def retrieve(volume: Volume, catalogue: Catalogue, *, method: RetrievalMethod = 
     too_few = by_size[-MOST_INSTANCES - 1].count if len(found) > MOST_INSTANCES else 0
     for instance in found:
         stock = stock_of(catalogue, instance.label, stride, method)
-        least = stock.least_voxels(instance.mounts[0]) if stock else 2
+        least = stock.least_voxels(instance.mounts[0], instance.kind) if stock else 2
+        if volume.sketch:  # a lone voxel is a lamp only if one was asked for
+            least = 1 if instance.sketched else max(least, 2)
         if rule_for(instance.label).built_in and instance is biggest[instance.label]:
             least = min(least, LEAST_BUILT_IN)
         if instance.count < max(least, too_few + 1):
             specks.append(instance)
             continue
         stock = stock or stand_in(instance, stride, method)
-        others = occupied & (labels != volume.classes.index(instance.label) + 1)
+        others = occupied & (labels != instance.channel)
         matches.append(Match(instance, stock, *stock.match(instance, others)))
     return Retrieval(volume.frame, tuple(matches), tuple(specks))

@@ -15,7 +15,7 @@ from engine.retrieval.matching import Mask, ModelBank, Terms, VoxelModel
 from engine.retrieval.voxel_models import turned_models, voxelise_model
 from engine.room import Point3
 from engine.scene import RetrievalMethod
-from engine.tables.classes import rule_for
+from engine.tables.classes import furniture_classes, rule_for
 from engine.tables.rule import Mount, Rule
 
 SMALLEST_CUT = 0.6  # metres: made-to-measure models count as this wide and high towards the class minimum
@@ -49,19 +49,42 @@ class Stock:
         self._cut_banks: dict[tuple[int, int, int], ModelBank] = {}
         fixed = [m for row in self._fixed_rows for m in self._voxels(shapes[row], entries[row].size)]
         self._fixed_bank = ModelBank(fixed) if fixed else None
-        self._least: dict[Mount, int] = {}
+        counts = []
         for entry, shape in zip(entries, shapes, strict=True):
             size = entry.size
             if entry.made_to_measure:
                 size = (min(size[0], SMALLEST_CUT), size[1], SMALLEST_CUT if self.rule.at_window else size[2])
-            count = int(voxelise_model(shape, size, stride).sum())
-            self._least[entry.mount] = min(count, self._least.get(entry.mount, count))
-        lengths = [np.inf if entry.made_to_measure else max(entry.size[:2]) for entry in entries]
-        self.largest = max(lengths), max(min(entry.size[:2]) for entry in entries)
+            counts.append(int(voxelise_model(shape, size, stride).sum()))
+        self._counts = np.array(counts)
+        self._sides = np.array(
+            [(np.inf if e.made_to_measure else max(e.size[:2]), min(e.size[:2])) for e in entries]
+        )
 
-    def least_voxels(self, mount: Mount) -> int:
-        """The class minimum: half the smallest model, since a blob often loses voxels to its neighbours."""
-        smallest = self._least.get(mount, min(self._least.values()))
+    def suiting(self, kind: str | None) -> Mask:
+        """The models for an instance of a kind.
+
+        Unless a user's library has that kind, its models of no known kind serve too, if held in the same way.
+        """
+        key = ("suiting", kind)
+        if key not in self._masks:
+            label, own = self.entries[0].label, self.of_kind(kind)
+            mounts, kinds = rule_for(label, kind).mounts, furniture_classes()[label].kinds if kind else {}
+            general = np.array([e.kind not in kinds and e.mount in mounts for e in self.entries])
+            suits = own if (own & ~self.made_to_measure).any() else own | general
+            self._masks[key] = suits if kind and suits.any() else np.ones_like(own)
+        return self._masks[key]
+
+    def largest(self, kind: str | None) -> tuple[float, float]:
+        """The greatest length and breadth of the models that suit a kind, in metres."""
+        length, breadth = self._sides[self.suiting(kind)].max(0).tolist()
+        return length, breadth
+
+    def least_voxels(self, mount: Mount, kind: str | None = None) -> int:
+        """Half the smallest model, since a blob often loses voxels to its neighbours."""
+        if kind:
+            return int(self._counts[self.suiting(kind)].min()) // 2
+        held = self.mounted(mount)
+        smallest = int((self._counts[held] if held.any() else self._counts).min())
         return max(2, smallest // 2, round(self.rule.speck / self.stride**3))
 
     def where(self, key: object, test: Callable[[Entry, Rule], bool]) -> Mask:
@@ -72,6 +95,9 @@ class Stock:
 
     def of_kind(self, kind: str | None) -> Mask:
         return self.where(("kind", kind), lambda entry, _: entry.kind == kind)
+
+    def mounted(self, mount: Mount) -> Mask:
+        return self.where(mount, lambda entry, _: entry.mount == mount)
 
     def _voxels(self, shape: Mask, size: Point3) -> list[VoxelModel]:
         return turned_models(shape if self.method == "shape" else SOLID, size, self.stride, self.turns)

@@ -42,3 +42,14 @@ def furnished(catalogue, paint):
         return Scene(furnishing.room, furnishing.pieces), furnishing
 
     return both
+
+
+@pytest.fixture(scope="session")
+def paint_kinds(paint):
+    """As `paint`, from blocks of kinds."""
+
+    def volume(room, *blocks):
+        kinds = tuple(dict.fromkeys(name for name, *_ in blocks if name))
+        return paint(room, *blocks, classes=kinds).merged(room_types()[room.type].classes)
+
+    return volume
