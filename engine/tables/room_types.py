@@ -56,8 +56,12 @@ class SyntheticRooms:
     rules: str  # which of `trainer.synth.rooms.RULES` furnishes them
     classes: tuple[Name, ...]  # that its views are labelled with: kinds, or whole classes
     sills: Range
-    main_window: float  # the main wall's weight as a window's place
-    lit_from_the_left: float  # the share that are mirrored, if need be, to have their window to -X
+    narrow: Range | None = None  # widths of narrow rooms, which may lie below the type's `sides`
+    narrow_share: float = 0.0  # of rooms, like all that follow
+    open_plan: float = 0.0
+    radiators: float = 0.0
+    fireplaces: float = 0.0
+    columns: float = 0.0
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,19 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from engine.room import DOOR_CLEARANCE, Room, Wall
-from engine.voxels.volume import DOOR, GRID, INSIDE, LARGE_GRID, WINDOW, Frame, Grid, PackedVolume, Volume
+from engine.room import DOOR_CLEARANCE, Room
+from engine.voxels.volume import (
+    DOOR,
+    GRID,
+    INSIDE,
+    LARGE_GRID,
+    PASSAGE,
+    WINDOW,
+    Frame,
+    Grid,
+    PackedVolume,
+    Volume,
+)
 
 
 def main_direction(room: Room) -> float:
@@ -34,14 +45,16 @@ def frame_for(room: Room, stride: float, *, highest: float = float("inf"), grid:
 
 
 def floor_plan(room: Room, frame: Frame) -> NDArray[np.uint8]:
-    """INSIDE, DOOR (the floor that a door needs) and WINDOW (the row along one) bits, [X, Y]."""
+    """Bits [X, Y]: INSIDE, DOOR (the floor that a doorway needs), WINDOW and PASSAGE (the row along one)."""
     x, y = frame.centres
     inside = shapely.contains_xy(room.polygon, x, y)
     plan = inside * np.uint8(INSIDE)
-    for opening in (*room.doorways, *room.windows):
-        sill = Wall(opening.start, opening.end)
+    marks = [(doorway, DOOR, DOOR_CLEARANCE) for doorway in room.doorways]
+    marks += [(window, WINDOW, frame.stride) for window in room.windows]
+    marks += [(passage, PASSAGE, frame.stride) for passage in room.passages]
+    for opening, bit, depth in marks:
+        sill = opening.sill
         along, out = sill.locate((x, y))
-        bit, depth = (WINDOW, frame.stride) if opening.kind == "window" else (DOOR, DOOR_CLEARANCE)
         plan[inside & (along >= 0) & (along <= sill.length) & (np.abs(out) <= depth)] |= bit
     return plan
 

@@ -26,10 +26,10 @@ def test_rooms_pass_the_outside_judge(rooms, outside_faults):
 def test_rooms_are_varied_and_within_range(rooms):
     row = room_types()[rooms[0].room.type]
     sides = np.array([scene.room.polygon.bounds[2:] for scene in rooms])
-    assert row.sides[0] <= sides.min() < sides.max() <= row.sides[1]
-    assert all(scene.room.polygon.is_valid and scene.room.doors for scene in rooms)
+    assert (row.synthetic.narrow or row.sides)[0] <= sides.min() < sides.max() <= row.sides[1]
+    assert all(scene.room.polygon.is_valid and scene.room.entrances for scene in rooms)
     assert {4, 5, 6, 8} <= {len(scene.room.outline) for scene in rooms}
-    labels = Counter(piece.label for scene in rooms for piece in scene.pieces)
+    labels = Counter(piece.label for scene in rooms for piece in scene.pieces if not piece.fixed)
     assert set(row.classes) - {"refrigerator"} <= set(labels) <= set(row.classes)
 
 
@@ -43,7 +43,7 @@ def test_every_label_reaches_the_volume(rooms):
     for scene in rooms:
         volume = voxelise(scene)
         drawn = {volume.classes[channel - 1] for channel in np.unique(volume.labels) if channel}
-        lost += drawn != {piece.label for piece in scene.pieces}
+        lost += drawn != {piece.label for piece in scene.pieces if not piece.fixed}
     assert lost <= len(rooms) * 0.05  # a pillow can fall within its sofa's voxels
 
 
@@ -54,18 +54,3 @@ def test_a_headboard_is_at_the_back(turns):
     head = volume.frame.to_room(np.argwhere(volume.labels[:, :, 5:]) + 0.5).mean(0)
     assert head[:2] == pytest.approx(bed.to_room(0, 0.9))
     assert (volume.labels > 0).sum() == 8 * 10 * 3 + 8 * 3
-
-
-def test_rooms_share_one_side_and_one_hand(rooms):
-    main, marker = {
-        "bedroom": ("bed", "wardrobe"),
-        "living_room": ("sofa", "dining"),
-        "kitchen": ("refrigerator", "sink"),
-    }[rooms[0].room.type]
-    on_the_right = []
-    for scene in rooms:
-        first = next(piece for piece in scene.pieces if piece.label == main)
-        assert first.yaw == 180 or main == "refrigerator"
-        if other := next((piece for piece in scene.pieces if piece.kind == marker), None):
-            on_the_right.append(other.position[0] >= first.position[0])
-    assert np.mean(on_the_right) > 0.6

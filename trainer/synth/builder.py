@@ -1,7 +1,9 @@
 """A room being furnished by rules: what stands in it, and the space that must stay free."""
 
 from collections.abc import Callable, Iterable, Sequence
+from copy import copy
 from dataclasses import replace
+from functools import cached_property
 from itertools import product
 from math import dist
 from random import Random
@@ -11,14 +13,15 @@ import shapely
 
 from engine.geometry.footprints import boxes_meet, dot, grown, is_inside, lenient_floor, yaw_facing, zone_of
 from engine.geometry.spans import Span, clamp, free_spans, overlap, spans_within
-from engine.room import DOOR_CLEARANCE, TOUCH, Point2, Point3, Room, Wall
+from engine.room import DOOR_CLEARANCE, STEP_IN, TOUCH, Point2, Point3, Room, Wall
 from engine.rules.faults import WINDOW_DEPTH
 from engine.scene import Piece, Scene, free_name
-from trainer.synth.shells import is_main
 
 APART = 0.2  # between pieces that do not belong together
 SLIT = 0.35
-JITTER = 0.25  # how far a piece strays from its usual place
+JITTER = 0.25  # how far a piece strays from the place that is asked for
+WAY = 0.9  # the width that is kept free in the middle of an open side
+LOW = 1.0  # nothing taller stands before a radiator
 HEADROOM = 1.3  # a way to walk must be free up to here; wall units may hang above it
 
 
@@ -45,15 +48,34 @@ def beside(anchor: Piece, offset: Point3, label: str, kind: str, size: Point3, t
 
 
 class RoomBuilder:
+    """Pieces stand only at `walls`, those that are square to the grid."""
+
     def __init__(self, room: Room, rng: Random) -> None:
         self.room, self.rng = room, rng
         self.area: float = room.polygon.area
         self.walls = [wall for wall in room.walls if min(map(abs, wall.direction)) < 1e-9]
-        self.main_wall = max(filter(is_main, self.walls), key=lambda wall: wall.length)
         self.pieces: list[Piece] = []
         self._solid: list[Piece] = []
-        self._free = [grown(zone_of(door, DOOR_CLEARANCE + 0.05), sides=0.05) for door in room.doors]
+        self._free = [
+            grown(zone_of(way, max(way.clearance, DOOR_CLEARANCE) + 0.05), sides=0.05)
+            for way in room.doorways
+        ]
+        for passage in room.passages:  # furniture may stand along an open side, but nothing backs onto it
+            way = grown(zone_of(passage, STEP_IN), sides=min(0, WAY - passage.width) / 2)
+            self._free += [zone_of(passage, 0.03), way]
         self._daylight = [grown(zone_of(window, WINDOW_DEPTH), sides=0.05) for window in room.windows]
+
+    def copy(self) -> "RoomBuilder":
+        """The same room so far, to be furnished further without changing this one."""
+        other = copy(self)
+        other.pieces, other._solid = [*self.pieces], [*self._solid]
+        other._free, other._daylight = [*self._free], [*self._daylight]
+        return other
+
+    @cached_property
+    def main_wall(self) -> Wall:
+        """A random wall. The longer its free stretches are when this is first read, the likelier it is."""
+        return next((wall for wall, _ in self.stretches(0.6, 0, 0.5, least=1.5)), self.walls[0])
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability
@@ -74,6 +96,11 @@ class RoomBuilder:
     def keep_free(self, way: Piece) -> None:
         self._free.append(way)
 
+    def keep_low(self, floor: Piece) -> None:
+        """Nothing taller than `LOW` may stand there, curtains aside."""
+        position, size = (*floor.position[:2], LOW), (*floor.size[:2], HEADROOM - LOW)
+        self._daylight.append(replace(floor, position=position, size=size))
+
     def attach(self, *group: Piece) -> None:
         """Add pieces that sit on, or in, one that is already there."""
         if not _meet(group, self._daylight):
@@ -87,33 +114,41 @@ class RoomBuilder:
         taken = spans_within(level, wall, TOUCH, depth - TOUCH)
         return [(low, high) for low, high in free_spans((0.0, wall.length), taken) if high - low > APART]
 
+    def stretches(self, depth: float, bottom: float, top: float, *, least: float) -> list[tuple[Wall, Span]]:
+        """The `spans` of all walls that are at least so long, shuffled: longer ones tend to be first."""
+        walls = (wall for wall in self.walls if wall.length >= least)
+        found = [(w, (a, b)) for w in walls for a, b in self.spans(w, depth, bottom, top) if b - a >= least]
+        return sorted(found, key=lambda each: self.rng.expovariate(each[1][1] - each[1][0]))
+
     def place_on_a_wall(
         self,
         label: str,
         kind: str,
         size: Point3,
-        near: Point2,
+        near: Point2 | None = None,
         *,
         front: float = 0.6,
         bottom: float = 0,
         company: Callable[[Piece], list[Piece]] = lambda piece: [],
     ) -> Piece | None:
-        """At the free place that is closest to `near`, a point given in shares of the room's box."""
+        """At any free place, or the one closest to `near`, a point given in shares of the room's box."""
         width, depth, height = size
-        _, _, across, deep = self.room.polygon.bounds
-        wish = near[0] * across + self.rng.gauss(0, JITTER), near[1] * deep + self.rng.gauss(0, JITTER)
+        rng, (_, _, across, deep) = self.rng, self.room.polygon.bounds
+        wish = near and (near[0] * across + rng.gauss(0, JITTER), near[1] * deep + rng.gauss(0, JITTER))
         places = []
-        for wall in self.walls:
-            for start, end in self.spans(wall, depth, bottom, bottom + height):
-                # Pictures keep out of corners; what stands goes right into one rather than leave a slit.
-                first = max(start + APART * (start > 0), SLIT * bool(bottom)) + width / 2
-                last = min(end - APART * (end < wall.length), wall.length - SLIT * bool(bottom)) - width / 2
-                if first <= last:
-                    along = clamp(wall.locate(wish)[0], first, last)
-                    nearest_end = min((first, last), key=lambda place: abs(place - along))
-                    along = nearest_end if abs(nearest_end - along) < SLIT and not bottom else along
-                    places += [(wall, place) for place in {along, first, last}]
-        for wall, along in sorted(places, key=lambda place: dist(place[0].point(place[1]), wish)):
+        for wall, (start, end) in self.stretches(depth, bottom, bottom + height, least=width):
+            # Pictures keep out of corners; what stands goes right into one rather than leave a slit.
+            first = max(start + APART * (start > 0), SLIT * bool(bottom)) + width / 2
+            last = min(end - APART * (end < wall.length), wall.length - SLIT * bool(bottom)) - width / 2
+            if first <= last:
+                usual = (first + last) / 2 if bottom else rng.choice([first, last, (first + last) / 2])
+                along = clamp(wall.locate(wish)[0], first, last) if wish else usual
+                nearest_end = min((first, last), key=lambda place: abs(place - along))
+                along = nearest_end if abs(nearest_end - along) < SLIT and not bottom else along
+                places += [(wall, place) for place in dict.fromkeys((along, first, last))]
+        if wish:
+            places.sort(key=lambda place: dist(place[0].point(place[1]), wish))
+        for wall, along in places:
             piece = at_wall(wall, along, label, kind, size, bottom)
             free = [way_round(piece, front=front)] if front else []
             if self.add(piece, *company(piece), free=free, apart=APART):

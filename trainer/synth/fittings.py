@@ -21,14 +21,14 @@ def hang_curtains(builder: RoomBuilder, share: float, *, to_floor: bool) -> None
 
 def hang_ceiling_lamp(builder: RoomBuilder, at: Point2 | None = None) -> None:
     """A pendant over `at`, or a flatter lamp in the middle of the room."""
-    kind, size = ("pendant", (0.45, 0.45, 0.6)) if at else ("ceiling", (0.55, 0.55, 0.35))
+    kind, size = ("pendant", (0.45, 0.45, 0.6)) if at else ("ceiling", (0.45, 0.45, 0.17))
     x, y = at or builder.room.polygon.centroid.coords[0]
     position = (x, y, builder.room.height - size[2])
     builder.add(Piece("lamp", "lamp", f"synthetic/{kind}", position, size, kind=kind), apart=0.6)
 
 
-def hang_picture(builder: RoomBuilder, over: Piece | Point2) -> None:
-    """Centred above a piece that backs onto a wall, or on the bare stretch nearest to a place."""
+def hang_picture(builder: RoomBuilder, over: Piece | Point2 | None = None) -> None:
+    """Centred above a piece that backs onto a wall, or on a bare stretch: any, or that nearest a place."""
     rng = builder.rng
     height = rng.uniform(0.55, 0.85)
     if not isinstance(over, Piece):
@@ -64,7 +64,9 @@ def place_television(builder: RoomBuilder, viewer: Piece, width: float, *, on_st
                     return
 
 
-def place_low_cabinet(builder: RoomBuilder, kind: str, widths: tuple[float, float], near: Point2) -> None:
+def place_low_cabinet(
+    builder: RoomBuilder, kind: str, widths: tuple[float, float], near: Point2 | None = None
+) -> None:
     """A chest or sideboard, often with a picture above it or a lamp on it."""
     size = (builder.rng.uniform(*widths), 0.45, builder.rng.uniform(0.76, 0.88))
     if cabinet := builder.place_on_a_wall("cabinet", kind, size, near):

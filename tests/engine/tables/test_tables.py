@@ -28,7 +28,7 @@ classes = ["cabinet", "bed", "chair", "picture", "desk", "curtain", "television"
 essential = ["bed", "desk"]
 floor = "tiled_floor"
 placement.without = ["wardrobe", "kitchen_base", "kitchen_wall", "kitchen_tall", "kitchen_corner", "filler"]
-synthetic = { rules = "bedroom", classes = ["bed", "desk"], sills = [0.8, 1.0], main_window = 0.15, lit_from_the_left = 0.8 }
+synthetic = { rules = "bedroom", classes = ["bed", "desk"], sills = [0.8, 1.0] }
 """
 COMMANDS = """
 from app.cli import main as roomsmith
