@@ -1,105 +1,158 @@
-"""Living rooms: a sofa group that faces away from the main wall, storage, and a dining set."""
+"""Living rooms: a sofa group anywhere, a dining set where it fits, and what lines the walls.
 
-from dataclasses import replace
+Sizes are in metres. Gaps are wider than the flaws' rules ask, as a drawn piece may be off by a voxel.
+"""
 
+from engine.geometry.footprints import is_near, wall_behind
+from engine.geometry.spans import Span, free_spans, spans_within
+from engine.room import Point2, Point3, Wall
 from engine.scene import Piece
 from trainer.synth import fittings
 from trainer.synth.builder import RoomBuilder, at_wall, beside, way_round
+from trainer.synth.dining_set import place_dining_set
+from trainer.synth.sofa_group import ARMCHAIR, SIDE_TABLE, TABLE_LAMP, dress_sofa, place_sofa_group
 
-SOFA_DEPTH = 0.92
-CHAISE = 1.65  # depth of a corner sofa's long arm
+AISLE = 0.8  # before storage
+BETWEEN_HANGINGS = 0.45
+HUNG_AT = 1.32  # the bottom of pictures and wall shelves
+SIDEBOARDS = ((1.3, 0.42, 0.78), (1.65, 0.42, 0.78), (2.1, 0.42, 0.78))
+BOOKCASES = ((0.8, 0.33, 1.95), (1.15, 0.38, 1.55), (1.4, 0.33, 1.95), (1.85, 0.33, 1.95))
+PICTURES = ((0.6, 0.03, 0.78), (0.9, 0.03, 0.6), (1.15, 0.03, 0.8), (1.5, 0.03, 0.7))
 
 
 def furnish_living_room(builder: RoomBuilder) -> bool:
-    area, rng = builder.area, builder.rng
-    fittings.hang_curtains(builder, 0.7, to_floor=True)
-    dines = builder.chance(min(0.9, (area - 14) / 24))
-    if not place_sofa_group(builder, to_one_side=dines):
+    """False if the room has no place for a sofa and its table."""
+    area = builder.area
+    dines = builder.chance(min(0.9, (area - 12) / 16))
+    if not (group := place_sofa_group(builder, to_one_side=dines)):
         return False
-    if dines:
-        for seats_a_side in (2, 1):
-            if fittings.place_dining_set(builder, seats_a_side, (90.0, 0.0), pitch=0.85, pendant=0.85):
-                if area > 45 and builder.chance(0.1):
-                    builder.place_on_a_wall("refrigerator", "refrigerator", (0.7, 0.68, 1.85), (1, 1))
-                break
-    for probability, near in ((0.85, (1, 0.5)), ((area - 20) / 30, (0.85, 1)), ((area - 45) / 30, (0.8, 0))):
+    sofa, coffee_table = group
+    fittings.hang_curtains(builder, 0.65, to_floor=True)
+    table = _place_dining(builder) if dines else None
+    dress_sofa(builder, sofa)
+    if builder.chance((area - 30) / 30 + (0 if table else 0.3)):
+        _place_reading_chair(builder)
+    _hang_lights(builder, coffee_table, table)
+    if wall_behind(sofa, builder.walls) and builder.chance(0.85):
+        _decorate_over(builder, sofa)
+    _place_storage(builder)
+    fittings.hang_curtains(builder, 0.3, to_floor=False)
+    for probability in (0.7, area / 60, (area - 40) / 30):
         if builder.chance(probability):
-            fittings.place_low_cabinet(builder, "sideboard", (1.1, 1.9), near)
-    for probability, near in ((0.2 + area / 150, (0.15, 1)), ((area - 45) / 60, (0.15, 0))):
-        if builder.chance(probability):
-            size = (rng.uniform(0.9, 1.8), 0.35, rng.uniform(1.75, 2.1))
-            builder.place_on_a_wall("shelves", "shelves", size, near)
-    if builder.chance(0.45):
-        builder.place_on_a_wall("lamp", "floor", fittings.FLOOR_LAMP, (0, 1), front=0)
-    if builder.chance(0.4 + area / 120):
-        fittings.hang_picture(builder, (1, 0.5))
-    fittings.hang_curtains(builder, 0.4, to_floor=False)
-    return True
+            _hang_picture(builder)
+    return any(piece.kind in ("ceiling", "pendant") for piece in builder.pieces)
 
 
-def place_sofa_group(builder: RoomBuilder, *, to_one_side: bool) -> Piece | None:
-    rng, wall = builder.rng, builder.main_wall
-    spans = list(builder.spans(wall, SOFA_DEPTH, 0, 0.85))
-    if not spans:
-        return None
-    start, end = max(spans, key=lambda span: span[1] - span[0])
-    width = min(end - start - 0.1, rng.uniform(1.9, 2.5) + min(0.5, builder.area / 100))
-    if width < 1.5:
-        return None
-    play = max(0.0, (end - start - width) / 2 - 0.75)
-    along = (start + end) / 2 + play * (-1 if to_one_side else rng.uniform(-0.4, 0.4))
-    sofa = at_wall(wall, along, "sofa", "straight", (width, SOFA_DEPTH, 0.85))
-    ahead = builder.facing_wall(sofa)
-    # In a deep room the sofa leaves the wall, to be within sight of the television.
-    forward = ahead[2] - rng.uniform(3.2, 3.8) if ahead and ahead[2] > 4.7 else 0.0
-    sofa = replace(sofa, position=(*sofa.to_room(0, -forward), 0.0))
-
-    hand = 1 if width > 2.35 and builder.chance(0.3) else 0
-    table_size = (rng.uniform(0.9, 1.0 if hand else 1.3), 0.6, 0.42)
-    table = beside(sofa, (-hand * 0.55, -SOFA_DEPTH / 2 - 0.7, 0), "table", "coffee", table_size)
-    if not builder.add(with_chaise(sofa, hand) if hand else sofa, table):
-        return None
-    if builder.chance(0.92):
-        fittings.place_television(builder, sofa, rng.uniform(1.15, 1.6), on_stand=0.85)
-    if builder.chance(0.3):
-        for x in (0.55 - width / 2, width / 2 - 0.55):
-            builder.attach(beside(sofa, (x, 0.02, 0.45), "pillow", "pillow", (0.46, 0.18, 0.42)))
-    if not forward and builder.chance(0.75):
-        fittings.hang_picture(builder, sofa)
-    for side, share in ((-1, 1.3), (1, 0.7)):
-        place_at_sofa_end(builder, sofa, side)
-        if side != hand and builder.chance(share * min(0.6, 0.2 + builder.area / 110)):
-            place_side_seat(builder, sofa, side)
-    builder.keep_free(way_round(table, front=0.6, sides=0.6, back=0.4))
-    if builder.chance(0.8):
-        fittings.hang_ceiling_lamp(builder, table.position[:2])
-    return sofa
+def _count(builder: RoomBuilder, *kinds: str) -> int:
+    return sum(piece.kind in kinds for piece in builder.pieces)
 
 
-def with_chaise(sofa: Piece, hand: int) -> Piece:
-    """The same sofa with a long arm at its +X (hand 1) or -X end."""
-    x, y = sofa.size[0] / 2, CHAISE / 2
-    plan = (-x, y), (-x, y - SOFA_DEPTH), (x - 0.9, y - SOFA_DEPTH), (x - 0.9, -y), (x, -y), (x, y)
-    size = (sofa.size[0], CHAISE, sofa.size[2])
-    corner = beside(sofa, (0, (SOFA_DEPTH - CHAISE) / 2, 0), "sofa", "corner", size)
-    return replace(corner, footprint=tuple((hand * a, b) for a, b in plan))
+def _place_dining(builder: RoomBuilder) -> Piece | None:
+    most = 3 if builder.chance((builder.area - 28) / 25) else 2
+    for seats_a_side in range(most, 0 if builder.area < 32 else 1, -1):
+        if table := place_dining_set(builder, seats_a_side):
+            if builder.chance(0.06):
+                _place_on_a_wall(builder, "refrigerator", "refrigerator", (0.6, 0.65, 1.85), front=1.0)
+            return table
+    return None
 
 
-def place_at_sofa_end(builder: RoomBuilder, sofa: Piece, side: int) -> None:
-    offset = (side * (sofa.size[0] / 2 + 0.33), 0.18, 0.0)
-    if side < 0 and builder.chance(0.55):
-        table = beside(sofa, offset, "table", "side", (0.5, 0.5, 0.55))
-        if builder.add(table) and builder.chance(0.75):
-            builder.add(fittings.lamp_on(table))
-    elif side > 0 and builder.chance(0.55):
-        builder.add(beside(sofa, offset, "lamp", "floor", fittings.FLOOR_LAMP))
+def _place_on_a_wall(
+    builder: RoomBuilder, label: str, kind: str, size: Point3, *, front: float = AISLE
+) -> Piece | None:
+    piece = builder.place_on_a_wall(label, kind, size, front=front)
+    if piece:
+        builder.keep_free(way_round(piece, front=0, sides=0.35))
+    return piece
 
 
-def place_side_seat(builder: RoomBuilder, sofa: Piece, side: int) -> None:
-    """An armchair, or a small sofa, that faces the coffee table from one end."""
-    x = side * (sofa.size[0] / 2 + 0.5)
-    if side > 0 and builder.area > 28 and builder.chance(0.6):
-        seat = beside(sofa, (x, -1.75, 0), "sofa", "straight", (1.6, 0.9, 0.85), -side * 90)
+def _place_reading_chair(builder: RoomBuilder) -> None:
+    """An armchair at a wall, with a side table and a lamp."""
+    if _count(builder, "armchair") >= 2 + int(builder.area / 45):
+        return
+    x = builder.rng.choice((-0.75, 0.75))
+
+    def table_and_lamp(chair: Piece) -> list[Piece]:
+        table = beside(chair, (x, 0.1, 0), "table", "side", SIDE_TABLE)
+        return [table, beside(table, (0, 0, table.top), "lamp", "table", TABLE_LAMP)]
+
+    if chair := builder.place_on_a_wall("chair", "armchair", ARMCHAIR, front=AISLE, company=table_and_lamp):
+        builder.keep_free(way_round(chair, front=0, sides=0.35))
+
+
+def _place_storage(builder: RoomBuilder) -> None:
+    """As much as the room's area calls for; what finds no place is tried at its smallest."""
+    area, rng = builder.area, builder.rng
+    for index in range(1 + int(area / 20)):
+        if builder.chance(0.6 if index == 1 else 0.85):
+            for size in dict.fromkeys((rng.choice(SIDEBOARDS), SIDEBOARDS[0])):
+                if sideboard := _place_on_a_wall(builder, "cabinet", "sideboard", size):
+                    _dress_sideboard(builder, sideboard)
+                    break
+        if _count(builder, "shelves") <= area / 25 and builder.chance(0.7):
+            for size in dict.fromkeys((rng.choice(BOOKCASES), BOOKCASES[0])):
+                if _place_on_a_wall(builder, "shelves", "shelves", size):
+                    break
+
+
+def _dress_sideboard(builder: RoomBuilder, sideboard: Piece) -> None:
+    if builder.chance(0.6):
+        _decorate_over(builder, sideboard)
+        return
+    x = builder.rng.choice((-1, 1)) * (sideboard.size[0] / 2 - 0.3)
+    lamp = beside(sideboard, (x, 0.06, sideboard.top), "lamp", "table", TABLE_LAMP)
+    if not any(piece.kind == "floor" and is_near(lamp, piece, 0.8) for piece in builder.pieces):
+        builder.attach(lamp)
+
+
+def _decorate_over(builder: RoomBuilder, host: Piece) -> None:
+    """A picture or wall shelves; over a sofa, sometimes between two wall lamps."""
+    width, depth, _ = host.size
+
+    def over(x: float, bottom: float, label: str, kind: str, size: Point3) -> Piece:
+        return beside(host, (x, (depth - size[1]) / 2, bottom), label, kind, size)
+
+    if _count(builder, "shelves") <= builder.area / 25 and builder.chance(0.15):
+        builder.add(over(0, HUNG_AT, "shelves", "shelves", (1.25, 0.24, 0.65)), apart=0.3)
+        return
+    size = builder.rng.choice([size for size in PICTURES if 0.4 * width < size[0] < 0.75 * width])
+    hung = builder.add(over(0, HUNG_AT, "picture", "picture", size), apart=BETWEEN_HANGINGS)
+    if hung and host.label == "sofa" and builder.chance(0.2):
+        reach = size[0] / 2 + 0.45
+        builder.add(*(over(x, 1.5, "lamp", "wall", (0.17, 0.22, 0.28)) for x in (-reach, reach)), apart=0.2)
+
+
+def _hang_picture(builder: RoomBuilder) -> None:
+    """In the middle of a stretch of wall that is bare at eye level."""
+    size = builder.rng.choice(PICTURES[:3])
+    bare = [
+        (wall, (start + end) / 2)
+        for wall in builder.walls
+        if wall.length > size[0] + 2 * BETWEEN_HANGINGS
+        for start, end in _bare_spans(builder, wall)
+        if end - start > size[0] + 2 * BETWEEN_HANGINGS
+    ]
+    if bare:
+        builder.add(at_wall(*builder.rng.choice(bare), "picture", "picture", size, HUNG_AT), apart=0.3)
+
+
+def _bare_spans(builder: RoomBuilder, wall: Wall) -> list[Span]:
+    """Those with nothing at a picture's height, and no screen or lamp just under it."""
+    under = (piece.corners for piece in builder.pieces if piece.bottom < HUNG_AT and piece.top > 1.0)
+    taken = spans_within(under, wall, 0.0, 0.5)
+    return [part for span in builder.spans(wall, 0.3, HUNG_AT, 2.0) for part in free_spans(span, taken)]
+
+
+def _hang_lights(builder: RoomBuilder, coffee_table: Piece, dining_table: Piece | None) -> None:
+    """A pendant over the dining table, and a lamp over the coffee table."""
+
+    def hang(kind: str, size: Point3, at: Point2) -> None:
+        position = (*at, builder.room.height - size[2])
+        builder.add(Piece("lamp", "lamp", f"synthetic/{kind}", position, size, kind=kind))
+
+    if dining_table:
+        hang("pendant", (0.36, 0.36, 0.6 if builder.room.height < 2.7 else 0.8), dining_table.position[:2])
+    if builder.room.height > 2.55 and builder.chance(0.5):
+        hang("pendant", (0.5, 0.5, 0.6), coffee_table.position[:2])
     else:
-        seat = beside(sofa, (x, -1.3, 0), "chair", "armchair", fittings.ARMCHAIR, -side * 90)
-    builder.add(seat)
+        hang("ceiling", (0.52, 0.52, 0.2), coffee_table.position[:2])
