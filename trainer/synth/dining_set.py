@@ -1,4 +1,4 @@
-"""A living room's dining table and chairs, laid out on its voxel grid. Sizes are in metres."""
+"""A living room's dining table, chairs and pendant, laid out on its voxel grid. Sizes are in metres."""
 
 from math import dist, floor
 
@@ -19,6 +19,7 @@ PART_OF_THE_ROOM = 1.5  # places this near to each other are the same idea
 def place_dining_set(builder: RoomBuilder, seats_a_side: int) -> Piece | None:
     """In the middle of any part of the floor that has room for it. Returns the table."""
     pitch = frame_for(builder.room, room_types()[builder.room.type].stride).pitch
+    drop = 0.6 if builder.room.height < 2.7 else 0.8
 
     def table_at(spot: Point2, yaw: float) -> Piece:
         size = TABLES[seats_a_side]
@@ -36,7 +37,8 @@ def place_dining_set(builder: RoomBuilder, seats_a_side: int) -> Piece | None:
         for spot in sorted(set(map(voxel_centre, spots)), key=lambda spot: dist(spot, middle))[:6]:
             table = table_at(spot, yaw)
             chairs = _chairs(table, seats_a_side, 2 * pitch[yaw > 0])
-            if builder.add(table, *chairs, free=[_floor_for(table)], apart=FROM_OTHERS):
+            pendant = beside(table, (0, 0, builder.room.height - drop), "lamp", "pendant", (0.36, 0.36, drop))
+            if builder.add(table, *chairs, pendant, free=[_floor_for(table)], apart=FROM_OTHERS):
                 builder.keep_free(way_round(table, front=1.05, back=1.05, sides=FROM_OTHERS))
                 return table
     return None

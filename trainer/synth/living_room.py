@@ -5,7 +5,7 @@ Sizes are in metres. Gaps are wider than the flaws' rules ask, as a drawn piece 
 
 from engine.geometry.footprints import is_near, wall_behind
 from engine.geometry.spans import Span, free_spans, spans_within
-from engine.room import Point2, Point3, Wall
+from engine.room import Point3, Wall
 from engine.scene import Piece
 from trainer.synth import fittings
 from trainer.synth.builder import RoomBuilder, at_wall, beside, way_round
@@ -21,7 +21,7 @@ PICTURES = ((0.6, 0.03, 0.78), (0.9, 0.03, 0.6), (1.15, 0.03, 0.8), (1.5, 0.03, 
 
 
 def furnish_living_room(builder: RoomBuilder) -> bool:
-    """False if the room has no place for a sofa and its table."""
+    """False if the room has no place for a sofa with its table, or for a light."""
     area = builder.area
     dines = builder.chance(min(0.9, (area - 12) / 16))
     if not (group := place_sofa_group(builder, to_one_side=dines)):
@@ -32,7 +32,6 @@ def furnish_living_room(builder: RoomBuilder) -> bool:
     dress_sofa(builder, sofa)
     if builder.chance((area - 30) / 30 + (0 if table else 0.3)):
         _place_reading_chair(builder)
-    _hang_lights(builder, coffee_table, table)
     if wall_behind(sofa, builder.walls) and builder.chance(0.85):
         _decorate_over(builder, sofa)
     _place_storage(builder)
@@ -40,7 +39,7 @@ def furnish_living_room(builder: RoomBuilder) -> bool:
     for probability in (0.7, area / 60, (area - 40) / 30):
         if builder.chance(probability):
             _hang_picture(builder)
-    return any(piece.kind in ("ceiling", "pendant") for piece in builder.pieces)
+    return _hang_light(builder, coffee_table) or table is not None
 
 
 def _count(builder: RoomBuilder, *kinds: str) -> int:
@@ -51,7 +50,7 @@ def _place_dining(builder: RoomBuilder) -> Piece | None:
     most = 3 if builder.chance((builder.area - 28) / 25) else 2
     for seats_a_side in range(most, 0 if builder.area < 32 else 1, -1):
         if table := place_dining_set(builder, seats_a_side):
-            if builder.chance(0.06):
+            if builder.chance(0.08):
                 _place_on_a_wall(builder, "refrigerator", "refrigerator", (0.6, 0.65, 1.85), front=1.0)
             return table
     return None
@@ -117,7 +116,7 @@ def _decorate_over(builder: RoomBuilder, host: Piece) -> None:
         return
     size = builder.rng.choice([size for size in PICTURES if 0.4 * width < size[0] < 0.75 * width])
     hung = builder.add(over(0, HUNG_AT, "picture", "picture", size), apart=BETWEEN_HANGINGS)
-    if hung and host.label == "sofa" and builder.chance(0.2):
+    if hung and host.label == "sofa" and builder.chance(0.3):
         reach = size[0] / 2 + 0.45
         builder.add(*(over(x, 1.5, "lamp", "wall", (0.17, 0.22, 0.28)) for x in (-reach, reach)), apart=0.2)
 
@@ -143,16 +142,7 @@ def _bare_spans(builder: RoomBuilder, wall: Wall) -> list[Span]:
     return [part for span in builder.spans(wall, 0.3, HUNG_AT, 2.0) for part in free_spans(span, taken)]
 
 
-def _hang_lights(builder: RoomBuilder, coffee_table: Piece, dining_table: Piece | None) -> None:
-    """A pendant over the dining table, and a lamp over the coffee table."""
-
-    def hang(kind: str, size: Point3, at: Point2) -> None:
-        position = (*at, builder.room.height - size[2])
-        builder.add(Piece("lamp", "lamp", f"synthetic/{kind}", position, size, kind=kind))
-
-    if dining_table:
-        hang("pendant", (0.36, 0.36, 0.6 if builder.room.height < 2.7 else 0.8), dining_table.position[:2])
-    if builder.room.height > 2.55 and builder.chance(0.5):
-        hang("pendant", (0.5, 0.5, 0.6), coffee_table.position[:2])
-    else:
-        hang("ceiling", (0.52, 0.52, 0.2), coffee_table.position[:2])
+def _hang_light(builder: RoomBuilder, table: Piece) -> bool:
+    pendant = builder.room.height > 2.55 and builder.chance(0.5)
+    kind, size = ("pendant", (0.5, 0.5, 0.6)) if pendant else ("ceiling", (0.52, 0.52, 0.2))
+    return builder.add(beside(table, (0, 0, builder.room.height - size[2]), "lamp", kind, size))

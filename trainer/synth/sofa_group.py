@@ -3,7 +3,7 @@
 from dataclasses import replace
 from random import Random
 
-from engine.geometry.footprints import grown, wall_behind
+from engine.geometry.footprints import wall_behind
 from engine.geometry.spans import clamp
 from engine.room import Point3, Wall
 from engine.scene import Piece
@@ -29,6 +29,8 @@ def place_sofa_group(builder: RoomBuilder, *, to_one_side: bool) -> tuple[Piece,
     """Returns the sofa, as a straight one whatever was placed, and its coffee table."""
     rng = builder.rng
     hearth = next((piece for piece in builder.pieces if piece.label == "fireplace"), None)
+    if hearth:
+        builder.keep_free(way_round(hearth, front=hearth.rule.aisle, sides=0.5))
     watches = builder.chance(0.96)
     for attempt in range(TRIES):
         by_the_fire = hearth if attempt < TRIES // 4 else None
@@ -39,8 +41,7 @@ def place_sofa_group(builder: RoomBuilder, *, to_one_side: bool) -> tuple[Piece,
         if watches and not screen and attempt < TRIES - 6:
             continue
         placed, table = _with_table(builder, sofa)
-        before_table = grown(table, 0.7, 0, -table.size[1])
-        if builder.add(placed, table, *screen, free=[way_round(before_table, front=0)]):
+        if builder.add(placed, table, *screen, free=[way_round(table, front=0.7, sides=0.35)]):
             for piece in screen[-1:]:
                 builder.keep_free(way_round(piece, front=0.8, sides=0.3))
             _place_further_seats(builder, sofa, table, opposite=not screen and not hearth)
@@ -185,5 +186,6 @@ def dress_sofa(builder: RoomBuilder, sofa: Piece) -> None:
             if builder.add(table) and builder.chance(0.4 if lit else 0.85):
                 builder.add(beside(table, (0, 0, table.top), "lamp", "table", TABLE_LAMP))
     if builder.chance(0.6):
-        for x in (0.55 - half, half - 0.55):
-            builder.attach(beside(sofa, (x, 0.02, 0.4), "pillow", "pillow", (0.44, 0.18, 0.36)))
+        # Each is two voxels wide, as one voxel is a speck. A small sofa has no room for a gap between two.
+        for x in builder.rng.sample((0.6 - half, half - 0.6), 2 if half > 1 else 1):
+            builder.attach(beside(sofa, (x, 0.02, 0.38), "pillow", "pillow", (0.48, 0.2, 0.42)))
