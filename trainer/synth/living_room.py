@@ -3,6 +3,8 @@
 Sizes are in metres. Gaps are wider than the flaws' rules ask, as a drawn piece may be off by a voxel.
 """
 
+import shapely
+
 from engine.geometry.footprints import is_near, wall_behind
 from engine.geometry.spans import Span, free_spans, spans_within
 from engine.room import Point3, Wall
@@ -10,7 +12,14 @@ from engine.scene import Piece
 from trainer.synth import fittings
 from trainer.synth.builder import RoomBuilder, at_wall, beside, way_round
 from trainer.synth.dining_set import place_dining_set
-from trainer.synth.sofa_group import ARMCHAIR, SIDE_TABLE, TABLE_LAMP, dress_sofa, place_sofa_group
+from trainer.synth.sofa_group import (
+    ARMCHAIR,
+    FLOOR_LAMP,
+    SIDE_TABLE,
+    TABLE_LAMP,
+    dress_sofa,
+    place_sofa_group,
+)
 
 AISLE = 0.8  # before storage
 BETWEEN_HANGINGS = 0.45
@@ -35,6 +44,8 @@ def furnish_living_room(builder: RoomBuilder) -> bool:
     if wall_behind(sofa, builder.walls) and builder.chance(0.85):
         _decorate_over(builder, sofa)
     _place_storage(builder)
+    if _count(builder, "floor") < area / 30 and builder.chance(0.7):
+        _light_a_corner(builder)
     fittings.hang_curtains(builder, 0.3, to_floor=False)
     for probability in (0.7, area / 60, (area - 40) / 30):
         if builder.chance(probability):
@@ -77,6 +88,15 @@ def _place_reading_chair(builder: RoomBuilder) -> None:
 
     if chair := builder.place_on_a_wall("chair", "armchair", ARMCHAIR, front=AISLE, company=table_and_lamp):
         builder.keep_free(way_round(chair, front=0, sides=0.35))
+
+
+def _light_a_corner(builder: RoomBuilder) -> None:
+    """With a floor lamp, if one is empty."""
+    for wall in builder.rng.sample(builder.walls, len(builder.walls)):
+        if wall.length > 1 and not shapely.contains_xy(builder.room.polygon, *wall.point(-0.1, 0.2)):
+            lamp = at_wall(wall, FLOOR_LAMP[0] / 2, "lamp", "floor", FLOOR_LAMP)
+            if builder.add(lamp, apart=0.75):
+                return
 
 
 def _place_storage(builder: RoomBuilder) -> None:

@@ -95,7 +95,8 @@ def _with_table(builder: RoomBuilder, sofa: Piece) -> tuple[Piece, Piece]:
     if width > 2 and builder.chance(0.35):
         # The long arm goes to the nearer side wall, and leaves the way in open.
         hand = min((-1, 1), key=lambda side: _room_beside(builder, sofa, side))
-        placed = _with_long_arm(sofa, hand, rng.choice((1.55, 1.95)))
+        # Arms of nearly one length would not show in voxels which way it faces.
+        placed = _with_long_arm(sofa, hand, 1.55 if width < 2.5 else rng.choice((1.55, 1.95)))
         size = (0.85, 0.5, 0.4) if width < 2.5 else (1.0, 0.58, 0.42)
         x = hand * (width / 2 - SOFA_DEPTH - KNEES - size[0] / 2)
     return placed, beside(sofa, (x, -SOFA_DEPTH / 2 - KNEES - size[1] / 2, 0), "table", "coffee", size)
@@ -159,7 +160,7 @@ def _nearly_at(
 def _place_further_seats(builder: RoomBuilder, sofa: Piece, table: Piece, *, opposite: bool) -> None:
     """At the table's ends; or across it, where there is nothing else to look at."""
     if opposite:
-        pair = [beside(table, (x, -1.4, 0), "chair", "armchair", ARMCHAIR, 180) for x in (-0.65, 0.65)]
+        pair = [beside(table, (x, -1.4, 0), "chair", "armchair", ARMCHAIR, 180) for x in (-0.8, 0.8)]
         if builder.add(*pair, apart=0.3):
             return
     second_sofa = builder.chance(min(0.6, (builder.area - 18) / 45))
@@ -181,11 +182,11 @@ def dress_sofa(builder: RoomBuilder, sofa: Piece) -> None:
     for side in builder.rng.sample((-1, 1), 2):
         if not lit and builder.chance(0.5):
             lit = builder.add(beside(sofa, (side * (half + 0.28), 0.2, 0), "lamp", "floor", FLOOR_LAMP))
-        elif builder.chance(0.8):
+        elif builder.chance(0.9):
             table = beside(sofa, (side * (half + 0.33), 0.15, 0), "table", "side", SIDE_TABLE)
             if builder.add(table) and builder.chance(0.4 if lit else 0.85):
                 builder.add(beside(table, (0, 0, table.top), "lamp", "table", TABLE_LAMP))
-    if builder.chance(0.6):
+    if builder.chance(0.7):
         # Each is two voxels wide, as one voxel is a speck. A small sofa has no room for a gap between two.
         for x in builder.rng.sample((0.6 - half, half - 0.6), 2 if half > 1 else 1):
             builder.attach(beside(sofa, (x, 0.02, 0.38), "pillow", "pillow", (0.48, 0.2, 0.42)))
