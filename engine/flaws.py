@@ -144,7 +144,7 @@ def _undersized(scene: Scene) -> Iterator[Flaw]:
         else:
             short = rule.fills and piece.size[0] < SIDEBOARD
             lone = short and not any(is_near(piece, other, 0.05) for other in standing)
-        if lone or max(piece.size[:2]) < rule.stub:
+        if lone or (max(piece.size[:2]) < rule.stub and not piece.owned):
             yield Flaw("stunted", GLARING * _roominess(scene.room), (piece,))
 
 

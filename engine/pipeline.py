@@ -12,7 +12,7 @@ from engine.placement.model_order import tie_key_of
 from engine.retrieval.retrieve import Retrieval, retrieve
 from engine.rules.faults import find_faults, missing_labels
 from engine.rules.relations import check_relations
-from engine.rules.supports import riders
+from engine.rules.supports import is_mounted, riders, support_of
 from engine.scene import Piece, RetrievalMethod, Scene
 from engine.voxels.volume import Volume
 from engine.wishes import Wish
@@ -26,6 +26,7 @@ def furnish_volume(
     catalogue: Catalogue,
     *,
     retrieval: Retrieval | None = None,
+    settled: Collection[Piece] = (),
     skip: Collection[int] = (),
     previous: Furnishing | None = None,
     raw: bool = False,
@@ -42,19 +43,22 @@ def furnish_volume(
             catalogue,
             collision_weight=recipe.collision_weight,
             keep=start.pieces,
+            settled=settled,
             skip=frozenset(left_out),
             previous=previous,
             wanted=frozenset(wish.name for wish in recipe.wishes if wish.least),
             tie_key=tie_key_of(recipe),
         )
+        given = {piece.name for piece in start.pieces}
+        kept = [piece for piece in furnishing.pieces if piece.name in given]
         # Furnishing again without them lets what stood on them find another place, or go too.
-        surplus = {piece.name for piece in _surplus(furnishing.pieces, start.pieces, recipe.wishes)}
+        surplus = {piece.name for piece in _surplus(furnishing.pieces, kept, recipe.wishes)}
         needless = {index for name, index in furnishing.instance_of.items() if name in surplus}
         if needless <= left_out:
             break
         left_out |= needless
     scene = replace(start, room=furnishing.room, pieces=furnishing.pieces)
-    if not raw and (spare := _most_harmful(scene, furnishing, recipe.wishes, start.pieces)):
+    if not raw and (spare := _most_harmful(scene, furnishing, recipe.wishes, kept)):
         furnishing = furnishing.without(spare)
         scene = replace(scene, pieces=furnishing.pieces)
     return Design(scene, volume, retrieval, furnishing, find_faults(scene), catalogue=catalogue, raw=raw)
@@ -68,12 +72,20 @@ def refurnish_volume(
     keep: tuple[Piece, ...],
     skip: Collection[int] = (),
 ) -> Design:
-    """The design's volume furnished again, from its retrieval if that still holds."""
+    """The design's volume furnished again, from its retrieval if that still holds.
+
+    Its owned pieces stay where they are, unless `keep` gives them anew.
+    """
     old, volume = design.drawn()
     recipe = replace(old, collision_weight=collision_weight, method=method)
     retrieval = design.retrieval if method == old.method and design.catalogue is catalogue else None
-    start = replace(design.scene, pieces=keep, recipe=recipe)
-    return furnish_volume(start, volume, catalogue, retrieval=retrieval, skip=skip, raw=design.raw)
+    owned, named = [piece for piece in design.scene.pieces if piece.owned], {piece.name for piece in keep}
+    start = replace(design.scene, pieces=(*keep, *(p for p in owned if p.name not in named)), recipe=recipe)
+    # What stands on a generated piece has to follow that piece's new model.
+    settled = [piece for piece in owned if is_mounted(piece, start.room) or support_of(piece, start.pieces)]
+    return furnish_volume(
+        start, volume, catalogue, retrieval=retrieval, settled=settled, skip=skip, raw=design.raw
+    )
 
 
 def _most_harmful(

@@ -42,6 +42,11 @@ class Piece:
         return self.locked or self.fixed
 
     @property
+    def seeks_place(self) -> bool:
+        """Whether every design holds it, but chooses where."""
+        return self.owned and not self.stays
+
+    @property
     def rule(self) -> Rule:
         return rule_for(self.label, self.kind)
 

@@ -148,7 +148,7 @@ def _plan_unit(path: Path | None, size: str | None) -> str:
 
 
 def _kept(scene: Scene, words: list[str]) -> tuple[Piece, ...]:
-    """The pieces that `--keep` names, or else the locked ones; and always the fixed ones."""
+    """The pieces that `--keep` names, or else the locked ones; and always the fixed and owned ones."""
     from engine.rules.supports import with_supports
     from engine.rules.words import is_called
     from engine.tables.reading import plain_name
@@ -159,4 +159,9 @@ def _kept(scene: Scene, words: list[str]) -> tuple[Piece, ...]:
         if not matches and word != "all":
             raise InputError(f"--keep: no piece has the name or label '{word}'.")
         chosen |= matches
-    return tuple(p if p.stays else replace(p, locked=True) for p in with_supports(chosen, scene))
+    staying = with_supports(chosen, scene)
+    return tuple(
+        replace(piece, locked=piece in staying and (piece.locked or not piece.fixed))
+        for piece in scene.pieces
+        if piece.owned or piece in staying
+    )

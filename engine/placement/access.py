@@ -46,6 +46,8 @@ def clear_the_way(site: Site, floor: Polygon | None = None) -> None:
 
 
 def _is_essential(site: Site, placed: Placed) -> bool:
+    if any(other.piece.owned for other in (placed, *site.guests_of(placed))):
+        return True
     rest = [other.piece for other in site.placed if other is not placed]
     return placed.piece.label in missing_labels(site.room.type, rest)
 
@@ -87,17 +89,19 @@ def _variants(placed: Placed, *, slides: bool) -> Iterator[Placed]:
     piece, entry, rule = placed.piece, placed.entry, placed.rule
     assert entry
     width, depth, height = piece.size
-    thin = depth if rule.in_run else min(depth, max(entry.size[1] * tuning.SQUEEZE, rule.length[0]))
+    squeeze = 1.0 if piece.owned else tuning.SQUEEZE
+    thin = depth if rule.in_run else min(depth, max(entry.size[1] * squeeze, rule.length[0]))
     changes = [(0.0, 0.0, width, thin)] if thin < depth else []
     if slides and entry.made_to_measure:
         cuts = [cut for cut in tuning.CUTS if width - cut >= rule.narrowest]
         changes += [(way * cut / 2, 0.0, width - cut, thin) for cut in cuts for way in (-1, 1)]
     if slides and not rule.in_run:
-        narrow = width if entry.made_to_measure else min(width, entry.size[0] * tuning.SQUEEZE)
+        narrow = width if entry.made_to_measure else min(width, entry.size[0] * squeeze)
         for step in tuning.NUDGES:
             changes += [(way * (step + (width - narrow) / 2), 0.0, narrow, thin) for way in (-1, 1)]
             changes += [(0.0, way * step, narrow, thin) for way in (-1, 1) if step and not placed.wall]
     for x, y, new_width, new_depth in changes:
         position = (*piece.to_room(x, y + (depth - new_depth) / 2 * bool(placed.wall)), piece.bottom)
         size = (new_width, new_depth, height)
-        yield replace(placed, piece=make_piece(entry, position, size, piece.yaw, piece.name))
+        varied = make_piece(entry, position, size, piece.yaw, piece.name)
+        yield replace(placed, piece=replace(varied, owned=piece.owned))

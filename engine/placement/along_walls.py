@@ -76,7 +76,7 @@ def _levels(site: Site, job: Job, option: Option, span: Span, height: float) -> 
     bottom = clamp(job.instance.centre[2] - height / 2, *rule.hung_at)
     if rule.hangs_from_ceiling and rule.above:  # a chimney goes up to the ceiling if it can
         bottom = clamp(ceiling - height, *rule.hung_at)
-        if tuning.SQUEEZE <= (ceiling - bottom) / height < 1 + tuning.STRETCH:
+        if not job.owned and tuning.SQUEEZE <= (ceiling - bottom) / height < 1 + tuning.STRETCH:
             return [(bottom, ceiling - bottom)]
         return [(bottom, height)] if bottom + height <= ceiling else []
     if height > rule.hangs_up_to:
@@ -100,7 +100,7 @@ def _slots(
     backing, entry, rule = option.backing, option.entry, option.rule
     assert backing
     least = max(rule.narrowest, width * 0.4) if entry.made_to_measure else width * tuning.SQUEEZE
-    least = max(least, min(width, rule.length[0]))
+    least = width if job.owned else max(least, min(width, rule.length[0]))
     considerate = free.spans
     if entry.mount == "floor":
         considerate = [_less_what_others_need(site, backing, span) for span in free.spans]

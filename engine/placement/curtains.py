@@ -64,7 +64,9 @@ def _hung(site: Site, job: Job, option: Option, window: Opening, wall: Wall) -> 
             if covered < tuning.COVERS or not low < middle < high:
                 continue
             width, height = high - low, top - bottom
-            if not entry.made_to_measure:
+            if job.owned:
+                width, _, height = entry.size
+            elif not entry.made_to_measure:
                 width = min(width, entry.size[0] * (1 + tuning.STRETCH) - 1e-3)
                 height = min(height, entry.size[2] * (1 + tuning.STRETCH) - 1e-3)
                 if width < entry.size[0] * tuning.SQUEEZE or height < entry.size[2] * tuning.SQUEEZE:

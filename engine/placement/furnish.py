@@ -13,6 +13,7 @@ from engine.placement import added_openings, tuning
 from engine.placement.access import clear_the_way
 from engine.placement.jobs import Job
 from engine.placement.model_order import room_scores
+from engine.placement.owned import as_placed, instances_for, match_owned
 from engine.placement.placing import part_of, place
 from engine.placement.runs import close_gaps, place_corners
 from engine.placement.site import Placed, Site, chords
@@ -20,6 +21,7 @@ from engine.retrieval.retrieve import Retrieval
 from engine.room import Opening, Room
 from engine.rules.faults import missing_labels
 from engine.rules.relations import relations_of
+from engine.rules.supports import pieces_to_place
 from engine.rules.walking import is_obstacle, walkable_floor
 from engine.scene import Piece, free_name
 from engine.tables.room_types import room_type_for
@@ -43,7 +45,7 @@ class Furnishing:
     """Instances are named by their index in the retrieval."""
 
     room: Room  # with its openings filled in
-    pieces: tuple[Piece, ...]  # the kept ones first, as they were given
+    pieces: tuple[Piece, ...]  # the kept ones first, in their order, less the owned ones that found no place
     instance_of: Mapping[str, int]
     alternatives: Mapping[str, tuple[Alternative, ...]]  # the piece's own model, then the runners-up
     dropped: tuple[int, ...]  # instances for which no good place was found
@@ -67,6 +69,7 @@ def furnish(
     *,
     collision_weight: float = 1.0,
     keep: Sequence[Piece] = (),
+    settled: Collection[Piece] = (),
     skip: Collection[int] = (),
     previous: Furnishing | None = None,
     wanted: frozenset[str] = frozenset(),
@@ -74,22 +77,26 @@ def furnish(
 ) -> Furnishing:
     """`keep` never moves and `skip` instances stay unfurnished.
 
+    An owned piece in `keep` that is not locked, fixed or `settled` takes an instance's place, or is absent.
     Choices lean to those of `previous`, and to the `wanted` kinds, named as wishes name them. `tie_key`, from
     `tie_key_of`, breaks near ties between models.
     """
     before = previous.pieces if previous else ()
     runs = straight_runs(room, tuning.FLUSH)
     walls, frame = tuple(sorted(runs, key=runs.__getitem__)), retrieval.frame
-    stood_for, replaced = _claims(retrieval, keep, skip)
+    seeking = [piece for piece in pieces_to_place(keep, room) if piece not in settled]
+    standing = [piece for piece in keep if piece not in seeking]
+    stood_for, replaced = _claims(retrieval, standing, skip)
+    owners = instances_for(seeking, retrieval, {*skip, *stood_for.values()})
     jobs, lines = [], (*walls, *chords(walls))
-    for index, match in enumerate(retrieval.matches):
-        if index not in skip and index not in replaced:
+    for index, found in enumerate(retrieval.matches):
+        if (owned := owners.get(index)) or (index not in skip and index not in replaced):
+            match = match_owned(owned, found, catalogue) if owned else found
             scores = room_scores(match, collision_weight, room.type, tie_key, before, wanted)
-            jobs.append(
-                Job(index, match, scores, frame, lines if match.instance.mounts[0] == "floor" else walls)
-            )
-    jobs.sort(key=lambda job: (not _is_early(job), job.rule.order, job.mount == "wall", -job.instance.count))
-    kept = [Placed(piece, catalogue.entry_of(piece), wall=wall_behind(piece, walls)) for piece in keep]
+            backs = lines if match.instance.mounts[0] == "floor" else walls
+            jobs.append(Job(index, match, scores, frame, backs, owned=owned))
+    jobs.sort(key=_precedence)
+    kept = [Placed(piece, catalogue.entry_of(piece), wall=wall_behind(piece, walls)) for piece in standing]
 
     old_door = next(iter(previous.room.doors), None) if previous else None
 
@@ -101,19 +108,24 @@ def furnish(
 
     site = laid_out(jobs)
     # A piece that the room cannot do without, and that found no place, gets the first and a wider choice.
-    lacking = missing_labels(room.type, site.pieces)
-    if urgent := [job for job in jobs if _is_early(job) and job.instance.label in lacking]:
+    lacking, done = missing_labels(room.type, site.pieces), [placed.job for placed in site.placed]
+    urgent = [j for j in jobs if j.instance.label in lacking or (_leads(j) and j not in done)]
+    if urgent := [job for job in urgent if _is_early(job)]:
         again = laid_out([replace(job, latitude=2) for job in urgent] + [j for j in jobs if j not in urgent])
-        site = min(site, again, key=lambda tried: len(missing_labels(room.type, tried.pieces)))
+        site = min(site, again, key=_shortfall)
     _fit_out(site)
     if site.adds_windows and not site.room.windows:
         site.open(added_openings.window_on_a_free_wall(site))
 
-    pieces, instance_of, alternatives = list(keep), dict(stood_for), {}
+    instance_of, alternatives, now = dict(stood_for), {}, {piece: piece for piece in standing}
+    for placed in site.placed:
+        if placed.job and (owned := placed.job.owned):
+            now[owned], instance_of[owned.name] = as_placed(owned, placed.piece, catalogue), placed.job.id
+    pieces = [now[piece] for piece in keep if piece in now]
     # Numbered in the order of their instances, so that a new λ renames nothing.
-    made = [(placed.job, placed) for placed in site.placed if placed.job]
+    made = [(placed.job, placed) for placed in site.placed if placed.job and not placed.job.owned]
     for job, placed in sorted(made, key=lambda pair: (pair[0].rule.order, pair[0].id)):
-        name = free_name(placed.piece.label, {piece.name for piece in pieces})
+        name = free_name(placed.piece.label, {piece.name for piece in (*keep, *pieces)})
         pieces.append(replace(placed.piece, name=name))
         instance_of[name] = job.id
         alternatives[name] = _alternatives(placed, collision_weight)
@@ -121,6 +133,22 @@ def furnish(
     dropped, fragments = tuple(sorted(unfurnished - site.merged)), tuple(sorted(unfurnished & site.merged))
     opened = replace(site.room, openings=site.room.openings or ())
     return Furnishing(opened, tuple(pieces), instance_of, alternatives, dropped, fragments)
+
+
+def _precedence(job: Job) -> tuple[int, ...]:
+    early, hung = _is_early(job), job.mount == "wall"
+    return not early, not _leads(job), job.rule.order, not job.owned, hung, -job.instance.count
+
+
+def _leads(job: Job) -> bool:
+    """Whether it is for an owned piece that need not wait for a bed, a table or the like."""
+    rule = job.rule
+    return bool(job.owned) and job.mount == "floor" and not (rule.beside or rule.sits_at)
+
+
+def _shortfall(site: Site) -> int:
+    """Greater for each class that the room lacks, and less for each owned piece that it holds."""
+    return len(missing_labels(site.room.type, site.pieces)) - sum(piece.owned for piece in site.pieces)
 
 
 def _is_early(job: Job) -> bool:

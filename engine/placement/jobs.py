@@ -62,6 +62,7 @@ class Job:
     frame: Frame
     walls: Sequence[Wall]
     latitude: int = 1  # it may move this many times as far as usual, and try more models
+    owned: Piece | None = None  # the user's own piece that it becomes, which is never resized
 
     @property
     def instance(self) -> Instance:

@@ -25,7 +25,7 @@ from engine.tables.rule import Mount
 def place(site: Site, job: Job) -> None:
     """Add the job's piece, or pieces, to the site if any way can be found."""
     label, rule = job.instance.label, room_type_for(site.room.type).placement
-    if len(site.labelled([label])) >= rule.most.get(label, inf):
+    if not job.owned and len(site.labelled([label])) >= rule.most.get(label, inf):
         return
     if rule.run and is_run(job):
         lay_run(site, job, rule.run)
@@ -39,6 +39,8 @@ def place(site: Site, job: Job) -> None:
 def part_of(site: Site, job: Job) -> Placed | None:
     """The piece that a blob is only a fragment of: a desk's other leg, a curtain's other half."""
     instance = job.instance
+    if job.owned:
+        return None
     if job.rule.at_window:
         at = window_of(site, job)
         return curtain_at(site, *at) if at else None
@@ -119,11 +121,11 @@ def _with_its_host(site: Site, job: Job, mount: Mount) -> Placed | None:
 
 def _match_twin(site: Site, new: Placed) -> None:
     """Where the second night stand had to be smaller, the first follows suit."""
-    if not (new.host and new.wall and new.entry and new.rule.twins):
+    if new.piece.owned or not (new.host and new.wall and new.entry and new.rule.twins):
         return
     width, depth, _ = new.piece.size
     for twin in site.labelled([new.piece.label]):
-        if twin.job and twin.host is new.host and twin.piece.size != new.piece.size:
+        if twin.job and not twin.piece.owned and twin.host is new.host and twin.piece.size != new.piece.size:
             along, middle = (new.wall.locate(p.piece.position[:2])[0] for p in (twin, new.host))
             along += copysign(1, middle - along) * (twin.piece.size[0] - width) / 2
             position = (*new.wall.point(along, depth / 2), twin.piece.bottom)

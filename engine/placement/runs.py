@@ -21,7 +21,7 @@ from engine.tables.room_types import RunKinds
 def is_run(job: Job) -> bool:
     """Whether the job's best model is a unit that takes up whatever length of its run is free."""
     backing = next(iter(job.backings), None)
-    if backing is None or backing.gap > tuning.WALL_REACH["often"]:
+    if job.owned or backing is None or backing.gap > tuning.WALL_REACH["often"]:
         return False
     stock, mount = job.match.stock, job.mount
     suits = stock.where(("backed", mount), lambda entry, rule: entry.mount == mount and rule.wall != "never")
@@ -154,7 +154,8 @@ def _near_corner(jobs: list[Job], wall: Wall, corner: float) -> Iterator[tuple[f
 
 def close_gaps(site: Site, kinds: RunKinds) -> None:
     """Fill what is left between the members of each run, and between a run and the wall at its end."""
-    donor = next((p.job for p in site.placed if p.job and p.piece.kind in (kinds.unit, kinds.corner)), None)
+    units = (p for p in site.placed if p.piece.kind in (kinds.unit, kinds.corner) and not p.piece.owned)
+    donor = next((unit.job for unit in units if unit.job), None)
     if donor is None:
         return
     for wall in site.walls:

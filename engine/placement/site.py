@@ -1,10 +1,10 @@
 """A room while it is being furnished, and the proposals for its pieces."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import cycle, islice
-from math import inf
+from math import dist, inf
 
 from shapely import contains_xy
 
@@ -88,6 +88,7 @@ def propose(
     axes = (1,) if entry.made_to_measure else (0, 1, 2)
     squeeze = sum(max(1 - size[axis] / entry.size[axis], 0) for axis in axes)
     piece = make_piece(entry, position, size, yaw, f"{entry.label} {job.id}")
+    piece = replace(piece, owned=True) if job.owned else piece
     return Placed(
         piece, entry, job, option.turn, option.cost + tuning.PER_SQUEEZE * squeeze + extra, wall, host
     )
@@ -143,7 +144,9 @@ class Site:
 
     def admits(self, proposal: Placed) -> bool:
         """Whether it meets nothing but its host, has no fault of its own, and stands rightly to the rest."""
-        piece = proposal.piece
+        piece, owned = proposal.piece, proposal.job and proposal.job.owned
+        if owned and dist(piece.size, owned.size) > 1e-6:
+            return False
         if any(other is not proposal.host and boxes_meet(piece, other.piece) for other in self.placed):
             return False
         if any(other.bars(proposal) or proposal.bars(other) for other in self.placed):

@@ -15,7 +15,7 @@ GOOD_FIT, WORTH_TRYING = 0.2, 0.05  # vx: a fit that adds less ends the search; 
 FRAME = 0.08  # m: the width of a door's or window's frame
 UNDER_CEILING = 0.02  # m left above the tallest piece
 
-# furnish, placing, access
+# furnish, placing, access, owned
 FITTINGS = 50  # order: these and later jobs are hung or stood in a room whose floor plan is settled
 RUNNERS_UP = 8  # models that are offered in place of the chosen one
 KEPT_LEVEL, KEPT_NEAR = 0.2, 0.25  # m in height and in plan: a kept piece stands for a blob this near
@@ -27,6 +27,7 @@ IN_THE_RUN = 0.75  # m from a wall; a sink or stove farther out is in an island
 ROUNDS, SUSPECTS, MOST_VARIANTS = 4, 6, 8  # tries at opening a way; each costs a walk of the room
 DOOR_CUT_OFF = 3  # pieces out of reach that are as bad as a door that is
 CUTS, NUDGES = (0.25, 0.6), (0.0, 0.2, 0.45)  # m by which a piece that bars the way is shortened or moved
+OTHER_KIND = 2.0  # m of difference in size that are as bad, for an owned piece, as a blob of another kind
 
 # jobs, site, lanes
 WALL_REACH = {"always": 1.3, "often": 0.45}  # m that a blob may be from its wall, by `Rule.wall`

@@ -82,7 +82,9 @@ def own_faults(piece: Piece, room: Room) -> Iterator[tuple[str, str]]:
     """The faults that no other piece has a part in, as (kind, the end of a sentence)."""
     rule = piece.rule
     (shortest, longest), (lowest, highest) = rule.length, rule.height
-    if not (shortest <= max(piece.size[:2]) <= longest and lowest <= piece.size[2] <= highest):
+    if not (
+        piece.owned or (shortest <= max(piece.size[:2]) <= longest and lowest <= piece.size[2] <= highest)
+    ):
         yield "odd size", f"is an odd size for a {piece.label.replace('_', ' ')}"
     if not is_inside(room, piece):
         yield "outside", "reaches outside the room"

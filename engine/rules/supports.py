@@ -68,5 +68,12 @@ def with_supports(chosen: Collection[Piece], scene: Scene) -> tuple[Piece, ...]:
 
 
 def locked_pieces(scene: Scene) -> tuple[Piece, ...]:
-    """The locked and fixed pieces, with their supports."""
-    return with_supports([piece for piece in scene.pieces if piece.stays], scene)
+    """What the next design holds too: the locked and fixed pieces with their supports, and the owned ones."""
+    staying = with_supports([piece for piece in scene.pieces if piece.stays], scene)
+    return tuple(piece for piece in scene.pieces if piece.owned or piece in staying)
+
+
+def pieces_to_place(keep: Sequence[Piece], room: Room) -> tuple[Piece, ...]:
+    """The owned ones of some kept pieces, but for those that are locked or fixed, or carry one that stays."""
+    staying = with_supports([piece for piece in keep if not piece.seeks_place], Scene(room, tuple(keep)))
+    return tuple(piece for piece in keep if piece not in staying)

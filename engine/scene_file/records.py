@@ -3,30 +3,40 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection
+from dataclasses import replace
 from difflib import get_close_matches
 from itertools import islice
 from math import prod
 from typing import Annotated, Any, ClassVar, get_args
 
 import shapely
-from pydantic import AfterValidator, Base64Bytes, BeforeValidator, Field, ValidationInfo, model_validator
+from pydantic import (
+    AfterValidator,
+    Base64Bytes,
+    BeforeValidator,
+    Field,
+    GetPydanticSchema,
+    ValidationInfo,
+    model_validator,
+)
 
 from engine.catalogue.styles import style_names
 from engine.errors import InputError
-from engine.io.json_input import Length, Number, Record
+from engine.io.json_input import Length, Number, Record, naming
 from engine.room import USUAL_HEIGHTS, Hinge, Opening, OpeningKind, Room, Swing
 from engine.rules.room_check import MAX_CORNERS, MAX_OPENINGS, check_room
 from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
 from engine.tables.classes import furniture_classes
 from engine.tables.reading import plain_name
 from engine.tables.room_types import DEFAULT_HEIGHT, room_types
-from engine.voxels.volume import PackedVolume
+from engine.voxels.volume import PackedVolume, SketchBox
 from engine.wishes import Wish
 
 FORMAT, VERSION = "roomsmith-scene", 1
 MAX_OBJECTS = 500
 MAX_PIECE_SIDE = 50.0
 MAX_LATENT_SIZE = 4096
+MAX_SKETCH_BOXES = 500
 MAX_PINS = 4
 MAX_VOLUME = 16_000_000
 _KEYS_CHECKED = 20
@@ -43,6 +53,19 @@ Point = tuple[Length, Length]
 Outline = Annotated[tuple[Point, ...], Field(max_length=MAX_CORNERS)]
 # Other programs write a flat picture with no depth, which would leave it no footprint.
 Side = Annotated[Length, Field(ge=0, le=MAX_PIECE_SIDE), AfterValidator(lambda side: side or 0.001)]
+
+
+def _sketch_box(row: tuple[str, tuple[int, int, int], tuple[int, int, int]]) -> SketchBox:
+    box = SketchBox(*row)
+    if any(low >= high for low, high in zip(box.low, box.high, strict=True)):
+        raise ValueError("A box's second corner must be beyond its first on every axis")
+    return box
+
+
+Index = Annotated[int, Field(ge=0, le=256)]
+Corner = tuple[Index, Index, Index]
+Box = Annotated[SketchBox, GetPydanticSchema(lambda _, of: of(tuple[Name, Corner, Corner]))]
+Boxes = Annotated[tuple[Annotated[Box, AfterValidator(_sketch_box)], ...], Field(max_length=MAX_SKETCH_BOXES)]
 
 
 class _SpellChecked(Record):
@@ -116,27 +139,33 @@ class _Piece(_SpellChecked):
     label: Annotated[Name, _one_of(furniture_classes)]
     # macOS stores the accents of a file's name as separate letters.
     model: Annotated[str, AfterValidator(lambda name: unicodedata.normalize("NFC", name))] = ""
-    position: tuple[Length, Length, Length]
+    position: tuple[Length, Length, Length] | None = None
     size: tuple[Side, Side, Side]
     yaw: Number = 0.0
     footprint: Outline | None = None
     kind: str | None = None
     locked: bool = False
     fixed: bool = False
+    owned: bool = False
     generated: str | None = None
 
-    def value(self) -> Piece:
+    def value(self, room: Room, index: int) -> Piece:
+        if self.position is None and (self.locked or self.fixed or not self.owned):
+            why = " A locked or fixed piece needs one." * self.owned
+            raise InputError(f"'objects[{index}].position' is missing.{why}")
         if self.footprint is not None and (
             len(self.footprint) < 3 or not shapely.Polygon(self.footprint).is_valid
         ):
             raise InputError(f"The footprint of {self.name!r} is not a simple polygon.")
-        return Piece(**dict(self))
+        middle = room.polygon.representative_point()
+        return Piece(**dict(self) | {"position": self.position or (middle.x, middle.y, 0.0)})
 
 
 class _Draw(_SpellChecked):
     latent: Annotated[tuple[Number, ...], Field(min_length=1, max_length=MAX_LATENT_SIZE)]
     orientation: Annotated[int, Field(ge=0, le=7)]
     openings: Openings | None = None
+    sketch: Boxes | None = None
 
 
 class _Fade(_Draw):
@@ -162,7 +191,7 @@ class _Recipe(_Draw):
         if sum(fade.weight for fade in self.faded_in) >= 1:
             raise InputError("The weights in 'recipe.faded_in' must add up to less than 1.")
         fades = (
-            Draw(d.latent, d.orientation, _openings(d.openings, ceiling), d.weight, d.model)
+            Draw(d.latent, d.orientation, _openings(d.openings, ceiling), d.weight, d.model, d.sketch)
             for d in self.faded_in
         )
         nested: dict[str, Any] = {
@@ -173,7 +202,7 @@ class _Recipe(_Draw):
         return Recipe(**dict(self) | nested)
 
 
-class _Volume(_SpellChecked):
+class _Voxels(_SpellChecked):
     classes: Annotated[tuple[Name, ...], Field(min_length=1, max_length=254)]
     stride: Annotated[Number, Field(ge=0.001)]
     shape: tuple[Cells, Cells, Cells]
@@ -182,9 +211,22 @@ class _Volume(_SpellChecked):
     def value(self) -> PackedVolume:
         if prod(self.shape) * len(self.classes) > MAX_VOLUME:
             raise InputError(f"'volume' has more than {MAX_VOLUME:,} voxels times classes.")
-        packed = PackedVolume(**dict(self))
+        packed = PackedVolume(self.classes, self.stride, self.shape, self.voxels)
         packed.layers()
         return packed
+
+
+class _Volume(_Voxels):
+    by_kind: _Voxels | None = None
+    sketch: Boxes | None = None
+
+    def value(self) -> PackedVolume:
+        packed = super().value()
+        with naming("'volume.by_kind'"):
+            kinds = self.by_kind.value() if self.by_kind else None
+        if kinds and (kinds.shape, kinds.stride) != (self.shape, self.stride):
+            raise InputError("'volume.by_kind' must have the volume's shape and stride.")
+        return replace(packed, by_kind=kinds, sketch=self.sketch)
 
 
 class Header(Record):
@@ -209,6 +251,6 @@ class Contents(_SpellChecked):
         for name, count in Counter(piece.name for piece in self.objects).items():
             if count > 1:
                 raise InputError(f"{count} objects are named {name!r}; each needs a name of its own.")
-        pieces = tuple(piece.value() for piece in self.objects)
+        pieces = tuple(piece.value(room, index) for index, piece in enumerate(self.objects))
         recipe = self.recipe.value(room.height) if self.recipe else None
         return Scene(room, pieces, self.style, recipe, self.volume.value() if self.volume else None, notes)

@@ -1,7 +1,7 @@
 """The semantic volume, and where its voxels lie in the room."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from math import prod
 from typing import NamedTuple
@@ -124,6 +124,8 @@ class PackedVolume:
     stride: float
     shape: tuple[int, int, int]
     voxels: bytes  # zlib of uint8 [3, *shape]: the label, the runner-up, and its share in 255ths
+    by_kind: "PackedVolume | None" = None
+    sketch: Sketch | None = None
 
     @classmethod
     def of(cls, volume: Volume) -> "PackedVolume":
@@ -133,7 +135,9 @@ class PackedVolume:
         second = rest.max(-1)
         share = np.minimum((255 * second / (first + second)).round(), 127)  # under half: labels stay exact
         layers = np.array([labels, rest.argmax(-1) * (share > 0), share], np.uint8)
-        return cls(volume.classes, volume.frame.stride, volume.frame.shape, zlib.compress(layers.tobytes()))
+        frame, voxels = volume.frame, zlib.compress(layers.tobytes())
+        kinds = cls.of(replace(volume.by_kind, sketch=())) if volume.by_kind else None
+        return cls(volume.classes, frame.stride, frame.shape, voxels, kinds, volume.sketch or None)
 
     def layers(self) -> NDArray[np.uint8]:
         """[3, *shape]. Raises InputError if the bytes are damaged."""
@@ -149,4 +153,6 @@ class PackedVolume:
     def unpacked(self, frame: Frame, plan: NDArray[np.uint8]) -> Volume:
         labels, second, share = self.layers()
         channels, weight = np.eye(len(self.classes) + 1, dtype=np.float32), share[..., None] / np.float32(255)
-        return Volume(channels[labels] * (1 - weight) + channels[second] * weight, self.classes, frame, plan)
+        probabilities, sketch = channels[labels] * (1 - weight) + channels[second] * weight, self.sketch or ()
+        kinds = replace(self.by_kind.unpacked(frame, plan), sketch=sketch) if self.by_kind else None
+        return Volume(probabilities, self.classes, frame, plan, kinds, sketch)

@@ -1,0 +1,79 @@
+"""Give each of the user's own pieces an instance, and match it with a model of just its size."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from math import dist, inf, log
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.entry import Entry
+from engine.placement import tuning
+from engine.retrieval.instances import Instance
+from engine.retrieval.retrieve import Match, Retrieval
+from engine.retrieval.stock import SOLID, Stock
+from engine.scene import Piece
+
+
+def instances_for(pieces: Sequence[Piece], retrieval: Retrieval, taken: Collection[int]) -> dict[int, Piece]:
+    """The piece for each instance that gets one, such that together they fit best."""
+    free = [index for index in range(len(retrieval.matches)) if index not in taken]
+    misfits = np.array([[_misfit(piece, retrieval.matches[i].instance) for i in free] for piece in pieces])
+    if not misfits.size:
+        return {}
+    pairs = zip(*linear_sum_assignment(np.minimum(misfits, 1e6)), strict=True)
+    return {free[column]: pieces[row] for row, column in pairs if misfits[row, column] < inf}
+
+
+def _misfit(piece: Piece, instance: Instance) -> float:
+    """Metres by which their boxes differ, and more for another kind; infinite if it cannot be that piece."""
+    if piece.label != instance.label or set(piece.rule.mounts).isdisjoint(instance.mounts):
+        return inf
+    sides = sorted(dist(*instance.corners[first : first + 2]) for first in (0, 1))
+    gaps = np.subtract((*sides, instance.top - instance.bottom), (*sorted(piece.size[:2]), piece.size[2]))
+    other_kind = bool(piece.kind and instance.kind and piece.kind != instance.kind)
+    return float(np.abs(gaps).sum()) + tuning.OTHER_KIND * other_kind
+
+
+def match_owned(piece: Piece, match: Match, catalogue: Catalogue) -> Match:
+    """The instance against one model alone: the piece's own, or the nearest, at exactly the piece's size."""
+    model = catalogue.entry(piece.model) or _nearest_model(piece, match)
+    shape = catalogue.shapes([model])[0] if catalogue.entry(model.id) else SOLID
+    kind = piece.kind or model.kind
+    entry = replace(
+        model, label=piece.label, kind=kind, size=piece.size, made_to_measure=False, footprint=piece.footprint
+    )
+    if model.footprint and not piece.footprint:
+        x, y = (piece.size[axis] / model.size[axis] for axis in (0, 1))
+        entry = replace(entry, footprint=tuple((a * x, b * y) for a, b in model.footprint))
+    instance = replace(match.instance, kind=kind, mounts=(entry.mount,))
+    stock = Stock([entry], [shape], match.stock.stride, match.stock.method)
+    return Match(instance, stock, *stock.match(instance, np.zeros((1, 1, 1), bool)))
+
+
+def _nearest_model(piece: Piece, match: Match) -> Entry:
+    def remoteness(entry: Entry) -> tuple[bool, bool, bool, float]:
+        stretches = [abs(log(a / b)) for a, b in zip(piece.size, entry.size, strict=True)]
+        return (
+            entry.mount not in match.instance.mounts,
+            bool(piece.kind) and entry.kind not in (piece.kind, piece.label),
+            bool(entry.footprint) != bool(piece.footprint) and not piece.kind,
+            sum(stretches[entry.made_to_measure :]),
+        )
+
+    return min(match.stock.entries, key=remoteness)
+
+
+def as_placed(owned: Piece, found: Piece, catalogue: Catalogue) -> Piece:
+    """The user's piece where placement put it. One with an outline of its own takes no other's model."""
+    model = found.model if catalogue.entry(found.model) and not owned.footprint else ""
+    return replace(
+        owned,
+        model=owned.model or model,
+        kind=found.kind,
+        position=found.position,
+        yaw=found.yaw,
+        footprint=owned.footprint or found.footprint,
+        generated=None,
+    )
