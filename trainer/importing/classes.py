@@ -16,9 +16,10 @@ from engine.errors import InputError
 from engine.io.files import decode_text, read_at_most
 from engine.io.json_input import MAX_BYTES, Record, naming, validate
 from engine.networks.card import MOST_CLASSES
-from engine.tables.classes import furniture_classes
+from engine.tables.classes import furniture_classes, label_and_kind
 from engine.tables.reading import plain_name, read_table
 from engine.tables.room_types import room_type_for, room_types
+from engine.voxels.volume import labels_among
 
 # A pixel's code is its class's channel, from 1, or one of these.
 DROPPED, UNLABELLED, FLOOR, WALL, CEILING, OPENING = range(0, -6, -1)
@@ -52,6 +53,15 @@ class ClassTable:
         known = (self._codes.get(plain_name(choice)) for choice in name.split(";"))
         return next(filter(None, known), DROPPED if name else UNLABELLED)
 
+    def classes_for(self, name: str) -> list[str]:
+        """The class that `code` gives, then the others that list the name: a cabinet may be of any kind."""
+        if (code := self.code(name)) <= 0:
+            return []
+        return [
+            self.classes[code - 1],
+            *(kept for kept in self.merges if plain_name(name) in self.merges[kept]),
+        ]
+
     def as_toml(self) -> str:
         def quoted(value: object) -> str:
             return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
@@ -74,31 +84,39 @@ def codes_for(table: ClassTable, names: tuple[str, ...]) -> NDArray[np.int16]:
 
 
 def table_of(classes: Sequence[str], stride: float, room_type: str) -> ClassTable:
-    """These classes, with the built-in merges."""
+    """These classes, with the built-in merges. A kind lists its class, and all that merges into that."""
     rules, known = room_type_for(room_type).imports, furniture_classes()
+    labels = labels_among(tuple(classes))
     merges: dict[str, Sequence[str]] = {}
-    for name in classes:
+    for name in labels:
         others = [*(known[name].merges if name in known else ()), *rules.merges.get(name, ())]
-        merges[name] = [other for other in others if other not in classes]
+        merges[name] = [other for other in others if other not in labels]
     # A name that two classes list goes to the one that lists fewer: a bookshelf is shelves before a cabinet.
     owners = {other: name for name in sorted(merges, key=lambda n: -len(merges[n])) for other in merges[name]}
-    merges = {name: [other for other in others if owners[other] == name] for name, others in merges.items()}
-    main = tuple(name for name in rules.main if name in classes)
+    merges = {name: [name, *(other for other in merges[name] if owners[other] == name)] for name in merges}
+    label_of = {name: label_and_kind(name)[0] for name in classes}
+    merges = {name: [other for other in merges[label_of[name]] if other not in classes] for name in classes}
+    main = tuple(name for label in rules.main for name in classes if label_of[name] == label)
     return ClassTable(merges, stride, main, rules.has_back)
 
 
 def choose_table(choice: str | None, source: str, room_type: str) -> ClassTable:
-    """`choice` names a built-in table or a file. Without one: the paper's table, or the room type's."""
+    """`choice` names a built-in table or a file. Without one: the paper's table, or the room type's.
+
+    Layouts get the kinds of its synthetic rooms. A capture does not show a piece's size, and gets classes.
+    """
     built_in = read_table("import_classes")["tables"]
-    if row := built_in.get(plain_name(choice or f"{source}_{room_type}")):
-        return table_of(row["classes"], row["stride"], room_type)
+    if paper := built_in.get(plain_name(choice or f"{source}_{room_type}")):
+        return table_of(paper["classes"], paper["stride"], room_type)
     if choice and not Path(choice).is_file():
         raise InputError(f"{choice!r} is no file, nor a built-in class table ({', '.join(built_in)}).")
     if choice:
         return read_class_table(Path(choice), room_type)
     if room_type not in room_types():
         raise InputError(f"There is no class table for rooms of type {room_type!r}: give one with --classes.")
-    return table_of(room_types()[room_type].classes, room_types()[room_type].stride, room_type)
+    row = room_types()[room_type]
+    classes = row.synthetic.classes if row.synthetic and source == "layouts" else row.classes
+    return table_of(classes, row.stride, room_type)
 
 
 class _Table(Record):

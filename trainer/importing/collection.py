@@ -6,15 +6,28 @@ from dataclasses import replace
 import torch
 
 from engine.errors import InputError
+from engine.tables.classes import label_and_kind
 from engine.tables.room_types import room_type_for
-from engine.voxels.volume import DOOR
+from engine.voxels.volume import DOOR, labels_among
 from trainer.data.view_set import Views, ViewSet
 
 
+def relabelled(views: Views, old: tuple[str, ...], new: tuple[str, ...]) -> Views:
+    """With the channels of `new`. A kind that it lacks takes its class's, or else none."""
+    names = [name if name in new else label_and_kind(name)[0] for name in old]
+    channels = [0, *(new.index(name) + 1 if name in new else 0 for name in names)]
+    return replace(views, labels=torch.tensor(channels, dtype=torch.uint8)[views.labels.int()])
+
+
 def merge_view_sets(sets: Mapping[str, ViewSet]) -> ViewSet:
-    """By name. Classes must be the same, in any order: a class that one set lacks is empty space there."""
+    """By name. Classes must be the same, in any order: a class that one set lacks is empty space there.
+
+    Unless all have the same kinds, those become whole classes.
+    """
     (first_name, first), *_ = sets.items()
     subject, seen = first.subject, dict[str, str]()
+    if any(set(view_set.subject.classes) != set(subject.classes) for view_set in sets.values()):
+        subject = replace(subject, classes=labels_among(subject.classes))
     for name, view_set in sets.items():
         other, again = view_set.subject, f"Import it again with --like {first_name}."
         if (twin := seen.setdefault(view_set.fingerprint(), name)) != name:
@@ -27,15 +40,11 @@ def merge_view_sets(sets: Mapping[str, ViewSet]) -> ViewSet:
             raise InputError(f"{name} has a stride of {other.stride:g} m, not {subject.stride:g} m. {again}")
         if (side := view_set.grid[0]) != first.grid[0]:
             raise InputError(f"{name} has a grid of {side} voxels a side, not {first.grid[0]}. {again}")
-        if odd := ", ".join(sorted(set(other.classes) ^ set(subject.classes))):
+        if odd := ", ".join(sorted(set(labels_among(other.classes)) ^ set(labels_among(subject.classes)))):
             raise InputError(f"{name} and {first_name} differ in these classes: {odd}. {again}")
 
     def joined(split: str) -> Views:
-        parts = []
-        for view_set in sets.values():
-            views = getattr(view_set, split)
-            channels = [0, *(subject.classes.index(name) + 1 for name in view_set.subject.classes)]
-            parts.append(replace(views, labels=torch.tensor(channels, dtype=torch.uint8)[views.labels.int()]))
+        parts = [relabelled(getattr(s, split), s.subject.classes, subject.classes) for s in sets.values()]
         views = Views.join(parts)
         return views[torch.randperm(len(views), generator=torch.Generator().manual_seed(0))]
 
@@ -72,7 +81,7 @@ def describe(view_set: ViewSet) -> list[str]:
         in_views, share = pixels.any(1).sum() / len(views), pixels.count_nonzero() / pixels.numel()
         lines.append(f"{name:<{width}}  {in_views:8.1%}  {share:9.1%}")
         if pixels.any():
-            unseen.discard(name)
+            unseen.discard(label_and_kind(name)[0])
     if unseen:
         lines.append(
             f"No training view shows: {', '.join(sorted(unseen))}. A sound room of this type needs that, "

@@ -8,8 +8,10 @@ import numpy as np
 
 from engine.room import Point3, Room
 from engine.rules.room_check import check_room, side_lengths
+from engine.rules.words import meaning_of
 from engine.scene import Piece
-from engine.tables.classes import furniture_classes
+from engine.tables.classes import furniture_classes, label_and_kind
+from engine.tables.room_types import DEFAULT_HEIGHT
 from engine.voxels.gridding import floor_plan, frame_for
 from engine.voxels.volume import GRID, INSIDE, Frame, Grid
 from trainer.data.photography import sample_cameras, views_in_grid
@@ -18,6 +20,7 @@ from trainer.importing.capture import Floats
 from trainer.importing.classes import ClassTable
 from trainer.importing.cloud import Cloud, back_project
 from trainer.importing.cloud_voxels import Labels, voxelise_cloud
+from trainer.importing.kinds import likeliest_kind
 from trainer.importing.levelling import PointSample, level
 from trainer.importing.omissions import Omission, Reason, Skip, noting, reading
 from trainer.importing.orientation import quarter_turns, turn_cameras
@@ -141,7 +144,7 @@ def prepare_layout(layout: Layout, settings: ImportSettings) -> Outcome:
     with noting(outcome.omissions, layout.place):
         if not _fits(size, settings):
             raise _too_large(size)
-        scene = replace(layout.scene, pieces=drawable(layout.scene.pieces, table))
+        scene = replace(layout.scene, pieces=drawable(layout.scene.pieces, table, room.height))
         volume = voxelise(scene, classes=table.classes, stride=stride, any_yaw=True, grid=settings.grid)
         if not (volume.plan & INSIDE).any():
             raise Skip(Reason.UNREADABLE, "its outline is thinner than a voxel")
@@ -154,13 +157,20 @@ def prepare_layout(layout: Layout, settings: ImportSettings) -> Outcome:
     return outcome
 
 
-def drawable(pieces: Iterable[Piece], table: ClassTable) -> tuple[Piece, ...]:
-    """Merged, and the small ones first, so that a sink shows in the worktop whose box holds it."""
+def drawable(
+    pieces: Iterable[Piece], table: ClassTable, ceiling: float = DEFAULT_HEIGHT
+) -> tuple[Piece, ...]:
+    """Merged, each with a kind, and the small ones first, so that a sink shows in the worktop around it."""
     kept = []
     for piece in pieces:
-        if (code := table.code(piece.label)) > 0:
-            known = furniture_classes().get(label := table.classes[code - 1])
-            kind, length, height = (known and known.imported_as) or (None, 0, 0)
-            large = max(piece.size[:2]) >= length and piece.size[2] >= height
-            kept.append(replace(piece, label=label, kind=piece.kind or (kind if large else None)))
+        if not (listed := [label_and_kind(name) for name in table.classes_for(piece.label)]):
+            continue
+        label, known = listed[0][0], furniture_classes().get(listed[0][0])
+        kinds = [kind for other, kind in listed if other == label and kind]
+        given = piece.kind or meaning_of(piece.label)[1]
+        if not listed[0][1]:  # a whole class, in which the kind gives the shape
+            kind = given or likeliest_kind(piece, label, known.kinds if known else (), ceiling)
+        else:
+            kind = given if given in kinds else likeliest_kind(piece, label, kinds, ceiling) or kinds[0]
+        kept.append(replace(piece, label=label, kind=kind))
     return tuple(sorted(kept, key=lambda piece: float(np.prod(piece.size))))

@@ -10,10 +10,11 @@ from engine.networks.model_file import load_model
 from engine.room import Room
 from engine.scene import Piece, Scene
 from engine.scene_file import scene_to_dict, write_scene
+from engine.voxels.volume import labels_among
 from tests.trainer.importing import made_up_captures as made
 from trainer.cli import main
 from trainer.data.view_set import load_view_set
-from trainer.importing.collection import merge_view_sets
+from trainer.importing.collection import merge_view_sets, relabelled
 
 
 def scene(width, room_type="bedroom"):
@@ -39,7 +40,7 @@ def test_layouts_become_a_view_set_that_trains(tmp_path, layouts, run_import):
     assert (subject.sides, subject.heights, subject.source) == ((3.2, 5.6), (2.6, 2.6), "layouts: rooms")
     assert (training.extents()[:, 0] == 16).all(), "the bed's wall is now y = 0"
     assert not set(training.extents()[:, 1].tolist()) & set(held_out.extents()[:, 1].tolist())
-    assert {subject.classes[channel - 1] for channel in training.labels.unique()[1:]} == {"bed", "cabinet"}
+    assert {subject.classes[channel - 1] for channel in training.labels.unique()[1:]} == {"bed", "wardrobe"}
     assert "1 unreadable or incomplete (such as many.jsonl:11" in printed and "1 another type" in printed
     assert Image.open(tmp_path / "views/preview.png").convert("L").getextrema()[0] < 100
 
@@ -149,6 +150,17 @@ def test_merging_matches_classes_by_name(view_set):
     assert torch.equal(
         merged.training.labels.flatten().bincount(), 2 * view_set.training.labels.flatten().bincount()
     )
+
+
+def test_kinds_become_classes_when_merged_with_classes(view_set):
+    kinds, labels = view_set.subject.classes, labels_among(view_set.subject.classes)
+    splits = (relabelled(views, kinds, labels) for views in (view_set.training, view_set.held_out))
+    whole = type(view_set)(replace(view_set.subject, classes=labels), *splits)
+    merged = merge_view_sets({"kinds": view_set, "classes": whole})
+    cabinets = [channel for channel, name in enumerate(kinds, 1) if labels_among((name,)) == ("cabinet",)]
+    pixels = torch.isin(view_set.training.labels, torch.tensor(cabinets)).sum()
+    assert merged.subject.classes == labels
+    assert (merged.training.labels == labels.index("cabinet") + 1).sum() == 2 * pixels > 0
 
 
 def test_a_layout_s_labels_are_left_to_the_class_table(tmp_path, run_import):

@@ -88,7 +88,7 @@ def test_any_world_gives_the_same_camera(angles):
 
 @pytest.mark.parametrize(("room_type", "least"), [("bedroom", 12), ("living_room", 11), ("kitchen", 9)])
 def test_turned_rooms_are_turned_back(room_type, least):
-    table, rng, right = choose_table(None, "layouts", room_type), np.random.default_rng(0), 0
+    table, rng, right = choose_table(None, "folder", room_type), np.random.default_rng(0), 0
     for turns in range(12):
         volume = voxelise(sample_room(room_type, rng))
         turned = np.rot90(volume.labels, -turns), np.rot90(volume.plan, -turns)
