@@ -40,7 +40,7 @@ def test_layouts_become_a_view_set_that_trains(tmp_path, layouts, run_import):
     assert (subject.sides, subject.heights, subject.source) == ((3.2, 5.6), (2.6, 2.6), "layouts: rooms")
     assert (training.extents()[:, 0] == 16).all(), "the bed's wall is now y = 0"
     assert not set(training.extents()[:, 1].tolist()) & set(held_out.extents()[:, 1].tolist())
-    assert {subject.classes[channel - 1] for channel in training.labels.unique()[1:]} == {"bed", "wardrobe"}
+    assert {subject.classes[channel - 1] for channel in training.labels.unique()[1:]} == {"bed", "chest"}
     assert "1 unreadable or incomplete (such as many.jsonl:11" in printed and "1 another type" in printed
     assert Image.open(tmp_path / "views/preview.png").convert("L").getextrema()[0] < 100
 

@@ -86,13 +86,16 @@ def test_any_world_gives_the_same_camera(angles):
     assert camera.tolist() == pytest.approx(SHOT.camera[2:], abs=0.2)
 
 
-@pytest.mark.parametrize(("room_type", "least"), [("bedroom", 12), ("living_room", 11), ("kitchen", 9)])
-def test_turned_rooms_are_turned_back(room_type, least):
+@pytest.mark.parametrize(("room_type", "least"), [("bedroom", 11), ("living_room", 9), ("kitchen", 9)])
+def test_rooms_are_turned_so_that_the_main_pieces_face_along_y(room_type, least):
     table, rng, right = choose_table(None, "folder", room_type), np.random.default_rng(0), 0
-    for turns in range(12):
-        volume = voxelise(sample_room(room_type, rng))
-        turned = np.rot90(volume.labels, -turns), np.rot90(volume.plan, -turns)
-        right += quarter_turns(*turned, np.zeros((0, 6)), table, table.stride) == turns % 4
+    for _ in range(12):
+        volume, widths = voxelise(scene := sample_room(room_type, rng)), np.zeros(4)
+        turns = quarter_turns(volume.labels, volume.plan, np.zeros((0, 6)), table, table.stride)
+        for piece in scene.pieces:
+            if piece.label in table.main:
+                widths[(round((piece.yaw - volume.frame.angle) / 90) + turns) % 4] += piece.size[0]
+        right += widths.argmax() == 2
     assert right >= least
 
 
