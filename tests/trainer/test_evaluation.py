@@ -5,17 +5,26 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from engine.networks.model_file import shipped_model_path
+from engine.networks.model_file import load_model, shipped_model_path
 from engine.room import Room
 from engine.scene import Piece, Scene
 from trainer.cli import main
 from trainer.data.co_occurrence import co_occurrence_error, co_occurrence_map, usual_error
-from trainer.data.view_set import save_view_set
+from trainer.data.view_set import ViewSet, save_view_set
 from trainer.evaluation.classifier import classifier_accuracy
 from trainer.evaluation.report import evaluate
 from trainer.evaluation.scene_measures import class_divergence, scene_measures
 from trainer.evaluation.similarity import layout_similarity
+from trainer.importing.collection import relabelled
 from trainer.synth.views import synthesise
+
+
+@pytest.fixture
+def view_set(view_set):
+    """With the shipped model's classes."""
+    old, new = view_set.subject.classes, load_model(shipped_model_path("bedroom")).card.classes
+    splits = (relabelled(views, old, new) for views in (view_set.training, view_set.held_out))
+    return ViewSet(replace(view_set.subject, classes=new), *splits)
 
 
 def test_co_occurrence():
@@ -50,18 +59,21 @@ def test_scene_measures_see_collisions_bounds_and_a_parted_floor():
 
 
 def test_the_classifier_is_at_chance_between_real_views_and_catches_wrong_ones():
-    views = synthesise("bedroom", 320, 1, seed=1).training
-    real, other = views[:160], views[160:]
-    assert classifier_accuracy(real, other, 9) == pytest.approx(0.5, abs=0.12)
-    assert classifier_accuracy(real, replace(other, labels=other.labels.flip(1)), 9) > 0.8
+    made = synthesise("bedroom", 320, 1, seed=1)
+    real, other, count = made.training[:160], made.training[160:], len(made.subject.classes)
+    assert classifier_accuracy(real, other, count) == pytest.approx(0.5, abs=0.12)
+    assert classifier_accuracy(real, replace(other, labels=other.labels.flip(1)), count) > 0.8
 
 
-def test_evaluate_writes_the_report_and_plots(view_folder, tmp_path):
+def test_evaluate_writes_the_report_and_plots(view_set, tmp_path):
+    save_view_set(tmp_path, view_set)
     model = str(shipped_model_path("bedroom"))
-    assert main(["evaluate", model, str(view_folder), "--rooms", "6", "--out", str(tmp_path)]) == 0
+    assert main(["evaluate", model, str(tmp_path), "--rooms", "6", "--out", str(tmp_path)]) == 0
     report = json.loads((tmp_path / "report.json").read_text())
-    assert report["designed"]["sound"] >= report["raw"]["acceptable"] > 0
+    assert report["designed"]["sound"] >= report["raw"]["acceptable"] >= report["raw"]["clean"]
+    assert report["raw"]["acceptable"] > 0 < report["designed"]["clean"]
     assert report["raw"]["pieces a room"] > 4
+    assert 1 < report["designed"]["different designs in ten seeds"] <= 10
     assert {"class KL", "layout similarity", "classifier accuracy"} <= report["raw"].keys()
     assert {path.name for path in tmp_path.glob("*.png")} == {"co-occurrence.png", "classes.png"}
 

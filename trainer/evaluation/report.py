@@ -3,8 +3,8 @@
 import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
+from statistics import mean
 
 import numpy as np
 import shapely
@@ -13,11 +13,13 @@ from numpy.typing import NDArray
 from engine.design import Design, Request
 from engine.designer import Designer
 from engine.errors import InputError, RoomsmithError
+from engine.flaws import is_clean
 from engine.io.files import write_atomically
 from engine.networks.model_file import LayoutModel, load_model
 from engine.room import Room
-from engine.scene import Scene
-from engine.voxels.volume import INSIDE
+from engine.rules.alike import count_different
+from engine.scene import Piece, Scene
+from engine.voxels.volume import INSIDE, labels_among
 from trainer.data.co_occurrence import classes_seen, co_occurrence_error, usual_error
 from trainer.data.sampling import sample_labels, sample_views
 from trainer.data.view_set import Subject, Views, load_view_set
@@ -25,6 +27,7 @@ from trainer.evaluation import plots
 from trainer.evaluation.classifier import TRAINING_VIEWS, classifier_accuracy, damaged
 from trainer.evaluation.scene_measures import class_divergence, is_acceptable, label_counts, scene_measures
 from trainer.evaluation.similarity import layout_similarity
+from trainer.importing.collection import relabelled
 from trainer.synth.rooms import sample_room
 from trainer.synth.views import SOURCE
 from trainer.synth.voxelise import voxelise
@@ -32,6 +35,7 @@ from trainer.synth.voxelise import voxelise
 Report = dict[str, dict[str, float]]  # column, then measure
 REAL, RAW, DESIGNED = "real", "raw", "designed"
 ROOM_SEED = (2021, 1)  # `synth` takes one number as its seed, so it never makes these rooms
+SEEDS, ROOMS_A_RUN_OF_SEEDS = 10, 40  # consecutive seeds are tried in one room of this many
 
 
 def evaluate(
@@ -45,8 +49,8 @@ def evaluate(
 ) -> Report:
     """Writes report.json and the plots into `out`. "raw" is one latent with no choosing."""
     model, view_set = load_model(model_path, device), load_view_set(views_path)
-    subject, classes = view_set.subject, model.card.classes
-    if (subject.classes, subject.stride, view_set.grid) != (classes, model.card.stride, model.card.grid):
+    subject, card = view_set.subject, model.card
+    if (subject.classes, subject.stride, view_set.grid) != (card.classes, card.stride, card.grid):
         raise InputError(
             f"{model_path} has other classes or another stride or grid than the views in {views_path}."
         )
@@ -58,12 +62,21 @@ def evaluate(
     real, other_real = held_out_rooms(subject, rooms)
     shells = [scene.room for scene in real] or rooms_of(view_set.held_out[:rooms], subject)
     designer = Designer(device=device, models=[model_path])
-    scenes = {REAL: real}
-    for column, make in ((RAW, designer.raw), (DESIGNED, lambda *ask: designer.design(Request(*ask)))):
+    fixed = [tuple(piece for piece in scene.pieces if piece.fixed) for scene in real] or [()] * len(shells)
+    scenes, classes = {REAL: real}, labels_among(card.classes)
+    makers: dict[str, Callable[[Room, int], Design]] = {
+        RAW: designer.raw,
+        DESIGNED: lambda room, seed: designer.design(Request(room, seed, keep=fixed[seed])),
+    }
+    for column, make in makers.items():
         designs = designs_for(shells, make)
         scenes[column] = [design.scene for design in designs]
+        report[column]["clean"] = sum(map(is_clean, designs)) / len(shells)
         report[column]["acceptable"] = sum(map(is_acceptable, designs)) / len(shells)
         report[column]["sound"] = sum(not design.faults for design in designs) / len(shells)
+    stage("Trying consecutive seeds")
+    tried = list(zip(shells, fixed, strict=True))[::ROOMS_A_RUN_OF_SEEDS]
+    report[DESIGNED]["different designs in ten seeds"] = mean(different_designs(designer, *t) for t in tried)
     scenes = {column: group for column, group in scenes.items() if group}
     for column, group in scenes.items():
         report[column] |= scene_measures(group)
@@ -88,14 +101,24 @@ def evaluate(
 
 
 def compare_views(model: LayoutModel, held_out: Views, report: Report) -> dict[str, NDArray[np.bool_]]:
-    """Adds the measures on views to `report`, and gives `classes_seen` of real and raw views."""
+    """Adds the measures on views to `report`, and gives `classes_seen`, by whole class, of each set."""
     real, class_count = held_out[: 2 * TRAINING_VIEWS], len(model.card.classes)
     generated, control = sample_views(model.generator, real), sample_views(damaged(model.generator), real)
     report[RAW]["classifier accuracy"] = classifier_accuracy(real, generated, class_count)
     report[RAW]["classifier accuracy on a damaged copy"] = classifier_accuracy(real, control, class_count)
-    holds = {"real views": classes_seen(real, class_count), "raw views": classes_seen(generated, class_count)}
+    labels = labels_among(model.card.classes)
+    holds = {
+        name: classes_seen(relabelled(views, model.card.classes, labels), len(labels))
+        for name, views in (("real views", real), ("raw views", generated))
+    }
     report[RAW]["co-occurrence error in views"] = co_occurrence_error(*holds.values())
     return holds
+
+
+def different_designs(designer: Designer, room: Room, keep: tuple[Piece, ...]) -> int:
+    """Among the first ten seeds."""
+    designs = designs_for([room] * SEEDS, lambda room, seed: designer.design(Request(room, seed, keep=keep)))
+    return count_different(design.scene for design in designs)
 
 
 def raw_similarity(model: LayoutModel, rooms: Views) -> float:
@@ -112,7 +135,7 @@ def held_out_rooms(subject: Subject, count: int) -> tuple[list[Scene], list[Scen
 
 
 def rooms_of(views: Views, subject: Subject) -> list[Room]:
-    """Each view's empty room in metres, traced from its floor plan."""
+    """Each view's empty room in metres, traced from its floor plan. The designer places its openings."""
     rooms = []
     for plan, layers in zip(views.plans.numpy(), views.layers.tolist(), strict=True):
         x, y = np.nonzero(plan & INSIDE)
@@ -123,11 +146,11 @@ def rooms_of(views: Views, subject: Subject) -> list[Room]:
 
 
 def designs_for(shells: Sequence[Room], make: Callable[[Room, int], Design]) -> list[Design]:
-    """The designer places the openings. A room that gets no design is left out, and so counts as failed."""
+    """A room's seed is its index. One that gets no design is left out, and so counts as failed."""
     designs = []
     for seed, room in enumerate(shells):
         with suppress(RoomsmithError):
-            designs.append(make(replace(room, openings=None), seed))
+            designs.append(make(room, seed))
     return designs
 
 
