@@ -9,7 +9,6 @@ from typing import Annotated
 
 import numpy as np
 import typer
-from scipy import ndimage
 
 from benchmarks.room_sets import outside_judge, shared_script
 from engine.designer import Designer, Request
@@ -18,7 +17,6 @@ from engine.room import Room
 from engine.rules.relations import check_relations
 from engine.scene_file import scene_to_dict
 from engine.tables.room_types import RoomType, room_types
-from engine.voxels.volume import Volume
 
 SEED = 4
 
@@ -58,22 +56,6 @@ def typical(designer: Designer, row: RoomType, count: int) -> None:
     print("  unranked:     ", describe(row.name, [scene_to_dict(raw.scene) for raw in raws]))
     relations = Counter(relation.holds for scene in scenes for relation in check_relations(scene))
     print(f"  relations that hold: {relations[True]}/{relations.total()}")
-    if "bed" in row.classes:
-        beds = sum(has_one_good_bed(raw.volume) for raw in raws if raw.volume)
-        print(f"  raw volumes with exactly one good bed: {beds}/{count}")
-
-
-def has_one_good_bed(volume: Volume) -> bool:
-    """One blob, specks aside, at a wall, 1.0-2.4 m by 1.8-2.6 m, that fills over 80% of its rectangle."""
-    blobs, _ = ndimage.label(volume.labels == volume.classes.index("bed") + 1)
-    boxes = enumerate(ndimage.find_objects(blobs), 1)
-    beds = [(box, blobs[box] == number) for number, box in boxes if (blobs[box] == number).sum() >= 8]
-    if len(beds) != 1:
-        return False
-    ((box, solid),) = beds
-    short, long = sorted(np.multiply(solid.shape[:2], volume.frame.stride).round(6))
-    at_wall = any(box[axis].start == 0 or box[axis].stop == blobs.shape[axis] for axis in (0, 1))
-    return bool(at_wall and 1.0 <= short <= 2.4 and 1.8 <= long <= 2.6 and solid.any(2).mean() > 0.8)
 
 
 def main(

@@ -3,10 +3,7 @@
 python -m benchmarks.real_rooms [--rooms 40] [--seeds 10] [--type bedroom] [--part measured]
 """
 
-import time
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import islice
 from statistics import mean, median
 from typing import Annotated
@@ -18,86 +15,20 @@ import typer
 from benchmarks.room_sets import (
     in_range,
     measured_rooms,
-    outside_judge,
     simulator_rooms,
+    spread,
     usual_room,
     with_door,
 )
-from engine.designer import Design, Designer, Request
-from engine.errors import CannotFurnishError, InputError
+from benchmarks.tally import Tally, share
+from engine.designer import Designer, Request
+from engine.errors import InputError
 from engine.projection import Camera
 from engine.room import Room
-from engine.rules.faults import find_faults
 from engine.rules.relations import check_relations
-from engine.rules.supports import with_supports
-from engine.scene import Piece, Scene
 from engine.tables.room_types import room_types
-from engine.wishes import parse_wishes
 
-PARTS = ("measured", "simulators", "outlines", "wishes", "locks", "views")
-# (require, forbid, the least floor area in square metres at which a person would call it feasible)
-WISHES = {
-    "bedroom": [
-        ("desk,chair", "", 10), ("", "television", 0), ("night_stand:2", "", 10), ("wardrobe", "desk", 9),
-        ("television", "", 10), ("lamp:3,picture", "", 10), ("desk,chair,television", "curtain", 14),
-        ("", "chair,picture", 0),
-    ],
-    "living_room": [
-        ("television", "", 12), ("", "television", 0), ("chair:4", "", 24), ("shelves", "", 14),
-        ("chair,lamp:2", "shelves", 16), ("picture:2", "", 12), ("table:2,television", "", 22),
-        ("", "chair", 0),
-    ],
-    "kitchen": [
-        ("table,chair:2", "", 11), ("", "table,chair", 0), ("hood", "", 0), ("table,chair:4", "", 15),
-        ("lamp", "curtain", 0), ("picture", "", 10),
-    ],
-}  # fmt: skip
-SAME_LAYOUT = 0.5  # two layouts are clearly different below this overlap of like furniture
-
-
-@dataclass
-class Tally:
-    designer: Designer
-    verbose: bool
-    seconds: list[float] = field(default_factory=list)
-    failures: Counter[str] = field(default_factory=Counter)
-    judge = staticmethod(outside_judge())
-
-    def sound(self, name: str, request: Request) -> Design | None:
-        """The design, if there is one and the outside judge passes it."""
-        start, design = time.perf_counter(), None
-        try:
-            design = self.designer.design(request)
-        except CannotFurnishError as error:
-            problem = str(error)
-        self.seconds.append(time.perf_counter() - start)
-        if design:
-            problem = "; ".join(map(" ".join, self.judge(design.scene)))
-        if problem:
-            self.failures[name] += 1
-            if self.verbose:
-                print(f"    {request.room.type} {name} seed {request.seed}: {problem}")
-        return None if problem else design
-
-
-def layout_overlap(a: Scene, b: Scene) -> float:
-    """Intersection over union of the floor that each label's standing pieces cover."""
-    shared = total = 0.0
-    for label in {piece.label for piece in (*a.pieces, *b.pieces)}:
-        one, other = (
-            shapely.union_all([p.polygon for p in scene.pieces if p.label == label and p.bottom < 0.05])
-            for scene in (a, b)
-        )
-        shared, total = shared + (one & other).area, total + (one | other).area
-    return shared / total
-
-
-def different_layouts(scenes: Iterable[Scene]) -> int:
-    kept: list[Scene] = []
-    for scene in scenes:
-        if all(layout_overlap(scene, other) < SAME_LAYOUT for other in kept):
-            kept.append(scene)
-    return len(kept)
+PARTS = ("measured", "simulators", "outlines", "views")
 
 
 def plain_rectangle(room: Room) -> Room:
@@ -105,10 +36,6 @@ def plain_rectangle(room: Room) -> Room:
     area, (least, most) = room.polygon.area, room_types()[room.type].sides
     depth = max((area * 6 / 7) ** 0.5, area / most, least)
     return Room.rectangle(room.type, max(area / depth, least), depth, room.height)
-
-
-def share(part: int, whole: int) -> str:
-    return f"{part}/{whole} ({part / max(whole, 1):.1%})"
 
 
 def report_rooms(tally: Tally, title: str, rooms: dict[str, Room], seeds: range) -> None:
@@ -125,13 +52,10 @@ def report_rooms(tally: Tally, title: str, rooms: dict[str, Room], seeds: range)
     relations = [
         relation.holds for scenes in by_room for scene in scenes for relation in check_relations(scene)
     ]
-    layouts = [different_layouts(scenes) for scenes in by_room]
     print(f"  {title}: sound {share(sum(map(len, by_room)), len(rooms) * len(seeds))}")
     if pieces:
         print(f"    {mean(pieces):.1f} pieces a room, {sum(pieces) / sum(plain):.0%} of plain rectangles'")
         print(f"    relations hold {share(sum(relations), len(relations))}")
-        half = share(sum(2 * count >= len(seeds) for count in layouts), len(layouts))
-        print(f"    different layouts: median {median(layouts):g} of {len(seeds)}; half or more in {half}")
 
 
 def report_outlines(tally: Tally, rooms: dict[str, Room], seeds: range) -> None:
@@ -143,53 +67,6 @@ def report_outlines(tally: Tally, rooms: dict[str, Room], seeds: range) -> None:
         except InputError as error:
             refused, told = refused + 1, told + ("range" in str(error))
     print(f"  outlines alone: sound {share(sound, asked)}; {told} of {refused} refusals state the range")
-
-
-def report_wishes(tally: Tally, room_type: str, rooms: dict[str, Room], seeds: range) -> None:
-    met: Counter[str] = Counter()
-    asked: Counter[str] = Counter()
-    for index, (name, room) in enumerate(rooms.items()):
-        feasible = [row for row in WISHES[room_type] if room.polygon.area >= row[2]]
-        for seed in seeds:
-            require, forbid, _ = feasible[(index + seed) % len(feasible)]
-            wishes, title = parse_wishes(require, forbid), f"+{require or '()'} -{forbid or '()'}"
-            design = tally.sound(f"{name} {title}", Request(room, seed, wishes))
-            asked[title] += 1
-            met[title] += bool(
-                design and not any(wish.miss(wish.count(design.scene.pieces)) for wish in wishes)
-            )
-    print(f"  wishes met: {share(met.total(), asked.total())}")
-    print("    " + "; ".join(f"{title} {met[title]}/{count}" for title, count in asked.items()))
-
-
-def locked_pieces(scene: Scene, seed: int) -> Sequence[Piece]:
-    """In turn: the largest piece, that piece pushed along its wall, and a random half of the room."""
-    largest = max(scene.pieces, key=lambda piece: piece.size[0] * piece.size[1])
-    chosen = [largest]
-    if seed % 3 == 1:
-        pushed = (replace(largest, position=(*largest.to_room(x, 0), largest.bottom)) for x in (0.35, -0.35))
-        sound = (p for p in pushed if not any(f.pieces for f in find_faults(Scene(scene.room, (p,)))))
-        chosen = [next(sound, largest)]
-    elif seed % 3 == 2:
-        rng = np.random.default_rng(seed)
-        chosen = list(with_supports([piece for piece in scene.pieces if rng.random() < 0.5], scene))
-    return [replace(piece, locked=True) for piece in chosen]
-
-
-def report_locks(tally: Tally, rooms: dict[str, Room], seeds: range) -> None:
-    asked = moved = 0
-    ratios = []
-    for name, room in rooms.items():
-        first = tally.sound(name, Request(room, 1000))
-        for seed in seeds if first else ():
-            assert first is not None
-            keep = tuple(locked_pieces(first.scene, seed))
-            asked += 1
-            if design := tally.sound(f"{name} locked", Request(room, seed, keep=keep)):
-                moved += not set(keep) <= set(design.scene.pieces)
-                ratios.append(len(design.scene.pieces) / len(first.scene.pieces))
-    fill = mean(ratios or [0])
-    print(f"  locks: sound {share(len(ratios), asked)}; {moved} with a lock moved; {fill:.0%} as many pieces")
 
 
 def report_views(tally: Tally, rooms: dict[str, Room]) -> None:
@@ -222,8 +99,7 @@ def main(
         print(room_type)
         tally = Tally(designer, verbose)
         designer.raw(usual_room(room_type), 0)  # load the model
-        everything = list(measured_rooms(room_type).items())
-        measured = dict(everything[:: max(1, len(everything) // rooms)][:rooms])
+        measured = spread(measured_rooms(room_type), rooms)
         simulated = dict(islice(simulator_rooms(room_type), rooms))
         if "measured" in chosen:
             report_rooms(tally, "measured rooms", measured, range(seeds))
@@ -232,10 +108,6 @@ def main(
             report_rooms(tally, "simulators' rooms, with a door added", usable, range(seeds))
         if "outlines" in chosen:
             report_outlines(tally, simulated, range(min(seeds, 3)))
-        if "wishes" in chosen:
-            report_wishes(tally, room_type, measured, range(min(seeds, 4)))
-        if "locks" in chosen:
-            report_locks(tally, measured, range(min(seeds, 3)))
         if "views" in chosen:
             report_views(tally, measured)
         times = tally.seconds

@@ -1,9 +1,10 @@
 """The rooms that the benchmarks design for, and the outside judge."""
 
 import importlib.util
+import json
 import sys
 import tomllib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from math import cos, radians, sin
 from pathlib import Path
@@ -15,8 +16,10 @@ from engine.errors import RoomsmithError
 from engine.room import Opening, Point2, Room, Wall
 from engine.rules.room_check import check_room
 from engine.scene import Scene
-from engine.scene_file import scene_from_text, scene_to_dict
+from engine.scene_file import scene_from_dict, scene_from_text, scene_to_dict
 from engine.tables.room_types import room_types
+from trainer.importing.classes import choose_table
+from trainer.importing.preparation import drawable
 
 SHARED = Path(__file__).parents[2] / "shared"
 DOOR_WIDTH, DOOR_TOP = 0.85, 2.03
@@ -65,12 +68,43 @@ def _measured_room(room_type: str, row: dict[str, Any]) -> Room:
     return Room(room_type, tuple(map(placed, corners)), row["height"], openings)
 
 
+def _scenes_in(pattern: str, room_type: str) -> Iterator[tuple[str, Scene]]:
+    for path in sorted(SHARED.glob(pattern)):
+        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
+            if (scene := scene_from_text(line)).room.type == room_type:
+                yield f"{path.stem}:{number}", scene
+
+
 def simulator_rooms(room_type: str) -> Iterator[tuple[str, Room]]:
     """The iTHOR and RoboCasa rooms of a type, whatever their size. They have windows but no doors."""
-    for path in sorted((SHARED / "rooms").glob("*.jsonl")):
-        for number, line in enumerate(path.read_text(encoding="utf-8").splitlines(), 1):
-            if (room := scene_from_text(line).room).type == room_type:
-                yield f"{path.stem}:{number}", room
+    return ((name, scene.room) for name, scene in _scenes_in("rooms/*.jsonl", room_type))
+
+
+def human_made_scenes(room_type: str) -> Iterator[Scene]:
+    """Sweet Home 3D's and the simulators' furnished rooms, each with a way in, and pieces told by kind."""
+    table = choose_table(None, "layouts", room_type)
+    for pattern in ("homes/furnished_rooms.jsonl", "rooms/*.jsonl"):
+        for _, scene in _scenes_in(pattern, room_type):
+            yield Scene(
+                scene.room if scene.room.entrances else with_door(scene.room),
+                drawable(scene.pieces, table, scene.room.height),
+            )
+
+
+def flat_rooms(room_type: str) -> dict[str, Room]:
+    """The rooms of a type in real flats, with their doors, windows and passages."""
+    lines = (SHARED / "homes/flats.jsonl").read_text(encoding="utf-8").splitlines()
+    return {
+        f"flats:{number} {each['name']}": scene_from_dict({"room": each["room"]}).room
+        for number, line in enumerate(lines, 1)
+        for each in json.loads(line)["rooms"]
+        if each["room"]["type"] == room_type
+    }
+
+
+def spread(rooms: Mapping[str, Room], count: int) -> dict[str, Room]:
+    """At most `count` of them, at even steps."""
+    return dict(list(rooms.items())[:: max(1, len(rooms) // count)][:count])
 
 
 def in_range(room: Room) -> bool:
