@@ -32,7 +32,7 @@ PICTURES = ((0.6, 0.03, 0.78), (0.9, 0.03, 0.6), (1.15, 0.03, 0.8), (1.5, 0.03, 
 def furnish_living_room(builder: RoomBuilder) -> bool:
     """False if the room has no place for a sofa with its table, or for a light."""
     area = builder.area
-    dines = builder.chance(min(0.9, (area - 12) / 16))
+    dines = builder.chance((area - 11) / 17)
     if not (group := place_sofa_group(builder, to_one_side=dines)):
         return False
     sofa, coffee_table = group
