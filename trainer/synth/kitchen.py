@@ -6,10 +6,12 @@ from engine.geometry.footprints import is_near
 from engine.room import Point2, Point3
 from engine.scene import Piece
 from trainer.synth.builder import RoomBuilder, at_wall
-from trainer.synth.kitchen_runs import TOP, WORKTOP, Run, fit_kitchen
-from trainer.synth.kitchen_seating import place_island, place_table
+from trainer.synth.kitchen_runs import TOP, WORKTOP, Layout, Run, layouts
+from trainer.synth.kitchen_seating import has_space_for_a_table, place_island, place_table
 
-UPPER_DEPTH, UPPER_BOTTOM, NARROWEST_UPPER = 0.35, 1.45, 0.3
+UPPER_DEPTH, UPPER_BOTTOM, NARROWEST_UPPER = 0.35, 1.45, 0.39
+EAT_IN = 9.5  # square metres
+TRIES_FOR_A_TABLE = 3
 CURTAIN_FROM_HOB = 0.6
 PENDANT, CEILING_LAMP = (0.5, 0.5, 0.6), (0.52, 0.52, 0.2)
 LAMPS_APART = 1.2
@@ -18,9 +20,11 @@ PICTURES = ((0.62, 0.03, 0.62), (0.6, 0.03, 0.78), (0.8, 0.03, 0.8), (0.9, 0.03,
 
 def furnish_kitchen(builder: RoomBuilder) -> bool:
     """False if the room has no place for the sink, the stove and the refrigerator."""
-    if not (runs := fit_kitchen(builder)):
+    layout = choose_layout(builder)
+    if not (layout and layout.add_to(builder)):
         return False
-    island = place_island(builder, runs) if builder.area > 12 and builder.chance(0.55) else None
+    runs = layout.runs
+    island = place_island(builder, runs) if builder.area > 12 and builder.chance(0.45) else None
     table = place_table(builder) if builder.chance(0.95) else None
     hang_curtains(builder)
     for run in runs:
@@ -30,12 +34,28 @@ def furnish_kitchen(builder: RoomBuilder) -> bool:
     return any(piece.label == "lamp" for piece in builder.pieces)
 
 
+def choose_layout(builder: RoomBuilder) -> Layout | None:
+    """The first that fits. A room large enough to eat in has a few tries at leaving space for that."""
+    for snug in (False, True):
+        fitting = []
+        for layout in layouts(builder, snug=snug):
+            if layout.add_to(trial := builder.copy()):
+                if builder.area < EAT_IN or has_space_for_a_table(trial):
+                    return layout
+                fitting.append(layout)
+                if len(fitting) == TRIES_FOR_A_TABLE:
+                    break
+        if fitting:
+            return fitting[0]
+    return None
+
+
 def hang_curtains(builder: RoomBuilder) -> None:
     """Down to the sill, at all windows or none, but never near the hob."""
     stove = next(piece for piece in builder.pieces if piece.label == "stove")
     for window in builder.room.windows if builder.chance(0.6) else ():
         height = min(builder.room.height - 0.05, window.top + 0.2) - window.bottom
-        size = (window.width + 0.3, 0.12, height)
+        size = (window.width + 0.1, 0.12, height)
         curtain = at_wall(window.sill, window.width / 2, "curtain", "curtain", size, window.bottom)
         if not is_near(curtain, stove, CURTAIN_FROM_HOB):
             builder.add(curtain)
@@ -44,12 +64,12 @@ def hang_curtains(builder: RoomBuilder) -> None:
 def hang_wall_units(builder: RoomBuilder, run: Run) -> None:
     """Over all of the worktop but at windows and the hood."""
     for low, high in builder.spans(run.wall, UPPER_DEPTH, UPPER_BOTTOM, TOP):
-        if (over := Run(run.wall, max(low, run.start), min(high, run.end))).length >= NARROWEST_UPPER - 1e-6:
+        if (over := Run(run.wall, max(low, run.start), min(high, run.end))).length >= NARROWEST_UPPER:
             builder.add(over.piece("cabinet", "kitchen_wall", UPPER_DEPTH, UPPER_BOTTOM, TOP))
 
 
 def hang_lamps(builder: RoomBuilder, surfaces: Sequence[Piece]) -> None:
-    """Mostly a pendant over each of the `surfaces`, and a ceiling lamp in the middle unless one is near."""
+    """A pendant over each of the `surfaces`, and a ceiling lamp in the middle unless one is near."""
 
     def hang(kind: str, size: Point3, at: Point2) -> bool:
         position = (*at, builder.room.height - size[2])
@@ -58,8 +78,7 @@ def hang_lamps(builder: RoomBuilder, surfaces: Sequence[Piece]) -> None:
         return not any(is_near(lamp, other, LAMPS_APART) for other in others) and builder.add(lamp)
 
     for surface in surfaces:
-        if builder.chance(0.8):
-            hang("pendant", PENDANT, surface.position[:2])
+        hang("pendant", PENDANT, surface.position[:2])
     floor = builder.room.polygon
     open_floor = floor.buffer(-0.7, join_style="mitre")
     if not open_floor.is_empty:

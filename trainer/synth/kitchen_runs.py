@@ -4,29 +4,33 @@ Only the appliances and tall units are drawn by chance. The generator has to inf
 boxes, and draws ragged halves wherever it has a choice.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import combinations, permutations
 from math import dist
 from random import Random
+from typing import NamedTuple
+
+import shapely
 
 from engine.geometry.footprints import aisle_of, boxes_meet, dot
-from engine.geometry.spans import Span, clamp, free_spans, spans_within, widened
+from engine.geometry.spans import Span, clamp, free_spans, widened
 from engine.room import TOUCH, Point3, Wall
 from engine.scene import Piece
 from trainer.synth.builder import RoomBuilder, at_wall, way_round
 
 DEPTH, WORKTOP, TOP = 0.6, 0.9, 2.15
 AISLE = 0.9
-LANDING = 0.3  # the least worktop beside an appliance, a blind corner not counted
-BETWEEN = 0.45  # and between the sink and the stove
+BETWEEN = 0.45  # the least worktop between the sink and the stove
 PAST = 1.4  # how far a worktop goes past its last appliance, if nothing ends it within `LEFT_OVER` more
 LEFT_OVER = 0.7
 LONGEST_WALK = 3.4  # between two appliances
+WIDEST_GALLEY = 3.2  # from wall to wall
 HOOD_BOTTOM = 1.55
-TALL_UNIT = (0.6, DEPTH, TOP)
+TALL_WIDTH = 0.6
+TALL_UNIT = ("cabinet", "kitchen_tall", (TALL_WIDTH, DEPTH, TOP))
 REFRIGERATORS = ((0.6, 0.65, 1.85), (0.6, 0.65, 1.85), (0.74, 0.7, 1.85), (0.82, 0.7, 1.82))
-TRIES = 60
+TRIES = 30
 
 
 @dataclass(frozen=True)
@@ -47,75 +51,114 @@ class Run:
         return at_wall(self.wall, (self.start + self.end) / 2, label, kind, size, bottom)
 
 
+class Unit(NamedTuple):
+    """A piece on trial, `along` a wall. It is much quicker to make than a `Piece`."""
+
+    along: float
+    label: str
+    kind: str
+    size: Point3
+    bottom: float = 0.0
+
+
 @dataclass
 class Side:
     """A free stretch of wall while appliances are tried on it."""
 
     free: Run
     lofty: list[Span]  # where the wall is free above the worktop too
-    corners: list[float | None]  # before and after: the wall of the run that it meets there, if any
-    pieces: list[Piece]
+    landing: float  # the least worktop beside an appliance, a blind corner not counted
+    # At its start and its end: how far along its wall the corner is where it meets another side, if it does.
+    corners: list[float | None] = field(default_factory=lambda: [None, None])
+    units: list[Unit] = field(default_factory=list)
 
     @property
     def usable(self) -> Span:
         """Clear of blind corners."""
         before, after = self.corners
         return (
-            self.free.start if before is None else before + DEPTH + LANDING,
-            self.free.end if after is None else after - DEPTH - LANDING,
+            self.free.start if before is None else before + DEPTH + self.landing,
+            self.free.end if after is None else after - DEPTH - self.landing,
         )
 
     def taken(self, *labels: str) -> list[Span]:
-        """By its pieces of those classes."""
-        return spans_within((p.corners for p in self.pieces if p.label in labels), self.free.wall, 0, DEPTH)
-
-    def put(self, along: float, label: str, kind: str, size: Point3, bottom: float = 0) -> Piece:
-        """Add a piece with its middle there."""
-        self.pieces.append(at_wall(self.free.wall, along, label, kind, size, bottom))
-        return self.pieces[-1]
+        """By its units of those classes."""
+        return [widened((u.along, u.along), u.size[0] / 2) for u in self.units if u.label in labels]
 
 
-def fit_kitchen(builder: RoomBuilder) -> list[Run]:
-    """Add the appliances, the hood, tall units and base units. Returns the worktops; none if nothing fits."""
+@dataclass(frozen=True)
+class Layout:
+    """The appliances, the hood, tall units and base units, with the worktops that they make up."""
+
+    runs: list[Run]
+    pieces: list[Piece]
+    aisles: list[Piece]
+
+    def add_to(self, builder: RoomBuilder) -> bool:
+        """False, with nothing added, if it does not fit."""
+        if not builder.add(*self.pieces, free=self.aisles):
+            return False
+        for aisle in self.aisles:  # more for what is placed later, which the networks may put a voxel off
+            builder.keep_free(way_round(aisle, front=0.1, sides=0.15))
+        return True
+
+
+def layouts(builder: RoomBuilder, *, snug: bool) -> Iterator[Layout]:
+    """Random ones that are likely to fit. `snug` ones have the narrowest of everything, and no tall units."""
     rng = builder.rng
-    lofty = {wall: builder.spans(wall, DEPTH + 0.1, WORKTOP, TOP) for wall in builder.walls}
-    stretches = [
-        Run(wall, *span) for wall in builder.walls for span in builder.spans(wall, DEPTH, 0, WORKTOP)
-    ]
-    stretches = [run for run in stretches if run.length >= DEPTH]
+    stretches = [Run(wall, *span) for wall, span in builder.stretches(DEPTH, 0, WORKTOP, least=DEPTH)]
     long = [run for run in stretches if run.length >= 1.2]
-    if not long:
-        return []
+    if not long or sum(run.length for run in stretches) < (2.5 if snug else 3.4):
+        return
+    lofty = {run: builder.spans(run.wall, DEPTH + 0.1, WORKTOP, TOP) for run in stretches}
     windows = {run: _window_middles(builder, run) for run in long}
     lit, weights = [run for run in long if windows[run]], [run.length for run in long]
-    at_window, talls = builder.chance(0.65), rng.choices([0, 1, 2], [3, 5, 2])[0]
+    cornered = [run for run in stretches if any(_at_inner_corner(builder, run, end) for end in (0, 1))]
+    at_window, talls = bool(lit) and builder.chance(0.7), 0 if snug else rng.choices([0, 1, 2], [2, 5, 3])[0]
     for attempt in range(TRIES):
-        snug = attempt >= TRIES // 2  # the narrowest of everything
-        under_window = at_window and bool(lit) and attempt % (TRIES // 2) < TRIES // 3
+        under_window = at_window and attempt < TRIES / 2
         wet = rng.choice(lit) if under_window else rng.choices(long, weights)[0]
         hot = rng.choices(long, weights)[0]
-        cold = rng.choice([wet, hot, rng.choice(stretches)])
-        sides = {run: Side(run, lofty[run.wall], [None, None], []) for run in (wet, hot, cold)}
+        cold = rng.choice([wet, hot, *rng.choices(cornered or long, k=2)])
+        sides = {run: Side(run, lofty[run], 0.3 if snug else 0.4) for run in (wet, hot, cold)}
         _join(list(sides.values()))
-        if not (
-            _put_refrigerator(sides[cold], rng, (wet, hot).count(cold), talls > 0, snug=snug)
+        if wet != hot and sides[wet].corners == [None, None] and _across(wet, hot) > WIDEST_GALLEY:
+            continue
+        bank = [("refrigerator", "refrigerator", REFRIGERATORS[0] if snug else rng.choice(REFRIGERATORS))]
+        if (
+            talls and attempt < 0.8 * TRIES
+        ):  # mostly outermost, so that the refrigerator opens clear of a wall
+            bank.insert(builder.chance(0.2), TALL_UNIT)
+        if (
+            _put_bank(builder, sides[cold], bank, (wet, hot).count(cold))
             and _put_sink(sides[wet], rng, windows[wet] if under_window else [], snug=snug)
             and _put_stove(sides[hot], rng, builder.room.height, snug=snug)
+            and _longest_walk(sides.values()) <= LONGEST_WALK
         ):
-            continue
-        appliances = [p for side in sides.values() for p in side.pieces if p.rule.built_in]
-        if any(dist(a.position, b.position) > LONGEST_WALK for a, b in combinations(appliances, 2)):
-            continue
-        if talls > 1 and not snug:
-            _end_with_tall_unit(sides[rng.choice([wet, hot])])
-        if runs := _build(builder, list(sides.values())):
-            return runs
-    return []
+            if talls > 1:
+                _end_with_tall_unit(sides[rng.choice([wet, hot])])
+            if layout := _with_base_units(list(sides.values())):
+                yield layout
+
+
+def _longest_walk(sides: Iterable[Side]) -> float:
+    spots = [s.free.wall.point(u.along, DEPTH) for s in sides for u in s.units if u.label != "cabinet"]
+    return max(dist(a, b) for a, b in combinations(spots, 2))
+
+
+def _at_inner_corner(builder: RoomBuilder, run: Run, end: int) -> bool:
+    """Whether a wall stands across its start (0) or its end (1)."""
+    beyond = run.wall.point(run.end + 0.1 if end else run.start - 0.1, DEPTH / 2)
+    return not shapely.contains_xy(builder.room.polygon, *beyond)
 
 
 def _window_middles(builder: RoomBuilder, run: Run) -> list[float]:
     middles = (run.wall.locate(window.sill.point(window.width / 2)) for window in builder.room.windows)
     return [along for along, out in middles if abs(out) < 0.05 and run.start < along < run.end]
+
+
+def _across(a: Run, b: Run) -> float:
+    return a.wall.locate(b.wall.point((b.start + b.end) / 2))[1]
 
 
 def _join(sides: Sequence[Side]) -> None:
@@ -132,26 +175,29 @@ def _within(span: Span, spans: Sequence[Span]) -> bool:
     return any(low - TOUCH <= span[0] and span[1] <= high + TOUCH for low, high in spans)
 
 
-def _put_refrigerator(side: Side, rng: Random, appliances: int, with_tall: bool, *, snug: bool) -> bool:
-    """At an open end of a side that will have so many other appliances, perhaps with a tall unit."""
+def _put_bank(
+    builder: RoomBuilder, side: Side, bank: Sequence[tuple[str, str, Point3]], appliances: int
+) -> bool:
+    """Tall pieces, outermost first, at an open end of a side that will have so many other appliances."""
     ends = [end for end in (0, 1) if side.corners[end] is None]
+    stops_short = len(ends) == 1
+    if not (appliances or stops_short):  # with no worktop beside them, they belong in a corner
+        ends = [end for end in ends if _at_inner_corner(builder, side.free, end)]
     if not ends:
         return False
+    rng = builder.rng
     end, (low, high) = rng.choice(ends), side.usable
-    bank = [("refrigerator", "refrigerator", REFRIGERATORS[0] if snug else rng.choice(REFRIGERATORS))]
-    if with_tall and not snug:  # mostly outermost, so that the refrigerator's door opens clear of a wall
-        bank.insert(rng.random() < 0.2, ("cabinet", "kitchen_tall", TALL_UNIT))
     width = sum(size[0] for *_, size in bank)
     spare = high - low - width - 1.2 * appliances
     if width > high - low:
         return False
-    stops_short = len(ends) == 1 and spare > rng.uniform(0.9, 1.8)
+    stops_short = stops_short and spare > rng.uniform(0.9, 1.8)
     inset = rng.uniform(max(0.9, spare - 1.0), spare) if stops_short else 0.0
     edge, inwards = (high - inset, -1) if end else (low + inset, 1)
     if not _within((min(edge, edge + inwards * width), max(edge, edge + inwards * width)), side.lofty):
         return False
     for label, kind, size in bank:
-        side.put(edge + inwards * size[0] / 2, label, kind, size)
+        side.units.append(Unit(edge + inwards * size[0] / 2, label, kind, size))
         edge += inwards * size[0]
     return True
 
@@ -168,7 +214,7 @@ def _between_tall_units(side: Side) -> Span:
 
 def _with_landings(side: Side) -> Span:
     low, high = _between_tall_units(side)
-    return low + LANDING * (side.corners[0] is None), high - LANDING * (side.corners[1] is None)
+    return low + side.landing * (side.corners[0] is None), high - side.landing * (side.corners[1] is None)
 
 
 def _somewhere(span: Span, width: float, rng: Random) -> float:
@@ -191,7 +237,7 @@ def _put_sink(side: Side, rng: Random, windows: Sequence[float], *, snug: bool) 
         along = clamp(window, *widened(span, -width / 2))
         if abs(along - window) > 0.45:
             return False
-    side.put(along, "sink", "sink", (width, DEPTH, WORKTOP))
+    side.units.append(Unit(along, "sink", "sink", (width, DEPTH, WORKTOP)))
     return True
 
 
@@ -204,19 +250,21 @@ def _put_stove(side: Side, rng: Random, ceiling: float, *, snug: bool) -> bool:
     if not spans:
         return False
     along = _somewhere(rng.choice(spans), width, rng)
-    side.put(along, "stove", "stove", (width, DEPTH, WORKTOP))
-    side.put(along, "hood", "hood", (width, 0.48, min(0.65, ceiling - HOOD_BOTTOM)), HOOD_BOTTOM)
+    side.units.append(Unit(along, "stove", "stove", (width, DEPTH, WORKTOP)))
+    side.units.append(
+        Unit(along, "hood", "hood", (width, 0.48, min(0.65, ceiling - HOOD_BOTTOM)), HOOD_BOTTOM)
+    )
     return True
 
 
 def _end_with_tall_unit(side: Side) -> None:
     """Where the worktop would end at a wall or a door, if that leaves some of it beside the appliances."""
     run, others = _worktop(side), side.taken("sink", "stove", "refrigerator", "cabinet")
-    for end, span in enumerate([(run.start, run.start + TALL_UNIT[0]), (run.end - TALL_UNIT[0], run.end)]):
+    for end, span in enumerate([(run.start, run.start + TALL_WIDTH), (run.end - TALL_WIDTH, run.end)]):
         at_the_end = side.corners[end] is None and span[end] == (side.free.start, side.free.end)[end]
         clear = free_spans(side.usable, [widened(other, BETWEEN) for other in others])
         if at_the_end and _within(span, side.lofty) and _within(span, clear):
-            side.put(sum(span) / 2, "cabinet", "kitchen_tall", TALL_UNIT)
+            side.units.append(Unit(sum(span) / 2, *TALL_UNIT))
             return
 
 
@@ -235,16 +283,19 @@ def _worktop(side: Side) -> Run:
     return Run(free.wall, start, end)
 
 
-def _build(builder: RoomBuilder, sides: Sequence[Side]) -> list[Run]:
-    """Add the sides' pieces with base units between them, unless one would stand in another's aisle."""
+def _with_base_units(sides: Sequence[Side]) -> Layout | None:
+    """None if one would be a sliver, or a piece would stand in another's aisle."""
     runs, pieces, aisles = [], [], []
     for side in sides:
         run, (before, after) = _worktop(side), side.corners
         start = run.start if before is None else before + DEPTH  # the run before it fills the corner
         gaps = free_spans((start, run.end), side.taken("sink", "stove"))
         units = [Run(run.wall, *gap) for gap in gaps if gap[1] - gap[0] > TOUCH]
-        pieces += side.pieces + [unit.piece("cabinet", "kitchen_base", DEPTH, 0, WORKTOP) for unit in units]
-        fronts = [piece for piece in side.pieces if piece.label in ("refrigerator", "cabinet")]
+        own = [at_wall(run.wall, *unit) for unit in side.units]
+        if any(unit.length < side.landing - TOUCH for unit in units):
+            return None
+        pieces += own + [unit.piece("cabinet", "kitchen_base", DEPTH, 0, WORKTOP) for unit in units]
+        fronts = [piece for piece in own if piece.label in ("refrigerator", "cabinet")]
         if run.length:
             runs.append(run)
             open_run = Run(run.wall, start, run.end if after is None else after - DEPTH)
@@ -252,10 +303,6 @@ def _build(builder: RoomBuilder, sides: Sequence[Side]) -> list[Run]:
         # Inset at the sides, which a radiator or a deeper refrigerator may graze.
         ways = (aisle_of(front, DEPTH + AISLE - front.size[1]) for front in fronts)
         aisles += [way_round(way, front=0, sides=-0.08) for way in ways]
-    if any(boxes_meet(aisle, piece) for aisle in aisles for piece in pieces if piece.on_floor):
-        return []
-    if not any(piece.kind == "kitchen_base" for piece in pieces) or not builder.add(*pieces, free=aisles):
-        return []
-    for aisle in aisles:  # more for what is placed later, which the networks may put a voxel off
-        builder.keep_free(way_round(aisle, front=0.1, sides=0.15))
-    return runs
+    cramped = any(boxes_meet(aisle, piece) for aisle in aisles for piece in pieces if piece.on_floor)
+    has_worktop = any(piece.kind == "kitchen_base" for piece in pieces)
+    return Layout(runs, pieces, aisles) if has_worktop and not cramped else None

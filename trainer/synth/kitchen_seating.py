@@ -15,7 +15,7 @@ CHAIR, STOOL = (0.44, 0.48, 0.84), (0.37, 0.37, 0.64)
 TABLES = {1: (0.8, 0.8, 0.75), 2: (1.45, 0.85, 0.75), 3: (2.25, 1.0, 0.75)}  # by chairs a side
 SEAT_PITCH = 0.72
 CHAIRS_OUT = 0.36  # how far a chair stands out from its table
-TO_SIT = 0.8  # from a table's edge, for a chair and the way to it
+TO_SIT = 0.75  # from a table's edge, for a chair and the way to it
 WAY_PAST = 0.6
 SPOTS_TRIED = 5
 
@@ -43,13 +43,19 @@ def place_island(builder: RoomBuilder, runs: Sequence[Run]) -> Piece | None:
                     beside(island, (x, 0.45 + STOOL[1] / 2 + 0.02, 0), "chair", "stool", STOOL) for x in row
                 ]
                 if builder.add(island, *stools, free=[way_round(island, front=0.8, sides=0.8, back=1.05)]):
+                    builder.keep_free(way_round(island, front=1.0, sides=1.0, back=1.4))
                     return island
     return None
 
 
+def has_space_for_a_table(builder: RoomBuilder) -> bool:
+    """Whether the smallest would go at a wall."""
+    return next(_at_walls(builder, TABLES[1]), None) is not None
+
+
 def place_table(builder: RoomBuilder) -> Piece | None:
-    """Mostly the largest that fits, in the open or with one end at a wall, and chairs down both sides."""
-    most = 3 if builder.area > 20 and builder.chance(0.5) else 2 if builder.chance(0.9) else 1
+    """The largest that fits, in the open or with one end at a wall, and chairs down both sides."""
+    most = 3 if builder.area > 20 and builder.chance(0.5) else 2 if builder.area > 9 else 1
     for seats in range(most, 0, -1):
         places = [_in_the_open, _at_walls]
         for place in places if builder.chance(0.7) else places[::-1]:
@@ -78,7 +84,7 @@ def _in_the_open(builder: RoomBuilder, size: Point3) -> Iterator[tuple[Piece, Pi
 
 def _at_walls(builder: RoomBuilder, size: Point3) -> Iterator[tuple[Piece, Piece]]:
     """Tables with one end at a wall, in the middle of its free stretch as far as the chairs allow."""
-    half, elbow = size[1] / 2 + CHAIRS_OUT + 0.05, size[1] / 2 + TO_SIT
+    half, elbow = size[1] / 2 + CHAIRS_OUT, size[1] / 2 + TO_SIT
     for wall in builder.rng.sample(builder.walls, len(builder.walls)):
         for start, end in builder.spans(wall, size[0] + 0.05, 0, size[2]):
             first, last = max(start + half, elbow), min(end - half, wall.length - elbow)
