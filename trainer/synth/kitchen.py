@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from engine.geometry.footprints import is_near
 from engine.room import Point2, Point3
 from engine.scene import Piece
-from trainer.synth.builder import RoomBuilder, at_wall
-from trainer.synth.kitchen_runs import TOP, WORKTOP, Layout, Run, layouts
+from trainer.synth.builder import HEADROOM, RoomBuilder, at_wall
+from trainer.synth.kitchen_runs import TOP, Layout, Run, layouts
 from trainer.synth.kitchen_seating import has_space_for_a_table, place_island, place_table
 
 UPPER_DEPTH, UPPER_BOTTOM, NARROWEST_UPPER = 0.35, 1.45, 0.39
@@ -14,7 +14,7 @@ EAT_IN = 9.5  # square metres
 TRIES_FOR_A_TABLE = 3
 CURTAIN_FROM_HOB = 0.6
 PENDANT, CEILING_LAMP = (0.5, 0.5, 0.6), (0.52, 0.52, 0.2)
-LAMPS_APART = 1.2
+LAMPS_APART = 1.3
 PICTURES = ((0.62, 0.03, 0.62), (0.6, 0.03, 0.78), (0.8, 0.03, 0.8), (0.9, 0.03, 0.6), (1.15, 0.03, 0.8))
 
 
@@ -25,7 +25,7 @@ def furnish_kitchen(builder: RoomBuilder) -> bool:
         return False
     runs = layout.runs
     island = place_island(builder, runs) if builder.area > 12 and builder.chance(0.45) else None
-    table = place_table(builder) if builder.chance(0.95) else None
+    table = place_table(builder) if not island or builder.chance(0.8) else None
     hang_curtains(builder)
     for run in runs:
         hang_wall_units(builder, run)
@@ -92,10 +92,10 @@ def hang_pictures(builder: RoomBuilder) -> None:
     bare = [
         Run(wall, *span)
         for wall in builder.walls
-        for span in builder.spans(wall, 0.4, WORKTOP - 0.1, TOP)
+        for span in builder.spans(wall, 0.4, HEADROOM, TOP)
         if span[1] - span[0] >= 1.3
     ]
     for stretch in rng.sample(bare, min(len(bare), rng.choices([0, 1, 2], [1, 5, 4])[0])):
         size = rng.choice([size for size in PICTURES if size[0] <= stretch.length - 0.65])
         along = (stretch.start + stretch.end) / 2
-        builder.add(at_wall(stretch.wall, along, "picture", "picture", size, 1.6 - size[2] / 2), apart=0.3)
+        builder.add(at_wall(stretch.wall, along, "picture", "picture", size, HEADROOM), apart=0.3)
