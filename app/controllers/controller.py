@@ -12,15 +12,17 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from app.controllers import preferences
+from app.controllers.glide_clock import GlideClock
 from app.controllers.worker import Worker
 from app.state.backend import Backend, Drawable, EngineInfo
 from app.state.camera import Eye, first_eye
 from app.state.document import Document, Notice, State
-from app.state.draft import Cancelled, Draft
+from app.state.draft import Cancelled, Draft, same_shape
+from app.state.glide import Glide
 from app.state.memory import count_within_budget, without_volume
 from app.state.messages import error_text, is_expected, record
 from app.state.settings import Settings
-from app.state.tasks import Redraw, Refurnish, Reopen, Sample
+from app.state.tasks import Blend, Redraw, Refurnish, Reopen, Sample
 from engine.design import Request
 from engine.editing.pieces import changed_pieces, find
 from engine.errors import RoomsmithError
@@ -81,6 +83,7 @@ class Controller(QObject):
         self._warned: set[str] = set()
         self._flash = QTimer(self, singleShot=True, interval=FLASH_MS)
         self._flash.timeout.connect(lambda: self.document.update(changed=None))
+        self._glide_clock = GlideClock(self.document, self)
 
     @property
     def state(self) -> State:
@@ -103,6 +106,7 @@ class Controller(QObject):
 
     def close(self) -> None:
         self._flash.stop()
+        self._glide_clock.stop()
         self.engine.close()
         self.indexer.close()
         self.disk.close(drain=True)
@@ -231,6 +235,7 @@ class Controller(QObject):
         changes: dict[str, Any] = {"milliseconds": 1000 * seconds} if seconds > 0.001 else {}
         if drawable:
             changes |= {"drawable": drawable, "eye": self._eye_for(drawable)}
+            changes["glide"] = self._glide_for(asked, drawable)
         before = self._before.draft.scene
         if before and result.scene and asked.tasks and all(isinstance(o, Refurnish) for o in asked.tasks):
             changes["changed"] = changed_pieces(before, result.scene)
@@ -239,6 +244,13 @@ class Controller(QObject):
         for step in steps[count_within_budget(step.draft.design for step in steps) :]:
             step.draft = without_volume(step.draft)
         self._show(**changes)
+
+    def _glide_for(self, asked: Draft, drawable: Drawable) -> Glide:
+        """Only a step of a blend glides. Any other design is there at once."""
+        before, blended = self.state.drawable, any(isinstance(task, Blend) for task in asked.tasks)
+        if blended and before and same_shape(before.scene.room, drawable.scene.room):
+            return self.state.glide.towards(before.scene, drawable.scene)
+        return Glide()
 
     def _eye_for(self, drawable: Drawable) -> Eye:
         """A new design is entered at its best spot, unless the user is aiming the camera themselves."""

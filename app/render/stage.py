@@ -24,6 +24,7 @@ from app.render.actors import (
 from app.render.cutaway import Cut, cut_away
 from app.render.shade import ON_FLOOR, Shade, bake
 from app.render.shaders import OUTDOORS, surface_shader
+from app.render.sketch_edges import SketchEdges
 from app.render.views import RenderCamera
 from app.render.voxel_mesh import voxel_faces
 from engine.geometry.mesh import Colour, Material, Node, Part
@@ -38,6 +39,7 @@ SAMPLES = 4
 TINT = 0.28
 FADED = 0.22  # the opacity of a piece that would hide the room
 VOXEL = Material("voxel", (1.0, 1.0, 1.0))
+PROUD = np.float32(0.002)  # metres; a ghost in the very plane of a piece's face would flicker
 
 
 @dataclass
@@ -64,7 +66,9 @@ class Stage:
         for texture in self._light.values():
             texture.SetWrap(vtkTexture.ClampToEdge)
         self._casters: set[str] | None = None  # whose shadows were last asked for; None if any has moved
+        self._shadowless: Collection[str] = ()
         self._voxels = self._voxel_actor()
+        self.sketch = SketchEdges(self.renderer)
         self._solid_voxels: list[Node] = []  # a ghosted volume throws no shadow
         self.renderer.SetUseOIT(False)  # it would cost the anti-aliasing
         self.set_background(*BACKGROUND)
@@ -72,9 +76,12 @@ class Stage:
         prepare = WeakMethod(self._prepare)  # VTK holds observers for good
         self.renderer.AddObserver("StartEvent", lambda *_: (method := prepare()) and method())
 
-    def show(self, nodes: Iterable[Node], room: Room) -> None:
-        """Replace what is shown. Nodes whose parts are already on stage only move."""
-        spare, self._shown = self._shown, {}
+    def show(self, nodes: Iterable[Node], room: Room, shadowless: Collection[str] = ()) -> None:
+        """Replace what is shown. Nodes whose parts are already on stage only move.
+
+        The pieces named in `shadowless` throw no shadow, nor do their props.
+        """
+        spare, self._shown, self._shadowless = self._shown, {}, shadowless
         changed = room != self._room
         for node in nodes:
             same = node.name in spare and spare[node.name].node.parts == node.parts
@@ -105,7 +112,7 @@ class Stage:
         faces = quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
         solid = Node("voxels", "piece", (Part(corners, faces, normals, VOXEL),), np.eye(4))
         self._shade_voxels([solid] if opacity == 1 else [])
-        mesh = polygons(corners, faces, normals)
+        mesh = polygons(corners if opacity == 1 else corners + PROUD * normals, faces, normals)
         mesh.GetPointData().SetScalars(numpy_to_vtk(colours, deep=True))
         self._voxels.GetMapper().SetInputDataObject(mesh)
         self._voxels.GetProperty().SetOpacity(opacity)
@@ -143,7 +150,11 @@ class Stage:
 
     def shade_job(self) -> Callable[[], Shade] | None:
         """If the shadows are out of date, work for any thread, whose result goes to `set_shade`."""
-        solid = {name for name, shown in self._shown.items() if shown.node.role in ("piece", "decor")}
+        solid = {
+            name
+            for name, shown in self._shown.items()
+            if shown.node.role in ("piece", "decor") and (shown.node.host or name) not in self._shadowless
+        }
         if self._room is None or (casters := solid.difference(*self.cut())) == self._casters:
             return None
         self._casters = casters

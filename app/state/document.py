@@ -7,6 +7,7 @@ from typing import Any, Literal, TypeVar
 from app.state.backend import Drawable, EngineInfo
 from app.state.camera import Eye
 from app.state.draft import Draft
+from app.state.glide import Glide
 from app.state.settings import Settings
 from app.state.volume_display import VoxelOptions
 from engine.editing.pieces import find
@@ -33,6 +34,7 @@ class State:
     draft: Draft
     settings: Settings
     drawable: Drawable | None = None  # trails `draft` while the engine is at work
+    glide: Glide = field(default_factory=Glide)  # pieces that are not yet where the scene has them
     working: bool = True
     milliseconds: float = 0.0  # that the engine last took
     info: EngineInfo = field(default_factory=EngineInfo)

@@ -1,4 +1,4 @@
-"""Keeps memory flat. A volume takes up to 7 MB, and undo and the history hold well over a hundred designs."""
+"""Keeps memory flat. A volume takes megabytes, and undo and the history hold well over a hundred designs."""
 
 import ctypes
 import platform
@@ -16,8 +16,8 @@ def count_within_budget(designs: Iterable[Design | None]) -> int:
     """How many of them, from the first, may keep their volumes. At least one."""
     sizes, count = {}, 0
     for design in designs:
-        if design and design.volume:
-            sizes[design.volume] = design.volume.probabilities.nbytes
+        if design and (volume := design.volume):
+            sizes[volume] = sum(each.probabilities.nbytes for each in (volume, volume.by_kind) if each)
             if count and sum(sizes.values()) > VOLUME_BYTES:
                 break
         count += 1

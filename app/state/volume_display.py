@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from app.render.voxel_mesh import palette
 from engine.design import Design
-from engine.voxels.volume import EMPTY, LARGE_GRID, Frame, Volume
+from engine.tables.classes import label_and_kind
+from engine.voxels.volume import EMPTY, LARGE_GRID, Frame, Sketch, Volume
 
 Cell = tuple[int, int, int]
 Colouring = Literal["class", "instance", "confidence"]
@@ -25,6 +26,7 @@ class VoxelOptions:
     hidden: frozenset[str] = frozenset()
     layers: int = LARGE_GRID[2]  # the height slice: how many to show, from the floor
     specks: bool = False
+    sketch: bool = False
 
 
 def ramp(shares: NDArray[np.floating], stops: NDArray[np.integer]) -> NDArray[np.uint8]:
@@ -55,6 +57,15 @@ def coloured_voxels(design: Design, options: VoxelOptions) -> tuple[NDArray[np.b
     return shown, colours
 
 
+def shown_sketch(volume: Volume, options: VoxelOptions) -> Sketch:
+    """The boxes of the classes on show, cut off at the height slice as the voxels are."""
+    return tuple(
+        box._replace(high=(*box.high[:2], min(box.high[2], options.layers)))
+        for box in (volume.sketch if options.sketch else ())
+        if label_and_kind(box.name)[0] not in options.hidden and box.low[2] < options.layers
+    )
+
+
 def class_counts(design: Design) -> dict[str, tuple[int, int]]:
     """The instances and the voxels of each class."""
     if not design.volume or not design.retrieval:
@@ -79,7 +90,8 @@ def voxel_on(frame: Frame, shown: NDArray[np.bool_], origin: NDArray, direction:
 
 
 def voxel_text(volume: Volume, cell: Cell) -> str:
-    """Its likeliest classes."""
+    """Its likeliest kinds, or classes if the model knows no kinds."""
+    volume = volume.by_kind or volume
     chances = volume.probabilities[cell]
     names = [name.replace("_", " ") for name in volume.classes]
     names.insert(EMPTY, "empty")

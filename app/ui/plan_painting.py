@@ -126,7 +126,7 @@ def paint_furniture(painter: QPainter, paper: Paper, room: Room, state: State) -
     """Faintly, while it belongs to the room as it was."""
     if not (scene := state.draft.scene):
         return
-    faulty = state.faulty
+    scene, faulty = state.glide.shown(scene), state.faulty
     painter.setOpacity(1.0 if scene.room.outline == room.outline else 0.3)
     for piece in sorted(scene.pieces, key=lambda piece: (piece.bottom, piece.top)):
         _paint_piece(painter, paper, piece, state, piece.name in faulty)

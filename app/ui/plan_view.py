@@ -51,7 +51,7 @@ class PlanView(QWidget):
 
     @staticmethod
     def _drawn(state: State) -> object:
-        marks = state.selection, state.hover, state.changed, state.tool, state.drawable
+        marks = state.selection, state.hover, state.changed, state.tool, state.drawable, state.glide
         cameras = state.bearing, state.viewpoint, state.eye_on_plan
         return state.draft, marks, cameras, state.settings.imperial, state.theme_serial
 

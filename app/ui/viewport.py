@@ -18,7 +18,7 @@ from app.render.stage import Stage
 from app.state.backend import Drawable
 from app.state.camera import Lens, Orbit
 from app.state.document import State
-from app.state.volume_display import coloured_voxels
+from app.state.volume_display import coloured_voxels, shown_sketch
 from app.ui.controls import column
 from app.ui.theme import current
 from engine.geometry.mesh import Colour, Node, placement
@@ -41,7 +41,7 @@ def _rgb(colour: str) -> Colour:
 
 
 def _following(drawable: Drawable, scene: Scene | None) -> Iterator[Node]:
-    """The drawable's nodes where `scene` has its pieces, so that a drag never waits for the engine."""
+    """The drawable's nodes where `scene` has its pieces, so that no drag or glide needs the engine."""
     shifts, now = {}, {piece.name: piece for piece in scene.pieces} if scene else {}
     for old in drawable.scene.pieces:
         if (new := now.get(old.name)) and (new.model, new.size) == (old.model, old.size) and new != old:
@@ -83,11 +83,12 @@ class Viewport(QWidget):
         watch = controller.document.watch
         watch(lambda state: state.theme_serial, lambda _: self._show_theme())
         watch(self._staged, lambda staged: self._show_nodes() if staged else None)
+        watch(lambda state: state.glide, lambda _: self._show_glide())
         watch(
             lambda state: state.content != "furnished" and (state.drawable, state.voxels, state.content),
             lambda _: self._show_voxels(),
         )
-        watch(lambda state: None if state.content == "volume" else state.selected_piece, self._show_brackets)
+        watch(self._bracketed, self._show_brackets)
         watch(self._marks, self._show_marks)
         watch(self._camera_inputs, lambda _: self.aim())
 
@@ -105,8 +106,9 @@ class Viewport(QWidget):
 
     @property
     def idle(self) -> bool:
-        """Shadows and anti-aliasing have caught up."""
-        return not (self._next_frame.isActive() or self._baker.busy() or self._sharpen.isActive())
+        """Pieces have arrived, and shadows and anti-aliasing have caught up."""
+        drawing = self._next_frame.isActive() or self._baker.busy() or self._sharpen.isActive()
+        return not (drawing or self._controller.state.glide.starts)
 
     @property
     def panes(self) -> int:
@@ -193,31 +195,43 @@ class Viewport(QWidget):
         self._next_frame.start()
 
     def _show_nodes(self) -> None:
-        state = self._controller.state
-        if not (drawable := state.drawable):
-            return
-        nodes = tuple(
-            _following(drawable, state.draft.scene if self._controller.gesture == "move" else drawable.scene)
-        )
-        shell = tuple(node for node in nodes if node.role not in ("piece", "decor"))
-        self.nodes = shell if state.content == "volume" else nodes
-        self.stage.show(self.nodes, drawable.scene.room)
-        self.beside.show(shell if state.content == "split" else (), drawable.scene.room)
+        self._place_nodes()
         self._awaits_shade = self._controller.gesture != "move"
         if self._controller.gesture:
             self.draw_coarsely()
+
+    def _show_glide(self) -> None:
+        state = self._controller.state
+        if state.viewpoint != "plan" and state.content != "volume":
+            self._place_nodes()
+            if state.glide.starts:
+                self.draw_coarsely()
+
+    def _place_nodes(self) -> None:
+        state = self._controller.state
+        if not (drawable := state.drawable):
+            return
+        scene = state.draft.scene if self._controller.gesture == "move" else drawable.scene
+        nodes = tuple(_following(drawable, scene and state.glide.shown(scene)))
+        shell = tuple(node for node in nodes if node.role not in ("piece", "decor"))
+        self.nodes = shell if state.content == "volume" else nodes
+        # Shadows come a frame late, so a piece that crosses the room would leave its own behind.
+        self.stage.show(self.nodes, drawable.scene.room, shadowless=state.glide.far)
+        self.beside.show(shell if state.content == "split" else (), drawable.scene.room)
         self._next_frame.start()
 
     def _show_voxels(self) -> None:
         state, self.voxels = self._controller.state, None
-        self.stage.hide_voxels()
-        self.beside.hide_voxels()
+        for stage in (self.stage, self.beside):
+            stage.hide_voxels()
+            stage.sketch.hide()
         if state.content != "furnished" and state.drawable and (volume := state.drawable.design.volume):
             self.voxels, colours = coloured_voxels(state.drawable.design, state.voxels)
             stage = self.beside if state.content == "split" else self.stage
             stage.show_voxels(
                 volume.frame, self.voxels, colours, GHOST_OPACITY if state.content == "ghost" else 1.0
             )
+            stage.sketch.show(volume.frame, shown_sketch(volume, state.voxels))
             self._awaits_shade = True
         self._next_frame.start()
 
@@ -232,6 +246,11 @@ class Viewport(QWidget):
         for (group, (colour, strength)), names in zip(MARKS.items(), marks, strict=True):
             self.stage.highlight(group, names, _rgb(colour), strength)
         self._next_frame.start()
+
+    @staticmethod
+    def _bracketed(state: State) -> Piece | None:
+        piece = state.selected_piece
+        return state.glide.posed(piece) if piece and state.content != "volume" else None
 
     def _show_brackets(self, piece: Piece | None) -> None:
         self._brackets.surround(piece)

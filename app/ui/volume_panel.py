@@ -1,4 +1,4 @@
-"""The semantic volume: its legend, its colours, a height slice, and the discriminator's view."""
+"""The semantic volume: its legend, its colours, a height slice, its sketch, and the discriminator's view."""
 
 from __future__ import annotations
 
@@ -18,7 +18,7 @@ from app.render.voxel_mesh import palette
 from app.state import volume_display
 from app.state.camera import Eye
 from app.state.document import State
-from app.ui.controls import STRETCH, Segments, check_box, clear, column, label, row, rule, slider
+from app.ui.controls import STRETCH, Segments, check_box, clear, column, describe, label, row, rule, slider
 from engine.design import Design
 from engine.io.lengths import format_length
 from engine.tables.classes import label_colour
@@ -34,6 +34,8 @@ COLOURINGS = {
 }
 DEPTH_RAMP = np.array([(250, 250, 245), (120, 140, 160), (18, 22, 34)])  # near to far
 IMAGE_SIZE = (116, 65)
+SKETCH_TIP = "Outline the boxes that the planner placed, from which the generator drew this volume"
+NO_SKETCH_TIP = "This volume has no sketch: its model has no planner, or is not loaded"
 
 
 class Legend(QWidget):
@@ -97,11 +99,13 @@ class VolumePanel(QWidget):
         self._height.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self.specks = check_box("Dropped specks", "Show the blobs that were too small to become a piece")
         self.specks.clicked.connect(lambda on: self._set(specks=on))
+        self.sketch = check_box("Sketch", SKETCH_TIP)
+        self.sketch.clicked.connect(self._show_sketch)
         self.camera = check_box(
             "The discriminator's view",
             "The depth and label images that training sees from a camera in the room",
         )
-        self.camera.clicked.connect(self._show_camera)
+        self.camera.clicked.connect(lambda on: self._reveal(show_eye=on))
         self.images = {"Depth": label(), "Labels": label()}
         for name, image in self.images.items():
             image.setFixedSize(*IMAGE_SIZE)
@@ -113,7 +117,7 @@ class VolumePanel(QWidget):
             column(row(*pictures, STRETCH), label("Drag the camera on the plan.", "small"), spacing=2)
         )
         height = row(label("Up to", "muted"), self.slice, self._height)
-        options = (self.colouring, self._scale, height, self.specks, self.camera, self._view)
+        options = (self.colouring, self._scale, height, self.sketch, self.specks, self.camera, self._view)
         self.setLayout(column(*options, rule(), self.legend, STRETCH))
         watch = controller.document.watch
         controller.document.follow(
@@ -124,15 +128,23 @@ class VolumePanel(QWidget):
     def _set(self, **changes: Any) -> None:
         self._controller.document.update(voxels=replace(self._controller.state.voxels, **changes))
 
-    def _show_camera(self, on: bool) -> None:
+    def _reveal(self, **changes: Any) -> None:
+        """For what shows only with the volume."""
         content = self._controller.state.content
-        self._controller.document.update(show_eye=on, content="ghost" if content == "furnished" else content)
+        self._controller.document.update(content="ghost" if content == "furnished" else content, **changes)
+
+    def _show_sketch(self, on: bool) -> None:
+        self._reveal(voxels=replace(self._controller.state.voxels, sketch=on))
 
     def _show(self, state: State) -> None:
         design, options = state.draft.design, state.voxels
         self.setEnabled(state.draft.has_volume)
         self.colouring.show_choice(options.colouring)
         self._scale.setVisible(options.colouring == "confidence")
+        has_sketch = bool(design and design.volume and design.volume.sketch)
+        self.sketch.setEnabled(has_sketch)
+        self.sketch.setChecked(has_sketch and options.sketch)
+        describe(self.sketch, "Sketch", SKETCH_TIP if has_sketch else NO_SKETCH_TIP)
         self.specks.setText(
             f"Dropped specks ({len(design.retrieval.specks) if design and design.retrieval else 0})"
         )

@@ -1,6 +1,7 @@
 """The semantic volume as arrays and as a coloured mesh."""
 
 import io
+from typing import Any
 
 import numpy as np
 
@@ -15,15 +16,22 @@ def encode_npz(volume: Volume) -> bytes:
     origin, *ends = volume.frame.to_room(np.eye(4, 3, -1))
     grid_to_room = np.eye(4)
     grid_to_room[:3] = np.column_stack([*(ends - origin), origin])
+    arrays: dict[str, Any] = {
+        "labels": volume.labels,
+        "probabilities": volume.probabilities,
+        "classes": ["empty", *volume.classes],
+        "plan": volume.plan,
+        "grid_to_room": grid_to_room,
+    }
+    if kinds := volume.by_kind:
+        arrays["kind_labels"] = kinds.labels
+        arrays["kind_probabilities"] = kinds.probabilities
+        arrays["kinds"] = ["empty", *kinds.classes]
+    if volume.sketch:
+        arrays["sketch_names"] = [box.name for box in volume.sketch]
+        arrays["sketch_boxes"] = [(box.low, box.high) for box in volume.sketch]
     file = io.BytesIO()
-    np.savez_compressed(
-        file,
-        labels=volume.labels,
-        probabilities=volume.probabilities,
-        classes=np.array(["empty", *volume.classes]),
-        plan=volume.plan,
-        grid_to_room=grid_to_room,
-    )
+    np.savez_compressed(file, **arrays)
     return file.getvalue()
 
 
