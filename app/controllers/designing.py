@@ -44,7 +44,7 @@ def reopened(saved: Saved) -> Draft:
 
 
 def generate(controller: Controller) -> None:
-    """A seed that has not been shown yet. Locked pieces stay."""
+    """A seed that has not been shown yet. Locked pieces stay, and owned ones are placed anew."""
     text = "Redo the rest" if controller.draft.locks else "Generate"
     choose(controller, replace(controller.draft.request, seed=controller.next_seed, like=None), text)
 
@@ -92,7 +92,7 @@ def set_room_type(controller: Controller, name: str) -> None:
     if name == room.type or name not in types:
         return
     untouched = room.type in types and room == default_room(types[room.type])
-    empty = not (draft.locks or draft.edited or any(isinstance(task, Swap) for task in draft.tasks))
+    empty = not (draft.kept or draft.edited or any(isinstance(task, Swap) for task in draft.tasks))
     room = default_room(types[name]) if untouched and empty else replace(room, type=name)
     request = replace(draft.request, room=room, wishes=(), like=None)
     controller.prefer(room_type=name)

@@ -78,7 +78,7 @@ class Draft:
     Pending work is part of the value, so undo and redo can land anywhere and the result is still right.
     """
 
-    request: Request  # `keep` and a held orientation are added when a sample is drawn
+    request: Request  # `keep` and what pin A holds are added when a sample is drawn
     design: Design | None = None  # its scene holds the user's edits
     tasks: tuple[Task, ...] = ()
     edited: frozenset[str] = frozenset()  # pieces that the user placed, moved or swapped
@@ -116,6 +116,11 @@ class Draft:
         return tuple(piece for piece in self.scene.pieces if piece.stays) if self.scene else ()
 
     @property
+    def kept(self) -> tuple[Piece, ...]:
+        """What every new design holds: the locks where they are, and owned pieces wherever they fit."""
+        return tuple(piece for piece in self.scene.pieces if piece.stays or piece.owned) if self.scene else ()
+
+    @property
     def has_volume(self) -> bool:
         return bool(self.design and self.design.volume)
 
@@ -126,8 +131,8 @@ class Draft:
         return design if design and same_shape(design.scene.room, self.request.room) else None
 
     def sample_request(self) -> Request:
-        """The request with the locked pieces, in the orientation, openings and style of pin A."""
-        request = replace(self.request, keep=self.locks)
+        """The request with the kept pieces, and with the openings and style of pin A, for a smooth blend."""
+        request = replace(self.request, keep=self.kept)
         if not (first := self.guide):
             return request
         held = replace(request.holding(first), style=request.style or first.scene.style)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from app.state.draft import Draft, Task, changed
 from app.state.memory import without_volume
 from app.state.tasks import Redraw, Refurnish, Reopen, Sample
-from engine.editing.following import followed
+from engine.editing.following import followed, sketched_for
 from engine.room import Room
 from engine.rules.faults import find_faults
 
@@ -41,9 +41,8 @@ def in_room(draft: Draft, room: Room) -> Draft:
         may_be_redrawn(draft)
         and (room.outline != before.outline or freed or draft.problem or find_faults(moved.scene))
     ):
-        return resampled(
-            replace(moved, request=replace(draft.request, room=room), tasks=draft.tasks, pins=pins)
-        )
+        request = replace(draft.request, room=room, like=moved.request.like)
+        return resampled(replace(moved, request=request, tasks=draft.tasks, pins=pins))
     return replace(moved, problem=None, pins=pins)
 
 
@@ -52,7 +51,8 @@ def _shell(room: Room) -> object:
 
 
 def _followed(draft: Draft, before: Room, room: Room) -> Draft:
-    request = replace(draft.request, room=replace(room, type=draft.request.room.type))
+    like = draft.request.like and sketched_for(draft.request.like, before, room)
+    request = replace(draft.request, room=replace(room, type=draft.request.room.type), like=like)
     if not (design := draft.design):
         return replace(draft, request=request)
     scene = followed(design.scene, room, replaced=before)

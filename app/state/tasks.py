@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """A new design around the locks. `around_edits` also keeps the pieces placed by hand, and the style."""
+    """A new design with the kept pieces. `around_edits` also keeps those placed by hand, and the style."""
 
     around_edits: bool = False
 
@@ -30,7 +30,8 @@ class Sample:
 
         request = draft.sample_request()
         if self.around_edits and (old := draft.scene):
-            keep = with_supports([p for p in old.pieces if p.stays or p.name in draft.edited], old)
+            placed = with_supports([p for p in old.pieces if p.stays or p.name in draft.edited], old)
+            keep = tuple(piece for piece in old.pieces if piece in placed or piece.owned)
             request = replace(request, keep=keep, style=request.style or old.style)
         try:
             design = backend.design(request, cancelled)

@@ -27,7 +27,6 @@ from app.ui.controls import (
 from app.ui.plan_view import PlanView
 from app.ui.theme import current
 from engine.editing import outline
-from engine.errors import InputError
 from engine.io.lengths import format_length
 from engine.room import Room
 from engine.tables.reading import read_table
@@ -121,14 +120,7 @@ class RoomPanel(QWidget):
 
     def _set_side(self, axis: int, text: str) -> None:
         def change(room: Room) -> Room:
-            length = read_length(text, self._controller.state.settings.imperial)
-            if not 0.5 <= length <= outline.LONGEST_SIDE:
-                raise InputError(
-                    f"A room cannot measure {format_length(length)}. For another unit, write it: 420 cm."
-                )
-            size = [*outline.extent(room), room.height]
-            size[axis] = length
-            return outline.with_height(room, length) if axis == 2 else outline.resized(room, size[0], size[1])
+            return outline.with_side(room, axis, read_length(text, self._controller.state.settings.imperial))
 
         designing.change_room(self._controller, f"Set the {SIDES[axis].lower()}", change)
 

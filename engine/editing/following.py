@@ -26,7 +26,7 @@ from engine.geometry.gaps import gap_of
 from engine.room import TOUCH, Opening, Point2, Room, Wall
 from engine.rules.relations import is_at_table
 from engine.rules.supports import support_of
-from engine.scene import Piece, Scene
+from engine.scene import Piece, Recipe, Scene
 
 TOGETHER = 0.15  # pieces this near each other move as one
 CENTRED_WITHIN = 0.7  # a coffee table or a lamp this near to what it is centred on goes with that
@@ -65,6 +65,14 @@ def followed(scene: Scene, room: Room, *, replaced: Room | None = None) -> Scene
     return replace(_with_recipe_carried(scene, after), room=after, pieces=hung)
 
 
+def sketched_for(recipe: Recipe, before: Room, after: Room) -> Recipe:
+    """Sketches count the voxels of `before`. For another outline or height they go, to be planned again."""
+    if (before.outline, before.height) == (after.outline, after.height):
+        return recipe
+    fades = tuple(replace(draw, sketch=None) for draw in recipe.faded_in)
+    return replace(recipe, sketch=None, faded_in=fades)
+
+
 def _with_those_that_fit(openings: Sequence[Opening], before: Room, after: Room) -> Room:
     after = replace(after, openings=after.openings or ())
     for opening in openings:
@@ -79,8 +87,9 @@ def _with_recipe_carried(scene: Scene, room: Room) -> Scene:
     def carried(openings: tuple[Opening, ...] | None) -> tuple[Opening, ...] | None:
         return openings and _with_those_that_fit(openings, scene.room, replace(room, openings=())).openings
 
-    if not (recipe := scene.recipe):
+    if not scene.recipe:
         return scene
+    recipe = sketched_for(scene.recipe, scene.room, room)
     fades = tuple(replace(draw, openings=carried(draw.openings)) for draw in recipe.faded_in)
     return replace(scene, recipe=replace(recipe, openings=carried(recipe.openings), faded_in=fades))
 

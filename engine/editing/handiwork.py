@@ -78,12 +78,12 @@ def refurnished(
 ) -> Design:
     """Other models for the generated pieces, at that λ. No piece comes or goes, and no fault is added.
 
-    The `edited`, locked and fixed pieces stay as they are. So does any other whose instance offers nothing
-    in its place. Names and order are those of `design`.
+    The `edited`, locked, fixed and owned pieces stay as they are. So does any other whose instance offers
+    nothing in its place. Names and order are those of `design`.
     """
     scene = design.scene
     known = {(fault.kind, fault.pieces) for fault in find_faults(scene)}
-    held = {piece.name for piece in scene.pieces if piece.stays or piece.name in edited}
+    held = {piece.name for piece in scene.pieces if piece.stays or piece.owned or piece.name in edited}
     skip: set[int] = set()
     while True:
         keep = with_supports([piece for piece in scene.pieces if piece.name in held], scene)

@@ -14,12 +14,13 @@ from engine.editing.openings import opening_carried
 from engine.editing.wall_matching import GRID, on_grid, tidy
 from engine.errors import InputError
 from engine.geometry.footprints import dot
+from engine.io.lengths import format_length
 from engine.room import Point2, Room
 from engine.rules.room_check import MAX_HEIGHT, check_room
 from engine.tables.reading import read_table
 
 SHORTEST_WALL = 0.1
-LONGEST_SIDE = 30.0
+SHORTEST_SIDE, LONGEST_SIDE = 0.5, 30.0
 LEAST_SLOPE = 0.2  # the sine of the angle below which a neighbouring wall runs straight on
 
 
@@ -75,6 +76,18 @@ def with_height(room: Room, height: float) -> Room:
     if not 1.0 <= height <= MAX_HEIGHT:
         raise InputError(f"The ceiling must be between 1 and {MAX_HEIGHT:.0f} m high.")
     return _with_openings(room, replace(room, height=height))
+
+
+def with_side(room: Room, axis: int, length: float) -> Room:
+    """With that width, depth or height, for `axis` 0, 1 or 2."""
+    if not SHORTEST_SIDE <= length <= LONGEST_SIDE:
+        raise InputError(
+            f"A room cannot measure {format_length(length)}. For another unit, write it: 420 cm."
+        )
+    if axis == 2:
+        return with_height(room, length)
+    width, depth = extent(room)
+    return resized(room, length, depth) if axis == 0 else resized(room, width, length)
 
 
 def wall_moved(room: Room, index: int, inward: float) -> Room:

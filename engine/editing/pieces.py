@@ -124,7 +124,7 @@ def locked(scene: Scene, piece: Piece, lock: bool) -> Scene:
 
 def duplicated(scene: Scene, piece: Piece, entries: Entries) -> Scene:
     """The copy comes last, in the nearest free place."""
-    return _inserted(scene, replace(piece, locked=False, fixed=False), entries)
+    return _inserted(scene, replace(piece, locked=False, fixed=False, owned=False), entries)
 
 
 def added(scene: Scene, entry: Entry, entries: Entries) -> Scene:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from math import dist
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,17 +10,19 @@ import pytest
 from app.render.software_render import model_thumbnail
 from app.state.camera import Ray, first_eye, pick
 from app.state.draft import Draft
+from app.state.rooms import in_room
 from app.state.settings import Settings, read_settings, settings_path, write_settings
 from app.state.tasks import Sample
-from app.state.volume_display import voxel_on
+from app.state.volume_display import VoxelOptions, shown_sketch, voxel_on, voxel_text
 from engine.building.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
 from engine.design import Design, Request
-from engine.editing import openings, wall_matching
+from engine.editing import openings, outline, wall_matching
 from engine.geometry.mesh import Material, Part
 from engine.room import Room
-from engine.scene import Piece, Scene
+from engine.scene import Draw, Piece, Recipe, Scene
 from engine.voxels.gridding import frame_for
+from engine.voxels.volume import SketchBox, Volume
 
 CATALOGUE = Catalogue()
 ROOM = openings.opening_added(Room.rectangle("bedroom", 5, 4), "door", (4.3, 0), wall_matching.GRID)
@@ -97,3 +100,45 @@ def test_damaged_settings_are_rebuilt(damage, tmp_path, monkeypatch):
     assert read_settings() == Settings()
     write_settings(changed := replace(read_settings(), theme="dark", imperial=True))
     assert read_settings() == changed
+
+
+SKETCH = (SketchBox("wardrobe", (0, 0, 0), (3, 5, 10)), SketchBox("bed", (5, 5, 0), (9, 9, 3)))
+
+
+def test_a_volume_of_kinds_names_them_and_its_sketch_follows_the_legend_and_the_slice():
+    frame = frame_for(ROOM, 0.2)
+    kinds = Volume.of_labels(np.ones(frame.shape, np.uint8), ("wardrobe",), frame, np.ones(frame.shape[:2]))
+    volume = replace(kinds, sketch=SKETCH).merged(("cabinet", "bed"))
+    assert voxel_text(volume, (1, 1, 1)).endswith("wardrobe 100%")
+    assert voxel_text(replace(volume, by_kind=None), (1, 1, 1)).endswith("cabinet 100%")
+    assert shown_sketch(volume, VoxelOptions()) == ()
+    assert shown_sketch(volume, VoxelOptions(sketch=True, hidden=frozenset({"cabinet"}))) == SKETCH[1:]
+    assert [box.high[2] for box in shown_sketch(volume, VoxelOptions(sketch=True, layers=4))] == [4, 3]
+
+
+@pytest.mark.parametrize("as_generated", [False, True])
+@pytest.mark.parametrize(
+    ("room", "expected"),
+    [
+        (outline.resized(ROOM, 6, 4), None),
+        (outline.with_height(ROOM, 3), None),
+        (openings.opening_added(ROOM, "window", (0, 2), 0.05), SKETCH),
+    ],
+)
+def test_sketches_last_as_long_as_the_outline_and_the_height(room, expected, as_generated):
+    recipe = Recipe("model", (0.0,), 0, faded_in=(Draw((1.0,), 0, weight=0.5, sketch=SKETCH),), sketch=SKETCH)
+    design = Design(Scene(ROOM, (), recipe=recipe), None, None, None, ())
+    pin = Draft(Request(ROOM, like=recipe), design)
+    draft = in_room(replace(pin, pins=(pin, None, None, None), as_generated=as_generated), room)
+    recipes = [found for each in (draft, draft.pins[0]) for found in (each.scene.recipe, each.request.like)]
+    assert {draw.sketch for each in recipes for draw in each.draws} == {expected}
+
+
+@pytest.mark.parametrize("around_edits", [False, True])
+def test_an_owned_piece_is_asked_for_in_each_new_design_without_what_it_stood_on(around_edits):
+    desk = Piece("desk", "desk", "none", (2, 2, 0), (1.2, 0.6, 0.75))
+    lamp = Piece("lamp", "lamp", "none", (2, 2, 0.75), (0.2, 0.2, 0.4), kind="table", owned=True)
+    design, asked = Design(Scene(ROOM, (desk, lamp)), None, None, None, ()), []
+    backend = SimpleNamespace(design=lambda request, _: asked.append(request.keep) or design)
+    Sample(around_edits).run(backend, Draft(Request(ROOM), design), lambda: False)
+    assert asked == [(lamp,)]

@@ -150,3 +150,13 @@ def test_a_plan_and_an_edit_agree_on_openings_that_reached_the_ceiling():
     for height, tops in ((3.0, [3.0, 2.7]), (2.4, [2.4, 2.4])):
         assert room.with_height(height) == outline.with_height(room, height)
         assert [opening.top for opening in room.with_height(height).openings] == tops
+
+
+@pytest.mark.parametrize("axis", range(3))
+def test_a_typed_side_changes_alone_and_one_in_the_wrong_unit_is_refused(axis):
+    room, expected = outline.with_side(ROOM, axis, 3.1), [5, 4, ROOM.height]
+    expected[axis] = 3.1
+    assert [*outline.extent(room), room.height] == pytest.approx(expected)
+    for length in (0.4, 420):
+        with pytest.raises(InputError, match="For another unit"):
+            outline.with_side(ROOM, axis, length)
