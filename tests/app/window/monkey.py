@@ -12,10 +12,10 @@ from app.state.messages import title_of
 from engine.editing import openings
 from engine.geometry.mesh import placement
 from engine.wishes import Wish
-from tests.app.window.driver import LEFT, RIGHT, pause
+from tests.app.window.driver import LEFT, RIGHT, pause, wait_until
 
 KEYS = "G G G M T Shift+T P P F L L R Shift+R [ Ctrl+D Del Left Up 0 1 1 2 3 4 5 5 6 7 Esc".split()  # noqa: SIM905
-FIXED_ACTORS = 2  # the voxels and the brackets
+FIXED_ACTORS = 3  # the voxels, the sketch and the brackets
 
 
 class Monkey:
@@ -240,6 +240,7 @@ def check_screen(user):
     ]
     if state.viewpoint == "plan":
         return
+    wait_until(lambda: not user.state.glide.starts)
     drawn = {node.name: node for node in viewport.nodes if node.role == "piece"}
     assert list(drawn) == ([] if state.content == "volume" else [piece.name for piece in scene.pieces])
     for piece in scene.pieces if drawn else ():
