@@ -18,6 +18,7 @@ from engine.rules.faults import WINDOW_DEPTH
 from engine.scene import Piece, Scene, free_name
 
 APART = 0.2  # between pieces that do not belong together
+ELBOW = 0.25  # and along a wall
 SLIT = 0.35
 JITTER = 0.25  # how far a piece strays from the place that is asked for
 WAY = 0.9  # the width that is kept free in the middle of an open side
@@ -63,6 +64,7 @@ class RoomBuilder:
         for passage in room.passages:  # furniture may stand along an open side, but nothing backs onto it
             way = grown(zone_of(passage, STEP_IN), sides=min(0, WAY - passage.width) / 2)
             self._free += [zone_of(passage, 0.03), way]
+        self._ways_in = tuple(self._free)
         self._daylight = [grown(zone_of(window, WINDOW_DEPTH), sides=0.05) for window in room.windows]
 
     def copy(self) -> "RoomBuilder":
@@ -84,7 +86,9 @@ class RoomBuilder:
         """Add all or none. A group's own pieces may nest; `free` is floor that it needs kept clear."""
         boxes, opaque = list(map(grown, group)), (grown(piece) for piece in group if not piece.rule.at_window)
         needed = [*(grown(piece, apart, apart, apart) for piece in group), *free]
-        if _meet(needed, self._solid) or _meet(boxes, self._free) or _meet(opaque, self._daylight):
+        # One brushes past a curtain or a picture, so they need keep clear only of the ways in.
+        ways = self._free if any(piece.rule.in_the_way for piece in group) else self._ways_in
+        if _meet(needed, self._solid) or _meet(boxes, ways) or _meet(opaque, self._daylight):
             return False
         if not all(is_inside(self.room, box) for box in (*boxes, *free)):
             return False
@@ -138,8 +142,8 @@ class RoomBuilder:
         places = []
         for wall, (start, end) in self.stretches(depth, bottom, bottom + height, least=width):
             # Pictures keep out of corners; what stands goes right into one rather than leave a slit.
-            first = max(start + APART * (start > 0), SLIT * bool(bottom)) + width / 2
-            last = min(end - APART * (end < wall.length), wall.length - SLIT * bool(bottom)) - width / 2
+            first = max(start + ELBOW * (start > 0), SLIT * bool(bottom)) + width / 2
+            last = min(end - ELBOW * (end < wall.length), wall.length - SLIT * bool(bottom)) - width / 2
             if first <= last:
                 usual = (first + last) / 2 if bottom else rng.choice([first, last, (first + last) / 2])
                 along = clamp(wall.locate(wish)[0], first, last) if wish else usual

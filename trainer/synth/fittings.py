@@ -1,5 +1,7 @@
 """Groups of furniture that several room types share. Sizes are in metres."""
 
+from shapely.ops import polylabel
+
 from engine.room import Point2
 from engine.scene import Piece
 from trainer.synth.builder import RoomBuilder, at_wall, beside, way_round
@@ -19,12 +21,14 @@ def hang_curtains(builder: RoomBuilder, share: float, *, to_floor: bool) -> None
             builder.add(at_wall(window.sill, window.width / 2, "curtain", "curtain", size, bottom))
 
 
-def hang_ceiling_lamp(builder: RoomBuilder, at: Point2 | None = None) -> None:
+def hang_ceiling_lamp(builder: RoomBuilder, at: Point2 | None = None) -> bool:
     """A pendant over `at`, or a flatter lamp in the middle of the room."""
     kind, size = ("pendant", (0.45, 0.45, 0.6)) if at else ("ceiling", (0.45, 0.45, 0.17))
-    x, y = at or builder.room.polygon.centroid.coords[0]
+    floor = builder.room.polygon
+    clear = floor.contains(floor.centroid) and floor.exterior.distance(floor.centroid) > 0.7
+    x, y = at or (floor.centroid if clear else polylabel(floor, 0.1)).coords[0]
     position = (x, y, builder.room.height - size[2])
-    builder.add(Piece("lamp", "lamp", f"synthetic/{kind}", position, size, kind=kind), apart=0.6)
+    return builder.add(Piece("lamp", "lamp", f"synthetic/{kind}", position, size, kind=kind), apart=0.6)
 
 
 def hang_picture(builder: RoomBuilder, over: Piece | Point2 | None = None) -> None:
