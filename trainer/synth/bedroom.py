@@ -6,6 +6,8 @@ Sizes are in metres, and are those of the built-in catalogue.
 from collections.abc import Sequence
 from dataclasses import replace
 
+from shapely import contains_xy
+
 from engine.geometry.footprints import grown, is_near, to_local, wall_of, zone_of
 from engine.geometry.spans import Span, clamp
 from engine.room import TOUCH, Opening, Point3, Wall
@@ -21,37 +23,40 @@ WARDROBES = ((2.7, 0.6, 2.35), (2.4, 0.62, 2.2), (2.0, 0.6, 2.0), (1.5, 0.6, 2.0
 DESKS = ((1.4, 0.62, 0.75), (1.15, 0.58, 0.75), (0.88, 0.5, 0.75))
 SHELVES = ((0.8, 0.33, 1.95), (1.05, 0.33, 1.95), (1.4, 0.33, 1.95), (0.8, 0.33, 1.2), (1.15, 0.38, 0.82))
 DESK_CHAIR, SIDE_TABLE, WALL_LAMP = (0.54, 0.54, 0.85), (0.42, 0.42, 0.52), (0.18, 0.22, 0.3)
-WARDROBE_AREA = 7.5  # square metres; a smaller room may do without
+WARDROBE_AREA = 10.0  # square metres; a smaller room may do without
 
 
 def furnish_bedroom(builder: RoomBuilder) -> bool:
-    """False if this try found no place for the light, the bed or the wardrobe."""
+    """False if this try found no place for the light, the bed, a night stand or the wardrobe."""
     area, rng = builder.area, builder.rng
     pendant = builder.room.height > 2.6 and builder.chance(0.5)
     lit = pendant and fittings.hang_ceiling_lamp(builder, builder.room.polygon.centroid.coords[0])
     if not (lit or fittings.hang_ceiling_lamp(builder)) or not (beds := place_beds(builder)):
         return False
-    if not place_wardrobe(builder) and builder.chance(0.97 if area > WARDROBE_AREA else 0.5):
-        return False
     single = beds[0].kind == "single"
-    if not single and builder.chance(0.6):
-        fittings.place_television(builder, beds[0], rng.choice([0.92, 1.12, 1.35]), on_stand=0.6)
+    if not any(piece.label == "night_stand" for piece in builder.pieces) and builder.chance(area / 12):
+        return False
+    if builder.chance(0.15 if single else 0.5):
+        fittings.place_television(builder, beds[0], rng.choice([0.92, 1.12, 1.35]), on_stand=0.7)
+    if not place_wardrobe(builder) and builder.chance(area / WARDROBE_AREA):
+        return False
     if builder.chance(0.85 if single else 0.6):
         place_desk(builder)
     if area > 24 and builder.chance(0.3):
         place_wardrobe(builder)
-    if builder.chance(min(0.85, area / 24)):
-        fittings.place_low_cabinet(builder, "chest", (0.8, 1.35))
-    if builder.chance(min(0.85, (area - 9) / 16)):
+    for share in (min(0.85, area / 21), (area - 20) / 25):
+        if builder.chance(share):
+            fittings.place_low_cabinet(builder, "chest", (0.8, 1.35))
+    if builder.chance(min(0.85, (area - 8) / 15)):
         place_reading_chair(builder)
-    if builder.chance(0.6 if single else area / 60):
+    if builder.chance(0.7 if single else area / 50):
         builder.place_on_a_wall("shelves", "shelves", rng.choice(SHELVES))
     for to_floor in (True, False):
-        fittings.hang_curtains(builder, 0.7, to_floor=to_floor)
-    if builder.chance(0.75):
+        fittings.hang_curtains(builder, 0.75, to_floor=to_floor)
+    if builder.chance(0.85):
         for bed in beds:
             fittings.hang_picture(builder, bed)
-    if builder.chance(0.35 + area / 80):
+    if builder.chance(0.45 + area / 80):
         fittings.hang_picture(builder)
     return True
 
@@ -84,7 +89,7 @@ def _bed_places(
 ) -> list[tuple[float, tuple[int, ...], float]]:
     """(distance along the wall, open sides in the bed's own X, weight). Its +X is towards the start."""
     first, last = span[0] + width / 2, span[1] - width / 2
-    cornered, free = (3.0, 0.4) if width == SINGLE else (1.2 if width < 1.6 else 0.2, 1.0)
+    cornered, free = (3.0, 0.4) if width == SINGLE else (1.8 if width < 1.6 else 0.3, 1.0)
     places: list[tuple[float, tuple[int, ...], float]] = []
     if span[0] == 0:
         places += [(first, (-1,), cornered)]
@@ -104,7 +109,10 @@ def _bed_places(
 
 
 def _is_well_placed(builder: RoomBuilder, bed: Piece, sides: tuple[int, ...]) -> bool:
-    """No door opens at the pillow, and a bed that stands free is not half under a window."""
+    """A closed side has a wall, no door opens at the pillow, and no free bed is half under a window."""
+    closed = bed.to_room(-sides[0] * (bed.size[0] / 2 + 0.05), 0.3)
+    if len(sides) == 1 and contains_xy(builder.room.polygon, *closed):
+        return False
     head = grown(bed, front=0.5 - bed.size[1])
     if any(is_near(head, zone_of(way, TOUCH), 0.65) for way in builder.room.doorways):
         return False
@@ -149,7 +157,7 @@ def _place_twins(builder: RoomBuilder) -> list[Piece]:
 def _add_night_stands(builder: RoomBuilder, bed: Piece, sides: tuple[int, ...]) -> None:
     """A matching pair, or one, with lamps on them or on the wall above."""
     size = builder.rng.choice(NIGHT_STANDS)
-    light = builder.rng.choices(["table", "wall", None], [13, 4, 3])[0]
+    light = builder.rng.choices(["table", "wall", None], [13, 5, 2])[0]
     if bed.kind == "single":
         sides = (builder.rng.choice(sides),)
     for side in sides:
@@ -173,7 +181,7 @@ def place_wardrobe(builder: RoomBuilder) -> bool:
             for along in (start + half, (start + end) / 2, end - half):
                 gap = min(along, wall.length - along) - half
                 if not 0.01 < gap < 0.7:  # a narrower gap to the corner is wasted
-                    weight = size[0] * (1 if gap < 0.01 else 0.4)
+                    weight = size[0] * (1 if gap < 0.01 else 0.3)
                     places += [(rng.expovariate(weight), at_wall(wall, along, "cabinet", "wardrobe", size))]
     return any(
         builder.add(wardrobe, free=[way_round(wardrobe, front=0.68)], apart=0.2)

@@ -56,10 +56,9 @@ def _add_radiators(builder: RoomBuilder) -> None:
 def _add_column(builder: RoomBuilder) -> None:
     """Near a wall, or out on the floor."""
     rng, side = builder.rng, builder.rng.uniform(0.25, 0.45)
-    wall = rng.choices(builder.walls, [wall.length for wall in builder.walls])[0]
-    position = (
-        *wall.point(rng.uniform(0, wall.length), side / 2 + rng.choice([0, rng.uniform(0.7, 2.5)])),
-        0,
-    )
     size = (side, side, builder.room.height)
-    builder.add(Piece("column", "column", "synthetic/column", position, size, fixed=True))
+    for wall in rng.sample(builder.walls, len(builder.walls)):
+        out = side / 2 + rng.choice([0, rng.uniform(0.7, 2.5)])
+        position = (*wall.point(rng.uniform(0, wall.length), out), 0.0)
+        if builder.add(Piece("column", "column", "synthetic/column", position, size, fixed=True)):
+            return

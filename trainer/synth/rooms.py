@@ -9,7 +9,7 @@ from engine.errors import InputError
 from engine.flaws import find_flaws
 from engine.room import Room
 from engine.rules.faults import find_faults
-from engine.rules.relations import check_relations
+from engine.rules.relations import check_relations, is_at_table
 from engine.rules.supports import riders
 from engine.scene import Piece, Scene
 from engine.tables.room_types import SyntheticRooms, room_types
@@ -61,7 +61,10 @@ def try_furnishing(builder: RoomBuilder) -> Scene | None:
             return scene
         if not (spare := next((piece for piece in blamed if _is_optional(piece, scene)), None)):
             return None
-        gone = (spare, *riders(scene.pieces, spare.name))
+        served = (
+            piece for piece in scene.pieces if spare.label in piece.rule.needs and is_at_table(spare, piece)
+        )
+        gone = {each for piece in (spare, *served) for each in (piece, *riders(scene.pieces, piece.name))}
         scene = replace(scene, pieces=tuple(piece for piece in scene.pieces if piece not in gone))
     return None
 
