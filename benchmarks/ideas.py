@@ -19,10 +19,12 @@ from benchmarks.room_sets import flat_rooms, human_made_scenes, spread, usual_ro
 from benchmarks.tally import Tally, share
 from engine.designer import Design, Designer, Request
 from engine.errors import RoomsmithError
+from engine.flaws import AHEAD
+from engine.geometry.footprints import bearing
 from engine.room import Room
 from engine.rules.alike import are_alike, count_different
 from engine.rules.faults import find_oddities
-from engine.rules.relations import check_relations, is_at_table
+from engine.rules.relations import check_relations, is_at_table, is_watched_from
 from engine.rules.supports import with_supports
 from engine.scene import Piece, Scene
 from engine.wishes import Wish
@@ -105,11 +107,22 @@ def lock_requests(designer: Designer, scenes: Iterable[Scene], name: str) -> Ite
 
 
 def is_furnished_around(scene: Scene, keep: Sequence[Piece]) -> bool:
-    """The locks are in place, every relation holds, and a locked dining table has a chair."""
+    """The locks are in place, and every relation holds.
+
+    So do two that the engine's leave open: a locked table has a chair, and a locked screen is before a seat.
+    """
     chairs = [piece for piece in scene.pieces if piece.label == "chair"]
-    tables = [piece for piece in keep if "dining_table" in piece.names]
-    seated = all(any(is_at_table(chair, table) for chair in chairs) for table in tables)
-    return seated and set(keep) <= set(scene.pieces) and all(each.holds for each in check_relations(scene))
+    seats = [piece for piece in scene.pieces if piece.label in ("sofa", "bed")]
+    holds = [relation.holds for relation in check_relations(scene)]
+    for piece in keep:
+        holds.append(piece in scene.pieces)
+        if "dining_table" in piece.names:
+            holds.append(any(is_at_table(chair, piece) for chair in chairs))
+        if piece.label == "television":
+            holds.append(
+                any(is_watched_from(piece, s) and bearing(s, piece.position) <= AHEAD for s in seats)
+            )
+    return all(holds)
 
 
 def report_locks(tally: Tally, room_type: str, count: int) -> None:
