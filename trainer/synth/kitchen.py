@@ -35,12 +35,13 @@ def furnish_kitchen(builder: RoomBuilder) -> bool:
 
 
 def choose_layout(builder: RoomBuilder) -> Layout | None:
-    """The first that fits. A room large enough to eat in has a few tries at leaving space for that."""
+    """The first that fits. A large room mostly gets a few tries at leaving space for a table."""
+    eat_in = builder.area > EAT_IN and builder.chance(0.7)
     for snug in (False, True):
         fitting = []
         for layout in layouts(builder, snug=snug):
             if layout.add_to(trial := builder.copy()):
-                if builder.area < EAT_IN or has_space_for_a_table(trial):
+                if not eat_in or has_space_for_a_table(trial):
                     return layout
                 fitting.append(layout)
                 if len(fitting) == TRIES_FOR_A_TABLE:

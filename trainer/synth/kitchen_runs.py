@@ -24,7 +24,7 @@ AISLE = 0.9
 BETWEEN = 0.45  # the least worktop between the sink and the stove
 PAST = 1.4  # how far a worktop goes past its last appliance, if nothing ends it within `LEFT_OVER` more
 LEFT_OVER = 0.7
-LONGEST_WALK = 3.4  # between two appliances
+LONGEST_WALK = 3.5  # between two appliances
 WIDEST_GALLEY = 3.2  # from wall to wall
 HOOD_BOTTOM = 1.55
 TALL_WIDTH = 0.6
@@ -108,13 +108,13 @@ def layouts(builder: RoomBuilder, *, snug: bool) -> Iterator[Layout]:
     rng = builder.rng
     stretches = [Run(wall, *span) for wall, span in builder.stretches(DEPTH, 0, WORKTOP, least=DEPTH)]
     long = [run for run in stretches if run.length >= 1.2]
-    if not long or sum(run.length for run in stretches) < (2.5 if snug else 3.4):
+    if not long or sum(run.length for run in stretches) < (2.4 if snug else 3.4):
         return
     lofty = {run: builder.spans(run.wall, DEPTH + 0.1, WORKTOP, TOP) for run in stretches}
     windows = {run: _window_middles(builder, run) for run in long}
     lit, weights = [run for run in long if windows[run]], [run.length for run in long]
     cornered = [run for run in stretches if any(_at_inner_corner(builder, run, end) for end in (0, 1))]
-    at_window, talls = bool(lit) and builder.chance(0.7), 0 if snug else rng.choices([0, 1, 2], [2, 5, 3])[0]
+    at_window, talls = bool(lit) and builder.chance(0.5), 0 if snug else rng.choices([0, 1, 2], [3, 4, 3])[0]
     for attempt in range(TRIES):
         under_window = at_window and attempt < TRIES / 2
         wet = rng.choice(lit) if under_window else rng.choices(long, weights)[0]
@@ -244,7 +244,7 @@ def _put_sink(side: Side, rng: Random, windows: Sequence[float], *, snug: bool) 
 def _put_stove(side: Side, rng: Random, ceiling: float, *, snug: bool) -> bool:
     """With its hood, so never at a window."""
     width, (low, high) = 0.6 if snug else rng.choice([0.6, 0.6, 0.6, 0.75, 0.9]), _with_landings(side)
-    sinks = [widened(span, BETWEEN) for span in side.taken("sink")]
+    sinks = [widened(span, side.landing if snug else BETWEEN) for span in side.taken("sink")]
     windows = [widened(span, 0.15) for span in free_spans((low, high), side.lofty)]
     spans = [span for span in free_spans((low, high), sinks + windows) if span[1] - span[0] >= width]
     if not spans:
