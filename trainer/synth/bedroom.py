@@ -13,11 +13,12 @@ from engine.geometry.spans import Span, clamp
 from engine.room import TOUCH, Opening, Point3, Wall
 from engine.scene import Piece
 from trainer.synth import fittings
-from trainer.synth.builder import ELBOW, RoomBuilder, at_wall, beside, way_round
+from trainer.synth.builder import RoomBuilder, at_wall, beside, way_round
 
 SINGLE, DOUBLES = 1.02, (1.3, 1.55, 1.75, 2.0)  # widths
 LOW_HEADBOARD = 0.86  # fits under a window
 BEDSIDE, FOOT = 0.58, 0.6  # floor to get in by, and to pass
+GAP = 0.16  # beside a wardrobe; a curtain fits in it
 NIGHT_STANDS = ((0.39, 0.36, 0.5), (0.47, 0.4, 0.53), (0.47, 0.4, 0.53))
 WARDROBES = ((2.7, 0.6, 2.35), (2.4, 0.62, 2.2), (2.0, 0.6, 2.0), (1.5, 0.6, 2.0), (1.0, 0.6, 2.0))
 DESKS = ((1.4, 0.62, 0.75), (1.15, 0.58, 0.75), (0.88, 0.5, 0.75))
@@ -36,7 +37,7 @@ def furnish_bedroom(builder: RoomBuilder) -> bool:
     single = beds[0].kind == "single"
     if not any(piece.label == "night_stand" for piece in builder.pieces) and builder.chance(area / 12):
         return False
-    if builder.chance(0.15 if single else 0.5):
+    if builder.chance(0.15 if single else 0.45):
         fittings.place_television(builder, beds[0], rng.choice([0.92, 1.12, 1.35]), on_stand=0.7)
     if not place_wardrobe(builder) and builder.chance(area / WARDROBE_AREA):
         return False
@@ -67,7 +68,7 @@ def place_beds(builder: RoomBuilder) -> list[Piece]:
     if area > 13 and builder.chance(0.07) and (beds := _place_twins(builder)):
         return beds
     widths = [SINGLE]
-    if not builder.chance(clamp(1.3 - area / 15, 0.1, 0.8)):
+    if not builder.chance(clamp(1.35 - area / 15, 0.1, 0.8)):
         widths[:0] = dict.fromkeys([DOUBLES[int(clamp(rng.gauss(0.45 + area / 12, 0.6), 0, 3))], DOUBLES[0]])
     for width in widths:
         size = (width, {SINGLE: 2.05, DOUBLES[-1]: 2.2}.get(width, 2.1), LOW_HEADBOARD)
@@ -89,7 +90,7 @@ def _bed_places(
 ) -> list[tuple[float, tuple[int, ...], float]]:
     """(distance along the wall, open sides in the bed's own X, weight). Its +X is towards the start."""
     first, last = span[0] + width / 2, span[1] - width / 2
-    cornered, free = (3.0, 0.4) if width == SINGLE else (1.8 if width < 1.6 else 0.3, 1.0)
+    cornered, free = (3.0, 0.6) if width == SINGLE else (1.8 if width < 1.6 else 0.3, 1.0)
     places: list[tuple[float, tuple[int, ...], float]] = []
     if span[0] == 0:
         places += [(first, (-1,), cornered)]
@@ -97,7 +98,7 @@ def _bed_places(
         places += [(last, (1,), cornered)]
     play = last - first - 2 * BEDSIDE
     if play >= 0:
-        places += [((first + last) / 2, (-1, 1), 1.5 * free)]
+        places += [((first + last) / 2, (-1, 1), free)]
     if play > 0.4:
         margin = BEDSIDE + 0.01 + min(0.3, play**2 / 20)
         places += [(first + margin, (-1, 1), free), (last - margin, (-1, 1), free)]
@@ -175,16 +176,16 @@ def place_wardrobe(builder: RoomBuilder) -> bool:
     sizes = [size for size in WARDROBES if size[0] <= widest and size[2] < builder.room.height - 0.1]
     places = []
     for wall, (start, end) in builder.stretches(0.62, 0, 2.0, least=1.0):
-        start, end = start + ELBOW * (start > 0), end - ELBOW * (end < wall.length)
-        for size in [size for size in sizes if size[0] <= end - start][:2]:
+        start, end = start + GAP * (start > 0), end - GAP * (end < wall.length)
+        for size in [size for size in sizes if size[0] <= end - start][:3]:
             half = size[0] / 2
             for along in (start + half, (start + end) / 2, end - half):
                 gap = min(along, wall.length - along) - half
                 if not 0.01 < gap < 0.7:  # a narrower gap to the corner is wasted
-                    weight = size[0] * (1 if gap < 0.01 else 0.3)
+                    weight = size[0] * (1 if gap < 0.01 else 0.6)
                     places += [(rng.expovariate(weight), at_wall(wall, along, "cabinet", "wardrobe", size))]
     return any(
-        builder.add(wardrobe, free=[way_round(wardrobe, front=0.68)], apart=0.2)
+        builder.add(wardrobe, free=[way_round(wardrobe, front=0.68)], apart=GAP - TOUCH)
         for _, wardrobe in sorted(places, key=lambda place: place[0])
     )
 
