@@ -18,6 +18,8 @@ from trainer.synth.sofa_group import (
     SIDE_TABLE,
     TABLE_LAMP,
     dress_sofa,
+    keep_view_free,
+    place_further_seats,
     place_sofa_group,
 )
 
@@ -32,12 +34,14 @@ PICTURES = ((0.6, 0.03, 0.78), (0.9, 0.03, 0.6), (1.15, 0.03, 0.8), (1.5, 0.03, 
 def furnish_living_room(builder: RoomBuilder) -> bool:
     """False if the room has no place for a sofa with its table, or for a light."""
     area = builder.area
-    dines = builder.chance((area - 11) / 17)
+    dines = builder.chance(min(area - 10, area / 2) / 18)
     if not (group := place_sofa_group(builder, to_one_side=dines)):
         return False
     sofa, coffee_table = group
     fittings.hang_curtains(builder, 0.65, to_floor=True)
-    table = _place_dining(builder) if dines else None
+    table = _place_dining(builder, sofa, coffee_table) if dines else None
+    place_further_seats(builder, coffee_table)
+    keep_view_free(builder, sofa)
     dress_sofa(builder, sofa)
     if builder.chance((area - 30) / 30 + (0 if table else 0.3)):
         _place_reading_chair(builder)
@@ -57,10 +61,13 @@ def _count(builder: RoomBuilder, *kinds: str) -> int:
     return sum(piece.kind in kinds for piece in builder.pieces)
 
 
-def _place_dining(builder: RoomBuilder) -> Piece | None:
+def _place_dining(builder: RoomBuilder, sofa: Piece, coffee_table: Piece) -> Piece | None:
+    survey = builder.copy()  # with the floor that only further seats may take
+    keep_view_free(survey, sofa)
+    survey.keep_free(way_round(coffee_table, front=0.8, sides=1.6 if builder.area > 36 else 0.8))
     most = 3 if builder.chance((builder.area - 28) / 25) else 2
     for seats_a_side in range(most, 0 if builder.area < 32 else 1, -1):
-        if table := place_dining_set(builder, seats_a_side):
+        if table := place_dining_set(builder, seats_a_side, survey):
             if builder.chance(0.08):
                 _place_on_a_wall(builder, "refrigerator", "refrigerator", (0.6, 0.65, 1.85), front=1.0)
             return table

@@ -10,6 +10,7 @@ from engine.scene import Piece
 from trainer.synth.builder import RoomBuilder, at_wall, beside, way_round
 
 SOFA_DEPTH, SOFA_HEIGHT = 0.9, 0.8
+SMALL_SOFA = 1.8
 KNEES = 0.4  # between the sofa and its table
 LEAST_SIGHT, MOST_SIGHT = 2.95, 4.8  # from the sofa's back to the wall that it faces
 END_ROOM = 0.65  # beside a sofa, for a side table or a floor lamp
@@ -44,10 +45,8 @@ def place_sofa_group(builder: RoomBuilder, *, to_one_side: bool) -> tuple[Piece,
         if builder.add(placed, table, *screen, free=[way_round(table, front=0.7, sides=0.35)]):
             for piece in screen[-1:]:
                 builder.keep_free(way_round(piece, front=0.8, sides=0.3))
-            _place_further_seats(builder, sofa, table, opposite=not screen and not hearth)
-            if ahead := builder.facing_wall(sofa):
-                behind = 0 if wall_behind(sofa, builder.walls) else WAY_PAST
-                builder.keep_free(way_round(sofa, front=min(ahead[2], MOST_SIGHT) - 1.1, back=behind))
+            if not wall_behind(sofa, builder.walls):
+                builder.keep_free(way_round(sofa, front=0, back=WAY_PAST))
             return sofa, table
     return None
 
@@ -60,30 +59,29 @@ def _sofa_somewhere(
     builder: RoomBuilder, width: float, hearth: Piece | None, *, to_one_side: bool
 ) -> Piece | None:
     """With its back to any wall; it leaves that wall where the one ahead is too far off."""
-    rng, size = builder.rng, (width, SOFA_DEPTH, SOFA_HEIGHT)
+    rng, stands_free = builder.rng, False
     if hearth and (facing := builder.facing_wall(hearth)):
         wall, along, _ = facing
     else:
-        wall = rng.choices(builder.walls, [min(wall.length, 4.0) ** 2 for wall in builder.walls])[0]
-        spans = [
-            span for span in builder.spans(wall, SOFA_DEPTH, 0, SOFA_HEIGHT) if span[1] - span[0] > width
-        ]
-        start, end = rng.choice(spans) if spans and builder.chance(0.8) else (0.0, wall.length)
-        play = end - start - width
-        if play < 0:
+        wall = rng.choices(builder.walls, [min(wall.length, 3.0) ** 2 for wall in builder.walls])[0]
+        spans = [(a, b) for a, b in builder.spans(wall, SOFA_DEPTH, 0, SOFA_HEIGHT) if b - a > SMALL_SOFA]
+        stands_free = not spans or builder.chance(0.15)
+        start, end = (0.0, wall.length) if stands_free else rng.choice(spans)
+        width = width if width < end - start else SMALL_SOFA
+        if (play := end - start - width) < 0:
             return None
-        margin = rng.choice((0.0, END_ROOM, END_ROOM, 1.1)) if to_one_side or builder.chance(0.5) else play
-        margin = min(margin, play / 2)
+        margins = (0.0, END_ROOM) if to_one_side else (0.0, END_ROOM, play / 3, play / 2)
+        margin = min(rng.choice(margins), play / 2)
         margin = margin if margin > 0.2 or play < 0.2 else 0.0  # no slit in a corner
         along = start + width / 2 + rng.choice((margin, play - margin))
-    sofa = at_wall(wall, along, "sofa", "straight", size)
+    sofa = at_wall(wall, along, "sofa", "straight", (width, SOFA_DEPTH, SOFA_HEIGHT))
     if not (ahead := builder.facing_wall(sofa)) or (sight := ahead[2] + SOFA_DEPTH / 2) < LEAST_SIGHT:
         return None
-    if sight < 4.3 or (sight < MOST_SIGHT and builder.chance(0.75)):
+    if sight < LEAST_SIGHT + 1.0 or (sight < MOST_SIGHT and not stands_free):
         return sofa
-    if not hearth and builder.chance(0.55):  # most people would try another wall first
+    if not hearth and builder.chance(0.65):  # most people would try another wall first
         return None
-    forward = max(1.0, sight - rng.uniform(3.3, 4.0))
+    forward = max(1.0, sight - rng.uniform(3.1, 4.0))
     return replace(sofa, position=(*sofa.to_room(0, -forward), 0.0))
 
 
@@ -149,17 +147,17 @@ def _screen_on(host: Piece, screen: tuple[float, float], level: float) -> Piece:
 def _nearly_at(
     builder: RoomBuilder, wall: Wall, along: float, label: str, kind: str, size: Point3, bottom: float = 0
 ) -> Piece | None:
-    """On the free stretch of a wall that is at, or within half a metre of, `along`."""
+    """On the free stretch of a wall that is at, or within 0.7 m of, `along`."""
     for start, end in builder.spans(wall, size[1], bottom, bottom + size[2]):
         half = size[0] / 2 + (0.3 if bottom else 0.05)
-        if end - start >= 2 * half and abs((place := clamp(along, start + half, end - half)) - along) <= 0.5:
+        if end - start >= 2 * half and abs((place := clamp(along, start + half, end - half)) - along) <= 0.7:
             return at_wall(wall, place, label, kind, size, bottom)
     return None
 
 
-def _place_further_seats(builder: RoomBuilder, sofa: Piece, table: Piece, *, opposite: bool) -> None:
-    """At the table's ends; or across it, where there is nothing else to look at."""
-    if opposite:
+def place_further_seats(builder: RoomBuilder, table: Piece) -> None:
+    """At the coffee table's ends; or across it, where there is nothing else to look at."""
+    if not any(piece.label in ("television", "fireplace") for piece in builder.pieces):
         pair = [beside(table, (x, -1.4, 0), "chair", "armchair", ARMCHAIR, 180) for x in (-0.8, 0.8)]
         if builder.add(*pair, apart=0.3):
             return
@@ -174,6 +172,12 @@ def _place_further_seats(builder: RoomBuilder, sofa: Piece, table: Piece, *, opp
             chair = beside(table, (x, -0.2, 0), "chair", "armchair", ARMCHAIR, turn)
             if builder.add(chair, apart=0.33):
                 builder.keep_free(way_round(chair, front=0.6, back=WAY_PAST))
+
+
+def keep_view_free(builder: RoomBuilder, sofa: Piece) -> None:
+    """The floor between the sofa and what stands at the wall ahead."""
+    if ahead := builder.facing_wall(sofa):
+        builder.keep_free(way_round(sofa, front=min(ahead[2], MOST_SIGHT) - 1.1))
 
 
 def dress_sofa(builder: RoomBuilder, sofa: Piece) -> None:
