@@ -39,8 +39,9 @@ def sample_outline(width: float, depth: float, longest: float, rng: Random) -> t
     while True:
         changed, points = rng.sample(range(4), count), []
         for index, corner in enumerate(corners):
-            ends, hand = (corners[index - 1], corners[(index + 1) % 4]), rng.choice([1, -1])
-            points += _shaped(corner, *ends[::hand], count, rng)[::hand] if index in changed else [corner]
+            hand = rng.choice([1, -1])
+            before, after = corners[(index - hand) % 4], corners[(index + hand) % 4]
+            points += _shaped(corner, before, after, count, rng)[::hand] if index in changed else [corner]
         left, front = map(min, zip(*points, strict=True))
         outline = tuple((round(x - left, 3), round(y - front, 3)) for x, y in points)
         floor = Room("", outline).polygon

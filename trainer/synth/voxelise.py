@@ -65,11 +65,12 @@ def rough_shape(piece: Piece, cells: tuple[int, ...], stride: float) -> NDArray[
 def _wall_faces(room: Room, frame: Frame) -> list[tuple[int, int, float, float, float]]:
     """The walls that follow the grid, in voxels: (axis, 0 for its low side or 1, where, from, to)."""
     ends = frame.to_grid([[(*wall.start, 0), (*wall.end, 0)] for wall in room.walls]).tolist()
-    return [
-        (axis, int((b[1 - axis] > a[1 - axis]) != axis), a[axis], *sorted((a[1 - axis], b[1 - axis])))
-        for (a, b), axis in product(ends, (0, 1))
-        if abs(a[axis] - b[axis]) < 0.05
-    ]
+    faces = []
+    for (a, b), axis in product(ends, (0, 1)):
+        if abs(a[axis] - b[axis]) < 0.05:
+            start, end = a[1 - axis], b[1 - axis]
+            faces.append((axis, int((end > start) != axis), a[axis], min(start, end), max(start, end)))
+    return faces
 
 
 def _nudged(box: Box, held: set[tuple[int, int]], limits: tuple[int, ...]) -> Iterator[Box]:
