@@ -3,22 +3,30 @@
 from collections.abc import Collection
 from math import log
 
+from engine.geometry.footprints import covers
 from engine.scene import Piece
 from engine.tables.classes import furniture_classes, rule_for
 from engine.tables.library_kind import LibraryKind
 
 SLACK = 0.3  # metres; other programs' boxes seldom touch what holds them
 HIGHEST_SURFACE = 1.6
+RESTING = 0.1  # metres over what it stands on
 
 
-def likeliest_kind(piece: Piece, label: str, kinds: Collection[str], ceiling: float) -> str | None:
+def likeliest_kind(
+    piece: Piece, label: str, kinds: Collection[str], others: Collection[Piece], ceiling: float
+) -> str | None:
     """Among these kinds of the class `label`. None if the tables give the sizes of none of them."""
     known = furniture_classes().get(label)
     usual = [each for each in (known.library.values() if known else ()) if each.kind in kinds]
-    best = min(
-        usual, key=lambda each: (not _could_be(piece, each, ceiling), _misfit(piece, each)), default=None
+    carried = any(
+        host.bottom < piece.bottom <= host.top + RESTING and covers(host, piece.position) for host in others
     )
-    return best.kind if best else None
+
+    def unlikeliness(each: LibraryKind) -> tuple[float, ...]:
+        return not _could_be(piece, each, ceiling), carried and each.mount != "surface", *_misfit(piece, each)
+
+    return min(usual, key=unlikeliness).kind if usual else None
 
 
 def _could_be(piece: Piece, usual: LibraryKind, ceiling: float) -> bool:

@@ -1,7 +1,7 @@
 """The paper's preparation, for every source: choose views, back-project, voxelise and render at 32x18."""
 
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -158,7 +158,7 @@ def prepare_layout(layout: Layout, settings: ImportSettings) -> Outcome:
 
 
 def drawable(
-    pieces: Iterable[Piece], table: ClassTable, ceiling: float = DEFAULT_HEIGHT
+    pieces: Sequence[Piece], table: ClassTable, ceiling: float = DEFAULT_HEIGHT
 ) -> tuple[Piece, ...]:
     """Merged, each with a kind, and the small ones first, so that a sink shows in the worktop around it."""
     kept = []
@@ -169,8 +169,10 @@ def drawable(
         kinds = [kind for other, kind in listed if other == label and kind]
         given = piece.kind or meaning_of(piece.label)[1]
         if not listed[0][1]:  # a whole class, in which the kind gives the shape
-            kind = given or likeliest_kind(piece, label, known.kinds if known else (), ceiling)
+            kind = given or likeliest_kind(piece, label, known.kinds if known else (), pieces, ceiling)
         else:
-            kind = given if given in kinds else likeliest_kind(piece, label, kinds, ceiling) or kinds[0]
+            kind = (
+                given if given in kinds else likeliest_kind(piece, label, kinds, pieces, ceiling) or kinds[0]
+            )
         kept.append(replace(piece, label=label, kind=kind))
     return tuple(sorted(kept, key=lambda piece: float(np.prod(piece.size))))

@@ -1,4 +1,4 @@
-"""Synthetic rooms as a depth camera would record them, written out as each data set stores its own.
+"""A bedroom as a depth camera would record it, written out as each data set stores its own.
 
 The writers follow the data sets' documentation and share no code with the readers.
 """
@@ -16,10 +16,10 @@ import torch
 from PIL import Image
 
 from engine.projection import pixel_directions, render_labels, trace
-from engine.room import Room
+from engine.room import Opening, Room
+from engine.scene import Piece, Scene
 from engine.voxels.volume import GRID
 from trainer.data.photography import render_views
-from trainer.synth.rooms import sample_room
 from trainer.synth.voxelise import voxelise
 
 NYU40 = {
@@ -31,22 +31,41 @@ COLOURS = {
     22: "4e47b7", 25: "5ba38a", 32: "926fc2", 35: "60cfd1",
 }  # fmt: skip
 NYU_NAMES = {number: name.replace("_", " ") for name, number in NYU40.items()}
+CLASSES = ("cabinet", "bed", "chair", "picture", "desk", "curtain", "television", "night_stand", "lamp")
+ROOM = Room(
+    "bedroom",
+    ((0.0, 0.0), (4.6, 0.0), (4.6, 4.74), (0.0, 4.74)),
+    2.66,
+    (
+        Opening("door", (4.6, 3.65), (4.6, 4.47), 0.00, 2.05),
+        Opening("window", (0.0, 2.8), (0.0, 1.42), 0.86, 2.20),
+    ),
+)
+PIECES = (
+    Piece("curtain_1", "curtain", "", (0.06, 2.11, 0.02), (1.78, 0.12, 2.38), 90, kind="curtain"),
+    Piece("bed_1", "bed", "", (2.2, 1.09, 0.0), (1.77, 2.19, 1.0), 180, kind="double"),
+    Piece("night_stand_1", "night_stand", "", (1.04, 0.2, 0.0), (0.47, 0.4, 0.6), 180, kind="night_stand"),
+    Piece("lamp_1", "lamp", "", (1.04, 0.2, 0.6), (0.32, 0.32, 0.45), 180, kind="table"),
+    Piece("picture_1", "picture", "", (2.2, 0.02, 1.25), (1.35, 0.04, 0.77), 180, kind="picture"),
+    Piece("cabinet_1", "cabinet", "", (2.2, 4.53, 0.0), (1.59, 0.42, 0.48), 0, kind="tv_stand"),
+    Piece("television_1", "television", "", (2.2, 4.63, 0.48), (1.25, 0.2, 0.77), 0, kind="standing"),
+    Piece("cabinet_2", "cabinet", "", (4.3, 2.18, 0.0), (2.45, 0.6, 2.23), 270, kind="wardrobe"),
+    Piece("desk_1", "desk", "", (0.3, 3.78, 0.0), (1.16, 0.6, 0.75), 90, kind="desk"),
+    Piece("chair_1", "chair", "", (0.72, 3.78, 0.0), (0.52, 0.52, 0.92), 270, kind="desk"),
+    Piece("lamp_2", "lamp", "", (2.3, 2.37, 2.31), (0.55, 0.55, 0.35), 0, kind="ceiling"),
+)
 
 
 @cache
-def bedroom(seed):
-    """A rectangular synthetic bedroom whose walls and ceiling lie on the grid, and its volume."""
-    rng = np.random.default_rng(seed)
-    while len((scene := sample_room("bedroom", rng)).room.outline) > 4:
-        pass
-    volume = voxelise(scene)
+def bedroom():
+    """The room with its walls and ceiling on the grid, and its volume."""
+    volume = voxelise(Scene(ROOM, PIECES), classes=CLASSES)
     size = (np.array(volume.frame.shape) * volume.frame.stride).round(3).tolist()
     return Room.rectangle("bedroom", *size), volume
 
 
 @dataclass(frozen=True)
 class Shot:
-    seed: int
     camera: tuple  # x, y, z in metres; yaw, pitch, fov
     depth: np.ndarray  # metres along the optical axis
     labels: np.ndarray  # NYU40
@@ -68,7 +87,7 @@ class Shot:
 
     def true_view(self, fov):
         """What the trainer's own camera sees of the whole room from here."""
-        volume = bedroom(self.seed)[1]
+        volume = bedroom()[1]
         nx, ny, nz = volume.frame.shape
         labels, plans = torch.zeros(1, *GRID, dtype=torch.uint8), torch.zeros(1, *GRID[:2], dtype=torch.uint8)
         labels[0, :nx, :ny, :nz], plans[0, :nx, :ny] = torch.tensor(volume.labels), torch.tensor(volume.plan)
@@ -77,9 +96,9 @@ class Shot:
 
 
 @cache
-def shoot(seed, fov=80.0, size=(160, 90), turn=0.0, pitch=-17.0):
+def shoot(fov=80.0, size=(160, 90), turn=0.0, pitch=-17.0):
     """From the emptier corner at the bed's foot, `turn` degrees off the room's centre."""
-    room, volume = bedroom(seed)
+    room, volume = bedroom()
     (width, depth), stride = room.outline[2], volume.frame.stride
     crowding = [volume.labels[columns, -7:].astype(bool).sum() for columns in (np.s_[:7], np.s_[-7:])]
     x, y = 0.71 if crowding[0] <= crowding[1] else width - 0.71, depth - 0.69
@@ -97,12 +116,12 @@ def shoot(seed, fov=80.0, size=(160, 90), turn=0.0, pitch=-17.0):
     pose = np.eye(4)
     pose[:3] = np.column_stack([right, np.cross(forward, right), forward, camera[:3]])
     focal, centre = size[0] / 2 / np.tan(np.radians(fov / 2)), ((size[0] - 1) / 2, (size[1] - 1) / 2)
-    return Shot(seed, camera, depths, labels.astype(np.uint8), focal, centre, pose)
+    return Shot(camera, depths, labels.astype(np.uint8), focal, centre, pose)
 
 
-def kinect_shot(seed):
+def kinect_shot():
     """NYUv2's lens at a quarter of its size, with its centre off the middle."""
-    return shoot(seed, 2 * np.degrees(np.arctan(83 / 129.75)), (166, 127)).cropped(0, 1, 120, 160)
+    return shoot(2 * np.degrees(np.arctan(83 / 129.75)), (166, 127)).cropped(0, 1, 120, 160)
 
 
 def placing(degrees, x, y, z=0.0):
@@ -147,7 +166,7 @@ def zipped(files):
 
 def structured3d_files(shots, world, *, ray=False, rgb=False, number=7):
     """One scene, as (annotation, views): a bedroom with a door, and a kitchen that shares its frames."""
-    room = bedroom(shots[0].seed)[0]
+    room = bedroom()[0]
     junctions, lines, planes = [], [], []
 
     def prism(corners, height):
@@ -184,9 +203,9 @@ def structured3d_files(shots, world, *, ray=False, rgb=False, number=7):
     return {f"{scene}/annotation_3d.json": json.dumps(annotation)}, views
 
 
-def _mesh(seed):
+def _mesh():
     """Triangles [N, 3, 3] and their NYU40 ids: small ones for the furniture, and two for each wall."""
-    room, volume = bedroom(seed)
+    room, volume = bedroom()
     ids = np.pad(np.array([0, *map(NYU40.get, volume.classes)])[volume.labels], 1, constant_values=-1)
     size, quads, labels = np.array([*room.outline[2], room.height]), [], []
     for axis in range(3):
@@ -203,8 +222,8 @@ def _mesh(seed):
 
 def matterport3d_files(shots, world, category_of):
     """One house's four zips. `category_of` gives a category's index for each NYU40 id."""
-    house, room = "17aBc", bedroom(shots[0].seed)[0]
-    triangles, ids = _mesh(shots[0].seed)
+    house, room = "17aBc", bedroom()[0]
+    triangles, ids = _mesh()
     vertices = placed(world, triangles.reshape(-1, 3))
     faces = np.zeros(
         len(ids), [("n", "u1"), ("corners", "<i4", 3), ("others", "<i4", 2), ("category", "<i4")]

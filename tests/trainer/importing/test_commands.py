@@ -71,7 +71,7 @@ def test_a_new_room_type_with_its_own_classes(tmp_path, run_import):
 
 
 def test_a_wrong_depth_scale_stops_the_import_and_names_the_right_one(tmp_path, refusal, run_import):
-    shot = made.shoot(3)
+    shot = made.shoot()
     data = made.write(tmp_path / "data", made.folder_files([replace(shot, depth=shot.depth * 5)]))
     message = refusal("import", "folder", data, "--type", "bedroom", "--out", tmp_path / "views")
     assert "--depth-scale 5000" in message and not (tmp_path / "views/views.safetensors").exists()
@@ -94,7 +94,7 @@ def test_a_wrong_depth_scale_stops_the_import_and_names_the_right_one(tmp_path, 
     ],
 )
 def test_a_bad_folder_is_explained(tmp_path, refusal, changes, cause):
-    data = made.write(tmp_path / "data", made.folder_files([made.shoot(3)]) | changes)
+    data = made.write(tmp_path / "data", made.folder_files([made.shoot()]) | changes)
     assert cause in refusal("import", "folder", data, "--type", "bedroom", "--out", tmp_path / "views")
 
 

@@ -19,7 +19,7 @@ from trainer.data.view_set import load_view_set
 from trainer.importing.file_tree import FileTree
 from trainer.importing.sources.matterport3d import read_categories
 
-SHOT = made.shoot(3, 80.0, (64, 36))
+SHOT = made.shoot(80.0, (64, 36))
 POSE = [[0.5, 0, 0.866, 1.25], [0, 1, 0, -2.5], [-0.866, 0, 0.5, 1.47], [0, 0, 0, 1]]
 
 
@@ -29,7 +29,7 @@ def npy(array):
 
 
 def folder_files():
-    room = made.bedroom(3)[0]
+    room = made.bedroom()[0]
     files = made.folder_files([SHOT], world=np.eye(4), width=64, depth_scale=1000)
     files |= {"room.json": json.dumps({"type": "bedroom", "outline": room.outline, "height": room.height})}
     files |= {"b/depth/1.npy": npy(SHOT.depth * 1000), "b/labels/1.npy": npy(SHOT.labels)}
@@ -142,7 +142,7 @@ def test_a_picture_in_postscript_starts_no_program(tmp_path):
 
 @pytest.mark.parametrize("way", ["link", "storage"])
 def test_a_mat_file_cannot_point_to_other_files(tmp_path, refusal, way):
-    shot = made.kinect_shot(3)
+    shot = made.kinect_shot()
     path, other = (made.write_nyu_mat(tmp_path / name, [shot], ["bedroom_1"]) for name in ("a.mat", "b.mat"))
     with h5py.File(path, "r+") as file:
         del file["labels"]

@@ -30,6 +30,12 @@ def test_a_kind_is_given_or_told_by_size_and_height(room_type, label, kind, bott
     assert name in found.names
 
 
+def test_a_small_lamp_on_a_desk_is_not_on_the_wall():
+    desk = Piece("desk", "desk", "", (1, 1, 0), (1.2, 0.6, 0.8))
+    lamp = Piece("lamp", "lamp", "", (1, 1, 0.8), (0.2, 0.2, 0.3))
+    assert drawable([desk, lamp], choose_table(None, "layouts", "bedroom"))[0].kind == "table"
+
+
 def test_only_layouts_get_kinds_and_their_table_reads_back(tmp_path):
     row, table = room_types()["bedroom"], choose_table(None, "layouts", "bedroom")
     assert (table.classes, choose_table(None, "folder", "bedroom").classes) == (

@@ -36,7 +36,7 @@ def answer_with(monkeypatch, depth, labels, names):
 
 
 def test_photos_take_their_lens_and_turn_from_exif(tmp_path, monkeypatch, run_import):
-    shot = made.shoot(3, 2 * np.degrees(np.arctan(18 / 26)), (150, 100))
+    shot = made.shoot(2 * np.degrees(np.arctan(18 / 26)), (150, 100))
     answer_with(monkeypatch, shot.depth, shot.labels, vocabulary("nyu40"))
     files = {
         "good.JPG": jpeg((200, 300), focal=26, turned=True),

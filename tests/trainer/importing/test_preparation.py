@@ -22,14 +22,14 @@ from trainer.synth.rooms import sample_room
 from trainer.synth.voxelise import voxelise
 
 TABLE = choose_table(None, "folder", "bedroom")
-SHOT = shoot(3)
+SHOT = shoot()
 BED, CLOTHES = NYU40["bed"], 21
 
 
 def prepared(*, known=False, **changes):
     lens = Intrinsics(SHOT.focal, SHOT.focal, *SHOT.centre)
     capture = Capture(SHOT.depth, SHOT.labels, vocabulary("nyu40"), lens, SHOT.pose if known else None)
-    visit = Visit("room", {"frame": lambda: replace(capture, **changes)}, bedroom(3)[0] if known else None)
+    visit = Visit("room", {"frame": lambda: replace(capture, **changes)}, bedroom()[0] if known else None)
     return prepare_visit(visit, ImportSettings("bedroom", TABLE, 0.2))
 
 
@@ -142,7 +142,7 @@ def test_names_merge_by_what_the_table_keeps():
         (TABLE, "Night Stand", "night_stand"),
         (TABLE, "pillow", "bed"),
         (photos, "cushion", "pillow"),
-        (TABLE, "bookshelf", "cabinet"),
+        (photos, "bookshelf", "cabinet"),
         (living_room, "bookshelf", "shelves"),
         (photos, ade_table, "night_stand"),
         (living_room, ade_table, "table"),
