@@ -37,13 +37,7 @@ class Flaw:
 def find_flaws(scene: Scene, wishes: Sequence[Wish] = (), kept: Collection[Piece] = ()) -> list[Flaw]:
     """Nothing is a flaw that was wished for, or that the `kept` pieces have among themselves."""
     room, wished = scene.room, {wish.name for wish in wishes}
-    named: defaultdict[str, list[Piece]] = defaultdict(list)
-    for piece in sorted(scene.pieces, key=lambda piece: piece.size[0] * piece.size[1]):
-        for name in piece.names:
-            named[name].append(piece)
-    named["door"] = [zone_of(door, 0.01) for door in room.doorways]
-    middle = room.polygon.centroid
-    named["middle"] = [Piece("", "", "", (middle.x, middle.y, 0.0), (0.01, 0.01, 0.0))]
+    named = _by_name(scene)
     flaws = [Flaw(f"no {name}", cost) for name, cost in expected(room, wishes).items() if not named[name]]
     for name, most in usual_counts(room, wishes).items():
         flaws += [Flaw("one too many", GLARING, (piece, *named[name])) for piece in named[name][:-most]]
@@ -53,6 +47,25 @@ def find_flaws(scene: Scene, wishes: Sequence[Wish] = (), kept: Collection[Piece
     flaws += _undersized(scene)
     flaws += _badly_seated(scene.pieces, counted="chair" not in wished)
     return [flaw for flaw in flaws if not (flaw.pieces and all(piece in kept for piece in flaw.pieces))]
+
+
+def flaws_of_position(piece: Piece, scene: Scene) -> list[Flaw]:
+    """Those that one of the scene's pieces has a part in by being too near to others, or too far."""
+    named = _by_name(scene)
+    flaws = (*_cramped(scene.pieces), *_crowded(scene.pieces, named), *_isolated(scene, named))
+    return [flaw for flaw in flaws if piece in flaw.pieces]
+
+
+def _by_name(scene: Scene) -> PiecesByName:
+    """Smallest first, with the room's doors and middle. Any other name has an empty list."""
+    named: defaultdict[str, list[Piece]] = defaultdict(list)
+    for piece in sorted(scene.pieces, key=lambda piece: piece.size[0] * piece.size[1]):
+        for name in piece.names:
+            named[name].append(piece)
+    named["door"] = [zone_of(door, 0.01) for door in scene.room.doorways]
+    middle = scene.room.polygon.centroid
+    named["middle"] = [Piece("", "", "", (middle.x, middle.y, 0.0), (0.01, 0.01, 0.0))]
+    return named
 
 
 def is_clean(design: Design) -> bool:

@@ -11,6 +11,7 @@ from engine.geometry.spans import overlap, widened
 from engine.geometry.walls import straight_runs
 from engine.placement import added_openings, tuning
 from engine.placement.access import clear_the_way
+from engine.placement.companions import close_up
 from engine.placement.jobs import Job
 from engine.placement.model_order import room_scores
 from engine.placement.owned import as_placed, instances_for, match_owned
@@ -102,6 +103,7 @@ def furnish(
 
     def laid_out(order: Sequence[Job], shell: Room = room) -> Site:
         site = Site(shell, walls, catalogue, frame.stride, room.openings is None, list(kept), list(order))
+        site.by_kind = retrieval.by_kind
         if door := _lay_out(site, old_door):
             return laid_out(order, room.with_opening(door))
         return site
@@ -173,6 +175,8 @@ def _lay_out(site: Site, old_door: Opening | None) -> Opening | None:
         _place_next(site)
     if kinds:
         close_gaps(site, kinds)
+    if site.by_kind:
+        close_up(site)
     _drop_the_unrelated(site)
     if site.adds_windows:
         added_openings.open_windows_for_curtains(site)
@@ -187,10 +191,12 @@ def _lay_out(site: Site, old_door: Opening | None) -> Opening | None:
 
 
 def _fit_out(site: Site) -> None:
-    settled = len(site.placed)
+    settled = set(site.placed)
     while site.waiting:
         _place_next(site)
-    if any(is_obstacle(placed.piece) and not placed.host for placed in site.placed[settled:]):
+    if site.by_kind:
+        close_up(site)
+    if any(is_obstacle(p.piece) and not p.host and p not in settled for p in site.placed):
         clear_the_way(site)
     _drop_the_unrelated(site)
 

@@ -94,7 +94,8 @@ def lay_run(site: Site, job: Job, kinds: RunKinds) -> None:
         wedged = (
             low in free.firm and high in free.firm and (not bottom or high - low >= tuning.NARROWEST_HUNG)
         )
-        if wedged or high - low >= tuning.LONE_UNIT:
+        ends_a_run = site.by_kind and not bottom and not free.firm.isdisjoint((low, high))
+        if wedged or high - low >= (tuning.NARROWEST_HUNG if ends_a_run else tuning.LONE_UNIT):
             _fill(site, job, option, backing.wall, (low, min(high, low + rule.length[1])), kinds, bottom)
 
     for span in free.spans:

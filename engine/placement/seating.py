@@ -62,21 +62,33 @@ def _spot(job: Job, host: Placed) -> Point2:
 
 
 def table_for(site: Site, job: Job) -> Placed | None:
-    """The table that a chair's blob belongs to. A desk with no chair of its own reaches farther."""
+    """The table that a chair's blob belongs to.
+
+    One that is made for the chair's kind reaches farther, as does a desk with no chair of its own.
+    """
     rule, found = job.rule, []
+    if not _takes_a_seat(job):
+        return None
     for host in site.labelled(rule.sits_at + rule.tucks_under):
         piece = host.piece
         if not host.rule.seats or piece.top < tuning.LOWEST_TABLE or max(piece.size[:2]) < SIDE_TABLE:
             continue
         gap, reach = distance_to_box(piece, _spot(job, host)), AT_TABLE + tuning.SEAT_REACH
+        suited = job.instance.kind in host.rule.seats
+        reach = tuning.MOST_SHIFT if suited else reach
         if host.rule.needs:
-            taken = sum(other.gap_to(piece) < gap for other in site.waiting if other.rule.sits_at)
+            taken = sum(other.gap_to(piece) < gap for other in site.waiting if _takes_a_seat(other))
             taken += sum(guest.piece.on_floor for guest in site.guests_of(host))
             for_two = taken == 1 and piece.size[0] > tuning.DESK_FOR_TWO
             reach = tuning.MOST_SHIFT if not taken else tuning.SECOND_SEAT if for_two else 0.0
         if gap < reach:
-            found.append((gap, host))
+            found.append((gap + tuning.SEAT_REACH * (not suited), host))
     return min(found, key=lambda pair: pair[0])[1] if found else None
+
+
+def _takes_a_seat(job: Job) -> bool:
+    """Whether it may be drawn up to a table, as a blob that is known for an armchair may not."""
+    return bool(job.rule.sits_at and (job.rule.alone or not job.instance.kind))
 
 
 def seat_at(site: Site, job: Job, host: Placed) -> Placed | None:

@@ -10,7 +10,8 @@ from shapely import contains_xy
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
-from engine.geometry.footprints import aisle_of, boxes_meet, covers, plans_overlap
+from engine.flaws import GLARING
+from engine.geometry.footprints import aisle_of, boxes_meet, covers, is_near, plans_overlap
 from engine.placement import tuning
 from engine.placement.jobs import Job, Option
 from engine.room import Opening, Point2, Point3, Room, Wall
@@ -121,6 +122,7 @@ class Site:
     placed: list[Placed] = field(default_factory=list)
     waiting: list[Job] = field(default_factory=list)  # in the order of their turns
     merged: set[int] = field(default_factory=set)  # jobs that proved to be fragments of a placed piece
+    by_kind: bool = False  # the blobs' kinds are known, and so what each belongs with
     to_beat: float = inf  # while `cheapest` runs: a fit need not look for a proposal that costs more
 
     @property
@@ -156,13 +158,29 @@ class Site:
         # What a piece needs (a desk its chair) comes later, so is checked at the end.
         return bool(proposal.rule.needs) or all(r.holds for r in relations_of(piece, self.pieces, self.room))
 
+    def _unsightliness(self, proposal: Placed) -> float:
+        """The cost of the flaws that it would bring by being a stub, or too near to what is there."""
+        piece = proposal.piece
+        cost = GLARING * (max(piece.size[:2]) < proposal.rule.stub)
+        for other in self.pieces:
+            for a, b in ((piece, other), (other, piece)):
+                cost += sum(
+                    flaw
+                    for names, metres, flaw in a.rule.apart
+                    if not b.names.isdisjoint(names) and is_near(a, b, metres)
+                )
+        return cost
+
     def cheapest(self, options: Iterable[Option], fit: Callable[[Option], Iterable[Placed]]) -> Placed | None:
         """The best admitted proposal. Options come cheapest first, and fitting only adds to a cost."""
         best, self.to_beat = None, inf
         for option in options:
             if best and option.cost >= best.cost - tuning.WORTH_TRYING:
                 break
-            for proposal in fit(option):
+            for fitted in fit(option):
+                proposal = fitted
+                if self.by_kind and fitted.cost < self.to_beat:
+                    proposal = replace(fitted, cost=fitted.cost + self._unsightliness(fitted))
                 if proposal.cost < self.to_beat and self.admits(proposal):
                     best, self.to_beat = proposal, proposal.cost
                     if best.cost - option.cost < tuning.GOOD_FIT:

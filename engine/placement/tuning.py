@@ -79,6 +79,9 @@ HEAD_HEIGHT = 1.95  # m: no lamp hangs lower where people walk
 OVER_A_TABLE, EYE_LINE = 0.65, 1.5  # m: the least that one hangs above a table, and above the floor there
 LOWEST_TABLE, HIGHEST_TABLE = 0.65, 1.0  # m: tops that people sit at
 
+# companions
+NEARER = (0.9, 0.5, 0.2)  # shares of the greatest gap that looks right, which are tried in turn
+
 # seating
 SEAT_REACH = 0.3  # m from a chair's edge to its middle, which is all that a blob shows of its place
 SECOND_SEAT, DESK_FOR_TWO = 0.45, 1.9  # m: a second chair this near belongs to a desk this wide

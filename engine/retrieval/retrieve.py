@@ -51,6 +51,7 @@ class Retrieval:
     frame: Frame
     matches: tuple[Match, ...]
     specks: tuple[Instance, ...]  # under their kind's minimum size
+    by_kind: bool = False  # whether the volume knew kinds
 
     @property
     def instances(self) -> tuple[Instance, ...]:
@@ -85,4 +86,4 @@ def retrieve(volume: Volume, catalogue: Catalogue, *, method: RetrievalMethod = 
         stock = stock or stand_in(instance, stride, method)
         others = occupied & (labels != instance.channel)
         matches.append(Match(instance, stock, *stock.match(instance, others)))
-    return Retrieval(volume.frame, tuple(matches), tuple(specks))
+    return Retrieval(volume.frame, tuple(matches), tuple(specks), volume.by_kind is not None)
