@@ -68,7 +68,7 @@ def on_open_floor(site: Site, job: Job, option: Option) -> Iterator[Placed]:
 
     for scale, roomy, margin, cost in ways:
         size = (width * scale, depth * scale, height)
-        per_metre = site.shift_cost(0.5 if margin else 1.0)
+        per_metre = site.shift_cost(0.5 if margin and not (site.by_kind and rule.sits_at) else 1.0)
         least_cost = option.cost + cost + tuning.PER_SQUEEZE * (1 - scale)
         for aside in tuning.ASIDE[: 1 + 4 * job.latitude]:
             if least_cost + per_metre * abs(aside) >= site.to_beat:

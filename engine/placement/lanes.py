@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import chain
 from math import inf
 
-from engine.geometry.footprints import zone_of
+from engine.geometry.footprints import dot, zone_of
 from engine.geometry.spans import Span, clamp, free_spans, overlap, span_within, spans_within, widened
 from engine.placement import tuning
 from engine.placement.site import Placed, Site
@@ -56,7 +56,7 @@ def lane(
     top, gap, standing = bottom + height, rule.gap, bottom <= TOUCH
     near, far = tuning.EDGE, depth - tuning.EDGE
     firm = [widened(span, gap) for span in _walls_across(site.walls, line, depth)]
-    loose = list(_before_doors(site.room, line, size, bottom, rule))
+    loose = list(_before_doors(site, line, size, bottom, rule))
     loose += _before_windows(site.room, line, size, bottom, rule, roomy)
     for other in site.placed:
         piece = other.piece
@@ -85,10 +85,13 @@ def _elbow_room(rule: Rule, bottom: float, top: float, other: Placed) -> float:
     return max(rule.elbow, other.rule.elbow * rule.used) if other.piece.on_floor else 0.0
 
 
-def _before_doors(room: Room, line: Wall, size: Point3, bottom: float, rule: Rule) -> Iterator[Span]:
+def _before_doors(site: Site, line: Wall, size: Point3, bottom: float, rule: Rule) -> Iterator[Span]:
     # A sofa or a run may stand along an open side, but not what needs a wall or would shut it off.
-    needs_a_wall = bottom or size[2] > tuning.SEEN_OVER or rule.backs_onto_wall
+    room, needs_a_wall = site.room, bottom or size[2] > tuning.SEEN_OVER or rule.backs_onto_wall
     for door in room.entrances if needs_a_wall else room.doorways:
+        side_on = line in site.walls and abs(dot(line.direction, door.sill.direction)) < tuning.SIDE_ON
+        if site.by_kind and side_on and door not in room.doorways:
+            continue  # a wall is furnished right up to the open side that it ends at
         zone = zone_of(door, tuning.FRAME if bottom and door not in room.doorways else door.clearance)
         if bottom < door.top + tuning.FRAME and (span := span_within(zone.corners, line, 0, size[1])):
             yield widened(span, tuning.FRAME if sill_span(door, line) else tuning.EDGE)

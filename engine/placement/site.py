@@ -16,7 +16,7 @@ from engine.placement import tuning
 from engine.placement.jobs import Job, Option
 from engine.room import Opening, Point2, Point3, Room, Wall
 from engine.rules.faults import own_faults
-from engine.rules.relations import relations_of
+from engine.rules.relations import is_at_table, relations_of
 from engine.scene import Piece
 from engine.tables.rule import Rule
 
@@ -163,6 +163,8 @@ class Site:
         piece = proposal.piece
         cost = GLARING * (max(piece.size[:2]) < proposal.rule.stub)
         for other in self.pieces:
+            if proposal.rule.sits_at and not proposal.host and other.rule.seats and is_at_table(piece, other):
+                cost += GLARING
             for a, b in ((piece, other), (other, piece)):
                 cost += sum(
                     flaw

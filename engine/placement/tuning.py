@@ -40,6 +40,7 @@ FACET, BULGE = 0.9, 0.19  # m: the longest facet of a curve, and the most that i
 EDGE = 0.003  # m: what only grazes a lane is not in it
 ON_LINE = 0.06  # m: an opening this near a line is in it, as plans are measured roughly
 SEEN_OVER = 1.3  # m: a taller piece would shut off an open side of the room
+SIDE_ON = 0.1  # cosine: a wall that is so nearly square to an open side shows it only the ends of its pieces
 TALL = 0.5  # share of a window's height; a piece that rises over more keeps clear of it altogether
 
 # model_order

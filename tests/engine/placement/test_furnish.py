@@ -306,10 +306,12 @@ def test_every_model_is_mounted_within_the_room(catalogue):
 
 @pytest.mark.parametrize("room_type", list(room_types()))
 def test_synthetic_rooms_come_back(catalogue, room_type):
-    rng, recovered = np.random.default_rng(7), []
+    rng, recovered, table = np.random.default_rng(7), [], room_types()[room_type]
     for _ in range(25):
         truth = sample_room(room_type, rng)
-        furnishing = furnish(retrieve(voxelise(truth), catalogue), truth.room, catalogue)
+        volume = voxelise(truth, classes=table.synthetic.classes).merged(table.classes)
+        fixed = [piece for piece in truth.pieces if piece.fixed]
+        furnishing = furnish(retrieve(volume, catalogue), truth.room, catalogue, keep=fixed)
         assert_good(Scene(furnishing.room, furnishing.pieces))
         recovered += [is_recovered(piece, furnishing.pieces) for piece in truth.pieces]
         for guest, host in permutations(furnishing.pieces, 2):
@@ -325,7 +327,8 @@ def roughened(room_type, seed):
     """A synthetic room's volume with shifted classes, holes and stray blocks."""
     rng = np.random.default_rng(seed)
     scene = sample_room(room_type, rng)
-    volume = voxelise(scene)
+    table, by_kind = room_types()[room_type], seed % 4 > 1
+    volume = voxelise(scene, classes=table.synthetic.classes if by_kind else ())
     labels = np.zeros_like(volume.labels)
     for channel in range(1, len(volume.classes) + 1):
         labels[np.roll(volume.labels == channel, rng.integers(-1, 2, 2), (0, 1))] = channel
@@ -334,7 +337,8 @@ def roughened(room_type, seed):
         labels[tuple(map(slice, low, low + rng.integers(1, 7, 3)))] = rng.integers(len(volume.classes) + 1)
     labels[(rng.random(labels.shape) < 0.1) | (volume.plan & INSIDE == 0)[..., None]] = 0
     room = scene.room if seed % 2 else replace(scene.room, openings=None)
-    return room, Volume.of_labels(labels, volume.classes, volume.frame, volume.plan)
+    rough = Volume.of_labels(labels, volume.classes, volume.frame, volume.plan)
+    return room, rough.merged(table.classes) if by_kind else rough
 
 
 @settings(max_examples=120)

@@ -2,15 +2,24 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from engine.catalogue.builtin import builtin_library
 from engine.catalogue.catalogue import Catalogue
+from engine.flaws import find_flaws, is_clean
+from engine.pipeline import furnish_volume
 from engine.placement.furnish import furnish
 from engine.retrieval.retrieve import retrieve
 from engine.room import Opening, Room
+from engine.rules.faults import Fault
+from engine.rules.relations import faces, is_at_table
+from engine.scene import Piece, Recipe, Scene
 from engine.tables.classes import rule_for
+from engine.tables.room_types import room_types
 from engine.voxels.volume import SketchBox
+from trainer.synth.rooms import sample_room
+from trainer.synth.voxelise import voxelise
 
 ROOM = replace(Room.rectangle("bedroom", 5, 4), openings=(Opening("door", (4.0, 0), (4.85, 0), 0, 2.05),))
 WARDROBE, CHEST = ("wardrobe", 0, 8, 17, 20, 0, 10), ("chest", 8, 13, 18, 20, 0, 4)
@@ -94,3 +103,50 @@ def test_a_library_serves_for_its_kind_or_its_whole_class(paint_kinds, kind, lib
 
 def test_every_kind_is_held_as_its_models_are():
     assert all(entry.mount in rule_for(entry.label, entry.kind).mounts for entry in builtin_library().entries)
+
+
+@pytest.mark.parametrize(("chair", "drawn_up"), [("desk_chair", True), ("armchair", False)])
+def test_a_kept_desk_gets_the_chair_that_is_made_for_it(catalogue, paint_kinds, chair, drawn_up):
+    desk = Piece("mine", "desk", "", (2.0, 3.7, 0.0), (1.2, 0.6, 0.75), locked=True)
+    volume = paint_kinds(ROOM, (chair, 8, 12, 10, 14, 0, 4))
+    _, seat = furnish(retrieve(volume, catalogue), ROOM, catalogue, keep=[desk]).pieces
+    assert (is_at_table(seat, desk) and faces(seat, desk)) == drawn_up
+
+
+def test_dining_chairs_that_were_drawn_apart_from_a_kept_table_come_to_it(catalogue, paint_kinds):
+    room = replace(ROOM, type="kitchen")
+    table = Piece("mine", "table", "", (2.0, 2.0, 0.0), (1.2, 0.8, 0.75), kind="dining", locked=True)
+    volume = paint_kinds(room, ("dining_chair", 9, 11, 3, 5, 0, 4), ("dining_chair", 9, 11, 15, 17, 0, 4))
+    _, *chairs = furnish(retrieve(volume, catalogue), room, catalogue, keep=[table]).pieces
+    assert [is_at_table(chair, table) and faces(chair, table) for chair in chairs] == [True, True]
+
+
+def test_a_side_table_slides_to_its_sofa(catalogue, paint_kinds):
+    room = replace(ROOM, type="living_room")
+    volume = paint_kinds(room, ("sofa", 1, 8, 10, 13, 0, 3), ("side_table", 10, 12, 11, 13, 0, 2))
+    pieces = furnish(retrieve(volume, catalogue), room, catalogue).pieces
+    assert len(pieces) == 2 and not any(flaw.pieces for flaw in find_flaws(Scene(room, pieces)))
+
+
+def test_a_tall_unit_may_end_a_wall_at_an_open_side(catalogue, paint_kinds):
+    room = replace(ROOM, type="kitchen", openings=(Opening("passage", (0, 4), (0, 0), 0, ROOM.height),))
+    volume = paint_kinds(room, ("kitchen_tall", 0, 3, 0, 3, 0, 11), ("refrigerator", 3, 6, 0, 3, 0, 9))
+    pieces = furnish(retrieve(volume, catalogue), room, catalogue).pieces
+    assert [piece.position[0] < 0.5 for piece in pieces if piece.kind == "kitchen_tall"] == [True]
+
+
+@pytest.mark.parametrize("name", ["bedroom", "living_room", "kitchen"])
+def test_synthetic_rooms_come_back_clean_but_not_with_a_fault_or_a_drop(catalogue, name):
+    rng, table, clean = np.random.default_rng(5), room_types()[name], []
+    for _ in range(15):
+        truth = sample_room(name, rng)
+        volume = voxelise(truth, classes=table.synthetic.classes).merged(table.classes)
+        start = Scene(
+            truth.room, tuple(p for p in truth.pieces if p.fixed), recipe=Recipe("model", (1.0,), 0)
+        )
+        if is_clean(design := furnish_volume(start, volume, catalogue, raw=True)):
+            clean.append(design)
+    assert len(clean) >= 12
+    design = clean[0]
+    assert not is_clean(replace(design, faults=(Fault("no door", (), ""),)))
+    assert not is_clean(replace(design, furnishing=replace(design.furnishing, dropped=(0,))))
