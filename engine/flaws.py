@@ -1,71 +1,36 @@
 """What a designer would mind in a sound room, by its classes' rules and its type's aims."""
 
-from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from itertools import product
 from math import inf
 
 from engine.design import Design
-from engine.geometry.footprints import aisle_of, bearing, box_depth, covers, is_near, plans_overlap, zone_of
+from engine.geometry.footprints import covers, is_near
 from engine.room import Room
 from engine.rules.relations import check_relations, is_at_table
+from engine.rules.spacing import GLARING, Flaw, by_name, spacing_flaws
 from engine.scene import Piece, Scene
 from engine.tables.room_types import room_type_for
 from engine.wishes import Wish
 
-GLARING = 1.2  # the cost of anything that one sees at a glance
 UNCLEAN = 1.0  # the least cost that keeps a design from being clean
-PER_METRE_CRAMPED = 5.0
 HUDDLE = 0.3  # metres between two seats that stand at no table
-AHEAD = 70.0  # degrees from straight on
 SIDEBOARD = 1.0  # a kitchen unit this long may stand by itself
 CHAIRS_A_METRE = 2.2  # of a table's length, that it looks laid with
-
-PiecesByName = Mapping[str, list[Piece]]
-
-
-@dataclass(frozen=True)
-class Flaw:
-    """One such thing. Its cost counts against the room in the search."""
-
-    kind: str
-    cost: float
-    pieces: tuple[Piece, ...] = ()  # the one most to blame comes first
 
 
 def find_flaws(scene: Scene, wishes: Sequence[Wish] = (), kept: Collection[Piece] = ()) -> list[Flaw]:
     """Nothing is a flaw that was wished for, or that the `kept` pieces have among themselves."""
     room, wished = scene.room, {wish.name for wish in wishes}
-    named = _by_name(scene)
+    named = by_name(scene)
     flaws = [Flaw(f"no {name}", cost) for name, cost in expected(room, wishes).items() if not named[name]]
     for name, most in usual_counts(room, wishes).items():
         flaws += [Flaw("one too many", GLARING, (piece, *named[name])) for piece in named[name][:-most]]
-    flaws += _cramped(scene.pieces)
-    flaws += _crowded(scene.pieces, named)
-    flaws += _isolated(scene, named)
+    flaws += spacing_flaws(scene, named)
     flaws += _undersized(scene)
     flaws += _badly_seated(scene.pieces, counted="chair" not in wished)
     return [flaw for flaw in flaws if not (flaw.pieces and all(piece in kept for piece in flaw.pieces))]
-
-
-def flaws_of_position(piece: Piece, scene: Scene) -> list[Flaw]:
-    """Those that one of the scene's pieces has a part in by being too near to others, or too far."""
-    named = _by_name(scene)
-    flaws = (*_cramped(scene.pieces), *_crowded(scene.pieces, named), *_isolated(scene, named))
-    return [flaw for flaw in flaws if piece in flaw.pieces]
-
-
-def _by_name(scene: Scene) -> PiecesByName:
-    """Smallest first, with the room's doors and middle. Any other name has an empty list."""
-    named: defaultdict[str, list[Piece]] = defaultdict(list)
-    for piece in sorted(scene.pieces, key=lambda piece: piece.size[0] * piece.size[1]):
-        for name in piece.names:
-            named[name].append(piece)
-    named["door"] = [zone_of(door, 0.01) for door in scene.room.doorways]
-    middle = scene.room.polygon.centroid
-    named["middle"] = [Piece("", "", "", (middle.x, middle.y, 0.0), (0.01, 0.01, 0.0))]
-    return named
 
 
 def is_clean(design: Design) -> bool:
@@ -105,46 +70,6 @@ def usual_counts(room: Room, wishes: Sequence[Wish]) -> dict[str, int]:
         name: max(most + int(room.polygon.area / aims.one_more_per.get(name, inf)), asked.get(name, 0))
         for name, most in aims.usual.items()
     }
-
-
-def _cramped(pieces: Sequence[Piece]) -> Iterator[Flaw]:
-    """Pieces that stand in another's aisle."""
-    standing = [(piece, piece.rule) for piece in pieces if piece.on_floor]
-    for piece, rule in standing:
-        if not rule.aisle:
-            continue
-        aisle = aisle_of(piece, rule.aisle)
-        for other, theirs in standing:
-            fitted = (rule.in_run or rule.built_in) and (theirs.in_run or theirs.built_in)
-            if other is piece or fitted or other.label in rule.needs or not plans_overlap(aisle, other, 0.05):
-                continue
-            cost = min(PER_METRE_CRAMPED * box_depth(aisle, other), GLARING)
-            lesser_first = (theirs.order, -other.size[2]) > (rule.order, -piece.size[2])
-            yield Flaw("cramped", cost, (other, piece) if lesser_first else (piece, other))
-
-
-def _crowded(pieces: Sequence[Piece], named: PiecesByName) -> Iterator[Flaw]:
-    """Of two pieces of one name, the smaller is to blame."""
-    for piece in pieces:
-        for names, metres, cost in piece.rule.apart:
-            rows = (named[name] for name in names)
-            others = (p for row in rows for p in row[row.index(piece) + 1 if piece in row else 0 :])
-            if other := next((p for p in others if is_near(piece, p, metres)), None):
-                yield Flaw("crowded", cost, (piece, other))
-
-
-def _isolated(scene: Scene, named: PiecesByName) -> Iterator[Flaw]:
-    """Pieces that are far from all that they belong with, or behind it."""
-    for piece in (piece for piece in scene.pieces if piece.rule.near):
-        at_wall = scene.room.polygon.exterior.distance(piece.polygon) < piece.rule.near.get("wall", 0)
-        faced_by = piece.rule.centres_on if piece.on_floor else ()
-        if not at_wall and not any(
-            is_near(piece, other, metres)
-            and (other.label not in faced_by or bearing(other, piece.position) < AHEAD)
-            for companion, metres in piece.rule.near.items()
-            for other in named[companion]
-        ):
-            yield Flaw("adrift", GLARING, (piece,))
 
 
 def _undersized(scene: Scene) -> Iterator[Flaw]:

@@ -5,9 +5,9 @@ from math import dist
 
 import shapely
 
-from engine.flaws import flaws_of_position
 from engine.placement import tuning
 from engine.placement.site import Placed, Site
+from engine.rules.spacing import flaws_of_position
 from engine.scene import Scene
 
 

@@ -52,7 +52,8 @@ def on_open_floor(site: Site, job: Job, option: Option) -> Iterator[Placed]:
         width = clamp(job.extent_across(yaw), max(depth, 1.5 * rule.narrowest), rule.length[1])
     centre = _lined_up(site, job, option)
     tight = tuning.CRAMPED if rule.margin else 0.0
-    ways = [(1.0, True, rule.margin, 0.0)] if rule.margin else []
+    at_wall = site.by_kind and any(backing.gap < site.stride / 2 for backing in job.backings)
+    ways = [(1.0, True, rule.gap if at_wall else rule.margin, 0.0)] if rule.margin else []
     ways += [(1.0, True, 0.0, tight), (tuning.SQUEEZE, True, 0.0, tight)]
     if not rule.sits_at:  # a chair at no table is better left out than wedged in
         ways.append((tuning.SQUEEZE, False, 0.0, tight + tuning.CRAMPED))

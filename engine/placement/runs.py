@@ -114,7 +114,7 @@ def lay_run(site: Site, job: Job, kinds: RunKinds) -> None:
 def _over_its_run(site: Site, wall: Wall, slot: Span, around: Span, free: Lane) -> Span:
     """A wall unit's ends, moved to where the worktop ends, or to the next thing on the wall, if near."""
     for run in runs_along(wall, (piece for piece in site.pieces if piece.rule.in_run and piece.on_floor)):
-        if overlap(run, slot) > tuning.NARROWEST_UNIT:
+        if overlap(run, slot) > (tuning.HAIRLINE if site.by_kind else tuning.NARROWEST_UNIT):
             edges = max(run[0], around[0]), min(run[1], around[1])
             low, high = (
                 edge if abs(edge - end) <= tuning.IN_LINE and (edge in free.firm or edge in run) else end

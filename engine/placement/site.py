@@ -10,13 +10,13 @@ from shapely import contains_xy
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
-from engine.flaws import GLARING
 from engine.geometry.footprints import aisle_of, boxes_meet, covers, is_near, plans_overlap
 from engine.placement import tuning
 from engine.placement.jobs import Job, Option
 from engine.room import Opening, Point2, Point3, Room, Wall
 from engine.rules.faults import own_faults
 from engine.rules.relations import is_at_table, relations_of
+from engine.rules.spacing import GLARING
 from engine.scene import Piece
 from engine.tables.rule import Rule
 

@@ -158,7 +158,8 @@ class _Piece(_SpellChecked):
         ):
             raise InputError(f"The footprint of {self.name!r} is not a simple polygon.")
         middle = room.polygon.representative_point()
-        return Piece(**dict(self) | {"position": self.position or (middle.x, middle.y, 0.0)})
+        placed: dict[str, Any] = {"position": self.position or (middle.x, middle.y, 0.0)}
+        return Piece(**dict(self) | placed)
 
 
 class _Draw(_SpellChecked):
