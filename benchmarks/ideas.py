@@ -19,12 +19,12 @@ from benchmarks.room_sets import flat_rooms, human_made_scenes, spread, usual_ro
 from benchmarks.tally import Tally, share
 from engine.designer import Design, Designer, Request
 from engine.errors import RoomsmithError
-from engine.flaws import AHEAD
 from engine.geometry.footprints import bearing
 from engine.room import Room
 from engine.rules.alike import are_alike, count_different
 from engine.rules.faults import find_oddities
 from engine.rules.relations import check_relations, is_at_table, is_watched_from
+from engine.rules.spacing import AHEAD
 from engine.rules.supports import with_supports
 from engine.scene import Piece, Scene
 from engine.wishes import Wish
