@@ -11,14 +11,13 @@ from engine.placement.lanes import lane, nearest_slot
 from engine.placement.site import Placed, Site, propose
 from engine.room import Point2, Point3, Wall
 from engine.rules.relations import SIDE_TABLE
+from engine.tables.rule import Rule
 
 
 def turn_costs(site: Site, job: Job) -> list[float]:
     """What each turn costs, where the blob's shape leaves the facing open."""
     turns, instance = job.match.stock.turns, job.instance
-    target = _looked_at(site, job)
-    wanted = target and yaw_facing((target[0] - instance.centre[0], target[1] - instance.centre[1]))
-    costs = []
+    costs = looking_away(site, job)
     for turn in range(turns):
         quarter, askew = divmod(turn * 4, turns)
         cost = job.rule.askew if askew else 0.0
@@ -26,19 +25,32 @@ def turn_costs(site: Site, job: Job) -> list[float]:
             hemmed = instance.hemmed[quarter:] + instance.hemmed[:quarter]  # from this turn's front
             cost += tuning.HEMMED_IN * max(hemmed[0], hemmed[bool(askew)])
             cost += tuning.HEMMED_IN / 3 * (max(hemmed) - hemmed[2])
-        if wanted is not None:
-            cost += tuning.LOOKING_AWAY * (1 - cos(radians(job.yaw_of(turn) - wanted))) / 2
-        costs.append(cost)
+        costs[turn] += cost
     return costs
+
+
+def looking_away(site: Site, job: Job) -> list[float]:
+    """What each turn costs for not facing what such a piece looks at."""
+    turns, (x, y, _) = range(job.match.stock.turns), job.instance.centre
+    if (target := _looked_at(site, job)) is None:
+        return [0.0 for _ in turns]
+    wanted = yaw_facing((target[0] - x, target[1] - y))
+    return [tuning.LOOKING_AWAY * (1 - cos(radians(job.yaw_of(turn) - wanted))) / 2 for turn in turns]
 
 
 def _looked_at(site: Site, job: Job) -> Point2 | None:
     here = job.instance.centre[:2]
-    things = [(p.piece.label, p.piece.position[:2], max(p.piece.size[:2])) for p in site.placed]
+    things = [(p.piece.label, p.rule, p.piece.position[:2], max(p.piece.size[:2])) for p in site.placed]
     blobs = (other.instance for other in site.waiting)
-    things += [(blob.label, blob.centre[:2], dist(*blob.corners[::2]) * 0.75) for blob in blobs]
+    things += [(blob.label, blob.rule, blob.centre[:2], dist(*blob.corners[::2]) * 0.75) for blob in blobs]
+
+    def draws_the_eye(rule: Rule, length: float) -> bool:
+        if site.by_kind and (rule.seats or rule.near):  # of the tables, only one that stands before a seat
+            return bool(rule.centres_on)
+        return length >= SIDE_TABLE
+
     for label in job.rule.looks_at:
-        spots = [at for name, at, length in things if name == label and length >= SIDE_TABLE]
+        spots = [at for name, rule, at, length in things if name == label and draws_the_eye(rule, length)]
         if spots and dist(nearest := min(spots, key=lambda at: dist(at, here)), here) < tuning.IN_SIGHT:
             return nearest
     return site.room.polygon.centroid.coords[0] if job.rule.sits_at else None

@@ -11,7 +11,7 @@ from engine.geometry.footprints import distance_to_box
 from engine.placement import tuning
 from engine.placement.along_walls import against_wall, backing_of
 from engine.placement.curtains import curtain_at, hang_curtain, window_of
-from engine.placement.in_the_open import on_open_floor, turn_costs, under_ceiling
+from engine.placement.in_the_open import looking_away, on_open_floor, turn_costs, under_ceiling
 from engine.placement.jobs import Job, Option
 from engine.placement.model_order import Stance, kinship, purpose, ranked, wide_enough
 from engine.placement.on_supports import on_a_support
@@ -93,7 +93,11 @@ def _stances(site: Site, job: Job, mount: Mount) -> list[Stance]:
     reach = tuning.IN_THE_RUN if job.rule.in_run else tuning.WALL_REACH["often"]
     always, never = always | ~job.match.suits, never | ~job.match.suits
     backings = [] if never.all() else job.backings
-    stances = [Stance(b.turn, b.cost, b, ~never if b.gap <= reach else always) for b in backings]
+    # A corner sofa may have either arm at a wall, so what it looks at tells which is its back.
+    away = looking_away(site, job) if site.by_kind and not always.all() else [0.0] * stock.turns
+    stances = [
+        Stance(b.turn, b.cost + away[b.turn], b, ~never if b.gap <= reach else always) for b in backings
+    ]
     if always.all() or (job.rule.in_run and any(b.gap <= reach for b in backings)):
         return stances
     backed = {backing.turn for backing in backings if backing.gap < site.stride}

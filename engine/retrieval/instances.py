@@ -171,7 +171,9 @@ class _Grid:
         self.outside[1:-1, 1:-1] = volume.plan & INSIDE == 0
         # One cell of wall all round, so index i + 1 is voxel i.
         self.solid = np.repeat(self.outside[..., None], self.frame.shape[2], 2)
-        firm = np.array([False, *(not rule_for(name).sits_at for name in self.classes)])
+        # What belongs near another piece, as a coffee table does before its sofa, bars no front.
+        rules = (rule_for(label, kind) for label, kind in self.kinds)
+        firm = np.array([False, *(not (rule.sits_at or rule.near) for rule in rules)])
         self.solid[1:-1, 1:-1] |= firm[self.labels]
 
     def is_one_of(self, labels: tuple[str, ...], box: Box) -> Mask:

@@ -150,3 +150,10 @@ def test_synthetic_rooms_come_back_clean_but_not_with_a_fault_or_a_drop(catalogu
     design = clean[0]
     assert not is_clean(replace(design, faults=(Fault("no door", (), ""),)))
     assert not is_clean(replace(design, furnishing=replace(design.furnishing, dropped=(0,))))
+
+
+@pytest.mark.parametrize(("rows", "yaw"), [((4, 6), 0), ((11, 13), 180)])
+def test_a_free_standing_sofa_faces_its_coffee_table(catalogue, paint_kinds, rows, yaw):
+    room = replace(Room.rectangle("living_room", 6, 6), openings=ROOM.openings)
+    volume = paint_kinds(room, ("sofa", 6, 12, 7, 10, 0, 3), ("coffee_table", 7, 11, *rows, 0, 1))
+    assert furnish(retrieve(volume, catalogue), room, catalogue).pieces[0].yaw == yaw
