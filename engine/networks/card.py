@@ -7,10 +7,15 @@ from typing import Any, Self
 from engine.networks.generator import Architecture
 from engine.networks.network import NetworkArchitecture
 from engine.networks.paper_generator import PaperArchitecture
+from engine.networks.planned_generator import PlannedArchitecture
 from engine.voxels.volume import GRID, LARGE_GRID, Grid
 
 MOST_CLASSES = {GRID: 254, LARGE_GRID: 40}  # a volume holds a number for every class in every voxel
-NETWORKS: dict[str, type[NetworkArchitecture]] = {"compact": Architecture, "paper": PaperArchitecture}
+NETWORKS: dict[str, type[NetworkArchitecture]] = {
+    "planned": PlannedArchitecture,
+    "compact": Architecture,
+    "paper": PaperArchitecture,
+}
 
 
 @dataclass(frozen=True)

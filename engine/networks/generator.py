@@ -12,7 +12,7 @@ from engine.networks.plan_features import BLOCK, FEATURE_COUNT, OPENING_FEATURES
 from engine.networks.switches import Switches
 from engine.voxels.volume import EMPTY, GRID, Grid
 
-SKETCH = 5  # cells a side of the latent's sketch, which is stretched over the room
+SKETCH = 5  # cells a side of the latent's first map, which is stretched over the room
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Architecture:
     latent_size: int = 40
     style_size: int = 192
     widths: tuple[int, int, int] = (128, 64, 48)  # channels at a quarter, a half and full resolution
-    switches: bool = True  # one for each class; see `Switches`
+    switches: bool = False  # as the models of 0.2.0 have; see `Switches`
 
     @classmethod
     def from_record(cls, record: dict[str, Any]) -> Self:
@@ -61,7 +61,9 @@ class Generator(Network):
     each convolution, so the result does not depend on how far a plan is padded.
     """
 
-    def __init__(self, class_count: int, architecture: Architecture) -> None:
+    def __init__(
+        self, class_count: int, architecture: Architecture, feature_count: int = FEATURE_COUNT
+    ) -> None:
         super().__init__()
         self.architecture = architecture
         style, (coarse, middle, fine) = architecture.style_size, architecture.widths
@@ -73,7 +75,7 @@ class Generator(Network):
             return Modulated(nn.ConvTranspose2d(channels_in, channels_out, 4, 2, 1), style)
 
         self.room_inputs = nn.ModuleList(
-            nn.Conv2d(FEATURE_COUNT, width, cell, cell)
+            nn.Conv2d(feature_count, width, cell, cell)
             for width, cell in ((coarse, 4), (middle, 2), (fine, 1))
         )
         # Model files name the switches' weights `inventory.*`.
@@ -100,11 +102,10 @@ class Generator(Network):
             self.head.bias.view(-1, GRID[2])[EMPTY] += 5
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
-    def forward(self, latents: Tensor, features: Tensor, switches: Tensor | None = None) -> Tensor:
+    def forward(self, latents: Tensor, features: Tensor) -> Tensor:
         """Latents [B, L] and `plan_features` to logits [1 + C, 16, B, X, Y].
 
-        Classes and heights come first, so that work across them runs over long rows of memory. Training
-        gives `switches` [B, C] in place of the latents' own.
+        Classes and heights come first, so that work across them runs over long rows of memory.
         """
         rooms = [layer(features) for layer in self.room_inputs]
         masks = [functional.max_pool2d(features[:, :1], cell).to(rooms[0].dtype) for cell in (4, 2, 1)]
@@ -112,7 +113,7 @@ class Generator(Network):
         summary = (functional.relu(rooms[0]) * masks[0]).sum((2, 3)) / masks[0].sum((2, 3)).clamp_min(1)
         inputs = [latents, summary, (size - 20) / 6]
         if self.inventory:
-            inputs.append(4 * (self.inventory(latents, features) if switches is None else switches) - 2)
+            inputs.append(4 * self.inventory(latents, features) - 2)
         style = self.mapping(torch.cat(inputs, 1))
 
         sketch = self.sketch(style).view(len(latents), SKETCH, SKETCH, -1)
@@ -129,7 +130,7 @@ class Generator(Network):
         logits = torch.addmm(self.head.bias[:, None], self.head.weight.flatten(1), columns.flatten(0, 2).T)
         return logits.view(-1, GRID[2], *columns.shape[:3])
 
-    def room_logits(self, latents: Tensor, plans: Tensor, layers: Tensor) -> Tensor:
+    def room_logits(self, latents: Tensor, plans: Tensor, layers: Tensor, sketches: object = None) -> Tensor:
         return self(latents, plan_features(plans, layers))
 
 

@@ -1,7 +1,7 @@
 """Layout models: a generator's weights as safetensors, with its card in the metadata."""
 
 import hashlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import prod
 from pathlib import Path
@@ -15,11 +15,12 @@ from torch.overrides import TorchFunctionMode
 from engine.errors import InputError
 from engine.networks.card import ModelCard
 from engine.networks.network import Network
+from engine.networks.sketching import Placed
 from engine.networks.tensor_file import read_header, write_tensors
 from engine.tables.reading import RESOURCES
 from engine.voxels.volume import EMPTY, INSIDE
 
-FORMAT, VERSION = "roomsmith-model", 2
+FORMAT, VERSION = "roomsmith-model", 3
 MOST_HEADER_BYTES = 1_000_000
 
 
@@ -33,18 +34,20 @@ class LayoutModel:
 
     @property
     def latent_size(self) -> int:
-        return self.card.architecture.latent_size
+        return self.generator.latent_size
 
     @property
     def device(self) -> torch.device:
         return self.generator.device
 
-    def probabilities(self, latents: Tensor, plans: Tensor, layers: int) -> Tensor:
+    def probabilities(
+        self, latents: Tensor, plans: Tensor, layers: int, sketches: Sequence[Sequence[Placed]] | None = None
+    ) -> Tensor:
         """Latents [B, L] and floor plans [B, X, Y] to [B, X, Y, layers, 1 + C], empty outside the room."""
         plans = plans.to(self.device)
         count, nx, ny = plans.shape
         ceilings = torch.full((count,), layers, device=self.device)
-        drawn = self.generator.room_logits(latents.to(self.device), plans, ceilings)
+        drawn = self.generator.room_logits(latents.to(self.device), plans, ceilings, sketches)
         drawn = drawn.softmax(0).permute(2, 3, 4, 1, 0)
         drawn = drawn[:, :nx, :ny, :layers].contiguous()
         empty = torch.eye(drawn.shape[-1], device=self.device)[EMPTY]

@@ -1,12 +1,17 @@
 """What every kind of network offers. `card.NETWORKS` lists the kinds."""
 
 from abc import ABC, abstractmethod
-from typing import Any, ClassVar, Protocol, Self
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, Self
 
 import torch
 from torch import Tensor, nn
 
 from engine.voxels.volume import Grid
+
+if TYPE_CHECKING:
+    from engine.networks.planner import Planner
+    from engine.networks.sketching import Placed
 
 SLOPE = 0.2  # of every leaky ReLU
 MOST_CHANNELS = 1024
@@ -35,16 +40,32 @@ class Network(nn.Module, ABC):
     """A generator of volumes."""
 
     architecture: NetworkArchitecture
+    planner: "Planner | None"  # of the sketches that it draws from
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.planner = None
+
+    @property
+    def latent_size(self) -> int:
+        return self.architecture.latent_size
 
     @property
     def device(self) -> torch.device:
         return next(self.parameters()).device
 
     @abstractmethod
-    def room_logits(self, latents: Tensor, plans: Tensor, layers: Tensor) -> Tensor:
+    def room_logits(
+        self,
+        latents: Tensor,
+        plans: Tensor,
+        layers: Tensor,
+        sketches: "Sequence[Sequence[Placed]] | None" = None,
+    ) -> Tensor:
         """Latents [B, L], floor plans [B, X, Y] and ceiling heights [B] in voxels to [1 + C, Z, B, X, Y].
 
         Plans and logits start at the grid's corner. The logits' X and Y may be padded beyond the plans'.
+        A network with a planner makes its own `sketches` unless it is given them.
         """
 
 

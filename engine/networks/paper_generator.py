@@ -112,7 +112,7 @@ class PaperGenerator(Network):
         cells = functional.leaky_relu(self.styles[-1](cells, latents), SLOPE)
         return self.head(cells)
 
-    def room_logits(self, latents: Tensor, plans: Tensor, layers: Tensor) -> Tensor:
+    def room_logits(self, latents: Tensor, plans: Tensor, layers: Tensor, sketches: object = None) -> Tensor:
         middled, offsets = centred(plans, self.grid)
         logits = self(latents, room_masks(middled, layers, self.grid[2]))
         return _shifted(logits.movedim(1, -1), offsets, *plans.shape[1:]).permute(4, 3, 0, 1, 2)

@@ -1,4 +1,4 @@
-"""Which classes a room will hold: one switch for each, thrown by the latent and the room.
+"""Which classes a room of a 0.2.0 model will hold: one switch for each, thrown by the latent and the room.
 
 A network that is smooth in its latent draws half a desk on the way from no desk to a desk. A steep switch
 makes that stretch of latents short.
@@ -10,7 +10,7 @@ from torch.nn import functional
 
 from engine.networks.plan_features import extents
 
-STEEPNESS, SEARCH_STEEPNESS = 40.0, 2.0
+STEEPNESS = 40.0
 FACT_COUNT = 6
 MOST_BIAS = 4.0  # standard deviations
 
@@ -23,17 +23,13 @@ class Switches(nn.Module):
         self.directions = nn.Parameter(nn.init.orthogonal_(torch.empty(class_count, latent_size)))
         self.bias = nn.Sequential(nn.Linear(FACT_COUNT, 32), nn.Tanh(), nn.Linear(32, class_count))
 
-    def levels(self, latents: Tensor, features: Tensor) -> Tensor:
-        """Latents [..., B, L] to [..., B, C], positive where the class is on."""
+    def forward(self, latents: Tensor, features: Tensor) -> Tensor:
+        """Latents [B, L] to [B, C], from 0 for off to 1 for on."""
         sizes = torch.cat([extents(features[:, 0]), features[:, 0].sum((1, 2)).sqrt()[:, None]], 1)
         marks = features[:, 2:5]  # a window, whether openings are known, and the height
         facts = marks.sum((2, 3)) / marks.count_nonzero((2, 3)).clamp_min(1)
         with torch.autocast(latents.device.type, enabled=False):
             bias = MOST_BIAS * self.bias(torch.cat([(sizes - 20) / 6, facts], 1)).tanh()
-            return latents.float() @ functional.normalize(self.directions).T + bias
-
-    def forward(self, latents: Tensor, features: Tensor) -> Tensor:
-        """From 0 to 1. The gradient is that of a gentle slope, so that a search can find a switch."""
-        levels = self.levels(latents, features)
-        gentle = torch.sigmoid(SEARCH_STEEPNESS * levels)
-        return gentle + (torch.sigmoid(STEEPNESS * levels) - gentle).detach()
+            return torch.sigmoid(
+                STEEPNESS * (latents.float() @ functional.normalize(self.directions).T + bias)
+            )

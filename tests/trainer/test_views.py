@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from engine.errors import InputError
 from engine.voxels.volume import GRID
-from trainer.data.batches import Batch, Sampler, mirrored
+from trainer.data.batches import Batch, Sampler
 from trainer.data.photography import photograph
 from trainer.data.view_set import FILE_NAME, load_view_set, save_view_set
 from trainer.synth.rooms import sample_room
@@ -45,7 +45,7 @@ def test_a_damaged_view_set_is_named(view_set, tmp_path):
 def test_a_perfect_generator_leaves_the_same_evidence_as_the_real_room(flip):
     rng = np.random.default_rng(3)
     volumes = [voxelise(sample_room("bedroom", rng)) for _ in range(8)]
-    views = mirrored(photograph(volumes, 1, rng), torch.full((8,), flip))
+    views = photograph(volumes, 1, rng).mirrored(torch.full((8,), flip))
     labels = torch.zeros(8, *GRID, dtype=torch.long)
     for row, volume in enumerate(volumes):
         nx, ny, nz = volume.frame.shape

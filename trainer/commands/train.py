@@ -15,11 +15,13 @@ from engine.io.command_line import progress_bar, say
 from trainer.commands.options import DeviceOption, SeedOption, SetOption, SettingsOption, ViewsArgument
 
 if TYPE_CHECKING:
+    from engine.networks.model_file import LayoutModel
     from trainer.data.view_set import ViewSet
     from trainer.training.run_state import RunState
     from trainer.training.team import Team
 
-PresetOption = Annotated[str | None, typer.Option(help="compact or paper. [default: compact]")]
+DEFAULT_PRESET = "planned"
+PresetOption = Annotated[str | None, typer.Option(help="planned, compact or paper. [default: planned]")]
 
 
 def train(
@@ -31,27 +33,33 @@ def train(
     steps: Annotated[int | None, typer.Option(min=1, help="The run's length. [default: 20000]")] = None,
     minutes: Annotated[float | None, typer.Option(min=0.01, help="The run's length, in time.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the run's checkpoint.")] = False,
+    start: Annotated[Path | None, typer.Option("--from", help="Fine-tune this model.")] = None,
     seed: SeedOption = None,
     device: DeviceOption = "auto",
 ) -> None:
     """Train a layout model on a view set. Start it with torchrun to use several GPUs or machines."""
     widen_kernel_cache()
+    from engine.networks.model_file import load_model
     from trainer.data.view_set import load_view_set
     from trainer.training import loop
     from trainer.training.checkpoint import read_run_state
+    from trainer.training.fine_tuning import check_base, settings_for
     from trainer.training.settings_input import changed, preset_named
     from trainer.training.team import joined_team
 
     changes = changes_of(settings_file, assignments, preset=preset, seed=None if resume else seed)
-    settings = preset_named(changes.get("preset", "compact"))
+    base = load_model(start) if start and not resume else None
+    settings = settings_for(base) if base else preset_named(changes.get("preset", DEFAULT_PRESET))
     if resume:
         kept = read_run_state(out / loop.CHECKPOINT).settings
         settings = kept if "preset" not in changes or kept.preset == settings.preset else settings
     settings, view_set = changed(settings, changes), load_view_set(views)
+    if base:
+        check_base(base, view_set, settings)
     state = loop.plan_run(out, view_set, settings, steps, minutes, resume=resume)
     loop.check_same_settings(out, state.settings, settings)
     with joined_team(device) as team:
-        run_with_progress(out, view_set, state, team)
+        run_with_progress(out, view_set, state, team, base)
     if team.leads:
         say(f"The model is {out / loop.MODEL}")
 
@@ -63,7 +71,7 @@ def settings(
     from trainer.training.settings_input import as_toml, changed, preset_named
 
     changes = changes_of(settings_file, assignments, preset=preset)
-    typer.echo(as_toml(changed(preset_named(changes.get("preset", "compact")), changes)), nl=False)
+    typer.echo(as_toml(changed(preset_named(changes.get("preset", DEFAULT_PRESET)), changes)), nl=False)
 
 
 def changes_of(path: Path | None, assignments: list[str] | None, **options: object) -> dict[str, Any]:
@@ -80,7 +88,9 @@ def widen_kernel_cache() -> None:
         os.environ.setdefault(name, "8192")
 
 
-def run_with_progress(folder: Path, views: "ViewSet", state: "RunState", team: "Team") -> None:
+def run_with_progress(
+    folder: Path, views: "ViewSet", state: "RunState", team: "Team", base: "LayoutModel | None" = None
+) -> None:
     """`loop.train` with a progress bar, and plain words for Ctrl-C and a lack of memory."""
     import torch
 
@@ -98,7 +108,7 @@ def run_with_progress(folder: Path, views: "ViewSet", state: "RunState", team: "
                 bar.print(f"step {state.step}:", ", ".join(f"{k} {v:.3g}" for k, v in figures.items()))
 
         try:
-            loop.train(folder, views, state, team, show, interrupted)
+            loop.train(folder, views, state, team, show, interrupted, base)
         except KeyboardInterrupt:
             if team.leads and (folder / loop.CHECKPOINT).exists():
                 saved = read_run_state(folder / loop.CHECKPOINT).step

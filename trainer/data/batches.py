@@ -1,16 +1,21 @@
 """Batches of views whose rooms are alike in size, so that little work goes on padding."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Self
 
 import torch
 from torch import Tensor
 
+from engine.networks.kind_facts import SKETCHED
 from engine.networks.plan_features import plan_features
+from engine.networks.planned_generator import sketched_voxels
 from engine.projection import Rays, transmittance
 from trainer.data.evidence import rays_aimed, recorded_evidence, seen_share, thickened
 from trainer.data.photography import trace_views
 from trainer.data.view_set import Views, ViewSet
+
+UNSEEN_WEIGHT = 0.05  # of a voxel in a box that no ray came near, against 1 for one that was seen
 
 
 @dataclass(frozen=True)
@@ -47,16 +52,45 @@ class Batch:
         return volumes * seen_share(reached[:-1], self.rays, self.aimed).to(volumes.dtype)
 
 
-def mirrored(views: Views, flip: Tensor) -> Views:
-    """The views where `flip` holds, as they would be if their rooms were mirrored in X."""
-    width = views.extents()[:, 0]
-    columns = torch.arange(views.plans.shape[1], device=flip.device)
-    sources = torch.where(flip[:, None] & (columns < width[:, None]), width[:, None] - 1 - columns, columns)
-    cameras = views.cameras.clone()
-    cameras[:, 0] = torch.where(flip, width - cameras[:, 0], cameras[:, 0])
-    cameras[:, 3] = torch.where(flip, 180 - cameras[:, 3], cameras[:, 3])
-    depths, labels = (torch.where(flip[:, None, None], a.flip(2), a) for a in (views.depths, views.labels))
-    return Views(depths, labels, cameras, views.plans.take_along_dim(sources[..., None], 1), views.layers)
+@dataclass(frozen=True)
+class SketchedBatch(Batch):
+    """Its labels are a `SketchGenerator`'s channels, and its features are `sketch_features`."""
+
+    sketch: Tensor = field(default_factory=Tensor)
+
+    @cached_property
+    def features(self) -> Tensor:
+        return self.sketch
+
+    @property
+    def thick_evidence(self) -> Tensor:
+        """Only the sketch's boxes are guessed to go on behind what was seen."""
+        evidence, boxes = super().thick_evidence, sketched_voxels(self.sketch)
+        evidence[SKETCHED] = (evidence[SKETCHED] + UNSEEN_WEIGHT * (evidence.amax(0) == 0)) * boxes
+        return evidence
+
+
+@dataclass(frozen=True)
+class LiftedViews(Views):
+    """Views with what a planner learns from."""
+
+    pieces: Tensor  # int8 [N, MOST_SEEN, 13], as `lift` gives them
+    reached: Tensor  # int32 [N, X, Y], as in `Sightings`
+
+    def cropped(self) -> Self:
+        views = super().cropped()
+        return replace(views, reached=self.reached[:, : views.plans.shape[1], : views.plans.shape[2]])
+
+    def mirrored(self, flip: Tensor) -> Self:
+        pieces = self.pieces.clone()
+        pieces[..., [4, 1, 10, 7]] = self.extents()[:, :1, None].to(pieces) - self.pieces[..., 1::3]
+        pieces = torch.where(flip[:, None, None], pieces, self.pieces)
+        return replace(super().mirrored(flip), pieces=pieces, reached=self._flipped(self.reached, flip))
+
+    def transposed(self) -> Self:
+        pieces = self.pieces.clone()
+        pieces[..., 1::3], pieces[..., 2::3] = self.pieces[..., 2::3], self.pieces[..., 1::3]
+        return replace(super().transposed(), pieces=pieces, reached=self.reached.mT)
 
 
 class Sampler:
@@ -69,8 +103,17 @@ class Sampler:
 
     def draw(self, count: int, random: torch.Generator) -> Batch:
         """Half are mirrored, and half hide their openings, so that a model works with and without them."""
-        members = self.members[self.size_class[torch.randint(len(self.views), (), generator=random)]]
-        views = self.views[members[torch.randint(len(members), (count,), generator=random)]].cropped()
-        flip, hide = torch.rand(2, count, generator=random) < 0.5
-        views = (views if self.subject.handed else mirrored(views, flip)).without_openings(hide)
+        views, (flip, hide) = self._alike(count, random), torch.rand(2, count, generator=random) < 0.5
+        views = (views if self.subject.handed else views.mirrored(flip)).without_openings(hide)
         return Batch(views.to(self.device), 1 + len(self.subject.classes), self.dtype)
+
+    def draw_turned(self, count: int, random: torch.Generator) -> Views:
+        """In all eight orientations. A quarter hide their openings."""
+        views, (first, second, hide) = self._alike(count, random), torch.rand(3, count, generator=random)
+        views = views.mirrored(first < 0.5).transposed().mirrored(second < 0.5)
+        views = views.transposed() if torch.rand((), generator=random) < 0.5 else views
+        return views.without_openings(hide < 0.25).to(self.device)
+
+    def _alike(self, count: int, random: torch.Generator) -> Views:
+        members = self.members[self.size_class[torch.randint(len(self.views), (), generator=random)]]
+        return self.views[members[torch.randint(len(members), (count,), generator=random)]].cropped()

@@ -17,7 +17,7 @@ def sample_labels(generator: Network, rooms: Views, seed: int) -> Tensor:
     """One volume of labels [N, X, Y, Z] for each view's room. Every other room hides its openings."""
     device = generator.device
     random = torch.Generator().manual_seed(seed)
-    latents = torch.randn(len(rooms), generator.architecture.latent_size, generator=random)
+    latents = torch.randn(len(rooms), generator.latent_size, generator=random)
     rooms = rooms.without_openings(torch.arange(len(rooms)) % 2 == 0)
     height = grid_holding(rooms.plans.shape[1])[2]
     labels = torch.zeros(*rooms.plans.shape, height, dtype=torch.uint8)

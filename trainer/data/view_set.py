@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
+from typing import Self
 
 import safetensors.torch
 import torch
@@ -45,11 +46,11 @@ class Views:
     def __len__(self) -> int:
         return len(self.layers)
 
-    def __getitem__(self, rows: Tensor | slice) -> "Views":
-        return Views(*(tensor[rows] for tensor in vars(self).values()))
+    def __getitem__(self, rows: Tensor | slice) -> Self:
+        return type(self)(*(tensor[rows] for tensor in vars(self).values()))
 
-    def to(self, device: torch.device) -> "Views":
-        return Views(*(tensor.to(device) for tensor in vars(self).values()))
+    def to(self, device: torch.device) -> Self:
+        return type(self)(*(tensor.to(device) for tensor in vars(self).values()))
 
     @classmethod
     def join(cls, parts: Sequence["Views"]) -> "Views":
@@ -64,13 +65,35 @@ class Views:
         blocks = -(-self.extents() // BLOCK)
         return blocks[:, 0] * GRID[1] + blocks[:, 1]
 
-    def cropped(self) -> "Views":
+    def cropped(self) -> Self:
         """With plans no larger than the networks need."""
         nx, ny = (-(-self.extents().amax(0) // BLOCK) * BLOCK).tolist()
         return replace(self, plans=self.plans[:, :nx, :ny])
 
-    def without_openings(self, where: Tensor) -> "Views":
+    def without_openings(self, where: Tensor) -> Self:
         return replace(self, plans=torch.where(where[:, None, None], self.plans & INSIDE, self.plans))
+
+    def mirrored(self, flip: Tensor) -> Self:
+        """The views where `flip` holds, as they would be if their rooms were mirrored in X."""
+        cameras = self.cameras.clone()
+        cameras[:, 0] = torch.where(flip, self.extents()[:, 0] - cameras[:, 0], cameras[:, 0])
+        cameras[:, 3] = torch.where(flip, 180 - cameras[:, 3], cameras[:, 3])
+        depths, labels = (torch.where(flip[:, None, None], a.flip(2), a) for a in (self.depths, self.labels))
+        return replace(
+            self, depths=depths, labels=labels, cameras=cameras, plans=self._flipped(self.plans, flip)
+        )
+
+    def transposed(self) -> Self:
+        """As they would be if their rooms' X and Y were swapped."""
+        cameras = self.cameras[:, [1, 0, 2, 3, 4, 5]]
+        cameras[:, 3] = 90 - cameras[:, 3]
+        images = {"depths": self.depths.flip(2), "labels": self.labels.flip(2)}
+        return replace(self, **images, cameras=cameras, plans=self.plans.mT.contiguous())
+
+    def _flipped(self, maps: Tensor, flip: Tensor) -> Tensor:
+        width, columns = self.extents()[:, :1], torch.arange(maps.shape[1], device=flip.device)
+        sources = torch.where(flip[:, None] & (columns < width), width - 1 - columns, columns)
+        return maps.take_along_dim(sources[..., None], 1)
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,8 @@ from trainer.training.optimiser import Optimiser
 from trainer.training.run_state import RunState
 from trainer.training.settings_input import changed, preset_named
 
-FORMAT, VERSION = "roomsmith-checkpoint", 2
+FORMAT, VERSION = "roomsmith-checkpoint", 3
+TALLIES = "networks/presence.tallies"  # that taught the switches, in version 2
 
 
 def _parts(learner: BaseLearner) -> dict[str, BaseLearner | Optimiser]:
@@ -37,9 +38,12 @@ def read_run_state(path: Path) -> RunState:
     header = read_header(path, FORMAT, VERSION)
     try:
         preset, stored = preset_named(header.pop("preset", "compact")), header.pop("settings")
+        stored.pop("essentials", None)  # weighed the switches' loss, up to version 2
         architecture = preset.architecture.from_record(stored.pop("architecture"))
         state = RunState(changed(preset, stored | asdict(architecture)), **header)
-        numbers = [value for name, value in header.items() if name != "views" and value is not None]
+        numbers = [
+            value for name, value in header.items() if name not in ("views", "base") and value is not None
+        ]
         if not all(0 <= number < inf for number in numbers) or type(state.step) is not int:
             raise ValueError("its progress is out of range")
         if (state.adversarial_from or 0) >= 1:
@@ -57,7 +61,7 @@ def restore(path: Path, learner: BaseLearner, random: torch.Generator) -> None:
     try:
         random.set_state(tensors["random"])
         for group, part in _parts(learner).items():
-            names = (name for name in tensors if name.startswith(f"{group}/"))
+            names = (name for name in tensors if name.startswith(f"{group}/") and name != TALLIES)
             part.load_state_dict({name.partition("/")[2]: tensors[name] for name in names})
     except (KeyError, IndexError, RuntimeError, TypeError, ValueError) as error:
         raise InputError(f"The checkpoint {path} does not fit the networks that it describes.") from error

@@ -1,4 +1,4 @@
-"""The training loop, for either preset and any number of processes."""
+"""The training loop, for any preset and any number of processes."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -13,15 +13,15 @@ import torch
 
 from engine.errors import InputError, RoomsmithError
 from engine.networks.card import Domain, ModelCard
-from engine.networks.model_file import generator_for_file, save_model
+from engine.networks.model_file import LayoutModel, generator_for_file, save_model
 from trainer.data.view_set import ViewSet
 from trainer.training.base_learner import BaseLearner
 from trainer.training.checkpoint import read_run_state, restore, save_checkpoint
 from trainer.training.monitor import Monitor
-from trainer.training.presets import LEARNERS, PRESETS
+from trainer.training.presets import LEARNERS
 from trainer.training.run_state import RunState
 from trainer.training.saver import Saver
-from trainer.training.settings import Settings
+from trainer.training.settings import PRESETS, Settings
 from trainer.training.settings_input import flattened
 from trainer.training.team import Team
 
@@ -93,18 +93,21 @@ def train(
     team: Team,
     listener: Listener = lambda *_: None,
     interrupted: Callable[[], bool] = lambda: False,
+    base: LayoutModel | None = None,
 ) -> BaseLearner:
     """Train to the end of the run. `listener` hears of each step, and the leader's of each tick's figures.
 
     Once `interrupted` holds in any process, the step is finished and saved, and KeyboardInterrupt raised.
+    A new run starts from the weights of `base`.
     """
     if not team.agrees_on(repr(state)):
         raise InputError("The processes differ in their views, settings or checkpoint: give all the same.")
     settings, checkpoint = state.settings, folder / CHECKPOINT
     team.release_networks()  # those of an earlier run
-    learner = LEARNERS[settings.preset](views, settings, team)
+    learner = LEARNERS[settings.preset](views, settings, team, base)
     random = torch.Generator().manual_seed(settings.seed)
-    if state.step:
+    state.base = base.identity if base else state.base
+    if state.step or (state.base and not base):
         restore(checkpoint, learner, random)
     elif team.leads:  # so that no kill leaves a model with nothing to resume from
         save_checkpoint(checkpoint, state, learner, random)
@@ -112,7 +115,11 @@ def train(
     started, cpu_started = time.monotonic() - state.seconds, time.process_time() - state.cpu_seconds
     saved_at, saver = state.seconds, Saver()
 
-    with closing(Monitor(folder, views, state.step)) if team.leads else nullcontext() as monitor:
+    with (
+        closing(Monitor(folder, views, state.step, learner.previews_choose))
+        if team.leads
+        else nullcontext() as monitor
+    ):
         while state.progress < 1:
             losses = learner.advance(state, random)
             state.step += 1
@@ -126,6 +133,7 @@ def train(
                     raise DivergedError(
                         f"Training diverged before step {state.step}. What {folder} holds is from before."
                     )
+                losses |= learner.review() if tick else {}
                 if monitor and tick:
                     figures = {name: float(value) for name, value in losses.items()}
                     figures["view error"] = keep_if_good(folder, views, state, learner, monitor, saver)
@@ -159,10 +167,11 @@ def keep_if_good(
 ) -> float:
     """Measure the averaged generator, and save it as the run's model unless it has got worse."""
     error = monitor.look(learner.average, state.step)
-    if state.best_error is None or error <= TOLERANCE * state.best_error:
+    if not learner.previews_choose or state.best_error is None or error <= TOLERANCE * state.best_error:
         state.best_error = min(error, error if state.best_error is None else state.best_error)
         record = {
             "source": views.subject.source,
+            "started from": state.base,
             "views": len(views.training),
             "steps": state.step,
             "minutes": round(state.seconds / 60, 1),

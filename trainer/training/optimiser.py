@@ -7,8 +7,10 @@ from typing import Any
 import torch
 from torch import Tensor, nn, optim
 
+from engine.networks.devices import quick_dtype
+
 # Layers that read the room or write the volume have rows of very different scale, which Muon would even out.
-ADAM_LAYERS = ("head", "columns", "room", "modulation", "sketch", "inventory")
+ADAM_LAYERS = ("head", "columns", "room", "modulation", "sketch", "inventory", "kind_", "table")
 LEAST_SIDE = 32
 
 _muon = partial(optim.Muon, weight_decay=0, nesterov=False, ns_steps=4, adjust_lr_fn="match_rms_adamw")
@@ -17,6 +19,33 @@ _muon = partial(optim.Muon, weight_decay=0, nesterov=False, ns_steps=4, adjust_l
 def as_matrix(tensor: Tensor) -> Tensor:
     """For a weight in channels-last memory this is a view, so that a step on it moves the weight."""
     return tensor.movedim(1, -1).flatten(1)
+
+
+class Muon(torch.optim.Optimizer):
+    """Steps along the orthogonalised momentum, scaled to be as long as Adam's.
+
+    Torch's own always works in bfloat16, which takes most of a training step on a CPU that lacks it.
+    """
+
+    def __init__(self, matrices: list[Tensor], momentum: float) -> None:
+        super().__init__(matrices, {"lr": 0.0, "momentum": momentum})
+
+    @torch.no_grad()
+    def step(self, closure: Any = None) -> Any:
+        (group,) = self.param_groups
+        for matrix in (matrix for matrix in group["params"] if matrix.grad is not None):
+            mean = self.state[matrix].setdefault("momentum_buffer", torch.zeros_like(matrix))
+            is_tall = len(matrix) > matrix.shape[1]
+            mean.lerp_(matrix.grad, 1 - group["momentum"])
+            update = ((mean.T if is_tall else mean) / mean.norm().clamp_min(1e-7)).to(
+                quick_dtype(mean.device)
+            )
+            for _ in range(4):  # Newton-Schulz, with the coefficients that Muon's authors give
+                gram = update @ update.T
+                update = torch.addmm(
+                    update, torch.addmm(gram, gram, gram, beta=-4.775, alpha=2.0315), update, beta=3.4445
+                )
+            matrix.add_(update.T if is_tall else update, alpha=-group["lr"] * 0.2 * max(matrix.shape) ** 0.5)
 
 
 class Optimiser:
@@ -38,7 +67,7 @@ class Optimiser:
         others = [weight for weight in self.parameters if weight not in self._matrices]
         self._parts: list[optim.Optimizer] = [optim.Adam(others, betas=(momentum, decay), fused=True)]
         if self._matrices:
-            self._parts.append(_muon(list(self._matrices.values()), momentum=momentum))
+            self._parts.append(Muon(list(self._matrices.values()), momentum))
 
     def step(self, rate: float) -> None:
         for weight, matrix in self._matrices.items():

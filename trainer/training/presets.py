@@ -1,8 +1,12 @@
-"""The ways to train: a preset is a learner and its default settings."""
+"""The ways to train: the learner of each of `settings.PRESETS`."""
 
 from trainer.training.base_learner import BaseLearner
 from trainer.training.compact.learner import CompactLearner
 from trainer.training.paper.learner import PaperLearner
+from trainer.training.planned.learner import PlannedLearner
 
-LEARNERS: dict[str, type[BaseLearner]] = {"compact": CompactLearner, "paper": PaperLearner}
-PRESETS = {name: learner.settings for name, learner in LEARNERS.items()}
+LEARNERS: dict[str, type[BaseLearner]] = {
+    "planned": PlannedLearner,
+    "compact": CompactLearner,
+    "paper": PaperLearner,
+}

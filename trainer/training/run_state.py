@@ -18,6 +18,7 @@ class RunState:
     adversarial_from: float | None = None  # the progress at which that stage began
     best_error: float | None = None
     cpu_seconds: float = 0.0  # of the busiest process
+    base: str | None = None  # the identity of the model that it started from
 
     @property
     def progress(self) -> float:

@@ -6,6 +6,7 @@ from typing import Annotated, ClassVar, Literal
 from engine.networks.generator import Architecture
 from engine.networks.network import NetworkArchitecture
 from engine.networks.paper_generator import PaperArchitecture
+from engine.networks.planned_generator import PlannedArchitecture
 
 # Each with its least and greatest value.
 BatchSize = Annotated[int, 2, 4096]
@@ -30,13 +31,12 @@ class Settings:
 
 
 @dataclass(frozen=True)
-class CompactSettings(Settings):
-    preset: ClassVar[str] = "compact"
+class GanSettings(Settings):
+    """For the GAN that scores single views over the plan."""
 
-    architecture: Architecture = field(default_factory=Architecture)
     batch: BatchSize = 32
 
-    # The first part of a run reconstructs single views; the rest is adversarial.
+    # The first part of its training reconstructs single views; the rest is adversarial.
     reconstruction_share: Annotated[float, 0, 1] = 0.07
     reconstruction_rate: Rate = 2e-3
     solid_weight: Weight = 2.0  # of surface voxels against free ones
@@ -51,8 +51,34 @@ class CompactSettings(Settings):
     squareness: Weight = 6e-4
     corners: Weight = 1.5e-3
     decisiveness: Weight = 3e-4
-    essentials: Weight = 0.2  # holds essential and switched-on classes present, and switched-off ones absent
+    fidelity: Weight = 0.0  # of the reconstruction loss in the adversarial stage
     average_steps: Steps = 400
+
+
+@dataclass(frozen=True)
+class PlannedSettings(GanSettings):
+    """The planner has the first part of a run, and the GAN the rest."""
+
+    preset: ClassVar[str] = "planned"
+
+    architecture: PlannedArchitecture = field(default_factory=PlannedArchitecture)
+    planner_share: Annotated[float, 0, 1] = 0.7
+    planner_rate: Rate = 4e-3
+    given_share: Annotated[float, 0, 1] = 0.06  # of pieces that come out of their turn, as locked ones will
+
+    reconstruction_share: Annotated[float, 0, 1] = 0.5
+    reconstruction_rate: Rate = 3e-3
+    fidelity: Weight = 0.01
+    average_steps: Steps = 100
+
+
+@dataclass(frozen=True)
+class CompactSettings(GanSettings):
+    """The GAN alone, with no planner."""
+
+    preset: ClassVar[str] = "compact"
+
+    architecture: Architecture = field(default_factory=Architecture)
 
 
 @dataclass(frozen=True)
@@ -73,3 +99,8 @@ class PaperSettings(Settings):
     discriminator_steps: Annotated[int, 1, 10] = 1
     out_of_room: Weight = 1.0
     average_steps: Steps = 1  # the paper keeps no moving average
+
+
+PRESETS: dict[str, Settings] = {
+    each.preset: each for each in (PlannedSettings(), CompactSettings(), PaperSettings())
+}

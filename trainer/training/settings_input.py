@@ -12,8 +12,7 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin, get_t
 
 from engine.errors import InputError
 from engine.io.files import decode_text
-from trainer.training.presets import PRESETS
-from trainer.training.settings import Settings
+from trainer.training.settings import PRESETS, Settings
 
 MOST_BYTES = 64_000
 SWITCHES = {"true": True, "yes": True, "on": True, "1": True}

@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -57,6 +57,14 @@ class Team:
             return value
         distributed.all_reduce(total := value.detach().clone())
         return total / self.size
+
+    def average_gradients(self, weights: Sequence[Tensor]) -> None:
+        """In place of `synced`, for a network that runs many times in a step."""
+        for weight in weights:
+            weight.grad = torch.zeros_like(weight) if weight.grad is None else weight.grad
+        if self.size > 1:
+            gradients = [weight.grad for weight in weights if weight.grad is not None]
+            nn.utils.vector_to_parameters(self.mean(nn.utils.parameters_to_vector(gradients)), gradients)
 
     def greatest(self, *values: float) -> list[float]:
         """Each value's maximum over the processes, for decisions that all must take alike."""

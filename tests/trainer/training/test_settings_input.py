@@ -9,8 +9,7 @@ from hypothesis import strategies as st
 from engine.errors import InputError
 from engine.networks.paper_generator import PaperArchitecture
 from trainer.cli import main
-from trainer.training.presets import PRESETS
-from trainer.training.settings import CompactSettings, PaperSettings
+from trainer.training.settings import PRESETS, CompactSettings, PaperSettings
 from trainer.training.settings_input import as_toml, changed, flattened, read_changes
 
 CLEAN = 'width = 64\nbatch = 8\nvariant = "single_view"\ngenerator_rate = 0.001\nmixed_precision = false\n'

@@ -1,1 +1,1 @@
-"""The shipped models' preset: its discriminator, losses and steps."""
+"""The GAN on single views: its discriminator, losses and steps."""

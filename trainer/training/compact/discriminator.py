@@ -8,13 +8,14 @@ from engine.networks.network import SLOPE
 from engine.networks.plan_features import BLOCK, FEATURE_COUNT
 from engine.voxels.volume import EMPTY, GRID
 
+Widths = tuple[int, int, int, int]
 FREE_SPACE_WEIGHT = 0.3  # a view holds far more free voxels than surface ones
 
 
 class PlanEncoder(nn.Module):
     """Evidence [1 + C, 16, B, X, Y] and plan features to local features and one vector for the view."""
 
-    def __init__(self, class_count: int, widths: tuple[int, int, int, int] = (48, 64, 96, 128)) -> None:
+    def __init__(self, class_count: int, feature_count: int, widths: Widths) -> None:
         super().__init__()
         fine, middle, coarse, self.width = widths
         self.local_width = coarse
@@ -23,7 +24,7 @@ class PlanEncoder(nn.Module):
         self.gains: Tensor
         self.register_buffer("gains", gains.view(-1), persistent=False)
         self.columns = nn.Linear(gains.numel(), fine, bias=False)
-        self.room = nn.Linear(FEATURE_COUNT, fine)
+        self.room = nn.Linear(feature_count, fine)
         self.halvings = nn.ModuleList([nn.Conv2d(fine, middle, 4, 2, 1), nn.Conv2d(middle, coarse, 4, 2, 1)])
         self.refinements = nn.ModuleList(nn.Conv2d(width, width, 3, 1, 1) for width in (middle, coarse))
         self.wide = nn.Conv2d(coarse, self.width, 3, 2, 1)
@@ -48,9 +49,11 @@ class PlanEncoder(nn.Module):
 class Discriminator(nn.Module):
     """One score for the whole view, and one for each block of the plan: shapes are judged where they lie."""
 
-    def __init__(self, class_count: int) -> None:
+    def __init__(
+        self, class_count: int, feature_count: int = FEATURE_COUNT, widths: Widths = (48, 64, 96, 128)
+    ) -> None:
         super().__init__()
-        self.encoder = PlanEncoder(class_count)
+        self.encoder = PlanEncoder(class_count, feature_count, widths)
         width = self.encoder.width
         self.local = nn.Conv2d(self.encoder.local_width, 1, 1)
         self.whole = nn.Sequential(nn.Linear(2 * width + 8, width), nn.LeakyReLU(SLOPE), nn.Linear(width, 1))

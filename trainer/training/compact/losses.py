@@ -9,7 +9,7 @@ from torch.nn import functional
 
 from engine.projection import under_ceiling
 from engine.voxels.volume import EMPTY
-from trainer.training.settings import CompactSettings
+from trainer.training.settings import GanSettings
 
 LOGIT_RANGE = 5.0
 
@@ -17,9 +17,8 @@ LOGIT_RANGE = 5.0
 class Drawing(NamedTuple):
     """The generator's logits as probabilities, from `draw`."""
 
-    volumes: Tensor  # nearly one class a voxel, as the designer takes them, with the gradients of `soft`
+    volumes: Tensor  # nearly one class a voxel, as the designer takes them, with the gradients of the plain softmax
     occupancy: Tensor  # [16, B, X, Y]
-    soft: Tensor  # the plain softmax; it carries no gradient
 
 
 class _Softmax(torch.autograd.Function):
@@ -29,16 +28,13 @@ class _Softmax(torch.autograd.Function):
     def forward(ctx: FunctionCtx, logits: Tensor, sharpness: float) -> tuple[Tensor, ...]:
         soft, volumes = logits.softmax(0), (logits * sharpness).softmax(0)
         ctx.save_for_backward(soft)
-        ctx.mark_non_differentiable(soft)
         ctx.set_materialize_grads(False)
         # A sum of the classes, as 1 - P(empty) would lose all its digits in 16 bits.
-        return volumes, volumes[1:].sum(0), soft
+        return volumes, volumes[1:].sum(0)
 
     @staticmethod
     @once_differentiable
-    def backward(
-        ctx: FunctionCtx, by_volumes: Tensor, by_occupancy: Tensor | None, _: None
-    ) -> tuple[Tensor, None]:
+    def backward(ctx: FunctionCtx, by_volumes: Tensor, by_occupancy: Tensor | None) -> tuple[Tensor, None]:
         (soft,) = ctx.saved_tensors  # type: ignore[attr-defined]
         weighted = by_volumes * soft
         if by_occupancy is not None:
@@ -66,7 +62,7 @@ def above_ceiling(logits: Tensor, layers: Tensor) -> Tensor:
     return excess.sum(dtype=torch.float32) / logits[0].numel()
 
 
-def shape_penalty(logits: Tensor, probabilities: Tensor, inside: Tensor, settings: CompactSettings) -> Tensor:
+def shape_penalty(logits: Tensor, probabilities: Tensor, inside: Tensor, settings: GanSettings) -> Tensor:
     """Keeps the softmax from saturating, and prefers decided voxels and boxy shapes, seen or not."""
 
     def energy(tensor: Tensor) -> Tensor:

@@ -10,7 +10,6 @@ from torch.nn import functional
 from engine.networks.paper_generator import centred
 from engine.projection import project, room_masks
 from engine.voxels.volume import INSIDE, Grid
-from trainer.data.batches import mirrored
 from trainer.data.photography import trace_views
 from trainer.data.view_set import DEPTH_STEPS, Views, ViewSet
 
@@ -94,5 +93,5 @@ class CombinationSampler:
         cameras = cameras.take_along_dim(chosen[..., None], 1).flatten(0, 1)
         views = replace(room, depths=real.depths, labels=real.labels, cameras=cameras)
         subject = self.view_set.subject
-        views = views if subject.handed else mirrored(views, flips)
+        views = views if subject.handed else views.mirrored(flips)
         return Combinations(views.to(device), self.each, self.view_set.grid, 1 + len(subject.classes))

@@ -27,7 +27,7 @@ def out_of_room_loss(log_probabilities: Tensor, rooms: Tensor) -> Tensor:
 
 
 class PaperLearner(BaseLearner):
-    settings: PaperSettings = PaperSettings()
+    settings: PaperSettings
 
     def _set_up(self, views: ViewSet) -> None:
         self.sampler = CombinationSampler(views, self.settings.views)

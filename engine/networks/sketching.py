@@ -1,0 +1,259 @@
+"""From a latent to a sketch, one box at a time.
+
+Each choice is a quantile of what the planner expects, so a latent that moves a little moves its pieces a
+little. A place's quantile is an angle, with the cells in order round the room: pieces slide along the walls,
+and a blend takes the short way round.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from math import atan2, pi, tau
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+from scipy.special import ndtr
+from torch import Tensor
+
+from engine.networks.kind_facts import OPENING_BITS
+from engine.networks.lifting import LONGEST, NONE
+from engine.networks.planner import Layout, Planner, boxes_of, heights_between, spans_between
+from engine.voxels.volume import GRID, INSIDE
+
+Box = tuple[int, int, int, int, int, int]
+Placed = tuple[int, Box]  # a kind and its box
+Sizes = NDArray[np.bool_]  # [LONGEST, LONGEST]: the sizes along X and Y that a box may have
+
+# For each kind, two sets of: whether there is one, its place as a point about the origin, and its size.
+NUMBERS = (2, 4)
+GOLDEN = 0.618034
+MOST_ADDED, MOST_ALIKE = 40, 10  # in a sketch; and of one kind, unless more are asked for
+# Powers that sharpen the planner's odds, and shares of the best odds under which a choice is left out.
+COUNT_POWER, PLACE_POWER, MAIN_PLACE_POWER, SIZE_POWER, HEIGHT_POWER = 1.5, 1.5, 0.9, 1.5, 3.0
+RARE_PIECE, RARE_FURTHER_PIECE, RARE_PLACE, RARE_SIZE = 0.03, 0.3, 0.03, 0.04
+MOST_PLACES = 64
+SIDES = np.arange(1, LONGEST + 1)
+BY_AREA = np.argsort((SIDES[:, None] * SIDES).ravel(), kind="stable")
+# For each size, the cells that it covers of the LONGEST about a centre.
+_FROM_LOW = np.arange(LONGEST) - LONGEST // 2 + SIDES[:, None] // 2
+COVERED = ((_FROM_LOW >= 0) & (SIDES[:, None] > _FROM_LOW)).astype(np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class Need:
+    """A piece that must be there, of one of these kinds."""
+
+    kinds: tuple[int, ...]
+    sizes: Sizes | None = None
+    bounds: Tensor | None = None  # [12], as `lift` gives them
+
+
+@dataclass(frozen=True, eq=False)
+class Brief:
+    """What a request settles about a sketch."""
+
+    given: Sequence[Placed] = ()  # one of the kind NONE is only in the way
+    needs: Sequence[Need] = ()
+    limits: Sequence[tuple[tuple[int, ...], int]] = ()  # kinds, and the most of them that may be added
+    sizes: Mapping[int, Sizes] = field(default_factory=dict)  # by kind
+    seen_empty: NDArray[np.bool_] | None = None  # [K, X, Y]: where no further piece is centred
+    main: tuple[int, ...] = ()  # kinds whose places should vary the most
+
+
+def with_angles(numbers: NDArray[np.float64], angles: Mapping[int, float]) -> NDArray[np.float64]:
+    """The numbers, with the first piece of each of these kinds that share of the way round the room."""
+    table = numbers.reshape(-1, *NUMBERS).copy()
+    for kind, share in angles.items():
+        table[kind, 0, 1:3] = np.hypot(*table[kind, 0, 1:3]) * np.array(
+            [np.cos(tau * share), np.sin(tau * share)]
+        )
+    return table.ravel()
+
+
+class Sketcher:
+    """A planner in one room, with one brief."""
+
+    def __init__(self, planner: Planner, plan: NDArray[np.uint8], layers: int, brief: Brief) -> None:
+        self.planner, self.brief, self.device = planner, brief, planner.kind_odds.device
+        self.facts = {name: value.cpu().numpy() for name, value in planner.facts.named_buffers()}
+        ceiling = torch.tensor([layers], device=self.device)
+        self.start = planner.empty(torch.tensor(plan, device=self.device)[None], ceiling)
+        marks = self.facts["clashes"][:, -len(OPENING_BITS) :] @ np.array(OPENING_BITS)
+        self.blocked = (plan & marks[:, None, None] > 0) | (plan & INSIDE == 0)
+        usual = planner.facts.usual_layers(ceiling)[0].cpu().numpy()
+        for kind, (x0, y0, z0, x1, y1, z1) in brief.given:
+            self.blocked[
+                usual[:, z0:z1].any(1) if kind == NONE else self.facts["clashes"][:, kind], x0:x1, y0:y1
+            ] = True
+            if kind != NONE:
+                self.start = planner.with_boxes(
+                    self.start, *self._tensors([kind], [(x0, y0, z0, x1, y1, z1)])
+                )
+
+    def sketch(self, numbers: NDArray[np.float64], orientation: int = 0) -> list[Placed]:
+        """The given boxes, and then new ones. A need that fits nowhere stays unmet.
+
+        A need for any of several kinds is left to chance at first. If that fails, the sketch is made again
+        with the likeliest of them.
+        """
+        table, bearings = numbers.reshape(-1, *NUMBERS), self._bearings(orientation)
+        forced = [need for need in self.brief.needs if len(need.kinds) == 1]
+        loose = [need for need in self.brief.needs if len(need.kinds) > 1]
+        for _ in range(len(loose) + 1):
+            added, odds = self._once(table, bearings, forced)
+            left = [kind for kind, _ in added]
+            unmet = [need for need in loose if not _take(left, need.kinds)]
+            if not unmet or not odds[list(unmet[0].kinds)].any():
+                break
+            kind = max(unmet[0].kinds, key=lambda kind: odds[kind])
+            more = (
+                sum(other == kind for other, _ in added) + 1 - sum(need.kinds == (kind,) for need in forced)
+            )
+            forced += [Need((kind,), unmet[0].sizes)] * more
+        return [*(placed for placed in self.brief.given if placed[0] != NONE), *added]
+
+    def _once(self, table: NDArray, bearings: NDArray, forced: list[Need]) -> tuple[list[Placed], NDArray]:
+        """The new boxes, and the odds that each kind had of one more."""
+        facts, brief, layout, blocked = self.facts, self.brief, self.start, self.blocked.copy()
+        wanted = [need.kinds[0] for need in forced]
+        there = {*wanted, *(kind for kind, _ in brief.given)}
+        implied = facts["implies"][[need.kinds[0] for need in forced if need.bounds is None]].any(0)
+        forced = [*forced, *(Need((kind,)) for kind in np.flatnonzero(implied).tolist() if kind not in there)]
+        added: list[Placed] = []
+        left_odds, reading = np.zeros(len(table)), None
+        for kind in np.argsort(facts["rank"]).tolist():
+            needs = [need for need in forced if need.kinds == (kind,)]
+            had = sum(other == kind for other, _ in brief.given)
+            for turn in range(max(MOST_ALIKE, len(needs)) if facts["added"][kind] else 0):
+                full = (
+                    sum(k in kinds for k, _ in added) >= most for kinds, most in brief.limits if kind in kinds
+                )
+                if len(added) == MOST_ADDED or any(full):
+                    break
+                reading = reading or self._read(layout)
+                need, (presence, place, size) = (
+                    next(iter(needs[turn:]), None),
+                    _quantiles(table[kind], had + turn),
+                )
+                odds = reading[1][..., kind] * ~blocked[kind]
+                if brief.seen_empty is not None and not need:
+                    odds = odds * ~brief.seen_empty[kind]
+                left_odds[kind] = odds.sum()
+                if not (need or _is_there(odds.sum(), presence, had + turn)):
+                    break
+                options = self._options(kind, need, odds, blocked[kind], reading[0])
+                left_odds[kind] = options[0].sum()
+                if not (left_odds[kind] and (need or _is_there(left_odds[kind], presence, had + turn))):
+                    if need:
+                        continue
+                    break
+                box = self._chosen(kind, need, options, bearings, place, size)
+                added.append((kind, box))
+                blocked[facts["clashes"][:, kind], box[0] : box[3], box[1] : box[4]] = True
+                layout, reading = self.planner.with_boxes(layout, *self._tensors([kind], [box])), None
+        return added, left_odds
+
+    def _read(self, layout: Layout) -> tuple[Tensor, NDArray[np.float32]]:
+        features, logits = self.planner.read(layout)
+        return features[0], logits[0].exp().cpu().numpy()
+
+    def _options(
+        self, kind: int, need: Need | None, odds: NDArray, blocked: NDArray[np.bool_], features: Tensor
+    ) -> "_Options":
+        """The odds [N, 256] of each size that fits at the N likeliest centres."""
+        (nx, ny), bounds = odds.shape, need.bounds if need else None
+        sizes = need.sizes if need and need.sizes is not None else self.brief.sizes.get(kind)
+        if bounds is not None:  # it was seen, so it is there whatever else is
+            along_x, along_y = (spans_between(bounds[None], a, n)[0].numpy() for a, n in enumerate((nx, ny)))
+            odds = (odds + 1e-9) * along_x.any(1)[:, None] * along_y.any(1)
+        cells = np.argsort(-odds, None, "stable")[: MOST_PLACES * (4 if need else 1)]
+        x, y = np.unravel_index(
+            cells[: max(1, (odds.flat[cells] > odds.max() * (1e-4 if need else RARE_PLACE / 3)).sum())],
+            (nx, ny),
+        )
+        at = self._tensors(x, y)
+        logits, hidden = self.planner.size_logits(
+            features[at], self.start.walls[0][at], torch.full_like(at[0], kind)
+        )
+        chances = logits.exp().cpu().numpy()
+        if bounds is not None:
+            fits = along_x[x, :, None] & along_y[y, None]
+        else:
+            fits = _fitting(blocked, x, y) & (True if sizes is None else sizes)
+        exact = bounds is not None or (need and need.sizes is not None)
+        usual = chances > (0 if exact else RARE_SIZE) * chances.max(1, keepdims=True)
+        return _Options(
+            odds[x, y, None].astype(float) * chances * usual * fits.reshape(len(x), -1), x, y, hidden
+        )
+
+    def _chosen(
+        self, kind: int, need: Need | None, options: "_Options", bearings: NDArray, place: float, size: float
+    ) -> Box:
+        odds, x, y, hidden = options
+        power = MAIN_PLACE_POWER if kind in self.brief.main else PLACE_POWER
+        row = _quantile(odds.sum(1), power, RARE_PLACE, place, np.argsort(bearings[x, y], kind="stable"))
+        kinds, sizes = self._tensors([kind], [_quantile(odds[row], SIZE_POWER, RARE_SIZE, size, BY_AREA)])
+        heights = self.planner.height_logits(hidden[row : row + 1], kinds, sizes, self.start.layers).cpu()
+        if need and need.bounds is not None:
+            heights = heights.masked_fill(~heights_between(need.bounds[None]), -1e5)
+        height = _quantile(
+            heights[0].softmax(0).numpy(), HEIGHT_POWER, RARE_SIZE, size, np.arange(GRID[2] ** 2)
+        )
+        x0, y0, z0, x1, y1, z1 = boxes_of(*torch.tensor([[x[row]], [y[row]], [int(sizes)], [height]]))[
+            0
+        ].tolist()
+        return x0, y0, z0, x1, y1, z1
+
+    def _bearings(self, orientation: int) -> NDArray[np.float64]:
+        """[X, Y]: how far round the room each cell is. An orientation turns and mirrors that order."""
+        nx, ny = self.blocked.shape[1:]
+        x, y = np.indices((nx, ny)) + 0.5 - np.array([nx, ny]).reshape(2, 1, 1) / 2
+        angles = np.arctan2(y / ny, x / nx) - orientation % 4 * pi / 2
+        return ((pi - angles if orientation >= 4 else angles) + 1e-6) % tau
+
+    def _tensors(self, *values: object) -> tuple[Tensor, ...]:
+        return tuple(torch.tensor(value, device=self.device) for value in values)
+
+
+class _Options(NamedTuple):
+    odds: NDArray[np.float64]
+    x: NDArray[np.intp]
+    y: NDArray[np.intp]
+    hidden: Tensor
+
+
+def _take(kinds: list[int], any_of: tuple[int, ...]) -> bool:
+    """Remove one of these from the list, if it holds one."""
+    found = next((kind for kind in kinds if kind in any_of), None)
+    if found is not None:
+        kinds.remove(found)
+    return found is not None
+
+
+def _quantiles(numbers: NDArray[np.float64], turn: int) -> tuple[float, float, float]:
+    """Uniform numbers for whether a kind's piece number `turn` is there, for its place and for its size."""
+    presence, x, y, size = numbers[min(turn, 1)]
+    return ndtr(presence), (atan2(y, x) / tau + max(turn - 1, 0) * GOLDEN) % 1, ndtr(size)
+
+
+def _is_there(odds: float, quantile: float, turn: int) -> bool:
+    """A piece that is seen in two fragments teaches a second one, so further pieces need better odds."""
+    sharpened = float(odds) ** COUNT_POWER
+    return odds > (RARE_FURTHER_PIECE if turn else RARE_PIECE) and quantile < sharpened / (1 + sharpened)
+
+
+def _quantile(odds: NDArray, power: float, rare: float, quantile: float, order: NDArray[np.intp]) -> int:
+    shares = odds[order] / odds.max()
+    sums = np.cumsum(np.where(shares >= rare, shares**power, 0), dtype=float)
+    return int(order[np.searchsorted(sums, max(quantile, 1e-9) * sums[-1])])
+
+
+def _fitting(blocked: NDArray[np.bool_], x: NDArray[np.intp], y: NDArray[np.intp]) -> NDArray[np.bool_]:
+    """[N, LONGEST, LONGEST]: whether a box of each size, centred on each of N cells, is on free cells."""
+    margin = LONGEST // 2
+    padded = np.ones(np.add(blocked.shape, 2 * margin), np.float32)
+    padded[margin:-margin, margin:-margin] = blocked
+    around = sliding_window_view(padded, (LONGEST, LONGEST))[x, y]
+    return COVERED @ around @ COVERED.T == 0
