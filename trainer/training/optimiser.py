@@ -1,7 +1,6 @@
 """Muon for hidden layers and Adam for the rest: in the same time it learns much more than Adam alone."""
 
 from collections.abc import Iterable
-from functools import partial
 from typing import Any
 
 import torch
@@ -13,7 +12,6 @@ from engine.networks.devices import quick_dtype
 ADAM_LAYERS = ("head", "columns", "room", "modulation", "sketch", "inventory", "kind_", "table")
 LEAST_SIDE = 32
 
-_muon = partial(optim.Muon, weight_decay=0, nesterov=False, ns_steps=4, adjust_lr_fn="match_rms_adamw")
 
 
 def as_matrix(tensor: Tensor) -> Tensor:
