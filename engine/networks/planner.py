@@ -172,9 +172,9 @@ class Planner(nn.Module):
         hidden = hidden + self.profile(hidden).relu()
         return self.profiles[0](hidden[:, 0, :nx]), self.profiles[1](hidden[:, 1, :ny])
 
-    def read(self, layout: Layout) -> tuple[Tensor, Tensor]:
-        """Features [B, X, Y, width], and the log odds [B, X, Y, K] of each kind's next centre."""
-        features = layout.cells.relu()
+    def read(self, cells: Tensor) -> tuple[Tensor, Tensor]:
+        """`Layout.cells` [..., width] to features, and the log odds [..., K] of each kind's next centre."""
+        features = cells.relu()
         for layer in self.reading:
             features = layer(features).relu_()
         logits = functional.linear(features, self.kind_places, 4 * self.kind_odds[:, 0] - 7)

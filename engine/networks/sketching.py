@@ -156,7 +156,7 @@ class Sketcher:
         return added, left_odds
 
     def _read(self, layout: Layout) -> tuple[Tensor, NDArray[np.float32]]:
-        features, logits = self.planner.read(layout)
+        features, logits = self.planner.read(layout.cells)
         return features[0], logits[0].exp().cpu().numpy()
 
     def _options(

@@ -47,16 +47,15 @@ def explain(
     unseen, inside = unseen.float().contiguous(), layout.inside.float().flatten(1)[:, None]
     boxes, total = torch.zeros_like(pieces[..., :6]), layout.cells.new_zeros(())
     for step, going in enumerate((counts > torch.arange(MOST_SEEN + 1).to(counts)[:, None]).sum(1).tolist()):
-        features, logits = planner.read(layout)
         if scored:
-            odds, here = logits.exp(), slice(len(logits))
+            odds, here = planner.read(layout.cells)[1].exp(), slice(len(layout.cells))
             anything = (inside[here] @ odds.flatten(1, 2))[:, 0].log1p()
             total = total + (((odds * unseen[here]).sum((1, 2)).log1p() - anything) * turns[here, step]).sum()
         if not going:
             break
         layout, piece = layout.first(going), pieces[:going, step]
         found, boxes[:going, step] = _posterior(
-            planner, layout, features, logits, piece, noise[:going, step, 2:]
+            planner, layout, piece, noise[:going, step, 2:]
         )
         if scored:
             found = found - anything[:going].gather(1, piece[:, :1])[:, 0]
@@ -82,7 +81,7 @@ def log_likelihood(planner: Planner, views: LiftedViews) -> float:
 
 
 def _posterior(
-    planner: Planner, layout: Layout, features: Tensor, logits: Tensor, pieces: Tensor, noise: Tensor
+    planner: Planner, layout: Layout, pieces: Tensor, noise: Tensor
 ) -> tuple[Tensor, Tensor]:
     """The log odds [N] of all the boxes within each piece's bounds, and one of those boxes [N, 6]."""
     kinds, bounds, (count, nx, ny) = pieces[:, 0], pieces[:, 1:], layout.inside.shape
@@ -91,19 +90,14 @@ def _posterior(
     along_x, along_y = spans_between(bounds, 0, nx) & short, spans_between(bounds, 1, ny) & short
     centres = along_x.any(2)[:, :, None] & along_y.any(2)[:, None] & layout.inside
     row, x, y = centres.nonzero().unbind(1)
-    cell = (row * nx + x) * ny + y
-    sizes, hidden = planner.size_logits(
-        features.flatten(0, 2).index_select(0, cell), layout.walls[row, x, y], kinds[row]
-    )
+    features, logits = planner.read(layout.cells.flatten(0, 2).index_select(0, (row * nx + x) * ny + y))
+    sizes, hidden = planner.size_logits(features, layout.walls[row, x, y], kinds[row])
     sizes = sizes.masked_fill(~(along_x[row, x, :, None] & along_y[row, y, None]).flatten(1), IMPOSSIBLE)
-    places = logits.view(-1).index_select(0, cell * logits.shape[3] + kinds[row])
-    slot = (
-        torch.arange(len(row), device=row.device)
-        - (first := torch.searchsorted(row.contiguous(), torch.arange(count).to(row)))[row]
-    )
-    scores = places.new_full((count, int(slot.max()) + 1), IMPOSSIBLE).index_put(
-        (row, slot), places + sizes.logsumexp(1)
-    )
+    places = logits.gather(1, kinds[row, None])[:, 0]
+    first = torch.searchsorted(row.contiguous(), torch.arange(count).to(row))
+    slot = torch.arange(len(row)).to(row) - first[row]
+    scores = places.new_full((count, int(slot.max()) + 1), IMPOSSIBLE)
+    scores = scores.index_put((row, slot), places + sizes.logsumexp(1))
 
     chosen = first + _drawn(scores, noise[:, 0])
     size = _drawn(sizes[chosen], noise[:, 1])
