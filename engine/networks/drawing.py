@@ -1,7 +1,7 @@
 """Run the generator for a room in any of its eight turns and mirrors.
 
-A model learns rooms that face one way. Orientation `o` says how its volume is put into the room: mirrored
-along the grid's X axis if `o >= 4`, then turned anticlockwise by `o % 4` quarters.
+Orientation `o` says how a latent's layout is put into the room: mirrored along the grid's X axis if `o >= 4`,
+then turned anticlockwise by `o % 4` quarters.
 """
 
 from collections.abc import Sequence
@@ -15,12 +15,14 @@ from torch import Tensor
 
 from engine.errors import InputError
 from engine.networks.model_file import LayoutModel
+from engine.networks.sketching import Brief, Placed, Sketcher
 from engine.room import Opening, Room
 from engine.scene import Draw
 from engine.voxels.gridding import floor_plan, frame_for
-from engine.voxels.volume import Volume
+from engine.voxels.volume import EMPTY, Sketch, SketchBox, Volume
 
 ORIENTATIONS = 8
+Openings = tuple[Opening, ...] | None
 
 
 def to_room(cells: Tensor, orientation: int) -> Tensor:
@@ -52,49 +54,77 @@ def varied(latent: Sequence[float], noise: NDArray[np.float64], strength: float)
 
 
 class RoomSampler:
-    """A model and the grid of one room."""
+    """A model and the grid of one room. Set `brief` before it sketches."""
 
     def __init__(self, model: LayoutModel, room: Room) -> None:
-        self.model, self.room = model, room
+        self.model, self.room, self.classes, self.brief = model, room, model.labels, Brief()
         self.frame = frame_for(room, model.card.stride, highest=model.card.heights[1], grid=model.card.grid)
-        self._plans: dict[tuple[Opening, ...] | None, NDArray[np.uint8]] = {}
+        self._plans: dict[Openings, NDArray[np.uint8]] = {}
+        self._sketchers: dict[Openings, Sketcher] = {}
 
-    def plan(self, openings: tuple[Opening, ...] | None) -> NDArray[np.uint8]:
+    def plan(self, openings: Openings) -> NDArray[np.uint8]:
         if openings not in self._plans:
             self._plans[openings] = floor_plan(replace(self.room, openings=openings), self.frame)
         return self._plans[openings]
 
-    def latents(self, draws: Sequence[Draw]) -> Tensor:
-        return torch.tensor([draw.latent for draw in draws], device=self.model.device)
+    def sketched(self, draw: Draw) -> Draw:
+        """With a sketch, if its model has a planner. One that it has and that suits the room is kept."""
+        if not self.model.generator.planner or self._placed(draw.sketch) is not None:
+            return draw
+        own, names = self.model.card.architecture.latent_size, self.model.card.classes
+        boxes = self._sketcher(draw.openings).sketch(np.array(draw.latent[own:]), draw.orientation)
+        return replace(draw, sketch=tuple(SketchBox(names[kind], box[:3], box[3:]) for kind, box in boxes))
 
-    def probabilities(self, draws: Sequence[Draw], latents: Tensor | None = None) -> Tensor:
-        """[B, X, Y, 1 + C, Z] in the room's grid; differentiable in `latents`, if given for the draws'."""
-        latents = self.latents(draws) if latents is None else latents
-        plans = [to_model(torch.from_numpy(self.plan(d.openings)), d.orientation) for d in draws]
-        volumes = {}
-        for shape in dict.fromkeys(plan.shape for plan in plans):  # a quarter turn swaps the sides
-            rows = [row for row, plan in enumerate(plans) if plan.shape == shape]
-            drawn = self.model.probabilities(
-                latents[rows], torch.stack([plans[row] for row in rows]), self.frame.shape[2]
+    def aimed(self, draw: Draw) -> Draw:
+        """A draw of orientation 0 that comes near this one's sketch, with the room's openings and the brief."""
+        own, boxes = self.model.card.architecture.latent_size, self._placed(self.sketched(draw).sketch)
+        numbers = self._sketcher(self.room.openings).numbers_for(np.array(draw.latent[own:]), boxes or [])
+        latent = draw.latent[:own] + as_latent(numbers)
+        return replace(draw, latent=latent, orientation=0, openings=self.room.openings, sketch=None)
+
+    def volume(self, draw: Draw) -> Volume:
+        draw, plan = self.sketched(draw), torch.from_numpy(self.plan(draw.openings))
+        boxes = self._placed(draw.sketch) if self.model.generator.planner else None
+        orientation = draw.orientation if boxes is None else 0  # a sketch is in the room's own
+        drawn = self.model.probabilities(
+            torch.tensor([draw.latent]),
+            to_model(plan, orientation)[None],
+            self.frame.shape[2],
+            None if boxes is None else [boxes],
+        )
+        array = to_room(drawn[0], orientation).contiguous().cpu().numpy()
+        volume = Volume(array, self.model.card.classes, self.frame, self.plan(self.room.openings))
+        return volume if boxes is None else replace(volume, sketch=draw.sketch or ()).merged(self.classes)
+
+    def _sketcher(self, openings: Openings) -> Sketcher:
+        planner = self.model.generator.planner
+        assert planner
+        if openings not in self._sketchers:
+            self._sketchers[openings] = Sketcher(
+                planner, self.plan(openings), self.frame.shape[2], self.brief
             )
-            for row, volume in zip(rows, drawn.transpose(-1, -2), strict=True):
-                volumes[row] = to_room(volume, draws[row].orientation)
-        return torch.stack([volumes[row] for row in range(len(draws))])
+        return self._sketchers[openings]
 
-    def volume(self, probabilities: Tensor) -> Volume:
-        """One row of `probabilities`."""
-        array = probabilities.detach().transpose(-1, -2).contiguous().cpu().numpy()
-        return Volume(array, self.model.card.classes, self.frame, self.plan(self.room.openings))
+    def _placed(self, sketch: Sketch | None) -> list[Placed] | None:
+        """None unless it is a sketch of this model's, within this room's grid."""
+        names = self.model.card.classes
+        if sketch is None or not all(
+            box.name in names and np.less_equal(box.high, self.frame.shape).all() for box in sketch
+        ):
+            return None
+        return [(names.index(box.name), (*box.low, *box.high)) for box in sketch]
 
 
-def volume_of(passes: Sequence[tuple[LayoutModel, Draw]], room: Room) -> Volume:
-    """The weighted sum of what each model draws."""
-    samplers = [RoomSampler(model, room) for model in dict.fromkeys(model for model, _ in passes)]
-    if len({(sampler.model.card.classes, sampler.frame) for sampler in samplers}) > 1:
-        raise InputError("Layout models that differ in their classes or their voxels cannot be blended.")
-    parts = []
-    for sampler in samplers:
-        draws = [draw for model, draw in passes if model is sampler.model]
-        drawn = sampler.probabilities(draws)
-        parts.append(torch.tensordot(drawn.new_tensor([draw.weight for draw in draws]), drawn, 1))
-    return samplers[0].volume(torch.stack(parts).sum(0))
+def cross_faded(parts: Sequence[tuple[Volume, float]]) -> Volume:
+    """The weighted sum of some volumes of one room."""
+    if len(parts) == 1:
+        return parts[0][0]
+    if len({volume.frame for volume, _ in parts}) > 1:
+        raise InputError("Layout models that differ in their voxels cannot be blended.")
+    classes = tuple(dict.fromkeys(name for volume, _ in parts for name in volume.classes))
+    total = np.zeros((*parts[0][0].frame.shape, 1 + len(classes)), np.float32)
+    for volume, weight in parts:
+        total[..., [EMPTY, *(1 + classes.index(name) for name in volume.classes)]] += (
+            weight * volume.probabilities
+        )
+    return Volume(total, classes, parts[0][0].frame, parts[0][0].plan)

@@ -11,7 +11,6 @@ from typing import TypeVar
 import torch
 
 from engine.errors import InputError
-from engine.networks.card import ModelCard
 from engine.networks.devices import choose_device, full_precision
 from engine.networks.model_file import LayoutModel, load_model, shipped_model_path
 from engine.scene import Draw, Recipe
@@ -53,14 +52,14 @@ class LayoutModels:
         model = self.run(lambda: load_model(path, self.device))
         self.remove(path)
         self._added[path.resolve()] = model
-        return room_type_of(model.card)
+        return room_type_of(model)
 
     def remove(self, path: Path) -> None:
         self._added.pop(path.resolve(), None)
 
     @property
     def added_types(self) -> dict[str, RoomType]:
-        return {model.card.room_type: room_type_of(model.card) for model in self._added.values()}
+        return {model.card.room_type: room_type_of(model) for model in self._added.values()}
 
     @property
     def room_types(self) -> dict[str, RoomType]:
@@ -104,8 +103,9 @@ class LayoutModels:
         return self._shipped[path]
 
 
-def room_type_of(card: ModelCard) -> RoomType:
+def room_type_of(model: LayoutModel) -> RoomType:
     """What the card says, over what the type's table does if it has one."""
+    card = model.card
     known = room_types().get(card.room_type)
     least, most = card.sides
     usual = known.default_size if known else (least + 0.5 * (most - least), least + 0.3 * (most - least))
@@ -118,5 +118,5 @@ def room_type_of(card: ModelCard) -> RoomType:
         sides=card.sides,
         heights=card.heights,
         default_size=(width, depth),
-        classes=card.classes,
+        classes=model.labels,
     )

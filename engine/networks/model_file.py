@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from math import prod
 from pathlib import Path
 from typing import Any
@@ -17,8 +18,10 @@ from engine.networks.card import ModelCard
 from engine.networks.network import Network
 from engine.networks.sketching import Placed
 from engine.networks.tensor_file import read_header, write_tensors
+from engine.tables.classes import rule_for
 from engine.tables.reading import RESOURCES
-from engine.voxels.volume import EMPTY, INSIDE
+from engine.tables.room_types import room_type_for
+from engine.voxels.volume import EMPTY, INSIDE, labels_among
 
 FORMAT, VERSION = "roomsmith-model", 3
 MOST_HEADER_BYTES = 1_000_000
@@ -35,6 +38,15 @@ class LayoutModel:
     @property
     def latent_size(self) -> int:
         return self.generator.latent_size
+
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """The classes of its designs' volumes. A planned model's own are kinds, some of them only ever given."""
+        if not self.generator.planner:
+            return self.card.classes
+        found = [label for label in labels_among(self.card.classes) if not rule_for(label).building]
+        usual = room_type_for(self.card.room_type).classes
+        return tuple(dict.fromkeys([*(label for label in usual if label in found), *found]))
 
     @property
     def device(self) -> torch.device:

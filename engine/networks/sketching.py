@@ -14,7 +14,7 @@ import numpy as np
 import torch
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy.special import ndtr
+from scipy.special import ndtr, ndtri
 from torch import Tensor
 
 from engine.networks.kind_facts import OPENING_BITS
@@ -34,6 +34,8 @@ MOST_ADDED, MOST_ALIKE = 40, 10  # in a sketch; and of one kind, unless more are
 COUNT_POWER, PLACE_POWER, MAIN_PLACE_POWER, SIZE_POWER, HEIGHT_POWER = 1.5, 1.5, 0.9, 1.5, 3.0
 RARE_PIECE, RARE_FURTHER_PIECE, RARE_PLACE, RARE_SIZE = 0.03, 0.3, 0.03, 0.04
 MOST_PLACES = 64
+LAST_RESORT = (256, 1e-4)  # the most places, and the rarest, for a piece that must be there
+SURE = 2.5  # standard deviations
 SIDES = np.arange(1, LONGEST + 1)
 BY_AREA = np.argsort((SIDES[:, None] * SIDES).ravel(), kind="stable")
 # For each size, the cells that it covers of the LONGEST about a centre.
@@ -114,96 +116,132 @@ class Sketcher:
             forced += [Need((kind,), unmet[0].sizes)] * more
         return [*(placed for placed in self.brief.given if placed[0] != NONE), *added]
 
+    def numbers_for(self, numbers: NDArray[np.float64], boxes: Sequence[Placed]) -> NDArray[np.float64]:
+        """The numbers, changed so that they give about these boxes in orientation 0.
+
+        The boxes may be from other openings, another orientation or another brief.
+        """
+        table, bearings, room = numbers.reshape(-1, *NUMBERS).copy(), self._bearings(0), self._begun()
+        for kind in self._order():
+            own = [box for other, box in boxes if other == kind and (kind, box) not in self.brief.given]
+            for turn, box in enumerate([*own, None], sum(other == kind for other, _ in self.brief.given)):
+                options = self._options(kind, None, room) if turn < NUMBERS[0] else None
+                if options and options.odds.any():
+                    table[kind, turn] = self._aimed(kind, options, bearings, turn, table[kind, turn], box)
+                if box:
+                    room.add(kind, box)
+        return table.ravel()
+
+    def _aimed(
+        self, kind: int, options: "_Options", bearings: NDArray, turn: int, numbers: NDArray, box: Box | None
+    ) -> NDArray:
+        presence, x, y, size = numbers
+        if _is_there(options.odds.sum(), ndtr(presence), turn) != bool(box):
+            presence = -SURE if box else SURE
+        if box:
+            places = _shares(options.odds.sum(1), self._place_power(kind), RARE_PLACE)
+            away = np.hypot(options.x - (box[0] + box[3]) // 2, options.y - (box[1] + box[4]) // 2)
+            row = int((away + GRID[0] * (places == 0)).argmin())
+            angle = tau * _share_before(
+                places, np.argsort(bearings[options.x, options.y], kind="stable"), row
+            )
+            x, y = np.hypot(x, y) * np.cos(angle), np.hypot(x, y) * np.sin(angle)
+            sizes, own = (
+                _shares(options.odds[row], SIZE_POWER, RARE_SIZE),
+                (box[3] - box[0] - 1, box[4] - box[1] - 1),
+            )
+            if max(own) < LONGEST and sizes[index := own[0] * LONGEST + own[1]]:
+                size = ndtri(_share_before(sizes, BY_AREA, index))
+        return np.array([presence, x, y, size])
+
     def _once(self, table: NDArray, bearings: NDArray, forced: list[Need]) -> tuple[list[Placed], NDArray]:
         """The new boxes, and the odds that each kind had of one more."""
-        facts, brief, layout, blocked = self.facts, self.brief, self.start, self.blocked.copy()
-        wanted = [need.kinds[0] for need in forced]
-        there = {*wanted, *(kind for kind, _ in brief.given)}
-        implied = facts["implies"][[need.kinds[0] for need in forced if need.bounds is None]].any(0)
+        brief, room, left_odds = self.brief, self._begun(), np.zeros(len(table))
+        there = {*(need.kinds[0] for need in forced), *(kind for kind, _ in brief.given)}
+        implied = self.facts["implies"][[need.kinds[0] for need in forced if need.bounds is None]].any(0)
         forced = [*forced, *(Need((kind,)) for kind in np.flatnonzero(implied).tolist() if kind not in there)]
-        added: list[Placed] = []
-        left_odds, reading = np.zeros(len(table)), None
-        for kind in np.argsort(facts["rank"]).tolist():
-            needs = [need for need in forced if need.kinds == (kind,)]
+        for kind in self._order():
+            needs: list[Need | None] = [need for need in forced if need.kinds == (kind,)]
             had = sum(other == kind for other, _ in brief.given)
-            for turn in range(max(MOST_ALIKE, len(needs)) if facts["added"][kind] else 0):
-                full = (
-                    sum(k in kinds for k, _ in added) >= most for kinds, most in brief.limits if kind in kinds
-                )
-                if len(added) == MOST_ADDED or any(full):
+            for turn, need in enumerate(needs + [None] * (MOST_ALIKE - len(needs)), had):
+                if not self._has_space_for(kind, room.added):
                     break
-                reading = reading or self._read(layout)
-                need, (presence, place, size) = (
-                    next(iter(needs[turn:]), None),
-                    _quantiles(table[kind], had + turn),
-                )
-                odds = reading[1][..., kind] * ~blocked[kind]
-                if brief.seen_empty is not None and not need:
-                    odds = odds * ~brief.seen_empty[kind]
-                left_odds[kind] = odds.sum()
-                if not (need or _is_there(odds.sum(), presence, had + turn)):
+                presence, place, size = _quantiles(table[kind], turn)
+                left_odds[kind] = self._places(kind, need, room).sum()
+                if not (need or _is_there(left_odds[kind], presence, turn)):
+                    break  # spares the sizes, which can only lower the odds
+                options = self._options(kind, need, room)
+                left_odds[kind] = options.odds.sum()
+                if left_odds[kind] and (need or _is_there(left_odds[kind], presence, turn)):
+                    room.add(kind, self._chosen(kind, need, options, bearings, place, size))
+                elif not need:
                     break
-                options = self._options(kind, need, odds, blocked[kind], reading[0])
-                left_odds[kind] = options[0].sum()
-                if not (left_odds[kind] and (need or _is_there(left_odds[kind], presence, had + turn))):
-                    if need:
-                        continue
-                    break
-                box = self._chosen(kind, need, options, bearings, place, size)
-                added.append((kind, box))
-                blocked[facts["clashes"][:, kind], box[0] : box[3], box[1] : box[4]] = True
-                layout, reading = self.planner.with_boxes(layout, *self._tensors([kind], [box])), None
-        return added, left_odds
+        return room.added, left_odds
 
-    def _read(self, layout: Layout) -> tuple[Tensor, NDArray[np.float32]]:
-        features, logits = self.planner.read(layout.cells)
-        return features[0], logits[0].exp().cpu().numpy()
+    def _order(self) -> list[int]:
+        return [kind for kind in np.argsort(self.facts["rank"]).tolist() if self.facts["added"][kind]]
 
-    def _options(
-        self, kind: int, need: Need | None, odds: NDArray, blocked: NDArray[np.bool_], features: Tensor
-    ) -> "_Options":
-        """The odds [N, 256] of each size that fits at the N likeliest centres."""
-        (nx, ny), bounds = odds.shape, need.bounds if need else None
-        sizes = need.sizes if need and need.sizes is not None else self.brief.sizes.get(kind)
-        if bounds is not None:  # it was seen, so it is there whatever else is
-            along_x, along_y = (spans_between(bounds[None], a, n)[0].numpy() for a, n in enumerate((nx, ny)))
-            odds = (odds + 1e-9) * along_x.any(1)[:, None] * along_y.any(1)
-        cells = np.argsort(-odds, None, "stable")[: MOST_PLACES * (4 if need else 1)]
-        x, y = np.unravel_index(
-            cells[: max(1, (odds.flat[cells] > odds.max() * (1e-4 if need else RARE_PLACE / 3)).sum())],
-            (nx, ny),
+    def _begun(self) -> "_Progress":
+        return _Progress(self.planner, self.facts["clashes"], self.start, self.blocked.copy())
+
+    def _has_space_for(self, kind: int, added: list[Placed]) -> bool:
+        limits = ((kinds, most) for kinds, most in self.brief.limits if kind in kinds)
+        return len(added) < MOST_ADDED and all(
+            sum(k in kinds for k, _ in added) < most for kinds, most in limits
         )
+
+    def _place_power(self, kind: int) -> float:
+        return MAIN_PLACE_POWER if kind in self.brief.main else PLACE_POWER
+
+    def _places(self, kind: int, need: Need | None, room: "_Progress") -> NDArray:
+        """[X, Y]: the odds of each centre."""
+        odds = room.reading()[1][..., kind]
+        if need and need.bounds is not None:  # it was seen, so it is there whatever else is
+            along_x, along_y = self._spans(need.bounds)
+            return (odds + 1e-9) * along_x.any(1)[:, None] * along_y.any(1)
+        free = ~room.blocked[kind]
+        return odds * (free if self.brief.seen_empty is None else free & ~self.brief.seen_empty[kind])
+
+    def _spans(self, bounds: Tensor) -> list[NDArray[np.bool_]]:
+        return [spans_between(bounds[None], *axis)[0].numpy() for axis in enumerate(self.blocked.shape[1:])]
+
+    def _options(self, kind: int, need: Need | None, room: "_Progress") -> "_Options":
+        """The sizes that fit at the likeliest centres. For a need, unlikely ones count too."""
+        odds, most, rare = (
+            self._places(kind, need, room),
+            *(LAST_RESORT if need else (MOST_PLACES, RARE_PLACE / 3)),
+        )
+        cells = np.argsort(-odds, None, "stable")[:most]
+        x, y = np.unravel_index(cells[: max(1, (odds.flat[cells] > rare * odds.max()).sum())], odds.shape)
         at = self._tensors(x, y)
-        logits, hidden = self.planner.size_logits(
-            features[at], self.start.walls[0][at], torch.full_like(at[0], kind)
-        )
-        chances = logits.exp().cpu().numpy()
-        if bounds is not None:
-            fits = along_x[x, :, None] & along_y[y, None]
+        features, walls = room.reading()[0][at], self.start.walls[0][at]
+        logits, hidden = self.planner.size_logits(features, walls, torch.full_like(at[0], kind))
+        chances = logits.cpu().double().exp().numpy()
+        if need and need.bounds is not None:
+            along_x, along_y = self._spans(need.bounds)
+            allowed = along_x[x, :, None] & along_y[y, None]
+        elif need and need.sizes is not None:
+            allowed = _fitting(room.blocked[kind], x, y) & need.sizes
         else:
-            fits = _fitting(blocked, x, y) & (True if sizes is None else sizes)
-        exact = bounds is not None or (need and need.sizes is not None)
-        usual = chances > (0 if exact else RARE_SIZE) * chances.max(1, keepdims=True)
-        return _Options(
-            odds[x, y, None].astype(float) * chances * usual * fits.reshape(len(x), -1), x, y, hidden
-        )
+            allowed = _fitting(room.blocked[kind], x, y) & self.brief.sizes.get(kind, True)
+            chances *= chances > RARE_SIZE * chances.max(1, keepdims=True)
+        return _Options(odds[x, y, None] * chances * allowed.reshape(len(x), -1), x, y, hidden)
 
     def _chosen(
         self, kind: int, need: Need | None, options: "_Options", bearings: NDArray, place: float, size: float
     ) -> Box:
         odds, x, y, hidden = options
-        power = MAIN_PLACE_POWER if kind in self.brief.main else PLACE_POWER
-        row = _quantile(odds.sum(1), power, RARE_PLACE, place, np.argsort(bearings[x, y], kind="stable"))
-        kinds, sizes = self._tensors([kind], [_quantile(odds[row], SIZE_POWER, RARE_SIZE, size, BY_AREA)])
-        heights = self.planner.height_logits(hidden[row : row + 1], kinds, sizes, self.start.layers).cpu()
-        if need and need.bounds is not None:
-            heights = heights.masked_fill(~heights_between(need.bounds[None]), -1e5)
-        height = _quantile(
-            heights[0].softmax(0).numpy(), HEIGHT_POWER, RARE_SIZE, size, np.arange(GRID[2] ** 2)
+        places = _shares(odds.sum(1), self._place_power(kind), RARE_PLACE)
+        row = _quantile(places, np.argsort(bearings[x, y], kind="stable"), place)
+        kinds, sizes = self._tensors(
+            [kind], [_quantile(_shares(odds[row], SIZE_POWER, RARE_SIZE), BY_AREA, size)]
         )
-        x0, y0, z0, x1, y1, z1 = boxes_of(*torch.tensor([[x[row]], [y[row]], [int(sizes)], [height]]))[
-            0
-        ].tolist()
+        logits = self.planner.height_logits(hidden[row : row + 1], kinds, sizes, self.start.layers).cpu()
+        if need and need.bounds is not None:
+            logits = logits.masked_fill(~heights_between(need.bounds[None]), -1e5)
+        heights = _shares(logits[0].softmax(0).numpy(), HEIGHT_POWER, RARE_SIZE)
+        chosen = [[x[row]], [y[row]], [int(sizes)], [_quantile(heights, np.arange(len(heights)), size)]]
+        x0, y0, z0, x1, y1, z1 = boxes_of(*torch.tensor(chosen))[0].tolist()
         return x0, y0, z0, x1, y1, z1
 
     def _bearings(self, orientation: int) -> NDArray[np.float64]:
@@ -217,8 +255,33 @@ class Sketcher:
         return tuple(torch.tensor(value, device=self.device) for value in values)
 
 
+@dataclass
+class _Progress:
+    """A sketch as it grows."""
+
+    planner: Planner
+    clashes: NDArray[np.bool_]
+    layout: Layout
+    blocked: NDArray[np.bool_]  # [K, X, Y]
+    added: list[Placed] = field(default_factory=list)
+    _reading: tuple[Tensor, NDArray[np.float32]] | None = None
+
+    def add(self, kind: int, box: Box) -> None:
+        self.added.append((kind, box))
+        self.blocked[self.clashes[:, kind], box[0] : box[3], box[1] : box[4]] = True
+        kinds, boxes = self.layout.layers.new_tensor([kind]), self.layout.layers.new_tensor([box])
+        self.layout, self._reading = self.planner.with_boxes(self.layout, kinds, boxes), None
+
+    def reading(self) -> tuple[Tensor, NDArray[np.float32]]:
+        """Features [X, Y, width] and odds [X, Y, K]."""
+        if not self._reading:
+            features, logits = self.planner.read(self.layout.cells[0])
+            self._reading = features, logits.exp().cpu().numpy()
+        return self._reading
+
+
 class _Options(NamedTuple):
-    odds: NDArray[np.float64]
+    odds: NDArray[np.float64]  # [N, 256], by centre and size
     x: NDArray[np.intp]
     y: NDArray[np.intp]
     hidden: Tensor
@@ -244,10 +307,19 @@ def _is_there(odds: float, quantile: float, turn: int) -> bool:
     return odds > (RARE_FURTHER_PIECE if turn else RARE_PIECE) and quantile < sharpened / (1 + sharpened)
 
 
-def _quantile(odds: NDArray, power: float, rare: float, quantile: float, order: NDArray[np.intp]) -> int:
-    shares = odds[order] / odds.max()
-    sums = np.cumsum(np.where(shares >= rare, shares**power, 0), dtype=float)
-    return int(order[np.searchsorted(sums, max(quantile, 1e-9) * sums[-1])])
+def _shares(odds: NDArray, power: float, rare: float) -> NDArray[np.float64]:
+    relative = odds.astype(float) / odds.max()
+    sharpened = np.where(relative >= rare, relative**power, 0)
+    return sharpened / sharpened.sum()
+
+
+def _quantile(shares: NDArray[np.float64], order: NDArray[np.intp], quantile: float) -> int:
+    return int(order[np.searchsorted(shares[order].cumsum(), min(max(quantile, 1e-9), 1 - 1e-9))])
+
+
+def _share_before(shares: NDArray[np.float64], order: NDArray[np.intp], index: int) -> float:
+    """The middle of the quantiles that give this index."""
+    return float(shares[order].cumsum()[order == index][0] - shares[index] / 2)
 
 
 def _fitting(blocked: NDArray[np.bool_], x: NDArray[np.intp], y: NDArray[np.intp]) -> NDArray[np.bool_]:

@@ -2,17 +2,22 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, count, cycle, repeat
+from itertools import count
 
 import numpy as np
 
 from engine.networks.drawing import ORIENTATIONS, as_latent, varied
+from engine.networks.model_file import LayoutModel
+from engine.networks.sketching import with_angles
 from engine.room import Opening
 from engine.scene import Draw
+from engine.tables.room_types import room_type_for
 
-FIRST_PLACES = (0, 0, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 4, 5, 6, 7)  # in a seed's order of orientations
-ORIENTATION_BIAS = 0.9  # how much a seed cares for its own orientations, in units of cost
-WIDENING = 64  # candidates after which a search about a latent has doubled its reach
+# Millionths of the way round the room from one seed to the next, for each main piece: fractions that are far
+# from all simple ones, so that any run of seeds covers the room evenly.
+SPREAD, MILLION = (618_034, 414_214, 732_051, 324_718), 10**6
+DRIFT = 0.006  # of the way round the room, with each further candidate
+WIDENING = 32  # candidates after which a search about a latent has doubled its reach
 DISTANCE_COST = 12.0  # cost of ending up at an unrelated latent when the nearest was asked for
 
 
@@ -25,20 +30,25 @@ class Candidate:
 Series = Iterator[Candidate]
 
 
-def fresh(seed: int, size: int, orientation: int | None, openings: tuple[Opening, ...] | None) -> Series:
-    """Independent latents in all orientations, of which each seed has its favourites.
+def fresh(
+    seed: int, model: LayoutModel, orientation: int | None, openings: tuple[Opening, ...] | None
+) -> Series:
+    """Independent latents, but for the places of the main pieces, over which consecutive seeds are spread.
 
-    Without favourites, the orientation that suits the doors best would win for every seed. Consecutive
-    seeds start from different ones.
+    Only a long search strays from a seed's places, or else the best place in the room would always win. A
+    model with no planner knows rooms of one orientation, so its seeds are spread over the orientations.
     """
-    rng = np.random.default_rng(seed)
-    order = sorted(rng.permutation(ORIENTATIONS).tolist(), key=lambda other: other != seed % ORIENTATIONS)
-    places = chain(FIRST_PLACES, cycle(range(ORIENTATIONS)))
-    if orientation is not None:
-        order, places = [orientation], chain(repeat(0))
-    for place in places:
-        latent = as_latent(rng.standard_normal(size))
-        yield Candidate(Draw(latent, order[place], openings), ORIENTATION_BIAS * place**0.5)
+    rng, classes, own = np.random.default_rng(seed), model.card.classes, model.card.architecture.latent_size
+    main = [classes.index(name) for name in room_type_for(model.card.room_type).main if name in classes]
+    for index in count():
+        latent, turn = rng.standard_normal(model.latent_size), (seed + index // 2) % ORIENTATIONS
+        if model.generator.planner:
+            straying = DRIFT * index * rng.standard_normal(len(main))
+            places = [
+                seed * step % MILLION / MILLION + off for step, off in zip(SPREAD, straying, strict=False)
+            ]
+            latent[own:], turn = with_angles(latent[own:], dict(zip(main, places, strict=False))), 0
+        yield Candidate(Draw(as_latent(latent), turn if orientation is None else orientation, openings))
 
 
 def variations(seed: int, original: Draw, strength: float, openings: tuple[Opening, ...] | None) -> Series:
@@ -58,7 +68,7 @@ def neighbours(original: Draw, openings: tuple[Opening, ...] | None) -> Series:
     """The original, then latents ever further from it, at a growing penalty."""
     rng = np.random.default_rng(0)
     for index in count():
-        reach = min(1.0, 0.06 * index**0.5)
+        reach = min(1.0, 0.1 * index**0.5)
         latent = varied(original.latent, rng.standard_normal(len(original.latent)), reach)
         shown = openings if index % 2 or original.openings is not None else None
         yield Candidate(Draw(latent, original.orientation, shown), DISTANCE_COST * reach)

@@ -1,7 +1,7 @@
 """Points between pinned designs."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import inf
 
@@ -25,12 +25,21 @@ def shares_of(pins: Sequence[Design], weights: Sequence[float]) -> tuple[Design,
     return pins[int(np.argmax(weights))], np.divide(weights, sum(weights)).tolist()
 
 
-def recipe_between(pins: Sequence[Design], shares: Sequence[float]) -> Recipe:
-    """With the λ, method and wishes of the nearest pin."""
+def recipe_between(
+    pins: Sequence[Design], shares: Sequence[float], comparable: Callable[[Recipe, Draw], Draw]
+) -> Recipe:
+    """With the λ, method and wishes of the nearest pin, and no sketch. `comparable` readies each draw for `mix`."""
     recipes = [pin.drawn()[0] for pin in pins]
     if len({(room.type, room.outline, room.height) for room in (pin.scene.room for pin in pins)}) > 1:
         raise InputError("Only designs of one room can be blended.")
-    main, *others = mix(recipes, shares)
+    main, *others = mix(
+        [
+            (replace(comparable(recipe, draw), model=draw.model or recipe.model), share * draw.weight)
+            for recipe, share in zip(recipes, shares, strict=True)
+            for draw in recipe.draws
+            if share * draw.weight > 0
+        ]
+    )
     assert main.model
     return replace(
         recipes[int(np.argmax(shares))],
@@ -40,16 +49,17 @@ def recipe_between(pins: Sequence[Design], shares: Sequence[float]) -> Recipe:
         openings=main.openings,
         faded_in=tuple(replace(draw, model=None) if draw.model == main.model else draw for draw in others),
         seed=None,
+        sketch=None,
     )
 
 
-def mix(recipes: Sequence[Recipe], weights: Sequence[float]) -> tuple[Draw, ...]:
-    """Draws for a point between recipes, heaviest first.
+def mix(weighted: Sequence[tuple[Draw, float]]) -> tuple[Draw, ...]:
+    """Draws for a point between some that name their models, heaviest first.
 
     Latents of one model and orientation are interpolated. Different models, orientations and openings have
     no latent between them, so each keeps a draw of its own and the volumes are cross-faded.
     """
-    groups: defaultdict[tuple[str, int], list[tuple[Draw, float]]] = defaultdict(list)
+    groups: defaultdict[tuple[str | None, int], list[tuple[Draw, float]]] = defaultdict(list)
     for recipe, weight in zip(recipes, weights, strict=True):
         for draw in recipe.draws:
             if (share := weight * draw.weight) > 0:

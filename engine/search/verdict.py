@@ -14,10 +14,11 @@ from engine.room import Room
 from engine.rules.faults import Fault
 from engine.rules.relations import check_relations
 from engine.scene import Piece, Scene
+from engine.tables.classes import label_and_kind
 from engine.tables.room_types import room_type_for
 from engine.wishes import Wish
 
-BROKEN_RELATION, SURPLUS = 1.5, 0.5
+BROKEN_RELATION, SURPLUS, UNLIT = 4.0, 0.5, 4.0
 FIRST_DROP, FURTHER_DROP = 0.3, 0.7
 BARE, LOPSIDED = 4.0, 4.0
 CONVINCING = 7  # rooms that must share a blemish for it to count as unavoidable
@@ -32,6 +33,7 @@ class Verdict:
     faults: tuple[Fault, ...]  # without those that the kept pieces have by themselves
     unmet: tuple[Wish, ...]
     blemishes: Mapping[str, float]  # the cost of each kind of thing that a designer would still mind
+    homeless: tuple[Piece, ...] = ()  # owned pieces that found no place
 
     @property
     def blemish(self) -> float:
@@ -39,7 +41,11 @@ class Verdict:
 
     @property
     def failures(self) -> int:
-        return len(self.faults) + sum(wish.miss(wish.count(self.design.scene.pieces)) for wish in self.unmet)
+        return (
+            len(self.faults)
+            + len(self.homeless)
+            + sum(wish.miss(wish.count(self.design.scene.pieces)) for wish in self.unmet)
+        )
 
 
 def judge(
@@ -61,7 +67,15 @@ def judge(
     }
     for flaw in find_flaws(scene, wishes, kept):
         blemishes[flaw.kind] = blemishes.get(flaw.kind, 0.0) + flaw.cost
-    return Verdict(design, faults, tuple(wish for wish, n in counts.items() if wish.miss(n)), blemishes)
+    lights, names = room_type_for(scene.room.type).aims.lights, {piece.name for piece in scene.pieces}
+    if not any(piece.names & set(lights) for piece in scene.pieces) and not any(
+        wish.most == 0 for wish in wishes if label_and_kind(wish.name)[0] == "lamp"
+    ):
+        blemishes["unlit"] = UNLIT * bool(design.volume and design.volume.sketch)
+    unmet = tuple(wish for wish, n in counts.items() if wish.miss(n))
+    return Verdict(
+        design, faults, unmet, blemishes, tuple(piece for piece in kept if piece.name not in names)
+    )
 
 
 def unavoidable(verdicts: Sequence[Verdict]) -> float:
@@ -108,7 +122,9 @@ def explain_failure(verdicts: Sequence[Verdict], kept: bool) -> str:
     """One sentence on the part of a request that no candidate met. `verdicts` are best first."""
     tried = f"none of the {len(verdicts)} best layouts"
     around = " around the locked pieces" if kept else ""
-    if sound := [verdict for verdict in verdicts if not verdict.faults]:
+    if verdicts[0].homeless:
+        return f"Could not find a place for {verdicts[0].homeless[0].name}: {tried}{around} has one."
+    if sound := [verdict for verdict in verdicts if not (verdict.faults or verdict.homeless)]:
         never = [wish for wish in sound[0].unmet if all(wish in verdict.unmet for verdict in sound)]
         pieces = sound[0].design.scene.pieces
         if never:

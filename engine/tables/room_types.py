@@ -37,7 +37,7 @@ class Aims:
     covered: Range | None = None  # and with so many square metres under furniture, likewise
     missed: Mapping[Label, Mapping[Name, float]] = field(default_factory=dict)  # the cost of having none
     roomy: float = 1.0  # square metres; in a smaller room those costs are lower, as is that of a stub
-    extras: Mapping[Label, float] = field(default_factory=dict)  # share of seeds that like one more, if roomy
+    lights: tuple[Name, ...] = ("ceiling_lamp", "pendant_lamp")  # every sketch has one of these
     usual: Mapping[Name, int] = field(default_factory=dict)  # a piece beyond this many is one too many
     one_more_per: Mapping[Name, float] = field(default_factory=dict)  # but one more for each such area
 

@@ -13,7 +13,6 @@ ADAM_LAYERS = ("head", "columns", "room", "modulation", "sketch", "inventory", "
 LEAST_SIDE = 32
 
 
-
 def as_matrix(tensor: Tensor) -> Tensor:
     """For a weight in channels-last memory this is a view, so that a step on it moves the weight."""
     return tensor.movedim(1, -1).flatten(1)

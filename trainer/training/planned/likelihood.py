@@ -54,9 +54,7 @@ def explain(
         if not going:
             break
         layout, piece = layout.first(going), pieces[:going, step]
-        found, boxes[:going, step] = _posterior(
-            planner, layout, piece, noise[:going, step, 2:]
-        )
+        found, boxes[:going, step] = _posterior(planner, layout, piece, noise[:going, step, 2:])
         if scored:
             found = found - anything[:going].gather(1, piece[:, :1])[:, 0]
             total = total + (found * (ranks[:going, step] >= 0)).sum()
@@ -80,9 +78,7 @@ def log_likelihood(planner: Planner, views: LiftedViews) -> float:
     return -sum(map(float, surprises)) / len(views)
 
 
-def _posterior(
-    planner: Planner, layout: Layout, pieces: Tensor, noise: Tensor
-) -> tuple[Tensor, Tensor]:
+def _posterior(planner: Planner, layout: Layout, pieces: Tensor, noise: Tensor) -> tuple[Tensor, Tensor]:
     """The log odds [N] of all the boxes within each piece's bounds, and one of those boxes [N, 6]."""
     kinds, bounds, (count, nx, ny) = pieces[:, 0], pieces[:, 1:], layout.inside.shape
     usual = planner.facts.longest[kinds, :1].maximum((bounds[:, 3:5] - bounds[:, :2]).amax(1, keepdim=True))

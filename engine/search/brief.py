@@ -1,0 +1,136 @@
+"""A request as the planner takes it: pieces that are there, that must be, and that must not."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from engine.catalogue.catalogue import Catalogue
+from engine.networks.drawing import RoomSampler
+from engine.networks.lifting import LONGEST, NONE
+from engine.networks.planner import Planner
+from engine.networks.sketching import Box, Brief, Need, Sizes
+from engine.rules.supports import pieces_to_place
+from engine.scene import Piece
+from engine.search.seen import SeenRoom
+from engine.tables.classes import kind_name, label_and_kind, rule_for
+from engine.tables.reading import plain_name
+from engine.tables.room_types import room_type_for
+from engine.voxels.volume import Frame
+from engine.wishes import Wish
+
+OBSTACLE = "column"  # what the planner is told of a standing piece whose class it does not know
+
+
+def with_implied(wishes: Sequence[Wish], keep: Sequence[Piece]) -> tuple[Wish, ...]:
+    """The wishes, and no second bed, stove and so on beside a kept one."""
+    kept, named = Counter(piece.label for piece in keep), {wish.name for wish in wishes}
+    singles = (label for label in kept if rule_for(label).sole and label not in named)
+    return *wishes, *(Wish(label, 0, kept[label]) for label in singles)
+
+
+def brief_for(
+    sampler: RoomSampler,
+    catalogue: Catalogue,
+    keep: Sequence[Piece] = (),
+    wishes: Sequence[Wish] = (),
+    seen: SeenRoom | None = None,
+) -> Brief:
+    """Empty for a model with no planner, whose designs only the search can steer."""
+    if not (planner := sampler.model.generator.planner):
+        return Brief()
+    kinds, room_type = _Kinds(sampler, planner, catalogue), room_type_for(sampler.room.type)
+    unplaced = pieces_to_place(keep, sampler.room)
+    given = [(kinds.of_piece(piece), box_of(piece, sampler.frame)) for piece in keep if piece not in unplaced]
+    needs, seen_empty = seen.pieces(planner) if seen else ([], None)
+    for piece in unplaced:
+        if (kind := kinds.of_piece(piece)) != NONE:
+            needs.append(Need((kind,), kinds.sizes([piece.size])))
+    limits, sizes = [], {}
+    for wish in wishes:
+        some, own = kinds.named(wish.name), kinds.sizes_named(wish.name)
+        if own is not None and wish.most == 0:
+            sizes |= dict.fromkeys(some, ~own)
+        elif own is None and wish.most is not None:
+            limits.append((some, wish.most - wish.count(piece for piece in keep if piece not in unplaced)))
+            limits += [(kinds.helpless_without(some), 0)] * (wish.most == 0)
+    wanted = [
+        (kinds.named(wish.name), wish.least - wish.count(keep), kinds.sizes_named(wish.name))
+        for wish in wishes
+    ]
+    # What no wish speaks of: the essential pieces, a ceiling light, and a seat for each kept desk.
+    usual = [*([label] for label in room_type.essential), room_type.aims.lights]
+    for names in usual:
+        if not any(piece.names & set(names) for piece in keep):
+            wanted.append((tuple(kind for name in names for kind in kinds.named(name)), 1, None))
+    for piece in keep:
+        for label in piece.rule.needs:
+            seat = kinds.named(kind_name(label, next(iter(piece.rule.seats), None)))
+            wanted.append((seat, sum(p.label == piece.label for p in keep) - Wish(label).count(keep), None))
+    for some, count, own in wanted:
+        have = sum(
+            set(need.kinds) <= set(some) and (own is None or need.bounds is not None) for need in needs
+        )
+        needs += [Need(some, own)] * (count - have) * bool(some)
+    main = tuple(kind for name in room_type.main for kind in kinds.named(name))
+    return Brief(given, needs, limits, sizes, seen_empty, main)
+
+
+def box_of(piece: Piece, frame: Frame) -> Box:
+    """Its voxels: at least one, and within the grid."""
+    corners = frame.to_grid([(x, y, z) for x, y in piece.corners for z in (piece.bottom, piece.top)])
+    sizes = np.rint(np.ptp(corners, axis=0)).clip(1, frame.shape)
+    low = np.rint((corners.min(0) + corners.max(0) - sizes) / 2).clip(0, frame.shape - sizes)
+    low[2] *= not piece.on_floor
+    x0, y0, z0, x1, y1, z1 = np.concatenate([low, low + sizes]).astype(int).tolist()
+    return x0, y0, z0, x1, y1, z1
+
+
+class _Kinds:
+    """The planner's kinds, by their indices, for names and pieces."""
+
+    def __init__(self, sampler: RoomSampler, planner: Planner, catalogue: Catalogue) -> None:
+        self.catalogue, self.frame, self.facts = catalogue, sampler.frame, planner.facts
+        is_known = planner.facts.longest[:, 0].tolist()
+        self.names = {k: name for k, name in enumerate(sampler.model.card.classes) if is_known[k]}
+
+    def named(self, name: str) -> tuple[int, ...]:
+        """Its own kind, those of its class, or the whole class that it is a kind of."""
+        own = [k for k, known in self.names.items() if name in (plain_name(known), label_and_kind(known)[0])]
+        return tuple(own or (k for k, known in self.names.items() if known == label_and_kind(name)[0]))
+
+    def sizes_named(self, name: str) -> Sizes | None:
+        """The sizes that tell a kind, such as a double bed, from the rest of a class that is planned whole."""
+        label, kind = label_and_kind(name)
+        if kind is None or name in self.names.values():
+            return None
+        return self.sizes(entry.size for entry in self.catalogue.entries(label) if entry.kind == kind)
+
+    def sizes(self, metres: Iterable[Sequence[float]]) -> Sizes:
+        """Boxes for pieces of these sizes, either way round."""
+        plans, allowed = (
+            np.array([size[:2] for size in metres]).reshape(-1, 2),
+            np.zeros((LONGEST,) * 2, bool),
+        )
+        cells = np.rint(np.concatenate([plans, plans[:, ::-1]]) / self.frame.pitch[:2]).clip(1, LONGEST)
+        allowed[*(cells.astype(int) - 1).T] = True
+        return allowed
+
+    def of_piece(self, piece: Piece) -> int:
+        entry = self.catalogue.entry_of(piece)
+        found = self.named(kind_name(piece.label, piece.kind or (entry.kind if entry else None)))
+        if not found and not piece.rule.in_run:
+            found = self.named(piece.label) or (
+                self.named(OBSTACLE) if piece.on_floor and not piece.seeks_place else ()
+            )
+        at = np.arange(self.facts.layers.shape[1])
+        own = (at + 0.5 > piece.bottom / self.frame.stride) & (at + 0.5 < piece.top / self.frame.stride)
+        usual = self.facts.usual_layers(self.facts.rank.new_tensor(self.frame.shape[2:]))[0].cpu().numpy()
+        return min(found, key=lambda kind: (usual[kind] != own).sum(), default=NONE)
+
+    def helpless_without(self, kinds: tuple[int, ...]) -> tuple[int, ...]:
+        """Such as the desk, without its chair."""
+        implied = self.facts.implies[list(kinds)].any(0).tolist()
+        labels = {label_and_kind(self.names[kind])[0] for kind in kinds}
+        rules = {kind: rule_for(*label_and_kind(name)) for kind, name in self.names.items()}
+        return tuple(kind for kind, rule in rules.items() if implied[kind] and labels & set(rule.needs))
