@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 from pathlib import Path
 
 from engine.catalogue.catalogue import Catalogue
@@ -10,8 +10,8 @@ from engine.catalogue.entry import Library
 from engine.catalogue.styles import style_names
 from engine.design import Design, NoDesignError, Request
 from engine.errors import RoomsmithError
-from engine.networks.drawing import turned, volume_of
-from engine.networks.layout_models import LayoutModels, room_type_of
+from engine.networks.drawing import RoomSampler, cross_faded, turned
+from engine.networks.layout_models import LayoutModels
 from engine.networks.model_file import LayoutModel
 from engine.pipeline import furnish_volume, refurnish_volume
 from engine.projection import IMAGE_SIZE, Camera, view_volume
@@ -21,8 +21,9 @@ from engine.rules.supports import locked_pieces
 from engine.rules.words import understood
 from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
 from engine.search import candidates
-from engine.search.choosing import choose, scene_to_furnish
-from engine.search.loop import GUIDED_ROUNDS, NEAREST_ROUNDS, ROUNDS, Cancelled
+from engine.search.brief import brief_for
+from engine.search.choosing import choose, designs
+from engine.search.loop import FOR_A_VIEW, NEAREST, USUAL, Cancelled
 from engine.search.mixing import recipe_between, shares_of
 from engine.search.request_check import check_request, check_retrieval
 from engine.search.verdict import judge
@@ -49,6 +50,7 @@ class Designer:
         libraries: Sequence[Library | Path | str] = (),
     ) -> None:
         self._models = LayoutModels(device)
+        self._aimed = lru_cache(maxsize=8)(self._aim)  # a blend asks for its pins again at every step
         for path in models:
             self.add_model(path)
         self.set_libraries(libraries)
@@ -117,7 +119,7 @@ class Designer:
         keep = tuple(p if p.label in room_type.classes else understood(p) for p in request.keep)
         request = replace(request, room=replace(request.room, type=room_type.name), keep=keep)
         room, like = request.room, request.like
-        rounds = GUIDED_ROUNDS if (request.view or request.keep) and not like else ROUNDS
+        patience = FOR_A_VIEW if request.view and not like else USUAL
 
         def work() -> Design:
             if like:
@@ -125,22 +127,22 @@ class Designer:
                 series = candidates.variations(request.seed, like.draws[0], request.strength, room.openings)
             else:
                 model = self._models.for_room(room.type)
-                series = candidates.fresh(request.seed, model.latent_size, request.orientation, room.openings)
-            names = self._vocabulary(room_type_of(model.card))
-            return choose(request, model, series, rounds, self.catalogue, names, cancelled)
+                series = candidates.fresh(request.seed, model, request.orientation, room.openings)
+            return choose(request, model, series, patience, self.catalogue, cancelled)
 
         design = self._models.run(work)
         return replace(design, notes=(*design.notes, *_odd_notes(design.scene)))
 
-    def raw(self, room: Room, seed: int) -> Design:
+    def raw(self, room: Room, seed: int, keep: Sequence[Piece] = ()) -> Design:
         """The seed's first candidate, with no choosing. It may have faults."""
         room = replace(room, type=self.check(Request(room, seed)).name)
 
         def work() -> Design:
             model = self._models.for_room(room.type)
-            draw = next(candidates.fresh(seed, model.latent_size, None, room.openings)).draw
-            scene = scene_to_furnish(Request(room, seed), model, draw)
-            return furnish_volume(scene, volume_of([(model, draw)], room), self.catalogue, raw=True)
+            series = candidates.fresh(seed, model, None, room.openings)
+            return next(
+                designs(Request(room, seed, keep=tuple(keep)), model, series, self.catalogue, raw=True)
+            )[0]
 
         return self._models.run(work).storing_volume()
 
@@ -208,12 +210,11 @@ class Designer:
         nearest, shares = shares_of(pins, weights)
         if max(shares) > AT_A_PIN:
             return nearest
-        recipe = recipe_between(pins, shares)
+        recipe, volume = self._between(pins, shares, nearest.scene)
         if collision_weight is not None:
             check_retrieval(collision_weight, recipe.method)
             recipe = replace(recipe, collision_weight=collision_weight)
         start = replace(nearest.scene, pieces=locked_pieces(nearest.scene), recipe=recipe)
-        volume = self._volume(recipe, start.room)
         before = previous.furnishing if previous else None
         return furnish_volume(start, volume, self.catalogue, previous=before).storing_volume()
 
@@ -221,7 +222,7 @@ class Designer:
         nearest, shares = shares_of(pins, weights)
         if max(shares) > AT_A_PIN:
             return nearest.drawn()[1]
-        return self._volume(recipe_between(pins, shares), nearest.scene.room)
+        return self._between(pins, shares, nearest.scene)[1]
 
     def reopen(self, scene: Scene) -> Design:
         """A design whose scene is exactly `scene`. Its notes say what could not be found."""
@@ -232,7 +233,7 @@ class Designer:
         if scene.recipe:
             try:
                 self.check(Request(scene.room, like=scene.recipe))
-                volume = self._volume(scene.recipe, scene.room)
+                _, volume = self._drawn(scene.recipe, scene)
             except RoomsmithError as error:
                 volume = unpack(scene.volume, scene.room) if scene.volume else None
                 lost = "The design cannot be" if volume else "The volume cannot be shown, nor the design"
@@ -270,17 +271,48 @@ class Designer:
 
         def work() -> Design:
             model, series = self._model_of(recipe, room.type), candidates.neighbours(draw, room.openings)
-            names = self._vocabulary(room_type_of(model.card))
-            return choose(request, model, series, NEAREST_ROUNDS, self.catalogue, names, cancelled)
+            return choose(request, model, series, NEAREST, self.catalogue, cancelled)
 
         found = self._models.run(work)
         return replace(found, scene=replace(found.scene, recipe=replace(found.drawn()[0], seed=recipe.seed)))
 
-    def _volume(self, recipe: Recipe, room: Room) -> Volume:
-        models = self._models
-        return models.run(
-            lambda: volume_of([(models.for_draw(d, recipe, room.type), d) for d in recipe.draws], room)
-        )
+    def _between(
+        self, pins: Sequence[Design], shares: Sequence[float], nearest: Scene
+    ) -> tuple[Recipe, Volume]:
+        assert nearest.recipe
+        setting = nearest.room, locked_pieces(nearest), nearest.recipe.wishes
+
+        def comparable(recipe: Recipe, draw: Draw) -> Draw:
+            model = self._models.for_draw(draw, recipe, nearest.room.type)
+            return self._aimed(model, draw, *setting) if model.generator.planner else draw
+
+        return self._drawn(self._models.run(lambda: recipe_between(pins, shares, comparable)), nearest)
+
+    def _aim(
+        self, model: LayoutModel, draw: Draw, room: Room, keep: tuple[Piece, ...], wishes: tuple[Wish, ...]
+    ) -> Draw:
+        return self._sampler(model, room, keep, wishes).aimed(draw)
+
+    def _drawn(self, recipe: Recipe, scene: Scene) -> tuple[Recipe, Volume]:
+        """The recipe with its sketches, and its volume in the scene's room."""
+
+        def drawn(draw: Draw) -> tuple[Draw, Volume]:
+            model = self._models.for_draw(draw, recipe, scene.room.type)
+            sampler = self._sampler(model, scene.room, locked_pieces(scene), recipe.wishes)
+            draw = sampler.sketched(draw)
+            return draw, sampler.volume(draw)
+
+        parts = self._models.run(lambda: list(map(drawn, recipe.draws)))
+        first, *others = (draw for draw, _ in parts)
+        volume = cross_faded([(volume, draw.weight) for draw, volume in parts])
+        return replace(recipe, sketch=first.sketch, faded_in=tuple(others)), volume
+
+    def _sampler(
+        self, model: LayoutModel, room: Room, keep: Sequence[Piece], wishes: Sequence[Wish]
+    ) -> RoomSampler:
+        sampler = RoomSampler(model, room)
+        sampler.brief = brief_for(sampler, self.catalogue, keep, wishes)
+        return sampler
 
     def _model_of(self, recipe: Recipe, room_type: str) -> LayoutModel:
         return self._models.for_draw(recipe.draws[0], recipe, room_type)

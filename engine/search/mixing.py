@@ -60,10 +60,8 @@ def mix(weighted: Sequence[tuple[Draw, float]]) -> tuple[Draw, ...]:
     no latent between them, so each keeps a draw of its own and the volumes are cross-faded.
     """
     groups: defaultdict[tuple[str | None, int], list[tuple[Draw, float]]] = defaultdict(list)
-    for recipe, weight in zip(recipes, weights, strict=True):
-        for draw in recipe.draws:
-            if (share := weight * draw.weight) > 0:
-                groups[draw.model or recipe.model, draw.orientation].append((draw, share))
+    for draw, share in weighted:
+        groups[draw.model, draw.orientation].append((draw, share))
     draws: list[Draw] = []
     for (model, orientation), group in groups.items():
         latents = np.array([draw.latent for draw, _ in group])
