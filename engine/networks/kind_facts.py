@@ -17,7 +17,7 @@ class KindFacts(nn.Module):
     channel: Tensor  # [K]: SKETCHED, or a later channel for a kind that is left to the generator
     added: Tensor  # [K]: a sketch may gain one; a radiator, or a kind that no view showed, is only ever given
     longest: Tensor  # [K, 2]: its greatest length and breadth; 0 if it is not planned
-    core: Tensor  # [K]: the side of a square of its usual area
+    usual: Tensor  # [K, 2]: its usual ones
     layers: Tensor  # [K, 16]: those that it usually takes
     hangs: Tensor  # [K]: its `layers` count down from the ceiling
     hollow: Tensor  # [K, 16]: the layers that it fills only in part
@@ -26,9 +26,10 @@ class KindFacts(nn.Module):
 
     def __init__(self, count: int) -> None:
         super().__init__()
-        numbers = {"rank": torch.arange(count), "channel": SKETCHED, "core": 1}
+        numbers = {"rank": torch.arange(count), "channel": SKETCHED}
         for name, value in numbers.items():
             self.register_buffer(name, torch.zeros(count, dtype=torch.long) + value)
+        self.register_buffer("usual", torch.ones(count, 2, dtype=torch.long))
         self.register_buffer("longest", torch.full((count, 2), LONGEST))
         truths = {"added": (), "hangs": (), "layers": GRID[2:], "hollow": GRID[2:], "implies": (count,)}
         for name, shape in (truths | {"clashes": (count + len(OPENING_BITS),)}).items():
@@ -42,12 +43,14 @@ class KindFacts(nn.Module):
         return torch.where(self.hangs[:, None], hanging, self.layers)
 
     def in_sight(self, reached: Tensor, ceilings: Tensor) -> Tensor:
-        """[B, K, X, Y]: where views with these `Sightings.reached` would have met a piece centred there."""
+        """[B, K, X, Y]: the chance that a ray of `Sightings.reached` would meet a piece centred there."""
         bits = (self.usual_layers(ceilings) << torch.arange(GRID[2], device=reached.device)).sum(2).int()
         met = (reached.int()[:, None] & bits[..., None, None] > 0).float()
-        bands = []
-        for length in reached.shape[1:]:
-            at = torch.arange(length, device=reached.device)
-            offsets = at - at[:, None] + self.core.view(-1, 1, 1) // 2
-            bands.append(((offsets >= 0) & (offsets < self.core.view(-1, 1, 1))).float())
-        return torch.einsum("kxi,bkij,kyj->bkxy", bands[0], met, bands[1]) > 0
+
+        def bands(length: int) -> Tensor:
+            at, sides = torch.arange(length, device=reached.device), self.usual[..., None, None]
+            offsets = at - at[:, None] + sides // 2
+            return ((offsets >= 0) & (offsets < sides)).float()
+
+        within = torch.einsum("koxi,bkij,koyj->bkoxy", bands(met.shape[2]), met, bands(met.shape[3]).flip(1))
+        return within.clamp_max(1).mean(2)

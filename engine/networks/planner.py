@@ -136,7 +136,7 @@ class Planner(nn.Module):
             for at, x, y in patches
         ]
         found = torch.tensor(table, device=plans.device).view(-1, 8)
-        along_x, along_y = self._profiles(layout, found[:, 0], self.room_stamps[found[:, 1]], found[:, 2:])
+        along_x, along_y = self.profiles_of(layout, found[:, 0], self.room_stamps[found[:, 1]], found[:, 2:])
         slots = torch.arange(len(found), device=plans.device) - torch.searchsorted(
             *(found[:, 0].contiguous(),) * 2
         )
@@ -151,10 +151,10 @@ class Planner(nn.Module):
     def with_boxes(self, layout: Layout, kinds: Tensor, boxes: Tensor) -> Layout:
         """With one more box [B, 6] in each room."""
         rooms = torch.arange(len(kinds), device=kinds.device)
-        along_x, along_y = self._profiles(layout, rooms, self.kind_stamps[kinds], boxes)
+        along_x, along_y = self.profiles_of(layout, rooms, self.kind_stamps[kinds], boxes)
         return layout._replace(cells=torch.addcmul(layout.cells, along_x[:, :, None], along_y[:, None]))
 
-    def _profiles(
+    def profiles_of(
         self, layout: Layout, rooms: Tensor, stamps: Tensor, boxes: Tensor
     ) -> tuple[Tensor, Tensor]:
         """[N, X, width] and [N, Y, width]. One network makes both, so what it learns along X holds along Y."""

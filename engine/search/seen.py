@@ -70,7 +70,7 @@ class SeenRoom:
             for some in [kinds[piece[0]]]
         ]
         in_sight = facts.in_sight(torch.from_numpy(seen.reached).int().to(device), layers.to(device))
-        return needs, in_sight[0].cpu().numpy()
+        return needs, in_sight[0].cpu().numpy() > 0
 
     def _fits(self, planner: Planner, bounds: torch.Tensor, kinds: list[int]) -> Iterator[float]:
         """A view names only classes, so each kind's odds of a box within the bounds decide among them."""

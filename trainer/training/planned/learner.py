@@ -16,7 +16,13 @@ from trainer.data.view_set import ViewSet
 from trainer.training.compact.discriminator import Discriminator
 from trainer.training.compact.learner import CompactLearner
 from trainer.training.optimiser import Optimiser
-from trainer.training.planned.likelihood import HELD_OUT_VIEWS, NOISE_SHAPE, explain, log_likelihood
+from trainer.training.planned.likelihood import (
+    HELD_OUT_VIEWS,
+    NOISE_SHAPE,
+    explain,
+    log_likelihood,
+    surrogate_loss,
+)
 from trainer.training.planned.survey import lifted, measure_kinds
 from trainer.training.run_state import RunState
 from trainer.training.settings import PlannedSettings
@@ -91,13 +97,13 @@ class PlannedLearner(CompactLearner):
             self.optimisers["planner"],
             self._views(random),
         )
-        surprise = explain(planner, views, noise, self.settings.given_share).surprise / len(views)
-        surprise.backward()
+        found = explain(planner, views, noise, self.settings.given_share)
+        (surrogate_loss(planner, views, found) / len(views)).backward()
         self.team.average_gradients(optimiser.parameters)
         nn.utils.clip_grad_norm_(optimiser.parameters, 10.0)
         optimiser.step(self.settings.planner_rate * min(1, (step + 1) / 30, 1.4 * (1.01 - progress)))
         self._follow(self.planner_average, planner, step, PLANNER_AVERAGE_STEPS)
-        return {"likelihood": -surprise.detach()}
+        return {"likelihood": found.log_likelihood / len(views)}
 
     def _views(self, random: torch.Generator) -> tuple[LiftedViews, Tensor]:
         count = self.settings.batch
@@ -109,7 +115,7 @@ class PlannedLearner(CompactLearner):
         """The generator and the discriminator are told the boxes that the real view saw."""
         planner: Planner = self.average.planner
         views, noise = self._views(random)
-        _, kinds, boxes = explain(planner, views, noise, scored=False)
+        _, kinds, boxes, *_ = explain(planner, views, noise, boxes_only=True)
         features = sketch_features(views.plans, views.layers.long(), kinds, boxes, self.generator.kind_count)
         channels = functional.pad(planner.facts.channel, (1, 0)).byte()
         relabelled = replace(views, labels=channels[views.labels.long()])

@@ -19,6 +19,7 @@ from trainer.data.view_set import DEPTH_STEPS, Subject, Views
 
 VIEWS_A_BATCH, MEASURED_VIEWS = 64, 4000
 SELDOM_WHOLE = 1.2  # a piece may be this much longer than any that was seen unbroken
+SEEN_WHOLE = 0.8  # the quantile of what is seen of a kind's sides that stands for its usual ones
 # Shares of a kind's pieces.
 NEVER, SOME, HOLLOW, USUAL, MOSTLY = 0.03, 0.1, 0.4, 0.4, 0.6
 
@@ -59,7 +60,7 @@ def measure_kinds(views: Views, subject: Subject, open_channels: int) -> KindFac
         hollow[kind] = (spans & refuted)[own].sum(0) > enough
         longest[kind] = (SELDOM_WHOLE * np.quantile(sides[kinds == kind], 0.998, 0)).clip(max=LONGEST)
 
-    layers, hangs, core = np.zeros((count, GRID[2]), bool), np.zeros(count, bool), np.ones(count, int)
+    layers, hangs, usual = np.zeros((count, GRID[2]), bool), np.zeros(count, bool), np.ones((count, 2), int)
     together, overlaps = np.zeros((count, count)), np.zeros((count, count + len(OPENING_BITS)))
     found, ceilings = [], []
     for seen in sightings:
@@ -80,7 +81,7 @@ def measure_kinds(views: Views, subject: Subject, open_channels: int) -> KindFac
         level = above[:, None] - 1 - at if hangs[kind] else at
         shares = ((level >= own[:, 3:4]) & (level < own[:, 6:7])).mean(0)
         layers[kind] = shares >= min(USUAL, shares.max())
-        core[kind] = round(np.median((own[:, 4:6] - own[:, 1:3]).prod(1)) ** 0.5)
+        usual[kind] = np.quantile(-np.sort(own[:, 1:3] - own[:, 4:6], 1), SEEN_WHOLE, 0).round()
 
     rules = [rule_for(*label_and_kind(name)) for name in names]
     main = [room_type.main.index(name) if name in room_type.main else len(room_type.main) for name in names]
@@ -96,7 +97,7 @@ def measure_kinds(views: Views, subject: Subject, open_channels: int) -> KindFac
         ),
         "added": (times > 0) & ~np.array([rule.building for rule in rules]),
         "longest": longest,
-        "core": core,
+        "usual": usual,
         "layers": layers,
         "hangs": hangs,
         "hollow": hollow,
@@ -105,8 +106,8 @@ def measure_kinds(views: Views, subject: Subject, open_channels: int) -> KindFac
     }
     for name, value in values.items():
         facts.get_buffer(name).copy_(torch.from_numpy(value))
-    usual = facts.usual_layers(views.layers.long().median()[None])[0].float()
-    facts.clashes[:, :count] &= usual @ usual.T > 0
+    taken = facts.usual_layers(views.layers.long().median()[None])[0].float()
+    facts.clashes[:, :count] &= taken @ taken.T > 0
     facts.clashes.fill_diagonal_(True)
     return facts
 
