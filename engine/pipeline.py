@@ -9,11 +9,12 @@ from engine.design import Design
 from engine.flaws import find_flaws
 from engine.placement.furnish import Furnishing, furnish
 from engine.placement.model_order import tie_key_of
-from engine.retrieval.retrieve import Retrieval, retrieve
+from engine.retrieval.retrieve import Retrieval, retrieve, with_kind
 from engine.rules.faults import find_faults, missing_labels
 from engine.rules.relations import check_relations
 from engine.rules.supports import is_mounted, riders, support_of
 from engine.scene import Piece, RetrievalMethod, Scene
+from engine.tables.classes import label_and_kind
 from engine.voxels.volume import Volume
 from engine.wishes import Wish
 
@@ -35,6 +36,12 @@ def furnish_volume(
     recipe = start.recipe
     assert recipe is not None
     retrieval = retrieval or retrieve(volume, catalogue, method=recipe.method)
+    for wish in recipe.wishes if volume.by_kind else ():
+        label, kind = label_and_kind(wish.name)
+        if (
+            kind and volume.by_kind and wish.name not in volume.by_kind.classes
+        ):  # the model draws no such kind
+            retrieval = with_kind(retrieval, label, kind, max(0, wish.least - wish.count(start.pieces)))
     left_out = set(skip)
     while True:
         furnishing = furnish(

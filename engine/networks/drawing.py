@@ -94,7 +94,11 @@ class RoomSampler:
         )
         array = to_room(drawn[0], orientation).contiguous().cpu().numpy()
         volume = Volume(array, self.model.card.classes, self.frame, self.plan(self.room.openings))
-        return volume if boxes is None else replace(volume, sketch=draw.sketch or ()).merged(self.classes)
+        return (
+            replace(volume, sketch=draw.sketch or ()).merged(self.classes)
+            if self.model.knows_kinds
+            else volume
+        )
 
     def _sketcher(self, openings: Openings) -> Sketcher:
         planner = self.model.generator.planner

@@ -119,4 +119,5 @@ def room_type_of(model: LayoutModel) -> RoomType:
         heights=card.heights,
         default_size=(width, depth),
         classes=model.labels,
+        kinds=card.classes,
     )

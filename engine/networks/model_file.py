@@ -40,9 +40,13 @@ class LayoutModel:
         return self.generator.latent_size
 
     @cached_property
+    def knows_kinds(self) -> bool:
+        return bool(self.generator.planner) or labels_among(self.card.classes) != self.card.classes
+
+    @cached_property
     def labels(self) -> tuple[str, ...]:
-        """The classes of its designs' volumes. A planned model's own are kinds, some of them only ever given."""
-        if not self.generator.planner:
+        """The classes of its designs' volumes. Its own may be kinds, some of them only ever given."""
+        if not self.knows_kinds:
             return self.card.classes
         found = [label for label in labels_among(self.card.classes) if not rule_for(label).building]
         usual = room_type_for(self.card.room_type).classes

@@ -1,6 +1,6 @@
 """Match every instance of a volume against the catalogue. Nothing here depends on λ."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import inf
 
 import numpy as np
@@ -56,6 +56,20 @@ class Retrieval:
     @property
     def instances(self) -> tuple[Instance, ...]:
         return tuple(match.instance for match in self.matches)
+
+
+def with_kind(retrieval: Retrieval, label: str, kind: str, count: int) -> Retrieval:
+    """With the `count` instances of a class that are most like one of its kinds taken as that kind."""
+
+    def misfit(match: Match) -> float:
+        own = match.stock.of_kind(kind) & match.stock.mounted(match.instance.mounts[0])
+        return float(match.chamfer[own].min(initial=inf)) if match.instance.label == label else inf
+
+    chosen = [match for match in sorted(retrieval.matches, key=misfit)[:count] if misfit(match) < inf]
+    matches = (
+        replace(m, instance=replace(m.instance, kind=kind)) if m in chosen else m for m in retrieval.matches
+    )
+    return replace(retrieval, matches=tuple(matches))
 
 
 def retrieve(volume: Volume, catalogue: Catalogue, *, method: RetrievalMethod = "shape") -> Retrieval:

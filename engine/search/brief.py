@@ -13,6 +13,7 @@ from engine.networks.sketching import Box, Brief, Need, Sizes
 from engine.rules.supports import pieces_to_place
 from engine.scene import Piece
 from engine.search.seen import SeenRoom
+from engine.search.vocabulary import can_stand_in
 from engine.tables.classes import kind_name, label_and_kind, rule_for
 from engine.tables.reading import plain_name
 from engine.tables.room_types import room_type_for
@@ -55,7 +56,7 @@ def brief_for(
             limits.append((some, wish.most - wish.count(piece for piece in keep if piece not in unplaced)))
             limits += [(kinds.helpless_without(some), 0)] * (wish.most == 0)
     wanted = [
-        (kinds.named(wish.name), wish.least - wish.count(keep), kinds.sizes_named(wish.name))
+        (kinds.standing_in(wish.name), wish.least - wish.count(keep), kinds.sizes_named(wish.name))
         for wish in wishes
     ]
     # What no wish speaks of: the essential pieces, a ceiling light, and a seat for each kept desk.
@@ -98,6 +99,18 @@ class _Kinds:
         """Its own kind, those of its class, or the whole class that it is a kind of."""
         own = [k for k, known in self.names.items() if name in (plain_name(known), label_and_kind(known)[0])]
         return tuple(own or (k for k, known in self.names.items() if known == label_and_kind(name)[0]))
+
+    def standing_in(self, name: str) -> tuple[int, ...]:
+        """`named`; or, for a kind that the planner lacks, the one of its class that is nearest in size."""
+        label, kind = label_and_kind(name)
+        others = [k for k in self.named(label) if can_stand_in(self.names[k], name)]
+        sizes = [sorted(e.size[:2], reverse=True) for e in self.catalogue.entries(label) if e.kind == kind]
+        if self.named(name) or not (others and sizes):
+            return self.named(name)
+        away = np.abs(
+            np.log(self.facts.usual[others].cpu().numpy() * self.frame.stride / np.median(sizes, 0))
+        )
+        return (others[away.sum(1).argmin()],)
 
     def sizes_named(self, name: str) -> Sizes | None:
         """The sizes that tell a kind, such as a double bed, from the rest of a class that is planned whole."""

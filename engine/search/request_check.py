@@ -10,6 +10,7 @@ from engine.catalogue.styles import style_names
 from engine.design import MAX_COLLISION_WEIGHT, MAX_SEED, Request
 from engine.errors import CannotFurnishError, InputError
 from engine.rules.room_check import check_room
+from engine.rules.words import understood
 from engine.scene import RetrievalMethod
 from engine.tables.classes import furniture_classes
 from engine.tables.room_types import RoomType
@@ -35,6 +36,12 @@ def check_request(request: Request, room_type: RoomType, wish_names: Collection[
         x, y, z = request.view.camera.position
         if not (shapely.contains_xy(request.room.polygon, x, y) and 0 < z < request.room.height):
             raise InputError(f"The view's camera, at ({x:g}, {y:g}, {z:g}), is outside the room.")
+    for piece in request.keep:
+        if piece.seeks_place and understood(piece).label not in room_type.classes:
+            known = f"the {room_type.title.lower()} model knows only {', '.join(room_type.classes)}"
+            raise CannotFurnishError(
+                f"Cannot find a place for {piece.name}: {known}. Give it one, and lock it."
+            )
     for wish in request.wishes:
         _check_wish(wish, request, room_type, wish_names)
 

@@ -65,7 +65,8 @@ def judge(
         "bare": BARE * bareness(scene),
         "lopsided": LOPSIDED * max(lopsidedness(scene) - CENTRED, 0),
     }
-    for flaw in find_flaws(scene, wishes, kept):
+    given = {piece.name for piece in kept}
+    for flaw in find_flaws(scene, wishes, [piece for piece in scene.pieces if piece.name in given]):
         blemishes[flaw.kind] = blemishes.get(flaw.kind, 0.0) + flaw.cost
     lights, names = room_type_for(scene.room.type).aims.lights, {piece.name for piece in scene.pieces}
     if not any(piece.names & set(lights) for piece in scene.pieces) and not any(

@@ -57,7 +57,6 @@ class FurnitureClass(Kind):
     library: Mapping[str, LibraryKind]
     merges: tuple[str, ...] = ()  # data sets' names that an import counts as this class
     # An imported layout's piece that is at least this long and high, in metres, is of this kind.
-    imported_as: tuple[KindName, float, float] | None = None
 
 
 def known_names() -> Names:

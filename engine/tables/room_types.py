@@ -54,7 +54,6 @@ class ImportRules:
 @dataclass(frozen=True)
 class SyntheticRooms:
     rules: str  # which of `trainer.synth.rooms.RULES` furnishes them
-    classes: tuple[Name, ...]  # that its views are labelled with: kinds, or whole classes
     sills: Range
     narrow: Range | None = None  # widths of narrow rooms, which may lie below the type's `sides`
     narrow_share: float = 0.0  # of rooms, like all that follow
@@ -76,6 +75,9 @@ class RoomType:
     default_size: tuple[float, float]
     classes: Labels
     essential: Labels = ()  # without these a room is not sound
+    kinds: tuple[
+        Name, ...
+    ] = ()  # that its model tells apart and its synthetic views name, with whole classes
     main: tuple[Name, ...] = ()  # designs differ by where these stand, and consecutive seeds spread them
     unplanned: tuple[Name, ...] = ()  # left out of the sketch, for the generator to draw
     main_piece: str = "its furniture"

@@ -11,12 +11,13 @@ from engine.geometry.footprints import covers, wall_behind
 from engine.room import Opening, Room
 from engine.rules.faults import find_faults
 from engine.tables.classes import kind_name
+from engine.tables.room_types import room_types
 from trainer.synth.builder import RoomBuilder
 from trainer.synth.living_room import furnish_living_room
-from trainer.synth.rooms import rules_for, sample_room
+from trainer.synth.rooms import sample_room
 from trainer.synth.voxelise import voxelise
 
-CLASSES = rules_for("living_room").classes
+CLASSES = room_types()["living_room"].kinds
 
 
 @pytest.fixture(scope="module")

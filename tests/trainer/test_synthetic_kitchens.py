@@ -8,11 +8,12 @@ from scipy import ndimage
 from engine.geometry.footprints import covers, is_near
 from engine.room import Opening, Room
 from engine.tables.classes import kind_name
+from engine.tables.room_types import room_types
 from trainer.synth.builder import RoomBuilder
-from trainer.synth.rooms import rules_for, sample_room, try_furnishing
+from trainer.synth.rooms import sample_room, try_furnishing
 from trainer.synth.voxelise import voxelise
 
-CLASSES = rules_for("kitchen").classes
+CLASSES = room_types()["kitchen"].kinds
 DOOR = Opening("door", (0.2, 0.0), (1.0, 0.0), 0.0, 2.05)
 
 

@@ -115,7 +115,7 @@ def choose_table(choice: str | None, source: str, room_type: str) -> ClassTable:
     if room_type not in room_types():
         raise InputError(f"There is no class table for rooms of type {room_type!r}: give one with --classes.")
     row = room_types()[room_type]
-    classes = row.synthetic.classes if row.synthetic and source == "layouts" else row.classes
+    classes = row.kinds if row.kinds and source == "layouts" else row.classes
     return table_of(classes, row.stride, room_type)
 
 

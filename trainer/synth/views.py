@@ -29,9 +29,9 @@ def synthesise(
     grid: Grid = GRID,
 ) -> ViewSet:
     """`advance` hears of each batch of rooms. Held-out views are of further rooms, one view each."""
-    classes = rules_for(room_type).classes
+    rules_for(room_type)
     rng, row = np.random.default_rng(seed), room_types()[room_type]
-    stride = row.stride * GRID[0] / grid[0]
+    stride, classes = row.stride * GRID[0] / grid[0], row.kinds or row.classes
 
     def views_of(count: int, each: int) -> Views:
         parts = []

@@ -18,7 +18,7 @@ TICK = QPoint(8, 8)  # of a check box that is wider than its text
 def show_sketched(user):
     """Give the design on screen a volume of kinds, with a box round each blob."""
     draft, room_type = user.controller.draft, room_types()[user.scene.room.type]
-    kinds = voxelise(draft.scene, classes=room_type.synthetic.classes)
+    kinds = voxelise(draft.scene, classes=room_type.kinds)
     sketch = tuple(
         SketchBox(name, tuple(span.start for span in spans), tuple(span.stop for span in spans))
         for channel, name in enumerate(kinds.classes, 1)

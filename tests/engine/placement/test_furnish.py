@@ -309,7 +309,7 @@ def test_synthetic_rooms_come_back(catalogue, room_type):
     rng, recovered, table = np.random.default_rng(7), [], room_types()[room_type]
     for _ in range(25):
         truth = sample_room(room_type, rng)
-        volume = voxelise(truth, classes=table.synthetic.classes).merged(table.classes)
+        volume = voxelise(truth, classes=table.kinds).merged(table.classes)
         fixed = [piece for piece in truth.pieces if piece.fixed]
         furnishing = furnish(retrieve(volume, catalogue), truth.room, catalogue, keep=fixed)
         assert_good(Scene(furnishing.room, furnishing.pieces))
@@ -328,7 +328,7 @@ def roughened(room_type, seed):
     rng = np.random.default_rng(seed)
     scene = sample_room(room_type, rng)
     table, by_kind = room_types()[room_type], seed % 4 > 1
-    volume = voxelise(scene, classes=table.synthetic.classes if by_kind else ())
+    volume = voxelise(scene, classes=table.kinds if by_kind else ())
     labels = np.zeros_like(volume.labels)
     for channel in range(1, len(volume.classes) + 1):
         labels[np.roll(volume.labels == channel, rng.integers(-1, 2, 2), (0, 1))] = channel

@@ -140,7 +140,7 @@ def test_synthetic_rooms_come_back_clean_but_not_with_a_fault_or_a_drop(catalogu
     rng, table, clean = np.random.default_rng(5), room_types()[name], []
     for _ in range(15):
         truth = sample_room(name, rng)
-        volume = voxelise(truth, classes=table.synthetic.classes).merged(table.classes)
+        volume = voxelise(truth, classes=table.kinds).merged(table.classes)
         start = Scene(
             truth.room, tuple(p for p in truth.pieces if p.fixed), recipe=Recipe("model", (1.0,), 0)
         )

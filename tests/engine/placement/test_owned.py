@@ -96,7 +96,7 @@ def test_the_standing_pieces_of_synthetic_rooms_find_their_places(catalogue, nam
     rng, room_type, found = np.random.default_rng(3), room_types()[name], []
     for _ in range(8):
         truth = sample_room(name, rng)
-        volume = voxelise(truth, classes=room_type.synthetic.classes).merged(room_type.classes)
+        volume = voxelise(truth, classes=room_type.kinds).merged(room_type.classes)
         standing = [
             p for p in truth.pieces if p.on_floor and p.label in room_type.classes and not p.rule.in_run
         ]

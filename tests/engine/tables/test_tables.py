@@ -28,7 +28,7 @@ classes = ["cabinet", "bed", "chair", "picture", "desk", "curtain", "television"
 essential = ["bed", "desk"]
 floor = "tiled_floor"
 placement.without = ["wardrobe", "kitchen_base", "kitchen_wall", "kitchen_tall", "kitchen_corner", "filler"]
-synthetic = { rules = "bedroom", classes = ["bed", "desk"], sills = [0.8, 1.0] }
+synthetic = { rules = "bedroom", sills = [0.8, 1.0] }
 """
 COMMANDS = """
 from app.cli import main as roomsmith

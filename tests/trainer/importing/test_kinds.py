@@ -39,7 +39,7 @@ def test_a_small_lamp_on_a_desk_is_not_on_the_wall():
 def test_only_layouts_get_kinds_and_their_table_reads_back(tmp_path):
     row, table = room_types()["bedroom"], choose_table(None, "layouts", "bedroom")
     assert (table.classes, choose_table(None, "folder", "bedroom").classes) == (
-        row.synthetic.classes,
+        row.kinds,
         row.classes,
     )
     (path := tmp_path / "classes.toml").write_text(table.as_toml())
