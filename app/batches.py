@@ -20,7 +20,7 @@ def seeds_from(first: int, count: int) -> range:
 
 
 @dataclass(frozen=True)
-class Batch:
+class SeedBatch:
     """Its files are <folder>/<name>-<seed><suffix>."""
 
     request: Request

@@ -16,7 +16,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from app.batches import Batch
+from app.batches import SeedBatch
 from app.commands.arguments import check_folder
 from app.commands.export import render
 from app.commands.library import open_libraries
@@ -33,8 +33,8 @@ SCENES_A_PROCESS = 40  # fewer do not repay its start
 Outcome = tuple[str, str | None]  # the files' stem, and why they were not written
 
 
-class Job(NamedTuple):
-    batch: Batch
+class Assignment(NamedTuple):
+    batch: SeedBatch
     seed: int
     force: bool
 
@@ -57,7 +57,7 @@ class Setup:
 
 
 def generate(
-    batches: Sequence[Batch],
+    batches: Sequence[SeedBatch],
     seeds: range,
     force: bool,
     setup: Setup,
@@ -68,7 +68,7 @@ def generate(
     check_folder(folder := batches[0].folder)
     folder.mkdir(parents=True, exist_ok=True)
     total = len(batches) * len(seeds)
-    jobs = (Job(batch, seed, force) for batch in batches for seed in seeds)
+    jobs = (Assignment(batch, seed, force) for batch in batches for seed in seeds)
     usual = min(usable_cores(), MOST_DEFAULT_PROCESSES, total // SCENES_A_PROCESS)
     processes = min(total, processes or usual, MOST_PROCESSES)
     if processes > 1:
@@ -90,7 +90,7 @@ def generate(
     return code
 
 
-def _write(job: Job, designer: Designer) -> Outcome:
+def _write(job: Assignment, designer: Designer) -> Outcome:
     stem = f"{job.batch.name}-{job.seed}"
     try:
         design = job.batch.write(job.seed, designer, not job.force, render=render)
@@ -105,7 +105,9 @@ def _write(job: Job, designer: Designer) -> Outcome:
     return stem, None
 
 
-def _with_workers(jobs: Iterable[Job], setup: Setup, designer: Designer, workers: int) -> Iterator[Outcome]:
+def _with_workers(
+    jobs: Iterable[Assignment], setup: Setup, designer: Designer, workers: int
+) -> Iterator[Outcome]:
     """Keep a few jobs queued for each worker, and do the others here."""
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), follow_parent)
     queued: deque[Future[Outcome]] = deque()
@@ -142,5 +144,5 @@ def follow_parent() -> None:
 _worker_designer = cache(Setup.designer)
 
 
-def _write_in_worker(job: Job, setup: Setup) -> Outcome:
+def _write_in_worker(job: Assignment, setup: Setup) -> Outcome:
     return _write(job, _worker_designer(setup))

@@ -76,7 +76,7 @@ def generate_command(
     force: Annotated[bool, typer.Option("--force", help="Replace files that hold something else.")] = False,
 ) -> None:
     """Furnish rooms and write them to files, with no display."""
-    from app.batches import Batch
+    from app.batches import SeedBatch
     from app.commands import batch
     from engine.design import Request
     from engine.io.lengths import parse_ceiling
@@ -120,7 +120,7 @@ def generate_command(
             checked = designer.check(request)
             # A model file names its own type, which must not lead out of the folder.
             name = path.stem if path else re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", checked.name)
-            batches[name] = Batch(request, out, name, endings)
+            batches[name] = SeedBatch(request, out, name, endings)
         except RoomsmithError as error:
             code = max(code, report(error, subject))
     if batches:

@@ -19,7 +19,7 @@ from app.state.document import Document, Notice, State
 from app.state.draft import Cancelled, Draft
 from app.state.memory import count_within_budget, without_volume
 from app.state.messages import error_text, is_expected, record
-from app.state.settings import Settings
+from app.state.settings import UserSettings
 from app.state.tasks import Redraw, Refurnish, Reopen, Sample
 from engine.design import Request
 from engine.editing.pieces import changed_pieces, find
@@ -61,7 +61,7 @@ def default_room(room_type: RoomType) -> Room:
 class Controller(QObject):
     ready = Signal()  # the engine has loaded for the first time
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: UserSettings) -> None:
         super().__init__()
         room_type = room_types().get(settings.room_type) or next(iter(room_types().values()))
         self._step = self._before = _Step(Draft(Request(default_room(room_type))))

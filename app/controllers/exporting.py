@@ -8,7 +8,7 @@ from typing import Any
 
 from PIL.Image import Image
 
-from app.batches import Batch, seeds_from
+from app.batches import SeedBatch, seeds_from
 from app.controllers.picture_process import PictureProcess, encode_gif
 from app.controllers.worker import Step
 from app.render.views import orbit_view
@@ -45,9 +45,9 @@ class Export:
     def suffix(self) -> str:
         return self.path.suffix.lower()
 
-    def batch(self, draft: Draft) -> Batch:
+    def batch(self, draft: Draft) -> SeedBatch:
         request = replace(draft.sample_request(), like=None)
-        return Batch(request, self.path.parent, self.path.stem, (self.path.suffix,))
+        return SeedBatch(request, self.path.parent, self.path.stem, (self.path.suffix,))
 
     def targets(self, draft: Draft) -> dict[int | None, Path]:
         """By seed."""

@@ -12,7 +12,7 @@ from app.controllers import designing
 from app.controllers.controller import Controller, default_room
 from app.state.document import Notice
 from app.state.draft import Cancelled, Draft, Saved
-from app.state.settings import Settings
+from app.state.settings import UserSettings
 from engine.errors import InputError
 
 RECENT = 8
@@ -156,7 +156,7 @@ class Files(QObject):
         self.path_changed.emit()
 
     def _note_recent(self, path: Path) -> None:
-        def noted(settings: Settings) -> Settings:
+        def noted(settings: UserSettings) -> UserSettings:
             recent = list(dict.fromkeys([str(path.absolute()), *settings.recent]))
             return replace(settings, recent=recent[:RECENT], folder=str(path.absolute().parent))
 

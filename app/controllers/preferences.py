@@ -4,9 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QLockFile
 
-from app.state.settings import Settings, read_settings, settings_path, write_settings
+from app.state.settings import UserSettings, read_settings, settings_path, write_settings
 
-Change = Callable[[Settings], Settings]
+Change = Callable[[UserSettings], UserSettings]
 PATIENCE_MS = 20_000
 STALE_MS = 1000  # for a lock that names no process; Qt cannot take one that is still held open
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeVar
 from app.state.backend import Drawable, EngineInfo
 from app.state.camera import Eye
 from app.state.draft import Draft
-from app.state.settings import Settings
+from app.state.settings import UserSettings
 from app.state.volume_display import VoxelOptions
 from engine.editing.pieces import find
 from engine.room import Opening
@@ -31,7 +31,7 @@ class Notice:
 @dataclass(frozen=True, eq=False)
 class State:
     draft: Draft
-    settings: Settings
+    settings: UserSettings
     drawable: Drawable | None = None  # trails `draft` while the engine is at work
     working: bool = True
     milliseconds: float = 0.0  # that the engine last took

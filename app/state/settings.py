@@ -28,7 +28,7 @@ def log_path() -> Path:
 
 
 @dataclass(frozen=True)
-class Settings:
+class UserSettings:
     theme: str = "system"
     imperial: bool = False
     room_type: str = "bedroom"
@@ -41,19 +41,21 @@ class Settings:
     models: list[str] = field(default_factory=list)  # users' own layout models
 
 
-def read_settings() -> Settings:
+def read_settings() -> UserSettings:
     """Whatever is missing or damaged takes its default."""
     try:
         stored = dict(json.loads(settings_path().read_text(encoding="utf-8-sig")))
     except FileNotFoundError:
-        return Settings()
+        return UserSettings()
     except (OSError, ValueError, TypeError, RecursionError) as error:
         log.warning("Starting with default settings: %s", error)
-        return Settings()
-    defaults = asdict(Settings())
+        return UserSettings()
+    defaults = asdict(UserSettings())
     if stored.get("theme") not in list(THEMES):
         stored.pop("theme", None)
-    return Settings(**{name: stored[name] for name in defaults if _like(stored.get(name), defaults[name])})
+    return UserSettings(
+        **{name: stored[name] for name in defaults if _like(stored.get(name), defaults[name])}
+    )
 
 
 def _like(value: Any, default: Any) -> bool:
@@ -64,5 +66,5 @@ def _like(value: Any, default: Any) -> bool:
     return not (isinstance(value, str) and "\0" in value)  # which no path can hold
 
 
-def write_settings(settings: Settings) -> None:
+def write_settings(settings: UserSettings) -> None:
     write_atomically(settings_path(), json.dumps(asdict(settings), indent=1).encode())

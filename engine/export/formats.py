@@ -11,7 +11,7 @@ from engine.io.files import write_together
 
 if TYPE_CHECKING:
     from engine.catalogue.catalogue import Catalogue
-    from engine.export.source import Source
+    from engine.export.source import Exported
     from engine.scene import Scene
 
 
@@ -20,53 +20,55 @@ class Format(NamedTuple):
 
     title: str
     content: Literal["model", "plan", "scene", "volume", "picture"]
-    write: Callable[[Source], bytes | dict[str, bytes]]  # one file, or several by relative path, itself last
+    write: Callable[
+        [Exported], bytes | dict[str, bytes]
+    ]  # one file, or several by relative path, itself last
     use: str
 
 
-def _glb(source: Source) -> bytes:
+def _glb(source: Exported) -> bytes:
     from engine.export.glb import encode_glb
 
     return encode_glb(source.nodes(), credits=source.credits())
 
 
-def _obj(source: Source) -> dict[str, bytes]:
+def _obj(source: Exported) -> dict[str, bytes]:
     from engine.export.obj import encode_obj
 
     return encode_obj(source.name, source.nodes(), credits=source.credits())
 
 
-def _sh3d(source: Source) -> bytes:
+def _sh3d(source: Exported) -> bytes:
     from engine.export.sweet_home import encode_sh3d
 
     return encode_sh3d(source.scene, source.catalogue, source.nodes(), source.credits())
 
 
-def _svg(source: Source) -> bytes:
+def _svg(source: Exported) -> bytes:
     from engine.export.plan import encode_plan
 
     return encode_plan(source.scene, source.catalogue, imperial=source.imperial)
 
 
-def _json(source: Source) -> bytes:
+def _json(source: Exported) -> bytes:
     from engine.scene_file import scene_to_text
 
     return scene_to_text(source.scene, source.pins).encode()
 
 
-def _npz(source: Source) -> bytes:
+def _npz(source: Exported) -> bytes:
     from engine.export.volume_files import encode_npz
 
     return encode_npz(source.required_volume())
 
 
-def _ply(source: Source) -> bytes:
+def _ply(source: Exported) -> bytes:
     from engine.export.volume_files import encode_ply
 
     return encode_ply(source.required_volume())
 
 
-def _png(source: Source) -> bytes:
+def _png(source: Exported) -> bytes:
     from engine.io.images import encode_png
 
     if not source.render:
@@ -105,7 +107,7 @@ def format_of(path: Path) -> Format:
 def export(path: Path | str, scene: Scene, catalogue: Catalogue, **options: Any) -> list[Path]:
     """Write `path` and its companions (materials, textures, credits), and return them, `path` first.
 
-    `Source` lists the options.
+    `Exported` lists the options.
     """
     write_together(files := encode(Path(path), scene, catalogue, **options))
     return list(reversed(files))
@@ -113,9 +115,9 @@ def export(path: Path | str, scene: Scene, catalogue: Catalogue, **options: Any)
 
 def encode(path: Path, scene: Scene, catalogue: Catalogue, **options: Any) -> dict[Path, bytes]:
     """What `export` would write, `path` last. Equal scenes give equal bytes."""
-    from engine.export.source import Source
+    from engine.export.source import Exported
 
-    kind, source = format_of(path), Source(path.name, scene, catalogue, **options)
+    kind, source = format_of(path), Exported(path.name, scene, catalogue, **options)
     files = {}
     if kind.content == "model" and (credits := source.credits()):
         files[f"{path.stem}.credits.txt"] = "".join(f"{line}\n" for line in credits).encode()

@@ -15,7 +15,7 @@ from engine.voxels.volume import Volume
 
 
 @dataclass(frozen=True)
-class Source:
+class Exported:
     """The fields that have defaults are the options of `export`."""
 
     name: str  # of the main file

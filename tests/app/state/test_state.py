@@ -9,7 +9,7 @@ import pytest
 from app.render.software_render import model_thumbnail
 from app.state.camera import Ray, first_eye, pick
 from app.state.draft import Draft
-from app.state.settings import Settings, read_settings, settings_path, write_settings
+from app.state.settings import UserSettings, read_settings, settings_path, write_settings
 from app.state.tasks import Sample
 from app.state.volume_display import voxel_on
 from engine.building.assembly import assemble
@@ -92,8 +92,8 @@ def test_a_thumbnail_shows_the_nearer_surface_whatever_the_order():
 )
 def test_damaged_settings_are_rebuilt(damage, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path))
-    write_settings(Settings())
+    write_settings(UserSettings())
     settings_path().write_bytes(damage)
-    assert read_settings() == Settings()
+    assert read_settings() == UserSettings()
     write_settings(changed := replace(read_settings(), theme="dark", imperial=True))
     assert read_settings() == changed

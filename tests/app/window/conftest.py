@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from app.controllers import designing, gallery
 from app.launch import ask_for_opengl, open_window, prepare
 from app.state.camera import Orbit
-from app.state.settings import Settings
+from app.state.settings import UserSettings
 from app.state.volume_display import VoxelOptions
 from engine.room import Room
 from tests.app.window.driver import Driver
@@ -51,7 +51,7 @@ def user(shared_window, qtbot, caplog):
         tool=None,
         notices=(),
         hover=None,
-        settings=Settings(),
+        settings=UserSettings(),
     )
     controller.begin(designing.fresh(Room.rectangle("bedroom", 4, 4)))  # a new room is of the present type
     shared_window.files.new()

@@ -18,7 +18,7 @@ from app.controllers.files import Files, write_saved
 from app.controllers.gallery import Gallery
 from app.controllers.recovery import Recovery
 from app.state.draft import Saved
-from app.state.settings import Settings, data_folder, read_settings, settings_path, write_settings
+from app.state.settings import UserSettings, data_folder, read_settings, settings_path, write_settings
 from engine.networks.model_file import shipped_model_path
 from engine.scene_file import read_scene
 from engine.wishes import Wish
@@ -117,7 +117,7 @@ def test_preferences_that_cannot_be_kept_still_apply_and_are_mentioned_once(
 
 def test_two_copies_keep_each_others_settings_and_favourites(user, other, tmp_path):
     scene = user.scene
-    write_settings(Settings())
+    write_settings(UserSettings())
     settings_path().write_text('{"recent": ["cut off')
     settings_path().with_suffix(".lock").touch()
     for controller, files, name in ((user.controller, user.window.files, "a"), (other, other.files, "b")):
@@ -133,7 +133,7 @@ def test_two_copies_keep_each_others_settings_and_favourites(user, other, tmp_pa
     wait_until(lambda: other.idle)
     assert read_settings().recent == [str(tmp_path / "b.json"), str(tmp_path / "a.json")]
     assert len(read_settings().hidden_panels) == 40
-    user.controller.amend(lambda _: Settings())
+    user.controller.amend(lambda _: UserSettings())
 
     theirs, strip = replace(user.scene, pieces=user.scene.pieces[:1]), user.window.gallery_strip
     other.gallery.toggle_favourite(theirs)

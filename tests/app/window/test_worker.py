@@ -4,7 +4,7 @@ import pytest
 
 from app.controllers.controller import Controller
 from app.controllers.worker import Worker
-from app.state.settings import Settings
+from app.state.settings import UserSettings
 from engine.errors import CancelledError
 from tests.app.window.driver import wait_until
 
@@ -60,7 +60,7 @@ def test_a_failure_ends_its_job_only(worker, heard):
 
 
 def test_a_fault_that_repeats_itself_is_shown_once(application):
-    controller = Controller(Settings())
+    controller = Controller(UserSettings())
     controller.report(KeyError("while painting"))
     shown = controller.state.notices
     controller.report(KeyError("while painting"))
