@@ -8,7 +8,7 @@ from app.state.backend import Drawable, EngineInfo
 from app.state.camera import Eye
 from app.state.draft import Draft
 from app.state.glide import Glide
-from app.state.settings import Settings
+from app.state.settings import UserSettings
 from app.state.volume_display import VoxelOptions
 from engine.editing.pieces import find
 from engine.room import Opening
@@ -32,7 +32,7 @@ class Notice:
 @dataclass(frozen=True, eq=False)
 class State:
     draft: Draft
-    settings: Settings
+    settings: UserSettings
     drawable: Drawable | None = None  # trails `draft` while the engine is at work
     glide: Glide = field(default_factory=Glide)  # pieces that are not yet where the scene has them
     working: bool = True

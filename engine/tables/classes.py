@@ -56,7 +56,6 @@ class FurnitureClass(Kind):
     kinds: Mapping[KindName, Kind]
     library: Mapping[str, LibraryKind]
     merges: tuple[str, ...] = ()  # data sets' names that an import counts as this class
-    # An imported layout's piece that is at least this long and high, in metres, is of this kind.
 
 
 def known_names() -> Names:
