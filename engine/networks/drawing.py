@@ -14,8 +14,9 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from engine.errors import InputError
+from engine.networks.conditions import Brief, Placed
 from engine.networks.model_file import LayoutModel
-from engine.networks.sketching import Brief, Placed, Sketcher
+from engine.networks.sketching import Sketcher
 from engine.room import Opening, Room
 from engine.scene import Draw
 from engine.voxels.gridding import floor_plan, frame_for
@@ -67,6 +68,7 @@ class RoomSampler:
             self._plans[openings] = floor_plan(replace(self.room, openings=openings), self.frame)
         return self._plans[openings]
 
+    @torch.inference_mode()
     def sketched(self, draw: Draw) -> Draw:
         """With a sketch, if its model has a planner. One that it has and that suits the room is kept."""
         if not self.model.generator.planner or self._placed(draw.sketch) is not None:
@@ -75,6 +77,7 @@ class RoomSampler:
         boxes = self._sketcher(draw.openings).sketch(np.array(draw.latent[own:]), draw.orientation)
         return replace(draw, sketch=tuple(SketchBox(names[kind], box[:3], box[3:]) for kind, box in boxes))
 
+    @torch.inference_mode()
     def aimed(self, draw: Draw) -> Draw:
         """A draw of orientation 0 that comes near this one's sketch, with the room's openings and the brief."""
         own, boxes = self.model.card.architecture.latent_size, self._placed(self.sketched(draw).sketch)
@@ -82,6 +85,7 @@ class RoomSampler:
         latent = draw.latent[:own] + as_latent(numbers)
         return replace(draw, latent=latent, orientation=0, openings=self.room.openings, sketch=None)
 
+    @torch.inference_mode()
     def volume(self, draw: Draw) -> Volume:
         draw, plan = self.sketched(draw), torch.from_numpy(self.plan(draw.openings))
         boxes = self._placed(draw.sketch) if self.model.generator.planner else None

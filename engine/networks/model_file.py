@@ -15,8 +15,8 @@ from torch.overrides import TorchFunctionMode
 
 from engine.errors import InputError
 from engine.networks.card import ModelCard
+from engine.networks.conditions import Placed
 from engine.networks.network import Network
-from engine.networks.sketching import Placed
 from engine.networks.tensor_file import read_header, write_tensors
 from engine.tables.classes import rule_for
 from engine.tables.reading import RESOURCES

@@ -10,8 +10,8 @@ from torch import Tensor, nn
 from engine.voxels.volume import Grid
 
 if TYPE_CHECKING:
+    from engine.networks.conditions import Placed
     from engine.networks.planner import Planner
-    from engine.networks.sketching import Placed
 
 SLOPE = 0.2  # of every leaky ReLU
 MOST_CHANNELS = 1024

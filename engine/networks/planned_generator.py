@@ -13,13 +13,15 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from engine.networks.conditions import Brief, Placed
 from engine.networks.generator import Architecture, Generator
 from engine.networks.kind_facts import SKETCHED
 from engine.networks.lifting import NONE
 from engine.networks.network import Network, check_channels
 from engine.networks.plan_features import FEATURE_COUNT, plan_features
 from engine.networks.planner import Planner
-from engine.networks.sketching import NUMBERS, Brief, Placed, Sketcher
+from engine.networks.quantiles import NUMBERS
+from engine.networks.sketching import Sketcher
 from engine.voxels.volume import EMPTY, GRID, PASSAGE, Grid
 
 SHARED_FEATURES = FEATURE_COUNT + 1 + GRID[2]  # of `sketch_features`, before the one for each kind

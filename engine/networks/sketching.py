@@ -1,13 +1,8 @@
-"""From a latent to a sketch, one box at a time.
+"""From a latent to a sketch, one box at a time."""
 
-Each choice is a quantile of what the planner expects, so a latent that moves a little moves its pieces a
-little. A place's quantile is an angle, with the cells in order round the room: pieces slide along the walls,
-and a blend takes the short way round.
-"""
-
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from math import atan2, pi, tau
+from math import pi, tau
 from typing import NamedTuple
 
 import numpy as np
@@ -17,18 +12,13 @@ from numpy.typing import NDArray
 from scipy.special import ndtr, ndtri
 from torch import Tensor
 
+from engine.networks.conditions import Box, Brief, Need, Placed
 from engine.networks.kind_facts import OPENING_BITS
 from engine.networks.lifting import LONGEST, NONE
 from engine.networks.planner import Layout, Planner, boxes_of, heights_between, spans_between
+from engine.networks.quantiles import NUMBERS, at_quantile, quantile_of, quantiles_for, sharpened
 from engine.voxels.volume import GRID, INSIDE
 
-Box = tuple[int, int, int, int, int, int]
-Placed = tuple[int, Box]  # a kind and its box
-Sizes = NDArray[np.bool_]  # [LONGEST, LONGEST]: the sizes along X and Y that a box may have
-
-# For each kind, two sets of: whether there is one, its place as a point about the origin, and its size.
-NUMBERS = (2, 4)
-GOLDEN = 0.618034
 MOST_ADDED, MOST_ALIKE = 40, 10  # in a sketch; and of one kind, unless more are asked for
 # Powers that sharpen the planner's odds, and shares of the best odds under which a choice is left out.
 COUNT_POWER, PLACE_POWER, MAIN_PLACE_POWER, SIZE_POWER, HEIGHT_POWER = 1.5, 1.5, 0.9, 1.5, 3.0
@@ -42,37 +32,6 @@ BY_AREA = np.argsort((SIDES[:, None] * SIDES).ravel(), kind="stable")
 # For each size, the cells that it covers of the LONGEST about a centre.
 _FROM_LOW = np.arange(LONGEST) - LONGEST // 2 + SIDES[:, None] // 2
 COVERED = ((_FROM_LOW >= 0) & (SIDES[:, None] > _FROM_LOW)).astype(np.float32)
-
-
-@dataclass(frozen=True, eq=False)
-class Need:
-    """A piece that must be there, of one of these kinds."""
-
-    kinds: tuple[int, ...]
-    sizes: Sizes | None = None
-    bounds: Tensor | None = None  # [12], as `lift` gives them
-
-
-@dataclass(frozen=True, eq=False)
-class Brief:
-    """What a request settles about a sketch."""
-
-    given: Sequence[Placed] = ()  # one of the kind NONE is only in the way
-    needs: Sequence[Need] = ()
-    limits: Sequence[tuple[tuple[int, ...], int]] = ()  # kinds, and the most of them that may be added
-    sizes: Mapping[int, Sizes] = field(default_factory=dict)  # by kind
-    seen_empty: NDArray[np.bool_] | None = None  # [K, X, Y]: where no further piece is centred
-    main: tuple[int, ...] = ()  # kinds whose places should vary the most
-
-
-def with_angles(numbers: NDArray[np.float64], angles: Mapping[int, float]) -> NDArray[np.float64]:
-    """The numbers, with the first piece of each of these kinds that share of the way round the room."""
-    table = numbers.reshape(-1, *NUMBERS).copy()
-    for kind, share in angles.items():
-        table[kind, 0, 1:3] = np.hypot(*table[kind, 0, 1:3]) * np.array(
-            [np.cos(tau * share), np.sin(tau * share)]
-        )
-    return table.ravel()
 
 
 class Sketcher:
@@ -140,19 +99,17 @@ class Sketcher:
         if _is_there(options.odds.sum(), ndtr(presence), turn) != bool(box):
             presence = -SURE if box else SURE
         if box:
-            places = _shares(options.odds.sum(1), self._place_power(kind), RARE_PLACE)
+            places = sharpened(options.odds.sum(1), self._place_power(kind), RARE_PLACE)
             away = np.hypot(options.x - (box[0] + box[3]) // 2, options.y - (box[1] + box[4]) // 2)
             row = int((away + GRID[0] * (places == 0)).argmin())
-            angle = tau * _share_before(
-                places, np.argsort(bearings[options.x, options.y], kind="stable"), row
-            )
+            angle = tau * quantile_of(places, np.argsort(bearings[options.x, options.y], kind="stable"), row)
             x, y = np.hypot(x, y) * np.cos(angle), np.hypot(x, y) * np.sin(angle)
             sizes, own = (
-                _shares(options.odds[row], SIZE_POWER, RARE_SIZE),
+                sharpened(options.odds[row], SIZE_POWER, RARE_SIZE),
                 (box[3] - box[0] - 1, box[4] - box[1] - 1),
             )
             if max(own) < LONGEST and sizes[index := own[0] * LONGEST + own[1]]:
-                size = ndtri(_share_before(sizes, BY_AREA, index))
+                size = ndtri(quantile_of(sizes, BY_AREA, index))
         return np.array([presence, x, y, size])
 
     def _once(self, table: NDArray, bearings: NDArray, forced: list[Need]) -> tuple[list[Placed], NDArray]:
@@ -167,7 +124,7 @@ class Sketcher:
             for turn, need in enumerate(needs + [None] * (MOST_ALIKE - len(needs)), had):
                 if not self._has_space_for(kind, room.added):
                     break
-                presence, place, size = _quantiles(table[kind], turn)
+                presence, place, size = quantiles_for(table[kind], turn)
                 left_odds[kind] = self._places(kind, need, room).sum()
                 if not (need or _is_there(left_odds[kind], presence, turn)):
                     break  # spares the sizes, which can only lower the odds
@@ -232,16 +189,16 @@ class Sketcher:
         self, kind: int, need: Need | None, options: "_Options", bearings: NDArray, place: float, size: float
     ) -> Box:
         odds, x, y, hidden = options
-        places = _shares(odds.sum(1), self._place_power(kind), RARE_PLACE)
-        row = _quantile(places, np.argsort(bearings[x, y], kind="stable"), place)
+        places = sharpened(odds.sum(1), self._place_power(kind), RARE_PLACE)
+        row = at_quantile(places, np.argsort(bearings[x, y], kind="stable"), place)
         kinds, sizes = self._tensors(
-            [kind], [_quantile(_shares(odds[row], SIZE_POWER, RARE_SIZE), BY_AREA, size)]
+            [kind], [at_quantile(sharpened(odds[row], SIZE_POWER, RARE_SIZE), BY_AREA, size)]
         )
         logits = self.planner.height_logits(hidden[row : row + 1], kinds, sizes, self.start.layers).cpu()
         if need and need.bounds is not None:
             logits = logits.masked_fill(~heights_between(need.bounds[None]), -1e5)
-        heights = _shares(logits[0].softmax(0).numpy(), HEIGHT_POWER, RARE_SIZE)
-        chosen = [[x[row]], [y[row]], [int(sizes)], [_quantile(heights, np.arange(len(heights)), size)]]
+        heights = sharpened(logits[0].softmax(0).numpy(), HEIGHT_POWER, RARE_SIZE)
+        chosen = [[x[row]], [y[row]], [int(sizes)], [at_quantile(heights, np.arange(len(heights)), size)]]
         x0, y0, z0, x1, y1, z1 = boxes_of(*torch.tensor(chosen))[0].tolist()
         return x0, y0, z0, x1, y1, z1
 
@@ -296,31 +253,10 @@ def _take(kinds: list[int], any_of: tuple[int, ...]) -> bool:
     return found is not None
 
 
-def _quantiles(numbers: NDArray[np.float64], turn: int) -> tuple[float, float, float]:
-    """Uniform numbers for whether a kind's piece number `turn` is there, for its place and for its size."""
-    presence, x, y, size = numbers[min(turn, 1)]
-    return ndtr(presence), (atan2(y, x) / tau + max(turn - 1, 0) * GOLDEN) % 1, ndtr(size)
-
-
 def _is_there(odds: float, quantile: float, turn: int) -> bool:
     """A piece that is seen in two fragments teaches a second one, so further pieces need better odds."""
-    sharpened = float(GAIN * odds) ** COUNT_POWER
-    return odds > (RARE_FURTHER_PIECE if turn else RARE_PIECE) and quantile < sharpened / (1 + sharpened)
-
-
-def _shares(odds: NDArray, power: float, rare: float) -> NDArray[np.float64]:
-    relative = odds.astype(float) / odds.max()
-    sharpened = np.where(relative >= rare, relative**power, 0)
-    return sharpened / sharpened.sum()
-
-
-def _quantile(shares: NDArray[np.float64], order: NDArray[np.intp], quantile: float) -> int:
-    return int(order[np.searchsorted(shares[order].cumsum(), min(max(quantile, 1e-9), 1 - 1e-9))])
-
-
-def _share_before(shares: NDArray[np.float64], order: NDArray[np.intp], index: int) -> float:
-    """The middle of the quantiles that give this index."""
-    return float(shares[order].cumsum()[order == index][0] - shares[index] / 2)
+    raised = float(GAIN * odds) ** COUNT_POWER
+    return odds > (RARE_FURTHER_PIECE if turn else RARE_PIECE) and quantile < raised / (1 + raised)
 
 
 def _fitting(blocked: NDArray[np.bool_], x: NDArray[np.intp], y: NDArray[np.intp]) -> NDArray[np.bool_]:

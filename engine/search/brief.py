@@ -6,10 +6,11 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from engine.catalogue.catalogue import Catalogue
+from engine.networks.conditions import Box, Brief, Need, Sizes
 from engine.networks.drawing import RoomSampler
+from engine.networks.kind_facts import SKETCHED
 from engine.networks.lifting import LONGEST, NONE
 from engine.networks.planner import Planner
-from engine.networks.sketching import Box, Brief, Need, Sizes
 from engine.rules.supports import pieces_to_place
 from engine.scene import Piece
 from engine.search.seen import SeenRoom
@@ -58,11 +59,12 @@ def brief_for(
     wanted = [
         (kinds.standing_in(wish.name), wish.least - wish.count(keep), kinds.sizes_named(wish.name))
         for wish in wishes
+        if not kinds.is_unplanned(wish.name)
     ]
     # What no wish speaks of: the essential pieces, a ceiling light, and a seat for each kept desk.
     usual = [*([label] for label in room_type.essential), room_type.aims.lights]
     for names in usual:
-        if not any(piece.names & set(names) for piece in keep):
+        if not (any(piece.names & set(names) for piece in keep) or any(map(kinds.is_unplanned, names))):
             wanted.append((tuple(kind for name in names for kind in kinds.named(name)), 1, None))
     for piece in keep:
         for label in piece.rule.needs:
@@ -92,8 +94,14 @@ class _Kinds:
 
     def __init__(self, sampler: RoomSampler, planner: Planner, catalogue: Catalogue) -> None:
         self.catalogue, self.frame, self.facts = catalogue, sampler.frame, planner.facts
+        channels = zip(sampler.model.card.classes, planner.facts.channel.tolist(), strict=True)
+        self.unplanned = [name for name, channel in channels if channel != SKETCHED]
         is_known = planner.facts.longest[:, 0].tolist()
         self.names = {k: name for k, name in enumerate(sampler.model.card.classes) if is_known[k]}
+
+    def is_unplanned(self, name: str) -> bool:
+        """Whether the generator draws such pieces by itself, as it does a kitchen's units."""
+        return any(name in (known, label_and_kind(known)[0]) for known in self.unplanned)
 
     def named(self, name: str) -> tuple[int, ...]:
         """Its own kind, those of its class, or the whole class that it is a kind of."""

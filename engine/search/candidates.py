@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.networks.drawing import ORIENTATIONS, as_latent, varied
 from engine.networks.model_file import LayoutModel
-from engine.networks.sketching import with_angles
+from engine.networks.quantiles import with_angles
 from engine.room import Opening
 from engine.scene import Draw
 from engine.tables.room_types import room_type_for

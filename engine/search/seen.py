@@ -6,12 +6,12 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 
+from engine.networks.conditions import Need
 from engine.networks.drawing import RoomSampler
 from engine.networks.kind_facts import SKETCHED
 from engine.networks.lifting import LONGEST, lift
 from engine.networks.planner import Planner, heights_between, spans_between
 from engine.networks.sightings import Sightings
-from engine.networks.sketching import Need
 from engine.projection import IMAGE_SIZE, project, resampled, trace
 from engine.tables.classes import label_and_kind
 from engine.tables.reading import plain_name
