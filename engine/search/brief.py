@@ -61,15 +61,15 @@ def brief_for(
         for wish in wishes
         if not kinds.is_unplanned(wish.name)
     ]
-    # What no wish speaks of: the essential pieces, a ceiling light, and a seat for each kept desk.
+    # What no wish speaks of: the essential pieces, a ceiling light, and seats for a kept desk or table.
     usual = [*([label] for label in room_type.essential), room_type.aims.lights]
     for names in usual:
         if not (any(piece.names & set(names) for piece in keep) or any(map(kinds.is_unplanned, names))):
             wanted.append((tuple(kind for name in names for kind in kinds.named(name)), 1, None))
-    for piece in keep:
-        for label in piece.rule.needs:
-            seat = kinds.named(kind_name(label, next(iter(piece.rule.seats), None)))
-            wanted.append((seat, sum(p.label == piece.label for p in keep) - Wish(label).count(keep), None))
+    for table in (piece for piece in keep if piece.rule.seats):
+        for label in (*table.rule.needs, *table.rule.company):
+            seats = kinds.named(kind_name(label, table.rule.seats[0]))
+            wanted.append((seats, (1 if table.rule.needs else 2) - Wish(label).count(keep), None))
     for some, count, own in wanted:
         have = sum(
             set(need.kinds) <= set(some) and (own is None or need.bounds is not None) for need in needs

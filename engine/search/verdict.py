@@ -10,9 +10,11 @@ import shapely
 
 from engine.design import Design
 from engine.flaws import find_flaws
+from engine.geometry.footprints import bearing
 from engine.room import Room
 from engine.rules.faults import Fault
-from engine.rules.relations import check_relations
+from engine.rules.relations import check_relations, is_at_table, is_watched_from
+from engine.rules.spacing import AHEAD
 from engine.scene import Piece, Scene
 from engine.tables.classes import label_and_kind
 from engine.tables.room_types import room_type_for
@@ -65,18 +67,32 @@ def judge(
         "bare": BARE * bareness(scene),
         "lopsided": LOPSIDED * max(lopsidedness(scene) - CENTRED, 0),
     }
-    given = {piece.name for piece in kept}
-    for flaw in find_flaws(scene, wishes, [piece for piece in scene.pieces if piece.name in given]):
+    given, names = ({piece.name for piece in pieces} for pieces in (kept, scene.pieces))
+    placed = [piece for piece in scene.pieces if piece.name in given]
+    for flaw in find_flaws(scene, wishes, placed):
         blemishes[flaw.kind] = blemishes.get(flaw.kind, 0.0) + flaw.cost
-    lights, names = room_type_for(scene.room.type).aims.lights, {piece.name for piece in scene.pieces}
-    if not any(piece.names & set(lights) for piece in scene.pieces) and not any(
-        wish.most == 0 for wish in wishes if label_and_kind(wish.name)[0] == "lamp"
-    ):
-        blemishes["unlit"] = UNLIT * bool(design.volume and design.volume.sketch)
+    blemishes["unused"] = BROKEN_RELATION * sum(_is_unused(piece, scene) for piece in placed)
+    blemishes["unlit"] = UNLIT * bool(design.volume and design.volume.sketch and _is_unlit(scene, wishes))
     unmet = tuple(wish for wish, n in counts.items() if wish.miss(n))
-    return Verdict(
-        design, faults, unmet, blemishes, tuple(piece for piece in kept if piece.name not in names)
+    return Verdict(design, faults, unmet, blemishes, tuple(p for p in kept if p.name not in names))
+
+
+def _is_unused(piece: Piece, scene: Scene) -> bool:
+    """A table with no chair, or a screen that no seat is turned to. Only a kept piece can end up so."""
+    rule = piece.rule
+    if rule.seats and rule.company:
+        return not any(is_at_table(chair, piece) for chair in scene.pieces if chair.rule.sits_at)
+    seats = [seat for seat in scene.pieces if seat.label in rule.watched_from and seat.rule.has_front]
+    return bool(seats) and not any(
+        is_watched_from(piece, s) and bearing(s, piece.position) <= AHEAD for s in seats
     )
+
+
+def _is_unlit(scene: Scene, wishes: Sequence[Wish]) -> bool:
+    lights = set(room_type_for(scene.room.type).aims.lights)
+    limited = {wish.name for wish in wishes if wish.most is not None}
+    unwanted = lights <= limited or any(label_and_kind(name)[0] in limited for name in lights)
+    return not (unwanted or any(piece.names & lights for piece in scene.pieces))
 
 
 def unavoidable(verdicts: Sequence[Verdict]) -> float:
