@@ -30,7 +30,8 @@ def with_angles(numbers: NDArray[np.float64], angles: Mapping[int, float]) -> ND
 def quantiles_for(numbers: NDArray[np.float64], turn: int) -> tuple[float, float, float]:
     """Uniform numbers for whether a kind's piece number `turn` is there, for its place and for its size."""
     presence, x, y, size = numbers[min(turn, 1)]
-    return ndtr(presence), (atan2(y, x) / tau + max(turn - 1, 0) * GOLDEN) % 1, ndtr(size)
+    later = max(turn - 1, 0) * GOLDEN  # they share the second set
+    return (ndtr(presence) + later) % 1, (atan2(y, x) / tau + later) % 1, ndtr(size)
 
 
 def sharpened(odds: NDArray, power: float, rare: float) -> NDArray[np.float64]:

@@ -23,7 +23,7 @@ MOST_ADDED, MOST_ALIKE = 40, 10  # in a sketch; and of one kind, unless more are
 # Powers that sharpen the planner's odds, and shares of the best odds under which a choice is left out.
 COUNT_POWER, PLACE_POWER, MAIN_PLACE_POWER, SIZE_POWER, HEIGHT_POWER = 1.5, 1.5, 0.9, 1.5, 3.0
 RARE_PIECE, RARE_FURTHER_PIECE, RARE_PLACE, RARE_SIZE = 0.03, 0.3, 0.03, 0.04
-GAIN = 1.8  # on the odds of a further piece, as training and the cuts above both lower them
+GAIN, FURTHER_GAIN = 1.8, 0.9  # on the odds of a kind's first piece, which training leaves low, and of others
 MOST_PLACES = 64
 LAST_RESORT = (256, 1e-4)  # the most places, and the rarest, for a piece that must be there
 SURE = 2.5  # standard deviations
@@ -255,7 +255,7 @@ def _take(kinds: list[int], any_of: tuple[int, ...]) -> bool:
 
 def _is_there(odds: float, quantile: float, turn: int) -> bool:
     """A piece that is seen in two fragments teaches a second one, so further pieces need better odds."""
-    raised = float(GAIN * odds) ** COUNT_POWER
+    raised = float((FURTHER_GAIN if turn else GAIN) * odds) ** COUNT_POWER
     return odds > (RARE_FURTHER_PIECE if turn else RARE_PIECE) and quantile < raised / (1 + raised)
 
 
