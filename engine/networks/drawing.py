@@ -76,7 +76,7 @@ class RoomSampler:
         return replace(draw, sketch=tuple(SketchBox(names[kind], box[:3], box[3:]) for kind, box in boxes))
 
     def aimed(self, draw: Draw) -> Draw:
-        """A draw of orientation 0 that comes near this one's sketch, with the room's openings and the brief."""
+        """A draw of orientation 0 that comes near this one's sketch, with the room's openings and brief."""
         own, boxes = self.model.card.architecture.latent_size, self._placed(self.sketched(draw).sketch)
         numbers = self._sketcher(self.room.openings).numbers_for(np.array(draw.latent[own:]), boxes or [])
         latent = draw.latent[:own] + as_latent(numbers)

@@ -26,14 +26,24 @@ class KindFacts(nn.Module):
 
     def __init__(self, count: int) -> None:
         super().__init__()
-        numbers = {"rank": torch.arange(count), "channel": SKETCHED}
-        for name, value in numbers.items():
-            self.register_buffer(name, torch.zeros(count, dtype=torch.long) + value)
+        self.register_buffer("rank", torch.arange(count))
+        self.register_buffer("channel", torch.full((count,), SKETCHED))
         self.register_buffer("usual", torch.ones(count, 2, dtype=torch.long))
         self.register_buffer("longest", torch.full((count, 2), LONGEST))
         truths = {"added": (), "hangs": (), "layers": GRID[2:], "hollow": GRID[2:], "implies": (count,)}
         for name, shape in (truths | {"clashes": (count + len(OPENING_BITS),)}).items():
             self.register_buffer(name, torch.zeros(count, *shape, dtype=torch.bool))
+
+    def check(self, unplanned: int) -> None:
+        """Raises a ValueError that says what is wrong with values from a file."""
+        if sorted(self.rank.tolist()) != list(range(len(self.rank))):
+            raise ValueError("its kinds' ranks are no order")
+        if not all(SKETCHED <= channel <= SKETCHED + unplanned for channel in self.channel.tolist()):
+            raise ValueError("a kind has a channel that its generator lacks")
+        if self.longest.min() < 0 or self.usual.min() < 1 or self.longest.maximum(self.usual).max() > LONGEST:
+            raise ValueError(f"a kind's sides are not 1 to {LONGEST} voxels")
+        if (self.added & ((self.channel != SKETCHED) | (self.longest[:, 0] == 0))).any():
+            raise ValueError("it would sketch a kind that is not planned")
 
     def usual_layers(self, ceilings: Tensor) -> Tensor:
         """[B, K, 16], for ceilings [B] in voxels."""

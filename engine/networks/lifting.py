@@ -72,7 +72,7 @@ def _mended(seen: Sightings, found: Fragments, hollow: NDArray[np.bool_], longes
         np.minimum(found.low[a], found.low[b]),
         np.maximum(found.high[a], found.high[b]),
     )
-    small = (-np.sort(both.low[:, :2] - both.high[:, :2], 1) <= longest[both.kinds]).all(1)
+    small = np.all(-np.sort(both.low[:, :2] - both.high[:, :2], 1) <= longest[both.kinds], axis=1)
     a, b, both = a[small], b[small], both[small]
     shape = seen.plans.shape[1:]
     between = both.footprints(shape) & ~found[a].footprints(shape) & ~found[b].footprints(shape)

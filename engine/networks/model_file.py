@@ -16,6 +16,7 @@ from torch.overrides import TorchFunctionMode
 from engine.errors import InputError
 from engine.networks.card import ModelCard
 from engine.networks.network import Network
+from engine.networks.planned_generator import PlannedGenerator
 from engine.networks.sketching import Placed
 from engine.networks.tensor_file import read_header, write_tensors
 from engine.tables.classes import rule_for
@@ -130,7 +131,12 @@ def load_model(path: Path, device: str | torch.device = "cpu") -> LayoutModel:
         generator.load_state_dict(safetensors.torch.load(data))
     except RuntimeError as error:
         raise _misfit(path) from error
-    if not all(weight.isfinite().all() for weight in generator.parameters()):
+    if isinstance(generator, PlannedGenerator):
+        try:
+            generator.planner.facts.check(generator.architecture.unplanned)
+        except ValueError as error:
+            raise InputError(f"The planner in {path} is damaged: {error}.") from error
+    if not all(weight.half().isfinite().all() for weight in generator.parameters()):
         raise InputError(f"Some weights in {path} are not numbers: its training diverged.")
     identity = f"{card.room_type}-{hashlib.sha256(data).hexdigest()[:12]}"
     return LayoutModel(card, generator.to(device).eval().requires_grad_(False), identity)

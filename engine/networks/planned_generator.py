@@ -99,6 +99,7 @@ class SketchGenerator(Generator):
 
 
 class PlannedGenerator(Network):
+    architecture: PlannedArchitecture
     planner: Planner
 
     def __init__(self, kind_count: int, architecture: PlannedArchitecture) -> None:

@@ -1,8 +1,8 @@
 """The planner: where the next piece goes, given a room and the boxes that are in it so far.
 
-Each box adds a stamp to a map of the room: the outer product of a profile along X and one along Y, which suits
-the rectangular zones that furniture makes round itself. A small network reads each cell of that map, and gives
-the odds that the next piece of each kind is centred there, against there being no further one.
+Each box adds a stamp to a map of the room: the outer product of a profile along X and one along Y, which
+suits the rectangular zones that furniture makes round itself. A small network reads each cell of that map,
+and gives the odds that the next piece of each kind is centred there, against there being no further one.
 
 A box is six numbers: its low corner and, exclusive, its high one. Its centre is the cell (low + high) // 2.
 """
@@ -157,7 +157,7 @@ class Planner(nn.Module):
     def profiles_of(
         self, layout: Layout, rooms: Tensor, stamps: Tensor, boxes: Tensor
     ) -> tuple[Tensor, Tensor]:
-        """[N, X, width] and [N, Y, width]. One network makes both, so what it learns along X holds along Y."""
+        """[N, X, width] and [N, Y, width]. One network makes both, so X and Y share what it learns."""
         low, high, (nx, ny) = boxes[:, :2], boxes[:, 3:5], layout.inside.shape[1:]
         centre = (low + high) // 2
         walls = layout.walls[rooms, centre[:, 0], centre[:, 1]].view(-1, 2, 2)
@@ -181,7 +181,7 @@ class Planner(nn.Module):
         return features, logits.clamp(-MOST_LOGIT, MOST_LOGIT)
 
     def size_logits(self, features: Tensor, walls: Tensor, kinds: Tensor) -> tuple[Tensor, Tensor]:
-        """For N centres: log probabilities [N, 256] of each size along X and Y, and features for the heights."""
+        """For N centres: log probabilities [N, 256] of each size along X and Y, and features for heights."""
         hidden = (self.sizing[0](features) + self.kind_shapes[kinds] + self.size_walls(walls)).relu()
         hidden = hidden + self.sizing[1](hidden).relu()
         return (self.size_head(hidden) + 8 * self.kind_sizes[kinds]).log_softmax(1), hidden

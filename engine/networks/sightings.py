@@ -43,7 +43,8 @@ class Fragments:
 
     def pairs(self) -> tuple[Integers, Integers]:
         """The rows of every two fragments of one view, both ways round."""
-        return np.nonzero((self.views[:, None] == self.views) & ~np.eye(len(self.views), dtype=bool))
+        a, b = np.nonzero((self.views[:, None] == self.views) & ~np.eye(len(self.views), dtype=bool))
+        return a, b
 
     def spans(self, axis: int, length: int) -> NDArray[np.bool_]:
         """[P, length]: the rows, columns or layers that each box takes."""

@@ -199,7 +199,7 @@ class Sketcher:
         odds = room.reading()[1][..., kind]
         if need and need.bounds is not None:  # it was seen, so it is there whatever else is
             along_x, along_y = self._spans(need.bounds)
-            return (odds + 1e-9) * along_x.any(1)[:, None] * along_y.any(1)
+            return (odds + 1e-9) * np.outer(along_x.any(1), along_y.any(1))
         free = ~room.blocked[kind]
         return odds * (free if self.brief.seen_empty is None else free & ~self.brief.seen_empty[kind])
 
