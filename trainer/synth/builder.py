@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterable, Sequence
 from copy import copy
 from dataclasses import replace
-from functools import cached_property
 from itertools import product
 from math import dist
 from random import Random
@@ -73,11 +72,6 @@ class RoomBuilder:
         other.pieces, other._solid = [*self.pieces], [*self._solid]
         other._free, other._daylight = [*self._free], [*self._daylight]
         return other
-
-    @cached_property
-    def main_wall(self) -> Wall:
-        """A random wall. The longer its free stretches are when this is first read, the likelier it is."""
-        return next((wall for wall, _ in self.stretches(0.6, 0, 0.5, least=1.5)), self.walls[0])
 
     def chance(self, probability: float) -> bool:
         return self.rng.random() < probability

@@ -6,7 +6,6 @@ from engine.room import Point2
 from engine.scene import Piece
 from trainer.synth.builder import RoomBuilder, at_wall, beside, way_round
 
-CHAIR = (0.46, 0.5, 0.86)
 ARMCHAIR = (0.8, 0.8, 0.85)
 FLOOR_LAMP = (0.4, 0.4, 1.6)
 TABLE_LAMP = (0.32, 0.32, 0.45)
@@ -78,31 +77,3 @@ def place_low_cabinet(
             hang_picture(builder, cabinet)
         elif builder.chance(0.45):
             builder.add(lamp_on(cabinet, size[0] / 2 - 0.22))
-
-
-def place_dining_set(
-    builder: RoomBuilder, seats_a_side: int, yaws: tuple[float, float], *, pitch: float, pendant: float
-) -> Piece | None:
-    """A table with chairs down both long sides, in the middle of the floor that has room for it."""
-    size = (seats_a_side * pitch + 0.15, 0.9 if seats_a_side > 1 else 0.8, 0.75)
-
-    def dining_set(x: float, y: float, yaw: float) -> Piece:
-        return Piece("table", "table", "synthetic/dining", (x, y, 0.0), size, yaw, kind="dining")
-
-    for yaw in yaws:
-        spots = builder.free_spots(way_round(dining_set(0, 0, yaw), front=0.7, back=0.7, sides=0.3))
-        if not spots:
-            continue
-        middle_x, middle_y = (sum(values) / len(spots) for values in zip(*spots, strict=True))
-        table = dining_set(*min(spots, key=lambda s: abs(s[0] - middle_x) + abs(s[1] - middle_y)), yaw)
-        reach = size[1] / 2 + 0.12
-        chairs = [
-            beside(table, ((seat - (seats_a_side - 1) / 2) * pitch, y, 0), "chair", "dining", CHAIR, turn)
-            for seat in range(seats_a_side)
-            for y, turn in ((reach, 0), (-reach, 180))
-        ]
-        if builder.add(table, *chairs, free=[way_round(table, front=0.7, back=0.7, sides=0.3)]):
-            if builder.chance(pendant):
-                hang_ceiling_lamp(builder, table.position[:2])
-            return table
-    return None

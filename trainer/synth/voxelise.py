@@ -134,7 +134,8 @@ class _Canvas:
         for axis, side, at, start, end in self.walls:
             gap = abs(centre[axis] + (side - 0.5) * size[axis] - at) * self.frame.pitch[axis]
             if gap < FLUSH and start < centre[1 - axis] < end:
-                faces[axis, side] = floor(at + 0.5)
+                # A cell whose centre is on the wall is outside the room.
+                faces[axis, side] = floor(at + 0.5 + (-1e-6 if side else 1e-6))
         if piece.top >= self.scene.room.height - TOUCH:
             faces[2, 1] = limits[2]
         if piece.bottom < 0.05:
