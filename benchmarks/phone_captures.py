@@ -67,7 +67,9 @@ def main(
     main_piece = torch.tensor([table.code(name) for name in table.main])
     skipped, errors, turned = Counter[str](), [], []
     for room in range(rooms):
-        volume = voxelise(sample_room(room_type, rng))
+        volume = voxelise(scene := sample_room(room_type, rng))
+        largest = max((p for p in scene.pieces if p.label in table.main), key=lambda p: p.polygon.area)
+        turn = 180 - (largest.yaw - volume.frame.angle)  # that backs it onto y = 0, as the importer does
         for view, (capture, true) in enumerate(record(volume, views, rng)):
             if out:
                 save(capture, out, room, view)
@@ -78,7 +80,7 @@ def main(
                 eye, yaw, pitch = outcome.views.cameras[0, 2:5].numpy() * (table.stride, 1, 1) - true[2:5]
                 errors.append(np.abs([eye * 100, pitch, (yaw + 45) % 90 - 45]))
                 if torch.isin(outcome.views.labels, main_piece).any():
-                    turned.append(abs((yaw + 180) % 360 - 180) < 45)
+                    turned.append(abs((yaw - turn + 180) % 360 - 180) < 45)
     if errors:
         print(f"{len(errors)} frames kept; skipped: {dict(skipped)}")
         for name, column in zip(

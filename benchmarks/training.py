@@ -2,6 +2,8 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -10,11 +12,12 @@ import typer
 
 from engine.networks.model_file import LayoutModel
 from trainer.commands.options import DeviceOption, SetOption
-from trainer.commands.train import PresetOption, changes_of, widen_kernel_cache
+from trainer.commands.train import DEFAULT_PRESET, PresetOption, changes_of, widen_kernel_cache
 from trainer.data.view_set import load_view_set
 from trainer.training.loop import card_for
 from trainer.training.presets import LEARNERS
 from trainer.training.run_state import RunState
+from trainer.training.settings import PlannedSettings
 from trainer.training.settings_input import changed, preset_named
 from trainer.training.team import Team, joined_team
 
@@ -43,13 +46,17 @@ def main(
 ) -> None:
     widen_kernel_cache()
     view_set = load_view_set(views)
-    settings = changed(preset_named(preset or "compact"), changes_of(None, assignments))
+    settings = changed(preset_named(preset or DEFAULT_PRESET), changes_of(None, assignments))
+    stages = {"GAN": 0.5}  # how far through a run each is timed
+    if isinstance(settings, PlannedSettings):
+        settings, stages = replace(settings, planner_share=0.5), {"planner": 0.25, "GAN": 0.75}
     with joined_team(device) as team:
         learner = LEARNERS[settings.preset](view_set, settings, team)
         random = torch.Generator().manual_seed(0)
-        state = RunState(settings, "", None, 1, seconds=30, adversarial_from=0)  # half way through a run
+        state = RunState(settings, "", None, 1, step=1, adversarial_from=0)
 
-        def step() -> None:
+        def step(progress: float) -> None:
+            state.seconds = 60 * progress
             learner.advance(state, random)
             state.step += 1
 
@@ -62,13 +69,16 @@ def main(
         )
         layers = int(rooms.layers.median())
 
-        training = rates(step, settings.batch, seconds, team)
+        training = {
+            name: rates(partial(step, at), settings.batch, seconds, team) for name, at in stages.items()
+        }
         drawing = rates(lambda: model.probabilities(latents, plans, layers), count * team.size, seconds, team)
     if team.leads:
         on_gpu = team.device.type == "cuda"
         name = torch.cuda.get_device_name() if on_gpu else f"CPU, {torch.get_num_threads()} threads"
         print(f"{settings.preset} preset on {team.size} × {name}, training in {learner.dtype}")
-        print(f"training samples, in batches of {settings.batch}: {training}")
+        for stage, rate in training.items():
+            print(f"the {stage}'s training samples, in batches of {settings.batch}: {rate}")
         print(f"volumes, in batches of {count}: {drawing}")
 
 

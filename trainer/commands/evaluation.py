@@ -54,7 +54,7 @@ def compare(
     seed: options.SeedOption = None,
     device: options.DeviceOption = "auto",
 ) -> None:
-    """Train the variants of the paper's table 2, and the compact preset, on one budget, and tabulate them.
+    """Train the variants of the paper's table 2, and the other presets, on one budget, and tabulate them.
 
     Settings are those of the paper preset. Give the command again to go on after a break.
     """

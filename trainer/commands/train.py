@@ -30,7 +30,7 @@ def train(
     preset: PresetOption = None,
     settings_file: SettingsOption = None,
     assignments: SetOption = None,
-    steps: Annotated[int | None, typer.Option(min=1, help="The run's length. [default: 20000]")] = None,
+    steps: Annotated[int | None, typer.Option(min=1, help="The run's length. [default: 8000]")] = None,
     minutes: Annotated[float | None, typer.Option(min=0.01, help="The run's length, in time.")] = None,
     resume: Annotated[bool, typer.Option("--resume", help="Go on from the run's checkpoint.")] = False,
     start: Annotated[Path | None, typer.Option("--from", help="Fine-tune this model.")] = None,
@@ -49,7 +49,9 @@ def train(
 
     changes = changes_of(settings_file, assignments, preset=preset, seed=None if resume else seed)
     base = load_model(start) if start and not resume else None
-    settings = settings_for(base) if base else preset_named(changes.get("preset", DEFAULT_PRESET))
+    settings = preset_named(changes.get("preset", base.card.architecture.network if base else DEFAULT_PRESET))
+    if base:
+        settings = settings_for(base, settings)
     if resume:
         kept = read_run_state(out / loop.CHECKPOINT).settings
         settings = kept if "preset" not in changes or kept.preset == settings.preset else settings

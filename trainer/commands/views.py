@@ -97,7 +97,7 @@ def import_(
         raise InputError(
             "--like sets the classes, stride and grid, so leave out --classes, --stride and --grid."
         )
-    from engine.voxels.volume import GRID, grid_named
+    from engine.voxels.volume import GRID, grid_named, labels_among
     from trainer.data.view_set import claim_folder, load_view_set, save_view_set
     from trainer.importing.classes import choose_table, table_of
     from trainer.importing.pipeline import import_views
@@ -112,7 +112,9 @@ def import_(
             raise InputError(f"--{name.replace('_', '-')} does not apply to {source}.")
     if like:
         subject, voxels = (other := load_view_set(like)).subject, other.grid
-        table, stride = table_of(subject.classes, subject.stride, room_type), subject.stride
+        # Only a layout gives a piece's size, which tells its kind.
+        names = subject.classes if source == "layouts" else labels_among(subject.classes)
+        table, stride = table_of(names, subject.stride, room_type), subject.stride
     else:
         table, voxels = choose_table(classes, source, room_type), grid_named(grid or "32")
     claim_folder(out, force=force)

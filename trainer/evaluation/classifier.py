@@ -51,5 +51,5 @@ def damaged(generator: Network) -> Network:
     """The control: the same generator with noise of half its weights' spread. It still draws furniture."""
     random, spoilt = torch.Generator().manual_seed(0), copy.deepcopy(generator)
     for weight in spoilt.parameters():
-        weight.add_(0.5 * weight.std() * torch.randn(weight.shape, generator=random).to(weight))
+        weight.add_(0.5 * weight.std(correction=0) * torch.randn(weight.shape, generator=random).to(weight))
     return spoilt

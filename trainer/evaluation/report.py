@@ -31,6 +31,8 @@ from trainer.importing.collection import relabelled
 from trainer.synth.rooms import sample_room
 from trainer.synth.views import SOURCE
 from trainer.synth.voxelise import voxelise
+from trainer.training.planned.likelihood import log_likelihood
+from trainer.training.planned.survey import lifted
 
 Report = dict[str, dict[str, float]]  # column, then measure
 REAL, RAW, DESIGNED = "real", "raw", "designed"
@@ -58,6 +60,8 @@ def evaluate(
     stage("Comparing views")
     report: Report = {REAL: {}, RAW: {}, DESIGNED: {}}
     holds = compare_views(model, view_set.held_out, report)
+    if planner := model.generator.planner:
+        report[RAW]["held-out likelihood"] = log_likelihood(planner, lifted(view_set.held_out, planner.facts))
     stage("Furnishing rooms")
     real, other_real = held_out_rooms(subject, rooms)
     shells = [scene.room for scene in real] or rooms_of(view_set.held_out[:rooms], subject)
@@ -65,7 +69,7 @@ def evaluate(
     fixed = [tuple(piece for piece in scene.pieces if piece.fixed) for scene in real] or [()] * len(shells)
     scenes, classes = {REAL: real}, labels_among(card.classes)
     makers: dict[str, Callable[[Room, int], Design]] = {
-        RAW: designer.raw,
+        RAW: lambda room, seed: designer.raw(room, seed, keep=fixed[seed]),
         DESIGNED: lambda room, seed: designer.design(Request(room, seed, keep=fixed[seed])),
     }
     for column, make in makers.items():

@@ -1,4 +1,4 @@
-"""The paper's table 2: its variants, and the compact preset, each trained on the same budget."""
+"""The paper's table 2: its variants, and the other presets, each trained on the same budget."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -9,10 +9,9 @@ from engine.errors import InputError
 from trainer.data.view_set import ViewSet
 from trainer.training.loop import check_same_settings, holds_run, plan_run
 from trainer.training.run_state import RunState
-from trainer.training.settings import CompactSettings, PaperSettings, Settings
+from trainer.training.settings import PRESETS, PaperSettings, Settings
 from trainer.training.settings_input import changed
 
-COMPACT = "compact"
 VARIANTS: dict[str, dict[str, Any]] = {
     "paper": {},
     "single_view": {"variant": "single_view"},
@@ -22,7 +21,7 @@ VARIANTS: dict[str, dict[str, Any]] = {
     "6_views": {"views": 6},
     "8_views": {"views": 8},
 }
-ROWS = (*VARIANTS, COMPACT)
+ROWS = (*VARIANTS, "compact", "planned")
 OVERRUN = 1.5  # a run of so many minutes ends only after the step, or the tick, in which they pass
 
 
@@ -34,14 +33,14 @@ class Trial:
 
 
 def row_settings(row: str, changes: Mapping[str, Any]) -> Settings:
-    """The changes are to the paper preset. The compact row takes only their seed and `steps_a_tick`."""
+    """The changes are to the paper preset. Other presets take only their seed and `steps_a_tick`."""
     if row not in ROWS:
         raise InputError(f"There is no row {row[:40]!r}; choose from {', '.join(ROWS)}.")
     if fixed := sorted({"preset", "variant", "views"} & changes.keys()):
         raise InputError(f"Each row of a comparison has its own {fixed[0]}: choose rows with --rows.")
     paper = changed(PaperSettings(), changes)
-    if row == COMPACT:
-        return CompactSettings(seed=paper.seed, steps_a_tick=paper.steps_a_tick)
+    if row not in VARIANTS:
+        return replace(PRESETS[row], seed=paper.seed, steps_a_tick=paper.steps_a_tick)
     return replace(paper, **VARIANTS[row])
 
 

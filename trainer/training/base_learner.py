@@ -54,6 +54,9 @@ class BaseLearner(nn.Module, ABC):
         """Called in every process before the model is saved. Returns figures to log."""
         return {}
 
+    def check(self) -> None:
+        """Raises a ValueError if it could not go on from the buffers that a checkpoint gave it."""
+
     def _latents(self, random: torch.Generator) -> Tensor:
         shape = self.settings.batch, self.settings.architecture.latent_size
         return torch.randn(shape, generator=random)[self.rows].to(self.device)

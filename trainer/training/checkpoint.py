@@ -65,3 +65,7 @@ def restore(path: Path, learner: BaseLearner, random: torch.Generator) -> None:
             part.load_state_dict({name.partition("/")[2]: tensors[name] for name in names})
     except (KeyError, IndexError, RuntimeError, TypeError, ValueError) as error:
         raise InputError(f"The checkpoint {path} does not fit the networks that it describes.") from error
+    try:
+        learner.check()
+    except ValueError as error:
+        raise InputError(f"The checkpoint {path} is damaged: {error}.") from error

@@ -10,14 +10,15 @@ from engine.networks.model_file import LayoutModel
 from engine.networks.network import Network
 from engine.tables.classes import label_and_kind
 from trainer.data.view_set import ViewSet
-from trainer.training.settings import PRESETS, Settings
+from trainer.training.settings import Settings
 
 SLOWER = 4
 
 
-def settings_for(base: LayoutModel) -> Settings:
-    """Its preset and architecture, with the rates of a later stage of training."""
-    preset = PRESETS[base.card.architecture.network]
+def settings_for(base: LayoutModel, preset: Settings) -> Settings:
+    """With its architecture, and the rates of a later stage of training. Raises InputError."""
+    if (own := base.card.architecture.network) != preset.preset:
+        raise InputError(f"A run that starts from a model keeps its preset, which is {own}.")
     rates = {name: value / SLOWER for name, value in vars(preset).items() if name.endswith("_rate")}
     return replace(preset, architecture=base.card.architecture, **rates)
 

@@ -17,7 +17,7 @@ from engine.networks.model_file import LayoutModel, generator_for_file, save_mod
 from trainer.data.view_set import ViewSet
 from trainer.training.base_learner import BaseLearner
 from trainer.training.checkpoint import read_run_state, restore, save_checkpoint
-from trainer.training.monitor import Monitor
+from trainer.training.monitor import MEASURED_VIEWS, PREVIEWS, Monitor
 from trainer.training.presets import LEARNERS
 from trainer.training.run_state import RunState
 from trainer.training.saver import Saver
@@ -26,7 +26,7 @@ from trainer.training.settings_input import flattened
 from trainer.training.team import Team
 
 MODEL, CHECKPOINT = "model.safetensors", "checkpoint.safetensors"
-DEFAULT_STEPS = 20_000
+DEFAULT_STEPS = 8000
 # The measure is noisy and blind to fine shape, which only improves: a later model may be this much worse.
 TOLERANCE = 1.35
 
@@ -114,12 +114,11 @@ def train(
     team.copy_from_leader(learner)
     started, cpu_started = time.monotonic() - state.seconds, time.process_time() - state.cpu_seconds
     saved_at, saver = state.seconds, Saver()
+    # A sketch costs about as much as a step, so previews that decide nothing are kept fewer than the steps.
+    few = min(2 * PREVIEWS, settings.steps_a_tick, state.steps or DEFAULT_STEPS)
+    rooms = MEASURED_VIEWS if learner.previews_choose else few
 
-    with (
-        closing(Monitor(folder, views, state.step, learner.previews_choose))
-        if team.leads
-        else nullcontext() as monitor
-    ):
+    with closing(Monitor(folder, views, state.step, rooms)) if team.leads else nullcontext() as monitor:
         while state.progress < 1:
             losses = learner.advance(state, random)
             state.step += 1
@@ -169,7 +168,7 @@ def keep_if_good(
     error = monitor.look(learner.average, state.step)
     if not learner.previews_choose or state.best_error is None or error <= TOLERANCE * state.best_error:
         state.best_error = min(error, error if state.best_error is None else state.best_error)
-        record = {
+        record: dict[str, object] = {
             "source": views.subject.source,
             "started from": state.base,
             "views": len(views.training),

@@ -38,10 +38,11 @@ def view_error(real: Views, generated: Views, class_count: int) -> float:
 
 
 class Monitor:
-    def __init__(self, folder: Path, view_set: ViewSet, first_step: int, precise: bool = True) -> None:
+    """Looks at a generator in the rooms of up to `count` views."""
+
+    def __init__(self, folder: Path, view_set: ViewSet, first_step: int, count: int) -> None:
         self.folder, self.classes = folder, view_set.subject.classes
         # Not the held-out views: a small set holds out two or three rooms, unlike any good model's.
-        count = MEASURED_VIEWS if precise else 2 * PREVIEWS
         self.views = view_set.training[:: max(1, len(view_set.training) // count)][:count]
         self.board = SummaryWriter(folder / "tensorboard", purge_step=first_step + 1)
         if (log := folder / LOG).exists():  # a killed run may have logged past its checkpoint

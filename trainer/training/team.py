@@ -64,7 +64,9 @@ class Team:
             weight.grad = torch.zeros_like(weight) if weight.grad is None else weight.grad
         if self.size > 1:
             gradients = [weight.grad for weight in weights if weight.grad is not None]
-            nn.utils.vector_to_parameters(self.mean(nn.utils.parameters_to_vector(gradients)), gradients)
+            means = self.mean(torch.cat([gradient.flatten() for gradient in gradients]))
+            for gradient, mean in zip(gradients, means.split([g.numel() for g in gradients]), strict=True):
+                gradient.copy_(mean.view_as(gradient))  # in place: the optimisers need the weight's layout
 
     def greatest(self, *values: float) -> list[float]:
         """Each value's maximum over the processes, for decisions that all must take alike."""

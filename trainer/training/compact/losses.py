@@ -17,7 +17,7 @@ LOGIT_RANGE = 5.0
 class Drawing(NamedTuple):
     """The generator's logits as probabilities, from `draw`."""
 
-    volumes: Tensor  # nearly one class a voxel, as the designer takes them, with the gradients of the plain softmax
+    volumes: Tensor  # nearly one class a voxel, as in a design, with the plain softmax's gradients
     occupancy: Tensor  # [16, B, X, Y]
 
 

@@ -91,12 +91,15 @@ class PlannedLearner(CompactLearner):
                 self.average.planner.load_state_dict(self.planner_average.state_dict())
         return {"held-out likelihood": self.likelihood[int(self.planned_at[0] >= 0)].clone()}
 
+    def check(self) -> None:
+        for planner in (self.generator.planner, self.planner_average, self.average.planner):
+            planner.facts.check(self.settings.architecture.unplanned)
+        if not (self.planned_at.isfinite().all() and self.planned_at[1] < 1):
+            raise ValueError("its planner's stage ends after the run")
+
     def _planning_step(self, step: int, progress: float, random: torch.Generator) -> dict[str, Tensor]:
-        planner, optimiser, (views, noise) = (
-            self.generator.planner,
-            self.optimisers["planner"],
-            self._views(random),
-        )
+        planner, optimiser = self.generator.planner, self.optimisers["planner"]
+        views, noise = self._views(random)
         found = explain(planner, views, noise, self.settings.given_share)
         (surrogate_loss(planner, views, found) / len(views)).backward()
         self.team.average_gradients(optimiser.parameters)
