@@ -163,9 +163,10 @@ def test_a_view_set_gives_batches_or_is_refused(tmp_path):
         assert preview_sheet(exhibits_of(views.held_out[:1], views.subject), views.subject)
 
 
-def test_a_model_draws_or_is_refused(tmp_path):
-    for rng in cases(80):
-        data = damaged_safetensors((STORED / "model.safetensors").read_bytes(), rng)
+@pytest.mark.parametrize("release", ["0.1.0", "0.3.0"])
+def test_a_model_draws_or_is_refused(tmp_path, release):
+    for rng in cases(40):
+        data = damaged_safetensors((STORED.with_name(release) / "model.safetensors").read_bytes(), rng)
         (path := tmp_path / "model.safetensors").write_bytes(data)
         with suppress(RoomsmithError):
             designer = Designer(device="cpu", models=[path])
@@ -174,13 +175,12 @@ def test_a_model_draws_or_is_refused(tmp_path):
             assert scene_from_text(scene_to_text(designer.raw(room, 0).scene))
 
 
-def test_a_checkpoint_resumes_or_is_refused(tmp_path):
-    data = lzma.decompress((STORED / "checkpoint.safetensors.xz").read_bytes())
-    for number, rng in enumerate(cases(12)):
+@pytest.mark.parametrize("release", ["0.1.0", "0.3.0"])
+def test_a_checkpoint_resumes_or_is_refused(tmp_path, release):
+    stored = STORED.with_name(release)
+    data = lzma.decompress((stored / "checkpoint.safetensors.xz").read_bytes())
+    for number, rng in enumerate(cases(6)):
         run = write_tree(tmp_path / str(number), {"checkpoint.safetensors": damaged_safetensors(data, rng)})
-        assert trainer(["train", str(STORED / "views"), "--out", str(run), "--resume", "--steps", "7"]) in (
-            0,
-            1,
-            2,
-        )
+        words = ["train", str(stored / "views"), "--out", str(run), "--resume", "--steps", "7"]
+        assert trainer(words) in (0, 1, 2)
         shutil.rmtree(run)

@@ -12,7 +12,7 @@ import torch
 
 from engine.designer import Designer, Request
 from engine.libraries.registry import open_library, registrations
-from engine.networks.model_file import read_card
+from engine.networks.model_file import load_model, read_card
 from engine.room import Room
 from engine.scene_file import read_scene, read_scene_with_pins, scene_to_dict, scene_to_text
 from engine.view import read_view
@@ -74,6 +74,18 @@ def test_a_trained_model_draws_the_volume_that_it_drew():
     assert np.allclose(volume.probabilities, np.load(stored / "volumes.npz")["scene"], atol=1e-3)
 
 
+def test_a_planned_model_expects_and_draws_what_it_did():
+    stored = STORED.with_name("0.3.0")
+    model, then = load_model(stored / "model.safetensors"), np.load(stored / "outputs.npz")
+    plan, box, planner = torch.from_numpy(then["plan"])[None], (2, 0, 0, 8, 9, 4), model.generator.planner
+    layout = planner.with_boxes(
+        planner.empty(plan, torch.tensor([12])), torch.tensor([1]), torch.tensor([box])
+    )
+    assert np.allclose(planner.read(layout.cells)[1], then["odds"], atol=0.01)
+    drawn = model.probabilities(torch.ones(1, model.latent_size), plan, 12, [[(1, box)]])
+    assert np.allclose(drawn, then["volume"], atol=1e-3)
+
+
 def test_a_model_designs(designer):
     card = read_card(STORED / "model.safetensors")
     assert (card.room_type, card.classes, card.training["steps"]) == ("bedroom", CLASSES, 500)
@@ -113,7 +125,7 @@ def test_a_view_set_trains(tmp_path):
     assert read_card(tmp_path / "model.safetensors").classes == CLASSES
 
 
-@pytest.mark.parametrize("release", RELEASES)
+@pytest.mark.parametrize("release", [*RELEASES, "0.3.0"])
 def test_a_checkpoint_resumes_from_its_own_weights(tmp_path, release):
     stored = STORED.with_name(release)
     path = tmp_path / "checkpoint.safetensors"
@@ -124,5 +136,6 @@ def test_a_checkpoint_resumes_from_its_own_weights(tmp_path, release):
     assert (card.training["steps"], card.architecture.widths) == (8, (32, 8, 8))
     after = safetensors.torch.load(path.read_bytes())
     assert after["generator/0.0.step"] == before["generator/0.0.step"] + 2
-    for name in ("generator.head.weight", "discriminator.encoder.wide.weight"):
+    head = "generator.drawing.head.weight" if release == "0.3.0" else "generator.head.weight"
+    for name in (head, "discriminator.encoder.wide.weight"):
         assert 0 < (after[f"networks/{name}"] - before[f"networks/{name}"]).abs().max() < 0.02

@@ -1,22 +1,28 @@
 import json
 from collections import Counter
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from engine.designer import Designer
 from engine.networks.model_file import load_model, shipped_model_path
 from engine.room import Room
 from engine.scene import Piece, Scene
 from trainer.cli import main
 from trainer.data.co_occurrence import co_occurrence_error, co_occurrence_map, usual_error
-from trainer.data.view_set import ViewSet, save_view_set
-from trainer.evaluation.classifier import classifier_accuracy
+from trainer.data.view_set import ViewSet, load_view_set, save_view_set
+from trainer.evaluation.classifier import classifier_accuracy, damaged
 from trainer.evaluation.report import evaluate
 from trainer.evaluation.scene_measures import class_divergence, scene_measures
 from trainer.evaluation.similarity import layout_similarity
 from trainer.importing.collection import relabelled
 from trainer.synth.views import synthesise
+from trainer.training.planned.likelihood import log_likelihood
+from trainer.training.planned.survey import lifted
+
+PLANNED = Path(__file__).parents[1] / "fixtures" / "0.3.0"
 
 
 @pytest.fixture
@@ -65,7 +71,9 @@ def test_the_classifier_is_at_chance_between_real_views_and_catches_wrong_ones()
     assert classifier_accuracy(real, replace(other, labels=other.labels.flip(1)), count) > 0.8
 
 
-def test_evaluate_writes_the_report_and_plots(view_set, tmp_path):
+def test_evaluate_writes_the_report_and_plots(view_set, tmp_path, monkeypatch):
+    raw, kept = Designer.raw, []
+    monkeypatch.setattr(Designer, "raw", lambda *given, keep: kept.extend(keep) or raw(*given, keep))
     save_view_set(tmp_path, view_set)
     model = str(shipped_model_path("bedroom"))
     assert main(["evaluate", model, str(tmp_path), "--rooms", "6", "--out", str(tmp_path)]) == 0
@@ -73,6 +81,7 @@ def test_evaluate_writes_the_report_and_plots(view_set, tmp_path):
     assert report["designed"]["sound"] >= report["raw"]["acceptable"] >= report["raw"]["clean"]
     assert report["raw"]["acceptable"] > 0 < report["designed"]["clean"]
     assert report["raw"]["pieces a room"] > 4
+    assert kept and all(piece.fixed for piece in kept)
     assert 1 < report["designed"]["different designs in ten seeds"] <= 10
     assert {"class KL", "layout similarity", "classifier accuracy"} <= report["raw"].keys()
     assert {path.name for path in tmp_path.glob("*.png")} == {"co-occurrence.png", "classes.png"}
@@ -83,6 +92,15 @@ def test_captured_views_are_evaluated_without_rooms(view_set, tmp_path):
     report = evaluate(shipped_model_path("bedroom"), tmp_path, tmp_path, rooms=4)
     assert report["real"] == {}
     assert report["designed"]["sound"] > 0
+
+
+def test_a_planner_s_likelihood_is_reported_and_its_damaged_copy_is_less_likely(tmp_path):
+    model, views = load_model(PLANNED / "model.safetensors"), load_view_set(PLANNED / "views")
+    save_view_set(tmp_path, replace(views, subject=replace(views.subject, source="my phone")))
+    report = evaluate(PLANNED / "model.safetensors", tmp_path, tmp_path, rooms=2)["raw"]
+    held_out = lifted(views.held_out, model.generator.planner.facts)
+    assert report["held-out likelihood"] == pytest.approx(log_likelihood(model.generator.planner, held_out))
+    assert log_likelihood(damaged(model.generator).planner, held_out) < report["held-out likelihood"] < 0
 
 
 def test_the_usual_error_is_that_of_sampling():

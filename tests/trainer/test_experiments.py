@@ -31,19 +31,21 @@ def test_a_comparison_goes_on_where_it_was_and_keeps_its_budget_equal(view_folde
 
     assert compare(2, "2_views") == 0
     finished = (tmp_path / "2_views-0" / "checkpoint.safetensors").stat().st_mtime_ns
-    assert compare(2, "2-views, Single_View,compact") == 0
+    assert compare(2, "2-views, Single_View,compact,planned") == 0
     assert (tmp_path / "2_views-0" / "checkpoint.safetensors").stat().st_mtime_ns == finished
     numbers = json.loads((tmp_path / "comparison.json").read_text())
     assert {row: run["steps"] for row, (run,) in numbers.items()} == {
         "2_views": 2,
         "single_view": 2,
         "compact": 2,
+        "planned": 2,
     }
     assert (tmp_path / "comparison.md").read_text() in capsys.readouterr().out
     cards = {
         row: read_card(tmp_path / f"{row}-0" / "model.safetensors").training["settings"] for row in numbers
     }
     assert (cards["2_views"]["views"], cards["single_view"]["variant"]) == (2, "single_view")
+    assert "planner_share" in cards["planned"].keys() - cards["compact"].keys()
 
     for words, cause in [
         ((1, "2_views"), "more than this budget"),
@@ -77,7 +79,9 @@ def test_the_large_grid_from_views_to_a_design(tmp_path, capsys, monkeypatch):
 
     # One step teaches nothing, so a true volume stands in for what a trained generator would draw.
     scene = sample_room("bedroom", np.random.default_rng(1))
-    truth = torch.tensor(voxelise(scene, stride=0.1, grid=LARGE_GRID).probabilities)
+    truth = torch.tensor(
+        voxelise(scene, classes=read_card(model).classes, stride=0.1, grid=LARGE_GRID).probabilities
+    )
     monkeypatch.setattr(
         LayoutModel, "probabilities", lambda _, z, *__: truth + 0 * z[:, :1, None, None, None]
     )

@@ -4,7 +4,7 @@ from random import Random
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from scipy.ndimage import label
 
@@ -17,7 +17,7 @@ from engine.scene_file import scene_to_dict
 from engine.tables.room_types import room_types
 from engine.voxels.volume import DOOR, INSIDE, PASSAGE
 from trainer.synth.builder import RoomBuilder
-from trainer.synth.rooms import rules_for, sample_room, try_furnishing
+from trainer.synth.rooms import sample_room, try_furnishing
 from trainer.synth.voxelise import voxelise
 
 
@@ -64,7 +64,7 @@ def test_main_pieces_face_every_way(rooms):
 
 
 def test_pieces_can_be_counted_in_the_volume(rooms):
-    classes, wrong = rules_for(rooms[0].room.type).classes, 0
+    classes, wrong = room_types()[rooms[0].room.type].kinds, 0
     for scene in rooms:
         labels = voxelise(scene, classes=classes).labels
         names = (piece.names & {*classes} for piece in scene.pieces if not piece.rule.in_run)
@@ -86,6 +86,7 @@ def test_one_bedroom_is_furnished_in_many_ways():
     assert np.mean([len(scene.pieces) for scene in scenes]) >= 9.3
 
 
+@example(side=2.5, height=3.0)
 @given(side=st.floats(2.0, 2.6), height=st.floats(2.2, 3.2))
 def test_thin_pieces_touch_their_wall_or_ceiling(side, height):
     room = Room("bedroom", ((0, 0), (4, 0), (4, side), (2, side), (2, 4), (0, 4)), height)

@@ -7,6 +7,7 @@ import torch
 from torch.nn import functional
 
 from engine.errors import InputError
+from engine.tables.room_types import room_types
 from engine.voxels.volume import GRID
 from trainer.data.batches import Batch, Sampler
 from trainer.data.photography import photograph
@@ -15,6 +16,8 @@ from trainer.synth.rooms import sample_room
 from trainer.synth.views import synthesise
 from trainer.synth.voxelise import voxelise
 from trainer.training.compact.losses import draw
+
+CHANNELS = 1 + len(room_types()["bedroom"].classes)
 
 
 def test_a_view_set_holds_no_volume_and_no_identity(view_folder):
@@ -37,7 +40,7 @@ def test_a_seed_gives_the_same_views_and_they_survive_saving(view_set, view_fold
 def test_a_damaged_view_set_is_named(view_set, tmp_path):
     training = replace(view_set.training, labels=view_set.training.labels + 50)
     save_view_set(tmp_path, replace(view_set, training=training))
-    with pytest.raises(InputError, match="labels beyond its 9 classes"):
+    with pytest.raises(InputError, match=f"labels beyond its {len(view_set.subject.classes)} classes"):
         load_view_set(tmp_path)
 
 
@@ -50,8 +53,10 @@ def test_a_perfect_generator_leaves_the_same_evidence_as_the_real_room(flip):
     for row, volume in enumerate(volumes):
         nx, ny, nz = volume.frame.shape
         labels[row, :nx, :ny, :nz] = torch.tensor(volume.labels).flip([0] * flip)
-    batch = Batch(views, 10)
-    drawn = batch.evidence_of(*draw(10.0 * functional.one_hot(labels, 10).permute(4, 3, 0, 1, 2), 5)[:2])
+    batch = Batch(views, CHANNELS)
+    drawn = batch.evidence_of(
+        *draw(10.0 * functional.one_hot(labels, CHANNELS).permute(4, 3, 0, 1, 2), 5)[:2]
+    )
     assert batch.evidence[1:].sum() > 500
     # Stored depth is rounded, so a ray that only clips a voxel's corner may be put one voxel off.
     assert (drawn - batch.evidence)[1:].abs().sum() < 0.01 * batch.evidence[1:].sum()
@@ -61,7 +66,7 @@ def test_a_perfect_generator_leaves_the_same_evidence_as_the_real_room(flip):
 def test_thickened_evidence_adds_only_unseen_voxels_and_mostly_the_right_ones():
     rng = np.random.default_rng(4)
     volumes = [voxelise(sample_room("bedroom", rng)) for _ in range(8)]
-    batch = Batch(photograph(volumes, 1, rng), 10)
+    batch = Batch(photograph(volumes, 1, rng), CHANNELS)
     added = batch.thick_evidence - batch.evidence
     assert not (added * batch.evidence.amax(0)).any()
     right = [volumes[b].labels[x, y, z] == c for c, z, b, x, y in added.nonzero().tolist()]

@@ -1,5 +1,6 @@
 import json
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import safetensors.torch
@@ -18,6 +19,7 @@ from engine.voxels.volume import DOOR, INSIDE
 CARD = ModelCard(
     "büro", ("desk", "chair"), 0.2, (2.0, 6.4), (2.2, 3.2), Architecture(8, 16, (16, 8, 8)), {"steps": 3}
 )
+PLANNED = Path(__file__).parents[2] / "fixtures" / "0.3.0" / "model.safetensors"
 
 
 @pytest.fixture(scope="module")
@@ -53,13 +55,16 @@ def test_every_network_is_saved_by_name_and_depends_on_the_inputs_that_it_names(
     header, model = read_header(tmp_path / "model", FORMAT, VERSION), load_model(tmp_path / "model")
     assert (header["network"], model.card.architecture) == (name, architecture)
 
-    def drawn(latent=0.0, corner=INSIDE, layers=13):
+    def drawn(latent=0.0, corner=INSIDE, layers=13, sketch=()):
         plans = torch.ones(1, 12, 12, dtype=torch.uint8)
         plans[0, :4, :4] = corner
-        return model.probabilities(torch.full((1, model.latent_size), latent), plans, layers)[0, 4:, 4:, :12]
+        return model.probabilities(torch.full((1, model.latent_size), latent), plans, layers, [sketch])[
+            0, 4:, 4:, :12
+        ]
 
     changed = {"latent": drawn(latent=1.0), "outline": drawn(corner=0), "height": drawn(layers=12)}
     changed["openings"] = drawn(corner=INSIDE | DOOR)
+    changed["pieces"] = drawn(sketch=[(0, (5, 5, 0, 8, 8, 4))])
     assert header["inputs"] == [key for key, volume in changed.items() if not torch.equal(volume, drawn())]
 
 
@@ -79,7 +84,7 @@ def test_a_room_is_drawn_the_same_however_far_it_is_padded(saved, nx, ny, layers
 @pytest.mark.parametrize(
     ("changes", "cause"),
     [
-        ({"version": 3}, "newer Roomsmith"),
+        ({"version": VERSION + 1}, "newer Roomsmith"),
         ({"format": "roomsmith-checkpoint"}, "not a model file"),
         ({"architecture": {"latent_size": 8, "style_size": 10**9, "widths": [8, 8, 8]}}, "1024 channels"),
         ({"classes": ["desk"]}, "do not fit the network"),
@@ -92,6 +97,39 @@ def test_a_room_is_drawn_the_same_however_far_it_is_padded(saved, nx, ny, layers
 def test_a_wrong_description_is_named(saved, tmp_path, changes, cause):
     with pytest.raises(InputError, match=cause):
         load_model(rewritten(saved, tmp_path / "bad.safetensors", **changes))
+
+
+@pytest.mark.parametrize(
+    ("name", "value", "cause"),
+    [
+        ("facts.rank", -1, "ranks are no order"),
+        ("facts.rank", float("nan"), "ranks are no order"),
+        ("facts.channel", 0, "channel that its generator lacks"),
+        ("facts.channel", 4, "channel that its generator lacks"),
+        ("facts.channel", 2, "not planned"),
+        ("facts.longest", 0, "not planned"),
+        ("facts.longest", 17, "1 to 16 voxels"),
+        ("facts.usual", 0, "1 to 16 voxels"),
+        ("facts.usual", 1e9, "1 to 16 voxels"),
+        ("kind_stamps", 1e30, "not numbers"),
+    ],
+)
+def test_a_damaged_planner_is_refused(tmp_path, name, value, cause):
+    with safetensors.safe_open(PLANNED, "pt") as file:
+        tensors, header = safetensors.torch.load_file(PLANNED), file.metadata()
+    tensors[f"planner.{name}"] = tensors[f"planner.{name}"].float()
+    tensors[f"planner.{name}"][1] = value
+    safetensors.torch.save_file(tensors, tmp_path / "model", header)
+    with pytest.raises(InputError, match=cause):
+        load_model(tmp_path / "model")
+
+
+@pytest.mark.parametrize("name", ["planner_width", "unplanned"])
+@pytest.mark.parametrize(("size", "cause"), [(0, "damaged"), (10**9, "damaged"), (200, "do not fit")])
+def test_a_planner_of_absurd_size_is_refused(tmp_path, name, size, cause):
+    sizes = read_header(PLANNED, FORMAT, VERSION)["architecture"] | {name: size}
+    with pytest.raises(InputError, match=cause):
+        load_model(rewritten(PLANNED, tmp_path / "model", architecture=sizes))
 
 
 def test_other_files_are_refused_unread(saved, tmp_path):
@@ -108,12 +146,8 @@ def test_other_files_are_refused_unread(saved, tmp_path):
 def test_shipped_models_match_their_room_types(name):
     path, row = shipped_model_path(name), room_types()[name]
     card = load_model(path).card
-    assert (card.room_type, card.classes, card.stride, card.sides) == (
-        name,
-        row.classes,
-        row.stride,
-        row.sides,
-    )
+    assert (card.room_type, card.stride, card.sides) == (name, row.stride, row.sides)
+    assert (card.architecture.network, card.classes) == ("planned", row.kinds)
     assert card.training["source"] == "synthetic"
     assert path.stat().st_size < 10e6
 

@@ -129,6 +129,7 @@ def test_merge_and_inspect(tmp_path, layouts, view_folder, view_set, run_import,
     assert "the same views" in refusal("merge", views, views / "views.safetensors", "--out", both)
 
     other, _ = run_import("layouts", layouts, "--views", 1, "--like", view_folder)
+    assert other.subject.classes == view_set.subject.classes
     assert main(["merge", str(view_folder), str(views), "--out", str(both)]) == 0
     count = len(view_set.training) + len(other.training)
     assert len(load_view_set(both).training) == count
@@ -137,6 +138,12 @@ def test_merge_and_inspect(tmp_path, layouts, view_folder, view_set, run_import,
     printed = capsys.readouterr().out
     assert f"{count} training" in printed and "synthetic + layouts: rooms" in printed
     assert Image.open(tmp_path / "sheet.png").height > 1000
+
+
+def test_captures_like_a_set_of_kinds_get_whole_classes(tmp_path, view_folder, view_set, run_import):
+    data = made.write(tmp_path / "data", made.folder_files([made.shoot()]))
+    classes = run_import("folder", data, "--like", view_folder)[0].subject.classes
+    assert classes == labels_among(view_set.subject.classes) != view_set.subject.classes
 
 
 def test_merging_matches_classes_by_name(view_set):

@@ -1,4 +1,4 @@
-"""Breaks, divergence and damaged checkpoints, for both presets."""
+"""Breaks, divergence and damaged checkpoints, for every preset."""
 
 import errno
 import json
@@ -16,7 +16,7 @@ import torch
 
 from engine.errors import InputError
 from engine.networks.model_file import load_model
-from tests.trainer.tiny_runs import PAPER, TINY, differences, run
+from tests.trainer.tiny_runs import PAPER, PLANNED, TINY, differences, run
 from trainer.cli import main
 from trainer.training.checkpoint import read_run_state
 from trainer.training.loop import CHECKPOINT, MODEL, DivergedError
@@ -56,6 +56,32 @@ def test_a_resumed_run_equals_an_unbroken_one(settings, unbroken, view_set, tmp_
     run(tmp_path, view_set, settings, resume=True)
     assert differences(tmp_path, unbroken) == []
     assert logged_steps(tmp_path) == [3, 6, 9]
+
+
+@pytest.mark.parametrize("settings", [PLANNED], ids=["planned"], indirect=True)
+def test_a_run_resumes_exactly_on_either_side_of_the_planner_s_last_step(
+    settings, unbroken, view_set, tmp_path
+):
+    for resume, stops in ((False, iter([False, False, False, True])), (True, iter([True]))):
+        with pytest.raises(KeyboardInterrupt):
+            run(tmp_path, view_set, settings, resume=resume, interrupted=stops.__next__)
+        ended_at = safetensors.torch.load_file(tmp_path / CHECKPOINT)["networks/planned_at"][0]
+        assert ended_at == (4 if resume else -1)
+    run(tmp_path, view_set, settings, resume=True)
+    assert differences(tmp_path, unbroken) == []
+
+
+@pytest.mark.parametrize("settings", [PLANNED], ids=["planned"], indirect=True)
+@pytest.mark.parametrize(
+    ("name", "cause"), [("planned_at", "stage"), ("average.planner.facts.rank", "ranks")]
+)
+def test_a_planner_s_damaged_state_is_refused(settings, unbroken, view_set, tmp_path, name, cause):
+    with safetensors.safe_open(unbroken / CHECKPOINT, "pt") as file:
+        tensors, header = safetensors.torch.load_file(unbroken / CHECKPOINT), file.metadata()
+    tensors[f"networks/{name}"] = torch.ones_like(tensors[f"networks/{name}"])
+    safetensors.torch.save_file(tensors, tmp_path / CHECKPOINT, header)
+    with pytest.raises(InputError, match=f"damaged.*{cause}"):
+        run(tmp_path, view_set, settings, steps=10, resume=True)
 
 
 def hold_files(monkeypatch, seconds):

@@ -56,14 +56,16 @@ def test_an_encoder_gives_512_features_and_its_layers_are_spectrally_normed():
 def test_true_volumes_in_the_middle_of_the_grid_render_to_their_recorded_views(grid):
     rng = np.random.default_rng(0)
     volumes = [voxelise(sample_room("bedroom", rng), stride=6.4 / grid[0], grid=grid) for _ in range(2)]
-    batch = Combinations(photograph(volumes, 3, rng, grid), 3, grid, 10)
+    channels = 1 + len(volumes[0].classes)
+    batch = Combinations(photograph(volumes, 3, rng, grid), 3, grid, channels)
     labels = torch.zeros(2, *grid, dtype=torch.long)
     for row, volume in enumerate(volumes):
         nx, ny, nz = volume.frame.shape
         x, y = (grid[0] - nx) // 2, (grid[1] - ny) // 2
         labels[row, x : x + nx, y : y + ny, :nz] = torch.tensor(volume.labels)
     assert not labels[~batch.rooms].any()
-    wrong = (batch.rendered(functional.one_hot(labels, 10).float()) - batch.recorded()).abs().amax(-1) > 1e-3
+    rendered = batch.rendered(functional.one_hot(labels, channels).float())
+    wrong = (rendered - batch.recorded()).abs().amax(-1) > 1e-3
     assert wrong.float().mean() < 0.002  # a ray through a voxel's very edge may round the other way
 
 
@@ -87,7 +89,9 @@ def test_a_combination_is_of_several_rooms_with_all_its_cameras_inside_one(view_
 
 def test_cameras_keep_their_places_where_a_size_is_common(view_set):
     many = view_set.training[torch.arange(8).repeat(128)]
-    views = CombinationSampler(replace(view_set, training=many), 4)
+    views = CombinationSampler(
+        replace(view_set, subject=replace(view_set.subject, handed=True), training=many), 4
+    )
     cameras = views.draw(16, torch.Generator().manual_seed(0), slice(None), CPU.device).views.cameras
     assert (cameras[:, None] == many.cameras[:8]).all(2).any(1).all()
 

@@ -62,7 +62,7 @@ def test_a_list_of_widths(widths, tmp_path):
     ("text", "cause"),
     [
         ("bacth = 8", "no setting 'bacth'. Did you mean batch?"),
-        ("squareness = 1", "The compact preset has"),
+        ("squareness = 1", "The planned preset has"),
         ("batch = 0", "batch must be a whole number from 2 to 4096, not '0'"),
         ("batch = 8.5", "a whole number"),
         ("batch = true", "a whole number"),

@@ -52,7 +52,8 @@ def test_both_processes_keep_identical_weights(folder):
     first, second = (safetensors.torch.load_file(folder / f"weights-{rank}.safetensors") for rank in (0, 1))
     assert [name for name in first if not torch.equal(first[name], second[name])] == []
     stopped_early = safetensors.torch.load_file(folder / "diverged" / "checkpoint.safetensors")
-    assert not torch.equal(first["generator.head.weight"], stopped_early["networks/generator.head.weight"])
+    head = "generator.drawing.head.weight" if folder.name == "planned" else "generator.head.weight"
+    assert not torch.equal(first[head], stopped_early[f"networks/{head}"])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="reads the names of threads from /proc")

@@ -46,14 +46,14 @@ def test_a_run_is_neither_overwritten_nor_resumed_on_other_views(finished, view_
 def test_both_stages_learn(view_set):
     learner, random = CompactLearner(view_set, COMPACT, CPU), torch.Generator().manual_seed(0)
     batch = Sampler(view_set, CPU.device, learner.dtype).draw(4, random)
-    noise, misfit = torch.randn(4, 8, generator=random), torch.zeros(())
-    errors = [learner.reconstruction_step(batch, noise, misfit, 50, 0.5)["reconstruction"] for _ in range(25)]
+    noise = torch.randn(4, 8, generator=random)
+    errors = [learner.reconstruction_step(batch, noise, 50, 0.5)["reconstruction"] for _ in range(25)]
     assert errors[-1] < 0.6 * errors[0]
     before = [weight.clone() for weight in learner.generator.parameters()]
     state = RunState(COMPACT, "", 100, None, step=50, adversarial_from=0.1)
     learner.advance(state, random)
     assert not any(map(torch.equal, before, learner.generator.parameters()))
-    gaps = [learner.adversarial_step(batch, noise, misfit, step, 0.5)["score gap"] for step in range(10)]
+    gaps = [learner.adversarial_step(batch, noise, step, 0.5)["score gap"] for step in range(10)]
     assert gaps[-1] > gaps[0]
 
 
@@ -99,10 +99,13 @@ for name in "shapely h5py trimesh appdirs matplotlib PySide6 pyvista vtk".split(
 from trainer.cli import main
 sys.exit(main(sys.argv[1:]))
 """
+    words = "--steps", "3", "--set=batch=2", "--set=planner_share=0.3", "--set=reconstruction_share=0.3"
     subprocess.run(
-        [sys.executable, "-c", script, "train", view_folder, "--out", tmp_path, "--steps", "2"], check=True
+        [sys.executable, "-c", script, "train", view_folder, "--out", tmp_path, *words], check=True
     )
-    assert load_model(tmp_path / MODEL).card.training["steps"] == 2
+    model = load_model(tmp_path / MODEL)
+    assert model.generator.planner and model.card.training["steps"] == 3
+    assert "score gap" in (tmp_path / "log.jsonl").read_text(), "it got to the last stage"
 
 
 @pytest.mark.parametrize(
