@@ -4,6 +4,7 @@ import json
 import sys
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 import pytest
 import safetensors.torch
@@ -36,7 +37,8 @@ TINY = {"planned": PLANNED, "compact": COMPACT, "paper": PAPER}
 
 def run(folder, views, settings, *, steps=9, minutes=None, resume=False, team=CPU, **hooks):
     state = plan_run(folder, views, settings, steps, minutes, resume=resume)
-    return train(folder, views, state, team, **hooks), state
+    with patch("trainer.training.loop.MEASURED_VIEWS", 4):  # measuring would take longer than training
+        return train(folder, views, state, team, **hooks), state
 
 
 def differences(first, second):
