@@ -18,7 +18,6 @@ from engine.networks.card import ModelCard
 from engine.networks.conditions import Placed
 from engine.networks.network import Network
 from engine.networks.planned_generator import PlannedGenerator
-from engine.networks.sketching import Placed
 from engine.networks.tensor_file import read_header, write_tensors
 from engine.tables.classes import rule_for
 from engine.tables.reading import RESOURCES
