@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from pathlib import Path
 
 from engine.catalogue.catalogue import Catalogue
@@ -15,7 +15,7 @@ from engine.networks.layout_models import LayoutModels
 from engine.networks.model_file import LayoutModel
 from engine.pipeline import furnish_volume, refurnish_volume
 from engine.projection import IMAGE_SIZE, Camera, view_volume
-from engine.room import Room
+from engine.room import Point2, Room
 from engine.rules.faults import find_faults, find_oddities
 from engine.rules.supports import locked_pieces
 from engine.rules.words import understood
@@ -24,7 +24,7 @@ from engine.search import candidates
 from engine.search.brief import brief_for
 from engine.search.choosing import choose, designs
 from engine.search.loop import FOR_A_VIEW, NEAREST, USUAL, Cancelled
-from engine.search.mixing import recipe_between, shares_of
+from engine.search.mixing import leanings, recipe_between, shares_of
 from engine.search.request_check import check_request, check_retrieval
 from engine.search.verdict import judge
 from engine.search.vocabulary import vocabulary
@@ -50,7 +50,6 @@ class Designer:
         libraries: Sequence[Library | Path | str] = (),
     ) -> None:
         self._models = LayoutModels(device)
-        self._aimed = lru_cache(maxsize=8)(self._aim)  # a blend asks for its pins again at every step
         for path in models:
             self.add_model(path)
         self.set_libraries(libraries)
@@ -276,29 +275,18 @@ class Designer:
         found = self._models.run(work)
         return replace(found, scene=replace(found.scene, recipe=replace(found.drawn()[0], seed=recipe.seed)))
 
-    def _between(
-        self, pins: Sequence[Design], shares: Sequence[float], nearest: Scene
+    def _drawn(
+        self, recipe: Recipe, scene: Scene, leaning: Sequence[tuple[str, Point2, float]] = ()
     ) -> tuple[Recipe, Volume]:
-        assert nearest.recipe
-        setting = nearest.room, locked_pieces(nearest), nearest.recipe.wishes
-
-        def comparable(recipe: Recipe, draw: Draw) -> Draw:
-            model = self._models.for_draw(draw, recipe, nearest.room.type)
-            return self._aimed(model, draw, *setting) if model.generator.planner else draw
-
-        return self._drawn(self._models.run(lambda: recipe_between(pins, shares, comparable)), nearest)
-
-    def _aim(
-        self, model: LayoutModel, draw: Draw, room: Room, keep: tuple[Piece, ...], wishes: tuple[Wish, ...]
-    ) -> Draw:
-        return self._sampler(model, room, keep, wishes).aimed(draw)
-
-    def _drawn(self, recipe: Recipe, scene: Scene) -> tuple[Recipe, Volume]:
         """The recipe with its sketches, and its volume in the scene's room."""
 
         def drawn(draw: Draw) -> tuple[Draw, Volume]:
-            model = self._models.for_draw(draw, recipe, scene.room.type)
-            sampler = self._sampler(model, scene.room, locked_pieces(scene), recipe.wishes)
+            sampler = RoomSampler(self._models.for_draw(draw, recipe, scene.room.type), scene.room)
+            kinds = sampler.model.card.classes
+            sampler.brief = replace(
+                brief_for(sampler, self.catalogue, locked_pieces(scene), recipe.wishes),
+                leanings=[(kinds.index(name), at, weight) for name, at, weight in leaning if name in kinds],
+            )
             draw = sampler.sketched(draw)
             return draw, sampler.volume(draw)
 
@@ -307,12 +295,10 @@ class Designer:
         volume = cross_faded([(volume, draw.weight) for draw, volume in parts])
         return replace(recipe, sketch=first.sketch, faded_in=tuple(others)), volume
 
-    def _sampler(
-        self, model: LayoutModel, room: Room, keep: Sequence[Piece], wishes: Sequence[Wish]
-    ) -> RoomSampler:
-        sampler = RoomSampler(model, room)
-        sampler.brief = brief_for(sampler, self.catalogue, keep, wishes)
-        return sampler
+    def _between(
+        self, pins: Sequence[Design], shares: Sequence[float], nearest: Scene
+    ) -> tuple[Recipe, Volume]:
+        return self._drawn(recipe_between(pins, shares), nearest, list(leanings(pins, shares)))
 
     def _model_of(self, recipe: Recipe, room_type: str) -> LayoutModel:
         return self._models.for_draw(recipe.draws[0], recipe, room_type)

@@ -31,3 +31,4 @@ class Brief:
     sizes: Mapping[int, Sizes] = field(default_factory=dict)  # by kind
     seen_empty: NDArray[np.bool_] | None = None  # [K, X, Y]: where no further piece is centred
     main: tuple[int, ...] = ()  # kinds whose places should vary the most
+    leanings: Sequence[tuple[int, tuple[float, float], float]] = ()  # kinds, centres to prefer, and weights

@@ -78,14 +78,6 @@ class RoomSampler:
         return replace(draw, sketch=tuple(SketchBox(names[kind], box[:3], box[3:]) for kind, box in boxes))
 
     @torch.inference_mode()
-    def aimed(self, draw: Draw) -> Draw:
-        """A draw of orientation 0 that comes near this one's sketch, with the room's openings and brief."""
-        own, boxes = self.model.card.architecture.latent_size, self._placed(self.sketched(draw).sketch)
-        numbers = self._sketcher(self.room.openings).numbers_for(np.array(draw.latent[own:]), boxes or [])
-        latent = draw.latent[:own] + as_latent(numbers)
-        return replace(draw, latent=latent, orientation=0, openings=self.room.openings, sketch=None)
-
-    @torch.inference_mode()
     def volume(self, draw: Draw) -> Volume:
         draw, plan = self.sketched(draw), torch.from_numpy(self.plan(draw.openings))
         boxes = self._placed(draw.sketch) if self.model.generator.planner else None

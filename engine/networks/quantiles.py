@@ -44,8 +44,3 @@ def sharpened(odds: NDArray, power: float, rare: float) -> NDArray[np.float64]:
 def at_quantile(shares: NDArray[np.float64], order: NDArray[np.intp], quantile: float) -> int:
     """The index at which the shares, taken in this order, add up to the quantile."""
     return int(order[np.searchsorted(shares[order].cumsum(), min(max(quantile, 1e-9), 1 - 1e-9))])
-
-
-def quantile_of(shares: NDArray[np.float64], order: NDArray[np.intp], index: int) -> float:
-    """The middle of the quantiles that give this index."""
-    return float(shares[order].cumsum()[order == index][0] - shares[index] / 2)

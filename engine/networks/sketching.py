@@ -1,6 +1,5 @@
 """From a latent to a sketch, one box at a time."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import pi, tau
 from typing import NamedTuple
@@ -9,24 +8,23 @@ import numpy as np
 import torch
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
-from scipy.special import ndtr, ndtri
 from torch import Tensor
 
 from engine.networks.conditions import Box, Brief, Need, Placed
 from engine.networks.kind_facts import OPENING_BITS
 from engine.networks.lifting import LONGEST, NONE
 from engine.networks.planner import Layout, Planner, boxes_of, heights_between, spans_between
-from engine.networks.quantiles import NUMBERS, at_quantile, quantile_of, quantiles_for, sharpened
-from engine.voxels.volume import GRID, INSIDE
+from engine.networks.quantiles import NUMBERS, at_quantile, quantiles_for, sharpened
+from engine.voxels.volume import INSIDE
 
 MOST_ADDED, MOST_ALIKE = 40, 10  # in a sketch; and of one kind, unless more are asked for
 # Powers that sharpen the planner's odds, and shares of the best odds under which a choice is left out.
 COUNT_POWER, PLACE_POWER, MAIN_PLACE_POWER, SIZE_POWER, HEIGHT_POWER = 1.5, 1.5, 0.9, 1.5, 3.0
 RARE_PIECE, RARE_FURTHER_PIECE, RARE_PLACE, RARE_SIZE = 0.03, 0.3, 0.03, 0.04
 GAIN, FURTHER_GAIN = 1.8, 0.9  # on the odds of a kind's first piece, which training leaves low, and of others
-MOST_PLACES = 64
+MOST_PLACES = 96
 LAST_RESORT = (256, 1e-4)  # the most places, and the rarest, for a piece that must be there
-SURE = 2.5  # standard deviations
+PULL_REACH, UNPULLED = 0.8, 1e-4  # voxels about a place that a blend leans to; and the weight of any other
 SIDES = np.arange(1, LONGEST + 1)
 BY_AREA = np.argsort((SIDES[:, None] * SIDES).ravel(), kind="stable")
 # For each size, the cells that it covers of the LONGEST about a centre.
@@ -45,6 +43,12 @@ class Sketcher:
         marks = self.facts["clashes"][:, -len(OPENING_BITS) :] @ np.array(OPENING_BITS)
         self.blocked = (plan & marks[:, None, None] > 0) | (plan & INSIDE == 0)
         usual = planner.facts.usual_layers(ceiling)[0].cpu().numpy()
+        self.pulls = np.full(self.blocked.shape, UNPULLED if brief.leanings else 1.0)
+        x, y = np.indices(plan.shape)
+        for kind, (towards_x, towards_y), weight in brief.leanings:
+            self.pulls[kind] += weight * np.exp(
+                -((x - towards_x) ** 2 + (y - towards_y) ** 2) / (2 * PULL_REACH**2)
+            )
         for kind, (x0, y0, z0, x1, y1, z1) in brief.given:
             self.blocked[
                 usual[:, z0:z1].any(1) if kind == NONE else self.facts["clashes"][:, kind], x0:x1, y0:y1
@@ -76,42 +80,6 @@ class Sketcher:
             forced += [Need((kind,), unmet[0].sizes)] * more
         return [*(placed for placed in self.brief.given if placed[0] != NONE), *added]
 
-    def numbers_for(self, numbers: NDArray[np.float64], boxes: Sequence[Placed]) -> NDArray[np.float64]:
-        """The numbers, changed so that they give about these boxes in orientation 0.
-
-        The boxes may be from other openings, another orientation or another brief.
-        """
-        table, bearings, room = numbers.reshape(-1, *NUMBERS).copy(), self._bearings(0), self._begun()
-        for kind in self._order():
-            own = [box for other, box in boxes if other == kind and (kind, box) not in self.brief.given]
-            for turn, box in enumerate([*own, None], sum(other == kind for other, _ in self.brief.given)):
-                options = self._options(kind, None, room) if turn < NUMBERS[0] else None
-                if options and options.odds.any():
-                    table[kind, turn] = self._aimed(kind, options, bearings, turn, table[kind, turn], box)
-                if box:
-                    room.add(kind, box)
-        return table.ravel()
-
-    def _aimed(
-        self, kind: int, options: "_Options", bearings: NDArray, turn: int, numbers: NDArray, box: Box | None
-    ) -> NDArray:
-        presence, x, y, size = numbers
-        if _is_there(options.odds.sum(), ndtr(presence), turn) != bool(box):
-            presence = -SURE if box else SURE
-        if box:
-            places = sharpened(options.odds.sum(1), self._place_power(kind), RARE_PLACE)
-            away = np.hypot(options.x - (box[0] + box[3]) // 2, options.y - (box[1] + box[4]) // 2)
-            row = int((away + GRID[0] * (places == 0)).argmin())
-            angle = tau * quantile_of(places, np.argsort(bearings[options.x, options.y], kind="stable"), row)
-            x, y = np.hypot(x, y) * np.cos(angle), np.hypot(x, y) * np.sin(angle)
-            sizes, own = (
-                sharpened(options.odds[row], SIZE_POWER, RARE_SIZE),
-                (box[3] - box[0] - 1, box[4] - box[1] - 1),
-            )
-            if max(own) < LONGEST and sizes[index := own[0] * LONGEST + own[1]]:
-                size = ndtri(quantile_of(sizes, BY_AREA, index))
-        return np.array([presence, x, y, size])
-
     def _once(self, table: NDArray, bearings: NDArray, forced: list[Need]) -> tuple[list[Placed], NDArray]:
         """The new boxes, and the odds that each kind had of one more."""
         brief, room, left_odds = self.brief, self._begun(), np.zeros(len(table))
@@ -129,7 +97,7 @@ class Sketcher:
                 if not (need or _is_there(left_odds[kind], presence, turn)):
                     break  # spares the sizes, which can only lower the odds
                 options = self._options(kind, need, room)
-                left_odds[kind] = options.odds.sum()
+                left_odds[kind] *= options.fitting
                 if left_odds[kind] and (need or _is_there(left_odds[kind], presence, turn)):
                     room.add(kind, self._chosen(kind, need, options, bearings, place, size))
                 elif not need:
@@ -165,10 +133,8 @@ class Sketcher:
 
     def _options(self, kind: int, need: Need | None, room: "_Progress") -> "_Options":
         """The sizes that fit at the likeliest centres. For a need, unlikely ones count too."""
-        odds, most, rare = (
-            self._places(kind, need, room),
-            *(LAST_RESORT if need else (MOST_PLACES, RARE_PLACE / 3)),
-        )
+        odds = self._places(kind, need, room) * self.pulls[kind]
+        most, rare = LAST_RESORT if need else (MOST_PLACES, RARE_PLACE / 3)
         cells = np.argsort(-odds, None, "stable")[:most]
         x, y = np.unravel_index(cells[: max(1, (odds.flat[cells] > rare * odds.max()).sum())], odds.shape)
         at = self._tensors(x, y)
@@ -183,12 +149,13 @@ class Sketcher:
         else:
             allowed = _fitting(room.blocked[kind], x, y) & self.brief.sizes.get(kind, True)
             chances *= chances > RARE_SIZE * chances.max(1, keepdims=True)
-        return _Options(odds[x, y, None] * chances * allowed.reshape(len(x), -1), x, y, hidden)
+        left = odds[x, y, None] * chances * allowed.reshape(len(x), -1)
+        return _Options(left, x, y, hidden, left.sum() / max(odds[x, y].sum(), 1e-300))
 
     def _chosen(
         self, kind: int, need: Need | None, options: "_Options", bearings: NDArray, place: float, size: float
     ) -> Box:
-        odds, x, y, hidden = options
+        odds, x, y, hidden, _ = options
         places = sharpened(odds.sum(1), self._place_power(kind), RARE_PLACE)
         row = at_quantile(places, np.argsort(bearings[x, y], kind="stable"), place)
         kinds, sizes = self._tensors(
@@ -243,6 +210,7 @@ class _Options(NamedTuple):
     x: NDArray[np.intp]
     y: NDArray[np.intp]
     hidden: Tensor
+    fitting: float  # the share of those centres' odds that is left
 
 
 def _take(kinds: list[int], any_of: tuple[int, ...]) -> bool:

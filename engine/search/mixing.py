@@ -1,16 +1,20 @@
 """Points between pinned designs."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from math import inf
+from functools import partial
+from math import dist, inf
 
 import numpy as np
 
 from engine.design import Design
 from engine.errors import InputError
-from engine.room import Opening
+from engine.room import Opening, Point2
 from engine.scene import Draw, Recipe
+from engine.voxels.volume import SketchBox
+
+LEANING_POWER = 6  # of a pin's share: so pieces change over in the middle of a blend
 
 
 def pad_weights(x: float, y: float) -> tuple[float, float, float, float]:
@@ -25,21 +29,19 @@ def shares_of(pins: Sequence[Design], weights: Sequence[float]) -> tuple[Design,
     return pins[int(np.argmax(weights))], np.divide(weights, sum(weights)).tolist()
 
 
-def recipe_between(
-    pins: Sequence[Design], shares: Sequence[float], comparable: Callable[[Recipe, Draw], Draw]
-) -> Recipe:
-    """With the λ, method and wishes of the nearest pin, and no sketch. `comparable` readies each draw for `mix`."""
+def recipe_between(pins: Sequence[Design], shares: Sequence[float]) -> Recipe:
+    """With the λ, method and wishes of the nearest pin, and no sketch yet."""
     recipes = [pin.drawn()[0] for pin in pins]
     if len({(room.type, room.outline, room.height) for room in (pin.scene.room for pin in pins)}) > 1:
         raise InputError("Only designs of one room can be blended.")
-    main, *others = mix(
-        [
-            (replace(comparable(recipe, draw), model=draw.model or recipe.model), share * draw.weight)
-            for recipe, share in zip(recipes, shares, strict=True)
-            for draw in recipe.draws
-            if share * draw.weight > 0
-        ]
-    )
+    openings, weighted = pins[int(np.argmax(shares))].scene.room.openings, []
+    for pin, recipe, share in zip(pins, recipes, shares, strict=True):
+        for draw in recipe.draws:
+            # A planner has a latent between any two, as the pins' sketches hold their places.
+            is_planned = draw.sketch is not None or (len(recipe.draws) == 1 and pin.drawn()[1].sketch)
+            alike = replace(draw, orientation=0, openings=openings) if is_planned else draw
+            weighted.append((replace(alike, model=draw.model or recipe.model), share * draw.weight))
+    main, *others = mix([(draw, share) for draw, share in weighted if share > 0])
     assert main.model
     return replace(
         recipes[int(np.argmax(shares))],
@@ -50,6 +52,34 @@ def recipe_between(
         faded_in=tuple(replace(draw, model=None) if draw.model == main.model else draw for draw in others),
         seed=None,
         sketch=None,
+    )
+
+
+def leanings(pins: Sequence[Design], shares: Sequence[float]) -> Iterator[tuple[str, Point2, float]]:
+    """The places that a blend's pieces prefer, each with its kind and weight: those that they have in the pins.
+
+    A piece that is in line with its like in another pin slides towards it. With no preference, a sofa would
+    visit every place between its two, and rearrange the room at each.
+    """
+    sketches = [pin.drawn()[1].sketch for pin in pins]
+    for sketch, share in zip(sketches, shares, strict=True):
+        for box in sketch:
+            likes = [[other for other in some if _is_in_line(box, other)] for some in sketches]
+            nearest = [min(map(_centre, some or [box]), key=partial(dist, _centre(box))) for some in likes]
+            x, y = np.average(nearest, 0, shares).tolist()
+            yield box.name, (x, y), share**LEANING_POWER
+
+
+def _centre(box: SketchBox) -> Point2:
+    return (box.low[0] + box.high[0]) // 2, (box.low[1] + box.high[1]) // 2
+
+
+def _is_in_line(a: SketchBox, b: SketchBox) -> bool:
+    """Of one kind, with the same back or front, and less than three times its length apart."""
+    return a.name == b.name and any(
+        abs(a.low[axis] - b.low[axis]) + abs(a.high[axis] - b.high[axis]) <= 1
+        and dist(_centre(a), _centre(b)) < 3 * (a.high[1 - axis] - a.low[1 - axis])
+        for axis in (0, 1)
     )
 
 
