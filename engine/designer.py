@@ -10,12 +10,13 @@ from engine.catalogue.entry import Library
 from engine.catalogue.styles import style_names
 from engine.design import Design, NoDesignError, Request
 from engine.errors import RoomsmithError
+from engine.networks.conditions import Plan
 from engine.networks.drawing import RoomSampler, cross_faded, turned
 from engine.networks.layout_models import LayoutModels
 from engine.networks.model_file import LayoutModel
 from engine.pipeline import furnish_volume, refurnish_volume
 from engine.projection import IMAGE_SIZE, Camera, view_volume
-from engine.room import Point2, Room
+from engine.room import Room
 from engine.rules.faults import find_faults, find_oddities
 from engine.rules.supports import locked_pieces
 from engine.rules.words import understood
@@ -276,7 +277,7 @@ class Designer:
         return replace(found, scene=replace(found.scene, recipe=replace(found.drawn()[0], seed=recipe.seed)))
 
     def _drawn(
-        self, recipe: Recipe, scene: Scene, leaning: Sequence[tuple[str, Point2, float]] = ()
+        self, recipe: Recipe, scene: Scene, leaning: Sequence[tuple[str, Plan, float]] = ()
     ) -> tuple[Recipe, Volume]:
         """The recipe with its sketches, and its volume in the scene's room."""
 

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 Box = tuple[int, int, int, int, int, int]
+Plan = tuple[float, ...]  # a box from above: its low X and Y, and its high ones
 Placed = tuple[int, Box]  # a kind and its box
 Sizes = NDArray[np.bool_]  # [LONGEST, LONGEST]: the sizes along X and Y that a box may have
 
@@ -31,4 +32,4 @@ class Brief:
     sizes: Mapping[int, Sizes] = field(default_factory=dict)  # by kind
     seen_empty: NDArray[np.bool_] | None = None  # [K, X, Y]: where no further piece is centred
     main: tuple[int, ...] = ()  # kinds whose places should vary the most
-    leanings: Sequence[tuple[int, tuple[float, float], float]] = ()  # kinds, centres to prefer, and weights
+    leanings: Sequence[tuple[int, Plan, float]] = ()  # kinds, boxes to prefer, and weights

@@ -1,5 +1,6 @@
 """From a latent to a sketch, one box at a time."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from math import pi, tau
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from torch import Tensor
 
-from engine.networks.conditions import Box, Brief, Need, Placed
+from engine.networks.conditions import Box, Brief, Need, Placed, Plan
 from engine.networks.kind_facts import OPENING_BITS
 from engine.networks.lifting import LONGEST, NONE
 from engine.networks.planner import Layout, Planner, boxes_of, heights_between, spans_between
@@ -23,8 +24,9 @@ COUNT_POWER, PLACE_POWER, MAIN_PLACE_POWER, SIZE_POWER, HEIGHT_POWER = 1.5, 1.5,
 RARE_PIECE, RARE_FURTHER_PIECE, RARE_PLACE, RARE_SIZE = 0.03, 0.3, 0.03, 0.04
 GAIN, FURTHER_GAIN = 1.8, 0.9  # on the odds of a kind's first piece, which training leaves low, and of others
 MOST_PLACES = 96
-LAST_RESORT = (256, 1e-4)  # the most places, and the rarest, for a piece that must be there
-PULL_REACH, UNPULLED = 0.8, 1e-4  # voxels about a place that a blend leans to; and the weight of any other
+LAST_RESORT = (256, 1e-5)  # the most places, and the rarest, for a piece that must be there
+PULL_REACH, UNPULLED = 0.25, 1e-6  # voxels about the faces that a blend leans to; the weight of any other box
+SURPRISE = 0.003  # of a piece that no pin of a blend has, or of the lack of one that all have
 SIDES = np.arange(1, LONGEST + 1)
 BY_AREA = np.argsort((SIDES[:, None] * SIDES).ravel(), kind="stable")
 # For each size, the cells that it covers of the LONGEST about a centre.
@@ -43,12 +45,6 @@ class Sketcher:
         marks = self.facts["clashes"][:, -len(OPENING_BITS) :] @ np.array(OPENING_BITS)
         self.blocked = (plan & marks[:, None, None] > 0) | (plan & INSIDE == 0)
         usual = planner.facts.usual_layers(ceiling)[0].cpu().numpy()
-        self.pulls = np.full(self.blocked.shape, UNPULLED if brief.leanings else 1.0)
-        x, y = np.indices(plan.shape)
-        for kind, (towards_x, towards_y), weight in brief.leanings:
-            self.pulls[kind] += weight * np.exp(
-                -((x - towards_x) ** 2 + (y - towards_y) ** 2) / (2 * PULL_REACH**2)
-            )
         for kind, (x0, y0, z0, x1, y1, z1) in brief.given:
             self.blocked[
                 usual[:, z0:z1].any(1) if kind == NONE else self.facts["clashes"][:, kind], x0:x1, y0:y1
@@ -93,7 +89,7 @@ class Sketcher:
                 if not self._has_space_for(kind, room.added):
                     break
                 presence, place, size = quantiles_for(table[kind], turn)
-                left_odds[kind] = self._places(kind, need, room).sum()
+                left_odds[kind] = self._places(kind, need, room).sum() * self._lean(kind, turn)
                 if not (need or _is_there(left_odds[kind], presence, turn)):
                     break  # spares the sizes, which can only lower the odds
                 options = self._options(kind, need, room)
@@ -116,6 +112,13 @@ class Sketcher:
             sum(k in kinds for k, _ in added) < most for kinds, most in limits
         )
 
+    def _lean(self, kind: int, turn: int) -> float:
+        """The factor on the odds of a kind's piece number `turn`, by how many of a blend's pins have it."""
+        share = min(
+            max(sum(weight for other, _, weight in self.brief.leanings if other == kind) - turn, 0), 1
+        )
+        return (share + SURPRISE) / (1 - share + SURPRISE) if self.brief.leanings else 1.0
+
     def _place_power(self, kind: int) -> float:
         return MAIN_PLACE_POWER if kind in self.brief.main else PLACE_POWER
 
@@ -133,8 +136,11 @@ class Sketcher:
 
     def _options(self, kind: int, need: Need | None, room: "_Progress") -> "_Options":
         """The sizes that fit at the likeliest centres. For a need, unlikely ones count too."""
-        odds = self._places(kind, need, room) * self.pulls[kind]
-        most, rare = LAST_RESORT if need else (MOST_PLACES, RARE_PLACE / 3)
+        odds, leanings = (
+            self._places(kind, need, room),
+            [row[1:] for row in self.brief.leanings if row[0] == kind],
+        )
+        most, rare = LAST_RESORT if need or leanings else (MOST_PLACES, RARE_PLACE / 3)
         cells = np.argsort(-odds, None, "stable")[:most]
         x, y = np.unravel_index(cells[: max(1, (odds.flat[cells] > rare * odds.max()).sum())], odds.shape)
         at = self._tensors(x, y)
@@ -148,9 +154,10 @@ class Sketcher:
             allowed = _fitting(room.blocked[kind], x, y) & need.sizes
         else:
             allowed = _fitting(room.blocked[kind], x, y) & self.brief.sizes.get(kind, True)
-            chances *= chances > RARE_SIZE * chances.max(1, keepdims=True)
+            chances *= chances > RARE_SIZE * (not leanings) * chances.max(1, keepdims=True)
         left = odds[x, y, None] * chances * allowed.reshape(len(x), -1)
-        return _Options(left, x, y, hidden, left.sum() / max(odds[x, y].sum(), 1e-300))
+        fitting = left.sum() / max(float(odds[x, y].sum()), 1e-300)
+        return _Options(left**0.5 * _pull(x, y, leanings) if leanings else left, x, y, hidden, fitting)
 
     def _chosen(
         self, kind: int, need: Need | None, options: "_Options", bearings: NDArray, place: float, size: float
@@ -225,6 +232,16 @@ def _is_there(odds: float, quantile: float, turn: int) -> bool:
     """A piece that is seen in two fragments teaches a second one, so further pieces need better odds."""
     raised = float((FURTHER_GAIN if turn else GAIN) * odds) ** COUNT_POWER
     return odds > (RARE_FURTHER_PIECE if turn else RARE_PIECE) and quantile < raised / (1 + raised)
+
+
+def _pull(x: NDArray[np.intp], y: NDArray[np.intp], leanings: Sequence[tuple[Plan, float]]) -> NDArray:
+    """[N, 256]: how near a box of each size, centred on each of N cells, is to some weighted ones."""
+    plans, weights = (np.array(column) for column in zip(*leanings, strict=True))
+    near = []
+    for axis, centres in enumerate((x, y)):
+        low, (to_low, to_high) = centres[:, None, None] - SIDES[:, None] // 2, plans.T[axis::2]
+        near.append(np.exp(-np.hypot(low - to_low, low + SIDES[:, None] - to_high) / PULL_REACH))
+    return (near[0] * weights @ near[1].transpose(0, 2, 1)).reshape(len(x), -1) + UNPULLED
 
 
 def _fitting(blocked: NDArray[np.bool_], x: NDArray[np.intp], y: NDArray[np.intp]) -> NDArray[np.bool_]:

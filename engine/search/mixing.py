@@ -10,11 +10,12 @@ import numpy as np
 
 from engine.design import Design
 from engine.errors import InputError
-from engine.room import Opening, Point2
+from engine.networks.conditions import Plan
+from engine.room import Opening
 from engine.scene import Draw, Recipe
 from engine.voxels.volume import SketchBox
 
-LEANING_POWER = 6  # of a pin's share: so pieces change over in the middle of a blend
+LEANING_POWER = 8  # of a pin's share: so pieces change over in the middle of a blend
 
 
 def pad_weights(x: float, y: float) -> tuple[float, float, float, float]:
@@ -55,30 +56,31 @@ def recipe_between(pins: Sequence[Design], shares: Sequence[float]) -> Recipe:
     )
 
 
-def leanings(pins: Sequence[Design], shares: Sequence[float]) -> Iterator[tuple[str, Point2, float]]:
+def leanings(pins: Sequence[Design], shares: Sequence[float]) -> Iterator[tuple[str, Plan, float]]:
     """The places that a blend's pieces prefer, each with its kind and weight: those that they have in the pins.
 
     A piece that is in line with its like in another pin slides towards it. With no preference, a sofa would
     visit every place between its two, and rearrange the room at each.
     """
     sketches = [pin.drawn()[1].sketch for pin in pins]
-    for sketch, share in zip(sketches, shares, strict=True):
+    weights = np.power(shares, LEANING_POWER)
+    for sketch, weight in zip(sketches, weights / weights.sum(), strict=True):
         for box in sketch:
             likes = [[other for other in some if _is_in_line(box, other)] for some in sketches]
-            nearest = [min(map(_centre, some or [box]), key=partial(dist, _centre(box))) for some in likes]
-            x, y = np.average(nearest, 0, shares).tolist()
-            yield box.name, (x, y), share**LEANING_POWER
+            nearest = [min(some or [box], key=partial(_apart, box)) for some in likes]
+            plan = np.average([other.low[:2] + other.high[:2] for other in nearest], 0, shares)
+            yield box.name, tuple(plan.tolist()), weight
 
 
-def _centre(box: SketchBox) -> Point2:
-    return (box.low[0] + box.high[0]) // 2, (box.low[1] + box.high[1]) // 2
+def _apart(a: SketchBox, b: SketchBox) -> float:
+    return dist(a.low, b.low)
 
 
 def _is_in_line(a: SketchBox, b: SketchBox) -> bool:
     """Of one kind, with the same back or front, and less than three times its length apart."""
     return a.name == b.name and any(
         abs(a.low[axis] - b.low[axis]) + abs(a.high[axis] - b.high[axis]) <= 1
-        and dist(_centre(a), _centre(b)) < 3 * (a.high[1 - axis] - a.low[1 - axis])
+        and _apart(a, b) < 3 * (a.high[1 - axis] - a.low[1 - axis])
         for axis in (0, 1)
     )
 
