@@ -20,9 +20,10 @@ from engine.voxels.volume import INSIDE
 
 MOST_ADDED, MOST_ALIKE = 40, 10  # in a sketch; and of one kind, unless more are asked for
 # Powers that sharpen the planner's odds, and shares of the best odds under which a choice is left out.
-COUNT_POWER, PLACE_POWER, MAIN_PLACE_POWER, SIZE_POWER, HEIGHT_POWER = 1.5, 1.5, 0.9, 1.5, 3.0
+COUNT_POWER, PLACE_POWER, MAIN_PLACE_POWER, SIZE_POWER, HEIGHT_POWER = 1.5, 1.5, 0.5, 1.2, 3.0
 RARE_PIECE, RARE_FURTHER_PIECE, RARE_PLACE, RARE_SIZE = 0.03, 0.3, 0.03, 0.04
 GAIN, FURTHER_GAIN = 1.8, 0.9  # on the odds of a kind's first piece, which training leaves low, and of others
+RARE_MAIN_PLACE = 0.01
 MOST_PLACES = 96
 LAST_RESORT = (256, 1e-5)  # the most places, and the rarest, for a piece that must be there
 PULL_REACH, UNPULLED = 0.25, 1e-6  # voxels about the faces that a blend leans to; the weight of any other box
@@ -119,8 +120,8 @@ class Sketcher:
         )
         return (share + SURPRISE) / (1 - share + SURPRISE) if self.brief.leanings else 1.0
 
-    def _place_power(self, kind: int) -> float:
-        return MAIN_PLACE_POWER if kind in self.brief.main else PLACE_POWER
+    def _freedom(self, kind: int) -> tuple[float, float]:
+        return (MAIN_PLACE_POWER, RARE_MAIN_PLACE) if kind in self.brief.main else (PLACE_POWER, RARE_PLACE)
 
     def _places(self, kind: int, need: Need | None, room: "_Progress") -> NDArray:
         """[X, Y]: the odds of each centre."""
@@ -140,7 +141,7 @@ class Sketcher:
             self._places(kind, need, room),
             [row[1:] for row in self.brief.leanings if row[0] == kind],
         )
-        most, rare = LAST_RESORT if need or leanings else (MOST_PLACES, RARE_PLACE / 3)
+        most, rare = LAST_RESORT if need or leanings else (MOST_PLACES, self._freedom(kind)[1] / 3)
         cells = np.argsort(-odds, None, "stable")[:most]
         x, y = np.unravel_index(cells[: max(1, (odds.flat[cells] > rare * odds.max()).sum())], odds.shape)
         at = self._tensors(x, y)
@@ -163,7 +164,7 @@ class Sketcher:
         self, kind: int, need: Need | None, options: "_Options", bearings: NDArray, place: float, size: float
     ) -> Box:
         odds, x, y, hidden, _ = options
-        places = sharpened(odds.sum(1), self._place_power(kind), RARE_PLACE)
+        places = sharpened(odds.sum(1), *self._freedom(kind))
         row = at_quantile(places, np.argsort(bearings[x, y], kind="stable"), place)
         kinds, sizes = self._tensors(
             [kind], [at_quantile(sharpened(odds[row], SIZE_POWER, RARE_SIZE), BY_AREA, size)]

@@ -121,7 +121,7 @@ class _Kinds:
         return (others[away.sum(1).argmin()],)
 
     def sizes_named(self, name: str) -> Sizes | None:
-        """The sizes that tell a kind, such as a double bed, from the rest of a class that is planned whole."""
+        """The sizes that tell a kind, such as a double bed, from others of a class that is planned whole."""
         label, kind = label_and_kind(name)
         if kind is None or name in self.names.values():
             return None

@@ -57,7 +57,7 @@ def recipe_between(pins: Sequence[Design], shares: Sequence[float]) -> Recipe:
 
 
 def leanings(pins: Sequence[Design], shares: Sequence[float]) -> Iterator[tuple[str, Plan, float]]:
-    """The places that a blend's pieces prefer, each with its kind and weight: those that they have in the pins.
+    """The boxes that a blend prefers, each with its kind and weight: those of the pins.
 
     A piece that is in line with its like in another pin slides towards it. With no preference, a sofa would
     visit every place between its two, and rearrange the room at each.

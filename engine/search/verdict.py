@@ -16,11 +16,12 @@ from engine.rules.faults import Fault
 from engine.rules.relations import check_relations, is_at_table, is_watched_from
 from engine.rules.spacing import AHEAD
 from engine.scene import Piece, Scene
+from engine.search.awkward import awkward_pieces
 from engine.tables.classes import label_and_kind
 from engine.tables.room_types import room_type_for
 from engine.wishes import Wish
 
-BROKEN_RELATION, SURPLUS, UNLIT = 4.0, 0.5, 4.0
+BROKEN_RELATION, SURPLUS, UNLIT, AWKWARD = 4.0, 0.5, 4.0, 1.2
 FIRST_DROP, FURTHER_DROP = 0.3, 0.7
 BARE, LOPSIDED = 4.0, 4.0
 CONVINCING = 7  # rooms that must share a blemish for it to count as unavoidable
@@ -72,13 +73,15 @@ def judge(
     for flaw in find_flaws(scene, wishes, placed):
         blemishes[flaw.kind] = blemishes.get(flaw.kind, 0.0) + flaw.cost
     blemishes["unused"] = BROKEN_RELATION * sum(_is_unused(piece, scene) for piece in placed)
+    awkward = {*awkward_pieces(scene), *(piece for piece in scene.pieces if _is_unused(piece, scene))}
+    blemishes["awkward"] = AWKWARD * len(awkward - set(placed))
     blemishes["unlit"] = UNLIT * bool(design.volume and design.volume.sketch and _is_unlit(scene, wishes))
     unmet = tuple(wish for wish, n in counts.items() if wish.miss(n))
     return Verdict(design, faults, unmet, blemishes, tuple(p for p in kept if p.name not in names))
 
 
 def _is_unused(piece: Piece, scene: Scene) -> bool:
-    """A table with no chair, or a screen that no seat is turned to. Only a kept piece can end up so."""
+    """A table with no chair, or a screen that no seat is turned to."""
     rule = piece.rule
     if rule.seats and rule.company:
         return not any(is_at_table(chair, piece) for chair in scene.pieces if chair.rule.sits_at)
