@@ -26,7 +26,7 @@ from engine.voxels.volume import EMPTY, GRID, PASSAGE, Grid
 
 SHARED_FEATURES = FEATURE_COUNT + 1 + GRID[2]  # of `sketch_features`, before the one for each kind
 SKETCH_LAYERS = slice(SHARED_FEATURES - GRID[2], SHARED_FEATURES)
-KIND_FEATURES = 12
+KIND_FEATURES, MOST_UNPLANNED = 12, 8
 IN_A_BOX, RULED_OUT = 8.0, 12.0  # logits for the sketch's kind: so a box is solid until it is carved
 
 
@@ -48,6 +48,8 @@ class PlannedArchitecture:
     def from_record(cls, record: dict[str, Any]) -> Self:
         generator = Architecture.from_record(record)
         check_channels(record["planner_width"], record["unplanned"])
+        if record["unplanned"] > MOST_UNPLANNED:
+            raise ValueError(f"at most {MOST_UNPLANNED} kinds can be left to the generator")
         sizes = generator.latent_size, generator.style_size, generator.widths
         return cls(*sizes, record["planner_width"], record["unplanned"])
 

@@ -137,13 +137,17 @@ class Sketcher:
 
     def _options(self, kind: int, need: Need | None, room: "_Progress") -> "_Options":
         """The sizes that fit at the likeliest centres. For a need, unlikely ones count too."""
-        odds, leanings = (
-            self._places(kind, need, room),
-            [row[1:] for row in self.brief.leanings if row[0] == kind],
-        )
-        most, rare = LAST_RESORT if need or leanings else (MOST_PLACES, self._freedom(kind)[1] / 3)
+        odds = self._places(kind, need, room)
+        leanings = [row[1:] for row in self.brief.leanings if row[0] == kind]
+        most, rare = LAST_RESORT if need else (MOST_PLACES, self._freedom(kind)[1] / 3)
+        most //= 8 if leanings else 1
         cells = np.argsort(-odds, None, "stable")[:most]
-        x, y = np.unravel_index(cells[: max(1, (odds.flat[cells] > rare * odds.max()).sum())], odds.shape)
+        chosen = np.zeros(odds.shape, bool)
+        chosen.flat[cells[: max(1, (odds.flat[cells] > rare * odds.max()).sum())]] = True
+        for plan, _ in leanings:
+            x0, y0 = (max(round(plan[axis] + plan[2 + axis]) // 2 - 1, 0) for axis in (0, 1))
+            chosen[x0 : x0 + 3, y0 : y0 + 3] = True
+        x, y = chosen.nonzero()
         at = self._tensors(x, y)
         features, walls = room.reading()[0][at], self.start.walls[0][at]
         logits, hidden = self.planner.size_logits(features, walls, torch.full_like(at[0], kind))
