@@ -1,6 +1,7 @@
 """Change one piece of a furnished scene."""
 
 from dataclasses import replace
+from math import dist
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
@@ -14,6 +15,7 @@ from engine.scene import Scene
 from engine.tables.classes import rule_for
 
 EYE_LEVEL = 1.55
+SAME_SIZE = 0.001  # metres
 
 
 def mounting_height(entry: Entry, room: Room) -> float:
@@ -26,7 +28,10 @@ def mounting_height(entry: Entry, room: Room) -> float:
 
 
 def swap(scene: Scene, name: str, alternative: Alternative, catalogue: Catalogue) -> Scene:
-    """Another model in a piece's place. Its back stays at the wall, and what stood on it follows."""
+    """Another model in a piece's place. Its back stays at the wall, and what stood on it follows.
+
+    At another size it is no longer the piece that the user owns.
+    """
     old, entry, room = next(p for p in scene.pieces if p.name == name), alternative.entry, scene.room
     width, depth, height = entry.size
     if entry.made_to_measure:
@@ -43,7 +48,8 @@ def swap(scene: Scene, name: str, alternative: Alternative, catalogue: Catalogue
     former = catalogue.entry(old.model)
     level = old.bottom + old.size[2] * (former.surface or 1 if former else 1)
     rise = new.bottom + height * (entry.surface or 1) - level
-    changed = {name: replace(new, locked=old.locked, fixed=old.fixed)}
+    owned = old.owned and dist(new.size, old.size) < SAME_SIZE
+    changed = {name: replace(new, locked=old.locked, fixed=old.fixed, owned=owned)}
     for rider in riders(scene.pieces, name):
         x, y = to_local(old, rider.position)
         spot = new.to_room(x * width / old.size[0], y * depth / old.size[1])

@@ -297,6 +297,16 @@ def test_a_swap_keeps_the_back_at_the_wall_and_the_lamp_on_top(furnished, catalo
     assert [rider.name for rider in riders(swapped.pieces, stand.name)] == ["lamp_1"]
 
 
+def test_a_swap_ends_ownership_only_if_the_size_changes(furnished, catalogue):
+    scene, furnishing = furnished(ROOM, *BEDROOM)
+    own, *others = furnishing.alternatives["night_stand_1"]
+    other = next(a for a in others if a.entry.size != own.entry.size)
+    for size, is_owned in ((own.entry.size, False), (other.entry.size, True)):
+        mine = replace(named(scene)["night_stand_1"], size=size, owned=True)
+        (swapped,) = swap(replace(scene, pieces=(mine,)), mine.name, other, catalogue).pieces
+        assert (swapped.model, swapped.size, swapped.owned) == (other.entry.id, other.entry.size, is_owned)
+
+
 def test_every_model_is_mounted_within_the_room(catalogue):
     for entry in (entry for label in catalogue.labels for entry in catalogue.entries(label)):
         bottom = mounting_height(entry, ROOM)
