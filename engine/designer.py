@@ -10,8 +10,7 @@ from engine.catalogue.entry import Library
 from engine.catalogue.styles import style_names
 from engine.design import Design, NoDesignError, Request
 from engine.errors import RoomsmithError
-from engine.networks.conditions import Plan
-from engine.networks.drawing import RoomSampler, cross_faded, turned
+from engine.networks.drawing import Leaning, RoomSampler, cross_faded, leaning_to, turned
 from engine.networks.layout_models import LayoutModels
 from engine.networks.model_file import LayoutModel
 from engine.pipeline import furnish_volume, refurnish_volume
@@ -127,7 +126,10 @@ class Designer:
                 series = candidates.variations(request.seed, like.draws[0], request.strength, room.openings)
             else:
                 model = self._models.for_room(room.type)
-                series = candidates.fresh(request.seed, model, request.orientation, room.openings)
+                has_locks = any(piece.locked for piece in keep)
+                series = candidates.fresh(
+                    request.seed, model, request.orientation, room.openings, has_locks=has_locks
+                )
             return choose(request, model, series, patience, self.catalogue, cancelled)
 
         design = self._models.run(work)
@@ -180,9 +182,7 @@ class Designer:
 
         The openings stay where they are, unless `room` is the same room with `openings=None`.
         """
-        draw = design.drawn()[0].draws[0]
-        draw = replace(draw, orientation=turned(draw.orientation, quarter_turns, mirror))
-        return self._nearest(design, draw, room or design.scene.room, wishes, cancelled)
+        return self._nearest(design, quarter_turns, mirror, room or design.scene.room, wishes, cancelled)
 
     def nearest_sound(
         self, design: Design, *, wishes: Sequence[Wish] | None = None, cancelled: Cancelled | None = None
@@ -191,7 +191,7 @@ class Designer:
         recipe, _ = design.drawn()
         if not judge(design, recipe.wishes if wishes is None else wishes).failures:
             return design
-        return self._nearest(design, recipe.draws[0], design.scene.room, wishes, cancelled)
+        return self._nearest(design, 0, False, design.scene.room, wishes, cancelled)
 
     # Browsing and reopening
 
@@ -251,12 +251,15 @@ class Designer:
     def _nearest(
         self,
         design: Design,
-        draw: Draw,
+        quarter_turns: int,
+        mirror: bool,
         room: Room,
         wishes: Sequence[Wish] | None,
         cancelled: Cancelled | None,
     ) -> Design:
-        scene, (recipe, _) = design.scene, design.drawn()
+        scene, (recipe, volume) = design.scene, design.drawn()
+        draw = replace(recipe.draws[0], orientation=turned(recipe.orientation, quarter_turns, mirror))
+        leaning = leaning_to(volume, turned(0, quarter_turns, mirror))
         request = Request(
             room,
             recipe.seed or 0,
@@ -270,25 +273,20 @@ class Designer:
         request = replace(request, room=room, style=scene.style or style_names()[0])
 
         def work() -> Design:
-            model, series = self._model_of(recipe, room.type), candidates.neighbours(draw, room.openings)
+            model = self._model_of(recipe, room.type)
+            series = candidates.neighbours(draw, room.openings, leaning)
             return choose(request, model, series, NEAREST, self.catalogue, cancelled)
 
         found = self._models.run(work)
         return replace(found, scene=replace(found.scene, recipe=replace(found.drawn()[0], seed=recipe.seed)))
 
-    def _drawn(
-        self, recipe: Recipe, scene: Scene, leaning: Sequence[tuple[str, Plan, float]] = ()
-    ) -> tuple[Recipe, Volume]:
+    def _drawn(self, recipe: Recipe, scene: Scene, leaning: Sequence[Leaning] = ()) -> tuple[Recipe, Volume]:
         """The recipe with its sketches, and its volume in the scene's room."""
 
         def drawn(draw: Draw) -> tuple[Draw, Volume]:
             sampler = RoomSampler(self._models.for_draw(draw, recipe, scene.room.type), scene.room)
-            kinds = sampler.model.card.classes
-            sampler.brief = replace(
-                brief_for(sampler, self.catalogue, locked_pieces(scene), recipe.wishes),
-                leanings=[(kinds.index(name), at, weight) for name, at, weight in leaning if name in kinds],
-            )
-            draw = sampler.sketched(draw)
+            sampler.brief = brief_for(sampler, self.catalogue, locked_pieces(scene), recipe.wishes)
+            draw = sampler.sketched(draw, leaning)
             return draw, sampler.volume(draw)
 
         parts = self._models.run(lambda: list(map(drawn, recipe.draws)))

@@ -5,6 +5,7 @@ then turned anticlockwise by `o % 4` quarters.
 """
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
 from math import cos, pi, sin
 
@@ -14,7 +15,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from engine.errors import InputError
-from engine.networks.conditions import Brief, Placed
+from engine.networks.conditions import Brief, Placed, Plan
 from engine.networks.model_file import LayoutModel
 from engine.networks.sketching import Sketcher
 from engine.room import Opening, Room
@@ -24,6 +25,7 @@ from engine.voxels.volume import EMPTY, Sketch, SketchBox, Volume
 
 ORIENTATIONS = 8
 Openings = tuple[Opening, ...] | None
+Leaning = tuple[str, Plan, float]  # a kind, a box that it prefers, and a weight
 
 
 def to_room(cells: Tensor, orientation: int) -> Tensor:
@@ -42,6 +44,20 @@ def turned(orientation: int, quarter_turns: int, mirror: bool) -> int:
     """The orientation of a layout after it is mirrored, if asked, and then turned."""
     mirrored, turns = divmod(orientation, 4)
     return 4 * (mirrored ^ mirror) + ((-turns if mirror else turns) + quarter_turns) % 4
+
+
+def leaning_to(volume: Volume, orientation: int = 0) -> tuple[Leaning, ...]:
+    """To its sketch in an orientation; to nothing if an oblong grid would have to turn by a quarter."""
+    nx, ny, _ = volume.frame.shape
+    if orientation % 2 and nx != ny:
+        return ()
+    leanings = []
+    for name, (x0, y0, _), (x1, y1, _) in volume.sketch:
+        cells = torch.zeros(nx, ny, dtype=torch.bool)
+        cells[x0:x1, y0:y1] = True
+        at = to_room(cells, orientation).nonzero()
+        leanings.append((name, (*at.amin(0).tolist(), *(at.amax(0) + 1).tolist()), 1.0))
+    return tuple(leanings)
 
 
 def as_latent(values: NDArray[np.floating] | Tensor) -> tuple[float, ...]:
@@ -69,12 +85,15 @@ class RoomSampler:
         return self._plans[openings]
 
     @torch.inference_mode()
-    def sketched(self, draw: Draw) -> Draw:
+    def sketched(self, draw: Draw, leanings: Sequence[Leaning] = ()) -> Draw:
         """With a sketch, if its model has a planner. One that it has and that suits the room is kept."""
         if not self.model.generator.planner or self._placed(draw.sketch) is not None:
             return draw
         own, names = self.model.card.architecture.latent_size, self.model.card.classes
-        boxes = self._sketcher(draw.openings).sketch(np.array(draw.latent[own:]), draw.orientation)
+        sketcher = copy(self._sketcher(draw.openings))
+        known = [(names.index(name), at, weight) for name, at, weight in leanings if name in names]
+        sketcher.brief = replace(self.brief, leanings=known)
+        boxes = sketcher.sketch(np.array(draw.latent[own:]), draw.orientation)
         return replace(draw, sketch=tuple(SketchBox(names[kind], box[:3], box[3:]) for kind, box in boxes))
 
     @torch.inference_mode()

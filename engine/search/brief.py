@@ -45,10 +45,13 @@ def brief_for(
     unplaced = pieces_to_place(keep, sampler.room)
     given = [(kinds.of_piece(piece), box_of(piece, sampler.frame)) for piece in keep if piece not in unplaced]
     needs, seen_empty = seen.pieces(planner) if seen else ([], None)
-    for piece in unplaced:
-        if (kind := kinds.of_piece(piece)) != NONE:
-            needs.append(Need((kind,), kinds.sizes([piece.size])))
-    limits, sizes = [], {}
+    owned = [Need((kind,), kinds.sizes([p.size])) for p in unplaced if (kind := kinds.of_piece(p)) != NONE]
+    limits: list[tuple[tuple[int, ...], int]] = [
+        ((kind,), sum(need.kinds == (kind,) for need in owned))
+        for kind, name in kinds.names.items()
+        if label_and_kind(name)[1] in room_type.placement.without
+    ]
+    sizes: dict[int, Sizes] = {}
     for wish in wishes:
         some, own = kinds.named(wish.name), kinds.sizes_named(wish.name)
         if own is not None and wish.most == 0:
@@ -76,7 +79,7 @@ def brief_for(
         )
         needs += [Need(some, own)] * (count - have) * bool(some)
     main = tuple(kind for name in room_type.main for kind in kinds.named(name))
-    return Brief(given, needs, limits, sizes, seen_empty, main)
+    return Brief(given, [*owned, *needs], limits, sizes, seen_empty, main)
 
 
 def box_of(piece: Piece, frame: Frame) -> Box:

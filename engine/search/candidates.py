@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from engine.networks.drawing import ORIENTATIONS, as_latent, varied
+from engine.networks.drawing import ORIENTATIONS, Leaning, as_latent, varied
 from engine.networks.model_file import LayoutModel
 from engine.networks.quantiles import with_angles
 from engine.room import Opening
@@ -17,7 +17,9 @@ from engine.tables.room_types import room_type_for
 # from all simple ones, so that any run of seeds covers the room evenly.
 SPREAD, MILLION = (618_034, 414_214, 732_051, 324_718), 10**6
 DRIFT = 0.006  # of the way round the room, with each further candidate
+DRIFT_AROUND_LOCKS = 0.04  # as a lock may rule out a seed's places
 WIDENING = 32  # candidates after which a search about a latent has doubled its reach
+LEANING = 3  # candidates for the nearest design that prefer the original's places
 DISTANCE_COST = 12.0  # cost of ending up at an unrelated latent when the nearest was asked for
 
 
@@ -25,13 +27,19 @@ DISTANCE_COST = 12.0  # cost of ending up at an unrelated latent when the neares
 class Candidate:
     draw: Draw
     penalty: float = 0.0  # added to every cost of it
+    leanings: tuple[Leaning, ...] = ()
 
 
 Series = Iterator[Candidate]
 
 
 def fresh(
-    seed: int, model: LayoutModel, orientation: int | None, openings: tuple[Opening, ...] | None
+    seed: int,
+    model: LayoutModel,
+    orientation: int | None,
+    openings: tuple[Opening, ...] | None,
+    *,
+    has_locks: bool = False,
 ) -> Series:
     """Independent latents, but for the places of the main pieces, over which consecutive seeds are spread.
 
@@ -43,7 +51,7 @@ def fresh(
     for index in count():
         latent, turn = rng.standard_normal(model.latent_size), (seed + index // 2) % ORIENTATIONS
         if model.generator.planner:
-            straying = DRIFT * index * rng.standard_normal(len(main))
+            straying = (DRIFT_AROUND_LOCKS if has_locks else DRIFT) * index * rng.standard_normal(len(main))
             places = [
                 seed * step % MILLION / MILLION + off for step, off in zip(SPREAD, straying, strict=False)
             ]
@@ -64,11 +72,15 @@ def variations(seed: int, original: Draw, strength: float, openings: tuple[Openi
         yield Candidate(Draw(latent, original.orientation, shown), DISTANCE_COST * (reach - strength) / 4)
 
 
-def neighbours(original: Draw, openings: tuple[Opening, ...] | None) -> Series:
-    """The original, then latents ever further from it, at a growing penalty."""
+def neighbours(original: Draw, openings: tuple[Opening, ...] | None, leanings: tuple[Leaning, ...]) -> Series:
+    """The original, then latents ever further from it, at a growing penalty.
+
+    A latent alone gives neither a blend's sketch nor an exact mirror image, so the first few have `leanings`.
+    """
     rng = np.random.default_rng(0)
     for index in count():
         reach = min(1.0, 0.1 * index**0.5)
         latent = varied(original.latent, rng.standard_normal(len(original.latent)), reach)
         shown = openings if index % 2 or original.openings is not None else None
-        yield Candidate(Draw(latent, original.orientation, shown), DISTANCE_COST * reach)
+        draw = Draw(latent, original.orientation, shown)
+        yield Candidate(draw, DISTANCE_COST * reach, leanings if index < LEANING else ())

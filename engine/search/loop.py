@@ -1,6 +1,6 @@
 """Furnish one candidate after another, until one is good enough or the budget is spent."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from math import inf
 
 from engine.errors import CancelledError
@@ -9,7 +9,7 @@ from engine.search.verdict import Verdict, unavoidable
 Cancelled = Callable[[], bool]
 # For each candidate in turn, the most avoidable blemish with which a passing room ends the search.
 # It counts work, not seconds, so that a slow machine gives the same room as a fast one.
-Patience = Sequence[float]
+Patience = tuple[float, ...]
 
 USUAL: Patience = (0.6,) * 3 + (0.95,) * 5 + (1.15,) * 6 + (3.0,) * 10 + (8.0,) * 12 + (inf,) * 44
 FOR_A_VIEW: Patience = (-inf,) * 5 + (1.5,) * 5 + USUAL[14:]  # only a choice among several finds agreement
@@ -27,6 +27,9 @@ def search(
         seen.append(row)
         limit = good_enough + unavoidable([verdict for verdict, _ in seen])
         if any(not verdict.failures and verdict.blemish <= limit for verdict, _ in seen):
+            break
+        # The further the closest room is from passing, the less of the budget is worth spending.
+        if len(seen) * min(verdict.failures for verdict, _ in seen) >= len(patience):
             break
         if cancelled():
             raise CancelledError("The design was cancelled.")

@@ -1,6 +1,6 @@
 """Points between pinned designs."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,7 +10,7 @@ import numpy as np
 
 from engine.design import Design
 from engine.errors import InputError
-from engine.networks.conditions import Plan
+from engine.networks.drawing import Leaning
 from engine.room import Opening
 from engine.scene import Draw, Recipe
 from engine.voxels.volume import SketchBox
@@ -31,18 +31,25 @@ def shares_of(pins: Sequence[Design], weights: Sequence[float]) -> tuple[Design,
 
 
 def recipe_between(pins: Sequence[Design], shares: Sequence[float]) -> Recipe:
-    """With the λ, method and wishes of the nearest pin, and no sketch yet."""
+    """With the λ, method and wishes of the nearest pin. A latent in between has no sketch yet."""
     recipes = [pin.drawn()[0] for pin in pins]
     if len({(room.type, room.outline, room.height) for room in (pin.scene.room for pin in pins)}) > 1:
         raise InputError("Only designs of one room can be blended.")
-    openings, weighted = pins[int(np.argmax(shares))].scene.room.openings, []
-    for pin, recipe, share in zip(pins, recipes, shares, strict=True):
-        for draw in recipe.draws:
-            # A planner has a latent between any two, as the pins' sketches hold their places.
-            is_planned = draw.sketch is not None or (len(recipe.draws) == 1 and pin.drawn()[1].sketch)
-            alike = replace(draw, orientation=0, openings=openings) if is_planned else draw
-            weighted.append((replace(alike, model=draw.model or recipe.model), share * draw.weight))
-    main, *others = mix([(draw, share) for draw, share in weighted if share > 0])
+    weighted = [
+        (replace(draw, model=draw.model or recipe.model), share * draw.weight)
+        for recipe, share in zip(recipes, shares, strict=True)
+        for draw in recipe.draws
+        if share * draw.weight > 0
+    ]
+    # A planner has a latent between any two of its own, as the pins' sketches hold their places.
+    planned = Counter(draw.model for draw, _ in weighted if draw.sketch is not None)
+    openings = pins[int(np.argmax(shares))].scene.room.openings
+    main, *others = mix(
+        [
+            (replace(draw, orientation=0, openings=openings) if planned[draw.model] > 1 else draw, share)
+            for draw, share in weighted
+        ]
+    )
     assert main.model
     return replace(
         recipes[int(np.argmax(shares))],
@@ -52,17 +59,25 @@ def recipe_between(pins: Sequence[Design], shares: Sequence[float]) -> Recipe:
         openings=main.openings,
         faded_in=tuple(replace(draw, model=None) if draw.model == main.model else draw for draw in others),
         seed=None,
-        sketch=None,
+        sketch=main.sketch,
     )
 
 
-def leanings(pins: Sequence[Design], shares: Sequence[float]) -> Iterator[tuple[str, Plan, float]]:
+def leanings(pins: Sequence[Design], shares: Sequence[float]) -> Iterator[Leaning]:
     """The boxes that a blend prefers, each with its kind and weight: those of the pins.
 
     A piece that is in line with its like in another pin slides towards it. With no preference, a sofa would
     visit every place between its two, and rearrange the room at each.
     """
-    sketches = [pin.drawn()[1].sketch for pin in pins]
+    planned = [
+        (draw.sketch, share * draw.weight)
+        for pin, share in zip(pins, shares, strict=True)
+        for draw in pin.drawn()[0].draws
+        if draw.sketch and share * draw.weight > 0
+    ]
+    if not planned:
+        return
+    sketches, shares = zip(*planned, strict=True)
     weights = np.power(shares, LEANING_POWER)
     for sketch, weight in zip(sketches, weights / weights.sum(), strict=True):
         for box in sketch:
@@ -105,5 +120,6 @@ def mix(weighted: Sequence[tuple[Draw, float]]) -> tuple[Draw, ...]:
         by_openings: defaultdict[tuple[Opening, ...] | None, float] = defaultdict(float)
         for draw, share in group:
             by_openings[draw.openings] += share
-        draws += (Draw(latent, orientation, shown, share, model) for shown, share in by_openings.items())
+        sketch = group[0][0].sketch if len(group) == 1 else None
+        draws += (Draw(latent, orientation, at, share, model, sketch) for at, share in by_openings.items())
     return tuple(sorted(draws, key=lambda draw: -draw.weight))

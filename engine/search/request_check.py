@@ -9,9 +9,10 @@ import shapely
 from engine.catalogue.styles import style_names
 from engine.design import MAX_COLLISION_WEIGHT, MAX_SEED, Request
 from engine.errors import CannotFurnishError, InputError
+from engine.room import Room
 from engine.rules.room_check import check_room
 from engine.rules.words import understood
-from engine.scene import RetrievalMethod
+from engine.scene import Piece, RetrievalMethod
 from engine.tables.classes import furniture_classes
 from engine.tables.room_types import RoomType
 from engine.wishes import Wish
@@ -37,11 +38,8 @@ def check_request(request: Request, room_type: RoomType, wish_names: Collection[
         if not (shapely.contains_xy(request.room.polygon, x, y) and 0 < z < request.room.height):
             raise InputError(f"The view's camera, at ({x:g}, {y:g}, {z:g}), is outside the room.")
     for piece in request.keep:
-        if piece.seeks_place and understood(piece).label not in room_type.classes:
-            known = f"the {room_type.title.lower()} model knows only {', '.join(room_type.classes)}"
-            raise CannotFurnishError(
-                f"Cannot find a place for {piece.name}: {known}. Give it one, and lock it."
-            )
+        if piece.seeks_place:
+            _check_owned(piece, request.room, room_type)
     for wish in request.wishes:
         _check_wish(wish, request, room_type, wish_names)
 
@@ -52,6 +50,17 @@ def check_retrieval(collision_weight: float, method: str) -> None:
         raise InputError(f"Lambda must be from 0 to {MAX_COLLISION_WEIGHT:g}, not {collision_weight:g}.")
     if method not in get_args(RetrievalMethod):
         raise InputError(f"There is no retrieval method '{method}': choose shape or box.")
+
+
+def _check_owned(piece: Piece, room: Room, room_type: RoomType) -> None:
+    cannot = f"Cannot find a place for {piece.name}"
+    if understood(piece).label not in room_type.classes:
+        known = f"the {room_type.title.lower()} model knows only {', '.join(room_type.classes)}"
+        raise CannotFurnishError(f"{cannot}: {known}. Give it one, and lock it.")
+    if piece.size[2] > room.height:
+        raise CannotFurnishError(f"{cannot}: it is taller than the room.")
+    if max(piece.size[:2]) > 2 * shapely.minimum_bounding_radius(room.polygon):
+        raise CannotFurnishError(f"{cannot}: it is longer than the room.")
 
 
 def _check_wish(wish: Wish, request: Request, room_type: RoomType, names: Collection[str]) -> None:

@@ -104,7 +104,9 @@ def unavoidable(verdicts: Sequence[Verdict]) -> float:
     A box room has no place for a wardrobe, and a model leaves a hall half empty: searching on would not help.
     """
     passing = [verdict.blemishes for verdict in verdicts if not verdict.failures]
-    shared = sum(min(other.get(kind, 0.0) for other in passing) for kind in next(iter(passing), ()))
+    # A seed's first candidates share their main places, so an unused lock says little of the later ones.
+    kinds = (kind for kind in next(iter(passing), ()) if kind != "unused")
+    shared = sum(min(other.get(kind, 0.0) for other in passing) for kind in kinds)
     return shared * min(len(passing) / CONVINCING, 1.0) ** 2
 
 
