@@ -11,10 +11,11 @@ import torch
 
 from engine.designer import Designer, NoDesignError, Request
 from engine.errors import CancelledError, CannotFurnishError, InputError
-from engine.networks.layout_models import LayoutModels
+from engine.networks.layout_models import EARLIER, LayoutModels
 from engine.networks.model_file import load_model, save_model, shipped_model_path
 from engine.projection import Camera
 from engine.room import Opening, Room
+from engine.rules.alike import count_different
 from engine.scene import Piece
 from engine.scene_file import scene_from_text, scene_to_dict, scene_to_text
 from engine.search.mixing import pad_weights
@@ -44,6 +45,12 @@ def first(designer):
     return designer.design(Request(PLAIN, 0))
 
 
+@pytest.fixture(scope="module")
+def unplanned():
+    """With the bedroom model of 0.2.0, which has no planner."""
+    return Designer(models=[EARLIER / "bedroom-660a6145993d.safetensors"])
+
+
 def difference(a, b):
     """The share of two volumes' furniture that they disagree on."""
     return (a.labels != b.labels).sum() / ((a.labels > 0) | (b.labels > 0)).sum()
@@ -60,6 +67,14 @@ def test_a_real_room_is_kept_exactly_and_seeds_differ(designer):
     designs = [designer.design(Request(ELL, seed)) for seed in range(4)]
     assert all(design.scene.room == ELL and not design.faults for design in designs)
     assert len({design.scene.pieces for design in designs}) == 4
+    assert count_different(design.scene for design in designs) >= 3
+
+
+def test_seeds_differ_after_holding_a_pin(designer, first):
+    held = Request(PLAIN).holding(first)
+    scenes = [designer.design(replace(held, seed=seed)).scene for seed in range(1, 5)]
+    assert {scene.room for scene in scenes} == {first.scene.room}
+    assert count_different(scenes) >= 3
 
 
 def test_a_seed_is_repeatable_whatever_came_before(designer, first):
@@ -161,17 +176,30 @@ def test_a_mirrored_design_is_the_same_volume_mirrored(designer, first):
 
 
 @pytest.mark.parametrize("turns", [0, 1], ids=["interpolated", "cross-faded"])
-def test_a_blend_runs_gradually_between_exactly_its_pins(designer, first, turns):
-    held = Request(PLAIN, 5).holding(first)
-    pins = first, designer.design(replace(held, orientation=held.orientation ^ turns))
+def test_with_no_planner_a_blend_runs_gradually_between_exactly_its_pins(unplanned, turns):
+    designer = unplanned
+    pins = designer.raw(ELL, 0), designer.raw(ELL, 8 + turns)
+    assert [pin.scene.recipe.orientation for pin in pins] == [0, turns]
     assert designer.blend(pins, (1, 0)) is pins[0]
     assert designer.blend(pins, (0, 1)) is pins[1]
     volumes = [designer.blend_volume(pins, (1 - t, t)).probabilities for t in np.linspace(0, 1, 21)]
     assert (
         max(np.abs(a - b).sum() for a, b in pairwise(volumes)) < 0.4 * np.abs(volumes[0] - volumes[-1]).sum()
     )
+    assert_the_middle_reopens_and_can_be_mended(designer, pins)
 
-    middle = designer.blend(pins, (0.45, 0.55), previous=first)
+
+@pytest.mark.parametrize("orientation", [0, 1])
+def test_a_planned_blend_starts_and_ends_near_its_pins(designer, first, orientation):
+    pins = first, designer.design(replace(Request(PLAIN, 5).holding(first), orientation=orientation))
+    for pin, exact, near in zip(pins, ((1, 0), (0, 1)), ((0.98, 0.02), (0.02, 0.98)), strict=True):
+        assert designer.blend(pins, exact) is pin
+        assert difference(designer.blend_volume(pins, near), pin.volume) < 0.25
+    assert_the_middle_reopens_and_can_be_mended(designer, pins)
+
+
+def assert_the_middle_reopens_and_can_be_mended(designer, pins):
+    middle = designer.blend(pins, (0.45, 0.55), previous=pins[0])
     reopened = designer.reopen(scene_from_text(scene_to_text(middle.scene)))
     assert np.allclose(reopened.volume.probabilities, middle.volume.probabilities, atol=1e-4)
     assert not designer.nearest_sound(middle).faults
@@ -181,6 +209,8 @@ def test_four_pins_and_pins_of_different_rooms(designer, first):
     pins = [first, *(designer.raw(PLAIN, seed) for seed in (1, 2, 3))]
     assert designer.blend(pins, pad_weights(0, 1)) is pins[2]
     assert np.allclose(designer.blend(pins, pad_weights(0.3, 0.6)).volume.probabilities.sum(-1), 1, atol=1e-4)
+    corner = designer.blend_volume(pins, pad_weights(0.98, 0.98))
+    assert difference(corner, pins[3].volume) < 0.25
     with pytest.raises(InputError, match="one room"):
         designer.blend([first, designer.raw(ELL, 0)], (0.5, 0.5))
 
@@ -200,6 +230,9 @@ def test_a_view_leads_to_rooms_that_agree_with_it(designer, first, tmp_path):
         return np.mean([(other.labels == view.labels)[view.labels > 0].mean() for other in seen])
 
     assert agreement(view=view) > max(0.55, agreement())
+    labels = designer.look(designer.design(Request(PLAIN, 13, view=view)), camera).labels
+    for large in np.flatnonzero(np.bincount(view.labels.ravel()) > 0.04 * labels.size):
+        assert (labels == large)[view.labels == large].mean() > 0.5
 
 
 def test_a_scene_reopens_exactly_even_without_its_models(designer, first):
@@ -218,9 +251,14 @@ def test_a_scene_reopens_exactly_even_without_its_models(designer, first):
         designer.refurnish(reopened, 2.0)
 
 
-def test_a_users_model_brings_its_own_type_and_classes(tmp_path):
-    shipped, path = load_model(shipped_model_path("bedroom")), tmp_path / "cabin.safetensors"
-    classes = tuple("Sea Chest" if label == "cabinet" else label for label in shipped.card.classes)
+@pytest.mark.parametrize(
+    ("source", "renamed"),
+    [(shipped_model_path("bedroom"), "chest"), (EARLIER / "bedroom-660a6145993d.safetensors", "cabinet")],
+    ids=["planned", "compact"],
+)
+def test_a_users_model_brings_its_own_type_and_classes(tmp_path, source, renamed):
+    shipped, path = load_model(source), tmp_path / "cabin.safetensors"
+    classes = tuple("Sea Chest" if label == renamed else label for label in shipped.card.classes)
     save_model(path, replace(shipped.card, room_type="Ship cabin", classes=classes), shipped.generator)
     designer = Designer(models=[path])
     scene = designer.design(Request(replace(PLAIN, type="ship_cabin"), 0, parse_wishes("sea chest"))).scene
@@ -234,7 +272,7 @@ def test_a_users_model_brings_its_own_type_and_classes(tmp_path):
 def test_a_search_can_be_cancelled_part_way(designer):
     polls = count()
     with pytest.raises(CancelledError):
-        designer.design(Request(PLAIN, 0, (Wish("desk", 12),)), cancelled=lambda: next(polls) == 5)
+        designer.design(Request(PLAIN, 0, (Wish("desk", 12),)), cancelled=lambda: next(polls) == 2)
 
 
 def test_work_moves_to_the_cpu_when_the_gpu_fails():

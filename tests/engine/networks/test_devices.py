@@ -53,7 +53,7 @@ def test_a_seed_gives_the_same_room_on_a_gpu_and_under_the_caller_s_autocast(mon
     assert torch.backends.cudnn.conv.fp32_precision == "tf32" and not torch.backends.cudnn.deterministic
 
 
-def test_a_search_by_gradient_ends_at_the_same_latent_on_a_gpu(monkeypatch):
+def test_a_search_around_a_lock_ends_at_the_same_room_on_a_gpu(monkeypatch):
     designer = Designer(device="cpu")
     scene = designer.design(Request(ROOM, 100)).scene
     requests = [Request(scene.room, seed, keep=(replace(scene.pieces[0], locked=True),)) for seed in range(4)]
@@ -76,7 +76,8 @@ def test_every_design_is_as_likely_to_win_a_tie():
 def test_the_tie_break_goes_gradually_from_pin_to_pin(orientation):
     pins, steps = (recipe(1), recipe(2, orientation)), []
     for share in np.linspace(0, 1, 101):
-        main, *others = mix(pins, (1 - share, share))
+        weighted = zip(pins, (1 - share, share), strict=True)
+        main, *others = mix([(pin.draws[0], weight) for pin, weight in weighted if weight])
         between = Recipe("any", main.latent, main.orientation, faded_in=tuple(others))
         steps.append(tie_break(HASHES, tie_key_of(between)))
     assert np.abs(np.diff(steps, axis=0)).max() < 0.05

@@ -3,12 +3,15 @@ from dataclasses import replace
 import pytest
 import torch
 
+from engine.designer import Designer, Request
 from engine.errors import InputError
 from engine.networks.card import ModelCard
 from engine.networks.model_file import load_model, save_model
 from engine.networks.paper_generator import AdaIN, PaperArchitecture, PaperGenerator, centred
 from engine.projection import room_masks
+from engine.room import Room
 from engine.voxels.volume import GRID, LARGE_GRID
+from engine.wishes import Wish
 
 SMALL = PaperArchitecture(8, 32)
 CARD = ModelCard("study", ("desk", "chair"), 0.2, (2.0, 6.4), (2.2, 3.2), SMALL)
@@ -69,6 +72,28 @@ def test_a_room_is_cut_from_the_middle_of_the_grid(generator, tmp_path):
     whole = model.generator(latents, room(20, 15)).softmax(1).movedim(1, -1)
     assert torch.allclose(drawn, whole[:, 6:26, 8:23, :13], atol=1e-6)
     assert torch.autograd.grad(drawn[..., 1].sum(), latents)[0].abs().min() > 0
+
+
+def test_one_that_learnt_kinds_designs_with_real_furniture(tmp_path):
+    kinds, bedroom = ("bed", "wardrobe"), Room.rectangle("bedroom", 4, 3.2)
+    truth = torch.zeros(1, *GRID, dtype=torch.long)  # the room is voxels 6 to 26 and 8 to 24
+    truth[0, 10:18, 14:24, :3], truth[0, 23:26, 16:24, :10] = 1, 2
+    with torch.random.fork_rng([]):
+        torch.manual_seed(0)
+        generator = PaperGenerator(len(kinds), architecture := PaperArchitecture(8, 64), GRID)
+        optimiser = torch.optim.Adam(generator.parameters(), 0.03, (0.8, 0.9))
+        for _ in range(70):
+            logits = generator(torch.randn(1, 8), room(20, 16, 14))
+            optimiser.zero_grad()
+            torch.nn.functional.cross_entropy(logits, truth, torch.tensor([1.0, 3, 3])).backward()
+            optimiser.step()
+    card = replace(CARD, room_type="bedroom", classes=kinds, architecture=architecture)
+    save_model(tmp_path / "model", card, generator)
+    designer = Designer(models=[tmp_path / "model"])
+    design = designer.design(Request(bedroom, wishes=(Wish("wardrobe"),), orientation=0))
+    assert (design.volume.classes, design.faults) == (("cabinet", "bed"), ())
+    assert {"bed", "cabinet"} == {piece.label for piece in design.scene.pieces}
+    assert all(designer.catalogue.entry(piece.model) for piece in design.scene.pieces)
 
 
 @pytest.mark.parametrize(
