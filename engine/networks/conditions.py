@@ -32,4 +32,5 @@ class Brief:
     sizes: Mapping[int, Sizes] = field(default_factory=dict)  # by kind
     seen_empty: NDArray[np.bool_] | None = None  # [K, X, Y]: where no further piece is centred
     main: tuple[int, ...] = ()  # kinds whose places should vary the most
+    supports: Mapping[int, tuple[int, ...]] = field(default_factory=dict)  # that a kind has to stand on
     leanings: Sequence[tuple[int, Plan, float]] = ()  # kinds, boxes to prefer, and weights

@@ -130,6 +130,11 @@ class Sketcher:
             along_x, along_y = self._spans(need.bounds)
             return (odds + 1e-9) * np.outer(along_x.any(1), along_y.any(1))
         free = ~room.blocked[kind]
+        if kind in self.brief.supports:  # views often show a lamp but not what it stands on
+            held = np.zeros_like(free)
+            for other, (x0, y0, _, x1, y1, _) in (*self.brief.given, *room.added):
+                held[x0:x1, y0:y1] |= other in self.brief.supports[kind]
+            free &= held
         return odds * (free if self.brief.seen_empty is None else free & ~self.brief.seen_empty[kind])
 
     def _spans(self, bounds: Tensor) -> list[NDArray[np.bool_]]:

@@ -9,11 +9,12 @@ from engine.scene import Piece, Scene
 
 LEAST_WORKTOP = 0.25  # metres of unit beside a sink or a stove
 STANDING_ROOM, MOST_TAKEN = 0.5, 0.3  # metres before an appliance, and the share of that which a run may take
+ELBOW_ROOM = 0.15  # metres between a bed and a wardrobe
 OUTLOOK = 1.7  # metres before a sofa that should hold no wall
 
 
 def awkward_pieces(scene: Scene) -> Iterator[Piece]:
-    """Appliances that a run boxes in, a sink or stove with no worktop, and a sofa that stares at a wall."""
+    """Boxed-in appliances, a sink or stove with no worktop, a bed against a wardrobe, a sofa facing a wall."""
     standing = [piece for piece in scene.pieces if piece.on_floor]
     fitted = [piece for piece in standing if piece.rule.in_run or piece.rule.built_in]
     worktops = [piece for piece in fitted if piece.rule.fills and piece.size[0] >= LEAST_WORKTOP]
@@ -23,6 +24,9 @@ def awkward_pieces(scene: Scene) -> Iterator[Piece]:
             taken = sum((front & other.polygon).area for other in fitted if other is not piece)
             is_alone = piece.rule.in_run and not any(is_near(piece, unit, 0.05) for unit in worktops)
             if is_alone or taken > MOST_TAKEN * front.area:
+                yield piece
+        elif piece.label == "bed":
+            if any(other.kind == "wardrobe" and is_near(piece, other, ELBOW_ROOM) for other in standing):
                 yield piece
         elif piece.label == "sofa":
             ahead = piece.to_room(0, -piece.size[1] / 2 - OUTLOOK * (piece.footprint is None))

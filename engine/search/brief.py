@@ -79,7 +79,7 @@ def brief_for(
         )
         needs += [Need(some, own)] * (count - have) * bool(some)
     main = tuple(kind for name in room_type.main for kind in kinds.named(name))
-    return Brief(given, [*owned, *needs], limits, sizes, seen_empty, main)
+    return Brief(given, [*owned, *needs], limits, sizes, seen_empty, main, kinds.supports())
 
 
 def box_of(piece: Piece, frame: Frame) -> Box:
@@ -151,6 +151,15 @@ class _Kinds:
         own = (at + 0.5 > piece.bottom / self.frame.stride) & (at + 0.5 < piece.top / self.frame.stride)
         usual = self.facts.usual_layers(self.facts.rank.new_tensor(self.frame.shape[2:]))[0].cpu().numpy()
         return min(found, key=lambda kind: (usual[kind] != own).sum(), default=NONE)
+
+    def supports(self) -> dict[int, tuple[int, ...]]:
+        """For each kind that can only stand on furniture, the planned kinds that may hold it."""
+        rules = {kind: rule_for(*label_and_kind(name)) for kind, name in self.names.items()}
+        return {
+            kind: tuple(other for label in rule.stands_on for other in self.named(label))
+            for kind, rule in rules.items()
+            if rule.mounts == ("surface",) and not any(map(self.is_unplanned, rule.stands_on))
+        }
 
     def helpless_without(self, kinds: tuple[int, ...]) -> tuple[int, ...]:
         """Such as the desk, without its chair."""
