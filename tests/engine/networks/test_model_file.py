@@ -124,8 +124,15 @@ def test_a_damaged_planner_is_refused(tmp_path, name, value, cause):
         load_model(tmp_path / "model")
 
 
-@pytest.mark.parametrize("name", ["planner_width", "unplanned"])
-@pytest.mark.parametrize(("size", "cause"), [(0, "damaged"), (10**9, "damaged"), (200, "do not fit")])
+@pytest.mark.parametrize(
+    ("name", "size", "cause"),
+    [
+        *((name, size, "damaged") for name in ("planner_width", "unplanned") for size in (0, 10**9)),
+        ("planner_width", 200, "do not fit"),
+        ("unplanned", 7, "do not fit"),
+        ("unplanned", 200, "at most 8 kinds"),
+    ],
+)
 def test_a_planner_of_absurd_size_is_refused(tmp_path, name, size, cause):
     sizes = read_header(PLANNED, FORMAT, VERSION)["architecture"] | {name: size}
     with pytest.raises(InputError, match=cause):
