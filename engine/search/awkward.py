@@ -14,7 +14,7 @@ OUTLOOK = 1.7  # metres before a sofa that should hold no wall
 
 
 def awkward_pieces(scene: Scene) -> Iterator[Piece]:
-    """Boxed-in appliances, a sink or stove with no worktop, a bed against a wardrobe, a sofa facing a wall."""
+    """Boxed-in appliances, a sink or stove with no worktop, a bed at a wardrobe, a sofa facing a wall."""
     standing = [piece for piece in scene.pieces if piece.on_floor]
     fitted = [piece for piece in standing if piece.rule.in_run or piece.rule.built_in]
     worktops = [piece for piece in fitted if piece.rule.fills and piece.size[0] >= LEAST_WORKTOP]

@@ -14,7 +14,7 @@ from engine.search.verdict import Verdict, judge
 from engine.wishes import Wish
 
 ROOM = Room.rectangle("bedroom", 3.0, 2.6)
-BED = Piece("bed_1", "bed", "", (1.5, 1.55, 0.0), (1.6, 2.1, 1.0))
+BED = Piece("bed_1", "bed", "", (2.1, 1.55, 0.0), (1.4, 2.1, 1.0))
 PASSING = Verdict(Design(Scene(ROOM, ()), None, None, None, ()), (), (), {})
 FAILING = replace(PASSING, unmet=(Wish("bed"),))
 
@@ -54,7 +54,7 @@ def test_a_bare_room_has_more_blemish_than_a_furnished_one():
         return judge(Design(Scene(ROOM, pieces), None, None, None, ()), ()).blemish
 
     wardrobe = Piece("cabinet_1", "cabinet", "", (0.3, 0.6, 0.0), (1.0, 0.6, 2.0), 90, kind="wardrobe")
-    assert blemish(BED, wardrobe) < blemish(BED) < blemish(replace(BED, position=(1.5, 1.1, 0.0)))
+    assert blemish(BED, wardrobe) < blemish(BED) < blemish(replace(BED, position=(2.1, 1.1, 0.0)))
 
 
 @pytest.mark.parametrize("kinds", [["no wardrobe"], ["cramped", "adrift"]], ids=["shared", "avoidable"])
