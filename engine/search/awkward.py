@@ -9,6 +9,7 @@ from engine.scene import Piece, Scene
 
 LEAST_WORKTOP = 0.25  # metres of unit beside a sink or a stove
 STANDING_ROOM, MOST_TAKEN = 0.5, 0.3  # metres before an appliance, and the share of that which a run may take
+TALL = 1.5  # metres
 ELBOW_ROOM = 0.15  # metres between a bed and a wardrobe
 OUTLOOK = 1.7  # metres before a sofa that should hold no wall
 
@@ -19,10 +20,11 @@ def awkward_pieces(scene: Scene) -> Iterator[Piece]:
     fitted = [piece for piece in standing if piece.rule.in_run or piece.rule.built_in]
     worktops = [piece for piece in fitted if piece.rule.fills and piece.size[0] >= LEAST_WORKTOP]
     for piece in standing:
-        if piece.rule.built_in and worktops:
+        if worktops and (piece.rule.built_in or (piece.rule.in_run and piece.size[2] > TALL)):
             front = aisle_of(piece, STANDING_ROOM).polygon
             taken = sum((front & other.polygon).area for other in fitted if other is not piece)
-            is_alone = piece.rule.in_run and not any(is_near(piece, unit, 0.05) for unit in worktops)
+            is_worked_at = piece.rule.in_run and piece.rule.built_in
+            is_alone = is_worked_at and not any(is_near(piece, unit, 0.05) for unit in worktops)
             if is_alone or taken > MOST_TAKEN * front.area:
                 yield piece
         elif piece.label == "bed":
