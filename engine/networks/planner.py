@@ -25,7 +25,7 @@ MOST_LOGIT = 25.0
 IN_PLAN = np.pad(np.ones((1, 3, 3), bool), ((1, 1), (0, 0), (0, 0)))
 
 
-class Layout(NamedTuple):
+class RoomMap(NamedTuple):
     """B rooms with the boxes that are in them so far."""
 
     cells: Tensor  # [B, X, Y, width]
@@ -33,8 +33,8 @@ class Layout(NamedTuple):
     inside: Tensor  # [B, X, Y]
     layers: Tensor  # [B]
 
-    def first(self, count: int) -> "Layout":
-        return self if count == len(self.layers) else Layout(*(tensor[:count] for tensor in self))
+    def first(self, count: int) -> "RoomMap":
+        return self if count == len(self.layers) else RoomMap(*(tensor[:count] for tensor in self))
 
 
 class Lookups(nn.Module):
@@ -56,7 +56,7 @@ class Lookups(nn.Module):
 
 
 def wall_distances(inside: Tensor) -> Tensor:
-    """Masks [B, X, Y] to `Layout.walls`."""
+    """Masks [B, X, Y] to `RoomMap.walls`."""
     found = []
     for axis in (1, 2):
         place = torch.arange(1, inside.shape[axis] + 1, device=inside.device).view(-1, 1, 1).movedim(0, axis)
@@ -121,13 +121,13 @@ class Planner(nn.Module):
             rows(kind_count, GRID[2] ** 2, 0.0),
         )
 
-    def empty(self, plans: Tensor, layers: Tensor) -> Layout:
+    def empty(self, plans: Tensor, layers: Tensor) -> RoomMap:
         """Floor plans [B, X, Y] and ceilings [B], with nothing but their openings."""
         inside = (plans & INSIDE).bool()
         walls, bits = wall_distances(inside), plans.long()
         known = (bits > INSIDE).any((1, 2), keepdim=True)
         others = torch.stack(torch.broadcast_tensors(bits, known, layers.view(-1, 1, 1)), -1)
-        layout = Layout(self.room(torch.cat([walls, others], -1)), walls, inside, layers)
+        layout = RoomMap(self.room(torch.cat([walls, others], -1)), walls, inside, layers)
 
         marks = plans.cpu().numpy()[:, None] & np.array([INSIDE, *OPENING_BITS], np.uint8)[:, None, None]
         patches = ndimage.find_objects(ndimage.label(marks.reshape(-1, *plans.shape[1:]), IN_PLAN)[0])
@@ -148,14 +148,14 @@ class Planner(nn.Module):
         ]
         return layout._replace(cells=layout.cells + torch.einsum("bnxc,bnyc->bxyc", *padded))
 
-    def with_boxes(self, layout: Layout, kinds: Tensor, boxes: Tensor) -> Layout:
+    def with_boxes(self, layout: RoomMap, kinds: Tensor, boxes: Tensor) -> RoomMap:
         """With one more box [B, 6] in each room."""
         rooms = torch.arange(len(kinds), device=kinds.device)
         along_x, along_y = self.profiles_of(layout, rooms, self.kind_stamps[kinds], boxes)
         return layout._replace(cells=torch.addcmul(layout.cells, along_x[:, :, None], along_y[:, None]))
 
     def profiles_of(
-        self, layout: Layout, rooms: Tensor, stamps: Tensor, boxes: Tensor
+        self, layout: RoomMap, rooms: Tensor, stamps: Tensor, boxes: Tensor
     ) -> tuple[Tensor, Tensor]:
         """[N, X, width] and [N, Y, width]. One network makes both, so X and Y share what it learns."""
         low, high, (nx, ny) = boxes[:, :2], boxes[:, 3:5], layout.inside.shape[1:]
@@ -173,7 +173,7 @@ class Planner(nn.Module):
         return self.profiles[0](hidden[:, 0, :nx]), self.profiles[1](hidden[:, 1, :ny])
 
     def read(self, cells: Tensor) -> tuple[Tensor, Tensor]:
-        """`Layout.cells` [..., width] to features, and the log odds [..., K] of each kind's next centre."""
+        """`RoomMap.cells` [..., width] to features, and the log odds [..., K] of each kind's next centre."""
         features = cells.relu()
         for layer in self.reading:
             features = layer(features).relu_()

@@ -14,7 +14,7 @@ from torch import Tensor
 from engine.networks.conditions import Box, Brief, Need, Placed, Plan
 from engine.networks.kind_facts import OPENING_BITS
 from engine.networks.lifting import LONGEST, NONE
-from engine.networks.planner import Layout, Planner, boxes_of, heights_between, spans_between
+from engine.networks.planner import Planner, RoomMap, boxes_of, heights_between, spans_between
 from engine.networks.quantiles import NUMBERS, at_quantile, quantiles_for, sharpened
 from engine.voxels.volume import INSIDE
 
@@ -24,6 +24,7 @@ COUNT_POWER, PLACE_POWER, MAIN_PLACE_POWER, SIZE_POWER, HEIGHT_POWER = 1.5, 1.5,
 RARE_PIECE, RARE_FURTHER_PIECE, RARE_PLACE, RARE_SIZE = 0.03, 0.3, 0.03, 0.04
 GAIN, FURTHER_GAIN = 1.8, 0.9  # on the odds of a kind's first piece, which training leaves low, and of others
 RARE_MAIN_PLACE = 0.01
+MOST_RETRIES = 6
 MOST_PLACES = 96
 LAST_RESORT = (256, 1e-5)  # the most places, and the rarest, for a piece that must be there
 PULL_REACH, UNPULLED = 0.25, 1e-6  # voxels about the faces that a blend leans to; the weight of any other box
@@ -64,17 +65,18 @@ class Sketcher:
         table, bearings = numbers.reshape(-1, *NUMBERS), self._bearings(orientation)
         forced = [need for need in self.brief.needs if len(need.kinds) == 1]
         loose = [need for need in self.brief.needs if len(need.kinds) > 1]
-        for _ in range(len(loose) + 1):
+        for _ in range(min(len(loose), MOST_RETRIES) + 1):
             added, odds = self._once(table, bearings, forced)
             left = [kind for kind, _ in added]
             unmet = [need for need in loose if not _take(left, need.kinds)]
             if not unmet or not odds[list(unmet[0].kinds)].any():
                 break
             kind = max(unmet[0].kinds, key=lambda kind: odds[kind])
-            more = (
-                sum(other == kind for other, _ in added) + 1 - sum(need.kinds == (kind,) for need in forced)
+            by_chance = sum(other == kind for other, _ in added) - sum(
+                need.kinds == (kind,) for need in forced
             )
-            forced += [Need((kind,), unmet[0].sizes)] * more
+            lacking = sum(need.kinds == unmet[0].kinds for need in unmet)
+            forced += [Need((kind,), unmet[0].sizes)] * (by_chance + (lacking + 1) // 2)
         return [*(placed for placed in self.brief.given if placed[0] != NONE), *added]
 
     def _once(self, table: NDArray, bearings: NDArray, forced: list[Need]) -> tuple[list[Placed], NDArray]:
@@ -203,7 +205,7 @@ class _Progress:
 
     planner: Planner
     clashes: NDArray[np.bool_]
-    layout: Layout
+    layout: RoomMap
     blocked: NDArray[np.bool_]  # [K, X, Y]
     added: list[Placed] = field(default_factory=list)
     _reading: tuple[Tensor, NDArray[np.float32]] | None = None

@@ -18,7 +18,9 @@ from engine.io.files import write_atomically
 from engine.networks.model_file import LayoutModel, load_model
 from engine.room import Room
 from engine.rules.alike import count_different
+from engine.rules.room_check import check_room
 from engine.scene import Piece, Scene
+from engine.tables.room_types import room_type_for
 from engine.voxels.volume import INSIDE, labels_among
 from trainer.data.co_occurrence import classes_seen, co_occurrence_error, usual_error
 from trainer.data.sampling import sample_labels, sample_views
@@ -132,9 +134,16 @@ def raw_similarity(model: LayoutModel, rooms: Views) -> float:
 
 
 def held_out_rooms(subject: Subject, count: int) -> tuple[list[Scene], list[Scene]]:
-    """Two sets of fresh synthetic rooms; the second shows how far real sets differ. Captures have none."""
+    """Two sets of fresh synthetic rooms; the second shows how far real sets differ. Captures have none.
+
+    Rooms that the designer refuses for their size, of which training has a few, are left out.
+    """
     rng = np.random.default_rng(ROOM_SEED)
-    scenes = [sample_room(subject.room_type, rng) for _ in range(2 * count * (subject.source == SOURCE))]
+    scenes: list[Scene] = []
+    while subject.source == SOURCE and len(scenes) < 2 * count:
+        with suppress(RoomsmithError):
+            check_room((scene := sample_room(subject.room_type, rng)).room, room_type_for(subject.room_type))
+            scenes.append(scene)
     return scenes[:count], scenes[count:]
 
 

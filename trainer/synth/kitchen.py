@@ -6,7 +6,7 @@ from engine.geometry.footprints import is_near
 from engine.room import Point2, Point3
 from engine.scene import Piece
 from trainer.synth.builder import HEADROOM, RoomBuilder, at_wall
-from trainer.synth.kitchen_runs import TOP, Layout, Run, layouts
+from trainer.synth.kitchen_runs import TOP, KitchenLayout, Run, layouts
 from trainer.synth.kitchen_seating import has_space_for_a_table, place_island, place_table
 
 UPPER_DEPTH, UPPER_BOTTOM, NARROWEST_UPPER = 0.35, 1.45, 0.39
@@ -34,7 +34,7 @@ def furnish_kitchen(builder: RoomBuilder) -> bool:
     return any(piece.label == "lamp" for piece in builder.pieces)
 
 
-def choose_layout(builder: RoomBuilder) -> Layout | None:
+def choose_layout(builder: RoomBuilder) -> KitchenLayout | None:
     """The first that fits. A large room mostly gets a few tries at leaving space for a table."""
     eat_in = builder.area > EAT_IN and builder.chance(0.7)
     for snug in (False, True):

@@ -62,7 +62,7 @@ class Unit(NamedTuple):
 
 
 @dataclass
-class Side:
+class KitchenSide:
     """A free stretch of wall while appliances are tried on it."""
 
     free: Run
@@ -87,7 +87,7 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Layout:
+class KitchenLayout:
     """The appliances, the hood, tall units and base units, with the worktops that they make up."""
 
     runs: list[Run]
@@ -103,7 +103,7 @@ class Layout:
         return True
 
 
-def layouts(builder: RoomBuilder, *, snug: bool) -> Iterator[Layout]:
+def layouts(builder: RoomBuilder, *, snug: bool) -> Iterator[KitchenLayout]:
     """Random ones that are likely to fit. `snug` ones have the narrowest of everything, and no tall units."""
     rng = builder.rng
     stretches = [Run(wall, *span) for wall, span in builder.stretches(DEPTH, 0, WORKTOP, least=DEPTH)]
@@ -120,7 +120,7 @@ def layouts(builder: RoomBuilder, *, snug: bool) -> Iterator[Layout]:
         wet = rng.choice(lit) if under_window else rng.choices(long, weights)[0]
         hot = rng.choices(long, weights)[0]
         cold = rng.choice([wet, hot, *rng.choices(cornered or long, k=2)])
-        sides = {run: Side(run, lofty[run], 0.3 if snug else 0.4) for run in (wet, hot, cold)}
+        sides = {run: KitchenSide(run, lofty[run], 0.3 if snug else 0.4) for run in (wet, hot, cold)}
         _join(list(sides.values()))
         if wet != hot and sides[wet].corners == [None, None] and _across(wet, hot) > WIDEST_GALLEY:
             continue
@@ -141,7 +141,7 @@ def layouts(builder: RoomBuilder, *, snug: bool) -> Iterator[Layout]:
                 yield layout
 
 
-def _longest_walk(sides: Iterable[Side]) -> float:
+def _longest_walk(sides: Iterable[KitchenSide]) -> float:
     spots = [s.free.wall.point(u.along, DEPTH) for s in sides for u in s.units if u.label != "cabinet"]
     return max(dist(a, b) for a, b in combinations(spots, 2))
 
@@ -161,7 +161,7 @@ def _across(a: Run, b: Run) -> float:
     return a.wall.locate(b.wall.point((b.start + b.end) / 2))[1]
 
 
-def _join(sides: Sequence[Side]) -> None:
+def _join(sides: Sequence[KitchenSide]) -> None:
     """Note the inner corners where two sides meet, if need be round a duct or a column."""
     for before, after in permutations(sides, 2):
         a, b = before.free, after.free
@@ -176,7 +176,7 @@ def _within(span: Span, spans: Sequence[Span]) -> bool:
 
 
 def _put_bank(
-    builder: RoomBuilder, side: Side, bank: Sequence[tuple[str, str, Point3]], appliances: int
+    builder: RoomBuilder, side: KitchenSide, bank: Sequence[tuple[str, str, Point3]], appliances: int
 ) -> bool:
     """Tall pieces, outermost first, at an open end of a side that will have so many other appliances."""
     ends = [end for end in (0, 1) if side.corners[end] is None]
@@ -202,7 +202,7 @@ def _put_bank(
     return True
 
 
-def _between_tall_units(side: Side) -> Span:
+def _between_tall_units(side: KitchenSide) -> Span:
     """The usable part that lies on the worktop's side of them."""
     (low, high), tall = side.usable, side.taken("refrigerator", "cabinet")
     if not tall:
@@ -212,7 +212,7 @@ def _between_tall_units(side: Side) -> Span:
     return (low, first) if worktop_first else (last, high)
 
 
-def _with_landings(side: Side) -> Span:
+def _with_landings(side: KitchenSide) -> Span:
     low, high = _between_tall_units(side)
     return low + side.landing * (side.corners[0] is None), high - side.landing * (side.corners[1] is None)
 
@@ -223,7 +223,7 @@ def _somewhere(span: Span, width: float, rng: Random) -> float:
     return clamp(rng.uniform(first - 0.2, last + 0.2), first, last)
 
 
-def _put_sink(side: Side, rng: Random, windows: Sequence[float], *, snug: bool) -> bool:
+def _put_sink(side: KitchenSide, rng: Random, windows: Sequence[float], *, snug: bool) -> bool:
     """Under one of the `windows`, if any are given. In a snug kitchen it may end the run."""
     width, span = 0.6 if snug else rng.choice([0.6, 0.8, 0.8, 1.0]), _with_landings(side)
     if snug and rng.random() < 0.6:
@@ -241,7 +241,7 @@ def _put_sink(side: Side, rng: Random, windows: Sequence[float], *, snug: bool) 
     return True
 
 
-def _put_stove(side: Side, rng: Random, ceiling: float, *, snug: bool) -> bool:
+def _put_stove(side: KitchenSide, rng: Random, ceiling: float, *, snug: bool) -> bool:
     """With its hood, so never at a window."""
     width, (low, high) = 0.6 if snug else rng.choice([0.6, 0.6, 0.6, 0.75, 0.9]), _with_landings(side)
     sinks = [widened(span, side.landing if snug else BETWEEN) for span in side.taken("sink")]
@@ -257,7 +257,7 @@ def _put_stove(side: Side, rng: Random, ceiling: float, *, snug: bool) -> bool:
     return True
 
 
-def _end_with_tall_unit(side: Side) -> None:
+def _end_with_tall_unit(side: KitchenSide) -> None:
     """Where the worktop would end at a wall or a door, if that leaves some of it beside the appliances."""
     run, others = _worktop(side), side.taken("sink", "stove", "refrigerator", "cabinet")
     for end, span in enumerate([(run.start, run.start + TALL_WIDTH), (run.end - TALL_WIDTH, run.end)]):
@@ -268,7 +268,7 @@ def _end_with_tall_unit(side: Side) -> None:
             return
 
 
-def _worktop(side: Side) -> Run:
+def _worktop(side: KitchenSide) -> Run:
     """From the sink, the stove or the corner on to what ends it. A refrigerator by itself has none."""
     free, tall = side.free, side.taken("refrigerator", "cabinet")
     fixed = [at for span in side.taken("sink", "stove") for at in span]
@@ -283,7 +283,7 @@ def _worktop(side: Side) -> Run:
     return Run(free.wall, start, end)
 
 
-def _with_base_units(sides: Sequence[Side]) -> Layout | None:
+def _with_base_units(sides: Sequence[KitchenSide]) -> KitchenLayout | None:
     """None if one would be a sliver, or a piece would stand in another's aisle."""
     runs, pieces, aisles = [], [], []
     for side in sides:
@@ -305,4 +305,4 @@ def _with_base_units(sides: Sequence[Side]) -> Layout | None:
         aisles += [way_round(way, front=0, sides=-0.08) for way in ways]
     cramped = any(boxes_meet(aisle, piece) for aisle in aisles for piece in pieces if piece.on_floor)
     has_worktop = any(piece.kind == "kitchen_base" for piece in pieces)
-    return Layout(runs, pieces, aisles) if has_worktop and not cramped else None
+    return KitchenLayout(runs, pieces, aisles) if has_worktop and not cramped else None

@@ -17,7 +17,7 @@ from torch.nn import functional
 
 from engine.networks.kind_facts import SKETCHED
 from engine.networks.lifting import LONGEST, MOST_SEEN
-from engine.networks.planner import Layout, Planner, boxes_of, heights_between, spans_between
+from engine.networks.planner import Planner, RoomMap, boxes_of, heights_between, spans_between
 from engine.voxels.volume import GRID
 from trainer.data.batches import LiftedViews
 
@@ -136,7 +136,7 @@ def _weightiest(slopes: Tensor, offsets: Tensor) -> tuple[Tensor, Tensor]:
     return cells, slopes.take_along_dim(cells[..., None], 1) * (spacing / weights.gather(1, cells))[..., None]
 
 
-def _posterior(planner: Planner, layout: Layout, pieces: Tensor, noise: Tensor) -> tuple[Tensor, Tensor]:
+def _posterior(planner: Planner, layout: RoomMap, pieces: Tensor, noise: Tensor) -> tuple[Tensor, Tensor]:
     """The log odds [N] of all the boxes within each piece's bounds, and one of those boxes [N, 6]."""
     kinds, bounds, (count, nx, ny) = pieces[:, 0], pieces[:, 1:], layout.inside.shape
     longest = planner.facts.longest[kinds, :1].maximum((bounds[:, 3:5] - bounds[:, :2]).amax(1, keepdim=True))
