@@ -13,7 +13,6 @@ from engine.design import MAX_SEED, Design, Request
 from engine.errors import InputError
 from engine.room import Point2, Room
 from engine.scene import Scene
-from engine.search.mixing import pad_weights
 from engine.wishes import Wish
 
 
@@ -164,6 +163,8 @@ def pin_next(controller: Controller) -> None:
 @guarded
 def browse(controller: Controller, point: Point2) -> None:
     """The seed, λ and style on show become those of the nearest pin."""
+    from engine.search.mixing import pad_weights  # brings in torch
+
     draft, weights = controller.draft, pad_weights(*point)
     nearest = draft.pins[weights.index(max(weights))]
     pins = [pin for pin, weight in zip(draft.pins, weights, strict=True) if pin and weight > 0]

@@ -13,7 +13,6 @@ from engine.errors import CannotFurnishError, InputError
 from engine.room import Point2
 from engine.rules.faults import find_oddities
 from engine.scene import Scene
-from engine.search.mixing import pad_weights
 
 if TYPE_CHECKING:
     from engine.placement.furnish import Alternative
@@ -107,6 +106,8 @@ class Blend:
     point: Point2
 
     def run(self, backend: DesignSource, draft: Draft, cancelled: Cancelled) -> Draft:
+        from engine.search.mixing import pad_weights  # brings in torch
+
         shares = zip(draft.pins, pad_weights(*self.point), strict=True)
         pins = [(pin, weight) for pin, weight in shares if pin and weight > 0]
         if len(pins) == 1:
