@@ -50,6 +50,12 @@ def _layout_inputs(draft: Draft) -> Request:
     return Request(request.room, 0, request.wishes, request.keep, request.orientation)
 
 
+def _seed_of_pin_a(draft: Draft) -> int | None:
+    """As an idea it would come back as a near copy of A."""
+    pin, recipe = draft.pins[0], draft.guide and draft.guide.scene.recipe
+    return recipe.seed if pin and recipe and not pin.request.like else None
+
+
 def _favourite(path: Path, scene: Scene) -> Tile:
     return Tile(scene.room.type.replace("_", " ").capitalize(), scene, path=path)
 
@@ -68,7 +74,10 @@ class Gallery(QObject):
         self._refill = QTimer(self, singleShot=True, interval=SETTLE_MS)
         self._refill.timeout.connect(self._fill_ideas)
         watch = controller.document.watch
-        watch(lambda state: (_layout_inputs(state.draft), state.info), lambda _: self._forget_samples())
+        watch(
+            lambda state: (_layout_inputs(state.draft), _seed_of_pin_a(state.draft), state.info),
+            lambda _: self._forget_samples(),
+        )
         watch(lambda state: (state.draft.request.seed, state.working), lambda _: self._follow_seed())
         watch(lambda state: state.draft.pins[:2], lambda _: self._fill_filmstrip())
         watch(self._settled, self._remember)
@@ -129,9 +138,9 @@ class Gallery(QObject):
         self._refill.start()
 
     def _follow_seed(self) -> None:
-        request = self._controller.draft.request
-        listed = any(tile.request and tile.request.seed == request.seed for tile in self.sections["ideas"])
-        if not self.sections["ideas"] or not (listed or request.like):
+        draft, ideas = self._controller.draft, self.sections["ideas"]
+        covered = {_seed_of_pin_a(draft), *(tile.request.seed for tile in ideas if tile.request)}
+        if not ideas or not (draft.request.seed in covered or draft.request.like):
             self._refill.start()
 
     def _fill_ideas(self) -> None:
@@ -140,7 +149,8 @@ class Gallery(QObject):
 
     def _fill(self, section: str, first: Request) -> None:
         draft, backend = self._controller.draft, self._controller.backend
-        seeds = seeds_from(first.seed, PAGE)
+        left_out = None if first.like else _seed_of_pin_a(draft)
+        seeds = [seed for seed in seeds_from(first.seed, PAGE + 1) if seed != left_out][:PAGE]
         requests = [
             replace(draft.request, seed=seed, like=first.like, strength=first.strength) for seed in seeds
         ]

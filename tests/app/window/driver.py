@@ -18,6 +18,7 @@ from engine.editing.pieces import find
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 NO_KEY = Qt.KeyboardModifier.NoModifier
+TICK = QPoint(8, 8)  # of a check box that is wider than its text
 
 
 def pause(milliseconds):

@@ -216,6 +216,8 @@ def test_four_pins_make_a_pad_and_play_goes_from_a_to_b(user):
         user.press(keys)
     for slot in range(3):
         designing.pin(user.controller, slot, drafts[slot])
+    wait_until(lambda: ideas["ideas"])
+    assert [tile.request.seed for tile in ideas["ideas"]] == [1, 2, 3, 4], "A's own seed is no new idea"
     for corner, draft in zip(((0, 0), (1, 0), (0, 1), (1, 1)), drafts, strict=True):
         user.drag(panel.scrubber, panel.scrubber.spot((0.5, 0.5)), panel.scrubber.spot(corner), steps=1)
         user.settle()

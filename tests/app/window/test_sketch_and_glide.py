@@ -3,28 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-from PySide6.QtCore import QPoint
-from scipy import ndimage
 
 from app.state.glide import SECONDS, Glide
-from engine.tables.room_types import room_types
-from engine.voxels.volume import SketchBox
-from tests.app.window.driver import share_changed, wait_until
-from trainer.synth.voxelise import voxelise
-
-TICK = QPoint(8, 8)  # of a check box that is wider than its text
-
-
-def show_sketched(user):
-    """Give the design on screen a volume of kinds, with a box round each blob."""
-    draft, room_type = user.controller.draft, room_types()[user.scene.room.type]
-    kinds = voxelise(draft.scene, classes=room_type.kinds)
-    sketch = tuple(
-        SketchBox(name, tuple(span.start for span in spans), tuple(span.stop for span in spans))
-        for channel, name in enumerate(kinds.classes, 1)
-        for spans in ndimage.find_objects(ndimage.label(kinds.labels == channel)[0])
-    )
-    show_volume(user, replace(kinds, sketch=sketch).merged(room_type.classes))
+from tests.app.window.driver import TICK, share_changed, wait_until
 
 
 def show_volume(user, volume):
@@ -36,7 +17,6 @@ def show_volume(user, volume):
 def test_the_sketch_shows_over_the_volume_and_follows_the_legend(user):
     panel = user.window.volume_panel
     user.press("2")
-    show_sketched(user)
     for view in "432":
         user.press(view)
         bare = user.pixels()
