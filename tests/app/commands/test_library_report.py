@@ -1,6 +1,8 @@
 """What `roomsmith library add` shows."""
 
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,14 +16,15 @@ PACK = str(Path(__file__).parents[2] / "cases/libraries/pack-scale/lib")
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr("appdirs.user_config_dir", lambda *_: str(tmp_path / "config"))
-    monkeypatch.setattr("appdirs.user_cache_dir", lambda *_: str(tmp_path / "cache"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     return lambda *words: (main(["library", *words]), *capsys.readouterr())
 
 
 def test_add_names_each_model_and_draws_a_sheet(run):
-    code, out, _ = run("add", PACK)
-    assert code == 0 and re.search(r"Scale: 2\.0\d m to a unit\n +Resized to suit their kind: 2", out)
+    # In a process of its own: a plain plotter here could leave the window's tests without OpenGL.
+    out = subprocess.check_output([sys.executable, "-m", "app.cli", "library", "add", PACK], text=True)
+    assert re.search(r"Scale: 2\.0\d m to a unit\n +Resized to suit their kind: 2", out)
     assert re.search(
         r"lamp/lamp_table.obj +lamp \(table\) +on furniture +0.3\d x 0.3\d x 0.3\d m +resized", out
     )
