@@ -1,6 +1,6 @@
 """Takes the screenshots in docs/images by working the real window.
 
-xvfb-run -a -s "-screen 0 1920x1200x24" python -m benchmarks.window_pictures [--seed 0] [--out docs/images]
+xvfb-run -a -s "-screen 0 1920x1200x24" python -m benchmarks.window_pictures [--seed 49] [--out docs/images]
 """
 
 from pathlib import Path
@@ -10,10 +10,10 @@ from PIL import Image, ImageQt
 from PySide6.QtWidgets import QWidget
 
 from app.ui.export_dialog import ExportDialog
-from tests.app.window.driver import private_window
+from tests.app.window.driver import TICK, private_window
 
 
-def main(seed: int = 0, out: Path = Path("docs/images")) -> None:
+def main(seed: int = 49, out: Path = Path("docs/images")) -> None:
     out.mkdir(parents=True, exist_ok=True)
     with private_window((1360, 820)) as (user, _):
         window = user.window
@@ -41,7 +41,8 @@ def main(seed: int = 0, out: Path = Path("docs/images")) -> None:
         user.click(scrubber, scrubber.spot((0.4, 0)))
         window.commands["dark"].trigger()
         user.press("4")
-        user.click(window.volume_panel.camera)
+        for box in (window.volume_panel.sketch, window.volume_panel.camera):
+            user.click(box, TICK)
         shoot("guide-volume.jpg")
 
         window.commands["light"].trigger()
@@ -51,9 +52,8 @@ def main(seed: int = 0, out: Path = Path("docs/images")) -> None:
         user.type(window.room_panel.sides[1], "4.2")
         user.click(window.room_panel.shapes["l_shape"])
         plan = window.canvas.plan
-        for kind, point in (("window", (0, 2.1)), ("door", (4.5, 0))):
-            user.click(window.room_panel.tools[kind])
-            user.click(plan, plan.paper.at(point))
+        user.click(window.room_panel.tools["window"])
+        user.click(plan, plan.paper.at((0, 2.1)))
         start_from(seed)
         shoot("guide-plan.jpg")
 
