@@ -123,7 +123,9 @@ class Designer:
         def work() -> Design:
             if like:
                 model = self._model_of(like, room.type)
-                series = candidates.variations(request.seed, like.draws[0], request.strength, room.openings)
+                series = candidates.variations(
+                    request.seed, like.draws[0], request.strength, room.openings, room_type.main
+                )
             else:
                 model = self._models.for_room(room.type)
                 has_locks = any(piece.locked for piece in keep)

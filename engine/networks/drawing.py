@@ -85,13 +85,20 @@ class RoomSampler:
         return self._plans[openings]
 
     @torch.inference_mode()
-    def sketched(self, draw: Draw, leanings: Sequence[Leaning] = ()) -> Draw:
-        """With a sketch, if its model has a planner. One that it has and that suits the room is kept."""
+    def sketched(self, draw: Draw, leanings: Sequence[Leaning] = (), *, partly: bool = False) -> Draw:
+        """With a sketch, if its model has a planner. One that it has and that suits the room is kept.
+
+        A kind that `leanings` lack is unlikely, or with `partly` as likely as ever.
+        """
         if not self.model.generator.planner or self._placed(draw.sketch) is not None:
             return draw
         own, names = self.model.card.architecture.latent_size, self.model.card.classes
         sketcher = copy(self._sketcher(draw.openings))
         known = [(names.index(name), at, weight) for name, at, weight in leanings if name in names]
+        if known and not partly:
+            known += [
+                (kind, (0.0,) * 4, 0.0) for kind in range(len(names)) if all(k != kind for k, *_ in known)
+            ]
         sketcher.brief = replace(self.brief, leanings=known)
         boxes = sketcher.sketch(np.array(draw.latent[own:]), draw.orientation)
         return replace(draw, sketch=tuple(SketchBox(names[kind], box[:3], box[3:]) for kind, box in boxes))

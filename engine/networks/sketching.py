@@ -117,10 +117,9 @@ class Sketcher:
 
     def _lean(self, kind: int, turn: int) -> float:
         """The factor on the odds of a kind's piece number `turn`, by how many of a blend's pins have it."""
-        share = min(
-            max(sum(weight for other, _, weight in self.brief.leanings if other == kind) - turn, 0), 1
-        )
-        return (share + SURPRISE) / (1 - share + SURPRISE) if self.brief.leanings else 1.0
+        weights = [weight for other, _, weight in self.brief.leanings if other == kind]
+        share = min(max(sum(weights) - turn, 0), 1)
+        return (share + SURPRISE) / (1 - share + SURPRISE) if weights else 1.0
 
     def _freedom(self, kind: int) -> tuple[float, float]:
         return (MAIN_PLACE_POWER, RARE_MAIN_PLACE) if kind in self.brief.main else (PLACE_POWER, RARE_PLACE)

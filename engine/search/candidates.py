@@ -1,6 +1,6 @@
 """The fixed series of candidates that a seed stands for."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import count
 
@@ -28,6 +28,7 @@ class Candidate:
     draw: Draw
     penalty: float = 0.0  # added to every cost of it
     leanings: tuple[Leaning, ...] = ()
+    leans_partly: bool = False
 
 
 Series = Iterator[Candidate]
@@ -59,8 +60,19 @@ def fresh(
         yield Candidate(Draw(as_latent(latent), turn if orientation is None else orientation, openings))
 
 
-def variations(seed: int, original: Draw, strength: float, openings: tuple[Opening, ...] | None) -> Series:
-    """Latents at one distance from the original; only a long search goes further."""
+def variations(
+    seed: int,
+    original: Draw,
+    strength: float,
+    openings: tuple[Opening, ...] | None,
+    main: Collection[str] = (),
+) -> Series:
+    """Latents at one distance from the original; only a long search goes further.
+
+    A small step of a latent can take a sofa to another wall, so some kinds also prefer their boxes in the
+    original's sketch: fewer with more strength, and the `main` ones the longest.
+    """
+    sketch = original.sketch or ()
     rng = np.random.default_rng([seed, 1])
     # A generator that is told of openings for the first time draws another room, so at first it is not.
     as_before = None if original.openings is None else openings
@@ -69,7 +81,11 @@ def variations(seed: int, original: Draw, strength: float, openings: tuple[Openi
         reach = min(1.0, strength + late * max(strength, 0.2))
         latent = varied(original.latent, rng.standard_normal(len(original.latent)), reach)
         shown = openings if late and index % 2 else as_before
-        yield Candidate(Draw(latent, original.orientation, shown), DISTANCE_COST * (reach - strength) / 4)
+        names = dict.fromkeys(box.name for box in sketch)
+        held = [name for name in names if rng.random() >= reach ** (2 if name in main else 0.5)]
+        leanings = tuple((name, low[:2] + high[:2], 1.0) for name, low, high in sketch if name in held)
+        draw = Draw(latent, original.orientation, shown)
+        yield Candidate(draw, DISTANCE_COST * (reach - strength) / 4, leanings, leans_partly=True)
 
 
 def neighbours(original: Draw, openings: tuple[Opening, ...] | None, leanings: tuple[Leaning, ...]) -> Series:

@@ -37,7 +37,7 @@ def designs(
     sampler.brief = brief_for(sampler, catalogue, request.keep, wishes, seen)
     style = request.style or styles[np.random.default_rng([request.seed, 2]).integers(len(styles))]
     for candidate in series:
-        draw = sampler.sketched(candidate.draw, candidate.leanings)
+        draw = sampler.sketched(candidate.draw, candidate.leanings, partly=candidate.leans_partly)
         recipe = Recipe(
             model.identity,
             draw.latent,
