@@ -129,7 +129,8 @@ class PlannedGenerator(Network):
                 plans.cpu().numpy(), layers.tolist(), latents[:, own:].cpu().double().numpy(), strict=True
             )
             sketches = [
-                Sketcher(self.planner, plan, top, Brief()).sketch(numbers) for plan, top, numbers in rooms
+                Sketcher(self.planner, plan, top, Brief(adds_fixtures=True)).sketch(numbers)
+                for plan, top, numbers in rooms
             ]
         table = torch.full((len(sketches), max(map(len, sketches)) + 1, 7), NONE)
         owners = torch.zeros(

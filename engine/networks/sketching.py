@@ -104,7 +104,8 @@ class Sketcher:
         return room.added, left_odds
 
     def _order(self) -> list[int]:
-        return [kind for kind in np.argsort(self.facts["rank"]).tolist() if self.facts["added"][kind]]
+        is_added = self.facts["longest"][:, 0] > 0 if self.brief.adds_fixtures else self.facts["added"]
+        return [kind for kind in np.argsort(self.facts["rank"]).tolist() if is_added[kind]]
 
     def _begun(self) -> "_Progress":
         return _Progress(self.planner, self.facts["clashes"], self.start, self.blocked.copy())
