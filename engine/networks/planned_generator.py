@@ -138,9 +138,7 @@ class PlannedGenerator(Network):
         )
         for row, sketch in enumerate(sketches):
             table[row, : len(sketch)] = torch.tensor([(kind, *box) for kind, box in sketch]).view(-1, 7)
-            # Where boxes meet, as a chair's does its desk's, the smaller piece has the voxel.
-            for kind, (x0, y0, z0, x1, y1, z1) in sorted(sketch, key=lambda placed: -_size(placed[1])):
-                owners[row, x0:x1, y0:y1, z0:z1] = kind + 1
+            _paint(owners[row], sketch)
         table = table.to(self.device)
         features = sketch_features(plans, layers, table[..., 0], table[..., 1:], self.kind_count)
         drawn = self.drawing(latents[:, :own], features)
@@ -150,6 +148,21 @@ class PlannedGenerator(Network):
             torch.arange(len(channels)).to(owners).view(-1, 1, 1, 1, 1) != owners
         )
         return drawn[channels].masked_fill(others, -50.0)
+
+
+def _paint(owners: Tensor, sketch: Sequence[Placed]) -> None:
+    """Give each voxel [X, Y, Z] its kind, from 1.
+
+    Where boxes meet, as a chair's does its desk's, the smaller has the voxel. One that stands on another,
+    as a lamp does, starts above it.
+    """
+    for kind, (x0, y0, z0, x1, y1, z1) in sorted(sketch, key=lambda placed: -_size(placed[1])):
+        owners[x0:x1, y0:y1, z0:z1] = kind + 1
+    for kind, (x0, y0, z0, x1, y1, z1) in sketch:
+        for other, (a0, b0, c0, a1, b1, c1) in sketch:
+            if z0 < c0 < z1 < c1:
+                shared = owners[max(x0, a0) : min(x1, a1), max(y0, b0) : min(y1, b1), c0:z1]
+                shared[shared == other + 1] = kind + 1
 
 
 def _size(box: Sequence[int]) -> int:
