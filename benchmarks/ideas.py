@@ -15,7 +15,7 @@ import shapely
 import typer
 
 from benchmarks.plan_sheet import plan_sheet
-from benchmarks.room_sets import flat_rooms, human_made_scenes, spread, usual_room
+from benchmarks.room_sets import flat_scenes, human_made_scenes, spread, usual_room
 from benchmarks.tally import Tally, share
 from engine.designer import Design, Designer, Request
 from engine.errors import RoomsmithError
@@ -194,7 +194,10 @@ def main(
     if sheet and len(names) > 1:
         raise typer.BadParameter("A sheet shows one type of room: name it with --type.")
     for room_type in names:
-        tally, real = Tally(designer, verbose), flat_rooms(room_type)
+        tally, real = (
+            Tally(designer, verbose),
+            {name: scene.room for name, scene in flat_scenes(room_type).items()},
+        )
         accepted = {name: room for name, room in real.items() if accepts(designer, room)}
         flats = spread(accepted, rooms)
         print(f"{room_type}: {len(flats)} of the {len(accepted)} real rooms that it accepts, of {len(real)}")

@@ -39,14 +39,28 @@ def plan_sheet(rows: Mapping[str, tuple[Room, Sequence[Scene | None]]]) -> Image
     return sheet.reduce(2)
 
 
-def _layout(room: Room) -> tuple[ToPixels, int]:
+def plan_grid(scenes: Mapping[str, Scene], columns: int = 8) -> Image.Image:
+    """Different rooms, each in a square under its caption."""
+    font, pitch = ImageFont.load_default(TEXT + 5), CELL + CAPTION
+    sheet = Image.new("RGB", (CELL * columns, CAPTION + pitch * -(-len(scenes) // columns)), "white")
+    ImageDraw.Draw(sheet).text((MARGIN, 2), LEGEND, INK, font)
+    for index, (caption, scene) in enumerate(scenes.items()):
+        left, top = CELL * (index % columns), CAPTION + pitch * (index // columns)
+        cell = Image.new("RGB", (CELL, CELL), "white")
+        _draw_plan(ImageDraw.Draw(cell), scene, _layout(scene.room, square=True)[0])
+        sheet.paste(cell, (left, top + CAPTION))
+        ImageDraw.Draw(sheet).text((left + MARGIN, top + 8), caption, INK, font)
+    return sheet.reduce(2)
+
+
+def _layout(room: Room, *, square: bool = False) -> tuple[ToPixels, int]:
     """From the room's metres to a cell's pixels, and the cell's height."""
     angle = main_direction(room)
     left, low, right, high = affinity.rotate(room.polygon, -angle, (0, 0)).bounds
     turn = np.radians(angle + 90 * (right - left > high - low))
     axes = np.array([[np.cos(turn), np.sin(turn)], [np.sin(turn), -np.cos(turn)]])  # an image's Y is down
     corners = np.array(room.outline) @ axes
-    scale = (CELL - 2 * MARGIN) / np.ptp(corners[:, 0])
+    scale = (CELL - 2 * MARGIN) / np.ptp(corners[:, int(square)])
 
     def to_pixels(points: Sequence[Point2]) -> list[Point2]:
         return [(x, y) for x, y in (np.array(points) @ axes - corners.min(0)) * scale + MARGIN]

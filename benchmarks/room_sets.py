@@ -91,11 +91,13 @@ def human_made_scenes(room_type: str) -> Iterator[Scene]:
             )
 
 
-def flat_rooms(room_type: str) -> dict[str, Room]:
-    """The rooms of a type in real flats, with their doors, windows and passages."""
+def flat_scenes(room_type: str) -> dict[str, Scene]:
+    """The rooms of a type in real flats, with their openings, and the fixtures that their plans show."""
     lines = (SHARED / "homes/flats.jsonl").read_text(encoding="utf-8").splitlines()
     return {
-        f"flats:{number} {each['name']}": scene_from_dict({"room": each["room"]}).room
+        f"{number} {each['name']}": scene_from_dict(
+            {"room": each["room"], "objects": each.get("objects", [])}
+        )
         for number, line in enumerate(lines, 1)
         for each in json.loads(line)["rooms"]
         if each["room"]["type"] == room_type

@@ -7,7 +7,8 @@ from typing import Literal
 
 from shapely import Polygon
 
-from engine.tables.room_types import DEFAULT_HEIGHT
+from engine.tables.reading import plain_name
+from engine.tables.room_types import DEFAULT_HEIGHT, room_type_for
 
 Point2 = tuple[float, float]
 Point3 = tuple[float, float, float]
@@ -75,15 +76,18 @@ class Opening:
         return hash(self._hole)
 
 
-def _hung(opening: Opening, outline: tuple[Point2, ...]) -> Opening:
+def _hung(opening: Opening, room: "Room") -> Opening:
     """A door with its usual swing and hinge where it has none. One leaf opens towards the nearer corner."""
     if opening.kind != "door" or (opening.swing and opening.hinge):
         return opening
-    width = round(opening.width, 3)
+    width, outline = round(opening.width, 3), room.outline
+    is_tight = (
+        len(outline) > 2 and room.polygon.area < room_type_for(plain_name(room.type)).doors_open_out_under
+    )
     start, end = (min(map(partial(dist, jamb), outline), default=0) for jamb in (opening.start, opening.end))
     return replace(
         opening,
-        swing=opening.swing or ("slide" if width > WIDEST_HINGED_DOOR else "in"),
+        swing=opening.swing or ("slide" if width > WIDEST_HINGED_DOOR else "out" if is_tight else "in"),
         hinge=opening.hinge or ("both" if width > WIDEST_LEAF else "start" if start <= end else "end"),
     )
 
@@ -133,7 +137,7 @@ class Room:
 
     def __post_init__(self) -> None:
         if self.openings:
-            object.__setattr__(self, "openings", tuple(_hung(each, self.outline) for each in self.openings))
+            object.__setattr__(self, "openings", tuple(_hung(each, self) for each in self.openings))
 
     @classmethod
     def rectangle(cls, type: str, width: float, depth: float, height: float = DEFAULT_HEIGHT) -> "Room":

@@ -15,6 +15,7 @@ from engine.catalogue.meshing import dress, mesh_sketch
 from engine.geometry.mesh import Part
 from engine.room import Point3
 from engine.scene import Piece
+from engine.tables.classes import kind_for
 
 MOST_DISTORTED = 1.5  # a model is stretched no more to look like a piece that has none
 
@@ -38,8 +39,9 @@ class Catalogue:
                 self._known.setdefault(entry.id, (entry, library))
         for entry in self._builtin.entries:
             self._known[entry.id] = entry, self._builtin
-            # A model whose kind is just its label stands in for every kind that is not made to measure.
-            kinds = (entry.kind,) if entry.made_to_measure else (entry.kind, entry.label)
+            # A model whose kind is just its label stands in for the usual kinds: no kitchen sink for a basin.
+            special = entry.made_to_measure or kind_for(entry.label, entry.kind).rooms is not None
+            kinds = (entry.kind,) if special else (entry.kind, entry.label)
             if not any((entry.label, kind, entry.mount) in covered for kind in kinds):
                 offered[entry.label].append(entry)
         self._offered = {label: tuple(entries) for label, entries in offered.items()}

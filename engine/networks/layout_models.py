@@ -120,4 +120,5 @@ def room_type_of(model: LayoutModel) -> RoomType:
         default_size=(width, depth),
         classes=model.labels,
         kinds=card.classes,
+        any_shape=bool(model.generator.planner),
     )

@@ -19,7 +19,7 @@ from engine.networks.conditions import Placed
 from engine.networks.network import Network
 from engine.networks.planned_generator import PlannedGenerator
 from engine.networks.tensor_file import read_header, write_tensors
-from engine.tables.classes import rule_for
+from engine.tables.classes import label_and_kind, rule_for
 from engine.tables.reading import RESOURCES
 from engine.tables.room_types import room_type_for
 from engine.voxels.volume import EMPTY, INSIDE, labels_among
@@ -49,7 +49,8 @@ class LayoutModel:
         """The classes of its designs' volumes. Its own may be kinds, some of them only ever given."""
         if not self.knows_kinds:
             return self.card.classes
-        found = [label for label in labels_among(self.card.classes) if not rule_for(label).building]
+        added = (name for name in self.card.classes if not rule_for(*label_and_kind(name)).building)
+        found = labels_among(tuple(added))
         usual = room_type_for(self.card.room_type).classes
         return tuple(dict.fromkeys([*(label for label in usual if label in found), *found]))
 

@@ -14,7 +14,7 @@ from engine.geometry.footprints import aisle_of, boxes_meet, covers, is_near, pl
 from engine.placement import tuning
 from engine.placement.jobs import Job, Option
 from engine.room import Opening, Point2, Point3, Room, Wall
-from engine.rules.faults import own_faults
+from engine.rules.faults import own_faults, takes_standing_room
 from engine.rules.relations import is_at_table, relations_of
 from engine.rules.spacing import GLARING
 from engine.scene import Piece
@@ -57,6 +57,8 @@ class Placed:
     def bars(self, other: "Placed") -> bool:
         """Whether it takes the other's foothold, or the aisle of a user's own wardrobe or fireplace."""
         piece = self.piece
+        if takes_standing_room(piece, other.piece):
+            return True
         if not (other.foothold and piece.on_floor) or self.host is other or piece.label in other.rule.needs:
             return False
         if other.piece.stays and not other.rule.in_run and plans_overlap(piece, other.aisle):

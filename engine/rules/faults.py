@@ -6,16 +6,17 @@ from itertools import combinations
 
 import shapely
 
-from engine.geometry.footprints import boxes_meet, is_inside, plans_overlap, zone_of
+from engine.geometry.footprints import aisle_of, boxes_meet, is_inside, plans_overlap, zone_of
 from engine.geometry.gaps import leaves_of
 from engine.geometry.spans import overlap, span_within
 from engine.room import DOOR_CLEARANCE, Opening, Room
 from engine.rules.supports import hangs_on_wall, is_mounted, may_nest, support_of
-from engine.rules.walking import doors_cut_off, out_of_reach, walkable_floor
+from engine.rules.walking import DUCKS_UNDER, doors_cut_off, out_of_reach, walkable_floor
 from engine.scene import Piece, Scene
 from engine.tables.room_types import room_type_for
 
 STEP_AHEAD = 0.3  # a front needs this much room before a wall
+STANDING_WIDTH = 0.34
 WINDOW_DEPTH = 0.6  # a piece this near a window can hide it
 GRAZE = 0.004  # into the floor that a door needs
 MOST_HIDDEN = 0.245  # share of a window
@@ -70,6 +71,8 @@ def _problems(scene: Scene) -> Iterator[Fault]:
             yield Fault(kind, (piece.name,), f"{piece.name} {words}.")
         if not (is_mounted(piece, room) or support_of(piece, pieces)):
             yield Fault("floating", (piece.name,), f"{piece.name} rests on nothing.")
+        for other in (other for other in pieces if takes_standing_room(other, piece)):
+            yield Fault("no room before it", (piece.name, other.name), f"{other.name} bars {piece.name}.")
 
 
 def missing_labels(room_type: str, pieces: Sequence[Piece]) -> list[str]:
@@ -91,8 +94,13 @@ def own_faults(piece: Piece, room: Room) -> Iterator[tuple[str, str]]:
     if piece.top > 0 and not rule.top[0] <= piece.top <= rule.top[1]:
         yield "not at worktop height", "is not at worktop height"
     ahead = piece.to_room(0, -piece.size[1] / 2 - STEP_AHEAD)
-    if rule.has_front and not shapely.contains_xy(room.polygon, *ahead):
+    if rule.has_front and not (
+        shapely.contains_xy(room.polygon, *ahead)
+        or (room.passages and shapely.contains_xy(walkable_floor(room, ()), *ahead))
+    ):
         yield "faces a wall", "faces a wall"
+    if rule.standing_room and not is_inside(room, _standing_room(piece)):
+        yield "no room before it", "has no room to stand before it"
     if any(blocks_door(piece, door, room) for door in room.doors):
         yield "blocks a door", "is in the way of a door"
     if rule.at_window:
@@ -100,6 +108,19 @@ def own_faults(piece: Piece, room: Room) -> Iterator[tuple[str, str]]:
             yield "curtain without a window", "hangs where there is no window"
     elif any(hides(piece, window, room) for window in room.windows):
         yield "hides a window", "is in the way of a window"
+
+
+def _standing_room(piece: Piece) -> Piece:
+    """The floor that its user takes."""
+    floor = aisle_of(piece, piece.rule.standing_room)
+    return replace(floor, size=(STANDING_WIDTH, *floor.size[1:]))
+
+
+def takes_standing_room(piece: Piece, fixture: Piece) -> bool:
+    """Whether the piece is where one stands to use a toilet or a basin."""
+    if not fixture.rule.standing_room or piece is fixture or piece.bottom >= DUCKS_UNDER:
+        return False
+    return plans_overlap(piece, _standing_room(fixture), by=GRAZE) and not may_nest(fixture, piece)
 
 
 def hides(piece: Piece, window: Opening, room: Room) -> bool:

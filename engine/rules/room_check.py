@@ -1,6 +1,6 @@
 """Say what is wrong with a room before any work is done on it."""
 
-from math import cos, hypot, isfinite, radians
+from math import cos, hypot, inf, isfinite, radians
 from typing import get_args
 
 import numpy as np
@@ -11,8 +11,10 @@ from engine.geometry.footprints import dot
 from engine.geometry.gaps import ON_WALL, gap_of, straightened
 from engine.io.lengths import FOOT
 from engine.room import Hinge, Opening, OpeningKind, Point2, Room, Swing
+from engine.rules.walking import standing_floor
 from engine.tables.room_types import RoomType
 from engine.voxels.gridding import frame_for
+from engine.voxels.volume import LARGE_GRID
 
 MAX_CORNERS = 200
 MAX_OPENINGS = 40
@@ -22,6 +24,7 @@ LEAST_WIDTH = {"door": 0.4, "window": 0.1, "passage": 0.1}
 # How far a wall may bulge from the line between an opening's ends, as a share of its width. A leaf is flat.
 MOST_BULGE = {"door": 1 / 8, "window": 1 / 4, "passage": 1 / 4}
 MOST_SLANT = 61  # degrees between that line and a wall that it crosses
+MOST_FLOOR = 1.5  # times that of the largest room that a model learned from
 LOW_CEILING_GRACE = 0.2  # under the lowest ceiling that a model knows
 _SLACK = 0.011
 
@@ -125,20 +128,28 @@ def _check_on_wall(opening: Opening, room: Room, name: str) -> None:
 
 
 def _check_range(room: Room, room_type: RoomType, sides: tuple[float, float]) -> None:
-    least, most = room_type.sides
     size = f"{round(sides[0], 2):g} x {round(sides[1], 2):g} m"
     model = f"the {room_type.title.lower()} model's range"
-    known = f"{model} is sides of {least:g} to {most:g} m"
     if room_type.least_floor and not _holds_rectangle(room, *room_type.least_floor):
         width, depth = room_type.least_floor
         raise CannotFurnishError(
             f"The room ({size}) is too small for {room_type.main_piece}, which needs a clear "
-            f"{width:g} x {depth:g} m of floor by a wall; {known}."
+            f"{width:g} x {depth:g} m of floor by a wall."
         )
-    if min(sides) < least - _SLACK or max(sides) > most + _SLACK:
-        in_feet = least <= min(sides) * FOOT and max(sides) * FOOT <= most < min(sides)
+    (least, most), floor = room_type.sides, inf
+    known = f"sides of {least:g} to {most:g} m"
+    if room_type.any_shape:
+        least, most, floor = 0.0, LARGE_GRID[0] * room_type.stride, round(MOST_FLOOR * most**2)
+        known = f"sides of up to {most:g} m and floors of up to {floor} m²"
+
+    def fits(unit: float) -> bool:
+        within = least - _SLACK <= min(sides) * unit and max(sides) * unit <= most + _SLACK
+        return within and room.polygon.area * unit**2 <= floor
+
+    if not fits(1.0):
+        in_feet = fits(FOOT) and min(sides) * FOOT >= room_type.sides[0]
         hint = " If those are feet, write them like 13 ft." if in_feet else ""
-        raise InputError(f"The room is {size}, but {known}.{hint}")
+        raise InputError(f"The room is {size}, but {model} is {known}.{hint}")
     lowest = room_type.heights[0] - LOW_CEILING_GRACE
     if room.height < lowest - _SLACK:
         raise InputError(
@@ -149,7 +160,7 @@ def _check_range(room: Room, room_type: RoomType, sides: tuple[float, float]) ->
 def _holds_rectangle(room: Room, width: float, depth: float) -> bool:
     if not room.polygon.buffer(-hypot(width, depth) / 2).is_empty:
         return True
-    floor = room.polygon.buffer(_SLACK)
+    floor = standing_floor(room).buffer(_SLACK)
     shapely.prepare(floor)
     for wall in room.walls:
         for across, out in ((width, depth), (depth, width)):

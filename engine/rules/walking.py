@@ -32,10 +32,18 @@ def _doorsteps(room: Room) -> tuple[Polygon, ...]:
     return *map(doorstep, room.doors), *shapely.get_parts(passages)
 
 
+@lru_cache(maxsize=32)
+def standing_floor(room: Room) -> Polygon:
+    """The floor, and a step beyond each passage: a kitchen niche is used from the room that it opens on."""
+    if not room.passages:
+        return room.polygon
+    return shapely.union_all([room.polygon, *(zone_of(way, DOOR_CLEARANCE).polygon for way in room.passages)])
+
+
 def walkable_floor(room: Room, pieces: Sequence[Piece]) -> Polygon:
     """Where a body's centre can go from the first way in; with none, the largest such area."""
     taken = shapely.union_all([piece.polygon for piece in pieces if is_obstacle(piece)])
-    areas = shapely.get_parts((room.polygon - taken).buffer(-BODY_RADIUS, quad_segs=4))
+    areas = shapely.get_parts((standing_floor(room) - taken).buffer(-BODY_RADIUS, quad_segs=4))
     if steps := _doorsteps(room):
         areas = areas[shapely.intersects(areas, steps[0])]
     return max(areas, key=lambda area: area.area, default=Polygon())

@@ -44,6 +44,7 @@ class Kind:
     name: str  # in wishes
     title: str  # on plans
     words: tuple[str, ...] = ()  # everyday words for it, besides those of `library`
+    rooms: tuple[str, ...] | None = None  # the only room types that it is picked for
     rule: Rule = field(default_factory=Rule)
     decor: Decor = field(default_factory=Decor)
 

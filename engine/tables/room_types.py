@@ -1,11 +1,11 @@
 """The types of room: one file each in `resources/room_types/`. Lengths are in metres."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
 from engine.errors import InputError
-from engine.tables.classes import known_names
+from engine.tables.classes import furniture_classes, known_names
 from engine.tables.reading import KindName, Label, Name, build, read_folder
 from engine.tables.rule import Labels, Range
 
@@ -53,11 +53,13 @@ class ImportRules:
 
 @dataclass(frozen=True)
 class SyntheticRooms:
-    rules: str  # which of `trainer.synth.rooms.RULES` furnishes them
+    rules: str  # the module of `trainer.synth` whose `furnish` furnishes them
     sills: Range
     narrow: Range | None = None  # widths of narrow rooms, which may lie below the type's `sides`
     narrow_share: float = 0.0  # of rooms, like all that follow
     open_plan: float = 0.0
+    windows: float = 0.94
+    further_doors: tuple[float, ...] = ()  # the share of rooms with each, besides those that a size brings
     radiators: float = 0.0
     fireplaces: float = 0.0
     columns: float = 0.0
@@ -70,7 +72,7 @@ class RoomType:
     name: str
     title: str
     stride: float  # of a voxel
-    sides: Range  # that its model knows
+    sides: Range  # of the rooms that its model learned from
     heights: Range
     default_size: tuple[float, float]
     classes: Labels
@@ -82,8 +84,11 @@ class RoomType:
     unplanned: tuple[Name, ...] = ()  # left out of the sketch, for the generator to draw
     main_piece: str = "its furniture"
     least_floor: tuple[float, float] | None = None  # the clear rectangle that the main piece needs, in use
+    any_shape: bool = True  # its model has a planner, so it also furnishes narrower and longer rooms
+    doors_open_out_under: float = 0.0  # square metres, where a door is not told which way to swing
     order: int = 100  # in lists
     floor: str = "floor"  # a material of styles.toml
+    wall: str = "wall"  # likewise
     house_plant: bool = False
     placement: PlacementRules = field(default_factory=PlacementRules, compare=False)
     aims: Aims = field(default_factory=Aims, compare=False)
@@ -105,10 +110,17 @@ def room_types() -> dict[str, RoomType]:
     names, found = known_names(), []
     for name, row in read_folder("room_types").items():
         place = f"resources/room_types/{name}.toml:"
-        found.append(room_type := build(RoomType, {"name": name} | row, place, names))
+        room_type = build(RoomType, {"name": name} | row, place, names)
+        without = *room_type.placement.without, *_kinds_of_other_rooms(name)
+        found.append(replace(room_type, placement=replace(room_type.placement, without=without)))
         if unlisted := set(room_type.essential) - set(room_type.classes):
             raise InputError(f"{place} {min(unlisted)!r} is essential, but not one of its classes.")
     return {room_type.name: room_type for room_type in sorted(found, key=lambda each: each.order)}
+
+
+def _kinds_of_other_rooms(room_type: str) -> list[str]:
+    kinds = (each for known in furniture_classes().values() for each in known.kinds.items())
+    return [name for name, kind in kinds if kind.rooms is not None and room_type not in kind.rooms]
 
 
 def room_type_for(name: str) -> RoomType:

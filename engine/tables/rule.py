@@ -22,6 +22,7 @@ class Rule:
     top: Range = (0.0, inf)  # where its top may be
     has_front: bool = False  # so it must not face a wall
     used: bool = False  # so a person must be able to walk up to it
+    standing_room: float = 0.0  # floor before its middle that must be free, as before a toilet
     in_the_way: bool = True  # a person cannot brush past it
     nests_in: Labels = ()  # it may enter their boxes
     tucks_under: Labels = ()  # it may enter their boxes a little, where they are of worktop height
@@ -79,5 +80,7 @@ class Rule:
     sinks_in: float = 0.0  # how far it may press into what it leans on
 
     # Flaws. Besides classes and kinds, these may name the room's "door", "wall" and "middle".
+    door_reach: float = 0.0  # how far its doors or drawers open: nothing may stand there
+    warms: float = 0.0  # nothing tall may stand this near before it
     apart: tuple[tuple[tuple[Name, ...], float, float], ...] = ()  # from these, by how far, at what cost
     near: Mapping[Name, float] = field(default_factory=dict, compare=False)  # this near to one of these

@@ -9,6 +9,7 @@ import shapely
 from numpy.typing import NDArray
 
 from engine.room import DOOR_CLEARANCE, Room
+from engine.tables.room_types import room_type_for
 from engine.voxels.volume import (
     DOOR,
     GRID,
@@ -49,7 +50,8 @@ def floor_plan(room: Room, frame: Frame) -> NDArray[np.uint8]:
     x, y = frame.centres
     inside = shapely.contains_xy(room.polygon, x, y)
     plan = inside * np.uint8(INSIDE)
-    marks = [(doorway, DOOR, DOOR_CLEARANCE) for doorway in room.doorways]
+    by_swing = room_type_for(room.type).doors_open_out_under  # such rooms have no floor to spare
+    marks = [(way, DOOR, way.clearance if by_swing else DOOR_CLEARANCE) for way in room.doorways]
     marks += [(window, WINDOW, frame.stride) for window in room.windows]
     marks += [(passage, PASSAGE, frame.stride) for passage in room.passages]
     for opening, bit, depth in marks:

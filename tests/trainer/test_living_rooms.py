@@ -13,7 +13,7 @@ from engine.rules.faults import find_faults
 from engine.tables.classes import kind_name
 from engine.tables.room_types import room_types
 from trainer.synth.builder import RoomBuilder
-from trainer.synth.living_room import furnish_living_room
+from trainer.synth.living_room import furnish
 from trainer.synth.rooms import sample_room
 from trainer.synth.voxelise import voxelise
 
@@ -73,7 +73,7 @@ def test_one_room_has_many_arrangements():
     arrangements = []
     for seed in range(40):
         builder = RoomBuilder(room, Random(seed))
-        if furnish_living_room(builder) and not find_faults(scene := builder.scene()):
+        if furnish(builder) and not find_faults(scene := builder.scene()):
             main = named(scene, "sofa")[:1] + named(scene, "dining_table")
             arrangements.append(tuple((p.yaw, p.position[0] // 1.5, p.position[1] // 1.5) for p in main))
     assert np.mean([len(set(arrangements[first : first + 10])) for first in (0, 10, 20)]) >= 7

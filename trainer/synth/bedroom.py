@@ -27,7 +27,7 @@ DESK_CHAIR, SIDE_TABLE, WALL_LAMP = (0.54, 0.54, 0.85), (0.42, 0.42, 0.52), (0.1
 WARDROBE_AREA = 10.0  # square metres; a smaller room may do without
 
 
-def furnish_bedroom(builder: RoomBuilder) -> bool:
+def furnish(builder: RoomBuilder) -> bool:
     """False if this try found no place for the light, the bed, a night stand or the wardrobe."""
     area, rng = builder.area, builder.rng
     pendant = builder.room.height > 2.6 and builder.chance(0.5)

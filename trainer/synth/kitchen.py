@@ -18,7 +18,7 @@ LAMPS_APART = 1.3
 PICTURES = ((0.62, 0.03, 0.62), (0.6, 0.03, 0.78), (0.8, 0.03, 0.8), (0.9, 0.03, 0.6), (1.15, 0.03, 0.8))
 
 
-def furnish_kitchen(builder: RoomBuilder) -> bool:
+def furnish(builder: RoomBuilder) -> bool:
     """False if the room has no place for the sink, the stove and the refrigerator."""
     layout = choose_layout(builder)
     if not (layout and layout.add_to(builder)):

@@ -31,7 +31,7 @@ BOOKCASES = ((0.8, 0.33, 1.95), (1.15, 0.38, 1.55), (1.4, 0.33, 1.95), (1.85, 0.
 PICTURES = ((0.6, 0.03, 0.78), (0.9, 0.03, 0.6), (1.15, 0.03, 0.8), (1.5, 0.03, 0.7))
 
 
-def furnish_living_room(builder: RoomBuilder) -> bool:
+def furnish(builder: RoomBuilder) -> bool:
     """False if the room has no place for a sofa with its table, or for a light."""
     area = builder.area
     dines = builder.chance(min(area - 10, area / 2) / 18)

@@ -1,7 +1,9 @@
 """Clean synthetic rooms of each type."""
 
 from dataclasses import replace
+from importlib import import_module
 from random import Random
+from types import ModuleType
 
 import numpy as np
 
@@ -13,38 +15,39 @@ from engine.rules.relations import check_relations, is_at_table
 from engine.rules.supports import riders
 from engine.scene import Piece, Scene
 from engine.tables.room_types import SyntheticRooms, room_types
-from trainer.synth.bedroom import furnish_bedroom
 from trainer.synth.builder import RoomBuilder
 from trainer.synth.fixtures import add_fixtures
-from trainer.synth.kitchen import furnish_kitchen
-from trainer.synth.living_room import furnish_living_room
 from trainer.synth.shells import add_openings, sample_outline, sample_size
 
 # Tight and awkward rooms fail more often, and would otherwise be rare in the data.
 SHELLS_A_SIZE, TRIES_A_SHELL = 3, 4
 MOST_LEFT_OUT = 3  # a room that needs more mending than this is furnished afresh
-RULES = {"bedroom": furnish_bedroom, "living_room": furnish_living_room, "kitchen": furnish_kitchen}
 
 
 def rules_for(room_type: str) -> SyntheticRooms:
     """The type's `synthetic` table. Raises InputError if it has none."""
-    known = {
-        name: rules for name, row in room_types().items() if (rules := row.synthetic) and rules.rules in RULES
-    }
+    known = {name: row.synthetic for name, row in room_types().items() if row.synthetic}
     if room_type not in known:
         raise InputError(f"There are no synthetic rooms of type {room_type!r}; choose {', '.join(known)}.")
     return known[room_type]
+
+
+def _module_of(rules: SyntheticRooms) -> ModuleType:
+    return import_module(f"trainer.synth.{rules.rules}")
 
 
 def sample_room(room_type: str, rng: np.random.Generator) -> Scene:
     """A random room with no fault, no broken relation and no flaw of cost 1 or more but a missing piece."""
     rules, row = rules_for(room_type), room_types()[room_type]
     dice = Random(int(rng.integers(2**62)))  # several times quicker than numpy for single draws
+    # A type may put a room of its own, such as a kitchen niche, in the place of a usual one.
+    special_shell = getattr(_module_of(rules), "special_shell", None)
     while True:
         width, depth, height = sample_size(row, rules, dice)
         for _ in range(SHELLS_A_SIZE):
             shell = Room(room_type, sample_outline(width, depth, row.sides[1], dice), height)
-            builder = RoomBuilder(add_openings(shell, rules, dice), dice)
+            special = special_shell and special_shell(shell, dice)
+            builder = RoomBuilder(special or add_openings(shell, rules, dice), dice)
             add_fixtures(builder, rules)
             for _ in range(TRIES_A_SHELL):
                 if scene := try_furnishing(builder.copy()):
@@ -53,7 +56,7 @@ def sample_room(room_type: str, rng: np.random.Generator) -> Scene:
 
 def try_furnishing(builder: RoomBuilder) -> Scene | None:
     """One try at a clean room by the rules of its type. Optional pieces that spoil it are left out."""
-    if not RULES[rules_for(builder.room.type).rules](builder):
+    if not _module_of(rules_for(builder.room.type)).furnish(builder):
         return None
     scene = builder.scene()
     for _ in range(MOST_LEFT_OUT + 1):

@@ -148,13 +148,13 @@ def add_openings(room: Room, rules: SyntheticRooms, rng: Random) -> Room:
             openings.open_side()
     if not openings.cut or rng.random() < area / 25:
         openings.way_in()
-    for share in (min(0.45, area / 90), min(0.25, (area - 15) / 100)):
+    for share in (min(0.45, area / 90), min(0.25, (area - 15) / 100), *rules.further_doors):
         if rng.random() < share:
             openings.way_in()
     if balcony := rng.random() < min(0.3, area / 130):
         openings.glazing("door", USUAL_HEIGHTS["door"])
     levels = rng.uniform(*rules.sills), min(rng.uniform(2.1, 2.3), room.height - 0.2)
-    for share in (0.6 if balcony else 0.94, min(0.55, area / 75), min(0.4, (area - 20) / 80)):
+    for share in (rules.windows * (0.64 if balcony else 1), min(0.55, area / 75), min(0.4, (area - 20) / 80)):
         if rng.random() < share:
             openings.glazing("window", levels)
     return replace(room, openings=tuple(openings.cut))
