@@ -9,7 +9,17 @@ from numpy.typing import NDArray
 
 from engine.catalogue.blueprint import Blueprint
 from engine.catalogue.entry import SHAPE_CELLS, Entry
-from engine.catalogue.furniture import beds, chairs, hangings, kitchen, lamps, sofas, storage, tables
+from engine.catalogue.furniture import (
+    beds,
+    chairs,
+    fixtures,
+    hangings,
+    kitchen,
+    lamps,
+    sofas,
+    storage,
+    tables,
+)
 from engine.catalogue.meshing import dress, mesh_sketch
 from engine.catalogue.surface import Surface
 from engine.geometry.mesh import Part
@@ -18,7 +28,7 @@ from engine.room import Point3
 NAME = "builtin"
 BLUEPRINTS = tuple(
     blueprint
-    for family in (beds, sofas, chairs, tables, storage, kitchen, lamps, hangings)
+    for family in (beds, sofas, chairs, tables, storage, kitchen, lamps, hangings, fixtures)
     for blueprint in family.BLUEPRINTS
 )
 REDRAWN = (0.8, 1.25)  # within these shares of its own size a design is drawn anew; the rest is scaling
