@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
 from itertools import product
 from math import inf
 
@@ -10,8 +11,10 @@ from engine.geometry.footprints import covers, is_near
 from engine.room import Room
 from engine.rules.relations import check_relations, is_at_table
 from engine.rules.spacing import GLARING, Flaw, by_name, spacing_flaws
+from engine.rules.use import use_flaws
 from engine.scene import Piece, Scene
-from engine.tables.room_types import room_type_for
+from engine.tables.classes import label_and_kind
+from engine.tables.room_types import Wanted, room_type_for
 from engine.wishes import Wish
 
 UNCLEAN = 1.0  # the least cost that keeps a design from being clean
@@ -25,9 +28,12 @@ def find_flaws(scene: Scene, wishes: Sequence[Wish] = (), kept: Collection[Piece
     room, wished = scene.room, {wish.name for wish in wishes}
     named = by_name(scene)
     flaws = [Flaw(f"no {name}", cost) for name, cost in expected(room, wishes).items() if not named[name]]
+    for wanted in wanted_in(room, wishes):
+        flaws += [Flaw(f"no {wanted.any[0]}", wanted.cost)] * (not any(named[name] for name in wanted.any))
     for name, most in usual_counts(room, wishes).items():
         flaws += [Flaw("one too many", GLARING, (piece, *named[name])) for piece in named[name][:-most]]
     flaws += spacing_flaws(scene, named)
+    flaws += use_flaws(scene)
     flaws += _undersized(scene)
     flaws += _badly_seated(scene.pieces, counted="chair" not in wished)
     return [flaw for flaw in flaws if not (flaw.pieces and all(piece in kept for piece in flaw.pieces))]
@@ -61,6 +67,16 @@ def expected(room: Room, wishes: Sequence[Wish]) -> dict[str, float]:
         for name, cost in names.items()
         if name not in spoken_of and label not in limited
     }
+
+
+def wanted_in(room: Room, wishes: Sequence[Wish]) -> list[Wanted]:
+    """The type's `aims.wanted` for a room of this size, without the names that a wish forbids."""
+    forbidden, found = {wish.name for wish in wishes if wish.most == 0}, []
+    for wanted in room_type_for(room.type).aims.wanted:
+        left = tuple(name for name in wanted.any if not forbidden & {name, label_and_kind(name)[0]})
+        if left and room.polygon.area > wanted.over:
+            found.append(replace(wanted, any=left))
+    return found
 
 
 def usual_counts(room: Room, wishes: Sequence[Wish]) -> dict[str, int]:

@@ -17,6 +17,7 @@ from engine.room import Opening, Point2, Point3, Room, Wall
 from engine.rules.faults import own_faults, takes_standing_room
 from engine.rules.relations import is_at_table, relations_of
 from engine.rules.spacing import GLARING
+from engine.rules.use import hinders
 from engine.scene import Piece
 from engine.tables.rule import Rule
 
@@ -168,6 +169,7 @@ class Site:
             if proposal.rule.sits_at and not proposal.host and other.rule.seats and is_at_table(piece, other):
                 cost += GLARING
             for a, b in ((piece, other), (other, piece)):
+                cost += GLARING * hinders(a, b)
                 cost += sum(
                     flaw
                     for names, metres, flaw in a.rule.apart

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import lru_cache
 
+import numpy as np
 import shapely
 from shapely import Polygon
 
@@ -29,7 +30,7 @@ def doorstep(door: Opening) -> Polygon:
 def _doorsteps(room: Room) -> tuple[Polygon, ...]:
     """One for each way in. Passages that adjoin, as round the corner of an open kitchen, are one way."""
     passages = shapely.union_all([doorstep(passage).buffer(TOUCH) for passage in room.passages])
-    return *map(doorstep, room.doors), *shapely.get_parts(passages)
+    return *map(doorstep, room.doors), *(shapely.get_parts(passages) & room.polygon)
 
 
 @lru_cache(maxsize=32)
@@ -47,6 +48,14 @@ def walkable_floor(room: Room, pieces: Sequence[Piece]) -> Polygon:
     if steps := _doorsteps(room):
         areas = areas[shapely.intersects(areas, steps[0])]
     return max(areas, key=lambda area: area.area, default=Polygon())
+
+
+def linked_entrances(room: Room, obstacles: Sequence[Piece], width: float) -> int:
+    """How many pairs of ways in are joined by a way of that width."""
+    taken, steps = shapely.union_all([piece.polygon for piece in obstacles]), _doorsteps(room)
+    areas = shapely.get_parts((standing_floor(room) - taken).buffer(TOUCH - width / 2, quad_segs=4))
+    reached = shapely.dwithin(areas[:, None], steps, width / 4).astype(int)
+    return int(np.triu(reached.T @ reached > 0, 1).sum())
 
 
 def out_of_reach(floor: Polygon, pieces: Sequence[Piece]) -> list[Piece]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from engine.catalogue.catalogue import Catalogue
+from engine.flaws import wanted_in
 from engine.networks.conditions import Box, Brief, Need, Sizes
 from engine.networks.drawing import RoomSampler
 from engine.networks.kind_facts import SKETCHED
@@ -66,6 +67,7 @@ def brief_for(
     ]
     # What no wish speaks of: the essential pieces, a ceiling light, and seats for a kept desk or table.
     usual = [*([label] for label in room_type.essential), room_type.aims.lights]
+    usual += [each.any for each in wanted_in(sampler.room, wishes)]
     for names in usual:
         if not (any(piece.names & set(names) for piece in keep) or any(map(kinds.is_unplanned, names))):
             wanted.append((tuple(kind for name in names for kind in kinds.named(name)), 1, None))

@@ -63,7 +63,7 @@ def known_names() -> Names:
     """What the tables may refer to."""
     rows = read_folder("classes")
     kinds = [(kind, row) for table in rows.values() for kind, row in table.get("kinds", {}).items()]
-    named = {*rows, *(row.get("name", kind) for kind, row in kinds), "door", "wall", "middle"}
+    named = {*rows, *(row.get("name", kind) for kind, row in kinds), "door", "window", "wall", "middle"}
     return {"class": rows.keys(), "kind": dict(kinds).keys(), "class or kind": named}
 
 

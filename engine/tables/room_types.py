@@ -30,6 +30,15 @@ class PlacementRules:
 
 
 @dataclass(frozen=True)
+class Wanted:
+    """In a room of more than `over` square metres, a sketch holds one of these if it fits."""
+
+    any: tuple[Name, ...]
+    over: float = 0.0
+    cost: float = 2.0  # of having none
+
+
+@dataclass(frozen=True)
 class Aims:
     """What the search likes. It chooses among the generator's rooms, and places nothing."""
 
@@ -38,6 +47,9 @@ class Aims:
     missed: Mapping[Label, Mapping[Name, float]] = field(default_factory=dict)  # the cost of having none
     roomy: float = 1.0  # square metres; in a smaller room those costs are lower, as is that of a stub
     lights: tuple[Name, ...] = ("ceiling_lamp", "pendant_lamp")  # every sketch has one of these
+    wanted: tuple[Wanted, ...] = ()
+    way: float = 0.65  # the width that is left between any two ways in
+    is_corridor: bool = False  # and before every piece
     usual: Mapping[Name, int] = field(default_factory=dict)  # a piece beyond this many is one too many
     one_more_per: Mapping[Name, float] = field(default_factory=dict)  # but one more for each such area
 

@@ -79,8 +79,11 @@ class Rule:
     sole: bool = False  # a kept one stands for every blob of its class
     sinks_in: float = 0.0  # how far it may press into what it leans on
 
-    # Flaws. Besides classes and kinds, these may name the room's "door", "wall" and "middle".
+    # Flaws. Besides classes and kinds, these may name the room's "door", "window", "wall" and "middle".
     door_reach: float = 0.0  # how far its doors or drawers open: nothing may stand there
     warms: float = 0.0  # nothing tall may stand this near before it
+    slept_in: bool = False  # one gets in at its side
+    faces: tuple[Name, ...] = ()  # one of these is in view ahead of it
+    gathers: tuple[Name, ...] = ()  # of these seats, one is turned to it
     apart: tuple[tuple[tuple[Name, ...], float, float], ...] = ()  # from these, by how far, at what cost
     near: Mapping[Name, float] = field(default_factory=dict, compare=False)  # this near to one of these

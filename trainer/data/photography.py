@@ -15,6 +15,10 @@ from trainer.data.view_set import DEPTH_STEPS, Views
 WALL_GAP = 0.62  # metres; clear of any wardrobe
 EYE = (1.35, 1.7)
 PITCH = (-24.0, 2.0)
+SMALL_ROOM, TILT = (
+    2.8,
+    18.0,
+)  # for each metre that a room is smaller, one looks so many degrees more up and down
 VIEWS_A_BATCH = 64
 
 
@@ -36,7 +40,8 @@ def sample_cameras(plan: NDArray[np.uint8], stride: float, count: int, rng: np.r
     places = rng.choice(cells, count, p=weights / weights.sum()) + rng.uniform(0.1, 0.9, (count, 2))
     dx, dy = (centre + 0.5 - places).T
     yaws = np.degrees(np.arctan2(dy, dx)) + rng.uniform(-45, 45, count)
-    heights, pitches = rng.uniform(*EYE, count) / stride, rng.uniform(*PITCH, count)
+    tilt = TILT * max(0.0, SMALL_ROOM - stride * inside.sum() ** 0.5)
+    heights, pitches = rng.uniform(*EYE, count) / stride, rng.uniform(PITCH[0] - tilt, PITCH[1] + tilt, count)
     return np.column_stack([places, heights, yaws, pitches, np.full(count, FIELD_OF_VIEW)])
 
 

@@ -15,6 +15,7 @@ from engine.geometry.spans import Span, clamp, free_spans, overlap, spans_within
 from engine.room import DOOR_CLEARANCE, STEP_IN, TOUCH, Point2, Point3, Room, Wall
 from engine.rules.faults import WINDOW_DEPTH
 from engine.scene import Piece, Scene, free_name
+from engine.tables.room_types import room_type_for
 
 APART = 0.2  # between pieces that do not belong together
 ELBOW = 0.25  # and along a wall
@@ -56,9 +57,10 @@ class RoomBuilder:
         self.walls = [wall for wall in room.walls if min(map(abs, wall.direction)) < 1e-9]
         self.pieces: list[Piece] = []
         self._solid: list[Piece] = []
+        is_tight = bool(room_type_for(room.type).doors_open_out_under)
+        least, spare = (0.0, 0.02) if is_tight else (DOOR_CLEARANCE, 0.05)
         self._free = [
-            grown(zone_of(way, max(way.clearance, DOOR_CLEARANCE) + 0.05), sides=0.05)
-            for way in room.doorways
+            grown(zone_of(way, max(way.clearance, least) + spare), sides=spare) for way in room.doorways
         ]
         for passage in room.passages:  # furniture may stand along an open side, but nothing backs onto it
             way = grown(zone_of(passage, STEP_IN), sides=min(0, WAY - passage.width) / 2)

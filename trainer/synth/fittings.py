@@ -20,9 +20,9 @@ def hang_curtains(builder: RoomBuilder, share: float, *, to_floor: bool) -> None
             builder.add(at_wall(window.sill, window.width / 2, "curtain", "curtain", size, bottom))
 
 
-def hang_ceiling_lamp(builder: RoomBuilder, at: Point2 | None = None) -> bool:
+def hang_ceiling_lamp(builder: RoomBuilder, at: Point2 | None = None, width: float = 0.45) -> bool:
     """A pendant over `at`, or a flatter lamp in the middle of the room."""
-    kind, size = ("pendant", (0.45, 0.45, 0.6)) if at else ("ceiling", (0.45, 0.45, 0.17))
+    kind, size = ("pendant", (0.45, 0.45, 0.6)) if at else ("ceiling", (width, width, 0.17))
     floor = builder.room.polygon
     clear = floor.contains(floor.centroid) and floor.exterior.distance(floor.centroid) > 0.7
     x, y = at or (floor.centroid if clear else polylabel(floor, 0.1)).coords[0]

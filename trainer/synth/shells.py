@@ -75,7 +75,7 @@ def _shaped(corner: Point2, before: Point2, after: Point2, count: int, rng: Rand
     return [(corner[0] + a * ax + b * bx, corner[1] + a * ay + b * by) for a, b in steps]
 
 
-class _Openings:
+class Openings:
     """The openings of a room, as they are cut one by one."""
 
     def __init__(self, room: Room, rng: Random) -> None:
@@ -142,7 +142,7 @@ class _Openings:
 
 def add_openings(room: Room, rules: SyntheticRooms, rng: Random) -> Room:
     """The room with its ways in and its windows. Larger rooms have more of both."""
-    openings, area = _Openings(room, rng), room.polygon.area
+    openings, area = Openings(room, rng), room.polygon.area
     if rng.random() < rules.open_plan:
         for _ in range(1 + (rng.random() < 0.2)):
             openings.open_side()

@@ -55,6 +55,10 @@ def rough_shape(piece: Piece, cells: tuple[int, ...], stride: float) -> NDArray[
             shape[1:-1, :-1, seat:] = False
         case "chair", "dining" | "desk" | "armchair":
             shape[:, :-1, round(0.48 / stride) :] = False
+        case "toilet", _:
+            shape[:, :-1, seat:] = False
+        case "shower", _:  # a depth camera looks through glass
+            shape[:, :-1, 1:] = False
         case "desk", _:
             shape[1:-1, :, :-1] = False
         case "table", "dining":
