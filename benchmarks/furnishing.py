@@ -38,7 +38,9 @@ def synthetic(room_type: str, count: int) -> Iterator[Scene]:
 
 
 def furnished(scene: Scene, catalogue: Catalogue) -> tuple[Piece, ...]:
-    return furnish(retrieve(voxelise(scene), catalogue), scene.room, catalogue).pieces
+    row = room_types()[scene.room.type]
+    volume = voxelise(scene, classes=row.kinds).merged(row.classes)
+    return furnish(retrieve(volume, catalogue), scene.room, catalogue).pieces
 
 
 def recovery(room_type: str, count: int) -> str:
@@ -46,7 +48,7 @@ def recovery(room_type: str, count: int) -> str:
     catalogue, found = Catalogue(), []
     for scene in synthetic(room_type, count):
         pieces = furnished(scene, catalogue)
-        found += [is_recovered(piece, pieces) for piece in scene.pieces]
+        found += [is_recovered(piece, pieces) for piece in scene.pieces if not piece.fixed]
     return f"{np.mean(found):.1%} of {len(found)} pieces"
 
 
