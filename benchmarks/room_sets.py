@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from math import cos, radians, sin
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import shapely
 
@@ -21,6 +21,7 @@ from engine.tables.room_types import room_types
 from trainer.importing.classes import choose_table
 from trainer.importing.preparation import drawable
 
+T = TypeVar("T")
 SHARED = Path(__file__).parents[2] / "shared"
 DOOR_WIDTH, DOOR_TOP = 0.85, 2.03
 
@@ -104,7 +105,7 @@ def flat_scenes(room_type: str) -> dict[str, Scene]:
     }
 
 
-def spread(rooms: Mapping[str, Room], count: int) -> dict[str, Room]:
+def spread(rooms: Mapping[str, T], count: int) -> dict[str, T]:
     """At most `count` of them, at even steps."""
     return dict(list(rooms.items())[:: max(1, len(rooms) // count)][:count])
 

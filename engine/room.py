@@ -81,13 +81,10 @@ def _hung(opening: Opening, room: "Room") -> Opening:
     if opening.kind != "door" or (opening.swing and opening.hinge):
         return opening
     width, outline = round(opening.width, 3), room.outline
-    is_tight = (
-        len(outline) > 2 and room.polygon.area < room_type_for(plain_name(room.type)).doors_open_out_under
-    )
     start, end = (min(map(partial(dist, jamb), outline), default=0) for jamb in (opening.start, opening.end))
     return replace(
         opening,
-        swing=opening.swing or ("slide" if width > WIDEST_HINGED_DOOR else "out" if is_tight else "in"),
+        swing=opening.swing or ("slide" if width > WIDEST_HINGED_DOOR else "out" if room.is_tight else "in"),
         hinge=opening.hinge or ("both" if width > WIDEST_LEAF else "start" if start <= end else "end"),
     )
 
@@ -159,6 +156,12 @@ class Room:
     @cached_property
     def polygon(self) -> Polygon:
         return Polygon(self.outline)
+
+    @property
+    def is_tight(self) -> bool:
+        """Whether it is so small for its type that a door opens out of it, unless told otherwise."""
+        limit = room_type_for(plain_name(self.type)).doors_open_out_under
+        return bool(limit) and len(self.outline) > 2 and self.polygon.area < limit
 
     @cached_property
     def walls(self) -> tuple[Wall, ...]:

@@ -40,11 +40,18 @@ def _ends(site: Site, line: Wall, span: Span) -> tuple[Point2, Point2]:
 
 def _door(site: Site, wall: Wall, start: float, width: float) -> Opening:
     top = min(DOOR_TOP, site.room.height - 0.1)
-    return Opening("door", *_ends(site, wall, (start, start + width)), 0.0, top, "in")
+    return Opening(
+        "door", *_ends(site, wall, (start, start + width)), 0.0, top, "out" if site.room.is_tight else "in"
+    )
+
+
+def _door_widths(site: Site) -> tuple[float, float]:
+    return tuning.TIGHT_DOOR_WIDTHS if site.room.is_tight else tuning.DOOR_WIDTHS
 
 
 def _door_spans(site: Site, wall: Wall) -> list[Span]:
-    size = (tuning.DOOR_WIDTHS[0], tuning.DOOR_WIDTHS[0] + 0.01, DOOR_TOP + 0.1)
+    width = _door_widths(site)[0]
+    size = (width, _door(site, wall, 0.0, width).clearance + 0.01, DOOR_TOP + 0.1)
     return lane(site, wall, size, 0.0, replace(rule_for(""), gap=tuning.JAMB)).spans
 
 
@@ -60,8 +67,9 @@ def _doors_in(site: Site, wall: Wall, before: Opening | None) -> Iterator[tuple[
     hung = (job.instance.corners for job in site.waiting if job.mount == "wall")
     wanted, jamb = spans_within(hung, wall, tuning.EDGE, DOOR_CLEARANCE), tuning.JAMB
     main = max(site.placed, key=lambda placed: placed.piece.size[0] * placed.piece.size[1], default=None)
+    widths = _door_widths(site)
     old = (before and sill_span(before, wall)) or ()
-    for width, (low, high) in product(tuning.DOOR_WIDTHS, _door_spans(site, wall)):
+    for width, (low, high) in product(widths, _door_spans(site, wall)):
         starts = {
             low,
             high - width,
@@ -70,7 +78,7 @@ def _doors_in(site: Site, wall: Wall, before: Opening | None) -> Iterator[tuple[
         }
         for start in sorted(at for at in starts if low - 1e-6 <= at <= high - width + 1e-6):
             framed = widened((start, start + width), jamb)
-            lost = tuning.DOOR_WIDTHS[0] - width + sum(max(overlap(span, framed), 0) for span in wanted)
+            lost = widths[0] - width + sum(max(overlap(span, framed), 0) for span in wanted)
             cost = tuning.PER_METRE_OF_DOOR * lost - tuning.PER_METRE_FREE * min(high - low, 2.5)
             cost += tuning.PER_METRE_FROM_CORNER * min(start, wall.length - start - width, 1.5)
             cost -= tuning.SAME_DOOR * any(abs(start - at) < 1e-6 for at in old[:1])
@@ -85,13 +93,14 @@ def _doors_in(site: Site, wall: Wall, before: Opening | None) -> Iterator[tuple[
 def least_harmful_door(site: Site, floor: Polygon) -> Opening | None:
     """Where no wall is free: the door that displaces least, for the room to be furnished again around it."""
     kept = replace(site, placed=[placed for placed in site.placed if placed.job is None])
-    width, choices = tuning.DOOR_WIDTHS[1], []
+    width, choices = _door_widths(site)[1], []
     for wall in _lines(site):
         for low, high in _door_spans(kept, wall):
             if (play := high - low - width) < 0:
                 continue
             for start in np.linspace(low, low + play, int(play / 0.15) + 2).tolist():
-                zone = zone_of(door := _door(site, wall, start, width), DOOR_CLEARANCE)
+                door = _door(site, wall, start, width)
+                zone = zone_of(door, door.clearance)
                 harm = sum(max(box_depth(zone, p.piece), 0) * 20 / p.rule.order for p in site.placed)
                 away = 0 if floor.is_empty else floor.distance(Point(wall.point(start + width / 2, 0.5)))
                 choices.append((harm + away, door))

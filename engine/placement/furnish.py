@@ -82,7 +82,7 @@ def furnish(
     Choices lean to those of `previous`, and to the `wanted` kinds, named as wishes name them. `tie_key`, from
     `tie_key_of`, breaks near ties between models.
     """
-    before = previous.pieces if previous else ()
+    before, type_rules = previous.pieces if previous else (), room_type_for(room.type).placement
     runs = straight_runs(room, tuning.FLUSH)
     walls, frame = tuple(sorted(runs, key=runs.__getitem__)), retrieval.frame
     seeking = [piece for piece in pieces_to_place(keep, room) if piece not in settled]
@@ -116,7 +116,7 @@ def furnish(
         again = laid_out([replace(job, latitude=2) for job in urgent] + [j for j in jobs if j not in urgent])
         site = min(site, again, key=_shortfall)
     _fit_out(site)
-    if site.adds_windows and not site.room.windows:
+    if site.adds_windows and not site.room.windows and room.polygon.area > type_rules.window_over:
         site.open(added_openings.window_on_a_free_wall(site))
 
     instance_of, alternatives, now = dict(stood_for), {}, {piece: piece for piece in standing}

@@ -123,6 +123,7 @@ PER_SHORTER, PER_METRE_NARROWER = 0.1, 2.0  # vx for each length passed over, an
 
 # added_openings, whose costs only rank one place against another
 DOOR_WIDTHS = (0.86, 0.72)  # m: usual and narrowest
+TIGHT_DOOR_WIDTHS = (0.74, 0.595)  # m: the same for a small bathroom; the second fits a wall of 0.8 m
 JAMB = FRAME + 0.02  # m of wall that an opening needs beside it
 PER_METRE_OF_DOOR, SAME_DOOR = 4.0, 2.0  # for width lost by it or a hung piece; for the place that it had
 PER_METRE_FROM_CORNER, PER_METRE_FREE = 0.3, 0.1  # doors are near corners, in long free stretches

@@ -50,7 +50,7 @@ def furnish(builder: RoomBuilder) -> bool:
             fittings.place_low_cabinet(builder, "chest", (0.8, 1.35))
     if builder.chance(min(0.85, (area - 8) / 15)):
         place_reading_chair(builder)
-    if builder.chance(0.7 if single else area / 50):
+    if builder.chance(0.9 if single else area / 35):
         builder.place_on_a_wall("shelves", "shelves", rng.choice(SHELVES))
     for to_floor in (True, False):
         fittings.hang_curtains(builder, 0.75, to_floor=to_floor)
@@ -68,7 +68,7 @@ def place_beds(builder: RoomBuilder) -> list[Piece]:
     if area > 13 and builder.chance(0.07) and (beds := _place_twins(builder)):
         return beds
     widths = [SINGLE]
-    if not builder.chance(clamp(1.35 - area / 15, 0.1, 0.8)):
+    if not builder.chance(clamp(1.4 - area / 12.5, 0.1, 0.8)):
         widths[:0] = dict.fromkeys([DOUBLES[int(clamp(rng.gauss(0.45 + area / 12, 0.6), 0, 3))], DOUBLES[0]])
     for width in widths:
         size = (width, {SINGLE: 2.05, DOUBLES[-1]: 2.2}.get(width, 2.1), LOW_HEADBOARD)
@@ -90,7 +90,7 @@ def _bed_places(
 ) -> list[tuple[float, tuple[int, ...], float]]:
     """(distance along the wall, open sides in the bed's own X, weight). Its +X is towards the start."""
     first, last = span[0] + width / 2, span[1] - width / 2
-    cornered, free = (3.0, 0.6) if width == SINGLE else (1.8 if width < 1.6 else 0.3, 1.0)
+    cornered, free = (3.0, 0.08) if width == SINGLE else (1.8 if width < 1.6 else 0.3, 1.0)
     places: list[tuple[float, tuple[int, ...], float]] = []
     if span[0] == 0:
         places += [(first, (-1,), cornered)]
@@ -182,7 +182,7 @@ def place_wardrobe(builder: RoomBuilder) -> bool:
             for along in (start + half, (start + end) / 2, end - half):
                 gap = min(along, wall.length - along) - half
                 if not 0.01 < gap < 0.7:  # a narrower gap to the corner is wasted
-                    weight = size[0] * (1 if gap < 0.01 else 0.6)
+                    weight = size[0] * (1 if gap < 0.01 else 0.12)
                     places += [(rng.expovariate(weight), at_wall(wall, along, "cabinet", "wardrobe", size))]
     return any(
         builder.add(wardrobe, free=[way_round(wardrobe, front=0.68)], apart=GAP - TOUCH)
