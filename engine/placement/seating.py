@@ -52,6 +52,15 @@ class Side:
         return self.host.piece.to_room(x, y)
 
 
+@dataclass(frozen=True)
+class Places:
+    """Where a chair may go along a side, best first, in metres from its middle."""
+
+    side: Side
+    across: list[float]
+    row: tuple[float, ...] = ()  # those of the chairs that it stays in line with
+
+
 def _spot(job: Job, host: Placed) -> Point2:
     """Where a chair's blob is, having followed a free-standing table to wherever that went."""
     x, y, _ = job.instance.centre
@@ -98,10 +107,10 @@ def seat_at(site: Site, job: Job, host: Placed) -> Placed | None:
     costs += tuning.WRONG_KIND * ~stock.where(host.rule.seats, lambda entry, _: entry.kind in host.rule.seats)
     costs += tuning.SECOND_KIND * ~stock.of_kind(host.rule.seats[0])
     even = [] if host.rule.has_front else _laid_evenly(site, job, host)
-    anywhere = ((side, _places(site, job, side)) for side in _sides(host, _spot(job, host)))
-    for side, places in chain(even, anywhere):
-        options = ranked(job, costs, [Stance(job.turn_of(side.seat_yaw))], tuning.FEW_SIZES)
-        if seated := site.cheapest(options, partial(_drawn_up, site, job, side=side, places=places)):
+    anywhere = (Places(side, _places(site, job, side)) for side in _sides(host, _spot(job, host)))
+    for places in chain(even, anywhere):
+        options = ranked(job, costs, [Stance(job.turn_of(places.side.seat_yaw))], tuning.FEW_SIZES)
+        if seated := site.cheapest(options, partial(_drawn_up, site, job, places)):
             return seated
     return None
 
@@ -129,19 +138,29 @@ def _evenly(side: Side, count: int) -> list[float]:
     return [(index - (count - 1) / 2) * pitch for index in range(count)]
 
 
-def _laid_evenly(site: Site, job: Job, host: Placed) -> list[tuple[Side, list[float]]]:
+def _chairs_a_side(chairs: int, most_along: int) -> Iterator[tuple[int, int, int, int]]:
+    """The ways to share them out round a table, starting at a long side."""
+    pairs = min(chairs // 2, most_along)
+    ends = min(chairs - 2 * pairs, 2)
+    yield (pairs, min(ends, 1), pairs, ends // 2) if pairs else (1, 0, 0, 0)
+    if pairs > 2 and not ends:  # a long table may have a chair at each end though its sides could take more
+        yield pairs - 1, 1, pairs - 1, 1
+
+
+def _laid_evenly(site: Site, job: Job, host: Placed) -> list[Places]:
     """The job's place, if any, when chairs face each other in pairs, and the rest take the table's ends.
 
     Of the ways to lay it so, the one that moves the chairs least.
     """
     party, sides = _party(site, job, host), [Side(host, index) for index in range(4)]
     best: tuple[float, dict[int, tuple[Side, float]]] = (inf, {})
-    for first, long in enumerate(sides):
-        if long.size[0] < long.size[1] - tuning.OBLONG:
-            continue
-        pairs = min(len(party) // 2, _most_along(site, long))
-        ends = min(len(party) - 2 * pairs, 2)
-        counts = (pairs, min(ends, 1), pairs, ends // 2) if pairs else (1, 0, 0, 0)
+    layings = (
+        (first, counts)
+        for first, long in enumerate(sides)
+        if long.size[0] >= long.size[1] - tuning.OBLONG
+        for counts in _chairs_a_side(len(party), _most_along(site, long))
+    )
+    for first, counts in layings:
         places = [
             (side, across, side.point(across, tuning.SEAT_OUT))
             for side, count in zip(sides[first:] + sides[:first], counts, strict=True)
@@ -156,7 +175,10 @@ def _laid_evenly(site: Site, job: Job, host: Placed) -> list[tuple[Side, list[fl
                 seats[guest], cost = (side, across), cost + metres
         if cost < best[0] - 1e-6:
             best = cost, seats
-    return [(side, [across]) for guest, (side, across) in best[1].items() if guest == job.id]
+    if job.id not in best[1]:
+        return []
+    side, across = best[1][job.id]
+    return [Places(side, [across], tuple(at for other, at in best[1].values() if other == side))]
 
 
 def _places(site: Site, job: Job, side: Side) -> list[float]:
@@ -177,15 +199,18 @@ def _is_round(site: Site, host: Placed) -> bool:
     return not site.catalogue.shapes([host.entry])[0][1, 1].any()
 
 
-def _drawn_up(site: Site, job: Job, option: Option, side: Side, places: list[float]) -> Iterator[Placed]:
+def _drawn_up(site: Site, job: Job, places: Places, option: Option) -> Iterator[Placed]:
+    side = places.side
     host, entry, label = side.host, option.entry, side.host.piece.label
     may_enter = host.entry and (label in job.rule.nests_in or WORKTOP[0] <= host.piece.top <= WORKTOP[1])
     if host.entry and may_enter:
         table, chair = site.catalogue.shapes([host.entry, entry])
         table, chair = np.rot90(table, -side.index), chair[::-1, ::-1]
-    for scale, (index, across) in product((1.0, tuning.SQUEEZE), enumerate(places)):
+    for scale, (index, across) in product((1.0, tuning.SQUEEZE), enumerate(places.across)):
         size = (entry.size[0] * scale, entry.size[1] * scale, entry.size[2])
-        free = room_to_enter(table, side.size, chair, size, across, 0.0) if may_enter else 0.0
+        # A leg that stops one chair of a row stops them all, or the row would be ragged.
+        stops = (room_to_enter(table, side.size, chair, size, at, 0.0) for at in {across, *places.row})
+        free = min(stops) if may_enter else 0.0
         allowed = (MOST_TUCKED - 0.01) / size[0] if label in job.rule.tucks_under else inf
         most = min(free - tuning.KNUCKLE, size[1] * 0.7, allowed)
         for tuck in dict.fromkeys((min(most, tuning.TUCK), most)):
