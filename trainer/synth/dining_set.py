@@ -1,4 +1,4 @@
-"""A living room's dining table, chairs and pendant, laid out on its voxel grid. Sizes are in metres."""
+"""A living room's or studio's dining table, chairs and pendant, on a 0.3 m grid. Sizes are in metres."""
 
 from itertools import product
 from math import dist, floor

@@ -1,4 +1,4 @@
-"""A living room's sofa with its coffee table, television, further seats and lamps. Sizes are in metres."""
+"""A sofa with its coffee table, television, further seats and lamps. Sizes are in metres."""
 
 from dataclasses import replace
 from random import Random
@@ -15,6 +15,7 @@ KNEES = 0.4  # between the sofa and its table
 LEAST_SIGHT, MOST_SIGHT = 2.95, 4.8  # from the sofa's back to the wall that it faces
 END_ROOM = 0.65  # beside a sofa, for a side table or a floor lamp
 WAY_PAST = 0.6  # behind a seat that stands free
+FROM_TABLE = 1.15  # from the coffee table's end to the middle of a further seat
 TRIES = 24
 
 ARMCHAIR = (0.8, 0.8, 0.82)
@@ -38,10 +39,10 @@ def place_sofa_group(builder: RoomBuilder, *, to_one_side: bool) -> tuple[Piece,
         width = _sofa_width(builder.area - attempt, rng)
         if not (sofa := _sofa_somewhere(builder, width, by_the_fire, to_one_side=to_one_side)):
             continue
-        screen = _television_for(builder, sofa) if watches else []
+        screen = television_for(builder, sofa) if watches else []
         if watches and not screen and attempt < TRIES - 6:
             continue
-        placed, table = _with_table(builder, sofa)
+        placed, table = with_table(builder, sofa)
         if builder.add(placed, table, *screen, free=[way_round(table, front=0.7, sides=0.35)]):
             for piece in screen[-1:]:
                 builder.keep_free(way_round(piece, front=0.8, sides=0.3))
@@ -85,7 +86,7 @@ def _sofa_somewhere(
     return replace(sofa, position=(*sofa.to_room(0, -forward), 0.0))
 
 
-def _with_table(builder: RoomBuilder, sofa: Piece) -> tuple[Piece, Piece]:
+def with_table(builder: RoomBuilder, sofa: Piece) -> tuple[Piece, Piece]:
     """The sofa, or a corner sofa in its place, and the coffee table before it."""
     rng, width = builder.rng, sofa.size[0]
     size: Point3 = rng.choice(((1.0, 0.58, 0.42), (1.25, 0.66, 0.42)) if width > 2 else ((0.85, 0.5, 0.4),))
@@ -113,7 +114,7 @@ def _with_long_arm(sofa: Piece, hand: int, depth: float) -> Piece:
     return replace(corner, footprint=tuple((hand * a, b) for a, b in plan))
 
 
-def _television_for(builder: RoomBuilder, sofa: Piece) -> list[Piece]:
+def television_for(builder: RoomBuilder, sofa: Piece) -> list[Piece]:
     """A screen on the wall ahead, then what is under it. It is first so that it shows in a media unit."""
     if not (ahead := builder.facing_wall(sofa)):
         return []
@@ -163,15 +164,21 @@ def place_further_seats(builder: RoomBuilder, table: Piece) -> None:
             return
     second_sofa = builder.chance(min(0.6, (builder.area - 18) / 45))
     for side in builder.rng.sample((-1, 1), 2):
-        x, turn = side * (table.size[0] / 2 + 1.15), -side * 90
+        x, turn = side * (table.size[0] / 2 + FROM_TABLE), -side * 90
         small = beside(table, (x + side * 0.15, -0.55, 0), "sofa", "straight", (1.45, 0.9, SOFA_HEIGHT), turn)
         if second_sofa and builder.add(small, apart=0.45):
             second_sofa = False
             builder.keep_free(way_round(small, front=0.6, back=WAY_PAST))
         elif builder.chance(min(0.9, 0.5 + builder.area / 100)):
-            chair = beside(table, (x, -0.2, 0), "chair", "armchair", ARMCHAIR, turn)
-            if builder.add(chair, apart=0.33):
-                builder.keep_free(way_round(chair, front=0.6, back=WAY_PAST))
+            place_armchair(builder, table, side)
+
+
+def place_armchair(builder: RoomBuilder, table: Piece, side: int) -> None:
+    """At the coffee table's +X (side 1) or -X end, if there is space."""
+    x = side * (table.size[0] / 2 + FROM_TABLE)
+    chair = beside(table, (x, -0.2, 0), "chair", "armchair", ARMCHAIR, -side * 90)
+    if builder.add(chair, apart=0.33):
+        builder.keep_free(way_round(chair, front=0.6, back=WAY_PAST))
 
 
 def keep_view_free(builder: RoomBuilder, sofa: Piece) -> None:
@@ -194,3 +201,10 @@ def dress_sofa(builder: RoomBuilder, sofa: Piece) -> None:
         # Each is two voxels wide, as one voxel is a speck. A small sofa has no room for a gap between two.
         for x in builder.rng.sample((0.6 - half, half - 0.6), 2 if half > 1 else 1):
             builder.attach(beside(sofa, (x, 0.02, 0.38), "pillow", "pillow", (0.48, 0.2, 0.42)))
+
+
+def hang_light(builder: RoomBuilder, table: Piece) -> bool:
+    """A pendant or a flat lamp over a coffee table."""
+    pendant = builder.room.height > 2.55 and builder.chance(0.5)
+    kind, size = ("pendant", (0.5, 0.5, 0.6)) if pendant else ("ceiling", (0.52, 0.52, 0.2))
+    return builder.add(beside(table, (0, 0, builder.room.height - size[2]), "lamp", kind, size))

@@ -241,7 +241,7 @@ def test_a_lamp_hangs_from_a_ceiling_higher_than_the_grid(furnished):
 
 
 def test_an_unknown_class_becomes_a_box(furnished):
-    scene, _ = furnished(replace(ROOM, type="studio"), ("piano", 5, 12, 0, 3, 0, 6), classes=("piano",))
+    scene, _ = furnished(replace(ROOM, type="lounge"), ("piano", 5, 12, 0, 3, 0, 6), classes=("piano",))
     assert_good(scene)
     [piano] = scene.pieces
     assert (piano.label, piano.size) == ("piano", pytest.approx((1.4, 0.6, 1.2)))
