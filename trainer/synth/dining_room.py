@@ -81,7 +81,7 @@ def _place_table(builder: RoomBuilder) -> bool:
     rng, area = builder.rng, builder.area
     suited = log(area) + rng.gauss(0, SPREAD)
     largest = min(range(len(SETTINGS)), key=lambda index: abs(log(SETTINGS[index].area) - suited))
-    end_on = builder.chance(min(0.5, max(0.08, 0.85 - area / 27)))
+    end_on = builder.chance(min(0.55, max(0.08, 0.92 - area / 27)))
     for setting in SETTINGS[largest::-1]:
         heads = builder.chance(setting.heads)
         ways = [(_free_tables(builder, setting, heads), (-1, 1)), (_tables_at_walls(builder, setting), (-1,))]
