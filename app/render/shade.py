@@ -10,6 +10,7 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL.Image import Image
 
 from app.render.shade_grid import DETAIL, Field, Grid, grid_for
 from engine.geometry.mesh import Node, Part
@@ -111,7 +112,19 @@ def _samples(part: Part) -> tuple[Field, float]:
     u = np.sqrt((along - total[face]) / areas[face]).astype(np.float32)
     v = u * (steps * 0.6180339887 % 1).astype(np.float32)
     points = a.T.take(face, 1) + (b - a).T.take(face, 1) * u + (c - b).T.take(face, 1) * v
+    if part.uv is not None and (image := part.material.texture) and image.mode == "RGBA":
+        p, q, r = part.uv[part.faces[face].T]
+        points = points[
+            :, _is_solid(image, p + (q - p) * u[:, None] + (r - q) * v[:, None], part.material.cutoff)
+        ]
     return points, float(total[-1] / max(count, 1) * part.material.opacity)
+
+
+def _is_solid(image: Image, uv: Field, cutoff: float | None) -> NDArray[np.bool_]:
+    """Whether light stops at each of [N, 2] places on a texture. Where its alpha blends, that share does."""
+    x, y = (uv % 1 * image.size).astype(int).clip(0, np.subtract(image.size, 1)).T
+    alpha = np.asarray(image.getchannel("A"))[::-1][y, x] / 255
+    return np.asarray(alpha >= ((np.arange(len(uv)) + 0.5) * 0.7548776662 % 1 if cutoff is None else cutoff))
 
 
 @lru_cache(maxsize=32)

@@ -8,9 +8,10 @@ import numpy as np
 import shapely
 from numpy.typing import NDArray
 
-from engine.building.fittings import panes
+from engine.building.fittings import door_panes, panes
+from engine.building.glazing import glazed_doors
 from engine.building.shell import wall_frame
-from engine.geometry.gaps import Gap, gap_of
+from engine.geometry.gaps import Gap, gap_of, leaves_of
 from engine.geometry.mesh import placement
 from engine.geometry.walls import band
 from engine.room import Opening, Room, Wall
@@ -63,7 +64,7 @@ def grid_for(room: Room) -> Grid:
         behind = band(room, gap_of(room, passage), cell, -3 * cell)
         outside[shapely.contains_xy(behind, x, y) & (passage.bottom < heights) & (heights < passage.top)] = 0
     daylight = np.zeros_like(outside)
-    for window in room.windows:
+    for window in _glazed(room):
         sill = Wall(window.start, window.end)
         along, out = sill.locate((x, y))
         across = ((along - np.clip(along, 0, sill.length)) ** 2 + out**2).astype(np.float32)
@@ -86,9 +87,14 @@ def grid_for(room: Room) -> Grid:
     )
 
 
+def _glazed(room: Room) -> tuple[Opening, ...]:
+    """A glazed door lights the room as a window does."""
+    return *room.windows, *glazed_doors(room)
+
+
 def _sunny_side(room: Room) -> tuple[Wall, list[tuple[Opening, Gap]]]:
     """The line of the widest window's sill, right across the room, and the windows on it."""
-    windows = [(window, gap_of(room, window)) for window in room.windows]
+    windows = [(window, gap_of(room, window)) for window in _glazed(room)]
     sill = max((gap.sill for _, gap in windows), key=lambda sill: sill.length, default=room.walls[0])
     alongs = [sill.locate(corner)[0] for corner in room.outline]
     line = Wall(sill.point(min(alongs)), sill.point(max(alongs)))
@@ -108,8 +114,9 @@ def _glass(room: Room, wall: Wall, windows: list[tuple[Opening, Gap]], rows: int
 
     glass = np.zeros((rows, columns), np.float32)
     for window, gap in windows:
-        start = wall.locate(gap.sill.start)[0]
-        for (left, right), zs in panes(gap, (window.bottom, window.top)):
+        start, up = wall.locate(gap.sill.start)[0], (window.bottom, window.top)
+        leaves = leaves_of(room, window)
+        for (left, right), zs in door_panes(leaves, up) if leaves else panes(gap, up):
             xs = (start + left, start + right)
             glass += np.outer(within(rows, room.height, zs), within(columns, wall.length, xs))
     return glass

@@ -12,6 +12,8 @@ from app.render.views import axes, heading
 from engine.geometry.mesh import Material, Node, Part
 from engine.room import Room
 
+Placed = tuple[Part, NDArray[np.float64], float]  # with its matrix and its opacity
+
 OVERSAMPLING = 2
 _COLOURS: WeakKeyDictionary[Material, NDArray[np.float64]] = WeakKeyDictionary()
 
@@ -21,7 +23,7 @@ def room_thumbnail(nodes: Iterable[Node], room: Room, azimuth: float, size: tupl
     towards = heading(azimuth, 0)[:2]
     cut = with_whole_openings(room, {i for i, wall in enumerate(room.walls) if wall.inward @ towards <= 0})
     shown = [
-        (part, node.matrix)
+        (part, node.matrix, part.material.opacity if node.role == "piece" else 1.0)  # windows look out on sky
         for node in nodes
         if not node.overhead and node.wall not in cut
         for part in node.parts
@@ -30,7 +32,7 @@ def room_thumbnail(nodes: Iterable[Node], room: Room, azimuth: float, size: tupl
 
 
 def model_thumbnail(parts: Iterable[Part], size: tuple[int, int]) -> Image.Image:
-    return _draw([(part, np.eye(4)) for part in parts], -62.0, 22.0, size)
+    return _draw([(part, np.eye(4), part.material.opacity) for part in parts], -62.0, 22.0, size)
 
 
 def _colour(material: Material) -> NDArray[np.float64]:
@@ -40,21 +42,20 @@ def _colour(material: Material) -> NDArray[np.float64]:
     return _COLOURS[material]
 
 
-def _draw(
-    parts: Sequence[tuple[Part, NDArray[np.float64]]], azimuth: float, elevation: float, size: tuple[int, int]
-) -> Image.Image:
+def _draw(parts: Sequence[Placed], azimuth: float, elevation: float, size: tuple[int, int]) -> Image.Image:
     from scipy.ndimage import uniform_filter
 
     view = axes(-heading(azimuth, elevation)) * [[1], [-1], [1]]  # right, down, away
     light = heading(azimuth - 40, 52)
-    all_triangles, all_colours = [np.zeros((0, 3, 3))], [np.zeros((0, 3))]
-    for part, matrix in parts:
+    all_triangles, all_colours = [np.zeros((0, 3, 3))], [np.zeros((0, 4))]
+    for part, matrix, opacity in parts:
         normals = part.normals[part.faces].mean(1) @ matrix[:3, :3].T
         facing = normals @ view[2]
         front = (facing < 0.35) | part.material.two_sided
         lit = np.maximum((normals[front] @ light) * np.where(facing[front] > 0.35, -1, 1), 0)
         all_triangles.append(((part.vertices @ matrix[:3, :3].T + matrix[:3, 3]) @ view.T)[part.faces[front]])
-        all_colours.append(_colour(part.material) * (0.7 + 0.36 * lit[:, None]))
+        shaded = _colour(part.material) * (0.7 + 0.36 * lit[:, None])
+        all_colours.append(np.c_[shaded, np.full(len(lit), 255 * opacity)])
     triangles, colours = np.concatenate(all_triangles), np.concatenate(all_colours)
     if not len(triangles):
         return Image.new("RGBA", size)
@@ -62,14 +63,23 @@ def _draw(
     low, high = triangles.min((0, 1)), triangles.max((0, 1))
     scale = (canvas * 0.94 / np.maximum(high - low, 1e-6)[:2]).min()
     triangles = (triangles - (low + high) / 2) * scale + (*canvas / 2, 0)
-    owner, depth = _rasterise(triangles, *canvas)
+    solid, clear = np.flatnonzero(colours[:, 3] == 255), np.flatnonzero(colours[:, 3] < 255)
+    owner, depth = _rasterise(triangles, solid, *canvas)
     covered = owner >= 0
     # Whatever lies behind its surroundings is darkened, which reads as soft shade.
     reach = canvas[1] // 14 | 1
     around = uniform_filter(depth * covered, reach) / np.maximum(uniform_filter(covered * 1.0, reach), 1e-3)
     shade = 1 - np.clip((depth - around) / reach, 0, 0.6) * 0.5
-    pixels = np.dstack([colours[owner] * shade[..., None], covered * 255])
-    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8)).reduce(OVERSAMPLING)
+    picture = _image(np.dstack([colours[owner, :3] * shade[..., None], covered * 255]))
+    if len(clear):  # the nearest glass tints what is behind it
+        pane, pane_depth = _rasterise(triangles, clear, *canvas)
+        in_front = (pane >= 0) & ~(covered & (depth < pane_depth))
+        picture.alpha_composite(_image(colours[pane] * in_front[..., None]))
+    return picture.reduce(OVERSAMPLING)
+
+
+def _image(pixels: NDArray[np.float64]) -> Image.Image:
+    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
 
 
 def _spread(first: NDArray[np.int64], last: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -80,9 +90,10 @@ def _spread(first: NDArray[np.int64], last: NDArray[np.int64]) -> tuple[NDArray[
 
 
 def _rasterise(
-    triangles: NDArray[np.float64], width: int, height: int
+    triangles: NDArray[np.float64], chosen: NDArray[np.intp], width: int, height: int
 ) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """The nearest triangle at each pixel (-1 for none) and its depth, by scan lines."""
+    """The nearest of the `chosen` triangles at each pixel (-1 for none) and its depth, by scan lines."""
+    triangles = triangles[chosen]
     order = triangles[:, :, 1].argsort(1)
     top, middle, bottom = np.take_along_axis(triangles, order[:, :, None], 1).transpose(1, 0, 2)
     face, y = _spread(np.ceil(top[:, 1]).astype(int), np.ceil(bottom[:, 1]).astype(int))
@@ -103,5 +114,5 @@ def _rasterise(
     depth, owner = np.full(width * height, np.inf), np.full(width * height, -1)
     np.minimum.at(depth, pixel, depths)
     nearest = depths == depth[pixel]
-    owner[pixel[nearest]] = face[line[nearest]]
+    owner[pixel[nearest]] = chosen[face[line[nearest]]]
     return owner.reshape(height, width), np.where(owner >= 0, depth, 0.0).reshape(height, width)

@@ -180,7 +180,7 @@ class Stage:
 
     def _actor(self, node: Node, part: Part) -> vtkActor:
         material, textures = part.material, dict(self._light)
-        if node.role == "window" and material.opacity < 1:
+        if node.role in ("window", "door") and material.opacity < 1:
             return part_actor(
                 replace(part, material=replace(material, opacity=1)), OUTDOORS, {}, shaded=False
             )

@@ -6,7 +6,7 @@ from functools import cached_property
 from math import atan2, degrees, dist, inf, radians, tan
 
 import numpy as np
-from shapely import Point, get_coordinates, shortest_line, union_all
+from shapely import Point, Polygon, get_coordinates, shortest_line, union_all
 
 from app.render.boxes import box_of
 from app.render.views import (
@@ -26,6 +26,9 @@ from engine.scene import Scene
 MARGIN = 1.07
 EYE_HEIGHT = 1.5
 EYE_FOV = 92.0  # horizontal
+FROM_WALL = 0.15  # the nearest that one stands to it
+LOOKED_AT = 1.05  # the height, in the middle of a small room
+STEEPEST = 28.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +105,7 @@ class Eye:
 
     def placed(self, room: Room, point: Point2) -> "Eye":
         """As near to `point` as the walls allow."""
-        inner = room.polygon.buffer(-0.2)
+        inner = room.polygon.buffer(-FROM_WALL)
         x, y = shortest_line(room.polygon if inner.is_empty else inner, Point(point)).coords[0]
         return replace(self, place=(x, y))
 
@@ -133,11 +136,21 @@ def first_eye(scene: Scene, nodes: Iterable[Node]) -> Eye:
     def merit(place: Point2) -> float:
         sight = shortest_line(Point(place), middle)
         blocked = not floor.contains(sight) or any(sight.distance(plan) < 0.3 for plan in tall)
-        return float(place @ side + sight.length - 100 * blocked - 50 * taken.dwithin(Point(place), 0.15))
+        looming = sum(plan.intersects(_close_view(place, middle)) for plan in tall)
+        stands_in = taken.dwithin(Point(place), 0.15)
+        return float(place @ side + sight.length - 100 * blocked - 50 * stands_in - looming)
 
-    places = get_coordinates(floor.buffer(-0.25).segmentize(0.25)).tolist()
+    places = get_coordinates(floor.buffer(-FROM_WALL).segmentize(0.25)).tolist()
     x, y = max(places, key=merit, default=(middle.x, middle.y))
-    return Eye((x, y), degrees(atan2(middle.y - y, middle.x - x)))
+    # In a WC everything is at one's feet.
+    down = degrees(atan2(EYE_HEIGHT - LOOKED_AT, dist((x, y), middle.coords[0])))
+    return Eye((x, y), degrees(atan2(middle.y - y, middle.x - x)), -min(max(down, -Eye.pitch), STEEPEST))
+
+
+def _close_view(place: Point2, towards: Point) -> Polygon:
+    """The floor on which something tall would fill much of the picture."""
+    yaw = degrees(atan2(towards.y - place[1], towards.x - place[0]))
+    return Polygon([place, *(place + 1.5 * heading(yaw + turn, 0)[:2] for turn in (-40, 0, 40))])
 
 
 def pick(nodes: Iterable[Node], ray: Ray) -> tuple[str, Vector] | None:

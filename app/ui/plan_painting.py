@@ -17,8 +17,10 @@ from app.state.document import State
 from app.state.messages import kind_of
 from app.ui.controls import CENTRED
 from app.ui.theme import current, icon_pixmap, tint
+from engine.building.columns import is_masonry
 from engine.building.shell import span_on
 from engine.export.plan_openings import Mark, symbol_of
+from engine.export.plan_symbols import Ink, Symbol, in_room, piece_symbol
 from engine.geometry.footprints import wall_of
 from engine.geometry.gaps import gap_of, leaves_of
 from engine.geometry.walls import turn_between, wall_plan
@@ -27,8 +29,10 @@ from engine.room import Opening, Point2, Room, Wall
 from engine.scene import Piece
 from engine.tables.classes import label_colour
 
+SOLID = Qt.PenStyle.SolidLine
 EYE_REACH = 34  # pixels from the camera to the handle that aims it
 OVERHEAD = 1.25  # a piece that starts above this is drawn as an outline
+DETAILED = 38  # pixels a metre, below which a symbol's lines would run together
 
 
 class Caption(NamedTuple):
@@ -107,7 +111,7 @@ class Paper:
         return self.at(eye.place + heading(eye.yaw, 0)[:2] * EYE_REACH / self.scale)
 
 
-def _pen(colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> QPen:
+def _pen(colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = SOLID) -> QPen:
     return QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.MiterJoin)
 
 
@@ -128,22 +132,34 @@ def paint_furniture(painter: QPainter, paper: Paper, room: Room, state: State) -
         return
     scene, faulty = state.glide.shown(scene), state.faulty
     painter.setOpacity(1.0 if scene.room.outline == room.outline else 0.3)
+    nameless = set()  # a symbol says what it is
     for piece in sorted(scene.pieces, key=lambda piece: (piece.bottom, piece.top)):
-        _paint_piece(painter, paper, piece, state, piece.name in faulty)
-    captions = place_captions(paper, scene.pieces, QFontMetricsF(painter.font())) if paper.large else {}
+        symbol = piece_symbol(piece, state.info.entries.get(piece.model), room)
+        _paint_piece(painter, paper, piece, symbol if paper.scale > DETAILED else (), state)
+        _paint_marks(painter, paper, piece, state, piece.name in faulty)
+        if is_masonry(piece) or any(ink in ("hollow", "glass") for ink, _ in symbol):
+            nameless.add(piece.name)
+    named = [piece for piece in scene.pieces if piece.name not in nameless]
+    captions = place_captions(paper, named, QFontMetricsF(painter.font())) if paper.large else {}
     for piece in scene.pieces:
         _paint_caption(painter, paper, piece, captions.get(piece.name))
     painter.setOpacity(1.0)
 
 
-def _paint_piece(painter: QPainter, paper: Paper, piece: Piece, state: State, faulty: bool) -> None:
+def _paint_piece(painter: QPainter, paper: Paper, piece: Piece, symbol: Symbol, state: State) -> None:
     theme, colour = current(), QColor(*label_colour(piece.label))
     plan, overhead = paper.polygon(piece.corners), piece.bottom > OVERHEAD
+    if is_masonry(piece):
+        painter.fillPath(paper.path(piece.polygon), QColor(theme.wall))
+        return
+    if symbol and not overhead:
+        _paint_symbol(painter, paper, piece, symbol, lit=piece.name == state.hover)
+        return
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(tint(theme.floor, 0.0 if overhead else 0.9))
     painter.drawPolygon(plan)
     painter.setBrush(tint(colour, 0.12 if overhead else 0.45 if piece.name == state.hover else 0.28))
-    painter.setPen(_pen(colour, 1.1, Qt.PenStyle.DashLine if overhead else Qt.PenStyle.SolidLine))
+    painter.setPen(_pen(colour, 1.1, Qt.PenStyle.DashLine if overhead else SOLID))
     painter.drawPolygon(plan)
     width, depth, _ = piece.size
     if piece.fixed:
@@ -152,6 +168,27 @@ def _paint_piece(painter: QPainter, paper: Paper, piece: Piece, state: State, fa
         band = min(0.09, depth / 6)
         painter.setPen(_pen(tint(colour, 0.55), band * paper.scale))
         painter.drawLine(*(paper.at(piece.to_room(x, (depth - band) / 2)) for x in (-width / 2, width / 2)))
+
+
+def _paint_symbol(painter: QPainter, paper: Paper, piece: Piece, symbol: Symbol, *, lit: bool) -> None:
+    theme, colour = current(), QColor(*label_colour(piece.label))
+    ground, hatching = QColor(theme.floor), QBrush(tint(colour, 0.8), Qt.BrushStyle.BDiagPattern)
+    fills: dict[Ink, list[QColor | QBrush]] = {
+        "body": [ground, tint(colour, 0.45 if lit else 0.28), *[hatching] * piece.fixed],
+        "hollow": [ground],
+        "glass": [QColor(theme.glass)],
+        "masonry": [QColor(theme.wall)],
+    }
+    for ink, shape in symbol:
+        path, style = paper.path(in_room(piece, shape)), Qt.PenStyle.DashLine if ink == "hidden" else SOLID
+        for fill in fills.get(ink, ()):
+            painter.fillPath(path, fill)
+        painter.strokePath(path, _pen(colour.darker(115), 1.1 if ink == "body" else 0.8, style))
+
+
+def _paint_marks(painter: QPainter, paper: Paper, piece: Piece, state: State, faulty: bool) -> None:
+    """That it has just changed, is selected, or is at fault."""
+    theme, plan = current(), paper.polygon(piece.corners)
     marks = (
         (piece.name in (state.changed or ()), theme.changed),
         (piece.name == state.selection, theme.accent),
@@ -210,7 +247,7 @@ def _paint_caption(painter: QPainter, paper: Paper, piece: Piece, caption: Capti
 def paint_opening(painter: QPainter, paper: Paper, room: Room, opening: Opening, lit: bool) -> None:
     theme, none = current(), QPen(Qt.PenStyle.NoPen)
     colour = theme.accent if lit else theme.glass if opening.kind == "window" else theme.muted
-    floor = QColor(theme.floor)
+    floor, glass = QColor(theme.floor), theme.accent if lit else theme.glass
     looks: dict[Mark, tuple[QPen, list[QColor]]] = {
         "hole": (_pen(floor), [floor]),
         "frame": (none, [floor, tint(colour, 0.35)]),
@@ -219,6 +256,7 @@ def paint_opening(painter: QPainter, paper: Paper, room: Room, opening: Opening,
         "sweep": (none, [tint(colour, 0.12)]),
         "arc": (_pen(colour, 0.9), []),
         "leaf": (_pen(colour, 0.9), [QColor(colour)]),
+        "glazed_leaf": (_pen(glass, 0.9), [QColor(glass)]),
         "arrow": (_pen(colour, 0.9), []),
     }
     for mark, shape in symbol_of(room, opening, paper.wall_width / paper.scale):

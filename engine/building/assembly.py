@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from engine.building.columns import column_parts, is_masonry
 from engine.building.decor import decor_nodes, feature_walls, wall_index
 from engine.building.shell import ceiling_node, floor_node, wall_nodes
 from engine.catalogue.catalogue import Catalogue
-from engine.geometry.mesh import Node, placement
+from engine.geometry.mesh import Node, Part, placement
 from engine.scene import Piece, Scene
 
 FLAT = 0.25  # a stand-in box no deeper than this, and off the floor, hangs on its wall, as a radiator does
@@ -28,6 +29,11 @@ def assemble(
     return tuple(nodes)
 
 
+def parts_of(piece: Piece, scene: Scene, catalogue: Catalogue) -> tuple[Part, ...]:
+    """A piece's mesh in its own frame."""
+    return column_parts(piece, scene) if is_masonry(piece) else catalogue.parts(piece, scene.style)
+
+
 def _with_kind(piece: Piece, catalogue: Catalogue) -> Piece:
     """Scene files need not state kinds. A stand-in box gets no props."""
     entry = catalogue.entry(piece.model)
@@ -41,7 +47,7 @@ def _piece_node(scene: Scene, piece: Piece, catalogue: Catalogue) -> Node:
     return Node(
         piece.name,
         "piece",
-        catalogue.parts(piece, scene.style),
+        parts_of(piece, scene, catalogue),
         placement(piece.position, piece.yaw),
         wall=wall_index(scene.room, piece) if mount == "wall" else None,
         overhead=mount == "ceiling",

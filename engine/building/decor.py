@@ -8,7 +8,7 @@ from math import dist, inf, pi
 import numpy as np
 import shapely
 
-from engine.building.shell import wall_frame, wall_lining
+from engine.building.shell import is_tiled, wall_frame, wall_lining
 from engine.catalogue.blueprint import Sketch, around
 from engine.catalogue.builtin import NAME
 from engine.catalogue.furniture.props import PROPS
@@ -50,7 +50,7 @@ def _nearest_behind(piece: Piece, walls: Sequence[Wall], point: Point2) -> tuple
 def feature_walls(scene: Scene) -> tuple[int, ...]:
     """The straight run that the main piece has its back to, however far off: moving it repaints nothing."""
     main = max((p for p in scene.pieces if _decor(p).main), key=lambda p: p.size[0], default=None)
-    if main is None:
+    if main is None or is_tiled(scene.room):
         return ()
     lines, runs = zip(*straight_runs(scene.room).items(), strict=True)
     index, off = _nearest_behind(main, lines, main.position[:2])
@@ -169,7 +169,7 @@ def _house_plant(scene: Scene) -> Iterator[Node]:
 def _splashbacks(scene: Scene) -> Iterator[Node]:
     room = scene.room
     units = [piece for piece in scene.pieces if _decor(piece).splashback and piece.on_floor]
-    if not units:
+    if not units or is_tiled(room):
         return
     worktop = min(unit.top for unit in units)
     for index, wall in enumerate(room.walls):

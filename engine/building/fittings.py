@@ -10,6 +10,7 @@ from engine.geometry.gaps import Gap, Leaf, straightened
 ARCHITRAVE = 0.06
 SASH = 0.02
 LEAF = 0.04  # thick
+STILE, GLAZED_STILE = 0.11, 0.09  # the frame of a leaf
 LINING = 0.008
 OVERLAP = 0.03  # by which each of two sliding leaves passes the middle
 PROUD = 0.012  # how far mouldings stand out: little enough for furniture to stand flush with the wall
@@ -57,26 +58,40 @@ def leaf_places(leaves: Sequence[Leaf], thickness: float) -> Iterator[tuple[floa
             yield leaf.hinge, leaf.latch + past, track - thickness / 2
 
 
-def door(s: Sketch, leaves: Sequence[Leaf]) -> None:
-    """Panelled leaves, shut."""
+def door(s: Sketch, leaves: Sequence[Leaf], *, glazed: bool) -> None:
+    """Panelled or glazed leaves, shut."""
     for leaf, (hinge, latch, y) in zip(leaves, leaf_places(leaves, s.d), strict=True):
-        _leaf(s, hinge - s.x, latch - s.x, y, leaf.side, single=len(leaves) == 1)
+        xs = (min(hinge, latch) - s.x, max(hinge, latch) - s.x)
+        (_glazed_leaf if glazed else _panelled_leaf)(s, xs, y)
+        if _is_full_size(s, xs):
+            _ironmongery(s, hinge - s.x, latch - s.x, y, leaf.side, single=len(leaves) == 1)
 
 
-def _leaf(s: Sketch, hinge: float, latch: float, y: float, side: int, *, single: bool) -> None:
-    whole, ys, stile = (min(hinge, latch), max(hinge, latch)), around(y, LEAF), 0.11
-    (xs,), inwards = divide(whole, 1, min(0.008, s.w / 8)), copysign(1, hinge - latch)
+def _is_full_size(s: Sketch, xs: Span) -> bool:
+    return xs[1] - xs[0] > 3 * STILE and s.h >= 1.2
+
+
+def _panelled_leaf(s: Sketch, whole: Span, y: float) -> None:
+    (xs,), ys = divide(whole, 1, min(0.008, s.w / 8)), around(y, LEAF)
     s.box("gap", whole, around(y, 0.004), (0, s.h), 0)
     s.box("door", xs, around(y, LEAF - 0.024), (0, s.h * 0.998), 0)
-    _surround(s, "door", xs, ys, (0, s.h * 0.998), stile, r=0.011)
-    if xs[1] - xs[0] < 3 * stile or s.h < 1.2:
-        return
-    s.box("door", (xs[0] + stile, xs[1] - stile), ys, around(0.9, 0.14), 0.011)
+    _surround(s, "door", xs, ys, (0, s.h * 0.998), STILE, r=0.011)
+    if _is_full_size(s, whole):
+        s.box("door", (xs[0] + STILE, xs[1] - STILE), ys, around(0.9, 0.14), 0.011)
+
+
+def _glazed_leaf(s: Sketch, xs: Span, y: float) -> None:
+    _surround(s, "sash", xs, around(y, LEAF), (0, s.h), GLAZED_STILE)
+    s.box("glass", xs, around(y, 0.004), (0, s.h), 0)
+
+
+def _ironmongery(s: Sketch, hinge: float, latch: float, y: float, side: int, *, single: bool) -> None:
+    ys, inwards = around(y, LEAF), copysign(1, hinge - latch)
     if not side:  # a flush pull, at the edge that meets the jamb
-        x = latch + inwards * 0.06 if single else hinge - inwards * 0.06
+        x = latch + inwards * 0.05 if single else hinge - inwards * 0.05
         s.box("metal", around(x, 0.035), around(y, LEAF + 0.002), around(1.0, 0.16), 0.001)
         return
-    x = latch + inwards * 0.064
+    x = latch + inwards * 0.055
     for face, out in ((ys[1], 1), (ys[0], -1)):
         s.rod("metal", (x, face, 1.0), (x, face + out * 0.008, 1.0), 0.026)
         tip = face + out * 0.032
@@ -97,6 +112,13 @@ def panes(gap: Gap, zs: Span) -> list[tuple[Span, Span]]:
     posts = [0.0, *(x for x in corners if 0.2 < x < gap.sill.length - 0.2), gap.sill.length]
     casements = [xs for side in pairwise(posts) for xs in divide(side, fit(side[1] - side[0], 0.68))]
     return [((a + SASH, b - SASH), (low + SASH, high - SASH)) for a, b in casements for low, high in tiers]
+
+
+def door_panes(leaves: Sequence[Leaf], zs: Span) -> list[tuple[Span, Span]]:
+    """The glass of a glazed door, as `panes` gives a window's."""
+    edges = (sorted((leaf.hinge, leaf.latch)) for leaf in leaves)
+    up = (zs[0] + GLAZED_STILE, zs[1] - GLAZED_STILE)
+    return [((left + GLAZED_STILE, right - GLAZED_STILE), up) for left, right in edges]
 
 
 def window(s: Sketch, gap: Gap) -> None:

@@ -1,23 +1,31 @@
 """The empty room: floor, walls, ceiling, doors and windows. Walls stand outside the outline."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Container, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, reduce
 from itertools import accumulate, pairwise
 from math import atan2, degrees
-from typing import TypeVar
 
-import mapbox_earcut
 import numpy as np
 import shapely
 from numpy.typing import NDArray
 from shapely import Geometry, Polygon
 
+from engine.building.faces import (
+    Triangles,
+    by_finish,
+    flat_surfaces,
+    level_face,
+    rings_of,
+    side_face,
+    upright_face,
+)
 from engine.building.fittings import ARCHITRAVE, LEAF, PROUD, architrave, door, lining, window
+from engine.building.glazing import glazed_doors
 from engine.catalogue.blueprint import Sketch, Solid, Span, around
 from engine.catalogue.meshing import dress, mesh_sketch
-from engine.catalogue.surface import Floats, Surface, join, unit
+from engine.catalogue.surface import Surface, join, unit
 from engine.geometry.footprints import distance_to_wall
 from engine.geometry.gaps import gap_of, leaves_of
 from engine.geometry.mesh import Node, Part, Role, placement
@@ -42,10 +50,6 @@ SKIRTING = 0.09
 _THROUGH = -2.2 * WALL_THICKNESS  # a hole this deep gets through a wall at any slant that a room may have
 _GRID = 1e-6  # plans are rounded to it, so that edges which should meet do
 
-_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
-
-T = TypeVar("T")
-Triangles = NDArray[np.float64]  # [N, 3 corners, 3], counter-clockwise
 Hole = tuple[Geometry, float, float]  # its plan, bottom and top
 
 
@@ -64,30 +68,62 @@ def span_on(wall: Wall, opening: Opening) -> Span:
 def floor_node(room: Room, style: str | None) -> Node:
     """The outline, filled, in the floor finish of the room's type."""
     return _room_node(
-        "floor", "floor", room, [(room_type_for(room.type).floor, _level(room.polygon, 0, 1))], style
+        "floor", "floor", room, [(room_type_for(room.type).floor, level_face(room.polygon, 0, 1))], style
     )
 
 
 @lru_cache(maxsize=16)
 def ceiling_node(room: Room, style: str | None) -> Node:
     """One face, seen only from below, so that it never hides the room from above."""
-    return _room_node("ceiling", "ceiling", room, [("ceiling", _level(room.polygon, room.height, -1))], style)
+    return _room_node(
+        "ceiling", "ceiling", room, [("ceiling", level_face(room.polygon, room.height, -1))], style
+    )
+
+
+def is_tiled(room: Room) -> bool:
+    """Whether its type gives the walls a finish other than paint. Such walls have no skirting."""
+    return room_type_for(room.type).wall != "wall"
+
+
+def wall_finish(room: Room, index: int, feature: Container[int] = ()) -> str:
+    """The finish of the inner face of `Room.walls[index]`."""
+    return "feature_wall" if index in feature else room_type_for(room.type).wall
 
 
 @lru_cache(maxsize=16)
 def wall_nodes(room: Room, style: str | None, feature: tuple[int, ...] = ()) -> tuple[Node, ...]:
     """Walls, their doors and windows, and the slab under them. The `feature` walls have their own finish."""
     nodes = [_room_node("wall_base", "wall", room, _slab(room), style)]
-    for index, wall in enumerate(room.walls):
-        surfaces = _surfaces(_wall(room, index, "feature_wall" if index in feature else "wall"))
+    for index, (wall, start) in enumerate(zip(room.walls, _pattern_starts(room), strict=True)):
+        surfaces = flat_surfaces(_wall(room, index, wall_finish(room, index, feature)))
+        for surface in surfaces.values():
+            surface.uv[:, 0] += start
         nodes.append(Node(f"wall_{index + 1}", "wall", dress(surfaces, style), wall_frame(wall), index))
     for name, opening in fittings(room).items():
         gap = gap_of(room, opening)
         frame = wall_frame(gap.sill, gap.sill.length / 2, opening.bottom)
-        parts = dress({name: join(group) for name, group in _grouped(_fitting(room, opening)).items()}, style)
+        parts = dress(
+            {name: join(group) for name, group in by_finish(_fitting(room, opening)).items()}, style
+        )
         node = Node(name, "window" if opening.kind == "window" else "door", parts, frame, gap.main_wall)
         nodes.append(replace(node, extras=opening.swing and {"swing": opening.swing, "hinge": opening.hinge}))
     return tuple(node for node in nodes if node.parts)  # an opening may take up a whole wall
+
+
+def _pattern_starts(room: Room) -> list[float]:
+    """Metres into its pattern at which each wall starts.
+
+    Tiles run on round slight bends, and are centred between sharp corners, so that both ends are cut alike.
+    """
+    walls = room.walls
+    corners = [i for i, wall in enumerate(walls) if abs(turn_between(walls[i - 1], wall)) > SHARP] or [0]
+    starts = [0.0] * len(walls)
+    for first, after in pairwise([*corners, corners[0] + len(walls)]):
+        run = [index % len(walls) for index in range(first, after)]
+        *marks, length = accumulate((walls[index].length for index in run), initial=0.0)
+        for index, mark in zip(run, marks, strict=True):
+            starts[index] = mark - length / 2
+    return starts
 
 
 def fittings(room: Room) -> dict[str, Opening]:
@@ -110,7 +146,7 @@ def _fitting(room: Room, opening: Opening) -> Iterable[tuple[str, Surface]]:
     if framed := opening.kind != "passage" or headroom > ROUNDING:  # over a half wall there is nothing
         architrave(frame, headroom, opening.bottom)
     if opening.kind == "door":
-        door(filling, leaves_of(room, opening))
+        door(filling, leaves_of(room, opening), glazed=opening in glazed_doors(room))
         if opening.swing != "slide" and np.ptp(gap.bulge) < WALL_THICKNESS - LEAF - 0.004:
             line = tuple((x, gap.bulge[opening.swing == "out"]) for x in frame.xs)
     elif opening.kind == "window":
@@ -145,91 +181,44 @@ def _bent(solids: tuple[Solid, ...], points: tuple[Point2, ...]) -> list[tuple[s
     return list(surfaces.items())
 
 
-def _grouped(faces: Iterable[tuple[str, T]]) -> dict[str, list[T]]:
-    groups = defaultdict(list)
-    for finish, face in faces:
-        groups[finish].append(face)
-    return groups
-
-
-def _surfaces(faces: Iterable[tuple[str, Triangles]]) -> dict[str, Surface]:
-    """Flat faces by finish, without slivers. Textures lie along X and Y on level ones, else X and Z."""
-    surfaces = {}
-    for finish, group in _grouped(faces).items():
-        corners = np.concatenate(group)
-        u, v = corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]
-        cross = u[:, _NEXT] * v[:, _LAST] - u[:, _LAST] * v[:, _NEXT]  # np.cross is slow on few rows
-        if (whole := np.abs(cross).max(1) > 1e-10).any():
-            points, normals = corners[whole].reshape(-1, 3), unit(cross[whole]).repeat(3, 0)
-            uv = np.where(np.abs(normals[:, 2:]) > 0.5, points[:, :2], points[:, ::2])
-            surfaces[finish] = Surface(points, np.arange(len(points)).reshape(-1, 3), normals, uv)
-    return surfaces
-
-
 def _room_node(
     name: str, role: Role, room: Room, faces: Iterable[tuple[str, Triangles]], style: str | None
 ) -> Node:
     """About the room's first corner, as single precision cannot hold a far-off room."""
-    corner, surfaces = (*room.outline[0], 0.0), _surfaces(faces)
+    corner, surfaces = (*room.outline[0], 0.0), flat_surfaces(faces)
     boards = max(straight_runs(room), key=lambda wall: wall.length)
+    axes = np.array([boards.direction, boards.inward]).T
+    plan = (np.array(room.outline) - boards.start) @ axes
+    # Floor tiles are centred as the walls' are, so that their joints meet.
+    origin = (plan.min(0) + plan.max(0)) / 2 if is_tiled(room) else 0
     for surface in surfaces.values():
-        surface.uv[:] = (surface.vertices[:, :2] - boards.start) @ np.array(
-            [boards.direction, boards.inward]
-        ).T
+        surface.uv[:] = (surface.vertices[:, :2] - boards.start) @ axes - origin
         surface.vertices[:] -= corner
     return Node(name, role, dress(surfaces, style), placement(corner, 0))
 
 
-def _outlines(area: Geometry) -> Iterator[list[Floats]]:
-    """The closed rings, each [N, 2], of every polygon in an area that is more than a speck."""
-    for part in getattr(area, "geoms", [area]):
-        if part.area > 1e-6:
-            rings = shapely.get_rings(part) if shapely.get_num_interior_rings(part) else [part]
-            yield [shapely.get_coordinates(ring) for ring in rings]
-
-
-def _level(area: Geometry, z: float, facing: int) -> Triangles:
-    """An area at height `z`, facing up (1) or down (-1)."""
-    found = [np.empty((0, 3, 2))]
-    for rings in _outlines(area):
-        points, ends = np.concatenate(rings), np.array([*accumulate(map(len, rings))], np.uint32)
-        found.append(points[mapbox_earcut.triangulate_float64(points, ends).reshape(-1, 3)])
-    plan = np.concatenate(found)[:, ::facing]  # earcut winds counter-clockwise, whatever it is given
-    return np.concatenate([plan, np.full((len(plan), 3, 1), z)], 2)
-
-
-def _upright(area: Geometry, y: float, facing: int) -> Triangles:
-    """An area of a wall's elevation (along, up), `y` out from the wall, facing the room (1) or away (-1)."""
-    return _level(area, y, -facing)[..., (0, 2, 1)]
-
-
 def wall_lining(area: Geometry, y: float, finish: str, style: str | None) -> tuple[Part, ...]:
     """An area (along, up) of a wall as a face `y` metres before it, in `wall_frame`."""
-    return dress(_surfaces([(finish, _upright(area, y, 1))]), style)
-
-
-def _side(a: Point2, b: Point2, bottom: float, top: float) -> Triangles:
-    """An upright face over the line from `a` to `b`, looking to its right."""
-    return np.array([[(*a, bottom), (*b, bottom), (*b, top)], [(*a, bottom), (*b, top), (*a, top)]], float)
+    return dress(flat_surfaces([(finish, upright_face(area, y, 1))]), style)
 
 
 def _slab(room: Room) -> Iterator[tuple[str, Triangles]]:
     """What is left of a wall that is cut away, with a threshold wherever one can walk through."""
     outer = shapely.orient_polygons(room.polygon.buffer(WALL_THICKNESS, join_style="mitre", mitre_limit=2.7))
-    yield "section", _level(outer, -SLAB, -1)
+    yield "section", level_face(outer, -SLAB, -1)
     for ring in (outer.exterior, *outer.interiors):
-        yield from (("section", _side(a, b, -SLAB, 0)) for a, b in pairwise(ring.coords))
+        yield from (("section", side_face(a, b, -SLAB, 0)) for a, b in pairwise(ring.coords))
     ways = (each for each in fittings(room).values() if each.kind == "door" or each.bottom <= ROUNDING)
     doorways = [band(room, gap_of(room, way), 0.01, _THROUGH) for way in ways]
     rim, is_open = outer - room.polygon, any(is_wall_less(room, each) for each in room.passages)
     walled = rim & wall_plan(room, 1.01 * WALL_THICKNESS).buffer(1e-4) if is_open else rim
     under_walls = reduce(shapely.difference, doorways, walled)
-    yield "section", _level(under_walls, 0, 1)
-    yield "threshold", _level(rim - under_walls.buffer(_GRID, quad_segs=1), 0, 1)
+    yield "section", level_face(under_walls, 0, 1)
+    yield "threshold", level_face(rim - under_walls.buffer(_GRID, quad_segs=1), 0, 1)
 
 
 def _wall(room: Room, index: int, inside: str) -> Iterator[tuple[str, Triangles]]:
-    """In its own frame, with skirting."""
+    """In its own frame, with skirting unless it is tiled."""
     wall, count = room.walls[index], len(room.walls)
 
     def plan(opening: Opening, near: float, beyond: float = 0.0) -> Geometry:
@@ -246,7 +235,8 @@ def _wall(room: Room, index: int, inside: str) -> Iterator[tuple[str, Triangles]
     for stretch in stretches(room):
         if stretch.number == index:
             yield from _extruded(stretch, -WALL_THICKNESS, room.height, holes, inside)
-            yield from _extruded(stretch, PROUD, SKIRTING, no_skirting, None)
+            if not is_tiled(room):
+                yield from _extruded(stretch, PROUD, SKIRTING, no_skirting, None)
 
 
 def _extruded(
@@ -264,7 +254,7 @@ def _extruded(
     # The two broad faces are made whole, so that no seams show between the courses.
     broad: dict[float, list[Polygon]] = {0.0: [], out: []} if inside else {}
     for course, (bottom, top) in zip(courses, pairwise(levels), strict=True):
-        for ring, *_ in _outlines(shapely.orient_polygons(course)):
+        for ring, *_ in rings_of(shapely.orient_polygons(course)):
             for a, b in pairwise(ring.tolist()):
                 y = next((y for y in broad if abs(a[1] - y) + abs(b[1] - y) < 4 * _GRID), None)
                 if y is not None:
@@ -272,11 +262,11 @@ def _extruded(
                     continue
                 middle = (a[0] + b[0]) / 2, (a[1] + b[1]) / 2
                 is_joint = any(distance_to_wall(joint, middle) <= 4 * _GRID for joint in joints)
-                yield "section" if is_joint else "trim", _side(a, b, bottom, top)
-    yield "trim", _level(courses[0], 0, -1)
+                yield "section" if is_joint else "trim", side_face(a, b, bottom, top)
+    yield "trim", level_face(courses[0], 0, -1)
     for z, (below, above) in zip(levels[1:], pairwise(courses), strict=False):
-        yield from (("trim", _level(below - above, z, 1)), ("trim", _level(above - below, z, -1)))
-    yield "section" if inside else "trim", _level(courses[-1], height, 1)
+        yield from (("trim", level_face(below - above, z, 1)), ("trim", level_face(above - below, z, -1)))
+    yield "section" if inside else "trim", level_face(courses[-1], height, 1)
     if inside:
-        yield inside, _upright(shapely.union_all(broad[0]).simplify(0), 0, 1)
-        yield "wall", _upright(shapely.union_all(broad[out]).simplify(0), out, -1)
+        yield inside, upright_face(shapely.union_all(broad[0]).simplify(0), 0, 1)
+        yield "wall", upright_face(shapely.union_all(broad[out]).simplify(0), out, -1)

@@ -10,37 +10,39 @@ from shapely import Geometry, LineString
 
 from engine.building.shell import WALL_THICKNESS
 from engine.catalogue.catalogue import Catalogue
-from engine.export.plan_furniture import draw_labels, draw_list, draw_symbols, items_of
+from engine.export.plan_furniture import draw_labels, draw_list, draw_symbols, is_hatched, items_of
 from engine.export.plan_openings import Mark, strip, symbol_of
-from engine.export.sheet import FAINT, INK, PAPER, SCALE, Sheet, text_box, upright
+from engine.export.sheet import FAINT, GLASS, INK, PAPER, SCALE, Sheet, upright
 from engine.geometry.gaps import gap_of, leaves_of
 from engine.geometry.walls import straight_runs, turn_between, uncurved, wall_plan
 from engine.io.lengths import FOOT, INCH, format_length
 from engine.room import Point2, Room, Wall
 from engine.scene import Piece, Scene
 
-_FLOOR, _GLASS = "#faf8f4", "#d6e9f5"
+_FLOOR = "#faf8f4"
+_SMALL = 8.0  # square metres; a smaller room is printed twice as large, so that labels leave it clear
 _TIER = 0.28  # between rows of dimensions
 _MARKS: dict[Mark, dict[str, Any]] = {
     "hole": {"fill": _FLOOR, "line": "none"},
     "frame": {"fill": PAPER},
-    "glass": {"fill": _GLASS, "width": 0.006},
+    "glass": {"fill": GLASS, "width": 0.006},
     "overhead": {"line": FAINT, "dash": 0.06},
     "arc": {"line": FAINT, "width": 0.006},
     "leaf": {"fill": PAPER},
+    "glazed_leaf": {"fill": GLASS},
     "arrow": {"line": FAINT},
 }
 
 
 def encode_plan(scene: Scene, catalogue: Catalogue, *, imperial: bool = False) -> bytes:
-    """The SVG file, at 1:50 with +Y up the page."""
+    """The SVG file, at 1:50, or 1:25 for a small room, with +Y up the page."""
     room = scene.room
     title = room.type.replace("_", " ").capitalize()
-    sheet = Sheet(room.polygon.bounds[:2], title)
+    sheet = Sheet(room.polygon.bounds[:2], title, SCALE // 2 if room.polygon.area < _SMALL else SCALE)
     sheet.layer("floor")
     sheet.shape(room.polygon, fill=_FLOOR, line="none")
     sheet.layer("furniture")
-    draw_symbols(sheet, scene, catalogue)
+    details = draw_symbols(sheet, scene, catalogue)
     sheet.layer("walls")
     sheet.shape(wall_plan(room, WALL_THICKNESS), fill=INK, line="none")
     sheet.layer("openings")
@@ -49,21 +51,22 @@ def encode_plan(scene: Scene, catalogue: Catalogue, *, imperial: bool = False) -
     figures = _draw_dimensions(sheet, room, imperial)
     sheet.layer("labels")
     items = items_of(scene)
-    draw_labels(sheet, scene, items, [*swings, *figures])
+    draw_labels(sheet, scene, items, [*swings, *figures], details)
 
     def size_text(piece: Piece) -> str:
         unit, name = (INCH, "in") if imperial else (0.01, "cm")
         return f"{' × '.join(f'{side / unit:.0f}' for side in piece.size)} {name}"
 
     sheet.layer("key")
-    left, top = sheet.bounds[2] + 0.45, sheet.bounds[3]
+    pen = sheet.pen
+    left, top = sheet.bounds[2] + 0.45 * pen, sheet.bounds[3]
     area = f"{room.polygon.area / FOOT**2:.0f} ft²" if imperial else f"{room.polygon.area:.1f} m²"
-    sheet.text(title, (left, top - 0.15), 0.26, anchor="start", bold=True)
+    sheet.text(title, (left, top - 0.15 * pen), 0.26, anchor="start", bold=True)
     facts = f"{area}, ceiling {format_length(room.height, imperial)}"
-    sheet.text(facts, (left, top - 0.46), 0.12, anchor="start", colour=FAINT)
-    end = draw_list(sheet, items, (left, top - 0.9), size_text) if items else top - 0.6
-    key = "Dashed: overhead or open." + " Hatched: fixed." * any(piece.fixed for piece in scene.pieces)
-    _draw_scale(sheet, (left, min(end - 0.35, sheet.bounds[1] + 0.4)), imperial, key)
+    sheet.text(facts, (left, top - 0.46 * pen), 0.12, anchor="start", colour=FAINT)
+    end = draw_list(sheet, items, (left, top - 0.9 * pen), size_text) if items else top - 0.6 * pen
+    key = "Dashed: overhead or open." + " Hatched: fixed." * any(map(is_hatched, scene.pieces))
+    _draw_scale(sheet, (left, min(end - 0.35 * pen, sheet.bounds[1] + 0.4 * pen)), imperial, key)
     return sheet.encode()
 
 
@@ -77,7 +80,7 @@ def _draw_openings(sheet: Sheet, room: Room) -> Iterator[Geometry]:
                 yield shape.buffer(0.01, quad_segs=1)
 
 
-def _dimension_rows(room: Room) -> list[tuple[Wall, list[float], float]]:
+def _dimension_rows(room: Room, pen: float) -> list[tuple[Wall, list[float], float]]:
     """Lines to measure along, the marks on each, and how far into the room its row lies.
 
     A straight wall has its length and, nearer to it, where its openings lie. A curve has only its openings'
@@ -92,10 +95,10 @@ def _dimension_rows(room: Room) -> list[tuple[Wall, list[float], float]]:
         before = strip(line, 0.05, line.length - 0.05, 0, -1.5)
         behind = shapely.get_coordinates(shapely.intersection(clear_of, before)).tolist()
         start = min((line.locate(point)[1] for point in behind), default=0) - WALL_THICKNESS
-        outs = [start - _TIER * (tier + 1) for tier in range(len(tiers))]
+        outs = [start - _TIER * pen * (tier + 1) for tier in range(len(tiers))]
         # In a narrow notch there is no space outside the wall.
-        if room.polygon.intersects(strip(line, 0.05, line.length - 0.05, start, outs[-1] - 0.2)):
-            outs = [_TIER * (tier + 1) for tier in range(len(tiers))]
+        if room.polygon.intersects(strip(line, 0.05, line.length - 0.05, start, outs[-1] - 0.2 * pen)):
+            outs = [_TIER * pen * (tier + 1) for tier in range(len(tiers))]
         rows.extend((line, marks, out) for marks, out in zip(tiers, outs, strict=True))
 
     def drawn() -> list[Geometry]:
@@ -126,20 +129,21 @@ def _dimension_rows(room: Room) -> list[tuple[Wall, list[float], float]]:
 
 def _draw_dimensions(sheet: Sheet, room: Room, imperial: bool) -> list[Geometry]:
     """Returns the figures' boxes."""
-    rows, walls = _dimension_rows(room), wall_plan(room, WALL_THICKNESS)
+    pen = sheet.pen
+    rows, walls = _dimension_rows(room, pen), wall_plan(room, WALL_THICKNESS)
     solid = walls | room.polygon
     lines = [LineString([wall.point(0, out), wall.point(wall.length, out)]) for wall, _, out in rows]
     figures: list[Geometry] = []
     for wall, marks, out in rows:
         side, angle = np.sign(out), upright(wall.direction)
-        is_whole = len(marks) == 2 and wall.length > 0.7  # short ones are written small
+        is_whole = len(marks) == 2 and wall.length > 0.7 * pen  # short ones are written small
         size = 0.125 if is_whole else 0.1
         placed = False
         for start, end in pairwise(marks):
             text = format_length(end - start, imperial)
             text = text if is_whole else text.removesuffix(" m")
-            for centre in _figure_places(wall, start, end, out):
-                box = text_box(text, centre, size, angle)
+            for centre in _figure_places(wall, start, end, out, pen):
+                box = sheet.text_box(text, centre, size, angle)
                 if not shapely.intersects(box, [solid if side < 0 else walls, *lines, *figures]).any():
                     sheet.text(text, centre, size, angle=angle, colour=INK if is_whole else FAINT)
                     figures.append(box)
@@ -149,28 +153,31 @@ def _draw_dimensions(sheet: Sheet, room: Room, imperial: bool) -> list[Geometry]
             continue
         sheet.line(wall.point(0, out), wall.point(wall.length, out), colour=FAINT, width=0.006)
         for mark in marks:
-            near = 0.04 if side > 0 else -WALL_THICKNESS - 0.04
-            witness = LineString([wall.point(mark, near), wall.point(mark, out + side * 0.05)])
+            near, tick = 0.04 * pen if side > 0 else -WALL_THICKNESS - 0.04 * pen, 0.03 * pen
+            witness = LineString([wall.point(mark, near), wall.point(mark, out + side * 0.05 * pen)])
             sheet.shape(witness - walls, line=FAINT, width=0.004)
-            sheet.line(wall.point(mark - 0.03, out - 0.03), wall.point(mark + 0.03, out + 0.03), width=0.012)
+            sheet.line(wall.point(mark - tick, out - tick), wall.point(mark + tick, out + tick), width=0.012)
     return figures
 
 
-def _figure_places(wall: Wall, start: float, end: float, out: float) -> Iterator[Point2]:
+def _figure_places(wall: Wall, start: float, end: float, out: float, pen: float) -> Iterator[Point2]:
     for side in (1, -1):
         for share in (0.5, 0.35, 0.65, 0.2, 0.8):
-            yield wall.point(start + share * (end - start), out + side * np.sign(out) * 0.1)
-    if end - start == wall.length > 0.25:  # in a notch, another wall's line takes the space
-        yield wall.point(-0.32, out)
-        yield wall.point(end + 0.32, out)
+            yield wall.point(start + share * (end - start), out + side * np.sign(out) * 0.1 * pen)
+    if end - start == wall.length > 0.25 * pen:  # in a notch, another wall's line takes the space
+        yield wall.point(-0.32 * pen, out)
+        yield wall.point(end + 0.32 * pen, out)
 
 
 def _draw_scale(sheet: Sheet, at: Point2, imperial: bool, key: str) -> None:
     (x, y), (step, steps, unit, per_step) = at, (FOOT, 6, "ft", 1.0) if imperial else (0.5, 4, "m", 0.5)
+    pen = sheet.pen
+    step, per_step = step * pen, per_step * pen
     for i in range(steps):
-        sheet.shape(shapely.box(x + i * step, y, x + (i + 1) * step, y + 0.05), fill=PAPER if i % 2 else INK)
+        bar = shapely.box(x + i * step, y, x + (i + 1) * step, y + 0.05 * pen)
+        sheet.shape(bar, fill=PAPER if i % 2 else INK)
     for i in range(0, steps + 1, 2):
         figure = f"{i * per_step:g}" + (f" {unit}" if i == steps else "")
-        sheet.text(figure, (x + i * step, y - 0.1), 0.1, colour=FAINT)
-    note = f"1:{SCALE} at full size. {key}"
-    sheet.text(note, (x, y - 0.3), 0.1, anchor="start", colour=FAINT)
+        sheet.text(figure, (x + i * step, y - 0.1 * pen), 0.1, colour=FAINT)
+    note = f"1:{sheet.scale} at full size. {key}"
+    sheet.text(note, (x, y - 0.3 * pen), 0.1, anchor="start", colour=FAINT)

@@ -8,11 +8,12 @@ import numpy as np
 from shapely import Geometry, LineString, MultiLineString, Polygon
 
 from engine.building.fittings import LEAF, leaf_places
+from engine.building.glazing import glazed_doors
 from engine.geometry.gaps import gap_of, leaves_of
 from engine.geometry.walls import band, face_of, is_wall_less
 from engine.room import Opening, Room, Wall
 
-Mark = Literal["hole", "frame", "glass", "overhead", "sweep", "arc", "leaf", "arrow"]
+Mark = Literal["hole", "frame", "glass", "overhead", "sweep", "arc", "leaf", "glazed_leaf", "arrow"]
 _STEP = 0.3  # a hole that starts higher is a hatch
 _ARROW_OUT, _ARROW_HEAD = 0.1, 0.035
 
@@ -36,6 +37,7 @@ def symbol_of(room: Room, opening: Opening, thickness: float) -> Iterator[tuple[
     spill = 0.03 * thickness  # so that no hairline of the wall is left
     behind = edge.buffer(thickness + spill, cap_style="square", join_style="mitre")
     yield "frame" if framed else "hole", band(room, gap, spill, -2.2 * thickness) & behind
+    leaf_mark: Mark = "glazed_leaf" if opening in glazed_doors(room) else "leaf"
     if opening.kind == "window":
         yield "glass", band(room, gap, -0.35 * thickness, -0.65 * thickness)
     elif opening.kind == "passage":
@@ -44,7 +46,10 @@ def symbol_of(room: Room, opening: Opening, thickness: float) -> Iterator[tuple[
     elif opening.swing == "slide":
         leaves = leaves_of(room, opening)
         for hinge, latch, out in leaf_places(leaves, thickness):
-            yield "leaf", band(room, gap, out + LEAF / 2, out - LEAF / 2) & strip(sill, hinge, latch, -9, 9)
+            yield (
+                leaf_mark,
+                band(room, gap, out + LEAF / 2, out - LEAF / 2) & strip(sill, hinge, latch, -9, 9),
+            )
             # A pair passes each other; a single leaf runs into the wall.
             tail, tip = np.linspace(hinge, latch, 5)[[1, 3] if len(leaves) > 1 else [3, 1]]
             yield "arrow", _arrow(sill, tail, tip, gap.bulge[1])
@@ -54,7 +59,7 @@ def symbol_of(room: Room, opening: Opening, thickness: float) -> Iterator[tuple[
             arc, inwards = leaf.arc(out), copysign(0.035, leaf.latch - leaf.hinge)
             yield "sweep", Polygon([sill.point(leaf.hinge, out), *arc])
             yield "arc", LineString(arc)
-            yield "leaf", strip(sill, leaf.hinge, leaf.hinge + inwards, out, out + leaf.side * leaf.width)
+            yield leaf_mark, strip(sill, leaf.hinge, leaf.hinge + inwards, out, out + leaf.side * leaf.width)
 
 
 def _arrow(sill: Wall, tail: float, tip: float, face: float) -> MultiLineString:

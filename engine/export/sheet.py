@@ -10,17 +10,10 @@ from shapely import Geometry, LineString, Polygon
 from engine.export.common import one_line
 from engine.room import Point2
 
-SCALE = 50  # printed at 1:50
-INK, FAINT, PAPER = "#2b2f36", "#7b828c", "#ffffff"
+SCALE = 50  # sizes of letters and lines are given in metres of a room that is printed at 1:50
+INK, FAINT, PAPER, GLASS = "#2b2f36", "#7b828c", "#ffffff", "#d6e9f5"
 _MARGIN = 0.35
 _LETTER = 0.58  # width of an average letter over its size, generously: the reader's font is unknown
-
-
-def text_box(text: str, centre: Point2, size: float, angle: float = 0.0) -> Polygon:
-    """What a text covers, in the room's metres. `angle` is in degrees, counter-clockwise."""
-    x, y = (_LETTER * len(text) + 0.3) * size / 2, 0.58 * size
-    c, s = cos(radians(angle)), sin(radians(angle))
-    return Polygon(np.array([(-x, -y), (x, -y), (x, y), (-x, y)]) @ [[c, s], [-s, c]] + centre)
 
 
 def upright(direction: Point2) -> float:
@@ -31,7 +24,9 @@ def upright(direction: Point2) -> float:
 class Sheet:
     """One SVG unit is a centimetre of the room. The page grows to hold what is drawn."""
 
-    def __init__(self, origin: Point2, title: str) -> None:
+    def __init__(self, origin: Point2, title: str, scale: int) -> None:
+        self.scale = scale
+        self.pen = scale / SCALE  # times a size at 1:50, it gives the metres that look as large on paper
         self._origin = origin  # keeps the numbers small for a room far from (0, 0)
         self._root = Element("svg", xmlns="http://www.w3.org/2000/svg")
         SubElement(self._root, "title").text = one_line(title)
@@ -57,6 +52,7 @@ class Sheet:
         if shape.is_empty:
             return
         self._drawn.append(shape)
+        width, dash = width * self.pen, dash * self.pen
         style = {"fill": fill, "fill-rule": "evenodd", "stroke": line, "stroke-width": _number(100 * width)}
         if dash:
             style["stroke-dasharray"] = f"{_number(100 * dash)} {_number(70 * dash)}"
@@ -64,6 +60,12 @@ class Sheet:
 
     def line(self, *points: Point2, colour: str = INK, width: float = 0.008) -> None:
         self.shape(LineString(points), line=colour, width=width)
+
+    def text_box(self, text: str, centre: Point2, size: float, angle: float = 0.0) -> Polygon:
+        """What a text covers, in the room's metres. `angle` is in degrees, counter-clockwise."""
+        x, y = (_LETTER * len(text) + 0.3) * size * self.pen / 2, 0.58 * size * self.pen
+        c, s = cos(radians(angle)), sin(radians(angle))
+        return Polygon(np.array([(-x, -y), (x, -y), (x, y), (-x, y)]) @ [[c, s], [-s, c]] + centre)
 
     def text(
         self,
@@ -79,7 +81,8 @@ class Sheet:
         """`at` is halfway up the letters."""
         text = one_line(text)
         shift = {"start": 0.5, "middle": 0.0, "end": -0.5}[anchor] * _LETTER * len(text) * size
-        self._drawn.append(text_box(text, (at[0] + shift, at[1]), size, angle))
+        self._drawn.append(self.text_box(text, (at[0] + shift * self.pen, at[1]), size, angle))
+        size *= self.pen
         place = f"translate({self._point(at)})" + (f" rotate({_number(-angle)})" if round(angle, 2) else "")
         style = {"font-size": _number(100 * size), "text-anchor": anchor, "fill": colour}
         if bold:
@@ -88,13 +91,14 @@ class Sheet:
 
     def encode(self) -> bytes:
         left, bottom, right, top = self.bounds
-        x, y = self._point((left - _MARGIN, top + _MARGIN)).split()
-        width, height = (_number(100 * (side + 2 * _MARGIN)) for side in (right - left, top - bottom))
+        margin = _MARGIN * self.pen
+        x, y = self._point((left - margin, top + margin)).split()
+        width, height = (_number(100 * (side + 2 * margin)) for side in (right - left, top - bottom))
         self._paper.attrib |= {"x": x, "y": y, "width": width, "height": height}
         self._root.attrib |= {
             "viewBox": f"{x} {y} {width} {height}",
-            "width": f"{_number(float(width) * 10 / SCALE)}mm",
-            "height": f"{_number(float(height) * 10 / SCALE)}mm",
+            "width": f"{_number(float(width) * 10 / self.scale)}mm",
+            "height": f"{_number(float(height) * 10 / self.scale)}mm",
             "font-family": "Helvetica, Arial, sans-serif",
             "stroke-linejoin": "round",
         }

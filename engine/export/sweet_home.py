@@ -14,11 +14,13 @@ import numpy as np
 import shapely
 from PIL import Image, ImageDraw, ImageOps
 
-from engine.building.shell import SKIRTING, WALL_THICKNESS, fittings
+from engine.building.decor import feature_walls
+from engine.building.shell import SKIRTING, WALL_THICKNESS, fittings, is_tiled, wall_finish
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.styles import finish
 from engine.export.common import encode_image, one_line
 from engine.export.obj import encode_obj, tinted
+from engine.export.plan_symbols import Symbol, piece_symbol
 from engine.export.top_view import top_view
 from engine.geometry.gaps import gap_of, leaves_of
 from engine.geometry.mesh import Colour, Material, Node, Part, placement
@@ -29,27 +31,32 @@ from engine.scene import Scene
 
 _ICON = 128  # pixels
 _FAR = 1000.0  # metres
+_ICON_LINE = "#50545a"
+_ICON_FILLS = {"body": "#f4f1ec", "hollow": "#ffffff", "glass": "#d6e9f5", "masonry": _ICON_LINE}
 
 
 def encode_sh3d(scene: Scene, catalogue: Catalogue, nodes: Sequence[Node], credits: Sequence[str]) -> bytes:
     """The .sh3d archive. `nodes` are the scene's meshes, in metres with Z up."""
+    feature = feature_walls(scene)
     scene, nodes = _near_the_origin(scene, nodes)
     home, room = _Home(scene), scene.room
     entries = {piece.name: catalogue.entry(piece.model) for piece in scene.pieces}
+    symbols = {piece.name: piece_symbol(piece, entries[piece.name], room) for piece in scene.pieces}
     openings, fixed = fittings(room), {piece.name for piece in scene.pieces if piece.fixed}
     for node in nodes:
         if node.role in ("door", "window"):
             home.add_opening(node, openings[node.name])
         elif node.role in ("piece", "decor") and node.parts:
-            element, entry = home.add_model("pieceOfFurniture", node), entries.get(node.name)
+            element = home.add_model("pieceOfFurniture", node, symbols.get(node.name, ()))
+            entry = entries.get(node.name)
             if node.name in fixed:
                 _set(element, movable=False)
             if entry:
                 element.set("description", one_line(entry.title))
             if entry and entry.credit:
                 element.set("creator", one_line(entry.credit.creator))
-    if walls := [node for node in nodes if node.role == "wall"]:
-        home.add_walls({node.wall: node.parts[0].material for node in walls})
+    if any(node.role == "wall" for node in nodes):
+        home.add_walls(feature)
     levels = {node.role: node.parts[0].material for node in nodes if node.role in ("floor", "ceiling")}
     home.add_room(levels["floor"], levels.get("ceiling"))
     for wall in uncurved(room):
@@ -139,7 +146,7 @@ class _Home:
         above = {"x": x, "y": y + 0.7 * reach, "z": 1.8 * reach + 135, "yaw": pi, "pitch": 1.2}
         _child(self.root, "camera", attribute="topCamera", **above, fieldOfView=view)
 
-    def add_model(self, tag: str, node: Node) -> Element:
+    def add_model(self, tag: str, node: Node, symbol: Symbol = ()) -> Element:
         low, high = _box(node.parts)
         x, y, z, _ = 100 * node.matrix @ (*(low + high)[:2] / 2, low[2], 1)
         width, depth, height = np.maximum(100 * (high - low), 0.1)
@@ -147,7 +154,7 @@ class _Home:
             folder = self._models[node.parts] = str(len(self._models))
             files = encode_obj("model.obj", [replace(node, matrix=np.eye(4))])
             self.files |= {f"{folder}/{name}": data for name, data in files.items()}
-            view = _from_above(node.parts)
+            view = _from_above(node.parts, symbol)
             # A plan stretches its icon to the piece, and a list shows a square one.
             self.files[f"plan-{folder}"] = encode_png(view)
             self.files[f"icon-{folder}"] = encode_png(ImageOps.pad(view, (_ICON, _ICON)))
@@ -189,8 +196,8 @@ class _Home:
                     element, "sash", **axis, width=leaf.width / width, startAngle=shut, endAngle=shut + turn
                 )
 
-    def add_walls(self, insides: dict[int | None, Material]) -> None:
-        """The room is on their left. `insides` is the finish there, by index into `Room.walls`."""
+    def add_walls(self, feature: Sequence[int]) -> None:
+        """The room is on their left. `feature` holds indices into `Room.walls`."""
         walls, standing = self.room.walls, stretches(self.room)
         plain, top, trim = (finish(self._style, name).material for name in ("wall", "section", "trim"))
         for n, (index, low, high, before, after) in enumerate(standing):
@@ -204,10 +211,13 @@ class _Home:
                 _set(element, wallAtEnd=f"wall{(n + 1) % len(standing)}")
             _set(element, **_ends(start, end), height=100 * self.room.height, thickness=100 * WALL_THICKNESS)
             _set(element, topColor=_argb(top.colour))
-            self._cover(element, "leftSide", insides.get(index, plain))
+            self._cover(
+                element, "leftSide", finish(self._style, wall_finish(self.room, index, feature)).material
+            )
             self._cover(element, "rightSide", plain)
-            skirting = _child(element, "baseboard", attribute="leftSideBaseboard", color=_argb(trim.colour))
-            _set(skirting, thickness=1, height=100 * SKIRTING)
+            if not is_tiled(self.room):
+                skirting = _child(element, "baseboard", attribute="leftSideBaseboard", thickness=1)
+                _set(skirting, color=_argb(trim.colour), height=100 * SKIRTING)
 
     def add_room(self, floor: Material, ceiling: Material | None) -> None:
         element = _child(
@@ -241,14 +251,18 @@ class _Home:
         return file.getvalue()
 
 
-def _from_above(parts: Sequence[Part]) -> Image.Image:
+def _from_above(parts: Sequence[Part], symbol: Symbol) -> Image.Image:
     low, high = _box(parts)
     sides = np.maximum(high - low, 1e-3)[:2]
     pixels = np.maximum(sides / sides.max() * 2 * _ICON, 4).round()
     image = Image.new("RGBA", (int(pixels[0]), int(pixels[1])), (128, 128, 128, 0))
     pen = ImageDraw.Draw(image)
-    for polygon in shapely.get_parts(top_view(parts)):
-        ring = (shapely.get_coordinates(polygon.exterior) - (low[0], high[1])) * (pixels - 1) / sides
-        if len(ring):
-            pen.polygon((ring * (1, -1)).ravel().tolist(), "#f4f1ec", "#50545a")
+    for ink, shape in symbol or [("body", outline) for outline in top_view(parts)]:
+        for part in filter(None, shapely.get_parts(shape)):
+            line = shapely.get_coordinates(part.exterior if part.area else part)
+            points = ((line - (low[0], high[1])) * (pixels - 1) / sides * (1, -1)).ravel().tolist()
+            if part.area:
+                pen.polygon(points, _ICON_FILLS[ink], _ICON_LINE)
+            else:
+                pen.line(points, _ICON_LINE)
     return image

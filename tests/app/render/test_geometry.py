@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from PIL import Image
 
 from app.render.cutaway import cut_away
 from app.render.shade import bake
@@ -15,6 +16,7 @@ from app.render.voxel_mesh import voxel_faces
 from engine.building.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
 from engine.geometry.gaps import gap_of
+from engine.geometry.mesh import Material, Node, Part
 from engine.room import Opening, Room
 from engine.scene import Piece, Scene
 from engine.voxels.volume import Frame
@@ -169,3 +171,24 @@ def test_the_best_view_faces_the_sofa_rather_than_the_television():
         piece("television", "tv-feet-165", (2, 0.2, 0.48), 180),
     )
     assert np.sin(np.radians(best_azimuth(Scene(ROOM, pieces)))) < 0
+
+
+def test_a_glazed_door_lets_the_sun_in_and_a_plain_one_does_not():
+    way_in, wide = Opening("door", (0.2, 0), (1, 0), 0, 2.05), Opening("door", (1, 4), (3, 4), 0, 2.05)
+    glass = grid_for(replace(ROOM, openings=(way_in, wide))).panes.mean() * 4 * ROOM.height
+    assert glass == pytest.approx(2 * 0.82 * 1.87, rel=0.03)
+    assert not grid_for(replace(ROOM, openings=(way_in,))).panes.any()
+
+
+@pytest.mark.parametrize(("cutoff", "alpha", "share"), [(0.5, 0, 0), (0.5, 160, 1), (None, 102, 0.4)])
+def test_light_passes_where_a_texture_is_clear(cutoff, alpha, share):
+    image = Image.fromarray(np.uint8([[(9, 9, 9, alpha)], [(9, 9, 9, 255)]]))  # solid at low v
+    corners, faces = (
+        np.float32([(1, 1, 1), (2, 1, 1), (2, 2, 1), (1, 2, 1)]),
+        np.int32([(0, 1, 2), (0, 2, 3)]),
+    )
+    material = Material("cane", (1, 1, 1), texture=image, cutoff=cutoff)
+    part = Part(corners, faces, np.float32([(0, 0, 1)] * 4), material, corners[:, :2] - 1)
+    points, area = bake(ROOM, [Node("screen", "piece", (part,), np.eye(4))]).samples[part]
+    covers = [area * side.sum() for side in (points[1] < 1.5, points[1] > 1.5)]
+    assert covers == pytest.approx([0.5, 0.5 * share], abs=0.02)

@@ -54,6 +54,13 @@ def test_one_enters_a_room_on_free_floor_and_not_on_the_desk():
     assert dist(first_eye(Scene(ROOM, (desk,)), ()).place, place) > 0.5
 
 
+def test_in_a_wc_one_sees_the_toilet():
+    room = Room.rectangle("bathroom", 0.9, 1.3)
+    toilet = Piece("toilet", "toilet", "none", (0.45, 1.0, 0), (0.38, 0.6, 0.78))
+    ray = first_eye(Scene(room, (toilet,)), ()).lens(room, 4 / 3).ray(0.5, 1)
+    assert ray.at_height(0.42)[1] < 0.8, "the picture reaches down to the front of its seat"
+
+
 def test_the_first_voxel_on_a_ray():
     frame = frame_for(ROOM, 0.2)
     shown = np.zeros(frame.shape, bool)
@@ -62,16 +69,23 @@ def test_the_first_voxel_on_a_ray():
     assert voxel_on(frame, shown, np.array([0.9, 0.9, 9]), np.array([0, 0, -1.0])) is None
 
 
-def test_a_thumbnail_shows_the_nearer_surface_whatever_the_order():
-    def square(z, colour):
-        vertices = np.array([(0, 0, z), (1, 0, z), (1, 1, z), (0, 1, z)], np.float32)
-        return Part(
-            vertices,
-            np.array([(0, 1, 2), (0, 2, 3)]),
-            np.tile(np.float32([0, 0, 1]), (4, 1)),
-            Material("", colour),
-        )
+def square(z, colour, opacity=1.0):
+    vertices = np.array([(0, 0, z), (1, 0, z), (1, 1, z), (0, 1, z)], np.float32)
+    faces, normals = np.array([(0, 1, 2), (0, 2, 3)]), np.tile(np.float32([0, 0, 1]), (4, 1))
+    return Part(vertices, faces, normals, Material("", colour, opacity=opacity))
 
+
+def test_a_thumbnail_shows_what_is_behind_glass():
+    def middle(*parts):
+        return model_thumbnail(parts, (60, 40)).getpixel((30, 20))
+
+    red, _, blue, alpha = middle(square(0, (1, 0, 0)), square(0.02, (0, 0, 1), 0.3))
+    assert (red / blue, alpha) == (pytest.approx(0.7 / 0.3, rel=0.1), 255)
+    assert middle(square(0.02, (1, 0, 0)), square(0, (0, 0, 1), 0.3))[2] == 0
+    assert middle(square(0, (0, 0, 1), 0.3))[3] == 76
+
+
+def test_a_thumbnail_shows_the_nearer_surface_whatever_the_order():
     parts = [square(0.02, (1, 0, 0)), square(0, (0, 0, 1))]
     for order in (parts, parts[::-1]):
         picture = model_thumbnail(order, (60, 40))
