@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import compress, product
 from math import dist, inf
 from typing import Literal
 
@@ -23,6 +24,7 @@ DOOR_CLEARANCE = 0.8  # depth of floor that a door needs on the side that it swi
 STEP_IN = 0.5  # and that any other way in needs
 WIDEST_LEAF = 1.2  # unless it is told otherwise, a wider door has two leaves
 WIDEST_HINGED_DOOR = 1.8  # and a wider one slides
+ADJOINING = 0.15  # between the ends of two passages that are one
 
 
 @dataclass(frozen=True, eq=False)
@@ -184,8 +186,17 @@ class Room:
 
     @cached_property
     def doorways(self) -> tuple[Opening, ...]:
-        """The ways in that are kept clear from jamb to jamb: doors, and passages no wider than one."""
-        return tuple(way for way in self.entrances if way.kind == "door" or way.width <= WIDEST_HINGED_DOOR)
+        """The ways in that are kept clear from jamb to jamb: doors, and passages no wider than one.
+
+        Passages that adjoin, as round the corner of an open kitchen, count with their whole width.
+        """
+
+        def is_narrow(way: Opening) -> bool:
+            ends = [product((way.start, way.end), (other.start, other.end)) for other in self.passages]
+            adjoin = (any(dist(a, b) < ADJOINING for a, b in pairs) for pairs in ends)
+            return sum(other.width for other in compress(self.passages, adjoin)) <= WIDEST_HINGED_DOOR
+
+        return tuple(way for way in self.entrances if way.kind == "door" or is_narrow(way))
 
     @property
     def windows(self) -> tuple[Opening, ...]:

@@ -69,8 +69,9 @@ class Sketcher:
         loose = [need for need in self.brief.needs if len(need.kinds) > 1]
         for _ in range(min(len(loose), MOST_RETRIES) + 1):
             added, odds = self._once(table, bearings, forced)
-            left = [kind for kind, _ in added]
-            unmet = [need for need in loose if not _take(left, need.kinds)]
+            # One piece may meet different needs, as a closet does those for coats and for shoes.
+            left = {need.kinds: [kind for kind, _ in added] for need in loose}
+            unmet = [need for need in loose if not _take(left[need.kinds], need.kinds)]
             if not unmet or not odds[list(unmet[0].kinds)].any():
                 break
             kind = max(unmet[0].kinds, key=lambda kind: odds[kind])

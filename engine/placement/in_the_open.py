@@ -47,7 +47,7 @@ def _looked_at(site: Site, job: Job) -> Point2 | None:
     def draws_the_eye(rule: Rule, length: float) -> bool:
         if site.by_kind and (rule.seats or rule.near):  # of the tables, only one that stands before a seat
             return bool(rule.centres_on)
-        return length >= SIDE_TABLE
+        return length >= SIDE_TABLE or bool(job.rule.needs)
 
     for label in job.rule.looks_at:
         spots = [at for name, rule, at, length in things if name == label and draws_the_eye(rule, length)]

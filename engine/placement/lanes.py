@@ -89,9 +89,10 @@ def _before_doors(site: Site, line: Wall, size: Point3, bottom: float, rule: Rul
     # A sofa or a run may stand along an open side, but not what needs a wall or would shut it off.
     room, needs_a_wall = site.room, bottom or size[2] > tuning.SEEN_OVER or rule.backs_onto_wall
     for door in room.entrances if needs_a_wall else room.doorways:
-        side_on = line in site.walls and abs(dot(line.direction, door.sill.direction)) < tuning.SIDE_ON
-        if site.by_kind and side_on and door not in room.doorways:
-            continue  # a wall is furnished right up to the open side that it ends at
+        square = line in site.walls and abs(dot(line.direction, door.sill.direction)) < tuning.SIDE_ON
+        facing = line in site.walls and (rule.in_run or rule.built_in) and not sill_span(door, line)
+        if site.by_kind and (square or facing) and door not in room.doorways:
+            continue  # a wall is furnished right up to the open side that it ends at, or faces in a niche
         zone = zone_of(door, tuning.FRAME if bottom and door not in room.doorways else door.clearance)
         if bottom < door.top + tuning.FRAME and (span := span_within(zone.corners, line, 0, size[1])):
             yield widened(span, tuning.FRAME if sill_span(door, line) else tuning.EDGE)

@@ -17,7 +17,7 @@ from engine.room import Opening, Point2, Point3, Room, Wall
 from engine.rules.faults import own_faults, takes_standing_room
 from engine.rules.relations import is_at_table, relations_of
 from engine.rules.spacing import GLARING
-from engine.rules.use import hinders
+from engine.rules.use import hinders, narrows_corridor
 from engine.scene import Piece
 from engine.tables.rule import Rule
 
@@ -156,7 +156,9 @@ class Site:
             return False
         if any(other.bars(proposal) or proposal.bars(other) for other in self.placed):
             return False
-        if any(own_faults(piece, self.room)):
+        if any(own_faults(piece, self.room)) or (
+            not owned and narrows_corridor(piece, self.pieces, self.room)
+        ):
             return False
         # What a piece needs (a desk its chair) comes later, so is checked at the end.
         return bool(proposal.rule.needs) or all(r.holds for r in relations_of(piece, self.pieces, self.room))

@@ -173,7 +173,7 @@ class _Grid:
         self.solid = np.repeat(self.outside[..., None], self.frame.shape[2], 2)
         # What belongs near another piece, as a coffee table does before its sofa, bars no front.
         rules = (rule_for(label, kind) for label, kind in self.kinds)
-        firm = np.array([False, *(not (rule.sits_at or rule.near) for rule in rules)])
+        firm = np.array([False, *(rule.built_in or not (rule.sits_at or rule.near) for rule in rules)])
         self.solid[1:-1, 1:-1] |= firm[self.labels]
 
     def is_one_of(self, labels: tuple[str, ...], box: Box) -> Mask:

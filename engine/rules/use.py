@@ -100,8 +100,8 @@ def _bedside_flaws(bed: Piece, obstacles: Sequence[Piece], room: Room) -> Iterat
         free = [side for side in free if shapely.dwithin(floor, side.polygon, BEDSIDE[0])]
     if not free:
         yield Flaw("wedged in", GLARING, (bed,))
-    elif len(free) == 1 and width >= FOR_TWO and _has_space_round(bed, room):
-        yield Flaw("one-sided bed", GLARING, (bed,))
+    elif len(free) == 1 and width >= FOR_TWO and not room_type_for(room.type).aims.beds_in_corners:
+        yield from [Flaw("one-sided bed", GLARING, (bed,))] * _has_space_round(bed, room)
 
 
 def _has_space_round(bed: Piece, room: Room) -> bool:
@@ -116,14 +116,22 @@ def _has_space_round(bed: Piece, room: Room) -> bool:
     return False
 
 
+def narrows_corridor(piece: Piece, others: Sequence[Piece], room: Room) -> bool:
+    """Whether the room is a corridor, and less than its type's `way` is left before the piece."""
+    aims = room_type_for(room.type).aims
+    if not (aims.is_corridor and is_obstacle(piece)):
+        return False
+    way = aisle_of(piece, aims.way)
+    # What is over or under it, as shoes are under coats, has its own way before it.
+    across = (other for other in others if is_obstacle(other) and not plans_overlap(piece, other))
+    return not _is_on_the_floor(way, room) or any(plans_overlap(way, other, GRAZE) for other in across)
+
+
 def _narrowed_ways(room: Room, obstacles: Sequence[Piece]) -> Iterator[Flaw]:
     """Pieces that leave less than the type's `way` between two entrances, or before them in a corridor."""
     aims = room_type_for(room.type).aims
-    for piece in obstacles if aims.is_corridor else ():
-        way = aisle_of(piece, aims.way)
-        if not _is_on_the_floor(way, room) or any(
-            other is not piece and plans_overlap(way, other, GRAZE) for other in obstacles
-        ):
+    for piece in obstacles:
+        if narrows_corridor(piece, obstacles, room):
             yield Flaw("in the way", BARRED_WAY, (piece,))
     fixed = tuple(piece for piece in obstacles if piece.stays)
     if len(room.entrances) < 2 or not (links := _links_at_best(room, fixed, aims.way)):

@@ -45,8 +45,9 @@ def walkable_floor(room: Room, pieces: Sequence[Piece]) -> Polygon:
     """Where a body's centre can go from the first way in; with none, the largest such area."""
     taken = shapely.union_all([piece.polygon for piece in pieces if is_obstacle(piece)])
     areas = shapely.get_parts((standing_floor(room) - taken).buffer(-BODY_RADIUS, quad_segs=4))
-    if steps := _doorsteps(room):
-        areas = areas[shapely.intersects(areas, steps[0])]
+    if ways := room.entrances:
+        first = room.passages if ways[0].kind == "passage" else ways[:1]
+        areas = areas[shapely.intersects(areas[:, None], [*map(doorstep, first)]).any(1)]
     return max(areas, key=lambda area: area.area, default=Polygon())
 
 

@@ -18,12 +18,13 @@ def awkward_pieces(scene: Scene) -> Iterator[Piece]:
     """Boxed-in appliances, a sink or stove with no worktop, a bed at a wardrobe, a sofa facing a wall."""
     standing = [piece for piece in scene.pieces if piece.on_floor]
     fitted = [piece for piece in standing if piece.rule.in_run or piece.rule.built_in]
-    worktops = [piece for piece in fitted if piece.rule.fills and piece.size[0] >= LEAST_WORKTOP]
+    topped = (piece for piece in fitted if piece.rule.fills or piece.label == "dishwasher")
+    worktops = [piece for piece in topped if piece.size[0] >= LEAST_WORKTOP]
     for piece in standing:
         if worktops and (piece.rule.built_in or (piece.rule.in_run and piece.size[2] > TALL)):
             front = aisle_of(piece, STANDING_ROOM).polygon
             taken = sum((front & other.polygon).area for other in fitted if other is not piece)
-            is_worked_at = piece.rule.in_run and piece.rule.built_in
+            is_worked_at = piece.rule.in_run and piece.rule.built_in and piece not in worktops
             is_alone = is_worked_at and not any(is_near(piece, unit, 0.05) for unit in worktops)
             if is_alone or taken > MOST_TAKEN * front.area:
                 yield piece

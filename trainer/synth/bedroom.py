@@ -70,18 +70,22 @@ def place_beds(builder: RoomBuilder) -> list[Piece]:
     widths = [SINGLE]
     if not builder.chance(clamp(1.4 - area / 12.5, 0.1, 0.8)):
         widths[:0] = dict.fromkeys([DOUBLES[int(clamp(rng.gauss(0.45 + area / 12, 0.6), 0, 3))], DOUBLES[0]])
-    for width in widths:
-        size = (width, {SINGLE: 2.05, DOUBLES[-1]: 2.2}.get(width, 2.1), LOW_HEADBOARD)
-        places = [
-            (rng.expovariate(weight), wall, along, sides)
-            for wall, span in builder.stretches(size[1], 0, LOW_HEADBOARD, least=width)
-            for along, sides, weight in _bed_places(wall, span, width, builder.room.windows)
-        ]
-        for _, wall, along, sides in sorted(places, key=lambda place: place[0]):
-            bed = at_wall(wall, along, "bed", "single" if width == SINGLE else "double", size)
-            if _is_well_placed(builder, bed, sides) and (beds := _add_beds(builder, [bed], sides)):
-                _add_night_stands(builder, beds[0], sides)
-                return beds
+    return next((beds for width in widths if (beds := place_bed(builder, width))), [])
+
+
+def place_bed(builder: RoomBuilder, width: float, *, in_corner: float = 1.0) -> list[Piece]:
+    """One bed, if any, with its night stands. `in_corner` multiplies the odds of a corner."""
+    size = (width, {SINGLE: 2.05, DOUBLES[-1]: 2.2}.get(width, 2.1), LOW_HEADBOARD)
+    places = [
+        (builder.rng.expovariate(weight * (in_corner if len(sides) == 1 else 1)), wall, along, sides)
+        for wall, span in builder.stretches(size[1], 0, LOW_HEADBOARD, least=width)
+        for along, sides, weight in _bed_places(wall, span, width, builder.room.windows)
+    ]
+    for _, wall, along, sides in sorted(places, key=lambda place: place[0]):
+        bed = at_wall(wall, along, "bed", "single" if width == SINGLE else "double", size)
+        if _is_well_placed(builder, bed, sides) and (beds := _add_beds(builder, [bed], sides)):
+            _add_night_stands(builder, beds[0], sides)
+            return beds
     return []
 
 

@@ -14,6 +14,7 @@ from engine.geometry.footprints import boxes_meet, dot, grown, is_inside, lenien
 from engine.geometry.spans import Span, clamp, free_spans, overlap, spans_within
 from engine.room import DOOR_CLEARANCE, STEP_IN, TOUCH, Point2, Point3, Room, Wall
 from engine.rules.faults import WINDOW_DEPTH
+from engine.rules.walking import standing_floor
 from engine.scene import Piece, Scene, free_name
 from engine.tables.room_types import room_type_for
 
@@ -62,9 +63,10 @@ class RoomBuilder:
         self._free = [
             grown(zone_of(way, max(way.clearance, least) + spare), sides=spare) for way in room.doorways
         ]
-        for passage in room.passages:  # furniture may stand along an open side, but nothing backs onto it
-            way = grown(zone_of(passage, STEP_IN), sides=min(0, WAY - passage.width) / 2)
-            self._free += [zone_of(passage, 0.03), way]
+        # Furniture may stand along an open side, but nothing backs onto it.
+        self._steps_in = [grown(zone_of(p, STEP_IN), sides=min(0, WAY - p.width) / 2) for p in room.passages]
+        self._free += [*(zone_of(passage, 0.03) for passage in room.passages), *self._steps_in]
+        self._standing_floor = lenient_floor(tuple(standing_floor(room).exterior.coords))
         self._ways_in = tuple(self._free)
         self._daylight = [grown(zone_of(window, WINDOW_DEPTH), sides=0.05) for window in room.windows]
 
@@ -86,7 +88,9 @@ class RoomBuilder:
         ways = self._free if any(piece.rule.in_the_way for piece in group) else self._ways_in
         if _meet(needed, self._solid) or _meet(boxes, ways) or _meet(opaque, self._daylight):
             return False
-        if not all(is_inside(self.room, box) for box in (*boxes, *free)):
+        if not all(is_inside(self.room, box) for box in boxes):
+            return False
+        if not all(self._standing_floor.contains(way.polygon) for way in free):
             return False
         self.pieces += group
         self._solid += boxes
@@ -95,6 +99,10 @@ class RoomBuilder:
 
     def keep_free(self, way: Piece) -> None:
         self._free.append(way)
+
+    def free_open_sides(self) -> None:
+        """Stop keeping the middle of each passage free, for rules that leave a way in by themselves."""
+        self._free = [way for way in self._free if way not in self._steps_in]
 
     def keep_low(self, floor: Piece) -> None:
         """Nothing taller than `LOW` may stand there, curtains aside."""
