@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from benchmarks.hall_space import has_space
 from benchmarks.plan_sheet import plan_grid
 from benchmarks.room_sets import flat_scenes, outside_judge
 from engine.designer import Designer, Request
@@ -18,7 +19,6 @@ from engine.rules.room_check import side_lengths
 from engine.scene import Scene
 from engine.tables.room_types import room_types
 
-TAKEN_FROM = {"office": "bedroom", "dining_room": "bedroom"}  # the flats have none of these
 FOR_COATS, FOR_SHOES = (
     {"coat_rack", "closet", "wardrobe"},
     {"shoe_rack", "shoe_cabinet", "closet", "wardrobe"},
@@ -30,7 +30,10 @@ def lacks(scene: Scene) -> list[str]:
     room, names = scene.room, {name for piece in scene.pieces for name in piece.names}
     wanted = {"lamp": {"lamp"}}
     if room.type == "hall":
-        wanted |= {"coats": FOR_COATS, "shoes": FOR_SHOES}
+        wanted |= {
+            name if has_space(room, name) else f"{name}, with no space for them": any_of
+            for name, any_of in (("coats", FOR_COATS), ("shoes", FOR_SHOES))
+        }
     elif room.type == "bathroom" and room.polygon.area > 3.2 and min(side_lengths(room)) > 1.4:
         wanted |= {"basin": {"sink"}, "bath or shower": {"bathtub", "shower"}}
     return [name for name, any_of in wanted.items() if not names & any_of]
@@ -45,10 +48,10 @@ def main(
 ) -> None:
     designer, judge = Designer(device="cpu", models=model or ()), outside_judge()
     for room_type in types or room_types():
-        given, scenes, seconds = flat_scenes(TAKEN_FROM.get(room_type, room_type)), {}, []
+        given, scenes, seconds = flat_scenes(room_type), {}, []
         failures, lacking, flaws = {}, Counter[str](), Counter[str]()
         for name, scene in given.items():
-            room = replace(scene.room, type=room_type)
+            room = scene.room
             keep = tuple(replace(piece, fixed=True) for piece in scene.pieces if fixed)
             start = time.process_time()
             try:

@@ -27,6 +27,7 @@ from engine.rules.relations import check_relations, is_at_table, is_watched_from
 from engine.rules.spacing import AHEAD
 from engine.rules.supports import with_supports
 from engine.scene import Piece, Scene
+from engine.tables.room_types import room_types
 from engine.wishes import Wish
 from trainer.synth.rooms import sample_room
 
@@ -35,7 +36,11 @@ SEEDS, BLEND_STEPS, SHEET_ROOMS = 10, 24, 8
 LOCKED = {
     "bedroom": ("desk", "television", "bed"),
     "living_room": ("dining_table", "television", "sofa"),
-    "kitchen": ("dining_table",),
+    "kitchen": ("dining_table", "sink"),
+    "bathroom": ("toilet",),
+    "dining_room": ("dining_table",),
+    "office": ("desk",),
+    "studio": ("bed", "sofa"),
 }
 SYNTHETIC_TRIES = 30  # rooms drawn for each one that is wanted, as only some hold the piece
 ROOMY = 1.3  # times the sides of the type's usual room
@@ -188,7 +193,10 @@ def main(
     verbose: Annotated[bool, typer.Option(help="Print every failure.")] = False,
 ) -> None:
     designer = Designer(models=[model] if model else [])
-    chosen, names = set(parts or (PARTS[:1] if sheet else PARTS)), types or designer.added_types or LOCKED
+    chosen, names = (
+        set(parts or (PARTS[:1] if sheet else PARTS)),
+        types or designer.added_types or room_types(),
+    )
     if unknown := chosen - set(PARTS):
         raise typer.BadParameter(f"There is no part {min(unknown)!r}: choose from {', '.join(PARTS)}.")
     if sheet and len(names) > 1:

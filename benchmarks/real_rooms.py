@@ -95,7 +95,7 @@ def main(
     verbose: Annotated[bool, typer.Option(help="Print every failure.")] = False,
 ) -> None:
     designer, chosen = Designer(), parts or PARTS
-    for room_type in types or room_types():
+    for room_type in types or filter(measured_rooms, room_types()):
         print(room_type)
         tally = Tally(designer, verbose)
         designer.raw(usual_room(room_type), 0)  # load the model

@@ -23,6 +23,7 @@ from trainer.importing.preparation import drawable
 
 T = TypeVar("T")
 SHARED = Path(__file__).parents[2] / "shared"
+TAKEN_FROM = {"office": "bedroom", "dining_room": "bedroom"}  # the flats have none of these
 DOOR_WIDTH, DOOR_TOP = 0.85, 2.03
 
 
@@ -48,7 +49,7 @@ def usual_room(room_type: str) -> Room:
 
 def measured_rooms(room_type: str) -> dict[str, Room]:
     table = tomllib.loads(Path(__file__).with_name("measured_rooms.toml").read_text(encoding="utf-8"))
-    return {name: _measured_room(room_type, row) for name, row in table[room_type].items()}
+    return {name: _measured_room(room_type, row) for name, row in table.get(room_type, {}).items()}
 
 
 def _measured_room(room_type: str, row: dict[str, Any]) -> Room:
@@ -97,11 +98,11 @@ def flat_scenes(room_type: str) -> dict[str, Scene]:
     lines = (SHARED / "homes/flats.jsonl").read_text(encoding="utf-8").splitlines()
     return {
         f"{number} {each['name']}": scene_from_dict(
-            {"room": each["room"], "objects": each.get("objects", [])}
+            {"room": each["room"] | {"type": room_type}, "objects": each.get("objects", [])}
         )
         for number, line in enumerate(lines, 1)
         for each in json.loads(line)["rooms"]
-        if each["room"]["type"] == room_type
+        if each["room"]["type"] == TAKEN_FROM.get(room_type, room_type)
     }
 
 

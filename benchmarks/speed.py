@@ -23,7 +23,7 @@ import psutil
 import typer
 
 from benchmarks.furnishing import scaling
-from benchmarks.room_sets import SHARED, measured_rooms, shared_script, usual_room
+from benchmarks.room_sets import SHARED, flat_scenes, shared_script, spread, usual_room
 from engine.designer import Design, Designer, Request
 from engine.errors import CannotFurnishError
 from engine.room import Room
@@ -63,9 +63,11 @@ def time_designs(designer: Designer, count: int) -> None:
 
 
 def time_odd_requests(designer: Designer, room_type: str, count: int) -> None:
-    """Rooms at the ends of the range, and made-up homes with their doors and windows."""
+    """Rooms at the ends of the range, and those of real flats with their doors and windows."""
     (least, most), rng = room_types()[room_type].sides, np.random.default_rng(count)
-    homes = list(measured_rooms(room_type).values())[:count]
+    homes = (
+        [scene.room for scene in spread(flat_scenes(room_type), count).values()] if SHARED.is_dir() else []
+    )
 
     def rectangles(low: float, high: float) -> list[Request]:
         sides = rng.uniform(low, high, (count, 2)).round(2).tolist()
@@ -83,10 +85,10 @@ def time_odd_requests(designer: Designer, room_type: str, count: int) -> None:
         "small": rectangles(1.1 * least, 1.4 * least),
         "large": rectangles(0.8 * most, most),
         "homes": [Request(room) for room in homes],
-        "homes, wishes": [Request(room, wishes=(Wish("chair"), Wish.forbid("curtain"))) for room in homes],
+        "homes, wishes": [Request(room, wishes=(Wish("cabinet"), Wish.forbid("picture"))) for room in homes],
         "homes, a lock": list(map(around_a_lock, homes)),
     }
-    for title, some in requests.items():
+    for title, some in ((title, some) for title, some in requests.items() if some):
         show(f"{room_type}: {title}", milliseconds(partial(attempt, request) for request in some), 500)
 
 

@@ -10,7 +10,7 @@ Json = dict[str, Any]
 
 MAX_KEYS = 1000
 ROOM_KEYS = ("type", "outline", "height", "openings")
-SCENE_KEYS = ("objects", "style", "units")
+SCENE_KEYS = ("objects", "holes", "style", "units")
 _KNOWN = (*ROOM_KEYS, *SCENE_KEYS, "room")
 _OTHER_NAMES = {"furniture": "objects", "ceiling": "height", "ceiling_height": "height", "unit": "units"}
 _OPENINGS = {"doors": "door", "windows": "window", "passages": "passage"}
@@ -32,10 +32,8 @@ def tidied(data: Json) -> Json:
             raise InputError(f"A scene or a room may have at most {MAX_KEYS} keys.")
         for key, value in part.items():
             field = _OTHER_NAMES.get(key, key)
-            if value is None or (key == "holes" and not value):
+            if value is None:
                 continue
-            if key == "holes":
-                raise InputError("A floor cannot have 'holes': give a column as a fixed object instead.")
             if key in ("door", "window"):
                 raise InputError(f"There is no field {key!r}: use 'openings'.")
             if key in _OPENINGS:

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections import Counter
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
 from itertools import islice
@@ -23,9 +23,9 @@ from pydantic import (
 from engine.catalogue.styles import style_names
 from engine.errors import InputError
 from engine.io.json_input import Length, Number, Record, naming
-from engine.room import USUAL_HEIGHTS, Hinge, Opening, OpeningKind, Room, Swing
+from engine.room import TOUCH, USUAL_HEIGHTS, Hinge, Opening, OpeningKind, Point2, Room, Swing
 from engine.rules.room_check import MAX_CORNERS, MAX_OPENINGS, check_room
-from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
+from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene, free_name
 from engine.tables.classes import furniture_classes
 from engine.tables.reading import plain_name
 from engine.tables.room_types import DEFAULT_HEIGHT, room_types
@@ -33,6 +33,7 @@ from engine.voxels.volume import PackedVolume, SketchBox
 from engine.wishes import Wish
 
 FORMAT, VERSION = "roomsmith-scene", 1
+WIDEST_COLUMN = 1.5  # metres; a wider hole may be a stairwell
 MAX_OBJECTS = 500
 MAX_PIECE_SIDE = 50.0
 MAX_LATENT_SIZE = 4096
@@ -238,12 +239,27 @@ class Header(Record):
     pins: Annotated[tuple[dict[str, Any] | None, ...], Field(max_length=MAX_PINS)] = ()
 
 
+def _column(hole: Sequence[Point2], room: Room, name: str) -> Piece:
+    """What stands on a hole in the outline."""
+    plan = shapely.Polygon(hole if len(hole) > 2 else ())
+    if not (plan.is_valid and plan.area > 1e-4 and room.polygon.buffer(TOUCH).contains(plan)):
+        raise InputError("Each of 'holes' must be a simple polygon within the outline.")
+    left, front, right, back = plan.bounds
+    if max(right - left, back - front) > WIDEST_COLUMN:
+        raise InputError(f"'holes' are read as columns, and one is over {WIDEST_COLUMN:g} m across.")
+    x, y = (left + right) / 2, (front + back) / 2
+    footprint = None if plan.equals(plan.envelope) else tuple((a - x, b - y) for a, b in hole)
+    size = (right - left, back - front, room.height)
+    return Piece(name, "column", "", (x, y, 0.0), size, footprint=footprint, fixed=True)
+
+
 class Contents(_SpellChecked):
     """All of a scene but its room."""
 
     remarks: ClassVar = ("room", "name", "source", "units", *Header.model_fields)
 
     objects: Annotated[tuple[_Piece, ...], Field(max_length=MAX_OBJECTS)] = ()
+    holes: Annotated[tuple[Outline, ...], Field(max_length=MAX_OBJECTS)] = ()
     style: Annotated[str | None, _one_of(style_names)] = None
     recipe: _Recipe | None = None
     volume: _Volume | None = None
@@ -253,5 +269,9 @@ class Contents(_SpellChecked):
             if count > 1:
                 raise InputError(f"{count} objects are named {name!r}; each needs a name of its own.")
         pieces = tuple(piece.value(room, index) for index, piece in enumerate(self.objects))
+        for hole in self.holes:
+            pieces += (_column(hole, room, free_name("column", {piece.name for piece in pieces})),)
+        if len(pieces) > MAX_OBJECTS:
+            raise InputError(f"A scene may have at most {MAX_OBJECTS} objects and 'holes' together.")
         recipe = self.recipe.value(room.height) if self.recipe else None
         return Scene(room, pieces, self.style, recipe, self.volume.value() if self.volume else None, notes)

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from engine.flaws import find_flaws
-from engine.room import Room
+from engine.room import Opening, Room
 from engine.scene import Piece, Scene
 from engine.wishes import Wish
 
@@ -20,7 +20,7 @@ GOOD = (
     piece("lamp", "table", 3.45, 3.6, (0.3, 0.3, 0.4), bottom=0.5),
     WARDROBE,
 )
-LOUNGE = Room.rectangle("living_room", 6, 5)
+LOUNGE = Room.rectangle("living_room", 6, 5).with_opening(Opening("window", (1, 0), (3, 0), 0.9, 2.1))
 SOFA = piece("sofa", "straight", 2, 3, (2.2, 0.9, 0.8))
 TABLE = piece("table", "dining", 4.8, 2, (1.0, 1.0, 0.75))
 CHAIRS = tuple(piece("chair", "dining", 4.8, y, (0.45, 0.45, 0.8), yaw) for y, yaw in ((2.6, 0), (1.4, 180)))
@@ -40,7 +40,7 @@ def test_a_good_bedroom_has_none():
         ("crowded", piece("cabinet", "chest", 4.05, 3.58, (0.7, 0.44, 0.8))),
         ("stunted", piece("cabinet", "chest", 3.0, 0.22, (0.5, 0.44, 0.8), 180)),
         ("one too many", piece("cabinet", "wardrobe", 3.8, 0.3, (1.2, 0.6, 2.1), 180)),
-        ("cramped", piece("chair", "armchair", 1.2, 0.45, (0.8, 0.8, 0.8), 180)),
+        ("cramped", piece("chair", "armchair", 1.5, 0.45, (0.8, 0.8, 0.8), 180)),
         ("adrift", piece("lamp", "floor", 2.6, 0.9, (0.4, 0.4, 1.6))),
         ("stray seat", piece("chair", "desk", 4.0, 0.4, (0.5, 0.5, 0.9), 180)),
     ],

@@ -34,7 +34,8 @@ def with_door(start, end, bottom=0.0, top=2.0):
         (Room.rectangle("bedroom", 420, 360), "centimetres"),
         (replace(ROOM, height=2700), "give it in metres"),
         (replace(ROOM, height=1.5), "ceilings of 2 m or more"),
-        (Room.rectangle("bedroom", 7.3, 4), "7.3 x 4 m.*range is sides of 2.4 to 6.4 m"),
+        (Room.rectangle("bedroom", 13, 4), r"13 x 4 m.*sides of up to 12.8 m and floors of up to 61 m²\.$"),
+        (Room.rectangle("bedroom", 12, 10), "If those are feet"),
         (with_door((1, 1), (1.9, 1)), "door .* is on no wall"),
         (with_door((3.6, 0), (4.2, 0.6)), "on no wall"),
         (with_door((3.8, 0), (4.7, 0)), "on no wall"),
@@ -68,13 +69,18 @@ def test_a_room_too_small_for_a_bed(outline):
     st.floats(-180, 180),
     st.floats(-1000, 1000),
     st.booleans(),
-    st.sampled_from([(2.4, 2.4), (6.4, 6.4), (2.4, 6.4)]),
+    st.sampled_from([(1.8, 2.4), (7.5, 7.5), (2.4, 12.8)]),
 )
 def test_the_range_holds_at_any_angle_origin_and_winding(angle, shift, clockwise, size):
     c, s = cos(radians(angle)), sin(radians(angle))
     corners = [(shift + x * c - y * s, x * s + y * c) for x, y in Room.rectangle("bedroom", *size).outline]
     rounded = tuple((round(x, 3), round(y, 3)) for x, y in corners)
     assert check_room(Room("bedroom", rounded[::-1] if clockwise else rounded, height=6.2), BEDROOM) is None
+
+
+def test_a_model_with_no_planner_keeps_to_the_sides_that_it_learned():
+    with pytest.raises(InputError, match=r"7.3 x 4 m.*range is sides of 2.4 to 6.4 m"):
+        check_room(Room.rectangle("bedroom", 7.3, 4), replace(BEDROOM, any_shape=False))
 
 
 def test_a_window_may_go_round_a_bay_and_a_flat_door_may_not():

@@ -70,7 +70,9 @@ def test_an_outline_in_feet_has_its_ceiling_in_feet():
 @pytest.mark.parametrize(
     ("data", "words"),
     [
-        (json.loads((ROOMS / "holes.json").read_text()), "'holes'"),
+        (ROOM | {"holes": [[[1, 1], [3, 1], [3, 2], [1, 2]]]}, "'holes' are read as columns"),
+        (ROOM | {"holes": [[[9, 9], [9.3, 9], [9.3, 9.3]]]}, "'holes' must be .* within the outline"),
+        (ROOM | {"holes": [[[1, 1], [1.3, 1]]]}, "'holes"),
         (ROOM | {"units": "cubits"}, "'units'"),
         (ROOM | {"ceiling": 2.3, "height": 2.5}, "'ceiling' and 'height'"),
         (ROOM | {"ceiling": {"colour": "white"}}, "'ceiling'"),
@@ -84,6 +86,12 @@ def test_an_outline_in_feet_has_its_ceiling_in_feet():
 def test_what_is_unclear_is_refused_by_name(data, words):
     with pytest.raises(InputError, match=words):
         scene_from_dict(data)
+
+
+def test_a_hole_in_the_outline_is_a_fixed_column():
+    (column,) = read_scene(ROOMS / "holes.json").pieces
+    assert (column.label, column.fixed, column.top) == ("column", True, 2.7)
+    assert column.polygon.bounds == pytest.approx((2, 2, 2.3, 2.3))
 
 
 def test_any_other_unknown_key_gets_a_warning_and_a_remark_none(tmp_path):
