@@ -117,7 +117,10 @@ def _slots(
             around = span_around(slot, spans)
             ends = around[0] < tuning.AT_THE_END, around[1] > backing.wall.length - tuning.AT_THE_END
             reaches = [max(rule.snap, rule.corner * end) for end in ends]
-            slot = snapped(slot, around, free, reaches, stretch=entry.made_to_measure)
+            closes = (
+                rule.wall_to_wall and not job.owned and around[1] - around[0] < width * (1 + tuning.STRETCH)
+            )
+            slot = snapped(slot, around, free, reaches, stretch=entry.made_to_measure or closes)
         yield slot, cost + site.shift_cost(shift)
 
 

@@ -60,6 +60,7 @@ class Rule:
     snap: float = 0.15  # a smaller gap to a neighbour or corner is closed
     gap: float = 0.02  # what is left of it
     corner: float = 0.0  # a smaller gap to the end of its wall is closed too
+    wall_to_wall: bool = False  # it is stretched to fill a recess that it nearly does
     clearance: float = 0.0  # floor that it likes to have in front
     aisle: float = 0.0  # floor in front with which it is used in comfort
     elbow: float = 0.0  # space that it likes to have between it and a neighbour
