@@ -7,15 +7,17 @@ from itertools import pairwise
 import numpy as np
 
 from engine.geometry.footprints import dot, runs_along, yaw_facing
-from engine.geometry.spans import Span, overlap, span_within
+from engine.geometry.spans import Span, free_spans, overlap, span_within, spans_within
 from engine.placement import tuning
 from engine.placement.along_walls import snapped
 from engine.placement.jobs import Job, Option
-from engine.placement.lanes import Lane, lane, nearest_slot, span_around
+from engine.placement.lanes import Lane, lane, nearest_slot, sill_span, span_around
 from engine.placement.model_order import kinship
 from engine.placement.site import Placed, Site, propose
 from engine.room import Wall
 from engine.tables.room_types import RunKinds
+
+WAY_IN = 0.9  # m that a run leaves of the widest open side
 
 
 def is_run(job: Job) -> bool:
@@ -80,6 +82,8 @@ def lay_run(site: Site, job: Job, kinds: RunKinds) -> None:
     highest = site.room.height - size[2] - tuning.UNDER_CEILING
     bottom = 0.0 if option.entry.mount == "floor" else min(rule.hung_at[0], highest)
     free, count = lane(site, backing.wall, size, bottom, rule, roomy=not bottom), len(site.placed)
+    if not bottom and (way := _way_in(site, backing.wall, backing.middle)):
+        free = replace(free, spans=[rest for span in free.spans for rest in free_spans(span, [way])])
 
     def lay(slot: Span, span: Span) -> None:
         low, high = snapped(slot, span, free, (rule.snap, rule.snap), stretch=True)
@@ -109,6 +113,18 @@ def lay_run(site: Site, job: Job, kinds: RunKinds) -> None:
             span = span_around(beside, free.spans)
             if not free.firm.isdisjoint(span):
                 lay(beside, span)
+
+
+def _way_in(site: Site, wall: Wall, run_at: float) -> Span | None:
+    """What stays free of a wall that holds the room's widest passage: the part farthest from the run."""
+    passage = max(site.room.passages, key=lambda each: each.width, default=None)
+    if not (passage and (whole := sill_span(passage, wall))):
+        return None
+    others = [piece.corners for piece in site.pieces if piece.on_floor]
+    others += [job.instance.corners for job in site.waiting if job.mount == "floor"]
+    gaps = free_spans(whole, spans_within(others, wall, 0, tuning.RUN_DEPTH))
+    low, high = max(gaps, key=lambda gap: gap[1] - gap[0], default=whole)
+    return (low, min(low + WAY_IN, high)) if run_at > (low + high) / 2 else (max(high - WAY_IN, low), high)
 
 
 def _over_its_run(site: Site, wall: Wall, slot: Span, around: Span, free: Lane) -> Span:
@@ -164,13 +180,12 @@ def close_gaps(site: Site, kinds: RunKinds) -> None:
         if not (_members(site, wall) and (unit := _model(site, donor, kinds.unit, turn))):
             continue
         free = lane(site, wall, unit.entry.size, 0.0, unit.rule, roomy=True)
+        open_sides = [sill_span(passage, wall) for passage in site.room.passages]
         for low, high in filter(free.firm.issuperset, free.spans):
             between_pieces = min(low, wall.length - high) > tuning.HAIRLINE
-            if (
-                not tuning.HAIRLINE
-                < high - low
-                <= (tuning.LONGEST_STRETCH if between_pieces else tuning.RUN_DEPTH)
-            ):
+            is_a_way = any(overlap(side, (low, high)) > 0 for side in open_sides if side)
+            longest = tuning.LONGEST_STRETCH if between_pieces and not is_a_way else tuning.RUN_DEPTH
+            if not tuning.HAIRLINE < high - low <= longest:
                 continue
             beside = [
                 (member, (min(own[0], low), max(own[1], high)))
