@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from math import dist
 
+from shapely import contains_xy
+
 from engine.geometry.footprints import grown, yaw_facing
 from engine.geometry.spans import clamp
 from engine.room import Point3
 from engine.scene import Piece
 from trainer.synth.builder import RoomBuilder, at_wall, beside, way_round
-from trainer.synth.kitchen_runs import AISLE, DEPTH, WORKTOP, Run
+from trainer.synth.kitchen_worktops import DEPTH, ROOMY, WORKTOP, Run
 
 CHAIR, STOOL = (0.44, 0.48, 0.84), (0.37, 0.37, 0.64)
 TABLES = {1: (0.8, 0.8, 0.75), 2: (1.45, 0.85, 0.75), 3: (2.25, 1.0, 0.75)}  # by chairs a side
@@ -29,23 +31,31 @@ def _standing(label: str, kind: str, size: Point3, yaw: float) -> Piece:
 
 
 def place_island(builder: RoomBuilder, runs: Sequence[Run]) -> Piece | None:
-    """Facing a run across its aisle, with stools along its back."""
+    """Facing a run across its aisle, with stools along its back unless that is at an open side."""
     rng = builder.rng
     for run in sorted(runs, key=lambda run: -run.length * rng.uniform(0.7, 1)):
         for length in (2.1, 1.6, 1.2)[rng.random() < 0.5 :]:
             yaw = run.piece("cabinet", "", DEPTH, 0, WORKTOP).yaw + 180
             model = _standing("cabinet", "kitchen_island", (length, 0.9, WORKTOP), yaw)
             for shift in (0.0, 0.4, -0.4, 0.8, -0.8) if length < run.length else ():
-                middle = run.wall.point((run.start + run.end) / 2 + shift, DEPTH + AISLE + 0.15 + 0.45)
+                middle = run.wall.point((run.start + run.end) / 2 + shift, DEPTH + ROOMY.aisle + 0.15 + 0.45)
                 island = replace(model, position=(*middle, 0.0))
                 row = _row(3 if length > 2 else 2)
                 stools = [
                     beside(island, (x, 0.45 + STOOL[1] / 2 + 0.02, 0), "chair", "stool", STOOL) for x in row
                 ]
-                if builder.add(island, *stools, free=[way_round(island, front=0.8, sides=0.8, back=1.05)]):
+                way = way_round(island, front=0.8, sides=0.8, back=1.05)
+                if builder.add(island, *stools, free=[way]) or _along_an_open_side(builder, island):
                     builder.keep_free(way_round(island, front=1.0, sides=1.0, back=1.4))
                     return island
     return None
+
+
+def _along_an_open_side(builder: RoomBuilder, island: Piece) -> bool:
+    """Add it if its back is at one. Its stools would be in the next room."""
+    behind = island.to_room(0, island.size[1] / 2 + STOOL[1] + 0.1)
+    way = way_round(island, front=0.8, sides=0.8, back=0.6)
+    return not contains_xy(builder.room.polygon, *behind) and builder.add(island, free=[way])
 
 
 def has_space_for_a_table(builder: RoomBuilder) -> bool:
