@@ -7,8 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from math import dist, log
 
+from shapely.affinity import translate
+
 from engine.geometry.footprints import wall_of
 from engine.room import Point2, Point3
+from engine.rules.use import use_flaws
 from engine.scene import Piece
 from engine.tables.room_types import room_types
 from engine.voxels.gridding import frame_for
@@ -36,14 +39,15 @@ SETTINGS = (
     Setting((1.25, 1.25), (0,), 1.0, 15.0, is_round=True),
     Setting((1.8, 0.92), (-2.9, 0.1, 3.1), 0.45, 18.0),
     Setting((2.25, 1.0), (-2.9, 0.1, 3.1), 0.9, 26.0),
-    Setting((2.25, 1.0), (-4.5, -1.5, 1.5, 4.5), 0.6, 34.0),
+    Setting((2.25, 1.0), (-4.5, -1.5, 1.5, 4.5), 0.7, 32.0),
 )
 SPREAD = 0.3  # of the logarithm of the area that a setting suits
 TABLE_HEIGHT, CHAIR = 0.75, (0.42, 0.44, 0.86)
 BEHIND, PAST = 0.85, 0.65  # floor from the table's edge: at a side with chairs, and at one without
-SLACK = 0.1  # of that, which moving the table onto the grid may take
+SEATED = 0.55  # of that, which a chair takes
+SLACK = 0.1  # and which moving the table onto the grid may take
 FROM_OTHERS = 0.3
-OFF_CENTRE = 1.1  # the most that a free table stands from the middle of the free floor
+OFF_CENTRE = 0.85  # the most that a free table stands from the middle of the free floor
 DISPLAY_CABINETS = ((0.7, 0.4, 1.85), (1.0, 0.4, 1.85), (1.3, 0.4, 1.85))
 SIDEBOARDS = ((1.0, 0.42, 0.78), *along_walls.SIDEBOARDS)
 AISLE = 0.65  # before storage
@@ -52,7 +56,8 @@ AISLE = 0.65  # before storage
 def furnish(builder: RoomBuilder) -> bool:
     """False if this try found no place for the table or, in all but small rooms, for any storage."""
     area = builder.area
-    if not _place_table(builder):
+    # A table whose chairs bar a way would be mended by leaving some of them out.
+    if not _place_table(builder) or any(use_flaws(builder.scene())):
         return False
     sideboard = builder.chance(0.9) and _place_sideboard(builder)
     display = builder.chance(min(0.75, area / 25) if sideboard else 0.9) and _place_largest(
@@ -81,8 +86,9 @@ def _place_table(builder: RoomBuilder) -> bool:
     rng, area = builder.rng, builder.area
     suited = log(area) + rng.gauss(0, SPREAD)
     largest = min(range(len(SETTINGS)), key=lambda index: abs(log(SETTINGS[index].area) - suited))
-    end_on = builder.chance(min(0.55, max(0.08, 0.92 - area / 27)))
-    for setting in SETTINGS[largest::-1]:
+    end_on = builder.chance(min(0.55, max(0.1, 1.05 - area / 27)))
+    may_be_round = not end_on and builder.chance(0.55)
+    for setting in (each for each in SETTINGS[largest::-1] if may_be_round or not each.is_round):
         heads = builder.chance(setting.heads)
         ways = [(_free_tables(builder, setting, heads), (-1, 1)), (_tables_at_walls(builder, setting), (-1,))]
         for tables, open_ends in reversed(ways) if end_on else ways:
@@ -117,21 +123,22 @@ def _on_the_grid(builder: RoomBuilder, table: Piece, *, lengthwise: bool) -> Pie
 
 def _free_tables(builder: RoomBuilder, setting: Setting, heads: bool) -> Iterator[Piece]:
     """In the middle of the free floor, or as far to one side as leaves a way round; mostly lengthwise."""
-    rng, (_, _, width, depth) = builder.rng, builder.room.polygon.bounds
+    rng, room = builder.rng, builder.room.polygon
+    _, _, width, depth = room.bounds
     yaws = (0.0, 90.0) if (width > depth) == builder.chance(0.7) else (90.0, 0.0)
     for yaw in yaws:
-        floor = way_round(
-            _table(setting, (0, 0), yaw), front=BEHIND, back=BEHIND, sides=BEHIND if heads else PAST
-        )
-        if spots := builder.free_spots(floor):
+        table = _table(setting, (0, 0), yaw + rng.choice((0, 180)))
+        floor = way_round(table, front=BEHIND, back=BEHIND, sides=BEHIND if heads else PAST)
+        # The way round may be the floor before a door, too; the chairs may not.
+        chairs = way_round(table, front=SEATED, back=SEATED, sides=SEATED if heads else FROM_OTHERS)
+        if spots := [at for at in builder.free_spots(chairs) if room.contains(translate(floor.polygon, *at))]:
             x, y = zip(*spots, strict=True)
-            wish = [sum(x) / len(x), sum(y) / len(y)]
-            if builder.chance(0.55):
-                axis = rng.choices((0, 1), (max(x) - min(x) + 0.01, max(y) - min(y) + 0.01))[0]
-                edge = rng.choice((min, max))((x, y)[axis])
-                wish[axis] += max(-OFF_CENTRE, min(edge - wish[axis], OFF_CENTRE))
+            wish = [(min(each) + max(each)) / 2 for each in (x, y)]
+            for axis, each in enumerate((x, y)):
+                if builder.chance(min(0.7, (max(each) - min(each)) / 1.5)):
+                    wish[axis] += rng.choice((-OFF_CENTRE, OFF_CENTRE))
             for spot in sorted(spots, key=lambda spot: dist(spot, wish))[:4]:
-                yield _on_the_grid(builder, _table(setting, spot, yaw), lengthwise=True)
+                yield _on_the_grid(builder, _table(setting, spot, table.yaw), lengthwise=True)
 
 
 def _tables_at_walls(builder: RoomBuilder, setting: Setting) -> Iterator[Piece]:
@@ -141,11 +148,11 @@ def _tables_at_walls(builder: RoomBuilder, setting: Setting) -> Iterator[Piece]:
     (length, breadth), room, places = setting.plan, builder.room, []
     for wall in builder.walls:
         first, last = breadth / 2 + BEHIND + 0.1, wall.length - breadth / 2 - BEHIND - 0.1
-        places += [(1.0, wall, wall.length / 2)] if first - 0.1 <= wall.length / 2 else []
-        places += [(0.7, wall, along) for along in (first, last) if last - first > 0.8]
+        places += [(0.8, wall, wall.length / 2)] if first - 0.1 <= wall.length / 2 else []
+        places += [(1.0, wall, along) for along in (first, last) if last - first > 0.6]
     for window in room.windows:
         if (wall := wall_of(room, window)) in builder.walls:
-            places += [(2.0, wall, wall.locate(window.sill.point(window.width / 2))[0])]
+            places += [(1.2, wall, wall.locate(window.sill.point(window.width / 2))[0])]
     for _, wall, along in sorted(places, key=lambda place: builder.rng.expovariate(place[0])):
         space = at_wall(wall, along, "", "", (breadth, length, TABLE_HEIGHT))
         table = _table(setting, space.position[:2], space.yaw + 90)
