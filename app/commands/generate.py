@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from engine.designer import Designer
     from engine.scene import Piece, Scene
 
+# Written out, so that --help need not read the tables.
+TYPES = "bedroom (the default), living_room, kitchen, bathroom, dining_room, office, hall, studio"
+
 
 def _number(text: str) -> float:
     try:
@@ -37,7 +40,7 @@ def generate_command(
     ] = None,
     room_type: Annotated[
         str | None,
-        _option("TYPE", "bedroom (the default), living_room, kitchen or that of a --model.", "--type"),
+        _option("TYPE", f"{TYPES}, or that of a --model.", "--type"),
     ] = None,
     size: Annotated[
         str | None, _option("WxD", "A rectangle instead of a file: 4.2x3.6, 13ft9 x 12ft.")

@@ -62,6 +62,7 @@ def default_room(room_type: RoomType) -> Room:
 
 class Controller(QObject):
     ready = Signal()  # the engine has loaded for the first time
+    begun = Signal()  # another document has replaced the last
 
     def __init__(self, settings: UserSettings) -> None:
         super().__init__()
@@ -147,6 +148,7 @@ class Controller(QObject):
         self.history.clear()
         self.document.update(selection=None)
         self._go(_Step(draft))
+        self.begun.emit()
 
     def prefer(self, **changes: Any) -> None:
         self.amend(lambda settings: replace(settings, **changes))

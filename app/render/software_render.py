@@ -19,7 +19,7 @@ _COLOURS: WeakKeyDictionary[Material, NDArray[np.float64]] = WeakKeyDictionary()
 
 
 def room_thumbnail(nodes: Iterable[Node], room: Room, azimuth: float, size: tuple[int, int]) -> Image.Image:
-    """From above a corner, without the near walls."""
+    """From above a corner, without the near walls; more steeply where walls would fill the picture."""
     towards = heading(azimuth, 0)[:2]
     cut = with_whole_openings(room, {i for i, wall in enumerate(room.walls) if wall.inward @ towards <= 0})
     shown = [
@@ -28,7 +28,8 @@ def room_thumbnail(nodes: Iterable[Node], room: Room, azimuth: float, size: tupl
         if not node.overhead and node.wall not in cut
         for part in node.parts
     ]
-    return _draw(shown, azimuth, 38.0, size)
+    breadth = 4 * room.polygon.area / room.polygon.length  # the side of a square room
+    return _draw(shown, azimuth, float(np.interp(breadth, (1.2, 2.8), (56.0, 38.0))), size)
 
 
 def model_thumbnail(parts: Iterable[Part], size: tuple[int, int]) -> Image.Image:

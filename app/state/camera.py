@@ -27,8 +27,8 @@ MARGIN = 1.07
 EYE_HEIGHT = 1.5
 EYE_FOV = 92.0  # horizontal
 FROM_WALL = 0.15  # the nearest that one stands to it
-LOOKED_AT = 1.05  # the height, in the middle of a small room
-STEEPEST = 28.0
+LOOKED_AT = 0.95  # the height, in the middle of a small room
+STEEPEST = 48.0
 
 
 @dataclass(frozen=True, eq=False)

@@ -198,6 +198,7 @@ class BlendPanel(QWidget):
         )
         self.setLayout(column(header, body, STRETCH, spacing=8))
         controller.document.follow(lambda state: (state.draft.pins, state.draft.point), self._show)
+        controller.begun.connect(lambda: self.pad.setChecked(any(controller.draft.pins[2:])))
 
     @property
     def playing(self) -> bool:

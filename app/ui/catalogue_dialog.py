@@ -11,6 +11,7 @@ from app.controllers.thumbnails import Thumbnails
 from app.ui.controls import STRETCH, button, column, label, named, row, size_text
 from app.ui.tiles import Card, Tiles
 from engine.catalogue.entry import Entry
+from engine.tables.classes import kind_for
 
 MOST_SHOWN = 500
 
@@ -24,6 +25,7 @@ class CatalogueDialog(QDialog):
         info = controller.state.info
         room_type = info.room_types.get(controller.draft.request.room.type)
         usual = room_type.classes if room_type else ()
+        self._unusual = room_type.placement.without if room_type else ()
         # The classes of this kind of room come first.
         self._labels = sorted(
             {entry.label for entry in info.entries.values()}, key=lambda name: (name not in usual, name)
@@ -53,12 +55,14 @@ class CatalogueDialog(QDialog):
         def matches(entry: Entry) -> bool:
             if not words:
                 return entry.label == chosen
-            text = f"{entry.title} {entry.label} {entry.kind} {entry.id}".replace("_", " ").casefold()
+            everyday = (*kind_for(entry.label).words, *kind_for(entry.label, entry.kind).words)
+            text = " ".join((entry.title, entry.label, entry.kind, entry.id, *everyday))
+            text = text.replace("_", " ").casefold()
             return all(word in text for word in words)
 
         found = list(filter(matches, state.info.entries.values()))
         present = {piece.kind for piece in state.draft.scene.pieces} if state.draft.scene else set()
-        found.sort(key=lambda entry: entry.kind not in present)  # kitchen units before wardrobes
+        found.sort(key=lambda entry: (entry.kind not in present, entry.kind in self._unusual))
         self.entries = found[:MOST_SHOWN]
         self.tiles.show_cards([self._card(entry) for entry in self.entries])
         self.tiles.scrollToTop()

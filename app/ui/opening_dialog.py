@@ -1,16 +1,18 @@
-"""Exact measures for a door or window."""
+"""Exact measures for a door or window, and the way that a door opens."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QLineEdit, QWidget
 
 from app.controllers import designing
 from app.controllers.controller import Controller
-from app.ui.controls import STRETCH, button, column, label, read_length, row
+from app.ui.controls import STRETCH, button, column, label, named, read_length, row
 from engine.editing import openings
 from engine.errors import InputError
 from engine.geometry.footprints import wall_of
 from engine.io.lengths import format_length
 from engine.room import Opening
+
+WAYS = {"in": "Into the room", "out": "Out of the room", "slide": "By sliding", None: "No door: a passage"}
 
 
 class OpeningDialog(QDialog):
@@ -35,6 +37,12 @@ class OpeningDialog(QDialog):
         for name, field in zip(names, self._fields, strict=True):
             field.setAccessibleName(name)
             form.addRow(name, field)
+        self.opens = named(QComboBox(), "Opens")
+        for swing, title in WAYS.items():
+            self.opens.addItem(title, swing)
+        self.opens.setCurrentText(WAYS[opening.swing])
+        if opening.kind != "window":
+            form.addRow("Opens", self.opens)
         self._message = label(role="fault", wrap=True)
         done = button("Set", self._apply, role="primary")
         done.setDefault(True)
@@ -50,6 +58,8 @@ class OpeningDialog(QDialog):
                 for field, exact in zip(self._fields, self._measures, strict=True)
             ]
             room = openings.opening_measured(self._room, self._opening, *measures)
+            if (swing := self.opens.currentData()) != self._opening.swing:
+                room = openings.opening_rehung(room, room.entrances[-1], swing)
         except InputError as error:
             self._message.setText(str(error))
             return

@@ -25,9 +25,10 @@ from engine.geometry.footprints import wall_of
 from engine.geometry.gaps import gap_of, leaves_of
 from engine.geometry.walls import turn_between, wall_plan
 from engine.io.lengths import format_length
-from engine.room import Opening, Point2, Room, Wall
+from engine.room import DOOR_CLEARANCE, Opening, Point2, Room, Wall
 from engine.scene import Piece
 from engine.tables.classes import label_colour
+from engine.tables.room_types import room_type_for
 
 SOLID = Qt.PenStyle.SolidLine
 EYE_REACH = 34  # pixels from the camera to the handle that aims it
@@ -56,6 +57,10 @@ class Paper:
         margin = 74 if large else 27
         across, down = max(size.width() - 2 * margin, 20), max(size.height() - 2 * margin, 20)
         scale = min(across / (right - left), down / (top - bottom))
+        if room.openings is None and room.polygon.area < room_type_for(room.type).doors_open_out_under:
+            # Space for a door on any side, so that the plan keeps still from one design to the next.
+            spans = np.array([right - left, top - bottom]) + 2 * DOOR_CLEARANCE
+            scale = min(scale, *(np.maximum(size.toTuple(), 20) / spans).tolist())
         x, y = size.width() / 2 - scale * (left + right) / 2, size.height() / 2 + scale * (bottom + top) / 2
         return cls(scale, QPointF(x, y - (8 if large else 0)), large, room.walls)
 

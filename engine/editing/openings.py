@@ -16,7 +16,7 @@ from engine.errors import InputError
 from engine.geometry.footprints import distance_to_wall, dot
 from engine.geometry.gaps import ON_WALL, gap_of
 from engine.geometry.spans import clamp, overlap
-from engine.room import TOUCH, USUAL_HEIGHTS, Opening, OpeningKind, Point2, Room, Wall
+from engine.room import TOUCH, USUAL_HEIGHTS, Opening, OpeningKind, Point2, Room, Swing, Wall
 from engine.rules.room_check import LEAST_WIDTH, check_room
 
 NARROWEST = {kind: max(least + 0.05, 0.3) for kind, least in LEAST_WIDTH.items()}  # less is hard to grab
@@ -144,6 +144,13 @@ def opening_measured(
     if not ends or dist(ends[0], wall.point(offset)) > TOUCH:
         raise InputError(f"The {opening.kind} would run past the end of its wall.")
     return _put_again(room, opening, measured, wall, offset + width / 2, width)
+
+
+def opening_rehung(room: Room, opening: Opening, swing: Swing | None) -> Room:
+    """As a door that opens that way, or with None as a passage."""
+    kind: OpeningKind = "door" if swing else "passage"
+    rehung = replace(opening, kind=kind, swing=swing, hinge=swing and opening.hinge)
+    return with_opening(opening_removed(room, opening), rehung)
 
 
 def opening_carried(opening: Opening, before: Room, after: Room) -> Room:

@@ -12,6 +12,7 @@ from PIL import Image
 
 from app.cli import main
 from engine.networks.model_file import load_model, save_model, shipped_model_path
+from engine.tables.room_types import room_types
 
 ROOM = {"type": "bedroom", "outline": [[0, 0], [4.4, 0], [4.4, 3.7], [0, 3.7]]}
 
@@ -157,7 +158,7 @@ def test_help_imports_nothing_heavy():
     words = subprocess.run(
         [sys.executable, "-c", script], check=True, capture_output=True, text=True
     ).stdout.split()
-    assert "--require" in words
+    assert "--require" in words and set(room_types()) <= {word.strip(",") for word in words}
     assert not {"torch", "numpy", "shapely", "PySide6", "rich"} & set(words)
 
 

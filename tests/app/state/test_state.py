@@ -55,10 +55,10 @@ def test_one_enters_a_room_on_free_floor_and_not_on_the_desk():
 
 
 def test_in_a_wc_one_sees_the_toilet():
-    room = Room.rectangle("bathroom", 0.9, 1.3)
-    toilet = Piece("toilet", "toilet", "none", (0.45, 1.0, 0), (0.38, 0.6, 0.78))
-    ray = first_eye(Scene(room, (toilet,)), ()).lens(room, 4 / 3).ray(0.5, 1)
-    assert ray.at_height(0.42)[1] < 0.8, "the picture reaches down to the front of its seat"
+    room = Room.rectangle("bathroom", 0.8, 1.1)
+    toilet = Piece("toilet", "toilet", "none", (0.4, 0.84, 0), (0.38, 0.52, 0.78))
+    ray = first_eye(Scene(room, (toilet,)), ()).lens(room, 3 / 2).ray(0.5, 1)
+    assert ray.at_height(0.42)[1] < 0.58, "the picture reaches down to the front of its seat"
 
 
 def test_the_first_voxel_on_a_ray():

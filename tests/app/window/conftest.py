@@ -56,7 +56,6 @@ def user(shared_window, qtbot, caplog):
     controller.begin(designing.fresh(Room.rectangle("bedroom", 4, 4)))  # a new room is of the present type
     shared_window.files.new()
     shared_window.gallery_strip.open_section("ideas")
-    shared_window.blend_panel.pad.setChecked(False)
     driver.settle()
     driver.viewport.aim(Orbit())
     driver.leave_fields()

@@ -90,6 +90,8 @@ def test_add_rotate_duplicate_and_delete(user):
     load_plain_room(user)
     user.press("A")
     dialog = user.dialog(CatalogueDialog)
+    user.type(dialog.search, "wc", enter=False)
+    assert {entry.label for entry in dialog.entries} == {"toilet"}
     user.type(dialog.search, "armchair", enter=False)
     entry = dialog.entries[0]
     user.click_row(dialog.tiles, 0)
@@ -117,9 +119,20 @@ def test_doors_are_dragged_measured_and_deleted(user):
     user.click(plan, plan.paper.at((4.2, 1.25)), double=True)
     user.type(user.dialog(OpeningDialog).findChildren(QLineEdit)[1], "76 cm")
     assert user.controller.draft.request.room.doors == (Opening("door", (4.2, 0.8), (4.2, 1.56), 0, 2.05),)
+    for keys, expected in (("Down", ("door", "out")), ("End", ("passage", None)), ("Up", ("door", "slide"))):
+        user.click(plan, plan.paper.at((4.2, 1.2)), double=True)
+        user.dialog(OpeningDialog).opens.setFocus()
+        user.press(keys)
+        user.press("Return")
+        assert [(way.kind, way.swing) for way in user.controller.draft.request.room.openings] == [expected]
     user.click(plan, plan.paper.at((4.2, 1.2)))
     user.press("Del")
     assert user.controller.draft.request.room.openings == ()
+
+
+def test_the_plan_of_a_wc_has_space_for_its_door_on_any_side():
+    paper = Paper.fitting(Room.rectangle("bathroom", 0.8, 1.1), QSizeF(240, 240), False)
+    assert all(0 <= along <= 240 for at in ((-0.75, -0.75), (1.55, 1.85)) for along in paper.at(at).toTuple())
 
 
 def test_names_on_the_plan_turn_to_fit_and_never_meet(user):
@@ -229,6 +242,9 @@ def test_four_pins_make_a_pad_and_play_goes_from_a_to_b(user):
     user.press("G")
     wait_until(lambda: not panel.playing)
     assert user.controller.draft.point is None
+
+    user.controller.begin(designing.reopened(Saved(drafts[0].scene, (drafts[0].scene, drafts[1].scene))))
+    assert panel.scrubber.usable and not panel.pad.isChecked()
 
 
 def test_the_volume_can_be_inspected(user):
