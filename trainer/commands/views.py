@@ -56,7 +56,7 @@ def synth(
 def import_(
     source: Annotated[str, typer.Argument(metavar="SOURCE", help=f"One of {', '.join(SOURCES)}.")],
     path: Annotated[Path, typer.Argument(metavar="PATH", help="A folder or file; zips are read in place.")],
-    room_type: Annotated[str, typer.Option("--type", help="bedroom, living_room, kitchen or your own.")],
+    room_type: Annotated[str, typer.Option("--type", help="A room type, such as bedroom, or your own.")],
     out: Out,
     classes: Annotated[
         str | None, typer.Option(help="A class table: a built-in name or a TOML file.")

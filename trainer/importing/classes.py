@@ -16,7 +16,7 @@ from engine.errors import InputError
 from engine.io.files import decode_text, read_at_most
 from engine.io.json_input import MAX_BYTES, Record, naming, validate
 from engine.networks.card import MOST_CLASSES
-from engine.tables.classes import furniture_classes, label_and_kind
+from engine.tables.classes import FurnitureClass, furniture_classes, label_and_kind
 from engine.tables.reading import plain_name, read_table
 from engine.tables.room_types import room_type_for, room_types
 from engine.voxels.volume import labels_among
@@ -89,7 +89,9 @@ def table_of(classes: Sequence[str], stride: float, room_type: str) -> ClassTabl
     labels = labels_among(tuple(classes))
     merges: dict[str, Sequence[str]] = {}
     for name in labels:
-        others = [*(known[name].merges if name in known else ()), *rules.merges.get(name, ())]
+        others = dict.fromkeys(
+            [*(_names_of(known[name]) if name in known else ()), *rules.merges.get(name, ())]
+        )
         merges[name] = [other for other in others if other not in labels]
     # A name that two classes list goes to the one that lists fewer: a bookshelf is shelves before a cabinet.
     owners = {other: name for name in sorted(merges, key=lambda n: -len(merges[n])) for other in merges[name]}
@@ -98,6 +100,11 @@ def table_of(classes: Sequence[str], stride: float, room_type: str) -> ClassTabl
     merges = {name: [other for other in merges[label_of[name]] if other not in classes] for name in classes}
     main = tuple(name for label in rules.main for name in classes if label_of[name] == label)
     return ClassTable(merges, stride, main, rules.has_back)
+
+
+def _names_of(known: FurnitureClass) -> list[str]:
+    words = [word for kind in (known, *known.kinds.values()) for word in (kind.name, *kind.words)]
+    return [*known.merges, *map(plain_name, words)]
 
 
 def choose_table(choice: str | None, source: str, room_type: str) -> ClassTable:
@@ -149,6 +156,14 @@ def read_class_table(path: Path, room_type: str) -> ClassTable:
             raise InputError(f"'main' names {min(unlisted)!r}, which is not one of its classes.")
     has_back = usual.has_back if record.has_back is None else record.has_back
     return ClassTable(merges, record.stride, main, has_back)
+
+
+def is_of_type(name: str, room_type: str) -> bool:
+    """Whether a source's name for a type of room, such as "study", means `room_type`."""
+    return plain_name(name) in (
+        room_type,
+        *read_table("import_vocabularies")["room_types"].get(room_type, ()),
+    )
 
 
 @cache

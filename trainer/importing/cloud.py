@@ -9,6 +9,7 @@ from scipy.ndimage import distance_transform_edt
 
 from trainer.importing.capture import Capture, Floats, Integers, Intrinsics
 from trainer.importing.classes import UNLABELLED, ClassTable, codes_for
+from trainer.importing.mirrors import on_their_walls
 from trainer.importing.omissions import Reason, Skip
 
 LEAST_SIDE = 18  # pixels
@@ -87,7 +88,10 @@ def back_project(capture: Capture, table: ClassTable) -> Cloud:
     capture = capture.thinned()
     codes = codes_for(table, capture.names)
     image = codes[capture.labels.astype(int).clip(-1, len(codes) - 1)]
-    depth = _filled(np.nan_to_num(capture.depth, nan=0, posinf=0, neginf=0).clip(0, 1e9), image)
+    depth = np.nan_to_num(capture.depth, nan=0, posinf=0, neginf=0).clip(0, 1e9)
+    if (mirror := table.code("mirror")) > 0:
+        depth, image = on_their_walls(depth, image, mirror)
+    depth = _filled(depth, image)
     if (share := (depth > 0).mean()) < LEAST_DEPTH:
         raise Skip(Reason.LITTLE_DEPTH, f"{share:.0%} of its pixels have any")
     if not POSSIBLE_DEPTH[0] <= (median := float(np.median(depth[depth > 0]))) <= POSSIBLE_DEPTH[1]:

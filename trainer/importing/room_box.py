@@ -11,7 +11,7 @@ from trainer.importing.classes import CEILING, OPENING
 from trainer.importing.levelling import LEAST_WALL, SIDES, PointSample, find_walls
 from trainer.importing.omissions import Reason, Skip
 
-SPREAD = (0.8, 1.3)  # of the usual side, so that a model meets rooms of many sizes
+SPREAD = (0.8, 1.3)  # of the usual sides, so that a model meets rooms of many sizes
 MARGIN = (0.3, 0.8)  # metres between what is seen and a wall that is not
 HEIGHTS = (2.4, 2.9)
 LOWEST_CEILING = 1.9
@@ -36,7 +36,8 @@ def estimate_room(sample: PointSample, room_type: str, size: Point3 | None, rng:
     if size:
         sides = _as_turned(size, reach.sum(1), free.sum(1) > 0)
     else:
-        sides = np.mean(room_type_for(room_type).default_size) * rng.uniform(*SPREAD, 2)
+        usual = np.sort(room_type_for(room_type).default_size)[reach.sum(1).argsort()]  # a hall stays narrow
+        sides = usual * rng.uniform(*SPREAD, 2)
         free[free <= 0.01] = 0
     reach += (sides - reach.sum(1)).clip(0)[:, None] * free / free.sum(1, keepdims=True).clip(1e-9)
     (west, east), (south, north) = (reach * (-1, 1)).tolist()

@@ -19,7 +19,7 @@ from engine.rules.room_check import side_lengths
 from engine.scene_file import scene_from_text
 from engine.tables.reading import plain_name
 from trainer.importing.capture import FLIP_Y_AND_Z, Capture, Intrinsics
-from trainer.importing.classes import vocabulary
+from trainer.importing.classes import is_of_type, vocabulary
 from trainer.importing.file_tree import Files, FileTree, folder_of, sized_like
 from trainer.importing.omissions import Omission, Reason, Skip
 from trainer.importing.records import Options, Source, Visit, jobs_of
@@ -122,7 +122,7 @@ def open_source(path: Path, options: Options) -> Source:
             with naming(path / outlines[folder]):
                 room = scene_from_text(archive.read(outlines[folder], MAX_BYTES)).room
         named = {files.get("depth", folder + stem): files for stem, files in frames.items()}
-        if room and plain_name(room.type) != options.room_type:
+        if room and not is_of_type(room.type, options.room_type):
             archive.omissions += [Omission(name, Reason.OTHER_TYPE, room.type) for name in named]
             continue
         read = _Reader(archive, camera, camera.names(), options).capture

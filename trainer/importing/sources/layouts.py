@@ -7,7 +7,7 @@ from pathlib import Path
 from engine.errors import InputError
 from engine.io.json_input import parse_json
 from engine.scene_file import scene_as_labelled
-from engine.tables.reading import plain_name
+from trainer.importing.classes import is_of_type
 from trainer.importing.file_tree import MAX_BYTES, FileTree
 from trainer.importing.omissions import Omission, Reason, noting, reading
 from trainer.importing.records import Find, Layout, Options, Source
@@ -37,7 +37,7 @@ def _read(name: str, text: str, room_type: str, views: int) -> Iterator[Find]:
     except InputError as error:
         yield Omission(name, Reason.UNREADABLE, str(error))
         return
-    if plain_name(scene.room.type) != room_type:
+    if not is_of_type(scene.room.type, room_type):
         yield Omission(name, Reason.OTHER_TYPE, scene.room.type)
     elif not scene.pieces:
         yield Omission(name, Reason.UNREADABLE, "it has no furniture")

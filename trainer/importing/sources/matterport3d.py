@@ -33,6 +33,7 @@ FILES = (
 )
 CATEGORIES = "category_mapping.tsv"
 COLUMNS = ("index", "category", "nyuclass", "nyu40id")
+SHOWER = ("shower floor", "shower wall")  # NYU40 counts them as floor and wall
 PANORAMA_TOKENS = 13  # a portal's record starts with P too, but is longer
 SPACING, REACH = 0.04, 0.1  # metres between samples of a large face, and from a point to its label
 MOST_SAMPLES = 5_000_000
@@ -93,7 +94,11 @@ def read_categories(data: bytes) -> tuple[str, ...]:
                     f"Line {number} needs a whole number as its index, and 1 to 40 as its nyu40id."
                 )
             coarse = nyu40[int(nyu40_id or 0)]
-            names[int(index)] = f"{category};{fine}" if not coarse or coarse.startswith("other") else coarse
+            if not coarse or coarse.startswith("other"):
+                coarse = f"{category};{fine}"
+            elif category in SHOWER:
+                coarse = f"{category};{coarse}"
+            names[int(index)] = coarse
     if not names:
         raise InputError("It lists no category.")
     return tuple(names.get(index, "") for index in range(max(names) + 1))

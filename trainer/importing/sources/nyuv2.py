@@ -14,9 +14,8 @@ from scipy.io import loadmat
 
 from engine.errors import InputError
 from engine.io.images import check_pixels
-from engine.tables.reading import plain_name
 from trainer.importing.capture import Capture, Floats, Integers, Intrinsics
-from trainer.importing.classes import vocabulary
+from trainer.importing.classes import is_of_type, vocabulary
 from trainer.importing.file_tree import MAX_TABLE_BYTES, FileTree, folder_of, sized_like
 from trainer.importing.omissions import Omission, Reason, Skip, noting, reading
 from trainer.importing.records import Options, Source, Visit, jobs_of
@@ -104,7 +103,7 @@ def _open_mat(path: Path, options: Options) -> Source:
     visits, omissions = [], []
     for index, (scene, room_type) in enumerate(zip(scenes, types, strict=False)):
         name = f"frame {index + 1}"
-        if plain_name(room_type) == options.room_type:
+        if is_of_type(room_type, options.room_type):
             # A letter after the number marks a further recording of one room.
             visits.append(Visit(re.sub(r"(?<=\d)[a-z]$", "", scene), {name: partial(read, index)}))
         else:
@@ -159,7 +158,7 @@ def _export_visits(archive: FileTree, export: _Export, options: Options, notes: 
 
 
 def _check_type(archive: FileTree, file: str | None, options: Options) -> None:
-    if file and plain_name(found := archive.text(file)) != options.room_type:
+    if file and not is_of_type(found := archive.text(file), options.room_type):
         raise Skip(Reason.OTHER_TYPE, found.strip())
 
 

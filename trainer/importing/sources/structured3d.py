@@ -16,9 +16,9 @@ import shapely
 
 from engine.errors import InputError
 from engine.room import Opening, Room
-from engine.tables.reading import plain_name, read_table
+from engine.tables.reading import read_table
 from trainer.importing.capture import Capture, Floats, Integers, Intrinsics
-from trainer.importing.classes import ClassTable, vocabulary
+from trainer.importing.classes import ClassTable, is_of_type, vocabulary
 from trainer.importing.cloud import back_project
 from trainer.importing.file_tree import Files, FileTree, sized_like
 from trainer.importing.omissions import Omission, Reason, Skip, noting, reading
@@ -53,7 +53,7 @@ class _Reader:
             place = f"{scene}_room_{number}"
             named = {f"{place}/{position}": files for position, files in positions.items()}
             with noting(omissions, *named), reading():
-                if plain_name(entries[number]["type"]) != self.options.room_type:
+                if not is_of_type(entries[number]["type"], self.options.room_type):
                     raise Skip(Reason.OTHER_TYPE, entries[number]["type"])
                 if place in self.faulty:
                     raise Skip(Reason.LISTED_AS_BAD)
