@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise, product
-from math import ceil, cos, dist, radians, sin
+from math import ceil, cos, dist, inf, radians, sin
 from typing import Any, NamedTuple
 
 from engine.room import Point2, Point3
@@ -12,6 +12,7 @@ from engine.tables.rule import Mount
 Span = tuple[float, float]  # either order
 Block = tuple[float, float, float, float, float, float]  # low corner, high corner
 SIDES = (-1, 1)
+SHUT = inf  # an inset that closes a ring to its centre
 # Half-widths of rectangles that together stand in for a unit circle.
 _CIRCLE = ((1.0, 0.3), (0.87, 0.6), (0.6, 0.87), (0.3, 1.0))
 
@@ -25,6 +26,27 @@ class Solid(NamedTuple):
     centre: Point3 = (0.0, 0.0, 0.0)
     tilt: float = 0.0  # degrees; the top leans towards +Y
     turn: float = 0.0  # degrees counter-clockwise
+
+
+class Ring(NamedTuple):
+    """A level section through a rounded body: a rectangle, its spans low to high, with round corners."""
+
+    xs: Span
+    ys: Span
+    r: float  # of the two front corners
+    back_r: float
+    oval: float = 1.0  # corners reach this many times as far along Y as along X
+    z: float = 0.0
+
+    def profile(self, *steps: Point2) -> list["Ring"]:
+        """A copy for each (inset, z), with its corners in proportion."""
+        x, y, w, d = sum(self.xs) / 2, sum(self.ys) / 2, self.xs[1] - self.xs[0], self.ys[1] - self.ys[0]
+        rings = []
+        for inset, z in steps:
+            share = max(0.0, 1 - 2 * inset / min(w, d))
+            xs, ys = (around(at, side - 2 * inset if share else 0) for at, side in ((x, w), (y, d)))
+            rings.append(Ring(xs, ys, self.r * share, self.back_r * share, self.oval, z))
+        return rings
 
 
 class Sketch:
@@ -90,6 +112,27 @@ class Sketch:
             for a, b in _CIRCLE if r > 0.12 else ((1.0, 1.0),):
                 x, y = a * r, b * r * squash
                 self.blocks.append((at[0] - x, at[1] - y, min(z0, z1), at[0] + x, at[1] + y, max(z0, z1)))
+
+    def loft(self, finish: str, rings: Sequence[Ring]) -> None:
+        """A skin over rings that go up the outside, and on down into any hollow."""
+        self.solids.append(Solid(finish, "loft", (tuple(rings),)))
+        for a, b in pairwise(rings):
+            xs, ys = a.xs + b.xs, a.ys + b.ys
+            self.blocks.append((min(xs), min(ys), min(a.z, b.z), max(xs), max(ys), max(a.z, b.z)))
+
+    def plate(self, finish: str, xs: Span, ys: Span, zs: Span, r: float, top_r: float | None = None) -> None:
+        """An upright board that faces the front, with corners of radius `r`, or `top_r` at its top."""
+        back, front, outline = -ys[1], -ys[0], Ring(xs, zs, r, r if top_r is None else top_r)
+        rings = outline.profile((SHUT, back), (0, back), (0, front), (SHUT, front))
+        self.solids.append(Solid(finish, "loft", (tuple(rings),), tilt=-90))
+        self.blocks.append((xs[0], ys[0], zs[0], xs[1], ys[1], zs[1]))
+
+    def dial(self, finish: str, centre: Point3, profile: Sequence[Point2]) -> None:
+        """A `lathe` that faces the front: (radius, metres in front of `centre`) pairs."""
+        self.solids.append(Solid(finish, "lathe", (tuple(profile), 1.0), centre, tilt=-90))
+        (x, y, z), (radii, outs) = centre, zip(*profile, strict=True)
+        r = max(radii)
+        self.blocks.append((x - r, y - max(outs), z - r, x + r, y - min(outs), z + r))
 
     def disc(self, finish: str, at: Point2, r: float, zs: Span, squash: float = 1.0) -> None:
         """An upright cylinder with eased rims."""
@@ -160,15 +203,27 @@ class Blueprint:
     mount: Mount = "floor"
     made_to_measure: bool = False
     coarse: bool = False  # a volume shows it as a plain block, so retrieval sees its whole box
+    seen_as: Callable[[Point3], Sequence[Block]] | None = None  # or as these blocks, whatever its solids
     top: bool = False  # things can stand on its top
     ledge: float | None = None  # or at this height in metres: a seat, a mattress, a niche
     footprint: Callable[[Point3], tuple[Point2, ...]] | None = None
     finish: str | None = None  # see `Entry.finish`
+    any_size: bool = False  # drawn anew at any width, depth and height, so never distorted
+    offered: bool = True  # if not, it is only the look of a piece that names no model
 
     def sketch(self, size: Point3) -> Sketch:
         """Its solids at this width, depth and height, in metres."""
         self.draw(sketch := Sketch(size))
         return sketch
+
+
+def sideways(s: Sketch, draw: Callable[[Sketch], None]) -> None:
+    """What `draw` makes, turned a quarter counter-clockwise to fill the box."""
+    draw(own := Sketch((s.d, s.w, s.h)))
+    for solid in own.solids:
+        x, y, z = solid.centre
+        s.solids.append(solid._replace(centre=(-y, x, z), turn=solid.turn + 90))
+    s.blocks += [(-v, x, z, -y, u, w) for x, y, z, u, v, w in own.blocks]
 
 
 def sizes(widths: Iterable[float], depths: Iterable[float], heights: Iterable[float]) -> tuple[Point3, ...]:

@@ -10,15 +10,25 @@ from numpy.typing import NDArray
 from engine.catalogue.blueprint import Blueprint
 from engine.catalogue.entry import SHAPE_CELLS, Entry
 from engine.catalogue.furniture import (
+    basins,
+    baths,
     beds,
+    cabinets,
     chairs,
-    fixtures,
+    childrens_beds,
+    columns,
+    hallway,
     hangings,
+    heating,
     kitchen,
     lamps,
+    laundry,
+    mirrors,
+    showers,
     sofas,
     storage,
     tables,
+    toilets,
 )
 from engine.catalogue.meshing import dress, mesh_sketch
 from engine.catalogue.surface import Surface
@@ -28,7 +38,10 @@ from engine.room import Point3
 NAME = "builtin"
 BLUEPRINTS = tuple(
     blueprint
-    for family in (beds, sofas, chairs, tables, storage, kitchen, lamps, hangings, fixtures)
+    for family in (
+        *(beds, childrens_beds, sofas, chairs, tables, storage, cabinets, hallway, kitchen, laundry),
+        *(toilets, basins, baths, showers, heating, columns, lamps, hangings, mirrors),
+    )
     for blueprint in family.BLUEPRINTS
 )
 REDRAWN = (0.8, 1.25)  # within these shares of its own size a design is drawn anew; the rest is scaling
@@ -38,16 +51,13 @@ MEASURES = (0.1, 12.0)  # the same in metres, for what is made to measure
 class BuiltinLibrary:
     """Implements `Library`, with an entry for each size of each blueprint."""
 
-    name, unoffered = NAME, ()
+    name = NAME
 
     def __init__(self) -> None:
-        self._blueprints: dict[str, Blueprint] = {}
-        entries = []
-        for blueprint in BLUEPRINTS:
-            for size in blueprint.sizes:
-                entries.append(_entry(blueprint, size))
-                self._blueprints[entries[-1].id] = blueprint
-        self.entries: Sequence[Entry] = tuple(entries)
+        made = [(_entry(blueprint, size), blueprint) for blueprint in BLUEPRINTS for size in blueprint.sizes]
+        self.blueprints = {entry.id: blueprint for entry, blueprint in made}
+        self.entries: Sequence[Entry] = tuple(entry for entry, blueprint in made if blueprint.offered)
+        self.unoffered: Sequence[Entry] = tuple(entry for entry, blueprint in made if not blueprint.offered)
         self._shapes: dict[str, NDArray[np.bool_]] = {}
 
     def other_size(self, model_id: str) -> Entry | None:
@@ -63,12 +73,12 @@ class BuiltinLibrary:
         shapes = np.zeros((len(entries), *(SHAPE_CELLS,) * 3), bool)
         for index, entry in enumerate(entries):
             if entry.id not in self._shapes:
-                self._shapes[entry.id] = _cells(self._blueprints[entry.id], entry.size)
+                self._shapes[entry.id] = _cells(self.blueprints[entry.id], entry.size)
             shapes[index] = self._shapes[entry.id]
         return shapes
 
     def parts(self, entry: Entry, size: Point3, style: str | None) -> tuple[Part, ...]:
-        return _parts(self._blueprints[entry.id], entry.size, (size[0], size[1], size[2]), style)
+        return _parts(self.blueprints[entry.id], entry.size, (size[0], size[1], size[2]), style)
 
 
 @cache
@@ -97,9 +107,9 @@ def _entry(blueprint: Blueprint, size: Point3) -> Entry:
 def _cells(blueprint: Blueprint, size: Point3) -> NDArray[np.bool_]:
     if blueprint.coarse:
         return np.ones((SHAPE_CELLS,) * 3, bool)
-    sketch = blueprint.sketch(size)
-    corners = np.array(sketch.blocks).reshape(-1, 2, 3) + np.array([sketch.x, sketch.y, 0])
-    corners *= SHAPE_CELLS / np.array([sketch.w, sketch.d, sketch.h])
+    blocks = blueprint.seen_as(size) if blueprint.seen_as else blueprint.sketch(size).blocks
+    corners = np.array(blocks).reshape(-1, 2, 3) + np.array([size[0] / 2, size[1] / 2, 0])
+    corners *= SHAPE_CELLS / np.array(size)
     low = np.clip(np.floor(corners[:, 0] + 1e-6), 0, SHAPE_CELLS - 1)
     high = np.maximum(np.ceil(corners[:, 1] - 1e-6), low + 1)
     cells = np.zeros((SHAPE_CELLS,) * 3, bool)
@@ -112,7 +122,10 @@ def drawn_size(blueprint: Blueprint, natural: Point3, size: Point3) -> Point3:
     """The size to draw at, so that boards, handles and seats keep their own dimensions."""
     if blueprint.footprint:  # a footprint and a ledge are promised as shares of the box
         return natural
-    width, depth, height = np.clip(size, *np.outer(REDRAWN, natural)).tolist()
+    least, most = np.outer(REDRAWN, natural)
+    if blueprint.any_size:
+        least, most = least / 3, MEASURES[1]
+    width, depth, height = np.clip(size, least, most).tolist()
     if blueprint.made_to_measure:
         width = float(np.clip(size[0], *MEASURES))
         if blueprint.mount == "wall":

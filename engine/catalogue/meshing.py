@@ -18,7 +18,7 @@ FORMS: dict[str, Callable[..., Surface]] = {
     for form in (
         *(forms.box, forms.counter, forms.taper, forms.cushion, forms.cloth),
         *(forms.pillow, forms.folds, forms.leaf, forms.sheet),
-        *(round_forms.lathe, round_forms.slab, round_forms.tube, round_forms.band),
+        *(round_forms.lathe, round_forms.slab, round_forms.loft, round_forms.tube, round_forms.band),
     )
 }
 

@@ -1,13 +1,15 @@
-"""Triangles for solids that are spun about an axis or swept along a path."""
+"""Triangles for solids that are spun about an axis, lofted through rings or swept along a path."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
+from engine.catalogue.blueprint import Ring
 from engine.catalogue.surface import Floats, Surface, grid_surface, join, pairs, unit
 from engine.room import Point2, Point3
 
 SMOOTH = np.cos(np.radians(40))  # a profile is creased where it bends by more
+ROUND = np.cos(np.radians(62))  # the same for a loft, whose chamfers should shade like round edges
 LARGE = 0.09  # the radius above which a profile's gentle bends are rounded further
 
 
@@ -73,6 +75,33 @@ def slab(half: Point3, r: float) -> Surface:
         for side in (-1, 1)
     ]
     return join([rim, *caps])
+
+
+def loft(rings: Sequence[Ring]) -> Surface:
+    """A skin over rings, smooth wherever it bends gently from one to the next."""
+    spans = np.array([(ring.xs, ring.ys) for ring in rings])
+    middles, halves = spans.mean(2)[:, None], np.diff(spans)[:, None, :, 0] / 2
+    ovals = np.array([[(1, ring.oval)] for ring in rings])
+    radii = np.array([(ring.back_r, ring.back_r, ring.r, ring.r) for ring in rings])
+    radii = np.minimum(radii[..., None] * ovals, halves)
+    count = 4 if radii.max() < 0.07 else 8 if radii.max() < 0.22 else 12  # points to a corner
+    loop = np.arange(4 * count + 1) % (4 * count)
+    corner = loop // count
+    angles = (corner + loop % count / (count - 1)) * np.pi / 2
+    cos, sin, signs = np.cos(angles), np.sin(angles), np.array([(1, 1), (-1, 1), (-1, -1), (1, -1)])[corner]
+    points, along = np.zeros((2, len(rings), len(loop), 3))
+    points[..., :2] = middles + signs * halves + (np.stack([cos, sin], 1) - signs) * radii[:, corner]
+    points[..., 2] = [[ring.z] for ring in rings]
+    along[..., :2] = np.stack([-sin, cos], 1) * ovals
+    # As long as its band is wide, so that a broad face stays flat beside a narrow one.
+    bands = np.cross(along[1:], np.diff(points, axis=0))
+    smooth = (unit(bands[:-1]) * unit(bands[1:])).sum(-1, keepdims=True).mean(1, keepdims=True) > ROUND
+    starts, ends = bands.copy(), bands.copy()
+    starts[1:] += smooth * bands[:-1]
+    ends[:-1] += smooth * bands[1:]
+    grids = np.stack([points[:-1], points[1:]], 2)
+    normals, uvs = unit(np.stack([starts, ends], 2)), grids[..., :2] + grids[..., 2:] * (0, 1)
+    return join([grid_surface(*band) for band in zip(grids, normals, uvs, strict=True)])
 
 
 def _tangents(path: Floats) -> Floats:

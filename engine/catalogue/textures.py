@@ -71,6 +71,62 @@ def _brick_tiles() -> Image.Image:
     return _image(0.96 + tones - 0.15 * ((x % 64 < 2) | (y % 32 < 2)))
 
 
+def _glazed(columns: int, rows: int, variation: float, grout: float, bond: bool = False) -> Image.Image:
+    """Tiles whose tones differ by `variation`, with joints darker by `grout`. `bond` staggers the rows."""
+    y, x = np.indices((512, 512))
+    width, height = 512 // columns, 512 // rows
+    x = (x + bond * (y // height % 2) * width // 2) % 512
+    tones = np.random.default_rng(21).uniform(-variation, variation, (rows, columns))[y // height, x // width]
+    joint = (x % width < 2) | (y % height < 2)
+    return _image(np.where(joint, 0.96 - grout, 0.94 + tones + variation / 3 * _noise(512, (9, 9), 22)))
+
+
+def _squares() -> Image.Image:
+    return _glazed(8, 8, 0.012, 0.13)
+
+
+def _zellige() -> Image.Image:
+    return _glazed(8, 8, 0.04, -0.04)
+
+
+def _stacked_tiles() -> Image.Image:
+    return _glazed(16, 4, 0.028, -0.04)
+
+
+def _metro() -> Image.Image:
+    return _glazed(4, 8, 0.012, 0.42, bond=True)
+
+
+def _slabs() -> Image.Image:
+    return _glazed(2, 4, 0.02, 0.12, bond=True)
+
+
+def _hexagons() -> Image.Image:
+    """Seven across and eight down, which is within 1% of regular."""
+    y, x = np.indices((448, 448))
+    rows = np.stack([y // 56, y // 56 + 1])
+    across = x + rows % 2 * 32
+    # How far a pixel is towards the edge of its hexagon in the row above, and in the row below.
+    u, v = abs(across % 64 - 31.5), abs(y + 0.5 - rows * 56)
+    reach = np.maximum(u, u / 2 + v * 6 / 7)
+    tones = np.random.default_rng(23).uniform(-0.035, 0.035, (8, 7))[rows % 8, across // 64 % 7]
+    tone = np.where(reach[0] < reach[1], *tones)
+    return _image(0.94 + tone - 0.24 * np.clip(reach.min(0) - 30, 0, 1))
+
+
+def _cabochons() -> Image.Image:
+    """Octagons, with a small dark square wherever four meet."""
+    y, x = abs((np.indices((256, 256)) + 64) % 128 - 63.5)
+    stone = 0.96 + 0.012 * _noise(256, (9, 5), 24) - 0.14 * (np.minimum(x, y) < 1)
+    return _image(stone - 0.68 * np.clip(24 - x - y, 0, 1))
+
+
+def _terrazzo() -> Image.Image:
+    y, x = np.indices((512, 512))
+    dark, mid, pale = (_noise(512, (blur, blur), 25 + blur) > 1.7 for blur in (2, 4, 3))
+    return _image(0.9 - 0.22 * dark - 0.12 * mid + 0.09 * pale - 0.12 * ((x % 256 < 1) | (y % 256 < 1)))
+
+
 def _weave() -> Image.Image:
     return _image(0.94 + 0.016 * (_noise(128, (3, 0.4), 10) + _noise(128, (0.4, 3), 11)))
 
@@ -106,11 +162,19 @@ def _ribs() -> Image.Image:
     return _image(0.92 + 0.03 * np.sin(y * np.pi / 4) + 0.025 * _noise(128, (2.5, 0.7), 20))
 
 
+def _glints() -> Image.Image:
+    """Slanting streaks of light, by which the eye knows a mirror."""
+    slant = np.indices((256, 256)).sum(0) % 256
+    streaks = sum(np.exp(-(((slant - at) / width) ** 4)) for at, width in ((60, 22), (102, 7), (200, 14)))
+    return _image(0.92 + 0.055 * np.asarray(streaks))
+
+
 def _hoops() -> Image.Image:
     y, _ = np.indices((32, 32))
     return _image(0.98 - 0.08 * (y % 16 < 3))
 
 
-_SURFACES = (_wood, _weave, _stripes, _cane, _speckle, _marble, _ribs, _hoops)
+_SURFACES = (_wood, _weave, _stripes, _cane, _speckle, _marble, _ribs, _glints, _hoops)
 _FLOORS_AND_WALLS = (_planks, _herringbone, _tiles, _brick_tiles, _lattice)
-TEXTURES = {make.__name__[1:]: cache(make) for make in (*_SURFACES, *_FLOORS_AND_WALLS)}
+_BATHROOMS = (_squares, _zellige, _stacked_tiles, _metro, _slabs, _hexagons, _cabochons, _terrazzo)
+TEXTURES = {make.__name__[1:]: cache(make) for make in (*_SURFACES, *_FLOORS_AND_WALLS, *_BATHROOMS)}

@@ -1,6 +1,6 @@
 """Beds, made up with a duvet, a throw and pillows. The head is at the back."""
 
-from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, around, divide, fit, sizes
+from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, Span, around, divide, fit, sizes
 from engine.catalogue.furniture.joinery import legs, posts, rails
 
 MATTRESS_TOP = 0.52
@@ -86,6 +86,28 @@ def _cane(s: Sketch) -> None:
     _bedding(s, 0.01, 0.02 - s.y, s.y - 0.05, 0.3, "second")
 
 
+def _divan(s: Sketch) -> None:
+    """No headboard, and pillows laid flat: scans measure such a bed to the top of its bedding."""
+    top = s.h - 0.11
+    posts(s, "dark_wood", 0.06, 0.06, 0.06)
+    s.soft("fabric", s.xs, s.ys, (0.05, top - 0.18), 0.03)
+    made_up(s, s.xs, s.ys, (top - 0.19, top), "accent")
+
+
+def made_up(s: Sketch, xs: Span, ys: Span, zs: Span, throw: str) -> None:
+    """A mattress in that box. Its covers and flat pillows reach 0.11 m higher."""
+    (left, right), (foot, head), (base, top) = xs, ys, zs
+    fold = head - 0.55
+    s.soft("linen", (left + 0.04, right - 0.04), (foot + 0.04, head), zs, 0.04)
+    s.cloth("duvet", (left + 0.022, right - 0.022), (foot + 0.015, fold), (base, top + 0.03), 0.06)
+    s.cloth(
+        "linen", (left + 0.014, right - 0.014), (fold - 0.2, fold + 0.02), (base + 0.01, top + 0.048), 0.06
+    )
+    s.cloth(throw, (left + 0.01, right - 0.01), (foot + 0.15, foot + 0.75), (base, top + 0.045), 0.07)
+    for a, b in divide((left + 0.07, right - 0.07), 1 if s.w < 1.25 else 2, 0.02):
+        s.pillow("linen", ((a + b) / 2, head - 0.26, top + 0.04), (min(0.7, b - a), 0.14, 0.42), tilt=90)
+
+
 _BEDS = (
     ("bed-panel", "Panel bed", _panel, 1.0),
     ("bed-channelled", "Channelled bed", _channelled, 1.15),
@@ -96,8 +118,13 @@ _BEDS = (
     ("bed-cane", "Cane bed", _cane, 1.05),
 )
 _PLANS = (("single", (1.02,), 2.05), ("double", (1.3, 1.55, 1.75), 2.1), ("double", (2.0,), 2.2))
-BLUEPRINTS = tuple(
+_HEADED = tuple(
     Blueprint(name, title, draw, sizes(widths, (depth,), (height,)), "bed", kind, ledge=MATTRESS_TOP + 0.03)
     for name, title, draw, height in _BEDS
     for kind, widths, depth in _PLANS
 )
+_DIVANS = tuple(
+    Blueprint("bed-divan", "Divan", _divan, sizes(widths, (depth,), (0.55,)), "bed", kind, offered=False)
+    for kind, widths, depth in _PLANS
+)
+BLUEPRINTS = _HEADED + _DIVANS

@@ -1,11 +1,13 @@
 """Legs, fronts, handles and shelf contents that many designs share."""
 
+from collections.abc import Callable
 from random import Random
 from typing import Literal
 
 from engine.catalogue.blueprint import SIDES, Sketch, Span, around, divide, fit
 
 Handle = Literal["knob", "bar", "pull", "low pull", "high pull", "none"]
+Filling = Callable[[Sketch, Span, Span, float, float, int], None]  # as `fill_shelf`
 HANDLE = 0.022  # how far handles stand out; fronts are set back by as much
 FRONT = 0.018
 REVEAL = 0.006
@@ -139,3 +141,20 @@ def fill_shelf(s: Sketch, xs: Span, ys: Span, z: float, headroom: float, seed: i
         elif right - left > 0.24:
             book_pile(s, (left + right) / 2, y, z, ("second", "paper"))
     del s.blocks[covered:]
+
+
+def open_case(
+    s: Sketch, finish: str, xs: Span, zs: Span, columns: int, rows: int, fill: Filling | None = fill_shelf
+) -> None:
+    """Open compartments with a back."""
+    board, ys = 0.022, (HANDLE - s.y, s.y - 0.01)
+    s.box(finish, xs, (s.y - 0.01, s.y), zs, 0)
+    bays, tiers = divide((xs[0], xs[1] - board), columns), divide((zs[0], zs[1] - board), rows)
+    for x in (xs[0], *(right for _, right in bays)):
+        s.box(finish, (x, x + board), ys, zs, 0.002)
+    for z in (zs[0], *(high for _, high in tiers)):
+        s.box(finish, (xs[0] + board, xs[1] - board), (ys[0] + 0.002, ys[1]), (z, z + board), 0)
+    for column, (left, right) in enumerate(bays):
+        for row, (low, high) in enumerate(tiers):
+            if fill:
+                fill(s, (left + board, right), ys, low + board, high - low - board, column * 3 + row)

@@ -125,6 +125,20 @@ def _sink(s: Sketch, bowl: str = "steel", apron: bool = False) -> None:
     s.rod("metal", (0, y, top + 0.035), (0.07, y, top + 0.055), 0.006)
 
 
+def _dishwasher(s: Sketch, finish: str = "steel") -> None:
+    """Under the run's worktop, with a steel door or one that matches the units."""
+    face, rail = HANDLE - s.y, s.h - SLAB - 0.1
+    _body(s, (KICK, s.h - SLAB))
+    _worktop(s, s.h)
+    fronts(s, finish, s.xs, (KICK, rail), handle="none")
+    fronts(s, "steel", s.xs, (rail, s.h - SLAB), handle="none")
+    s.box("screen", around(0, s.w * 0.36), (face - 0.002, face), around(rail + 0.05, 0.036), 0)
+    for side in SIDES:
+        x = side * s.w * 0.33
+        s.rod("dark", (x, face - 0.008, rail + 0.05), (x, face, rail + 0.05), 0.012)
+    s.box("metal", around(0, s.w - 0.12), (-s.y, face), around(rail - 0.06, 0.014))
+
+
 def _burners(s: Sketch) -> list[tuple[float, float]]:
     columns = divide((0.05 - s.x, s.x - 0.05), 2 if s.w < 0.85 else 3)
     return [(sum(xs) / 2, y) for xs in columns for y in (-0.115, 0.115)]
@@ -202,11 +216,13 @@ _WALL_UNITS = sizes((0.6, 1.2, 1.8, 2.4), (0.35,), (0.7, 0.9))
 _TALL = sizes((0.6, 1.2), (0.6,), (2.15,))
 _SINKS = sizes((0.6, 0.8, 1.0, 1.2), (0.6,), (1.14,))
 _STOVES = (0.6, 0.75, 0.9)
+_DISHWASHERS = sizes((0.45, 0.6), (0.6,), (WORKTOP,))
 _FRIDGES = ((0.6, 0.65, 1.5), (0.6, 0.65, 1.85), (0.74, 0.7, 1.85))
 _WIDE = ((0.82, 0.7, 1.82), (1.0, 0.76, 1.85))
 _unit = partial(Blueprint, label="cabinet", made_to_measure=True)
 _counter = partial(_unit, top=True)
 _hood = partial(Blueprint, label="hood", kind="hood", mount="wall", coarse=True)
+_washer = partial(Blueprint, label="dishwasher", kind="dishwasher", top=True)
 _fridge = partial(Blueprint, label="refrigerator", kind="refrigerator")
 BLUEPRINTS = (
     _counter("kitchen-base", "Base cupboards", _base, _RUNS, kind="kitchen_base"),
@@ -224,6 +240,10 @@ BLUEPRINTS = (
     Blueprint("stove-hob", "Hob and oven", _hob, sizes(_STOVES, (0.6,), (WORKTOP,)), "stove", "stove"),
     Blueprint(
         "stove-range", "Gas range", _cooker, sizes((*_STOVES, 1.05), (0.6,), (0.925,)), "stove", "stove"
+    ),
+    _washer("dishwasher", "Dishwasher", _dishwasher, _DISHWASHERS),
+    _washer(
+        "dishwasher-panelled", "Built-in dishwasher", partial(_dishwasher, finish="kitchen"), _DISHWASHERS
     ),
     _hood("hood-chimney", "Chimney hood", _chimney_hood, sizes(_STOVES, (0.48,), (0.65, 0.85, 1.05))),
     _hood("hood-mantel", "Canopy hood", _mantel_hood, sizes(_STOVES, (0.48,), (0.45, 0.65))),

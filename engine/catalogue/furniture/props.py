@@ -5,6 +5,8 @@ from math import cos, radians, sin
 from typing import NamedTuple
 
 from engine.catalogue.blueprint import Sketch, around
+from engine.catalogue.furniture.bathware import bottle, towel_pile
+from engine.catalogue.furniture.cabinets import binders
 from engine.catalogue.furniture.joinery import book_pile, vase
 
 
@@ -90,6 +92,39 @@ def _board(s: Sketch) -> None:
     s.ball("young_leaf", (0, -0.02, 0.05), 0.033)
 
 
+def _toiletries(s: Sketch) -> None:
+    s.slab("wood", around(0, 0.19), around(0, 0.08), (0, 0.01), 0.03)
+    bottle(s, "amber", (-0.058, 0, 0.01), 0.17)
+    bottle(s, "clay", (-0.003, 0, 0.01), 0.13)
+    s.disc("ceramic", (0.057, 0), 0.028, (0.01, 0.065))
+
+
+def _towels(s: Sketch) -> None:
+    towel_pile(s, (0, 0, 0), 0.26, 0.2, 3)
+
+
+def _key_bowl(s: Sketch) -> None:
+    s.lathe("clay", (0, 0), ((0, 0), (0.04, 0), (0.075, 0.035), (0.07, 0.035), (0.04, 0.01), (0, 0.008)))
+    s.lathe("steel", (-0.01, 0), ((0.016, 0.01), (0.014, 0.014), (0.012, 0.01)))
+    for y, turn in ((0.01, 25), (-0.01, -30)):
+        s.box("steel", (-0.002, 0.045), around(y, 0.01), (0.014, 0.017), 0, turn=turn)
+
+
+def _monitor(s: Sketch) -> None:
+    """With its keyboard and mouse."""
+    s.slab("steel", around(0, 0.2), (0.02, 0.17), (0, 0.008), 0.02)
+    s.box("steel", around(0, 0.05), (0.112, 0.128), (0.008, 0.26))
+    s.box("dark", around(0, 0.5), (0.092, 0.112), (0.11, 0.41))
+    s.print("display", around(0, 0.484), (0.091, 0.091), (0.122, 0.402))
+    s.box("steel", (-0.19, 0.12), (-0.17, -0.06), (0, 0.01))
+    s.box("linen", (-0.183, 0.113), (-0.163, -0.067), (0.009, 0.013), 0)
+    s.soft("linen", (0.16, 0.215), (-0.165, -0.07), (0, 0.026), 0.02)
+
+
+def _binders(s: Sketch) -> None:
+    binders(s, around(0, 0.19), around(0, 0.26), 0, 0.31, "second")
+
+
 PROPS = {
     "house_plant": Prop(_house_plant, 0.37, 1.32),
     "pot_plant": Prop(_pot_plant, 0.135, 0.3),
@@ -101,4 +136,9 @@ PROPS = {
     "jars": Prop(_jars, 0.11, 0.2),
     "kettle": Prop(_kettle, 0.12, 0.19),
     "board": Prop(_board, 0.19, 0.09),
+    "toiletries": Prop(_toiletries, 0.1, 0.18),
+    "towels": Prop(_towels, 0.165, 0.15),
+    "key_bowl": Prop(_key_bowl, 0.075, 0.04),
+    "monitor": Prop(_monitor, 0.275, 0.41),
+    "binders": Prop(_binders, 0.165, 0.31),
 }

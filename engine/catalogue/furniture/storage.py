@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, Span, around, divide, fit, sizes
+from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, around, divide, fit, sizes
 from engine.catalogue.furniture.joinery import (
     HANDLE,
     book_pile,
@@ -10,6 +10,7 @@ from engine.catalogue.furniture.joinery import (
     fill_shelf,
     fronts,
     legs,
+    open_case,
     plinth,
     posts,
     reeds,
@@ -72,28 +73,12 @@ def _caned(s: Sketch) -> None:
     fronts(s, "wood", *carcass(s, "wood", s.xs, (0.12, s.h)), fit(s.w, 0.45), 1, "high pull", panel="cane")
 
 
-def _open_case(
-    s: Sketch, finish: str, xs: Span, zs: Span, columns: int, rows: int, filled: bool = True
-) -> None:
-    """Open compartments with a back."""
-    board, ys = 0.022, (HANDLE - s.y, s.y - 0.01)
-    s.box(finish, xs, (s.y - 0.01, s.y), zs, 0)
-    bays, tiers = divide((xs[0], xs[1] - board), columns), divide((zs[0], zs[1] - board), rows)
-    for x in (xs[0], *(right for _, right in bays)):
-        s.box(finish, (x, x + board), ys, zs, 0.002)
-    for z in (zs[0], *(high for _, high in tiers)):
-        s.box(finish, (xs[0] + board, xs[1] - board), (ys[0] + 0.002, ys[1]), (z, z + board), 0)
-    for column, (left, right) in enumerate(bays if filled else ()):
-        for row, (low, high) in enumerate(tiers):
-            fill_shelf(s, (left + board, right), ys, low + board, high - low - board, column * 3 + row)
-
-
 def _tv_bench(s: Sketch) -> None:
     legs(s, "wood", 0.14, 0.08, 0.02)
     left, middle, right = divide(s.xs, 3)
     for xs in (left, right):
         fronts(s, "lacquer", *carcass(s, "wood", xs, (0.13, s.h)))
-    _open_case(s, "wood", middle, (0.13, s.h), 1, 2, filled=False)
+    open_case(s, "wood", middle, (0.13, s.h), 1, 2, fill=None)
     s.box("dark", around(0, s.w / 5), around(0, 0.2), (0.152, 0.195))
 
 
@@ -101,7 +86,7 @@ def _media_unit(s: Sketch) -> None:
     plinth(s, "dark", 0.05)
     fronts(s, "lacquer", *carcass(s, "wood", s.xs, (0.05, BENCH)), fit(s.w, 0.6), 1, "bar")
     for xs in ((-s.x, TOWER - s.x), (s.x - TOWER, s.x)):
-        _open_case(s, "wood", xs, (BENCH, s.h), 1, fit(s.h - BENCH, 0.38))
+        open_case(s, "wood", xs, (BENCH, s.h), 1, fit(s.h - BENCH, 0.38))
     niche = (TOWER - s.x, s.x - TOWER)
     s.box("lacquer", niche, (s.y - 0.012, s.y), (BENCH, s.h - 0.3), 0)
     fronts(s, "lacquer", *carcass(s, "wood", niche, (s.h - 0.3, s.h)), fit(s.w - 2 * TOWER, 0.6), 1, "none")
@@ -114,7 +99,7 @@ def _night_stand(s: Sketch) -> None:
 
 def _niche_stand(s: Sketch) -> None:
     legs(s, "wood", 0.13, 0.06, 0.018)
-    _open_case(s, "wood", s.xs, (0.12, s.h - 0.16), 1, 1, filled=False)
+    open_case(s, "wood", s.xs, (0.12, s.h - 0.16), 1, 1, fill=None)
     book_pile(s, 0, 0, 0.142, ("second", "paper"))
     fronts(s, "lacquer", *carcass(s, "wood", s.xs, (s.h - 0.16, s.h)))
 
@@ -128,7 +113,7 @@ def _frame_stand(s: Sketch) -> None:
 
 def _bookcase(s: Sketch, finish: str = "wood", bay: float = 0.75) -> None:
     s.box(finish, s.xs, (0.005 - s.y, s.y), (0, 0.06))
-    _open_case(s, finish, s.xs, (0.06, s.h), fit(s.w, bay), fit(s.h, 0.38))
+    open_case(s, finish, s.xs, (0.06, s.h), fit(s.w, bay), fit(s.h, 0.38))
 
 
 def _etagere(s: Sketch) -> None:

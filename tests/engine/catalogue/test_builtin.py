@@ -14,7 +14,7 @@ from engine.tables.room_types import room_types
 
 LIBRARY = builtin_library()
 ENTRIES = LIBRARY.entries
-ONE_OF_EACH = list({entry.design: entry for entry in ENTRIES}.values())
+ONE_OF_EACH = list({entry.design: entry for entry in (*LIBRARY.unoffered, *ENTRIES)}.values())
 STRETCH = 1.15
 
 
@@ -36,18 +36,18 @@ def points_on(entry):
 
 def test_there_is_a_wide_choice():
     designs = Counter(entry.label for entry in ONE_OF_EACH)
-    assert set(designs) == {label for room_type in room_types().values() for label in room_type.classes}
+    assert set(designs) >= {label for room_type in room_types().values() for label in room_type.classes}
     assert designs.total() >= 60
     assert len({entry.id for entry in ENTRIES}) == len(ENTRIES) >= 300
     assert all(designs[label] >= 5 for label in ("bed", "sofa", "chair", "table", "cabinet", "lamp"))
 
 
 def test_no_two_designs_are_the_same_piece():
-    looks = set()
-    for entry in ONE_OF_EACH:
+    looks, offered = set(), set(ONE_OF_EACH) & set(ENTRIES)
+    for entry in offered:
         parts = LIBRARY.parts(entry, entry.size, None)
         looks.add((entry.size, tuple((part.material.name, part.vertices.tobytes()) for part in parts)))
-    assert len(looks) == len(ONE_OF_EACH)
+    assert len(looks) == len(offered)
 
 
 def test_every_size_is_one_that_a_sound_room_allows():
@@ -123,7 +123,8 @@ def test_tight_box_is_the_size_asked_for(entry, wild, gentle):
 
 def test_shapes_agree_with_meshes():
     for entry, shape in zip(ONE_OF_EACH, LIBRARY.shapes(ONE_OF_EACH), strict=True):
-        if entry.label == "shelves" or entry.kind == "media_unit":  # books are not part of the shape
+        # Books are not part of a shape, nor are glass and taps.
+        if entry.label in ("shelves", "shower", "bathtub") or entry.kind == "media_unit":
             continue
         cells = (points_on(entry) / entry.size + (0.5, 0.5, 0)) * SHAPE_CELLS
         cells = cells.clip(0, SHAPE_CELLS - 1).astype(int)
@@ -164,7 +165,7 @@ def test_made_to_measure_pieces_gain_doors_and_keep_their_handles():
 
 @given(st.floats(0.03, 6.4))
 def test_kitchen_units_of_any_width_join_under_one_worktop(width):
-    for entry in of_kind("kitchen_base", "kitchen_corner", "filler", "sink")[::3]:
+    for entry in of_kind("kitchen_base", "kitchen_corner", "filler", "sink", "dishwasher")[::3]:
         size = (width, *entry.size[1:]) if entry.made_to_measure else entry.size
         points = mesh_of(entry, size, "worktop").reshape(-1, 3)
         assert points.min(0) == pytest.approx((-size[0] / 2, -0.3, 0.865), abs=0.002), entry.id

@@ -75,8 +75,8 @@ def test_each_entry_is_served_by_its_own_library():
 @pytest.mark.parametrize("missing", ["gone/bed", "builtin/hammock-200", "builtin/", "", "builtin/bed\n"])
 def test_a_box_stands_in_for_an_unknown_model(missing):
     assert Catalogue().entry(missing) is None
-    (box,) = Catalogue().parts(Piece("bed_1", "bed", missing, (0, 0, 0), (1.6, 2.0, 0.5)), None)
-    assert np.ptp(box.vertices, axis=0) == pytest.approx((1.6, 2.0, 0.5))
+    (box,) = Catalogue().parts(Piece("bed_1", "bed", missing, (0, 0, 0), (1.6, 2.0, 0.2)), None)
+    assert np.ptp(box.vertices, axis=0) == pytest.approx((1.6, 2.0, 0.2))
 
 
 @pytest.mark.parametrize(

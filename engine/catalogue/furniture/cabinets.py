@@ -1,0 +1,209 @@
+"""Built-in closets, and the cabinets of bathrooms, offices and dining rooms."""
+
+from functools import partial
+from random import Random
+
+from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, Span, around, divide, fit, sizes
+from engine.catalogue.furniture.bathware import bottle, towel_pile
+from engine.catalogue.furniture.joinery import (
+    HANDLE,
+    carcass,
+    fill_shelf,
+    fronts,
+    legs,
+    open_case,
+    plinth,
+    posts,
+    vase,
+)
+
+BINDER = 0.062  # a spine's width
+
+
+def _closet(
+    s: Sketch, frame: str = "lacquer", panel: str = "lacquer", rows: int = 3, stile: float = 0.06
+) -> None:
+    """Framed leaves that slide on two tracks, under a fascia."""
+    xs, zs = (0.03 - s.x, s.x - 0.03), (0.02, s.h - 0.09)
+    s.box("lacquer", xs, (0.055 - s.y, s.y), (0, s.h), 0)
+    for side in SIDES:
+        s.box("lacquer", (side * s.x, side * xs[1]), s.ys, (0, s.h), 0.002)
+    s.box("lacquer", xs, (-s.y, 0.055 - s.y), (zs[1], s.h), 0.002)
+    s.box("steel", xs, (-s.y, 0.055 - s.y), (0, zs[0]), 0)
+    for index, (left, right) in enumerate(divide(xs, max(2, fit(s.w, 0.8)))):
+        y, inner = 0.004 + 0.025 * (index % 2) - s.y, (left + stile, right - stile)
+        s.box(panel, inner, (y + 0.01, y + 0.02), zs, 0)
+        for edge in ((left, inner[0]), (inner[1], right)):
+            s.box(frame, edge, (y, y + 0.022), zs)
+        for z, _ in (*divide((zs[0], zs[1] - stile), rows), (zs[1] - stile, 0)):
+            s.box(frame, inner, (y, y + 0.02), (z, z + stile), 0.003)
+        x = right - stile / 2 if index % 2 else left + stile / 2
+        s.box("metal", around(x, 0.016), (y - 0.003, y), around(1.05, 0.16), 0)
+
+
+def _bath_things(s: Sketch, xs: Span, ys: Span, z: float, headroom: float, seed: int) -> None:
+    x, y, width = sum(xs) / 2, sum(ys) / 2, xs[1] - xs[0]
+    if seed % 2 == 0:
+        towel_pile(s, (x, y, z), width - 0.06, ys[1] - ys[0] - 0.04, min(3, int(headroom / 0.06)))
+        return
+    for finish, across, height in (("amber", -0.28, 0.18), ("clay", -0.04, 0.14)):
+        bottle(s, finish, (x + across * width, y - 0.04, z), height)
+    s.disc("ceramic", (x + 0.25 * width, y - 0.03), 0.04, (z, z + 0.08))
+
+
+def _linen_tower(s: Sketch) -> None:
+    legs(s, "wood", 0.17, 0.06, 0.018, 0.01)
+    fronts(s, "wood", *carcass(s, "wood", s.xs, (0.16, 0.85)), handle="high pull", panel="cane")
+    open_case(s, "wood", s.xs, (0.85, s.h), 1, 3, _bath_things)
+
+
+def _bath_cupboard(s: Sketch) -> None:
+    plinth(s, "lacquer", 0.08)
+    fronts(s, "lacquer", *carcass(s, "lacquer", s.xs, (0.08, 0.8)), handle="high pull")
+    open_case(s, "wood", s.xs, (0.8, 1.08), 1, 1, _bath_things)
+    fronts(s, "lacquer", *carcass(s, "lacquer", s.xs, (1.08, s.h)), handle="low pull")
+
+
+def binders(s: Sketch, xs: Span, ys: Span, z: float, height: float, finish: str) -> None:
+    """As many lever-arch files as fit `xs`, with their labelled spines to the front."""
+    for index in range(int((xs[1] - xs[0]) / BINDER)):
+        x, face = xs[0] + (index + 0.5) * BINDER, ys[0] - 0.001
+        s.box(finish, around(x, BINDER - 0.004), ys, (z, z + height), 0)
+        s.box("linen", around(x, 0.034), (face, ys[0]), (z + height * 0.45, z + height * 0.88), 0)
+        s.box("gap", around(x, 0.018), (face, ys[0]), around(z + height * 0.2, 0.018), 0)
+
+
+def _files(s: Sketch, xs: Span, ys: Span, z: float, headroom: float, seed: int) -> None:
+    """Mostly binders; now and then a storage box, or books."""
+    chance, (left, right) = Random(seed), xs
+    if seed % 4 == 2:
+        fill_shelf(s, xs, ys, z, headroom, seed)
+        return
+    stop, plan = left + (right - left) * chance.uniform(0.5, 0.9), (ys[0] + 0.03, ys[1] - 0.04)
+    binders(
+        s,
+        (left + 0.005, stop),
+        plan,
+        z,
+        min(0.31, headroom - 0.02),
+        ("second", "dark", "dark", "accent")[seed % 4],
+    )
+    if right - stop > 0.2:
+        box = (right - 0.19, right - 0.02)
+        s.box("paper", box, plan, (z, z + 0.14), 0)
+        s.box("paper", (box[0] - 0.004, box[1] + 0.004), (plan[0] - 0.004, plan[1]), (z + 0.115, z + 0.145))
+
+
+def _filing(s: Sketch, finish: str = "enamel") -> None:
+    plinth(s, "dark", 0.05)
+    rows, face = fit(s.h, 0.33), HANDLE - s.y
+    xs, zs = carcass(s, finish, s.xs, (0.05, s.h))
+    fronts(s, finish, xs, zs, 1, rows, "none")
+    for low, high in divide(zs, rows):
+        z = low + (high - low) * 0.7
+        s.box("metal", around(0, 0.09), (face - 0.003, face), around(z, 0.045), 0)
+        s.box("linen", around(0, 0.076), (face - 0.004, face), around(z, 0.031), 0)
+        s.box("metal", around(0, 0.13), (-s.y, face), around(z - 0.075, 0.014))
+
+
+def _office_shelves(s: Sketch) -> None:
+    """Open shelves of binders, over cupboards."""
+    split = s.h - 0.37 * (1 if s.h < 1.5 else 3)
+    plinth(s, "lacquer", 0.06)
+    fronts(s, "lacquer", *carcass(s, "lacquer", s.xs, (0.06, split)), fit(s.w, 0.4), 1, "high pull")
+    open_case(s, "lacquer", s.xs, (split, s.h), fit(s.w, 0.7), fit(s.h - split, 0.37), _files)
+
+
+def _office_cupboard(s: Sketch) -> None:
+    """Doors beside a bay of binders."""
+    split, zs = s.x - (0.4 if s.w < 1.4 else 0.75), (0.12, s.h)
+    posts(s, "dark", 0.125, 0.025, 0.03)
+    fronts(s, "wood", *carcass(s, "wood", (-s.x, split), zs), fit(split + s.x, 0.42), 1, "pull")
+    open_case(s, "wood", (split, s.x), zs, 1, int((s.h - 0.12) / 0.32), _files)
+
+
+def _china(s: Sketch, xs: Span, ys: Span, z: float, headroom: float, seed: int) -> None:
+    """Plates on edge, stacked bowls and vases."""
+    y, r = sum(ys) / 2, min(0.115, headroom / 2 - 0.02)
+    for index, place in enumerate(divide(xs, fit(xs[1] - xs[0], 0.3))):
+        x, choice = sum(place) / 2, (index + seed) % 3
+        if choice == 0:
+            at = (x, ys[1] - 0.03, z + r)
+            s.dial("second", at, ((0, -0.004), (r, 0.014), (r * 0.72, 0.008)))
+            s.dial("ceramic", at, ((r * 0.72, 0.008), (0, 0.004)))
+            s.disc("ceramic", (x, y - 0.04), 0.04, (z, z + 0.06))
+        elif choice == 1:
+            for low in (z, z + 0.025, z + 0.05):
+                s.lathe("ceramic", (x, y), ((0.035, low), (0.085, low + 0.055), (0, low + 0.03)))
+        else:
+            vase(s, "clay", x, y, z, min(0.24, headroom - 0.05))
+
+
+def _glazing(s: Sketch, finish: str, xs: Span, zs: Span, doors: int, stile: float) -> None:
+    face = 0.012 - s.y
+    for index, (left, right) in enumerate(divide(xs, doors, 0.003)):
+        inner = (left + stile, right - stile)
+        s.box("clear_glass", inner, (face + 0.008, face + 0.012), zs, 0)
+        for edge in ((left, inner[0]), (inner[1], right)):
+            s.box(finish, edge, (face, face + 0.02), zs, 0.002)
+        for edge in ((zs[0], zs[0] + stile), (zs[1] - stile, zs[1])):
+            s.box(finish, inner, (face, face + 0.02), edge, 0.002)
+        x, z = left + stile / 2 if index % 2 else right - stile / 2, min(1.15, sum(zs) / 2)
+        s.rod("metal", (x, -s.y, z), (x, face, z), 0.011, 0.006)
+
+
+def _dresser(s: Sketch) -> None:
+    """Glazed doors over cupboards."""
+    doors = max(2, fit(s.w, 0.42))
+    legs(s, "wood", 0.15, 0.07, 0.022)
+    fronts(s, "wood", *carcass(s, "wood", s.xs, (0.14, 0.72)), doors, 1, "high pull")
+    open_case(s, "wood", s.xs, (0.72, s.h), 1, 3, _china)
+    s.box("lacquer", around(0, s.w - 0.044), (s.y - 0.014, s.y - 0.01), (0.74, s.h - 0.02), 0)
+    _glazing(s, "wood", around(0, s.w - 0.004), (0.722, s.h - 0.002), doors, 0.04)
+
+
+def _vitrine(s: Sketch) -> None:
+    """Steel, with glass on three sides."""
+    xs, ys, zs = around(0, s.w - 0.004), (0.034 - s.y, s.y), (0.16, s.h - 0.02)
+    for side in SIDES:
+        s.box("clear_glass", around(side * (s.x - 0.01), 0.004), ys, zs, 0)
+        for y in (ys[0], s.y - 0.02):
+            s.box("dark", (side * s.x, side * (s.x - 0.02)), (y, y + 0.02), (0, zs[1]), 0.002)
+    for level in ((zs[0] - 0.025, zs[0]), (zs[1], s.h)):
+        s.box("dark", xs, (0.012 - s.y, s.y), level, 0.002)
+    inner = around(0, s.w - 0.04)
+    s.box("wood", inner, (s.y - 0.012, s.y), zs, 0)
+    for row, (low, high) in enumerate(divide(zs, 4)):
+        s.box("wood", inner, (ys[0] + 0.005, s.y - 0.012), (low, low + 0.018), 0)
+        _china(s, inner, ys, low + 0.018, high - low, row)
+    _glazing(s, "dark", xs, zs, max(2, fit(s.w, 0.45)), 0.02)
+
+
+_CLOSETS = ((0.8, 0.42, 2.15), (1.8, 0.42, 2.4), (1.2, 0.6, 2.15), (2.4, 0.6, 2.4))
+_TOWERS = ((0.35, 0.33, 1.7), (0.42, 0.33, 1.75), (0.5, 0.33, 1.8))
+_FILING = sizes((0.42,), (0.55,), (0.7, 1.3))
+_OFFICE = sizes((0.8, 1.2, 1.6), (0.42,), (1.1, 1.9))
+_DISPLAY = sizes((0.7, 1.0, 1.3), (0.4,), (1.85,))
+_cabinet = partial(Blueprint, label="cabinet", coarse=True)
+_built_in = partial(_cabinet, sizes=_CLOSETS, kind="closet", made_to_measure=True)
+_tower = partial(_cabinet, sizes=_TOWERS, kind="bath_cabinet")
+_drawers = partial(_cabinet, sizes=_FILING, kind="filing_cabinet", top=True)
+_office = partial(_cabinet, sizes=_OFFICE, kind="office_cabinet")
+_display = partial(_cabinet, sizes=_DISPLAY, kind="display_cabinet")
+BLUEPRINTS = (
+    _built_in("closet", "Panelled closet", _closet),
+    _built_in(
+        "closet-screen",
+        "Closet with screen doors",
+        partial(_closet, frame="wood", panel="paper", rows=5, stile=0.035),
+        finish="wood",
+    ),
+    _tower("bath-cabinet", "Bathroom cabinet", _bath_cupboard),
+    _tower("bath-tower", "Linen tower", _linen_tower, finish="wood"),
+    _drawers("filing", "Filing cabinet", _filing),
+    _drawers("filing-timber", "Timber filing cabinet", partial(_filing, finish="wood"), finish="wood"),
+    _office("office-cabinet", "Office shelves", _office_shelves, finish="paint"),
+    _office("office-cupboard", "Office cupboard", _office_cupboard, finish="wood"),
+    _display("display", "Display cabinet", _dresser, finish="wood"),
+    _display("display-steel", "Steel vitrine", _vitrine),
+)
