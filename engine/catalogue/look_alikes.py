@@ -35,7 +35,4 @@ def look_alike(
         and rule_for(label, entry.kind).building == building
         and (library.blueprints[entry.id].any_size or max(stretches(entry)) < log(MOST_DISTORTED))
     ]
-    if any(room_type in (kind_for(label, entry.kind).rooms or ()) for entry in alike):
-        # A bathroom's deep vanity has the very size of a kitchen's sink unit.
-        alike = [entry for entry in alike if not rule_for(label, entry.kind).in_run]
     return min(alike, key=remoteness, default=None)

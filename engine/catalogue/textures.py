@@ -78,7 +78,7 @@ def _glazed(columns: int, rows: int, variation: float, grout: float, bond: bool 
     x = (x + bond * (y // height % 2) * width // 2) % 512
     tones = np.random.default_rng(21).uniform(-variation, variation, (rows, columns))[y // height, x // width]
     joint = (x % width < 2) | (y % height < 2)
-    return _image(np.where(joint, 0.96 - grout, 0.94 + tones + variation / 3 * _noise(512, (9, 9), 22)))
+    return _image(np.where(joint, 0.96 - grout, 0.96 + tones + variation / 3 * _noise(512, (9, 9), 22)))
 
 
 def _squares() -> Image.Image:
@@ -86,11 +86,11 @@ def _squares() -> Image.Image:
 
 
 def _zellige() -> Image.Image:
-    return _glazed(8, 8, 0.04, -0.04)
+    return _glazed(8, 8, 0.024, 0.15)
 
 
 def _stacked_tiles() -> Image.Image:
-    return _glazed(16, 4, 0.028, -0.04)
+    return _glazed(16, 4, 0.022, 0.15)
 
 
 def _metro() -> Image.Image:

@@ -138,8 +138,8 @@ _BASINS = ((0.4, 0.28, 0.98), (0.5, 0.4, 0.98), (0.6, 0.46, 0.98))
 _VANITIES = ((0.5, 0.36, 1.0), *sizes((0.6, 0.8, 1.0, 1.2), (0.46,), (1.0,)))
 _HUNG = ((0.42, 0.32, 0.25), *sizes((0.58, 0.85), (0.38, 0.52), (0.25,)), (0.55, 0.45, 0.15))
 _FLOATING = sizes((0.6, 0.9, 1.3), (0.48,), (0.5, 0.68))
-_basin = partial(Blueprint, label="sink", kind="basin")
-_vanity = partial(Blueprint, label="sink", kind="vanity")
+_basin = partial(Blueprint, label="sink", kind="basin", coarse=True)
+_vanity = partial(Blueprint, label="sink", kind="vanity", coarse=True)
 BLUEPRINTS = (
     _basin("basin-pedestal", "Pedestal basin", _pedestal, _BASINS),
     _basin("basin-console", "Console basin", _console, _BASINS),
