@@ -229,7 +229,8 @@ class Designer:
     def reopen(self, scene: Scene) -> Design:
         """A design whose scene is exactly `scene`. Its notes say what could not be found."""
         notes = [*scene.notes, *_odd_notes(scene)]
-        if missing := ", ".join(piece.name for piece in scene.pieces if not self.catalogue.entry_of(piece)):
+        boxes = (piece for piece in scene.pieces if not self.catalogue.entry_of(piece, scene.room.type))
+        if missing := ", ".join(piece.name for piece in boxes if piece.model or piece.label != "column"):
             notes.append(f"A box stands in for each piece whose model is in no library: {missing}.")
         design, volume = Design(scene, None, None, None, ()), None
         if scene.recipe:

@@ -54,6 +54,8 @@ def _target(site: Site, option: Option, width: float, host: Placed | None) -> tu
         centre = wall.locate(host.piece.position[:2])[0]
         reach = (host.piece.size[0] + width) / 2 + rule.gap if rule.beside else 0
         return centre + (reach if middle > centre else -reach), True
+    if rule.standing_room and wall.length < tuning.FOR_ONE:
+        return wall.length / 2, True
     for label in rule.centres_on:
         for other in site.labelled([label]):
             along, out = wall.locate(other.piece.position[:2])

@@ -97,7 +97,10 @@ def furnish(
             backs = lines if match.instance.mounts[0] == "floor" else walls
             jobs.append(Job(index, match, scores, frame, backs, owned=owned))
     jobs.sort(key=_precedence)
-    kept = [Placed(piece, catalogue.entry_of(piece), wall=wall_behind(piece, walls)) for piece in standing]
+    kept = [
+        Placed(piece, catalogue.entry_of(piece, room.type), wall=wall_behind(piece, walls))
+        for piece in standing
+    ]
 
     old_door = next(iter(previous.room.doors), None) if previous else None
 

@@ -99,6 +99,7 @@ class _Kinds:
 
     def __init__(self, sampler: RoomSampler, planner: Planner, catalogue: Catalogue) -> None:
         self.catalogue, self.frame, self.facts = catalogue, sampler.frame, planner.facts
+        self.room_type = sampler.room.type
         channels = zip(sampler.model.card.classes, planner.facts.channel.tolist(), strict=True)
         self.unplanned = [name for name, channel in channels if channel != SKETCHED]
         is_known = planner.facts.longest[:, 0].tolist()
@@ -143,7 +144,7 @@ class _Kinds:
         return allowed
 
     def of_piece(self, piece: Piece) -> int:
-        entry = self.catalogue.entry_of(piece)
+        entry = self.catalogue.entry_of(piece, self.room_type)
         found = self.named(kind_name(piece.label, piece.kind or (entry.kind if entry else None)))
         if not found and not piece.rule.in_run:
             found = self.named(piece.label) or (

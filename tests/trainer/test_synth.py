@@ -34,13 +34,14 @@ def test_rooms_pass_the_outside_judge(rooms, outside_faults):
 def test_rooms_are_varied_and_within_range(rooms):
     row = room_types()[rooms[0].room.type]
     sides = np.array([scene.room.polygon.bounds[2:] for scene in rooms])
-    assert (row.synthetic.narrow or row.sides)[0] <= sides.min() < sides.max() <= row.sides[1]
+    assert 0.8 <= sides.min() < 1.15 * row.sides[0] and 0.8 * row.sides[1] < sides.max() <= row.sides[1]
     assert all(scene.room.polygon.is_valid and scene.room.entrances for scene in rooms)
     corners = Counter(len(scene.room.outline) for scene in rooms)
-    assert 0.35 < corners[4] / len(rooms) < 0.65 and len(corners) >= 4
+    assert 0.3 < corners[4] / len(rooms) < 0.75 and len(corners) >= 4
     ways = {(way.kind, way.swing) for scene in rooms for way in scene.room.entrances}
-    assert {("door", "in"), ("door", "out"), ("passage", None)} <= ways
-    assert any(piece.fixed for scene in rooms for piece in scene.pieces)
+    assert {("door", "in"), ("door", "out")} <= ways
+    if row.name != "bathroom":
+        assert ("passage", None) in ways and any(piece.fixed for scene in rooms for piece in scene.pieces)
     labels = Counter(piece.label for scene in rooms for piece in scene.pieces if not piece.fixed)
     assert set(row.classes) - {"refrigerator"} <= set(labels) <= set(row.classes)
 

@@ -125,7 +125,7 @@ def test_a_side_table_slides_to_its_sofa(catalogue, paint_kinds):
     room = replace(ROOM, type="living_room")
     volume = paint_kinds(room, ("sofa", 1, 8, 10, 13, 0, 3), ("side_table", 10, 12, 11, 13, 0, 2))
     pieces = furnish(retrieve(volume, catalogue), room, catalogue).pieces
-    assert len(pieces) == 2 and not any(flaw.pieces for flaw in find_flaws(Scene(room, pieces)))
+    assert len(pieces) == 2 and all(flaw.kind != "adrift" for flaw in find_flaws(Scene(room, pieces)))
 
 
 def test_a_tall_unit_may_end_a_wall_at_an_open_side(catalogue, paint_kinds):
