@@ -81,7 +81,7 @@ def _firebox(s: Sketch, finish: str, xs: Span, face: float, zs: Span, mouth: tup
         s.box(finish, edge, ys, zs, 0)
     for edge in ((zs[0], up[0]), (up[1], zs[1])):
         s.box(finish, across, ys, edge, 0)
-    s.box("firebrick", across, (s.y - 0.02, s.y), up, 0)
+    s.counter("firebrick", across, (s.y - 0.02, s.y), up)
     lining = (face + 0.004, s.y - 0.02)
     for edge in ((across[0], across[0] + 0.012), (across[1] - 0.012, across[1])):
         s.box("dark", edge, lining, up, 0)

@@ -73,7 +73,8 @@ def _wall_hung(s: Sketch) -> None:
     """On the tiled box that hides its cistern."""
     face = s.y - 0.16
     _pan(s, _HUNG, (0.1, SEAT), face - 0.05)
-    s.box("tiled_wall", (0.004 - s.x, s.x - 0.004), (face, s.y), (0, s.h - 0.022), 0)
+    s.box("porcelain", s.xs, (face + 0.002, s.y), (0, s.h - 0.022), 0.002)
+    s.counter("tiled_wall", around(0, s.w - 0.02), (face, face + 0.004), (0, s.h - 0.022))
     s.box("wood", s.xs, (face - 0.008, s.y), (s.h - 0.022, s.h))
     s.plate("metal", around(0, 0.22), (face - 0.008, face), around(s.h - 0.17, 0.14), 0.012)
     for x, r in ((-0.04, 0.038), (0.055, 0.024)):
