@@ -145,6 +145,7 @@ BLUEPRINTS = (
     _basin("basin-console", "Console basin", _console, _BASINS),
     _basin("basin-hung", "Wall-hung basin", _hung_basin, _HUNG, mount="wall", offered=False),
     _vanity("vanity", "Vanity with drawers", _drawers, _VANITIES, finish="wood"),
+    _vanity("vanity", "Vanity with drawers", _drawers, ((0.66, 0.57, 0.98),), offered=False),
     _vanity("vanity-marble", "Marble-topped vanity", _washstand, _VANITIES),
     _vanity("vanity-vessel", "Vanity with a bowl", _vessel, _VANITIES, finish="wood"),
     _vanity(
