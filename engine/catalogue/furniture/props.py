@@ -136,9 +136,9 @@ PROPS = {
     "jars": Prop(_jars, 0.11, 0.2),
     "kettle": Prop(_kettle, 0.12, 0.19),
     "board": Prop(_board, 0.19, 0.09),
-    "toiletries": Prop(_toiletries, 0.1, 0.18),
-    "towels": Prop(_towels, 0.165, 0.15),
+    "toiletries": Prop(_toiletries, 0.1, 0.19),
+    "towels": Prop(_towels, 0.165, 0.16),
     "key_bowl": Prop(_key_bowl, 0.075, 0.04),
-    "monitor": Prop(_monitor, 0.275, 0.41),
-    "binders": Prop(_binders, 0.165, 0.31),
+    "monitor": Prop(_monitor, 0.275, 0.42),
+    "binders": Prop(_binders, 0.165, 0.32),
 }

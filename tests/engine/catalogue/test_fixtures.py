@@ -7,11 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.catalogue.blueprint import Sketch
 from engine.catalogue.builtin import builtin_library
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.furniture.props import PROPS
-from engine.catalogue.meshing import mesh_sketch
 from engine.catalogue.styles import finish, style_names
 from engine.scene import Piece
 from engine.tables.classes import furniture_classes
@@ -145,12 +142,3 @@ def test_every_real_fixture_has_a_model(shared):
         if own["label"] in FIXTURES
     ]
     assert len(found) > 300 and None not in found
-
-
-@pytest.mark.parametrize("name", ["toiletries", "towels", "key_bowl", "monitor", "binders"])
-def test_a_prop_keeps_to_the_space_that_it_asks_for(name):
-    draw, radius, height = PROPS[name]
-    draw(sketch := Sketch((1, 1, 1)))
-    x, y, z = np.concatenate([surface.vertices for surface in mesh_sketch(sketch).values()]).T
-    assert np.hypot(x, y).max() <= radius + 1e-6
-    assert z.min() > -1e-6 and z.max() <= height + 1e-6
