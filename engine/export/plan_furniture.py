@@ -93,7 +93,8 @@ def draw_symbols(sheet: Sheet, scene: Scene, catalogue: Catalogue) -> list[Geome
             sheet.shape(whole.convex_hull, line=FAINT, dash=0.04)
             continue
         for ink, shape in strokes:
-            sheet.shape(shape, **{"fill": _tint(piece.label, 0.22)} | _INKS[ink])
+            style: dict[str, Any] = {"fill": _tint(piece.label, 0.22)} | _INKS[ink]
+            sheet.shape(shape, **style)
         if is_hatched(piece):
             hollows = shapely.union_all([Polygon(), *(shape for ink, shape in strokes if ink == "hollow")])
             sheet.shape(_hatching(whole - hollows, _HATCH * sheet.pen), line=FAINT, width=0.005)

@@ -32,7 +32,7 @@ def piece_symbol(piece: Piece, model: Entry | None, room: Room) -> Symbol:
     kind = piece.kind or (model.kind if model else None)
     if (piece.label, kind) == ("sink", None) and room.type in (kind_for("sink", "basin").rooms or ()):
         kind = "basin"
-    name = kind if kind in _SYMBOLS else piece.label
+    name = kind if kind and kind in _SYMBOLS else piece.label
     return _symbol(name, piece.size) if name in _SYMBOLS and not piece.footprint else ()
 
 
@@ -219,7 +219,7 @@ def _shoe_rack(w: float, d: float, h: float) -> Strokes:
 
 # By kind, or else by class.
 _FLAT = {"mirror": _mirror, "towel_rail": _towel_rail, "radiator": _radiator, "coat_rack": _coat_rack}
-_SYMBOLS: dict[str | None, Callable[[float, float, float], Strokes]] = {
+_SYMBOLS: dict[str, Callable[[float, float, float], Strokes]] = {
     **_FLAT,
     "toilet": _toilet,
     "basin": _basin,
