@@ -31,7 +31,9 @@ def assemble(
 
 def parts_of(piece: Piece, scene: Scene, catalogue: Catalogue) -> tuple[Part, ...]:
     """A piece's mesh in its own frame."""
-    return column_parts(piece, scene) if is_masonry(piece) else catalogue.parts(piece, scene.style)
+    if is_masonry(piece):
+        return column_parts(piece, scene)
+    return catalogue.parts(piece, scene.style, scene.room.type)
 
 
 def _with_kind(piece: Piece, catalogue: Catalogue) -> Piece:

@@ -98,8 +98,8 @@ def test_props_rest_on_their_piece_and_give_way_to_a_lamp():
         assert points_of(node)[:, 2].min() == pytest.approx(DESK.top, abs=0.002)
         assert DESK.polygon.contains(plan_of(node))
     lamp = piece("lamp_2", "lamp-drum", (4.69, 2, DESK.top))
-    assert "decor_laptop_desk_1" in named()
-    assert "decor_laptop_desk_1" not in named(replace(SCENE, pieces=(DESK, lamp)))
+    assert "decor_monitor_desk_1" in named()
+    assert "decor_monitor_desk_1" not in named(replace(SCENE, pieces=(DESK, lamp)))
 
 
 @pytest.mark.parametrize("name", PROPS)
