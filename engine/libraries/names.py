@@ -81,6 +81,17 @@ def _meanings(words: Phrase, category: Phrase) -> tuple[tuple[LibraryKind, ...],
 
     meanings = [vocabulary[phrase] for phrase in sorted(whole, key=weight, reverse=True)]
     # Of two words for one class the narrower counts: a "chandelier lamp" is not just any lamp.
-    return tuple(
-        sorted(meanings, key=lambda kinds: len(kinds) if kinds[0].label == meanings[0][0].label else inf)
+    ordered = sorted(
+        meanings, key=lambda kinds: len(kinds) if kinds[0].label == meanings[0][0].label else inf
     )
+    return tuple(_in_its_room(kinds, (*words, *category)) for kinds in ordered)
+
+
+def _in_its_room(kinds: tuple[LibraryKind, ...], words: Phrase) -> tuple[LibraryKind, ...]:
+    """Where the words name a room with kinds of its own: those among `kinds`, or else of their class."""
+    for room, names in read_table("library_names")["rooms"].items():
+        if room in words or f"{room}s" in words:
+            own = [known_kinds()[name] for name in names]
+            named = tuple(kind for kind in kinds if kind in own)
+            return named or tuple(kind for kind in own if kind.label == kinds[0].label)
+    return kinds

@@ -15,6 +15,7 @@ from engine.libraries.listing import Listing, Model, Problem, rotation_for
 from engine.libraries.manifest import MANIFEST, Manifest
 from engine.libraries.names import has_phrase, kinds_in, kinds_mentioned, kinds_named
 from engine.libraries.storage import Archive, Folder, folded
+from engine.tables.classes import kind_for
 from engine.tables.library_kind import LibraryKind
 from engine.tables.reading import plain_name
 
@@ -140,7 +141,10 @@ def _narrowed(kinds: tuple[LibraryKind, ...], folder: str, name: str) -> tuple[L
     for named in (together if together != kinds_in(folder) else (), kinds_in(name)):
         if allowed := tuple(kind for kind in named if kind in kinds):
             return allowed
-    return kinds
+    # Size alone makes no chest a shoe cabinet, which only a hall would use.
+    return (
+        tuple(k for k in kinds if kind_for(k.label, k.kind).rooms is None or k in kinds_in(folder)) or kinds
+    )
 
 
 def _model(path: str, found: _Class, settings: dict[str, Any]) -> Model:

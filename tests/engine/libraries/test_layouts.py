@@ -63,6 +63,27 @@ NORMALISED = 1 / np.linalg.norm((0.46, 0.5, 0.9))
             for name in ("Screen", "Pool table", "Table fan", "Bed End Stool", "Tablet", "Baby bed")
         ),
         ("Chair", "Exterior", ""),
+        ("Toilets unit", "Bathroom", "toilet"),
+        ("Shower stall", "Bathroom", "shower"),
+        ("showerRound", "", "shower"),
+        ("Corner bathtub", "Bathroom", "bathtub"),
+        ("Washbasin", "Bathroom", "basin vanity"),
+        ("bathroomSinkSquare", "", "basin"),
+        ("Sink", "Kitchen", "sink"),
+        ("bathroomMirror", "", "wall_mirror tall_mirror"),
+        ("Cupboard", "Bathrooms", "bath_cabinet"),
+        ("Radiator", "Bathroom", "towel_rail"),
+        ("washerDryerStacked", "", "washing_machine"),
+        ("Dishwasher", "Kitchen", "dishwasher"),
+        ("Shoe Cabinet", "", "shoe_cabinet"),
+        ("Wine Cabinet", "", "display_cabinet"),
+        ("Wardrobe with mirror", "", "wardrobe"),
+        ("Mirror wardrobe", "", "wardrobe"),
+        ("Vanity table", "Bedroom", "desk"),
+        *(
+            (name, "Bathroom", "")
+            for name in ("Stool", "Toilet brush", "toiletPaper", "Shower curtain", "Bath mat", "Basin tap")
+        ),
     ],
 )
 def test_names(name, category, kinds):
@@ -186,6 +207,11 @@ def test_the_debian_libraries():
     upper = catalogue.shapes(seats)[..., 12:]
     assert (upper[:, :, 8:].sum((1, 2, 3)) > upper[:, :, :8].sum((1, 2, 3))).mean() > 0.97  # backs at +Y
     assert {entry.id.split("/")[0] for entry in catalogue.entries("pillow")} == {"builtin"}
+    assert {"toilet", "bathtub", "shower", "basin", "towel_rail", "washing_machine"} <= {
+        e.kind for e in entries
+    }
+    cisterns = catalogue.shapes([entry for entry in entries if entry.label == "toilet"])[..., 12:]
+    assert not cisterns[:, :, :8].any()
 
 
 def test_folders_name_the_class_and_sizes_the_kind(library_of):

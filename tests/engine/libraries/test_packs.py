@@ -127,6 +127,12 @@ def test_the_manifest_states_a_scale(library_of, manifest, factor):
         ("Models/Kitchen/cabinet_01.obj", (0.6, 0.6, 0.9), "kitchen_base"),
         ("Pack/Wardrobes/pax/model.obj", (1.5, 0.6, 2.1), "wardrobe"),
         ("Sofa set/coffee_table.obj", (1.6, 0.9, 0.55), "coffee"),
+        ("sinks/a.obj", (0.55, 0.42, 0.95), "basin"),
+        ("sinks/a.obj", (0.8, 0.6, 1.1), "sink"),
+        ("cabinets/a.obj", (0.8, 0.3, 1.0), "chest"),
+        ("cabinets/shoe.obj", (0.8, 0.3, 1.0), "shoe_cabinet"),
+        ("Pack/Bathroom/cabinet_01.obj", (0.4, 0.33, 1.7), "bath_cabinet"),
+        ("toilets/a.obj", (0.38, 0.65, 0.8), "toilet"),
         ("sofa_cushion.obj", (0.5, 0.15, 0.45), "pillow"),
     ],
 )
