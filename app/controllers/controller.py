@@ -15,9 +15,10 @@ from app.controllers import preferences
 from app.controllers.glide_clock import GlideClock
 from app.controllers.worker import Worker
 from app.state.backend import Backend, Drawable, EngineInfo
-from app.state.camera import Eye, first_eye
+from app.state.camera import Eye
 from app.state.document import Document, Notice, State
 from app.state.draft import Cancelled, Draft, same_shape
+from app.state.entrance import first_eye
 from app.state.glide import Glide
 from app.state.memory import count_within_budget, without_volume
 from app.state.messages import error_text, is_expected, record

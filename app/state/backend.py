@@ -9,8 +9,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.state.camera import Eye, first_eye
+from app.state.camera import Eye
 from app.state.draft import Cancelled, Draft
+from app.state.entrance import first_eye
 from app.state.memory import count_within_budget
 from app.state.messages import error_text, record, short_name
 from engine.catalogue.entry import Entry

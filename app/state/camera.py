@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import atan2, degrees, dist, inf, radians, tan
+from math import dist, inf, radians, tan
 
 import numpy as np
-from shapely import Point, Polygon, get_coordinates, shortest_line, union_all
+from shapely import Point, shortest_line
 
 from app.render.boxes import box_of
 from app.render.views import (
@@ -14,7 +14,6 @@ from app.render.views import (
     RenderCamera,
     Vector,
     axes,
-    best_azimuth,
     heading,
     orbit_view,
     vertical_fov,
@@ -27,8 +26,6 @@ MARGIN = 1.07
 EYE_HEIGHT = 1.5
 EYE_FOV = 92.0  # horizontal
 FROM_WALL = 0.15  # the nearest that one stands to it
-LOOKED_AT = 0.95  # the height, in the middle of a small room
-STEEPEST = 48.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,37 +117,6 @@ class Eye:
         position = np.array(self.position(room))
         fov = min(vertical_fov(EYE_FOV, aspect), 80.0)
         return Lens(position, position + heading(self.yaw, self.pitch), fov, aspect)
-
-
-def first_eye(scene: Scene, nodes: Iterable[Node]) -> Eye:
-    """Stand on free floor on the side from which the room looks best, and face its middle."""
-    floor, side = scene.room.polygon, heading(best_azimuth(scene), 0)[:2]
-    middle = floor.centroid if floor.contains(floor.centroid) else floor.point_on_surface()
-    tall = [p.polygon for p in scene.pieces if p.top > 1.2 and p.bottom < 1.7 and p.size[1] > 0.2]
-    for node in nodes:  # such as a plant in a corner
-        if node.role == "decor" and not node.host and box_of(node)[1, 2] > 0.7:
-            tall.append(Point(node.matrix[:2, 3]).buffer(0.3, quad_segs=2))
-
-    taken = union_all([piece.polygon for piece in scene.pieces if piece.bottom < 1.2 and piece.size[1] > 0.2])
-
-    def merit(place: Point2) -> float:
-        sight = shortest_line(Point(place), middle)
-        blocked = not floor.contains(sight) or any(sight.distance(plan) < 0.3 for plan in tall)
-        looming = sum(plan.intersects(_close_view(place, middle)) for plan in tall)
-        stands_in = taken.dwithin(Point(place), 0.15)
-        return float(place @ side + sight.length - 100 * blocked - 50 * stands_in - looming)
-
-    places = get_coordinates(floor.buffer(-FROM_WALL).segmentize(0.25)).tolist()
-    x, y = max(places, key=merit, default=(middle.x, middle.y))
-    # In a WC everything is at one's feet.
-    down = degrees(atan2(EYE_HEIGHT - LOOKED_AT, dist((x, y), middle.coords[0])))
-    return Eye((x, y), degrees(atan2(middle.y - y, middle.x - x)), -min(max(down, -Eye.pitch), STEEPEST))
-
-
-def _close_view(place: Point2, towards: Point) -> Polygon:
-    """The floor on which something tall would fill much of the picture."""
-    yaw = degrees(atan2(towards.y - place[1], towards.x - place[0]))
-    return Polygon([place, *(place + 1.5 * heading(yaw + turn, 0)[:2] for turn in (-40, 0, 40))])
 
 
 def pick(nodes: Iterable[Node], ray: Ray) -> tuple[str, Vector] | None:

@@ -8,7 +8,8 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from app.controllers import designing, editing
 from app.controllers.controller import Controller
 from app.render.views import Vector, axes
-from app.state.camera import Orbit, Ray, first_eye, pick
+from app.state.camera import Orbit, Ray, pick
+from app.state.entrance import first_eye
 from app.state.volume_display import voxel_on, voxel_text
 from app.ui.piece_input import FIXED_HINT, NUDGE, arrow_of, piece_menu
 from app.ui.viewport import Viewport

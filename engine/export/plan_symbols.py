@@ -70,7 +70,8 @@ def _diagonals(w: float, d: float, count: int) -> MultiLineString:
 
 def _toilet(w: float, d: float, h: float) -> Strokes:
     cistern, bowl = 0.27 * d, min(0.92 * w, 0.37)
-    nose = _oval(0, 0.62 * bowl - d / 2, bowl, 1.24 * bowl)
+    length = min(1.24 * bowl, 1.1 * (d - cistern))
+    nose = _oval(0, (length - d) / 2, bowl, length)
     pan = (nose | _across(0.75 * bowl, d / 2 - cistern)).convex_hull
     yield "body", pan
     yield "hollow", affinity.scale(nose, 0.66, 0.68)
@@ -105,7 +106,6 @@ def _bathtub(w: float, d: float, h: float) -> Strokes:
     yield "body", _rectangle(w, d)
     yield "hollow", (foot | _oval(w / 2 - 0.07 - inside / 2, 0, inside, inside)).convex_hull
     yield "line", _oval(0.32 - w / 2, 0, 0.055, 0.055).exterior
-    yield "body", box(0.035 - w / 2, -0.016, 0.19 - w / 2, 0.016)
 
 
 def _shower(w: float, d: float, h: float) -> Strokes:

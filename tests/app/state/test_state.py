@@ -6,10 +6,13 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from shapely import LineString, Point
 
 from app.render.software_render import model_thumbnail
-from app.state.camera import Ray, first_eye, pick
+from app.render.views import heading
+from app.state.camera import Ray, pick
 from app.state.draft import Draft
+from app.state.entrance import first_eye
 from app.state.rooms import in_room
 from app.state.settings import UserSettings, read_settings, settings_path, write_settings
 from app.state.tasks import Sample
@@ -59,6 +62,21 @@ def test_in_a_wc_one_sees_the_toilet():
     toilet = Piece("toilet", "toilet", "none", (0.4, 0.84, 0), (0.38, 0.52, 0.78))
     ray = first_eye(Scene(room, (toilet,)), ()).lens(room, 3 / 2).ray(0.5, 1)
     assert ray.at_height(0.42)[1] < 0.58, "the picture reaches down to the front of its seat"
+
+
+def test_in_a_bent_hall_one_sees_its_furniture_and_no_wall_close_by():
+    room = Room("hall", ((0, 0), (5, 0), (5, 4), (3.8, 4), (3.8, 1.3), (0, 1.3)))
+    shoes = Piece("shoes", "cabinet", "none", (4.88, 2.5, 0), (0.8, 0.24, 1), 270)
+    eye = first_eye(Scene(room, (shoes,)), ())
+    assert room.polygon.contains(LineString([eye.place, shoes.position[:2]]))
+    ahead, to_shoes = heading(eye.yaw, 0)[:2], np.subtract(shoes.position[:2], eye.place)
+    assert room.polygon.contains(LineString([eye.place, eye.place + 1.2 * ahead]))
+    assert ahead @ to_shoes > 0.8 * np.linalg.norm(to_shoes)
+
+
+def test_one_can_stand_in_a_room_with_no_space():
+    room = Room.rectangle("den", 0.25, 0.25)
+    assert room.polygon.contains(Point(first_eye(Scene(room, ()), ()).place))
 
 
 def test_the_first_voxel_on_a_ray():
