@@ -17,6 +17,7 @@ from engine.room import DOOR_CLEARANCE, TOUCH, USUAL_HEIGHTS, Opening, Point2, W
 from engine.rules.faults import WINDOW_DEPTH, blocks_door, hides
 from engine.rules.walking import doorstep
 from engine.tables.classes import rule_for
+from engine.tables.room_types import room_type_for
 
 DOOR_TOP = USUAL_HEIGHTS["door"][1]
 
@@ -136,7 +137,7 @@ def _window(site: Site, wall: Wall, span: Span) -> Opening | None:
 
 def _window_behind(site: Site, wall: Wall, curtain: Span) -> Opening | None:
     """A window for a curtain over this stretch of wall, or as near to it as is free."""
-    middle, margin, (least, _, most) = sum(curtain) / 2, tuning.BESIDE_WINDOW, tuning.WINDOW_WIDTHS
+    middle, margin, (least, most) = sum(curtain) / 2, tuning.BESIDE_WINDOW, tuning.WINDOW_WIDTHS
     wanted, choices = clamp(curtain[1] - curtain[0] - 2 * margin, 0.8, most), []
     for low, high in _window_spans(site, wall):
         half = min(wanted, high - low - 2 * margin) / 2
@@ -162,7 +163,8 @@ def open_windows_for_curtains(site: Site) -> None:
 
 def window_on_a_free_wall(site: Site) -> Opening | None:
     """Over the sink, or amid the widest bare stretch; rather not by the door, nor behind a headboard."""
-    choices, (least, usual, _), jamb = [], tuning.WINDOW_WIDTHS, tuning.JAMB
+    choices, least, jamb = [], tuning.WINDOW_WIDTHS[0], tuning.JAMB
+    usual = room_type_for(site.room.type).placement.window_width
     hung = [piece.corners for piece in site.pieces if not piece.on_floor and piece.top > tuning.SILLS[0]]
     for wall in _lines(site):
         sinks = [p.piece for p in site.placed if p.rule.likes_a_window and p.wall is wall]

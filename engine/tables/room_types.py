@@ -27,6 +27,7 @@ class PlacementRules:
     shuns: Mapping[KindName, float] = field(default_factory=dict)  # the cost, in voxels, unless wished for
     most: Mapping[Label, int] = field(default_factory=dict)  # beyond this many, smaller blobs are dropped
     run: RunKinds | None = None  # what its worktops are joined up with
+    window_width: float = 1.5  # of one that is added on a bare wall
     window_over: float = 0.0  # square metres; a smaller room that came without openings is given no window
 
 
