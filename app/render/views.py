@@ -76,6 +76,7 @@ def best_azimuth(scene: Scene) -> float:
         # Flat things on a wall count for less: they are cut away with it, and never show their backs.
         weights = width * (height + depth) * np.where(depth > 0.2, 1, 0.4)
         weights *= [2 if kind_for(piece.label).decor.main else 1 for piece in pieces]
+        weights *= [1 if piece.rule.has_front else 0.2 for piece in pieces]  # a bath is alike from any side
         merit += towards @ (weights @ [piece.front for piece in pieces])
         merit -= 3 * _hidden_shares(pieces, towards) @ (width * (depth + height / 2))
     return float(azimuths[merit.argmax()])

@@ -192,3 +192,9 @@ def test_light_passes_where_a_texture_is_clear(cutoff, alpha, share):
     points, area = bake(ROOM, [Node("screen", "piece", (part,), np.eye(4))]).samples[part]
     covers = [area * side.sum() for side in (points[1] < 1.5, points[1] > 1.5)]
     assert covers == pytest.approx([0.5, 0.5 * share], abs=0.02)
+
+
+def test_the_best_view_of_a_bathroom_faces_the_toilet_rather_than_the_bath():
+    bath = Piece("bath", "bathtub", "", (2, 3.6, 0), (1.7, 0.75, 0.6))
+    toilet = Piece("toilet", "toilet", "", (2, 0.3, 0), (0.4, 0.6, 0.8), 180)
+    assert np.sin(np.radians(best_azimuth(Scene(ROOM, (bath, toilet))))) > 0
