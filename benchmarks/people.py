@@ -11,11 +11,10 @@ from typing import Annotated
 import typer
 
 from benchmarks.plan_sheet import plan_grid
-from benchmarks.room_sets import SHARED, spread, with_door
+from benchmarks.room_sets import furnished_by_people, spread
 from engine.designer import Designer, Request
 from engine.errors import RoomsmithError
 from engine.scene import Scene
-from engine.scene_file import scene_from_text
 
 
 def main(
@@ -23,14 +22,12 @@ def main(
     rooms: Annotated[int, typer.Option(help="So many, at even steps through the file.")] = 58,
     types: Annotated[list[str] | None, typer.Option("--type")] = None,
 ) -> None:
-    lines = (SHARED / "homes/furnished_rooms.jsonl").read_text(encoding="utf-8").splitlines()
-    scenes = {str(number): scene_from_text(line) for number, line in enumerate(lines, 1)}
     designer, plans = Designer(device="cpu"), {}
     counts: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for number, theirs in spread(scenes, rooms).items():
+    for number, theirs in spread(furnished_by_people(), rooms).items():
         if types and theirs.room.type not in types:
             continue
-        room = theirs.room if theirs.room.entrances else with_door(theirs.room)
+        room = theirs.room
         fixed = tuple(replace(piece, fixed=True) for piece in theirs.pieces if piece.rule.building)
         try:
             ours = designer.design(Request(room, keep=fixed)).scene

@@ -93,6 +93,15 @@ def human_made_scenes(room_type: str) -> Iterator[Scene]:
             )
 
 
+def furnished_by_people() -> dict[str, Scene]:
+    """Sweet Home 3D's example rooms, by their lines in the file, each with a way in."""
+    lines = (SHARED / "homes/furnished_rooms.jsonl").read_text(encoding="utf-8").splitlines()
+    return {
+        str(number): scene if scene.room.entrances else replace(scene, room=with_door(scene.room))
+        for number, scene in enumerate(map(scene_from_text, lines), 1)
+    }
+
+
 def flat_scenes(room_type: str) -> dict[str, Scene]:
     """The rooms of a type in real flats, with their openings, and the fixtures that their plans show."""
     lines = (SHARED / "homes/flats.jsonl").read_text(encoding="utf-8").splitlines()

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from engine.errors import CannotFurnishError, InputError
@@ -24,7 +24,7 @@ MAX_COLLISION_WEIGHT = 1000.0
 
 @dataclass(frozen=True)
 class Request:
-    """Equal requests give equal designs. The last three fields never change the volume."""
+    """Equal requests give equal designs. λ, the method and the style never change the volume."""
 
     room: Room
     seed: int = 0
@@ -37,6 +37,7 @@ class Request:
     collision_weight: float = 1.0  # the paper's λ
     method: RetrievalMethod = "shape"
     style: str | None = None  # None lets the seed pick
+    rearrange: bool = field(default=False, kw_only=True)  # exactly `keep`; all but the locked and fixed move
 
     def holding(self, pinned: Design) -> Request:
         """The same request with the orientation and openings of `pinned`, so that the two blend well."""

@@ -5,6 +5,9 @@ from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Library
 from engine.catalogue.styles import style_names
@@ -17,13 +20,13 @@ from engine.pipeline import furnish_volume, refurnish_volume
 from engine.projection import IMAGE_SIZE, Camera, view_volume
 from engine.room import Room
 from engine.rules.faults import find_faults, find_oddities
-from engine.rules.supports import locked_pieces
+from engine.rules.supports import locked_pieces, riders
 from engine.rules.words import understood
 from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
 from engine.search import candidates
-from engine.search.brief import brief_for
-from engine.search.choosing import choose, designs
-from engine.search.loop import FOR_A_VIEW, NEAREST, USUAL, Cancelled
+from engine.search.brief import brief_for, suitability
+from engine.search.choosing import belongings_of, choose, designs, with_the_homeless
+from engine.search.loop import FOR_A_VIEW, FOR_ONE, NEAREST, USUAL, Cancelled
 from engine.search.mixing import leanings, recipe_between, shares_of
 from engine.search.request_check import check_request, check_retrieval
 from engine.search.verdict import judge
@@ -31,7 +34,7 @@ from engine.search.vocabulary import vocabulary
 from engine.tables.room_types import RoomType
 from engine.view import View
 from engine.voxels.gridding import unpack
-from engine.voxels.volume import Volume
+from engine.voxels.volume import Frame, Volume
 from engine.wishes import Wish
 
 __all__ = ["Design", "Designer", "NoDesignError", "Request"]
@@ -137,6 +140,43 @@ class Designer:
         design = self._models.run(work)
         return replace(design, notes=(*design.notes, *_odd_notes(design.scene)))
 
+    def rearrange(self, scene: Scene, seed: int = 0, *, cancelled: Cancelled | None = None) -> Design:
+        """Exactly the scene's pieces, in new places. Locked and fixed ones stay."""
+        request = Request(scene.room, seed, keep=scene.pieces, style=scene.style, rearrange=True)
+        return self.design(request, cancelled=cancelled)
+
+    def place(self, scene: Scene, piece: Piece, *, cancelled: Cancelled | None = None) -> Piece:
+        """One more piece, where the planner would put it. Raises CannotFurnishError if it fits nowhere."""
+        request = self._beside(scene, piece)
+        model = self._models.for_room(self.check(request).name)
+        series = candidates.fresh(0, model, None, scene.room.openings, has_locks=True)
+        found = self._models.run(lambda: choose(request, model, series, FOR_ONE, self.catalogue, cancelled))
+        placed = found.scene.pieces[-1]
+        return replace(piece, position=placed.position, yaw=placed.yaw)
+
+    def suitability(self, scene: Scene, piece: Piece) -> tuple[Frame, NDArray[np.float64]] | None:
+        """The room's grid, and for each column from 0 to 1 how well the piece's centre would suit there.
+
+        None if the model has no planner, or plans no such piece.
+        """
+        request = self._beside(scene, piece)
+
+        def work() -> tuple[Frame, NDArray[np.float64]] | None:
+            sampler = RoomSampler(self._models.for_room(scene.room.type), scene.room)
+            odds = suitability(sampler, belongings_of(request, sampler.model, self.catalogue))
+            return None if odds is None else (sampler.frame, odds)
+
+        return self._models.run(work)
+
+    def _beside(self, scene: Scene, piece: Piece) -> Request:
+        """To place that piece alone, among the scene's others."""
+        gone = {piece.name, *(rider.name for rider in riders(scene.pieces, piece.name))}
+        others = (replace(other, locked=True) for other in scene.pieces if other.name not in gone)
+        room = replace(scene.room, type=self.room_type(scene.room.type).name)
+        return Request(
+            room, keep=(*others, replace(piece, locked=False, fixed=False, owned=True)), rearrange=True
+        )
+
     def raw(self, room: Room, seed: int, keep: Sequence[Piece] = ()) -> Design:
         """The seed's first candidate, with no choosing. It may have faults."""
         room = replace(room, type=self.check(Request(room, seed)).name)
@@ -218,7 +258,10 @@ class Designer:
             recipe = replace(recipe, collision_weight=collision_weight)
         start = replace(nearest.scene, pieces=locked_pieces(nearest.scene), recipe=recipe)
         before = previous.furnishing if previous else None
-        return furnish_volume(start, volume, self.catalogue, previous=before).storing_volume()
+        design = furnish_volume(start, volume, self.catalogue, previous=before)
+        if (whole := with_the_homeless(design.scene, start.pieces)) != design.scene:
+            design = self.edited(design, whole)
+        return design.storing_volume()
 
     def blend_volume(self, pins: Sequence[Design], weights: Sequence[float]) -> Volume:
         nearest, shares = shares_of(pins, weights)
@@ -266,11 +309,12 @@ class Designer:
         request = Request(
             room,
             recipe.seed or 0,
-            recipe.wishes if wishes is None else tuple(wishes),
+            () if recipe.rearranged else recipe.wishes if wishes is None else tuple(wishes),
             locked_pieces(scene),
             like=recipe,
             collision_weight=recipe.collision_weight,
             method=recipe.method,
+            rearrange=recipe.rearranged,
         )
         room = replace(room, type=self.check(request).name)
         request = replace(request, room=room, style=scene.style or style_names()[0])
@@ -288,7 +332,9 @@ class Designer:
 
         def drawn(draw: Draw) -> tuple[Draw, Volume]:
             sampler = RoomSampler(self._models.for_draw(draw, recipe, scene.room.type), scene.room)
-            sampler.brief = brief_for(sampler, self.catalogue, locked_pieces(scene), recipe.wishes)
+            held = Request(scene.room, keep=locked_pieces(scene), rearrange=recipe.rearranged)
+            keep = belongings_of(held, sampler.model, self.catalogue).stand_ins
+            sampler.brief = brief_for(sampler, self.catalogue, keep, recipe.wishes, adds=not held.rearrange)
             draw = sampler.sketched(draw, leaning)
             return draw, sampler.volume(draw)
 

@@ -7,6 +7,8 @@ from dataclasses import replace
 from engine.catalogue.catalogue import Catalogue
 from engine.design import Design
 from engine.flaws import find_flaws
+from engine.geometry.footprints import boxes_meet
+from engine.placement.belongings import Belongings
 from engine.placement.furnish import Furnishing, furnish
 from engine.placement.model_order import tie_key_of
 from engine.retrieval.retrieve import Retrieval, retrieve, with_kind
@@ -31,8 +33,12 @@ def furnish_volume(
     skip: Collection[int] = (),
     previous: Furnishing | None = None,
     raw: bool = False,
+    attempt: int = 0,
 ) -> Design:
-    """Furnish `volume` around the pieces of `start`, in its room and style and as its recipe says."""
+    """Furnish `volume` around the pieces of `start`, in its room and style and as its recipe says.
+
+    `settled` and `attempt` are those of `Belongings`.
+    """
     recipe = start.recipe
     assert recipe is not None
     retrieval = retrieval or retrieve(volume, catalogue, method=recipe.method)
@@ -42,6 +48,8 @@ def furnish_volume(
             kind and volume.by_kind and wish.name not in volume.by_kind.classes
         ):  # the model draws no such kind
             retrieval = with_kind(retrieval, label, kind, max(0, wish.least - wish.count(start.pieces)))
+    roles = (volume.by_kind or volume).classes
+    own = Belongings(start.pieces, start.room, roles, catalogue, recipe.rearranged, settled, attempt)
     left_out = set(skip)
     while True:
         furnishing = furnish(
@@ -49,17 +57,20 @@ def furnish_volume(
             start.room,
             catalogue,
             collision_weight=recipe.collision_weight,
-            keep=start.pieces,
-            settled=settled,
+            keep=own.stand_ins,
+            adds=not recipe.rearranged,
             skip=frozenset(left_out),
+            reserved=[piece.name for piece in start.pieces],
             previous=previous,
             wanted=frozenset(wish.name for wish in recipe.wishes if wish.least),
             tie_key=tie_key_of(recipe),
         )
+        furnishing = replace(furnishing, pieces=own.restored(furnishing.pieces))
         given = {piece.name for piece in start.pieces}
         kept = [piece for piece in furnishing.pieces if piece.name in given]
         # Furnishing again without them lets what stood on them find another place, or go too.
         surplus = {piece.name for piece in _surplus(furnishing.pieces, kept, recipe.wishes)}
+        surplus |= {p.name for p in furnishing.pieces if p not in kept and _meets_a_rider(p, kept)}
         needless = {index for name, index in furnishing.instance_of.items() if name in surplus}
         if needless <= left_out:
             break
@@ -86,12 +97,19 @@ def refurnish_volume(
     old, volume = design.drawn()
     recipe = replace(old, collision_weight=collision_weight, method=method)
     retrieval = design.retrieval if method == old.method and design.catalogue is catalogue else None
-    owned, named = [piece for piece in design.scene.pieces if piece.owned], {piece.name for piece in keep}
+    owned = [piece for piece in design.scene.pieces if piece.owned or recipe.rearranged]
+    named = {piece.name for piece in keep}
     start = replace(design.scene, pieces=(*keep, *(p for p in owned if p.name not in named)), recipe=recipe)
     # What stands on a generated piece has to follow that piece's new model.
     settled = [piece for piece in owned if is_mounted(piece, start.room) or support_of(piece, start.pieces)]
     return furnish_volume(
-        start, volume, catalogue, retrieval=retrieval, settled=settled, skip=skip, raw=design.raw
+        start,
+        volume,
+        catalogue,
+        retrieval=retrieval,
+        settled=owned if recipe.rearranged else settled,
+        skip=skip,
+        raw=design.raw,
     )
 
 
@@ -119,6 +137,11 @@ def _most_harmful(
         ):
             return piece.name
     return None
+
+
+def _meets_a_rider(piece: Piece, kept: Sequence[Piece]) -> bool:
+    """Placement does not see what an owned piece carries."""
+    return not piece.on_floor and any(not other.on_floor and boxes_meet(piece, other) for other in kept)
 
 
 def _surplus(pieces: Sequence[Piece], kept: Sequence[Piece], wishes: Sequence[Wish]) -> list[Piece]:

@@ -119,6 +119,7 @@ class Recipe:
     faded_in: tuple[Draw, ...] = ()  # further volumes of a cross-fade
     wishes: tuple[Wish, ...] = ()  # their upper limits hold at every λ
     sketch: Sketch | None = None  # kept, as it also depends on the locks and the view of its request
+    rearranged: bool = False  # its scene holds the pieces of its request, and no others
 
     @property
     def draws(self) -> tuple[Draw, ...]:

@@ -67,6 +67,9 @@ def generate_command(
             "LIST", "Pieces of the scene file that stay: names, labels, all or none. Default: locked ones."
         ),
     ] = None,
+    rearrange: Annotated[
+        bool, typer.Option("--rearrange", help="Exactly the file's pieces, in new places. Kept ones stay.")
+    ] = False,
     like: Annotated[Path | None, _option("SCENE.json", "Make variations of this design.")] = None,
     strength: Annotated[float, _option("X", "How far they stray, from 0 to 1.", parser=_number)] = 0.35,
     view: Annotated[Path | None, _option("VIEW.json", "Agree with this depth-and-label view.")] = None,
@@ -89,6 +92,8 @@ def generate_command(
 
     if rooms and size:
         raise InputError("Give either room files or --size, not both.")
+    if rearrange and not (rooms or like):
+        raise InputError("--rearrange needs a scene file with the pieces to arrange.")
     endings = suffixes(words_of(formats) or ["json"])
     wishes = parse_wishes(",".join(require or ()), ",".join(forbid or ()))
     original = read_input(like)[0] if like else None
@@ -101,6 +106,7 @@ def generate_command(
         "wishes": wishes,
         "like": original and original.recipe,
         "strength": strength,
+        "rearrange": rearrange,
         "view": read_view(view) if view else None,
         "collision_weight": collision_weight,
         "method": retrieval.strip().lower(),
@@ -119,7 +125,7 @@ def generate_command(
             room = replace(scene.room, type=room_type or scene.room.type)
             if height is not None:
                 room = room.with_height(parse_ceiling(height, _plan_unit(path, size)))
-            request = Request(room, seed + count - 1, keep=_kept(scene, words_of(keep)), **options)
+            request = Request(room, seed + count - 1, keep=_kept(scene, words_of(keep), rearrange), **options)
             checked = designer.check(request)
             # A model file names its own type, which must not lead out of the folder.
             name = path.stem if path else re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", checked.name)
@@ -150,8 +156,11 @@ def _plan_unit(path: Path | None, size: str | None) -> str:
     return plan_unit(tidied(read_json(path))) if path else unit_of_size(size or "")
 
 
-def _kept(scene: Scene, words: list[str]) -> tuple[Piece, ...]:
-    """The pieces that `--keep` names, or else the locked ones; and always the fixed and owned ones."""
+def _kept(scene: Scene, words: list[str], rearrange: bool) -> tuple[Piece, ...]:
+    """The pieces that `--keep` names, or else the locked ones; always the fixed and owned ones.
+
+    A rearrangement also holds all the others.
+    """
     from engine.rules.supports import with_supports
     from engine.rules.words import is_called
     from engine.tables.reading import plain_name
@@ -166,5 +175,5 @@ def _kept(scene: Scene, words: list[str]) -> tuple[Piece, ...]:
     return tuple(
         replace(piece, locked=piece in staying and (piece.locked or not piece.fixed))
         for piece in scene.pieces
-        if piece.owned or piece in staying
+        if rearrange or piece.owned or piece in staying
     )

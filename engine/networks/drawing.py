@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from engine.errors import InputError
-from engine.networks.conditions import Brief, Placed, Plan
+from engine.networks.conditions import Brief, Need, Placed, Plan
 from engine.networks.model_file import LayoutModel
 from engine.networks.sketching import Sketcher
 from engine.room import Opening, Room
@@ -77,7 +77,7 @@ class RoomSampler:
         self.model, self.room, self.classes, self.brief = model, room, model.labels, Brief()
         self.frame = frame_for(room, model.card.stride, highest=model.card.heights[1], grid=model.card.grid)
         self._plans: dict[Openings, NDArray[np.uint8]] = {}
-        self._sketchers: dict[Openings, Sketcher] = {}
+        self._sketchers: dict[tuple[Openings, Brief], Sketcher] = {}
 
     def plan(self, openings: Openings) -> NDArray[np.uint8]:
         if openings not in self._plans:
@@ -122,14 +122,18 @@ class RoomSampler:
             else volume
         )
 
+    @torch.inference_mode()
+    def odds_of(self, need: Need) -> NDArray[np.float64]:
+        """[X, Y]: the odds of each centre for it, as shares of the best."""
+        odds = self._sketcher(self.room.openings).odds_of(need)
+        return odds / max(odds.max(), 1e-300)
+
     def _sketcher(self, openings: Openings) -> Sketcher:
         planner = self.model.generator.planner
         assert planner
-        if openings not in self._sketchers:
-            self._sketchers[openings] = Sketcher(
-                planner, self.plan(openings), self.frame.shape[2], self.brief
-            )
-        return self._sketchers[openings]
+        if (key := (openings, self.brief)) not in self._sketchers:
+            self._sketchers[key] = Sketcher(planner, self.plan(openings), self.frame.shape[2], self.brief)
+        return self._sketchers[key]
 
     def _placed(self, sketch: Sketch | None) -> list[Placed] | None:
         """None unless it is a sketch of this model's, within this room's grid."""

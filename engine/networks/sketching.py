@@ -82,6 +82,13 @@ class Sketcher:
             forced += [Need((kind,), unmet[0].sizes)] * (by_chance + (lacking + 1) // 2)
         return [*(placed for placed in self.brief.given if placed[0] != NONE), *added]
 
+    def odds_of(self, need: Need) -> NDArray[np.float64]:
+        """[X, Y]: those of each centre at which it fits among the given boxes."""
+        (kind,), room = need.kinds, self._begun()
+        odds = self._places(kind, need, room).astype(float)
+        fitting = _fitting(room.blocked[kind], *np.indices(odds.shape).reshape(2, -1))
+        return odds * (fitting & (True if need.sizes is None else need.sizes)).any((1, 2)).reshape(odds.shape)
+
     def _once(self, table: NDArray, bearings: NDArray, forced: list[Need]) -> tuple[list[Placed], NDArray]:
         """The new boxes, and the odds that each kind had of one more."""
         brief, room, left_odds = self.brief, self._begun(), np.zeros(len(table))

@@ -70,32 +70,36 @@ def furnish(
     *,
     collision_weight: float = 1.0,
     keep: Sequence[Piece] = (),
-    settled: Collection[Piece] = (),
+    adds: bool = True,
     skip: Collection[int] = (),
+    reserved: Collection[str] = (),
     previous: Furnishing | None = None,
     wanted: frozenset[str] = frozenset(),
     tie_key: Sequence[float] = (),
 ) -> Furnishing:
     """`keep` never moves and `skip` instances stay unfurnished.
 
-    An owned piece in `keep` that is not locked, fixed or `settled` takes an instance's place, or is absent.
+    An owned piece in `keep` that is not locked or fixed takes an instance's place, or is absent. Unless it
+    `adds`, no other instance is furnished. No new piece takes a `reserved` name.
     Choices lean to those of `previous`, and to the `wanted` kinds, named as wishes name them. `tie_key`, from
     `tie_key_of`, breaks near ties between models.
     """
     before, type_rules = previous.pieces if previous else (), room_type_for(room.type).placement
     runs = straight_runs(room, tuning.FLUSH)
     walls, frame = tuple(sorted(runs, key=runs.__getitem__)), retrieval.frame
-    seeking = [piece for piece in pieces_to_place(keep, room) if piece not in settled]
+    seeking = pieces_to_place(keep, room)
     standing = [piece for piece in keep if piece not in seeking]
     stood_for, replaced = _claims(retrieval, standing, skip)
     owners = instances_for(seeking, retrieval, {*skip, *stood_for.values()})
     jobs, lines = [], (*walls, *chords(walls))
     for index, found in enumerate(retrieval.matches):
-        if (owned := owners.get(index)) or (index not in skip and index not in replaced):
+        is_free = adds and index not in skip and index not in replaced
+        for owned in owners.get(index, [None] * is_free):
             match = match_owned(owned, found, catalogue) if owned else found
             scores = room_scores(match, collision_weight, room.type, tie_key, before, wanted)
             backs = lines if match.instance.mounts[0] == "floor" else walls
-            jobs.append(Job(index, match, scores, frame, backs, owned=owned))
+            latitude = 2 if owned and (owned.rule.fills or not adds) else 1
+            jobs.append(Job(index, match, scores, frame, backs, latitude, owned))
     jobs.sort(key=_precedence)
     kept = [
         Placed(piece, catalogue.entry_of(piece, room.type), wall=wall_behind(piece, walls))
@@ -130,7 +134,7 @@ def furnish(
     # Numbered in the order of their instances, so that a new λ renames nothing.
     made = [(placed.job, placed) for placed in site.placed if placed.job and not placed.job.owned]
     for job, placed in sorted(made, key=lambda pair: (pair[0].rule.order, pair[0].id)):
-        name = free_name(placed.piece.label, {piece.name for piece in (*keep, *pieces)})
+        name = free_name(placed.piece.label, {*reserved, *(piece.name for piece in (*keep, *pieces))})
         pieces.append(replace(placed.piece, name=name))
         instance_of[name] = job.id
         alternatives[name] = _alternatives(placed, collision_weight)

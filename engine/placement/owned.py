@@ -16,14 +16,30 @@ from engine.retrieval.stock import SOLID, Stock
 from engine.scene import Piece
 
 
-def instances_for(pieces: Sequence[Piece], retrieval: Retrieval, taken: Collection[int]) -> dict[int, Piece]:
-    """The piece for each instance that gets one, such that together they fit best."""
+def instances_for(
+    pieces: Sequence[Piece], retrieval: Retrieval, taken: Collection[int]
+) -> dict[int, Sequence[Piece | None]]:
+    """The pieces for each instance that gets any, such that together they fit best.
+
+    An instance takes one piece, but a kitchen run as many units as it is long.
+    """
     free = [index for index in range(len(retrieval.matches)) if index not in taken]
-    misfits = np.array([[_misfit(piece, retrieval.matches[i].instance) for i in free] for piece in pieces])
-    if not misfits.size:
-        return {}
-    pairs = zip(*linear_sum_assignment(np.minimum(misfits, 1e6)), strict=True)
-    return {free[column]: pieces[row] for row, column in pairs if misfits[row, column] < inf}
+    units = sorted((piece for piece in pieces if piece.rule.fills), key=lambda unit: -unit.size[0])
+    others, instances = [piece for piece in pieces if piece not in units], retrieval.instances
+    found: dict[int, list[Piece | None]] = {}
+    misfits = np.array([[_misfit(piece, instances[index]) for index in free] for piece in others])
+    if misfits.size:
+        pairs = zip(*linear_sum_assignment(np.minimum(misfits, 1e6)), strict=True)
+        found = {free[column]: [others[row]] for row, column in pairs if misfits[row, column] < inf}
+    left = {index: instances[index].length for index in free if index not in found}
+    for unit in units:
+        runs = [
+            i for i in left if _misfit(unit, instances[i]) < inf and instances[i].kind in (None, unit.kind)
+        ]
+        if runs:
+            found.setdefault(longest := max(runs, key=left.__getitem__), []).append(unit)
+            left[longest] -= unit.size[0]
+    return {**found}
 
 
 def _misfit(piece: Piece, instance: Instance) -> float:

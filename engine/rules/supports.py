@@ -68,7 +68,12 @@ def with_supports(chosen: Collection[Piece], scene: Scene) -> tuple[Piece, ...]:
 
 
 def locked_pieces(scene: Scene) -> tuple[Piece, ...]:
-    """What the next design holds too: the locked and fixed pieces with their supports, and the owned ones."""
+    """What the next design holds too: the locked and fixed pieces with their supports, and the owned ones.
+
+    A rearrangement holds all of its pieces.
+    """
+    if scene.recipe and scene.recipe.rearranged:
+        return scene.pieces
     staying = with_supports([piece for piece in scene.pieces if piece.stays], scene)
     return tuple(piece for piece in scene.pieces if piece.owned or piece in staying)
 

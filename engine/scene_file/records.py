@@ -188,6 +188,7 @@ class _Recipe(_Draw):
     method: Annotated[RetrievalMethod, _one_of(lambda: get_args(RetrievalMethod))] = "shape"
     faded_in: Annotated[tuple[_Fade, ...], Field(max_length=32)] = ()
     wishes: Annotated[tuple[_Wish, ...], Field(max_length=100)] = ()
+    rearranged: bool = False
 
     def value(self, ceiling: float) -> Recipe:
         if sum(fade.weight for fade in self.faded_in) >= 1:

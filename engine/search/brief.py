@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from engine.catalogue.catalogue import Catalogue
 from engine.flaws import wanted_in
@@ -12,6 +13,7 @@ from engine.networks.drawing import RoomSampler
 from engine.networks.kind_facts import SKETCHED
 from engine.networks.lifting import LONGEST, NONE
 from engine.networks.planner import Planner
+from engine.placement.belongings import Belongings
 from engine.rules.supports import pieces_to_place
 from engine.scene import Piece
 from engine.search.seen import SeenRoom
@@ -38,8 +40,13 @@ def brief_for(
     keep: Sequence[Piece] = (),
     wishes: Sequence[Wish] = (),
     seen: SeenRoom | None = None,
+    *,
+    adds: bool = True,
 ) -> Brief:
-    """Empty for a model with no planner, whose designs only the search can steer."""
+    """Empty for a model with no planner, whose designs only the search can steer.
+
+    `keep` are the stand-ins of `Belongings`. Unless it `adds`, a sketch holds nothing else.
+    """
     if not (planner := sampler.model.generator.planner):
         return Brief()
     kinds, room_type = _Kinds(sampler, planner, catalogue), room_type_for(sampler.room.type)
@@ -47,6 +54,10 @@ def brief_for(
     given = [(kinds.of_piece(piece), box_of(piece, sampler.frame)) for piece in keep if piece not in unplaced]
     needs, seen_empty = seen.pieces(planner) if seen else ([], None)
     owned = [Need((kind,), kinds.sizes([p.size])) for p in unplaced if (kind := kinds.of_piece(p)) != NONE]
+    main = tuple(kind for name in room_type.main for kind in kinds.named(name))
+    if not adds:
+        counts = [((kind,), sum(need.kinds == (kind,) for need in owned)) for kind in kinds.names]
+        return Brief(given, owned, counts, main=main, supports=kinds.supports(), solid=kinds.solid())
     limits: list[tuple[tuple[int, ...], int]] = [
         ((kind,), sum(need.kinds == (kind,) for need in owned))
         for kind, name in kinds.names.items()
@@ -80,8 +91,13 @@ def brief_for(
             set(need.kinds) <= set(some) and (own is None or need.bounds is not None) for need in needs
         )
         needs += [Need(some, own)] * (count - have) * bool(some)
-    main = tuple(kind for name in room_type.main for kind in kinds.named(name))
     return Brief(given, [*owned, *needs], limits, sizes, seen_empty, main, kinds.supports(), kinds.solid())
+
+
+def suitability(sampler: RoomSampler, own: Belongings) -> NDArray[np.float64] | None:
+    """[X, Y], 0 to 1: how gladly the planner would centre the one moving piece on each cell."""
+    sampler.brief = brief_for(sampler, own.catalogue, own.stand_ins, adds=False)
+    return sampler.odds_of(sampler.brief.needs[0]) if sampler.brief.needs else None
 
 
 def box_of(piece: Piece, frame: Frame) -> Box:

@@ -1,24 +1,28 @@
 """From a request and its series of candidates to the design."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 import numpy as np
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.styles import style_names
 from engine.design import Design, NoDesignError, Request
+from engine.networks.conditions import Brief
 from engine.networks.drawing import RoomSampler
 from engine.networks.model_file import LayoutModel
 from engine.pipeline import furnish_volume, refurnish_volume
+from engine.placement.belongings import Belongings
 from engine.rules.faults import find_faults
-from engine.rules.supports import pieces_to_place
-from engine.scene import Recipe, Scene
+from engine.scene import Piece, Recipe, Scene
 from engine.search.brief import brief_for, with_implied
-from engine.search.candidates import Series
+from engine.search.candidates import Candidate, Series
 from engine.search.loop import Cancelled, Patience, search
 from engine.search.seen import SeenRoom
 from engine.search.verdict import Verdict, explain_failure, judge
+
+ATTEMPTS = 3  # further ones, for the pieces of a rearrangement that found no place
 
 
 def designs(
@@ -26,17 +30,20 @@ def designs(
 ) -> Iterator[tuple[Design, float]]:
     """Each candidate furnished, with its penalty and its disagreement with the request's view.
 
-    Always at the default λ and method, so that the user's never change which volume wins.
+    Always at the default λ and method, so that the user's never change which volume wins. In a rearrangement
+    the pieces that found no place are planned again, among the others.
     """
-    sampler, wishes, styles = (
-        RoomSampler(model, request.room),
-        with_implied(request.wishes, request.keep),
-        style_names(),
-    )
+    room, wishes, styles = request.room, with_implied(request.wishes, request.keep), style_names()
+    sampler = RoomSampler(model, room)
     seen = SeenRoom(request.view, sampler) if request.view else None
-    sampler.brief = brief_for(sampler, catalogue, request.keep, wishes, seen)
     style = request.style or styles[np.random.default_rng([request.seed, 2]).integers(len(styles))]
-    for candidate in series:
+
+    @lru_cache(maxsize=ATTEMPTS + 1)
+    def briefed(own: Belongings) -> Brief:
+        return brief_for(sampler, catalogue, own.stand_ins, wishes, seen, adds=not request.rearrange)
+
+    def furnished(candidate: Candidate, own: Belongings) -> Design:
+        sampler.brief = briefed(own)
         draw = sampler.sketched(candidate.draw, candidate.leanings, partly=candidate.leans_partly)
         recipe = Recipe(
             model.identity,
@@ -46,10 +53,34 @@ def designs(
             openings=draw.openings,
             wishes=wishes,
             sketch=draw.sketch,
+            rearranged=request.rearrange,
         )
-        volume = sampler.volume(draw)
-        design = furnish_volume(Scene(request.room, request.keep, style, recipe), volume, catalogue, raw=raw)
-        yield design, candidate.penalty + (seen.disagreement(volume) if seen else 0.0)
+        start = Scene(own.room, own.pieces, style, recipe)
+        return furnish_volume(
+            start, sampler.volume(draw), catalogue, settled=own.settled, raw=raw, attempt=own.attempt
+        )
+
+    first = belongings_of(request, model, catalogue)
+    for candidate in series:
+        design = furnished(candidate, first)
+        for attempt in range(ATTEMPTS * request.rearrange):
+            if len(placed := design.scene.pieces) == len(request.keep):
+                break
+            pieces = with_the_homeless(design.scene, request.keep).pieces
+            own = replace(first, pieces=pieces, room=design.scene.room, settled=placed, attempt=attempt)
+            design = furnished(replace(candidate, draw=replace(candidate.draw, sketch=None)), own)
+        yield design, candidate.penalty + (seen.disagreement(design.drawn()[1]) if seen else 0.0)
+
+
+def belongings_of(request: Request, model: LayoutModel, catalogue: Catalogue) -> Belongings:
+    return Belongings(request.keep, request.room, model.card.classes, catalogue, request.rearrange)
+
+
+def with_the_homeless(scene: Scene, keep: Sequence[Piece]) -> Scene:
+    """With the kept pieces that found no place back where they were: nothing of the user's is ever lost."""
+    placed, given = {piece.name: piece for piece in scene.pieces}, {piece.name for piece in keep}
+    others = (piece for piece in scene.pieces if piece.name not in given)
+    return replace(scene, pieces=(*(placed.get(piece.name, piece) for piece in keep), *others))
 
 
 def choose(
@@ -61,21 +92,31 @@ def choose(
     cancelled: Cancelled | None,
 ) -> Design:
     """The best candidate, furnished as the request asks. Raises NoDesignError if none passes."""
-    wishes, unplaced = with_implied(request.wishes, request.keep), pieces_to_place(request.keep, request.room)
-    placed = tuple(piece for piece in request.keep if piece not in unplaced)
+    wishes, moving = (
+        with_implied(request.wishes, request.keep),
+        belongings_of(request, model, catalogue).moving,
+    )
+    placed = tuple(piece for piece in request.keep if piece not in moving)
     # Nothing that is generated can mend a kept piece that stands in a doorway.
     excused = (
         {fault for fault in find_faults(Scene(request.room, placed)) if fault.pieces} if placed else set()
     )
 
+    if request.rearrange:  # nor can any arrangement bring a bed that is not there
+        excused |= {
+            fault for fault in find_faults(Scene(request.room, request.keep)) if fault.kind == "missing"
+        }
+
     def verdict_on(design: Design) -> Verdict:
-        return judge(design, wishes, excused, request.keep)
+        return judge(design, wishes, excused, request.keep, moving)
 
     judged = ((verdict_on(design), cost) for design, cost in designs(request, model, series, catalogue))
     verdicts = search(judged, patience, cancelled or (lambda: False))
     best = verdicts[0].design.storing_volume()
     if verdicts[0].failures:
-        raise NoDesignError(explain_failure(verdicts, bool(placed)), best)
+        whole = with_the_homeless(best.scene, request.keep)
+        closest = replace(best, scene=whole, faults=find_faults(whole))
+        raise NoDesignError(explain_failure(verdicts, bool(placed)), closest)
     if (request.collision_weight, request.method) == (1, "shape"):
         return best
     asked = refurnish_volume(best, catalogue, request.collision_weight, request.method, placed)

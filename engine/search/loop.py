@@ -13,6 +13,7 @@ Patience = tuple[float, ...]
 
 USUAL: Patience = (0.6,) * 3 + (0.95,) * 5 + (1.15,) * 6 + (3.0,) * 10 + (8.0,) * 12 + (inf,) * 44
 FOR_A_VIEW: Patience = (-inf,) * 5 + (1.5,) * 5 + USUAL[14:]  # only a choice among several finds agreement
+FOR_ONE: Patience = (0.3,) * 2 + (inf,) * 6  # a piece that is added should appear at once
 NEAREST: Patience = (5.0,) * 6 + USUAL[24:]  # whoever turns a design wants that design, flaws and all
 
 

@@ -11,7 +11,6 @@ from engine.design import MAX_COLLISION_WEIGHT, MAX_SEED, Request
 from engine.errors import CannotFurnishError, InputError
 from engine.room import Room
 from engine.rules.room_check import check_room
-from engine.rules.words import understood
 from engine.scene import Piece, RetrievalMethod
 from engine.tables.classes import furniture_classes
 from engine.tables.room_types import RoomType
@@ -38,8 +37,12 @@ def check_request(request: Request, room_type: RoomType, wish_names: Collection[
         if not (shapely.contains_xy(request.room.polygon, x, y) and 0 < z < request.room.height):
             raise InputError(f"The view's camera, at ({x:g}, {y:g}, {z:g}), is outside the room.")
     for piece in request.keep:
-        if piece.seeks_place:
-            _check_owned(piece, request.room, room_type)
+        if piece.seeks_place or (request.rearrange and not piece.stays):
+            _check_owned(piece, request.room)
+    if request.rearrange and all(piece.stays for piece in request.keep):
+        raise InputError("There is nothing to rearrange: the room has no piece that is not locked or fixed.")
+    if request.rearrange and request.wishes:
+        raise InputError("A rearrangement holds exactly the pieces that it is given, so it takes no wishes.")
     for wish in request.wishes:
         _check_wish(wish, request, room_type, wish_names)
 
@@ -52,11 +55,8 @@ def check_retrieval(collision_weight: float, method: str) -> None:
         raise InputError(f"There is no retrieval method '{method}': choose shape or box.")
 
 
-def _check_owned(piece: Piece, room: Room, room_type: RoomType) -> None:
+def _check_owned(piece: Piece, room: Room) -> None:
     cannot = f"Cannot find a place for {piece.name}"
-    if understood(piece).label not in room_type.classes:
-        known = f"the {room_type.title.lower()} model knows only {', '.join(room_type.classes)}"
-        raise CannotFurnishError(f"{cannot}: {known}. Give it one, and lock it.")
     if piece.size[2] > room.height:
         raise CannotFurnishError(f"{cannot}: it is taller than the room.")
     if max(piece.size[:2]) > 2 * shapely.minimum_bounding_radius(room.polygon):

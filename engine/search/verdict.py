@@ -24,6 +24,7 @@ from engine.wishes import Wish
 BROKEN_RELATION, SURPLUS, UNLIT, AWKWARD = 4.0, 0.5, 4.0, 1.2
 FIRST_DROP, FURTHER_DROP = 0.3, 0.7
 BARE, LOPSIDED = 4.0, 4.0
+OF_THE_INVENTORY = ("one too many", "odd chair")  # flaws that no other place would mend
 CONVINCING = 7  # rooms that must share a blemish for it to count as unavoidable
 CENTRED = 0.25  # how far furniture's centre may be from the room's, as a share of the room's side
 
@@ -52,9 +53,13 @@ class Verdict:
 
 
 def judge(
-    design: Design, wishes: Sequence[Wish], excused: Collection[Fault] = (), kept: Collection[Piece] = ()
+    design: Design,
+    wishes: Sequence[Wish],
+    excused: Collection[Fault] = (),
+    kept: Collection[Piece] = (),
+    moving: Collection[Piece] = (),
 ) -> Verdict:
-    """`excused` faults do not count, nor do the flaws of `kept` pieces."""
+    """`excused` faults do not count, nor do the flaws of `kept` pieces, but for where `moving` ones stand."""
     scene = design.scene
     counts = {wish: wish.count(scene.pieces) for wish in wishes}
     faults = tuple(fault for fault in design.faults if fault not in excused)
@@ -69,13 +74,22 @@ def judge(
         "lopsided": LOPSIDED * max(lopsidedness(scene) - CENTRED, 0),
     }
     given, names = ({piece.name for piece in pieces} for pieces in (kept, scene.pieces))
-    placed = [piece for piece in scene.pieces if piece.name in given]
+    moved, is_rearranged = {piece.name for piece in moving}, bool(scene.recipe and scene.recipe.rearranged)
+    placed = [piece for piece in scene.pieces if piece.name in given - moved]
+    if is_rearranged:
+        del blemishes["bare"]
     for flaw in find_flaws(scene, wishes, placed):
+        if (flaw.kind in OF_THE_INVENTORY and flaw.pieces[0].name in moved) or (
+            is_rearranged and not flaw.pieces
+        ):
+            continue
         blemishes[flaw.kind] = blemishes.get(flaw.kind, 0.0) + flaw.cost
     blemishes["unused"] = BROKEN_RELATION * sum(_is_unused(piece, scene) for piece in placed)
     awkward = {*awkward_pieces(scene), *(piece for piece in scene.pieces if _is_unused(piece, scene))}
     blemishes["awkward"] = AWKWARD * len(awkward - set(placed))
-    blemishes["unlit"] = UNLIT * bool(design.volume and design.volume.sketch and _is_unlit(scene, wishes))
+    blemishes["unlit"] = UNLIT * bool(
+        not is_rearranged and design.volume and design.volume.sketch and _is_unlit(scene, wishes)
+    )
     unmet = tuple(wish for wish, n in counts.items() if wish.miss(n))
     return Verdict(design, faults, unmet, blemishes, tuple(p for p in kept if p.name not in names))
 
@@ -145,7 +159,10 @@ def explain_failure(verdicts: Sequence[Verdict], kept: bool) -> str:
     tried = f"none of the {len(verdicts)} best layouts"
     around = " around the locked pieces" if kept else ""
     if verdicts[0].homeless:
-        return f"Could not find a place for {verdicts[0].homeless[0].name}: {tried}{around} has one."
+        often = Counter(piece for verdict in verdicts for piece in verdict.homeless)
+        piece = max(verdicts[0].homeless, key=lambda piece: (piece.on_floor, often[piece]))
+        size = " x ".join(f"{side:.2f}" for side in piece.size)
+        return f"Could not find a place for {piece.name} ({size} m): {tried}{around} has one."
     if sound := [verdict for verdict in verdicts if not (verdict.faults or verdict.homeless)]:
         never = [wish for wish in sound[0].unmet if all(wish in verdict.unmet for verdict in sound)]
         pieces = sound[0].design.scene.pieces

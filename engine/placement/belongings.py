@@ -1,0 +1,152 @@
+"""The user's own pieces as a layout model can place them: a piano goes where it would put a sideboard."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from engine.catalogue.catalogue import Catalogue
+from engine.geometry.footprints import to_local
+from engine.room import TOUCH, Room
+from engine.rules.faults import own_faults
+from engine.rules.supports import is_mounted, support_of, with_supports
+from engine.scene import Piece, Scene
+from engine.tables.classes import label_and_kind, rule_for
+from engine.tables.rule import Mount, Rule
+
+# Costs of a role, beside the sum of the logarithms by which its sizes differ.
+OTHER_CLASS, OTHER_KIND = 0.7, 0.5
+UNATTENDED = 3.0  # of a seat for which no table is left
+
+
+@dataclass(frozen=True, eq=False)
+class Belongings:
+    """Kept pieces, of which some seek a place. `roles` are the classes and kinds that the model draws."""
+
+    pieces: tuple[Piece, ...]
+    room: Room
+    roles: Sequence[str]
+    catalogue: Catalogue
+    all_move: bool = False  # not only the owned ones
+    settled: Collection[Piece] = ()  # these have their place already
+    attempt: int = 0  # each one takes the next best roles
+
+    @cached_property
+    def moving(self) -> tuple[Piece, ...]:
+        """Those that seek a place, with what they carry."""
+        staying = [
+            piece
+            for piece in self.pieces
+            if piece.stays
+            or piece in self.settled
+            or not (piece.owned or (self.all_move and self._can_move(piece)))
+        ]
+        held = with_supports(staying, Scene(self.room, self.pieces))
+        return tuple(piece for piece in self.pieces if piece not in held)
+
+    @cached_property
+    def stand_ins(self) -> tuple[Piece, ...]:
+        """What the planner and placement are given. Of these, the owned ones are to be placed."""
+        found: list[Piece] = []
+        for piece in self.pieces:
+            if piece not in self.moving:
+                cast = self._cast(piece, found) if piece.seeks_place else piece
+                found.append(cast if piece.stays else replace(cast, owned=False))
+            elif piece not in self._carriers:
+                found.append(replace(self._cast(piece, found), owned=True))
+        return tuple(found)
+
+    def restored(self, placed: Sequence[Piece]) -> tuple[Piece, ...]:
+        """The pieces where their stand-ins went, without those that found no place; then the other pieces."""
+        by_name, given = {piece.name: piece for piece in placed}, {piece.name for piece in self.pieces}
+
+        def now(piece: Piece) -> Piece | None:
+            if piece not in self.moving:
+                return piece
+            if carrier := self._carriers.get(piece):
+                moved = now(carrier)
+                return moved and _carried(piece, carrier, moved)
+            if not (found := by_name.get(piece.name)):
+                return None
+            if found.label != piece.label or piece.kind not in (None, found.kind) or not piece.owned:
+                found = replace(piece, position=found.position, yaw=found.yaw, generated=None)
+            is_odd = any(kind == "odd size" for kind, _ in own_faults(found, self.room))
+            return replace(found, owned=piece.owned or is_odd)
+
+        return *filter(None, map(now, self.pieces)), *(piece for piece in placed if piece.name not in given)
+
+    def _can_move(self, piece: Piece) -> bool:
+        """A curtain belongs to its window."""
+        return not (piece.rule.at_window and self.room.windows)
+
+    @cached_property
+    def _carriers(self) -> dict[Piece, Piece]:
+        """What each moving piece stands on, if that moves too."""
+        loose = (piece for piece in self.moving if not is_mounted(piece, self.room))
+        return {piece: host for piece in loose if (host := support_of(piece, self.moving))}
+
+    def _mounts(self, piece: Piece) -> tuple[Mount, ...]:
+        """How it is held now. One that has never been placed lies on the floor, whatever it is."""
+        if piece.on_floor:
+            return ("floor",) if "floor" in piece.rule.mounts else piece.rule.mounts
+        if piece.rule.hangs_from_ceiling and not piece.rule.above and piece.top >= self.room.height - TOUCH:
+            return ("ceiling",)
+        return ("wall",) if is_mounted(piece, self.room) else ("surface", "wall")
+
+    def _cast(self, piece: Piece, cast: Sequence[Piece]) -> Piece:
+        """With the label and kind of its role, given those of the pieces that are `cast` already."""
+        roles = sorted(self._costs(piece, cast))
+        if not roles:
+            return piece
+        label, kind = label_and_kind(roles[min(self.attempt, len(roles) - 1)][1])
+        if label == piece.label and kind in (None, piece.kind):
+            return piece
+        return replace(piece, label=label, kind=kind, model=piece.model if label == piece.label else "")
+
+    def _costs(self, piece: Piece, cast: Sequence[Piece]) -> Iterator[tuple[float, str]]:
+        mounts, own = self._mounts(piece), self.catalogue.entry(piece.model)
+        for name in self.roles:
+            label, kind = label_and_kind(name)
+            rule = rule_for(label, kind)
+            entries = [
+                e for e in self.catalogue.entries(label) if kind in (None, e.kind) and e.mount in mounts
+            ]
+            if rule.building or not entries or not self._may_play(piece, label, rule):
+                continue
+            sizes = np.array([(*sorted(entry.size[:2]), entry.size[2]) for entry in entries])
+            cost = float(np.abs(np.log(sizes / (*sorted(piece.size[:2]), piece.size[2]))).sum(1).min())
+            if label != piece.label:
+                cost += OTHER_CLASS + UNATTENDED * _is_one_of_a_kind(piece.rule)
+            elif kind and (known := piece.kind or (own and own.kind)):
+                cost = cost + OTHER_KIND if known != kind else 0.0
+            if rule.sits_at and rule.alone and not self._has_a_seat_for(name, cast):
+                cost += UNATTENDED
+            yield cost, name
+
+    def _may_play(self, piece: Piece, label: str, rule: Rule) -> bool:
+        """No piece takes another class's role that would bind it to a bed, a window or a hob."""
+        if label == piece.label:
+            return True
+        if rule.needs:  # a table serves as a desk
+            return bool(piece.rule.seats) and any(other.label in rule.needs for other in self.pieces)
+        return not (_is_one_of_a_kind(rule) or rule.beside or rule.sits_at or rule.at_window or rule.sinks_in)
+
+    def _has_a_seat_for(self, role: str, cast: Sequence[Piece]) -> bool:
+        """A desk seats one, and a table any number."""
+        taken = sum(role in piece.names for piece in cast)
+        desks = sum(bool(piece.rule.seats) for piece in self.pieces)
+        return role != "desk_chair" or taken < max(desks, not self.all_move)
+
+
+def _is_one_of_a_kind(rule: Rule) -> bool:
+    return rule.sole or rule.slept_in
+
+
+def _carried(piece: Piece, before: Piece, after: Piece) -> Piece:
+    """Where it is once its carrier has moved."""
+    position = (
+        *after.to_room(*to_local(before, piece.position)),
+        piece.bottom + after.bottom - before.bottom,
+    )
+    return replace(piece, position=position, yaw=(piece.yaw + after.yaw - before.yaw) % 360, generated=None)
