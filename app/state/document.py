@@ -39,6 +39,7 @@ class State:
     milliseconds: float = 0.0  # that the engine last took
     info: EngineInfo = field(default_factory=EngineInfo)
     selection: str | Opening | None = None  # a piece goes by its name
+    group: frozenset[str] = frozenset()  # several selected pieces; it counts while `selection` is among them
     hover: str | None = None
     changed: frozenset[str] | None = None  # by the latest move of λ
     tool: Literal["door", "window"] | None = None
@@ -54,6 +55,16 @@ class State:
     @property
     def selected_piece(self) -> Piece | None:
         return find(self.draft.scene, self.selection)
+
+    @property
+    def selected_names(self) -> frozenset[str]:
+        if not isinstance(self.selection, str):
+            return frozenset()
+        return self.group if self.selection in self.group else frozenset([self.selection])
+
+    @property
+    def selected_pieces(self) -> tuple[Piece, ...]:
+        return tuple(piece for name in sorted(self.selected_names) if (piece := find(self.draft.scene, name)))
 
     @property
     def probe(self) -> Eye | None:

@@ -1,5 +1,6 @@
-"""Edits of a scene's pieces: move, turn, add, copy, delete and lock."""
+"""Edits of a scene's pieces: move, turn, add, copy, delete, lock, name and own."""
 
+import unicodedata
 import zlib
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
@@ -16,7 +17,7 @@ from engine.geometry.footprints import boxes_meet, distance_to_wall, dot, to_loc
 from engine.geometry.spans import clamp, overlap, span_within
 from engine.room import TOUCH, Point2, Room, Wall
 from engine.rules.faults import own_faults
-from engine.rules.supports import riders, with_supports
+from engine.rules.supports import hangs_on_wall, riders, support_of, with_supports
 from engine.scene import Piece, Scene, free_name
 from engine.tables.rule import Mount
 
@@ -24,6 +25,7 @@ Entries = Mapping[str, Entry]
 
 WALL_SNAP = 0.14
 MAX_PIECES = 200
+LONGEST_NAME = 80
 
 
 def find(scene: Scene | None, name: object) -> Piece | None:
@@ -84,8 +86,9 @@ def check_movable(scene: Scene, piece: Piece) -> None:
 
 
 def posed(scene: Scene, old: Piece, new: Piece) -> Scene:
-    """What stands on the piece goes with it."""
-    check_movable(scene, old)
+    """What stands on the piece goes with it. Something fixed is never moved by way of loose furniture."""
+    if not old.fixed:
+        check_movable(scene, old)
     going = carried(scene, old)
     pieces = [
         new if p.name == old.name else carried_by(p, old, new) if p.name in going else p for p in scene.pieces
@@ -95,15 +98,15 @@ def posed(scene: Scene, old: Piece, new: Piece) -> Scene:
 
 def moved(scene: Scene, piece: Piece, point: Point2, entries: Entries, *, snap: bool = True) -> Scene:
     """As near to `point` as the walls allow."""
-    return posed(scene, piece, _settled(scene, piece, point, entries, WALL_SNAP if snap else 0.0))
+    return posed(scene, piece, settled(scene, piece, point, entries, WALL_SNAP if snap else 0.0))
 
 
 def turned(scene: Scene, piece: Piece, degrees: float, entries: Entries) -> Scene:
     """By `degrees` counter-clockwise, and pushed out of any wall that it then enters."""
-    if _mount(piece, entries) == "wall":
+    if mount_of(scene, piece, entries) == "wall":
         raise InputError("It hangs on a wall: drag it to another wall to turn it.")
     spun = replace(piece, yaw=(piece.yaw + degrees) % 360)
-    return posed(scene, piece, _settled(scene, spun, piece.position[:2], entries, 0.0))
+    return posed(scene, piece, settled(scene, spun, piece.position[:2], entries, 0.0))
 
 
 def deleted(scene: Scene, piece: Piece) -> Scene:
@@ -120,6 +123,30 @@ def locked(scene: Scene, piece: Piece, lock: bool) -> Scene:
         for p in scene.pieces
     )
     return replace(scene, pieces=tuple(pieces))
+
+
+def owned(scene: Scene, names: Collection[str], own: bool) -> Scene:
+    """Marks pieces as the user's own, or not. What is part of the building is nobody's."""
+    pieces = (replace(p, owned=own) if p.name in names and not p.fixed else p for p in scene.pieces)
+    return replace(scene, pieces=tuple(pieces))
+
+
+def renamed(scene: Scene, piece: Piece, name: str) -> Scene:
+    """Any one line of text that no other piece has. It keeps its place in the order."""
+    name = " ".join(name.split())
+    if not name or len(name) > LONGEST_NAME:
+        raise InputError(f"A name needs from 1 to {LONGEST_NAME} letters.")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise InputError("A name cannot hold control characters.")
+    if any(_as_read(p.name) == _as_read(name) for p in scene.pieces if p.name != piece.name):
+        raise InputError(f"Another piece is already called “{name}”.")
+    pieces = (replace(p, name=name) if p.name == piece.name else p for p in scene.pieces)
+    return replace(scene, pieces=tuple(pieces))
+
+
+def _as_read(name: str) -> str:
+    """ "Bed 1" and "bed_1" look the same in a list."""
+    return name.replace("_", " ").casefold()
 
 
 def duplicated(scene: Scene, piece: Piece, entries: Entries) -> Scene:
@@ -146,12 +173,12 @@ def _inserted(scene: Scene, piece: Piece, entries: Entries) -> Scene:
         if is_free and not any(own_faults(place, scene.room)):
             return replace(scene, pieces=(*scene.pieces, place))
     # A crowded room still takes it; the fault shows, and the user makes space.
-    return replace(scene, pieces=(*scene.pieces, _settled(scene, piece, piece.position[:2], entries, 0.0)))
+    return replace(scene, pieces=(*scene.pieces, settled(scene, piece, piece.position[:2], entries, 0.0)))
 
 
 def _places(scene: Scene, piece: Piece, entries: Entries) -> Iterator[Piece]:
     """Places worth trying, likeliest first."""
-    room, mount, here = scene.room, _mount(piece, entries), piece.position[:2]
+    room, mount, here = scene.room, mount_of(scene, piece, entries), piece.position[:2]
     if mount == "surface":
         for host in scene.pieces:
             on_top = replace(piece, position=(*host.position[:2], 0.0), yaw=host.yaw)
@@ -159,7 +186,7 @@ def _places(scene: Scene, piece: Piece, entries: Entries) -> Iterator[Piece]:
                 yield landed
         piece = replace(piece, position=(*here, 0.0))
     by_walls = [
-        _backed(piece, wall, float(along))
+        backed(piece, wall, float(along))
         for wall in room.walls
         for along in np.arange(piece.size[0] / 2, wall.length - piece.size[0] / 2 + TOUCH, 0.2)
     ]
@@ -176,30 +203,35 @@ def _places(scene: Scene, piece: Piece, entries: Entries) -> Iterator[Piece]:
         yield from sorted(places, key=lambda place: dist(place.position[:2], here))
 
 
-def _mount(piece: Piece, entries: Entries) -> Mount:
+def mount_of(scene: Scene, piece: Piece, entries: Entries) -> Mount:
+    """What holds it: as its model says, unless it has been hung on a wall."""
+    if hangs_on_wall(piece, scene.room) and not support_of(piece, scene.pieces):
+        return "wall"
     if entry := entries.get(piece.model):
         return entry.mount
     return "floor" if piece.on_floor else "ceiling"  # a stand-in keeps its height
 
 
-def _backed(piece: Piece, wall: Wall, along: float) -> Piece:
+def backed(piece: Piece, wall: Wall, along: float) -> Piece:
+    """With its back to the wall, and its middle as near to `along` as the wall's ends allow."""
     margin = min(piece.size[0], wall.length) / 2
     x, y = wall.point(clamp(along, margin, wall.length - margin), piece.size[1] / 2)
     return replace(piece, position=(x, y, piece.bottom), yaw=yaw_facing(wall.inward))
 
 
-def _settled(scene: Scene, piece: Piece, point: Point2, entries: Entries, snap: float) -> Piece:
-    room, mount = scene.room, _mount(piece, entries)
+def settled(scene: Scene, piece: Piece, point: Point2, entries: Entries, snap: float) -> Piece:
+    """As near to `point` as it can stand or hang, and flush with the walls within `snap` metres."""
+    room, mount = scene.room, mount_of(scene, piece, entries)
     if mount == "wall":
         wall = nearest_wall(room, point)
-        return _backed(piece, wall, wall.locate(point)[0])
+        return backed(piece, wall, wall.locate(point)[0])
     inner = room.polygon.buffer(-min(piece.size[:2]) / 2, join_style="mitre")
     x, y = shortest_line(room.polygon if inner.is_empty else inner, Point(point)).coords[0]
-    placed = _off_walls(room, replace(piece, position=(x, y, piece.bottom)), snap)
+    placed = off_walls(room, replace(piece, position=(x, y, piece.bottom)), snap)
     return _landed(scene, placed, entries) if mount == "surface" else placed
 
 
-def _off_walls(room: Room, piece: Piece, snap: float) -> Piece:
+def off_walls(room: Room, piece: Piece, snap: float) -> Piece:
     """Push a piece out of the walls, and draw it flush to those within `snap`."""
     pulled: list[Point2] = []
     for wall in sorted(room.walls, key=lambda wall: distance_to_wall(wall, piece.position[:2])):

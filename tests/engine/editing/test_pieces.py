@@ -43,15 +43,14 @@ def test_a_lamp_lands_on_what_it_is_dragged_over_and_locks_it():
     assert pieces.moved(scene, lamp, (2.5, 2), ENTRIES).pieces[1].position == (2.5, 2, 0)
 
 
-def test_a_fixed_piece_does_not_move_until_it_is_freed():
+def test_furniture_does_not_carry_a_fixed_piece_away():
     unit = Piece("unit", "cabinet", "", (1, 3.7, 0), (1, 0.6, 0.9))
     sink = Piece("sink", "sink", "", (1, 3.7, 0.9), (0.5, 0.4, 0.2), fixed=True)
     scene = Scene(ROOM, (unit, sink))
-    for piece in scene.pieces:
-        with pytest.raises(InputError, match="fixed"):
-            pieces.moved(scene, piece, (2, 2), ENTRIES)
-        with pytest.raises(InputError, match="fixed"):
-            pieces.turned(scene, piece, 90, ENTRIES)
+    with pytest.raises(InputError, match="fixed"):
+        pieces.moved(scene, unit, (2, 2), ENTRIES)
+    with pytest.raises(InputError, match="fixed"):
+        pieces.turned(scene, unit, 90, ENTRIES)
     assert not pieces.duplicated(scene, sink, ENTRIES).pieces[-1].stays
     assert pieces.locked(scene, unit, False) == scene
     assert pieces.moved(pieces.locked(scene, sink, False), unit, (2, 2), ENTRIES).pieces[1].position[:2] == (
