@@ -17,6 +17,33 @@ from engine.voxels.volume import PackedVolume, Sketch
 from engine.wishes import Wish
 
 RetrievalMethod = Literal["shape", "box"]
+AUTOMATIC_PROPS = ("rug", "plant")
+
+
+@dataclass(frozen=True)
+class Look:
+    """The user's choice for a surface, in place of the style's."""
+
+    colour: str | None = None  # "#rrggbb"; None is the material's own
+    material: str | None = None  # of `resources/looks.toml`; None keeps the surface's pattern and sheen
+
+
+@dataclass(frozen=True)
+class WallLook:
+    """The look of the straight run of wall that is nearest to a point."""
+
+    at: Point2
+    look: Look
+
+
+@dataclass(frozen=True)
+class RoomLooks:
+    """What the user chose for the room itself. It outlasts the design."""
+
+    floor: Look | None = None
+    walls: Look | None = None
+    single_walls: tuple[WallLook, ...] = ()  # these win over `walls`
+    rug: Look | None = None  # for those that are laid automatically
 
 
 @dataclass(frozen=True)
@@ -35,6 +62,7 @@ class Piece:
     fixed: bool = False  # part of the building, such as a radiator
     owned: bool = False  # the user's own: every design holds it at this size, wherever it fits best
     generated: str | None = field(default=None, compare=False)  # a checksum, if nobody had edited it
+    look: Look | None = None  # of its main surface
 
     @property
     def stays(self) -> bool:
@@ -88,6 +116,13 @@ class Piece:
         return polygons(self.corners)  # quicker than Polygon()
 
 
+@dataclass(frozen=True)
+class Prop(Piece):
+    """A rug or a plant. It is edited as a piece is, but no design is made around it or faulted for it."""
+
+    host: str | None = None  # the name of the piece that it was laid for
+
+
 def free_name(label: str, taken: Container[str]) -> str:
     """The first of "chair_1", "chair_2" and so on that is not taken."""
     return next(name for number in count(1) if (name := f"{label}_{number}") not in taken)
@@ -138,3 +173,6 @@ class Scene:
     recipe: Recipe | None = None
     volume: PackedVolume | None = field(default=None, compare=False, repr=False)  # for when its model is gone
     notes: tuple[str, ...] = field(default=(), compare=False)  # on the file that it was read from
+    props: tuple[Prop, ...] = ()  # those that the user placed; `engine.props.props_of` gives all
+    automatic_props: tuple[str, ...] = AUTOMATIC_PROPS  # labels that are still laid around the pieces
+    looks: RoomLooks = RoomLooks()

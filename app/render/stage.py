@@ -231,7 +231,8 @@ class Stage:
         axes_to_panes, sun = shader_matrix(grid.to_panes @ np.linalg.inv(grid.to_axes)), grid.sun.tolist()
         tints = {name: tint for names, tint in reversed(self._highlights.values()) for name in names}
         for name, shown in self._shown.items():
-            tint = tints.get(name, (0.0, 0.0, 0.0, 0.0))
+            own = name.removeprefix("decor_") if name == f"decor_{shown.node.host}" else name  # a prop's
+            tint = tints.get(own, (0.0, 0.0, 0.0, 0.0))
             self._fade(shown, name in faded and (shown.node.host or name) not in tints)
             if shown.lighting == (lighting := (grid, view.tobytes(), tint, name in hidden)):
                 continue

@@ -11,6 +11,7 @@ from shapely import Point, Polygon
 from app.render.boxes import box_of
 from app.state.camera import EYE_FOV, EYE_HEIGHT, FROM_WALL, Eye
 from engine.geometry.mesh import Node
+from engine.props import props_of
 from engine.scene import Piece, Scene
 from engine.tables.classes import kind_for
 
@@ -32,8 +33,9 @@ def first_eye(scene: Scene, nodes: Iterable[Node]) -> Eye:
     """On free floor, with the fronts of the furniture in view and nothing close before one's face."""
     floor = scene.room.polygon
     screens = [piece.polygon for piece in scene.pieces if piece.top > 1.2 and piece.bottom < 1.7]
+    props = {prop.name for prop in props_of(scene)}
     for node in nodes:  # such as a plant in a corner
-        if node.role == "decor" and not node.host and node.wall is None and box_of(node)[1, 2] > 0.7:
+        if node.host in props and box_of(node)[1, 2] > 0.7:
             screens.append(Point(node.matrix[:2, 3]).buffer(0.3, quad_segs=2))
     taken = shapely.union_all([Polygon(), *screens, *(p.polygon for p in scene.pieces if p.bottom < 1.2)])
     rings = [floor.buffer(-inset).segmentize(max(0.25, floor.length / PLACES)) for inset in (FROM_WALL, 0.5)]

@@ -22,7 +22,8 @@ from app.state.volume_display import coloured_voxels, shown_sketch
 from app.ui.controls import column
 from app.ui.theme import current
 from engine.geometry.mesh import Colour, Node, placement
-from engine.scene import Piece, Scene
+from engine.props import props_of
+from engine.scene import Piece, Prop, Scene
 
 GHOST_OPACITY = 0.42
 # Colour and strength, the most important first.
@@ -42,12 +43,14 @@ def _rgb(colour: str) -> Colour:
 
 def _following(drawable: Drawable, scene: Scene | None) -> Iterator[Node]:
     """The drawable's nodes where `scene` has its pieces, so that no drag or glide needs the engine."""
-    shifts, now = {}, {piece.name: piece for piece in scene.pieces} if scene else {}
-    for old in drawable.scene.pieces:
+    shifts, now = {}, {piece.name: piece for piece in (*scene.pieces, *scene.props)} if scene else {}
+    for old in (*drawable.scene.pieces, *props_of(drawable.scene)):
         if (new := now.get(old.name)) and (new.model, new.size) == (old.model, old.size) and new != old:
             shifts[old.name] = placement(new.position, new.yaw) @ np.linalg.inv(
                 placement(old.position, old.yaw)
             )
+        elif not new and isinstance(old, Prop) and old.host in shifts:  # an automatic rug goes with its bed
+            shifts[old.name] = shifts[old.host]
     for node in drawable.nodes:
         shift = shifts.get(node.host or node.name)
         yield node if shift is None else replace(node, matrix=shift @ node.matrix)

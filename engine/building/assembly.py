@@ -4,10 +4,12 @@ from dataclasses import replace
 
 from engine.building.columns import column_parts, is_masonry
 from engine.building.decor import decor_nodes, feature_walls, wall_index
+from engine.building.prop_meshes import prop_parts
 from engine.building.shell import ceiling_node, floor_node, wall_nodes
 from engine.catalogue.catalogue import Catalogue
 from engine.geometry.mesh import Node, Part, placement
-from engine.scene import Piece, Scene
+from engine.props import props_of
+from engine.scene import Piece, Prop, Scene
 
 FLAT = 0.25  # a stand-in box no deeper than this, and off the floor, hangs on its wall, as a radiator does
 
@@ -24,6 +26,7 @@ def assemble(
     if ceiling:
         nodes.append(ceiling_node(room, style))
     if decor:
+        nodes += (_prop_node(scene, prop, catalogue) for prop in props_of(scene))
         pieces = tuple(_with_kind(piece, catalogue) for piece in scene.pieces)
         nodes += decor_nodes(replace(scene, pieces=pieces), walls=walls)
     return tuple(nodes)
@@ -31,15 +34,22 @@ def assemble(
 
 def parts_of(piece: Piece, scene: Scene, catalogue: Catalogue) -> tuple[Part, ...]:
     """A piece's mesh in its own frame."""
+    if isinstance(piece, Prop):
+        return prop_parts(piece, scene.style, catalogue)
     if is_masonry(piece):
         return column_parts(piece, scene)
     return catalogue.parts(piece, scene.style, scene.room.type)
 
 
 def _with_kind(piece: Piece, catalogue: Catalogue) -> Piece:
-    """Scene files need not state kinds. A stand-in box gets no props."""
+    """Scene files need not state kinds. A stand-in box gets no ornaments."""
     entry = catalogue.entry(piece.model)
     return replace(piece, kind=entry.kind) if entry else replace(piece, model="")
+
+
+def _prop_node(scene: Scene, prop: Prop, catalogue: Catalogue) -> Node:
+    parts, matrix = parts_of(prop, scene, catalogue), placement(prop.position, prop.yaw)
+    return Node(f"decor_{prop.name}", "decor", parts, matrix, host=prop.name)
 
 
 def _piece_node(scene: Scene, piece: Piece, catalogue: Catalogue) -> Node:

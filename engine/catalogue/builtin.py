@@ -24,6 +24,7 @@ from engine.catalogue.furniture import (
     lamps,
     laundry,
     mirrors,
+    props,
     showers,
     sofas,
     storage,
@@ -40,7 +41,7 @@ BLUEPRINTS = tuple(
     blueprint
     for family in (
         *(beds, childrens_beds, sofas, chairs, tables, storage, cabinets, hallway, kitchen, laundry),
-        *(toilets, basins, baths, showers, heating, columns, lamps, hangings, mirrors),
+        *(toilets, basins, baths, showers, heating, columns, lamps, hangings, mirrors, props),
     )
     for blueprint in family.BLUEPRINTS
 )

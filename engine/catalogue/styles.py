@@ -28,6 +28,11 @@ def style_title(style: str) -> str:
     return str(read_table("styles")["styles"][style]["title"])
 
 
+def material_names() -> tuple[str, ...]:
+    """What a user may choose for a surface, from `resources/looks.toml`."""
+    return tuple(read_table("looks")["materials"])
+
+
 def finish(style: str | None, name: str) -> Finish:
     """None, or a style that this release does not have, means the first one."""
     names = style_names()

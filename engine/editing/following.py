@@ -1,6 +1,6 @@
 """Carry a furnished scene into an edited room. No piece is dropped: one that no longer fits is at fault."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from math import dist
@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from engine.editing.openings import middle, opening_carried
 from engine.editing.pieces import carried_by
-from engine.editing.wall_matching import successor, tidy
+from engine.editing.wall_matching import nearest_wall, successor, tidy
 from engine.errors import InputError
 from engine.geometry.footprints import (
     AT_WALL,
@@ -26,7 +26,7 @@ from engine.geometry.gaps import gap_of
 from engine.room import TOUCH, Opening, Point2, Room, Wall
 from engine.rules.relations import is_at_table
 from engine.rules.supports import support_of
-from engine.scene import Piece, Recipe, Scene
+from engine.scene import Piece, Prop, Recipe, RoomLooks, Scene
 
 TOGETHER = 0.15  # pieces this near each other move as one
 CENTRED_WITHIN = 0.7  # a coffee table or a lamp this near to what it is centred on goes with that
@@ -62,7 +62,32 @@ def followed(scene: Scene, room: Room, *, replaced: Room | None = None) -> Scene
         if piece.rule.at_window and not piece.fixed:
             pieces[piece.name] = _with_its_window(piece, before, after) or pieces[piece.name]
     hung = tuple(_under_the_ceiling(piece, before.height, after.height) for piece in pieces.values())
+    if after.outline != before.outline:
+        props = tuple(_prop_followed(prop, scene, pieces, after) for prop in scene.props)
+        scene = replace(scene, props=props, looks=looks_followed(scene.looks, before, after))
     return replace(_with_recipe_carried(scene, after), room=after, pieces=hung)
+
+
+def looks_followed(looks: RoomLooks, before: Room, after: Room) -> RoomLooks:
+    """Each wall's own look goes to the wall that it has become."""
+    single = []
+    for each in looks.single_walls:
+        if new := successor(nearest_wall(before, each.at), each.at, before, after):
+            single.append(replace(each, at=tidy(new.point(new.length / 2))))
+    return replace(looks, single_walls=tuple(single))
+
+
+def _prop_followed(prop: Prop, scene: Scene, moved: Mapping[str, Piece], after: Room) -> Prop:
+    """With its host while it lies under that, else with its walls. It is pushed out of any that it enters."""
+    host = next((p for p in scene.pieces if p.name == prop.host and p.polygon.intersects(prop.polygon)), None)
+    if host:
+        going = carried_by(prop, host, moved[host.name])
+        contacts = [c for c in _contacts(going, scene.room, after) if c.gap > AT_WALL]
+        placed = _placed(going, _shift(contacts), ())
+    else:
+        contacts = list(_contacts(prop, scene.room, after))
+        placed = _placed(prop, _shift(contacts), contacts)
+    return replace(prop, position=(*placed.position[:2], prop.bottom), yaw=placed.yaw)
 
 
 def sketched_for(recipe: Recipe, before: Room, after: Room) -> Recipe:

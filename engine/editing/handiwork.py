@@ -93,7 +93,7 @@ def refurnished(
         loose = [piece for piece in scene.pieces if piece not in keep]
         offers = fresh.furnishing.pieces[len(keep) :]
         pairs = _paired(loose, offers)
-        pieces = tuple(replace(pairs[p], name=p.name) if p in pairs else p for p in scene.pieces)
+        pieces = tuple(replace(pairs[p], name=p.name, look=p.look) if p in pairs else p for p in scene.pieces)
         result = replace(fresh.scene, room=scene.room, pieces=pieces)
         stuck = {piece.name for piece in loose if piece not in pairs}
         spare = {fresh.furnishing.instance_of[offer.name] for offer in offers if offer not in pairs.values()}

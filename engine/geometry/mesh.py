@@ -49,7 +49,7 @@ class Node:
     parts: tuple[Part, ...]
     matrix: NDArray[np.float64]  # [4, 4], rigid: the parts' frame to the room's
     wall: int | None = None  # index into `Room.walls` of the wall that it is part of, or hangs on
-    host: str | None = None  # name of the piece that a prop lies on
+    host: str | None = None  # name of the prop that this decor is, or of the piece that it lies on
     overhead: bool = False  # it hangs from the ceiling
     extras: dict[str, object] | None = None  # facts of the scene file that a mesh cannot show
 

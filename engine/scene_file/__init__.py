@@ -16,6 +16,7 @@ from engine.room import Room
 from engine.rules.words import understood
 from engine.scene import Scene
 from engine.scene_file.keys import plan_unit, stated_unit, tidied
+from engine.scene_file.listed_props import listed_props
 from engine.scene_file.records import FORMAT, VERSION, Contents, Header, RoomRecord
 
 MOST_KEYS_NAMED = 10
@@ -92,9 +93,12 @@ def scene_to_dict(scene: Scene) -> dict[str, Any]:
             return base64.b64encode(value).decode()
         return value.item() if hasattr(value, "item") else value  # numpy's scalars are not JSON
 
-    fields = plain(asdict(scene) | {"notes": None})
-    room, objects = fields.pop("room"), fields.pop("pieces")
-    return {"format": FORMAT, "version": VERSION, "room": room, "objects": objects} | fields
+    looks = {key: value for key, value in asdict(scene.looks).items() if value not in (None, ())}
+    fields = plain(
+        asdict(replace(scene, props=listed_props(scene))) | {"notes": None, "looks": looks or None}
+    )
+    room, objects, props = fields.pop("room"), fields.pop("pieces"), fields.pop("props")
+    return {"format": FORMAT, "version": VERSION, "room": room, "objects": objects, "props": props} | fields
 
 
 def scene_to_text(scene: Scene, pins: Sequence[Scene | None] = ()) -> str:

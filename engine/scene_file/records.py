@@ -7,9 +7,10 @@ from dataclasses import replace
 from difflib import get_close_matches
 from itertools import islice
 from math import prod
-from typing import Annotated, Any, ClassVar, get_args
+from typing import Annotated, Any, ClassVar, Literal, get_args
 
 import shapely
+from PIL import ImageColor
 from pydantic import (
     AfterValidator,
     Base64Bytes,
@@ -20,12 +21,25 @@ from pydantic import (
     model_validator,
 )
 
-from engine.catalogue.styles import style_names
+from engine.catalogue.styles import material_names, style_names
 from engine.errors import InputError
 from engine.io.json_input import Length, Number, Record, naming
 from engine.room import TOUCH, USUAL_HEIGHTS, Hinge, Opening, OpeningKind, Point2, Room, Swing
 from engine.rules.room_check import MAX_CORNERS, MAX_OPENINGS, check_room
-from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene, free_name
+from engine.scene import (
+    AUTOMATIC_PROPS,
+    Draw,
+    Look,
+    Piece,
+    Prop,
+    Recipe,
+    RetrievalMethod,
+    RoomLooks,
+    Scene,
+    WallLook,
+    free_name,
+)
+from engine.scene_file.listed_props import with_listed_props
 from engine.tables.classes import furniture_classes
 from engine.tables.reading import plain_name
 from engine.tables.room_types import DEFAULT_HEIGHT, room_types
@@ -132,6 +146,44 @@ class RoomRecord(_SpellChecked):
         return room
 
 
+def _hex_colour(text: str) -> str:
+    try:
+        return "#{:02x}{:02x}{:02x}".format(*(min(value, 255) for value in ImageColor.getrgb(text)))
+    except ValueError:
+        raise ValueError(f"Should be a colour such as '#7d97a5' or 'navy', not {text[:40]!r}") from None
+
+
+def _known_material(name: str) -> str:
+    if plain_name(name) not in material_names():
+        raise ValueError(f"Should be one of {', '.join(material_names())}, not {name[:40]!r}")
+    return plain_name(name)
+
+
+class _Look(_SpellChecked):
+    colour: Annotated[str, AfterValidator(_hex_colour)] | None = None
+    material: Annotated[str, AfterValidator(_known_material)] | None = None
+
+
+def _look(record: _Look | None) -> Look | None:
+    return Look(**dict(record)) if record else None
+
+
+class _WallLook(_SpellChecked):
+    at: Point
+    look: _Look
+
+
+class _RoomLooks(_SpellChecked):
+    floor: _Look | None = None
+    walls: _Look | None = None
+    single_walls: Annotated[tuple[_WallLook, ...], Field(max_length=MAX_CORNERS)] = ()
+    rug: _Look | None = None
+
+    def value(self) -> RoomLooks:
+        single = tuple(WallLook(wall.at, Look(**dict(wall.look))) for wall in self.single_walls)
+        return RoomLooks(_look(self.floor), _look(self.walls), single, _look(self.rug))
+
+
 class _Piece(_SpellChecked):
     other_names: ClassVar = {"rotation": "yaw", "angle": "yaw"}
     remarks: ClassVar = ("source_label", "facing_known")
@@ -149,18 +201,24 @@ class _Piece(_SpellChecked):
     fixed: bool = False
     owned: bool = False
     generated: str | None = None
+    look: _Look | None = None
 
-    def value(self, room: Room, index: int) -> Piece:
+    def arguments(self, room: Room, place: str) -> dict[str, Any]:
+        """Those of a `Piece`, or of a `Prop`."""
         if self.position is None and (self.locked or self.fixed or not self.owned):
             why = " A locked or fixed piece needs one." * self.owned
-            raise InputError(f"'objects[{index}].position' is missing.{why}")
+            raise InputError(f"'{place}.position' is missing.{why}")
         if self.footprint is not None and (
             len(self.footprint) < 3 or not shapely.Polygon(self.footprint).is_valid
         ):
             raise InputError(f"The footprint of {self.name!r} is not a simple polygon.")
         middle = room.polygon.representative_point()
-        placed: dict[str, Any] = {"position": self.position or (middle.x, middle.y, 0.0)}
-        return Piece(**dict(self) | placed)
+        return dict(self) | {"position": self.position or (middle.x, middle.y, 0.0), "look": _look(self.look)}
+
+
+class _Prop(_Piece):
+    label: Annotated[Name, _one_of(lambda: AUTOMATIC_PROPS)]
+    host: str | None = None
 
 
 class _Draw(_SpellChecked):
@@ -260,19 +318,31 @@ class Contents(_SpellChecked):
     remarks: ClassVar = ("room", "name", "source", "units", *Header.model_fields)
 
     objects: Annotated[tuple[_Piece, ...], Field(max_length=MAX_OBJECTS)] = ()
+    props: Annotated[tuple[_Prop, ...], Field(max_length=MAX_OBJECTS)] | None = None
+    automatic_props: tuple[Literal["rug", "plant"], ...] | None = None
+    looks: _RoomLooks | None = None
     holes: Annotated[tuple[Outline, ...], Field(max_length=MAX_OBJECTS)] = ()
     style: Annotated[str | None, _one_of(style_names)] = None
     recipe: _Recipe | None = None
     volume: _Volume | None = None
 
     def value(self, room: Room, notes: tuple[str, ...]) -> Scene:
-        for name, count in Counter(piece.name for piece in self.objects).items():
+        for name, count in Counter(piece.name for piece in (*self.objects, *(self.props or ()))).items():
             if count > 1:
                 raise InputError(f"{count} objects are named {name!r}; each needs a name of its own.")
-        pieces = tuple(piece.value(room, index) for index, piece in enumerate(self.objects))
+        pieces = tuple(Piece(**each.arguments(room, f"objects[{n}]")) for n, each in enumerate(self.objects))
         for hole in self.holes:
             pieces += (_column(hole, room, free_name("column", {piece.name for piece in pieces})),)
         if len(pieces) > MAX_OBJECTS:
             raise InputError(f"A scene may have at most {MAX_OBJECTS} objects and 'holes' together.")
         recipe = self.recipe.value(room.height) if self.recipe else None
-        return Scene(room, pieces, self.style, recipe, self.volume.value() if self.volume else None, notes)
+        volume, looks = self.volume.value() if self.volume else None, (self.looks or _RoomLooks()).value()
+        scene = Scene(room, pieces, self.style, recipe, volume, notes, looks=looks)
+        if self.props is None:
+            return (
+                scene
+                if self.automatic_props is None
+                else replace(scene, automatic_props=self.automatic_props)
+            )
+        props = [Prop(**each.arguments(room, f"props[{n}]")) for n, each in enumerate(self.props)]
+        return with_listed_props(scene, props, self.automatic_props or ())

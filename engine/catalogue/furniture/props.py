@@ -1,16 +1,17 @@
 """Small things that stand on furniture, and a house plant. Each is drawn about the origin."""
 
 from collections.abc import Callable
+from functools import partial
 from math import cos, radians, sin
 from typing import NamedTuple
 
-from engine.catalogue.blueprint import Sketch, around
+from engine.catalogue.blueprint import Blueprint, Sketch, around
 from engine.catalogue.furniture.bathware import bottle, towel_pile
 from engine.catalogue.furniture.cabinets import binders
 from engine.catalogue.furniture.joinery import book_pile, vase
 
 
-class Prop(NamedTuple):
+class Ornament(NamedTuple):
     """An ornament and the space that it takes, in metres."""
 
     draw: Callable[[Sketch], None]
@@ -44,6 +45,11 @@ def _house_plant(s: Sketch) -> None:
 def _pot_plant(s: Sketch) -> None:
     _pot(s, "clay", 0.055, 0.1)
     _foliage(s, 0.09, 0.28, 13, 0.09, 0.04)
+
+
+def _bushy_plant(s: Sketch) -> None:
+    _pot(s, "ceramic", 0.15, 0.26)
+    _foliage(s, 0.24, 0.75, 20, 0.2, 0.1)
 
 
 def _sprigs(s: Sketch) -> None:
@@ -126,19 +132,26 @@ def _binders(s: Sketch) -> None:
 
 
 PROPS = {
-    "house_plant": Prop(_house_plant, 0.37, 1.32),
-    "pot_plant": Prop(_pot_plant, 0.135, 0.3),
-    "sprigs": Prop(_sprigs, 0.14, 0.44),
-    "vases": Prop(_vases, 0.125, 0.24),
-    "books": Prop(_books, 0.14, 0.06),
-    "fruit_bowl": Prop(_fruit_bowl, 0.13, 0.14),
-    "laptop": Prop(_laptop, 0.21, 0.21),
-    "jars": Prop(_jars, 0.11, 0.2),
-    "kettle": Prop(_kettle, 0.12, 0.19),
-    "board": Prop(_board, 0.19, 0.09),
-    "toiletries": Prop(_toiletries, 0.1, 0.19),
-    "towels": Prop(_towels, 0.165, 0.16),
-    "key_bowl": Prop(_key_bowl, 0.075, 0.04),
-    "monitor": Prop(_monitor, 0.275, 0.42),
-    "binders": Prop(_binders, 0.165, 0.32),
+    "house_plant": Ornament(_house_plant, 0.37, 1.32),
+    "pot_plant": Ornament(_pot_plant, 0.135, 0.3),
+    "sprigs": Ornament(_sprigs, 0.14, 0.44),
+    "vases": Ornament(_vases, 0.125, 0.24),
+    "books": Ornament(_books, 0.14, 0.06),
+    "fruit_bowl": Ornament(_fruit_bowl, 0.13, 0.14),
+    "laptop": Ornament(_laptop, 0.21, 0.21),
+    "jars": Ornament(_jars, 0.11, 0.2),
+    "kettle": Ornament(_kettle, 0.12, 0.19),
+    "board": Ornament(_board, 0.19, 0.09),
+    "toiletries": Ornament(_toiletries, 0.1, 0.19),
+    "towels": Ornament(_towels, 0.165, 0.16),
+    "key_bowl": Ornament(_key_bowl, 0.075, 0.04),
+    "monitor": Ornament(_monitor, 0.275, 0.42),
+    "binders": Ornament(_binders, 0.165, 0.32),
 }
+
+_plant = partial(Blueprint, label="plant", kind="plant", any_size=True, offered=False)
+BLUEPRINTS = (
+    _plant("tall-plant", "Tall plant", _house_plant, ((0.66, 0.66, 1.3),)),
+    _plant("bushy-plant", "Bushy plant", _bushy_plant, ((0.55, 0.55, 0.75),)),
+    _plant("pot-plant", "Pot plant", _pot_plant, ((0.24, 0.24, 0.28),), mount="surface"),
+)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from app.state.glide import SECONDS, Glide
+from engine.props import props_of
 from tests.app.window.driver import TICK, share_changed, wait_until
 
 
@@ -50,7 +51,9 @@ def test_pieces_glide_to_a_pin_with_their_props_and_come_to_rest_exactly(user, m
     shifts = {node.name: node.matrix @ np.linalg.inv(at_rest[node.name]) for node in user.viewport.nodes}
     moving = {name for name, shift in shifts.items() if not np.allclose(shift, np.eye(4))}
     assert moving >= {piece.name for piece in glide.starts} != set()
-    assert all(np.allclose(shifts[node.name], shifts[node.host]) for node in user.viewport.nodes if node.host)
+    hosts = {node.name: node.host for node in user.viewport.nodes if node.host in shifts}
+    hosts |= {f"decor_{rug.name}": rug.host for rug in props_of(user.state.drawable.scene) if rug.host}
+    assert all(np.allclose(shifts[name], shifts[host]) for name, host in hosts.items())
     under_way = plan.grab().toImage()
 
     wait_until(lambda: user.viewport.idle)

@@ -82,9 +82,7 @@ def test_moving_a_piece_makes_no_new_meshes():
 
 def test_a_rug_lies_under_the_bed_and_shrinks_from_other_furniture():
     chest = piece("cabinet_1", "chest-80", (1.6, 0.7, 0), 180)
-    whole, shrunk = (
-        plan_of(named(replace(SCENE, pieces=p))["decor_rug_bed_1"]) for p in ((BED,), (BED, chest))
-    )
+    whole, shrunk = (plan_of(named(replace(SCENE, pieces=p))["decor_rug"]) for p in ((BED,), (BED, chest)))
     assert whole.intersects(chest.polygon)
     assert not shrunk.intersects(chest.polygon)
     assert ROOM.polygon.contains(whole)
@@ -145,7 +143,7 @@ def test_no_rug_or_plant_is_in_the_way_of_a_door_or_a_passage():
     passages = (Opening("passage", (5, 0), (5, 4), 0, 2.7), Opening("passage", (0, 4), (1, 4), 0, 2.1))
     room = replace(ROOM, openings=(door, *passages))
     nodes = named(Scene(room, (BED,)))
-    assert not plan_of(nodes["decor_rug_bed_1"]).intersects(leaves_of(room, room.doors[0])[0].sweep)
+    assert not plan_of(nodes["decor_rug"]).intersects(leaves_of(room, room.doors[0])[0].sweep)
     assert plan_of(nodes["decor_plant"]).centroid.distance(shapely.Point(0, 0)) < 0.6
 
 

@@ -1,5 +1,5 @@
 import json
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import pytest
@@ -132,7 +132,10 @@ def test_no_openings_key_differs_from_no_openings():
         (scene_to_text(SCENE).replace("roomsmith-scene", "other"), "format is 'other'"),
         (scene_to_text(replace(SCENE, pieces=(SOFA, SOFA))), "2 objects are named"),
         (scene_to_text(replace(SCENE, pieces=(SOFA,) * 501)), "at most 500"),
-        (scene_to_text(replace(SCENE, pieces=(replace(SOFA, footprint=((0, 0), (1, 1))),))), "footprint"),
+        (
+            json.dumps(scene_to_dict(SCENE) | {"objects": [asdict(SOFA) | {"footprint": [[0, 0], [1, 1]]}]}),
+            "footprint",
+        ),
     ],
     ids=lambda value: value[:20],
 )
