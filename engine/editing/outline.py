@@ -4,18 +4,21 @@ Each gives a room that a scene file can hold, or raises InputError.
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 from math import dist
 
 import numpy as np
+from numpy.typing import NDArray
 from shapely import Polygon
 
 from engine.editing.openings import opening_carried
 from engine.editing.wall_matching import GRID, on_grid, tidy
 from engine.errors import InputError
 from engine.geometry.footprints import dot
+from engine.geometry.spans import clamp
 from engine.io.lengths import format_length
-from engine.room import Point2, Room
+from engine.room import TOUCH, Point2, Room, Wall
 from engine.rules.room_check import MAX_HEIGHT, check_room
 from engine.tables.reading import read_table
 
@@ -57,11 +60,39 @@ def with_outline(room: Room, points: Iterable[Iterable[float]]) -> Room:
     return _with_openings(room, changed)
 
 
-def shaped(room: Room, shape: str) -> Room:
-    """A preset outline of the same overall size."""
-    shares = np.array(read_table("room_shapes")[shape]["corners"], float)
-    inner = np.round(shares * extent(room) / (2 * GRID)) * (2 * GRID)
-    return with_outline(room, np.where(shares == 1, extent(room), inner) + room.polygon.bounds[:2])
+def _preset(shape: str, size: Point2) -> NDArray[np.float64]:
+    """[N, 2] corners from (0, 0) to `size`. A feature is in the middle of a side, or at its far end."""
+    table = read_table("room_shapes")[shape]
+    shares = np.array(table["corners"], float)
+    points = shares * size
+    for axis, side in enumerate(size):
+        inner = sorted(set(shares[:, axis]) - {0, 1})
+        if inner:
+            low, high = (*inner, 1.0)[:2]
+            least, most = table.get("least", (0, 0))[axis], table.get("most", size)[axis]
+            feature = on_grid(clamp((high - low) * side, least, most), 2 * GRID)
+            start = side - feature if high == 1 else on_grid((side - feature) / 2, GRID)
+            points[shares[:, axis] == low, axis] = start
+            points[shares[:, axis] == high, axis] = start + feature
+    return points
+
+
+def shaped(room: Room, shape: str, size: Point2 | None = None) -> Room:
+    """A preset outline, of the same overall size unless another is given."""
+    table, size = read_table("room_shapes")[shape], size or extent(room)
+    width, depth = table.get("smallest", (0, 0))
+    if size[0] < width - 1e-6 or size[1] < depth - 1e-6:
+        raise InputError(f"The shape “{table['title']}” needs a room of at least {width} × {depth} m.")
+    return with_outline(room, _preset(shape, size) + room.polygon.bounds[:2])
+
+
+def _shape_of(room: Room) -> str | None:
+    """The preset that it still is."""
+    own = np.array(corners(room)) - room.polygon.bounds[:2]
+    presets = ((shape, _preset(shape, extent(room))) for shape in read_table("room_shapes"))
+    return next(
+        (shape for shape, at in presets if at.shape == own.shape and np.allclose(at, own, 0, 1e-4)), None
+    )
 
 
 def resized(room: Room, width: float, depth: float) -> Room:
@@ -79,7 +110,7 @@ def with_height(room: Room, height: float) -> Room:
 
 
 def with_side(room: Room, axis: int, length: float) -> Room:
-    """With that width, depth or height, for `axis` 0, 1 or 2."""
+    """With that width, depth or height, for `axis` 0, 1 or 2. A preset's feature keeps a likely size."""
     if not SHORTEST_SIDE <= length <= LONGEST_SIDE:
         raise InputError(
             f"A room cannot measure {format_length(length)}. For another unit, write it: 420 cm."
@@ -87,7 +118,9 @@ def with_side(room: Room, axis: int, length: float) -> Room:
     if axis == 2:
         return with_height(room, length)
     width, depth = extent(room)
-    return resized(room, length, depth) if axis == 0 else resized(room, width, length)
+    size = (length, depth) if axis == 0 else (width, length)
+    shape = _shape_of(room) if len(room.walls) > 4 else None
+    return shaped(room, shape, size) if shape else resized(room, *size)
 
 
 def wall_moved(room: Room, index: int, inward: float) -> Room:
@@ -137,14 +170,40 @@ def corner_moved(room: Room, index: int, point: Point2, grid: float, reach: floa
 
 
 def with_wall_length(room: Room, index: int, length: float) -> Room:
-    """The next wall moves."""
-    wall, following = room.walls[index], (index + 1) % len(room.walls)
-    slope = dot(wall.direction, room.walls[following].inward)
-    if abs(slope) > LEAST_SLOPE:
-        return wall_moved(room, following, (length - wall.length) * slope)
-    points = corners(room)
-    points[following] = wall.point(length)
-    return with_outline(room, points)
+    """The wall at one of its ends moves: one that is in line with no other, and for choice an inner one.
+
+    So a chimney breast's or an alcove's depth moves its face, and the room keeps its overall size if it can.
+    """
+    walls, following = room.walls, (index + 1) % len(room.walls)
+    wall = walls[index]
+    slopes = {
+        end: abs(dot(wall.direction, walls[end].inward)) for end in (following, (index - 1) % len(walls))
+    }
+    if slopes[following] <= LEAST_SLOPE:
+        points = corners(room)
+        points[following] = wall.point(length)
+        return with_outline(room, points)
+
+    def moved(end: int) -> Room:
+        way = dot(wall.direction, walls[end].inward) * (1 if end == following else -1)
+        return wall_moved(room, end, (length - wall.length) * way)
+
+    ends = [end for end, slope in slopes.items() if slope > LEAST_SLOPE]
+    ends = [end for end in ends if not _in_line_with_another(room, walls[end])] or ends
+    *preferred, last = sorted(ends, key=lambda end: _is_outermost(room, walls[end]))
+    for end in preferred:
+        with suppress(InputError):
+            return moved(end)
+    return moved(last)
+
+
+def _in_line_with_another(room: Room, wall: Wall) -> bool:
+    parallel = (other for other in room.walls if other != wall and dot(other.inward, wall.inward) > 0.999)
+    return any(abs(wall.locate(other.start)[1]) < TOUCH for other in parallel)
+
+
+def _is_outermost(room: Room, wall: Wall) -> bool:
+    return all(wall.locate(corner)[1] > -TOUCH for corner in room.outline)
 
 
 def wall_split(room: Room, index: int, point: Point2, grid: float) -> Room:

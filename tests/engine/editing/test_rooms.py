@@ -72,6 +72,27 @@ def test_a_typed_length_is_exact(shape, number, change):
     )
 
 
+@pytest.mark.parametrize("shape", ["chimney", "alcove"])
+@pytest.mark.parametrize("side", [3, 5])
+def test_a_features_depth_moves_its_face_from_either_side(shape, side):
+    room = outline.shaped(ROOM, shape)
+    typed = outline.with_wall_length(room, side, 0.55)
+    assert [typed.walls[index].length for index in (3, 5)] == pytest.approx([0.55, 0.55])
+    assert [typed.walls[index] for index in (0, 1, 2, 6, 7)] == [
+        room.walls[index] for index in (0, 1, 2, 6, 7)
+    ]
+
+
+def test_a_presets_feature_has_a_likely_size_in_any_room():
+    hall = outline.shaped(Room.rectangle("bedroom", 16, 9), "chimney")
+    grown = outline.with_side(outline.with_side(outline.shaped(ROOM, "chimney"), 0, 16), 1, 9)
+    assert grown.outline == hall.outline
+    assert [wall.length for wall in hall.walls[3:6]] == pytest.approx([0.4, 1.6, 0.4])
+    assert outline.shaped(Room.rectangle("bathroom", 1.4, 2), "alcove").walls[4].length == pytest.approx(0.9)
+    with pytest.raises(InputError, match="at least"):
+        outline.shaped(Room.rectangle("bathroom", 0.9, 1.5), "alcove")
+
+
 def test_half_of_a_split_wall_makes_a_step_and_goes_back():
     split = outline.wall_split(ROOM, 2, (3, 4), 0.05)
     stepped = outline.wall_moved(split, 2, 1.0)
