@@ -32,11 +32,17 @@ def moving_house() -> Scene:
     return Scene(Room("bedroom", outline, 2.5, openings), pieces)
 
 
+def is_built_in(piece: Piece) -> bool:
+    """Radiators, stairs, and the sliding doors by which the data shows a closet."""
+    is_a_front = piece.label == "cabinet" and piece.size[1] < 0.15 and piece.size[2] > 2
+    return piece.rule.building or piece.label == "stairs" or is_a_front
+
+
 def peoples_rooms(count: int) -> dict[str, Scene]:
-    """At even steps through the file. Radiators and the like are fixed."""
+    """At even steps through the file."""
     scenes = {}
     for number, scene in spread(furnished_by_people(), count).items():
-        pieces = tuple(replace(piece, fixed=piece.rule.building) for piece in scene.pieces)
+        pieces = tuple(replace(piece, fixed=is_built_in(piece)) for piece in scene.pieces)
         scenes[f"{number} {scene.room.type}"] = Scene(scene.room, pieces)
     return scenes
 

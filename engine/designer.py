@@ -26,7 +26,7 @@ from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
 from engine.search import candidates
 from engine.search.brief import brief_for, suitability
 from engine.search.choosing import belongings_of, choose, designs, with_the_homeless
-from engine.search.loop import FOR_A_VIEW, FOR_ONE, NEAREST, USUAL, Cancelled
+from engine.search.loop import FOR_A_VIEW, FOR_ONE, NEAREST, REARRANGING, USUAL, Cancelled
 from engine.search.mixing import leanings, recipe_between, shares_of
 from engine.search.request_check import check_request, check_retrieval
 from engine.search.verdict import judge
@@ -121,7 +121,7 @@ class Designer:
         keep = tuple(p if p.label in room_type.classes else understood(p) for p in request.keep)
         request = replace(request, room=replace(request.room, type=room_type.name), keep=keep)
         room, like = request.room, request.like
-        patience = FOR_A_VIEW if request.view and not like else USUAL
+        patience = REARRANGING if request.rearrange else FOR_A_VIEW if request.view and not like else USUAL
 
         def work() -> Design:
             if like:

@@ -46,8 +46,8 @@ def clear_the_way(site: Site, floor: Polygon | None = None) -> None:
 
 
 def _is_essential(site: Site, placed: Placed) -> bool:
-    if any(other.piece.owned for other in (placed, *site.guests_of(placed))):
-        return True
+    if site.adds and any(other.piece.owned for other in (placed, *site.guests_of(placed))):
+        return True  # in a rearrangement it is planned again instead
     rest = [other.piece for other in site.placed if other is not placed]
     return placed.piece.label in missing_labels(site.room.type, rest)
 

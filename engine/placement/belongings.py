@@ -9,7 +9,7 @@ import numpy as np
 from engine.catalogue.catalogue import Catalogue
 from engine.geometry.footprints import to_local
 from engine.room import TOUCH, Room
-from engine.rules.faults import own_faults
+from engine.rules.faults import is_odd_size, own_faults
 from engine.rules.supports import is_mounted, support_of, with_supports
 from engine.scene import Piece, Scene
 from engine.tables.classes import label_and_kind, rule_for
@@ -63,22 +63,44 @@ class Belongings:
 
         def now(piece: Piece) -> Piece | None:
             if piece not in self.moving:
-                return piece
+                return replace(piece, locked=True) if self.all_move and self._is_afloat(piece) else piece
             if carrier := self._carriers.get(piece):
                 moved = now(carrier)
-                return moved and _carried(piece, carrier, moved)
+                return moved and self._carried(piece, carrier, moved)
             if not (found := by_name.get(piece.name)):
                 return None
             if found.label != piece.label or piece.kind not in (None, found.kind) or not piece.owned:
                 found = replace(piece, position=found.position, yaw=found.yaw, generated=None)
-            is_odd = any(kind == "odd size" for kind, _ in own_faults(found, self.room))
-            return replace(found, owned=piece.owned or is_odd)
+            return replace(found, owned=piece.owned)
 
-        return *filter(None, map(now, self.pieces)), *(piece for piece in placed if piece.name not in given)
+        kept = [piece for piece in map(now, self.pieces) if piece]
+        if self.all_move:  # a size that is odd for its class must be the user's own
+            kept = [
+                replace(piece, owned=True) if is_odd_size(piece) and not piece.stays else piece
+                for piece in kept
+            ]
+        return *kept, *(piece for piece in placed if piece.name not in given)
+
+    def _carried(self, piece: Piece, before: Piece, after: Piece) -> Piece:
+        """Where it is once its carrier has moved: as it stood, unless it would overhang into a wall."""
+        x, y = to_local(before, piece.position)
+        level, yaw = piece.bottom + after.bottom - before.bottom, (piece.yaw + after.yaw - before.yaw) % 360
+        poses = [
+            replace(piece, position=(*after.to_room(*at), level), yaw=yaw, generated=None)
+            for at in ((x, y), (0.0, 0.0), (0.0, -after.size[1] / 4))
+        ]
+        return next((pose for pose in poses if not any(own_faults(pose, self.room))), poses[0])
 
     def _can_move(self, piece: Piece) -> bool:
-        """A curtain belongs to its window."""
-        return not (piece.rule.at_window and self.room.windows)
+        """A curtain belongs to its window, and a piece to what it stands on."""
+        if is_mounted(piece, self.room):
+            return not (piece.rule.at_window and self.room.windows)
+        host = support_of(piece, self.pieces)
+        return host is not None and not host.stays and (host.owned or self._can_move(host))
+
+    def _is_afloat(self, piece: Piece) -> bool:
+        """Whether nothing that is known holds it, so that no other place can be told to suit it."""
+        return not (piece.owned or is_mounted(piece, self.room) or support_of(piece, self.pieces))
 
     @cached_property
     def _carriers(self) -> dict[Piece, Piece]:
@@ -120,6 +142,7 @@ class Belongings:
                 cost += OTHER_CLASS + UNATTENDED * _is_one_of_a_kind(piece.rule)
             elif kind and (known := piece.kind or (own and own.kind)):
                 cost = cost + OTHER_KIND if known != kind else 0.0
+            cost += OTHER_CLASS * (piece.rule.has_front and not rule.has_front)
             if rule.sits_at and rule.alone and not self._has_a_seat_for(name, cast):
                 cost += UNATTENDED
             yield cost, name
@@ -141,12 +164,3 @@ class Belongings:
 
 def _is_one_of_a_kind(rule: Rule) -> bool:
     return rule.sole or rule.slept_in
-
-
-def _carried(piece: Piece, before: Piece, after: Piece) -> Piece:
-    """Where it is once its carrier has moved."""
-    position = (
-        *after.to_room(*to_local(before, piece.position)),
-        piece.bottom + after.bottom - before.bottom,
-    )
-    return replace(piece, position=position, yaw=(piece.yaw + after.yaw - before.yaw) % 360, generated=None)

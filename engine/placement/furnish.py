@@ -110,7 +110,7 @@ def furnish(
 
     def laid_out(order: Sequence[Job], shell: Room = room) -> Site:
         site = Site(shell, walls, catalogue, frame.stride, room.openings is None, list(kept), list(order))
-        site.by_kind = retrieval.by_kind
+        site.by_kind, site.adds = retrieval.by_kind, adds
         if door := _lay_out(site, old_door):
             return laid_out(order, room.with_opening(door))
         return site

@@ -130,7 +130,7 @@ def under_ceiling(site: Site, job: Job, option: Option) -> Iterator[Placed]:
     spots = near[:1] + [(here[0] + x * c - y * s, here[1] + x * s + y * c) for x, y in steps]
     width, depth, height = option.entry.size
     for index, spot in enumerate(spots):
-        fitted = min(height, site.room.height - _headroom(site, option, spot))
+        fitted = height if job.owned else min(height, site.room.height - _headroom(site, option, spot))
         if fitted >= height * tuning.SQUEEZE:
             position, size = (*spot, site.room.height - fitted), (width, depth, fitted)
             cost = site.shift_cost(dist(spot, here)) if index else 0

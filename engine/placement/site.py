@@ -126,6 +126,7 @@ class Site:
     waiting: list[Job] = field(default_factory=list)  # in the order of their turns
     merged: set[int] = field(default_factory=set)  # jobs that proved to be fragments of a placed piece
     by_kind: bool = False  # the blobs' kinds are known, and so what each belongs with
+    adds: bool = True  # it holds generated pieces too
     to_beat: float = inf  # while `cheapest` runs: a fit need not look for a proposal that costs more
 
     @property

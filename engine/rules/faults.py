@@ -84,10 +84,7 @@ def missing_labels(room_type: str, pieces: Sequence[Piece]) -> list[str]:
 def own_faults(piece: Piece, room: Room) -> Iterator[tuple[str, str]]:
     """The faults that no other piece has a part in, as (kind, the end of a sentence)."""
     rule = piece.rule
-    (shortest, longest), (lowest, highest) = rule.length, rule.height
-    if not (
-        piece.owned or (shortest <= max(piece.size[:2]) <= longest and lowest <= piece.size[2] <= highest)
-    ):
+    if is_odd_size(piece):
         yield "odd size", f"is an odd size for a {piece.label.replace('_', ' ')}"
     if not is_inside(room, piece):
         yield "outside", "reaches outside the room"
@@ -108,6 +105,14 @@ def own_faults(piece: Piece, room: Room) -> Iterator[tuple[str, str]]:
             yield "curtain without a window", "hangs where there is no window"
     elif any(hides(piece, window, room) for window in room.windows):
         yield "hides a window", "is in the way of a window"
+
+
+def is_odd_size(piece: Piece) -> bool:
+    """Whether it is outside its class's limits. The user's own may be of any size."""
+    (shortest, longest), (lowest, highest) = piece.rule.length, piece.rule.height
+    return not (
+        piece.owned or (shortest <= max(piece.size[:2]) <= longest and lowest <= piece.size[2] <= highest)
+    )
 
 
 def _standing_room(piece: Piece) -> Piece:

@@ -1,6 +1,7 @@
 """From a request and its series of candidates to the design."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -9,12 +10,14 @@ import numpy as np
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.styles import style_names
 from engine.design import Design, NoDesignError, Request
+from engine.geometry.footprints import wall_behind
 from engine.networks.conditions import Brief
 from engine.networks.drawing import RoomSampler
 from engine.networks.model_file import LayoutModel
 from engine.pipeline import furnish_volume, refurnish_volume
 from engine.placement.belongings import Belongings
 from engine.rules.faults import find_faults
+from engine.rules.supports import riders, with_supports
 from engine.scene import Piece, Recipe, Scene
 from engine.search.brief import brief_for, with_implied
 from engine.search.candidates import Candidate, Series
@@ -22,7 +25,8 @@ from engine.search.loop import Cancelled, Patience, search
 from engine.search.seen import SeenRoom
 from engine.search.verdict import Verdict, explain_failure, judge
 
-ATTEMPTS = 3  # further ones, for the pieces of a rearrangement that found no place
+GIVEN_UP = 3  # candidates in which a piece was the trouble, after which it stays where it was
+ATTEMPTS = 2  # further ones, for the pieces of a rearrangement that found no place
 
 
 def designs(
@@ -60,7 +64,7 @@ def designs(
             start, sampler.volume(draw), catalogue, settled=own.settled, raw=raw, attempt=own.attempt
         )
 
-    first = belongings_of(request, model, catalogue)
+    first, troubles = belongings_of(request, model, catalogue), Counter[str]()
     for candidate in series:
         design = furnished(candidate, first)
         for attempt in range(ATTEMPTS * request.rearrange):
@@ -69,7 +73,37 @@ def designs(
             pieces = with_the_homeless(design.scene, request.keep).pieces
             own = replace(first, pieces=pieces, room=design.scene.room, settled=placed, attempt=attempt)
             design = furnished(replace(candidate, draw=replace(candidate.draw, sketch=None)), own)
+        if request.rearrange:
+            stuck = [piece.name for piece in first.settled if piece.on_floor]
+            note = f"No other place was found for {', '.join(stuck)}."
+            design = replace(design, notes=(note,) * bool(stuck))
+            troubles.update(_in_trouble(design, first))
+            first = _settling(first, [name for name, count in troubles.items() if count >= GIVEN_UP])
         yield design, candidate.penalty + (seen.disagreement(design.drawn()[1]) if seen else 0.0)
+
+
+def _in_trouble(design: Design, own: Belongings) -> set[str]:
+    """The names of the moving pieces that found no place or are at fault, and of what carries those."""
+    placed = {piece.name for piece in design.scene.pieces}
+    blamed = {name for fault in design.faults for name in fault.pieces}
+    found = [piece for piece in own.moving if piece.name in blamed or piece.name not in placed]
+    return {piece.name for piece in with_supports(found, Scene(own.room, own.pieces))}
+
+
+def _settling(own: Belongings, names: Collection[str]) -> Belongings:
+    """With those pieces left where they were, if that was a good place."""
+    settled = list(own.settled)
+    for piece in (piece for piece in own.moving if piece.name in names):
+        others = [other for other in own.pieces if other not in own.moving or other in settled]
+        faults = find_faults(
+            Scene(own.room, (*{*others, *with_supports([piece], Scene(own.room, own.pieces))},))
+        )
+        is_adrift = piece.rule.wall == "always" and not wall_behind(piece, own.room.walls)
+        if not (
+            is_adrift or any(piece.name in fault.pieces and fault.kind != "odd size" for fault in faults)
+        ):
+            settled += [piece, *riders(own.pieces, piece.name)]
+    return own if len(settled) == len(own.settled) else replace(own, settled=settled)
 
 
 def belongings_of(request: Request, model: LayoutModel, catalogue: Catalogue) -> Belongings:

@@ -11,8 +11,12 @@ Cancelled = Callable[[], bool]
 # It counts work, not seconds, so that a slow machine gives the same room as a fast one.
 Patience = tuple[float, ...]
 
+FEWEST = 8  # candidates that are tried however badly they fail
 USUAL: Patience = (0.6,) * 3 + (0.95,) * 5 + (1.15,) * 6 + (3.0,) * 10 + (8.0,) * 12 + (inf,) * 44
 FOR_A_VIEW: Patience = (-inf,) * 5 + (1.5,) * 5 + USUAL[14:]  # only a choice among several finds agreement
+REARRANGING: Patience = (
+    (1.3,) * 2 + (2.5,) * 2 + (5.0,) * 3 + (inf,) * 33
+)  # people's own pieces are seldom flawless
 FOR_ONE: Patience = (0.3,) * 2 + (inf,) * 6  # a piece that is added should appear at once
 NEAREST: Patience = (5.0,) * 6 + USUAL[24:]  # whoever turns a design wants that design, flaws and all
 
@@ -30,7 +34,7 @@ def search(
         if any(not verdict.failures and verdict.blemish <= limit for verdict, _ in seen):
             break
         # The further the closest room is from passing, the less of the budget is worth spending.
-        if len(seen) * min(verdict.failures for verdict, _ in seen) >= len(patience):
+        if len(seen) >= FEWEST and len(seen) * min(verdict.failures for verdict, _ in seen) >= len(patience):
             break
         if cancelled():
             raise CancelledError("The design was cancelled.")
