@@ -143,7 +143,8 @@ class Designer:
     def rearrange(self, scene: Scene, seed: int = 0, *, cancelled: Cancelled | None = None) -> Design:
         """Exactly the scene's pieces, in new places. Locked and fixed ones stay."""
         request = Request(scene.room, seed, keep=scene.pieces, style=scene.style, rearrange=True)
-        return self.design(request, cancelled=cancelled)
+        found = self.design(request, cancelled=cancelled)
+        return replace(found, scene=replace(found.scene, looks=scene.looks))
 
     def place(self, scene: Scene, piece: Piece, *, cancelled: Cancelled | None = None) -> Piece:
         """One more piece, where the planner would put it. Raises CannotFurnishError if it fits nowhere."""
@@ -256,7 +257,8 @@ class Designer:
         if collision_weight is not None:
             check_retrieval(collision_weight, recipe.method)
             recipe = replace(recipe, collision_weight=collision_weight)
-        start = replace(nearest.scene, pieces=locked_pieces(nearest.scene), recipe=recipe)
+        old = nearest.scene
+        start = Scene(old.room, locked_pieces(old), old.style, recipe, looks=old.looks)
         before = previous.furnishing if previous else None
         design = furnish_volume(start, volume, self.catalogue, previous=before)
         if (whole := with_the_homeless(design.scene, start.pieces)) != design.scene:
@@ -325,7 +327,8 @@ class Designer:
             return choose(request, model, series, NEAREST, self.catalogue, cancelled)
 
         found = self._models.run(work)
-        return replace(found, scene=replace(found.scene, recipe=replace(found.drawn()[0], seed=recipe.seed)))
+        recipe = replace(found.drawn()[0], seed=recipe.seed)
+        return replace(found, scene=replace(found.scene, recipe=recipe, looks=scene.looks))
 
     def _drawn(self, recipe: Recipe, scene: Scene, leaning: Sequence[Leaning] = ()) -> tuple[Recipe, Volume]:
         """The recipe with its sketches, and its volume in the scene's room."""

@@ -111,7 +111,8 @@ class Belongings:
     def _mounts(self, piece: Piece) -> tuple[Mount, ...]:
         """How it is held now. One that has never been placed lies on the floor, whatever it is."""
         if piece.on_floor:
-            return ("floor",) if "floor" in piece.rule.mounts else piece.rule.mounts
+            stands = "floor" in piece.rule.mounts and not piece.rule.hangs_from_ceiling  # a lamp's size tells
+            return ("floor",) if stands else piece.rule.mounts
         if piece.rule.hangs_from_ceiling and not piece.rule.above and piece.top >= self.room.height - TOUCH:
             return ("ceiling",)
         return ("wall",) if is_mounted(piece, self.room) else ("surface", "wall")

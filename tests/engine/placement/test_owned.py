@@ -70,7 +70,7 @@ def test_it_is_never_the_surplus(designed):
 
 
 @pytest.mark.parametrize(
-    "piece", [own("mine", "desk", (1.2, 0.6, 0.75)), own("mine", "cabinet", (6, 0.6, 2))]
+    "piece", [own("mine", "picture", (1.2, 0.03, 0.75)), own("mine", "cabinet", (6, 0.6, 2))]
 )
 def test_it_is_absent_where_it_has_no_instance_or_no_room(designed, piece):
     assert not any(found.owned for found in designed(piece).scene.pieces)

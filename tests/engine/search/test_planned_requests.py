@@ -80,9 +80,8 @@ def test_owned_pieces_keep_their_exact_sizes(designer, seed):
     [
         (owned("giant", "cabinet", (6.5, 0.6, 2), "wardrobe"), "giant: it is longer than the room"),
         (owned("tower", "cabinet", (1, 0.6, 3.5), "wardrobe"), "tower: it is taller than the room"),
-        (owned("grand", "piano", (1.5, 1.6, 1)), "a place for grand: the bedroom model knows only cabinet"),
     ],
-    ids=["too long", "too tall", "unknown"],
+    ids=["too long", "too tall"],
 )
 def test_an_owned_piece_with_no_place_is_named(designer, piece, words):
     with pytest.raises(CannotFurnishError, match=words):

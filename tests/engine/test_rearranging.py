@@ -1,0 +1,110 @@
+"""Exactly the user's pieces, in new places."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from app.cli import main
+from benchmarks.own_furniture import moving_house
+from engine.designer import Designer, NoDesignError, Request
+from engine.errors import InputError
+from engine.room import Room
+from engine.rules.alike import count_different
+from engine.rules.faults import find_faults
+from engine.rules.supports import support_of
+from engine.scene import Piece, Scene
+from engine.scene_file import read_scene, scene_from_dict, scene_to_dict, write_scene
+from engine.wishes import Wish
+
+PIANO = Piece("piano", "piano", "", (0, 0, 0), (1.45, 0.55, 1.2), owned=True)
+
+
+@pytest.fixture(scope="module")
+def designer():
+    return Designer(device="cpu")
+
+
+@pytest.fixture(scope="module")
+def bedroom(designer):
+    return designer.design(Request(Room.rectangle("bedroom", 4.4, 3.8), 1)).scene
+
+
+def inventory(scene):
+    return [(p.name, p.label, p.size, p.owned, p.locked, p.fixed) for p in scene.pieces]
+
+
+def test_seeds_give_different_sound_arrangements_of_just_those_pieces(designer, bedroom):
+    designs = [designer.rearrange(bedroom, seed) for seed in range(4)]
+    for design in designs:
+        assert not design.faults and inventory(design.scene) == inventory(bedroom)
+        assert [p.model for p in design.scene.pieces] == [p.model for p in bedroom.pieces]
+    assert count_different(design.scene for design in designs) >= 3
+
+
+def test_a_lamp_stays_on_its_night_stand_and_a_locked_piece_in_its_place(designer):
+    scene = moving_house()
+    stand = Piece("stand", "night_stand", "", (2, 2, 0), (0.4, 0.4, 0.5), owned=True)
+    lamp = Piece("lamp", "lamp", "", (2.05, 2, 0.5), (0.2, 0.2, 0.4), owned=True)
+    pieces = designer.rearrange(replace(scene, pieces=(*scene.pieces, stand, lamp))).scene.pieces
+    assert pieces[0] == scene.pieces[0] and pieces[3].position != stand.position
+    assert support_of(pieces[4], pieces) == pieces[3]
+
+
+def test_turns_blends_lambda_and_files_keep_to_the_pieces(designer, bedroom):
+    a, b = (designer.rearrange(bedroom, seed) for seed in (0, 1))
+    reopened = designer.reopen(scene_from_dict(scene_to_dict(a.scene)))
+    assert reopened.scene == a.scene == replace(designer.refurnish(reopened, 5).scene, recipe=a.scene.recipe)
+    for design in (designer.turn(reopened), designer.blend([a, b], [0.6, 0.4])):
+        assert inventory(design.scene) == inventory(bedroom)
+
+
+@pytest.mark.parametrize("room_type", ["bedroom", "living_room", "office"])
+def test_an_owned_piece_of_any_class_is_in_the_design_and_stays_through_lambda(designer, room_type):
+    design = designer.design(Request(Room.rectangle(room_type, 5, 4.2), keep=(PIANO,)))
+    piano = design.scene.pieces[0]
+    assert (piano.label, piano.size) == ("piano", PIANO.size) and not design.faults
+    assert design.scene.room.polygon.exterior.distance(piano.polygon) < 0.05
+    again = designer.refurnish(design, 3).scene.pieces
+    assert again[0] == piano and len(again) <= len(design.scene.pieces)
+
+
+def test_the_piece_that_cannot_fit_is_named_and_none_is_lost(designer):
+    scene = moving_house()
+    huge = Piece("armoire", "cabinet", "", (0, 0, 0), (4.2, 0.7, 2.2), kind="wardrobe", owned=True)
+    with pytest.raises(NoDesignError, match=r"a place for armoire \(4.20 x 0.70 x 2.20 m\)") as refusal:
+        designer.rearrange(replace(scene, pieces=(*scene.pieces, huge)))
+    assert [piece.name for piece in refusal.value.closest.scene.pieces] == [
+        "radiator",
+        "my_bed",
+        "my_wardrobe",
+        "armoire",
+    ]
+
+
+def test_there_must_be_something_to_move_and_no_wish(designer):
+    scene = moving_house()
+    with pytest.raises(InputError, match="nothing to rearrange"):
+        designer.rearrange(replace(scene, pieces=scene.pieces[:1]))
+    with pytest.raises(InputError, match="no wishes"):
+        designer.design(Request(scene.room, wishes=(Wish("desk"),), keep=scene.pieces, rearrange=True))
+
+
+def test_one_more_piece_goes_where_it_suits(designer):
+    room = replace(Room.rectangle("bedroom", 4.4, 3.8), openings=moving_house().room.openings[:1])
+    scene = Scene(room, (Piece("bed", "bed", "", (2.2, 2.75, 0), (1.6, 2.1, 1.0)),))
+    stand = Piece("stand", "night_stand", "", (0, 0, 0), (0.45, 0.4, 0.5))
+    placed = designer.place(scene, stand)
+    assert placed.position[1] == pytest.approx(3.6, abs=0.01) and abs(placed.position[0] - 2.2) < 1.2
+    assert not placed.owned and not find_faults(replace(scene, pieces=(*scene.pieces, placed)))
+    frame, odds = designer.suitability(scene, stand)
+    x, y = frame.centres[:, *np.unravel_index(odds.argmax(), odds.shape)]
+    assert y > 3.3 and 0.8 < abs(x - 2.2) < 1.3 and odds[frame.centres[1] < 2.5].max() < 0.05
+
+
+def test_the_command_line_rearranges_a_file(tmp_path, bedroom):
+    write_scene(tmp_path / "mine.json", bedroom)
+    assert main(["generate", str(tmp_path / "mine.json"), "--rearrange", "--out", str(tmp_path / "out")]) == 0
+    written = read_scene(tmp_path / "out/mine-0.json")
+    assert inventory(written) == inventory(bedroom) and written.pieces != bedroom.pieces
+    assert main(["generate", "--rearrange", "--out", str(tmp_path)]) == 2
