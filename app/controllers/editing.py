@@ -88,7 +88,6 @@ def rename(controller: Controller, name: str) -> None:
     draft = replace(
         draft,
         edited=frozenset(names.get(each, each) for each in draft.edited),
-        alternatives={names.get(each, each): found for each, found in draft.alternatives.items()},
     )
     controller.commit(_titled("Rename", [piece]), draft.with_scene(scene))
     select(controller, new)

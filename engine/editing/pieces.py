@@ -131,20 +131,26 @@ def owned(scene: Scene, names: Collection[str], own: bool) -> Scene:
     return replace(scene, pieces=tuple(pieces))
 
 
-def renamed(scene: Scene, piece: Piece, name: str) -> Scene:
-    """Any one line of text that no other piece has. It keeps its place in the order."""
+def checked_name(name: str) -> str:
+    """Any one line of text, with its spaces tidied."""
     name = " ".join(name.split())
     if not name or len(name) > LONGEST_NAME:
         raise InputError(f"A name needs from 1 to {LONGEST_NAME} letters.")
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
         raise InputError("A name cannot hold control characters.")
-    if any(_as_read(p.name) == _as_read(name) for p in scene.pieces if p.name != piece.name):
+    return name
+
+
+def renamed(scene: Scene, piece: Piece, name: str) -> Scene:
+    """To a name that no other piece has. It keeps its place in the order."""
+    name = checked_name(name)
+    if any(as_read(p.name) == as_read(name) for p in scene.pieces if p.name != piece.name):
         raise InputError(f"Another piece is already called “{name}”.")
     pieces = (replace(p, name=name) if p.name == piece.name else p for p in scene.pieces)
     return replace(scene, pieces=tuple(pieces))
 
 
-def _as_read(name: str) -> str:
+def as_read(name: str) -> str:
     """ "Bed 1" and "bed_1" look the same in a list."""
     return name.replace("_", " ").casefold()
 
