@@ -8,7 +8,7 @@ from app.controllers.controller import Controller, default_room, guarded
 from app.state.document import Notice
 from app.state.draft import PIN_NAMES, Draft, Saved, Task, request_of, same_shape
 from app.state.rooms import in_room, resampled
-from app.state.tasks import Blend, Keep, Refurnish, Reopen, Sample, Swap, Turn
+from app.state.tasks import Blend, Keep, Place, Refurnish, Reopen, Sample, Swap, Turn
 from engine.design import MAX_SEED, Design, Request
 from engine.errors import InputError
 from engine.room import Point2, Room
@@ -17,8 +17,9 @@ from engine.wishes import Wish
 
 
 def _sampled(draft: Draft, **changes: Any) -> Draft:
-    """A new sample makes all earlier tasks pointless."""
-    return replace(draft, request=replace(draft.request, **changes), tasks=(Sample(),), point=None)
+    """A new sample makes earlier tasks pointless, but for those that change a piece that it may keep."""
+    tasks = (*(task for task in draft.tasks if isinstance(task, Place | Swap)), Sample())
+    return replace(draft, request=replace(draft.request, **changes), tasks=tasks, point=None)
 
 
 def _with_task(draft: Draft, task: Task) -> Draft:
@@ -45,18 +46,30 @@ def reopened(saved: Saved) -> Draft:
 def generate(controller: Controller) -> None:
     """A seed that has not been shown yet. Locked pieces stay, and owned ones are placed anew."""
     text = "Redo the rest" if controller.draft.locks else "Generate"
-    choose(controller, replace(controller.draft.request, seed=controller.next_seed, like=None), text)
+    _next(controller, text, controller.draft, rearrange=False)
+
+
+def rearrange(controller: Controller, draft: Draft | None = None, text: str = "Rearrange") -> None:
+    """Exactly the pieces of `draft`, or of the present one, in new places; and so on until Generate."""
+    _next(controller, text, replace(draft or controller.draft, as_generated=False), rearrange=True)
+
+
+def _next(controller: Controller, text: str, draft: Draft, *, rearrange: bool) -> None:
+    draft = replace(draft, request=replace(draft.request, rearrange=rearrange))
+    _choose(controller, text, draft, replace(draft.request, seed=controller.next_seed, like=None))
 
 
 def choose(controller: Controller, request: Request, text: str = "Choose a design") -> None:
     """The sample that `request` names, for the room, wishes and style that are set now."""
+    _choose(controller, text, controller.draft, request)
+
+
+def _choose(controller: Controller, text: str, draft: Draft, request: Request) -> None:
     if not request.like:
         controller.next_seed = max(controller.next_seed, request.seed + 1) % (MAX_SEED + 1)
-    if not (piece := controller.state.selected_piece) or not piece.stays:
+    if not (piece := controller.state.selected_piece) or not (piece.stays or piece.owned):
         controller.document.update(selection=None)
-    controller.commit(
-        text, _sampled(controller.draft, seed=request.seed, like=request.like, strength=request.strength)
-    )
+    controller.commit(text, _sampled(draft, seed=request.seed, like=request.like, strength=request.strength))
 
 
 @guarded
@@ -93,7 +106,7 @@ def set_room_type(controller: Controller, name: str) -> None:
     untouched = room.type in types and room == default_room(types[room.type])
     empty = not (draft.kept or draft.edited or any(isinstance(task, Swap) for task in draft.tasks))
     room = default_room(types[name]) if untouched and empty else replace(room, type=name)
-    request = replace(draft.request, room=room, wishes=(), like=None)
+    request = replace(draft.request, room=room, wishes=(), like=None, rearrange=False)
     controller.prefer(room_type=name)
     controller.commit("Change the room type", resampled(replace(draft, request=request)))
 
@@ -113,7 +126,7 @@ def set_wish(controller: Controller, name: str, wish: Wish | None) -> None:
     wishes = [other for other in controller.draft.request.wishes if other.name != name] + (
         [wish] if wish else []
     )
-    controller.commit("Change a wish", _sampled(controller.draft, wishes=tuple(wishes)))
+    controller.commit("Change a wish", _sampled(controller.draft, wishes=tuple(wishes), rearrange=False))
 
 
 def set_style(controller: Controller, style: str | None) -> None:

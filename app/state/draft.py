@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from engine.design import Design, Request
@@ -11,10 +11,10 @@ from engine.editing.pieces import changed_pieces, marked
 from engine.room import Point2, Room
 from engine.rules.faults import find_oddities
 from engine.scene import Piece, Scene
+from engine.wishes import Wish
 
 if TYPE_CHECKING:
     from engine.designer import Designer
-    from engine.placement.furnish import Alternative
 
 PIN_NAMES = "ABCD"
 Cancelled = Callable[[], bool]
@@ -25,6 +25,13 @@ class Saved(NamedTuple):
 
     scene: Scene
     pins: tuple[Scene | None, ...] = ()
+
+
+class Sampled(NamedTuple):
+    """The kept pieces that the latest sample was given, and the same as it placed them."""
+
+    given: tuple[Piece, ...]
+    placed: tuple[Piece, ...]
 
 
 class DesignSource(Protocol):
@@ -62,10 +69,13 @@ def request_of(scene: Scene) -> Request:
     request = Request(scene.room, style=scene.style)
     if not (recipe := scene.recipe):
         return request
+    # The search adds "no second bed" beside a kept one. Nobody wished for that.
+    implied = {Wish(p.label, 0, Wish(p.label).count(scene.pieces)) for p in scene.pieces if p.rule.sole}
     return replace(
         request,
         seed=recipe.seed or 0,
-        wishes=recipe.wishes,
+        wishes=tuple(wish for wish in recipe.wishes if wish not in implied),
+        rearrange=recipe.rearranged,
         collision_weight=recipe.collision_weight,
         method=recipe.method,
     )
@@ -83,7 +93,7 @@ class Draft:
     tasks: tuple[Task, ...] = ()
     edited: frozenset[str] = frozenset()  # pieces that the user placed, moved or swapped
     as_generated: bool = False  # a sample that nobody has edited or kept, so that it may be drawn again
-    alternatives: Mapping[str, tuple[Alternative, ...]] = field(default_factory=dict)
+    sampled: Sampled | None = None
     problem: str | None = None  # why the request could not be met
     azimuth: float = -52.0  # the side from which it looks best
     pins: tuple[Draft | None, ...] = (None,) * len(PIN_NAMES)
@@ -117,8 +127,9 @@ class Draft:
 
     @property
     def kept(self) -> tuple[Piece, ...]:
-        """What every new design holds: the locks where they are, and owned pieces wherever they fit."""
-        return tuple(piece for piece in self.scene.pieces if piece.stays or piece.owned) if self.scene else ()
+        """What every new design holds: the locks and the owned pieces, or while rearranging all of them."""
+        pieces = self.scene.pieces if self.scene else ()
+        return tuple(piece for piece in pieces if piece.stays or piece.owned or self.request.rearrange)
 
     @property
     def has_volume(self) -> bool:
@@ -132,7 +143,12 @@ class Draft:
 
     def sample_request(self) -> Request:
         """The request with the kept pieces, and with the openings and style of pin A, for a smooth blend."""
-        request = replace(self.request, keep=self.kept)
+        # Unedited pieces are given as before, so that a seed keeps its design and the ideas stay.
+        keep = self.sampled.given if self.sampled and self.kept == self.sampled.placed else self.kept
+        request = replace(self.request, keep=keep)
+        if request.rearrange and (scene := self.scene):  # only the furniture moves
+            room = replace(scene.room, type=request.room.type)
+            return replace(request, room=room, wishes=(), style=request.style or scene.style)
         if not (first := self.guide):
             return request
         held = replace(request.holding(first), style=request.style or first.scene.style)
@@ -155,19 +171,18 @@ class Draft:
             self,
             design=changed(self.design, scene),
             edited=edited,
-            as_generated=self.as_generated and scene.pieces == before.pieces,
+            problem=None if self.request.rearrange else self.problem,
+            as_generated=self.as_generated and replace(scene, style=before.style) == before,
         )
 
     def with_design(self, design: Design, problem: str | None = None) -> Draft:
         """Start afresh from `design`: of earlier edits, only the pieces that it holds are left."""
         gone = changed_pieces(design.scene, self.scene) if self.scene and self.edited else ()
-        alternatives = design.furnishing.alternatives if design.furnishing else {}
         return replace(
             self,
             design=design,
             edited=self.edited.difference(gone),
             as_generated=False,
-            alternatives=alternatives,
             problem=problem,
             point=None,
         )

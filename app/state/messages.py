@@ -45,7 +45,9 @@ def short_name(path: Path) -> str:
 
 
 def title_of(piece: Piece) -> str:
-    return piece.name.replace("_", " ").capitalize()
+    """ "night_stand_1" reads as "Night stand 1". What a person typed keeps its capitals."""
+    name = piece.name.replace("_", " ")
+    return name[:1].upper() + name[1:] if name.islower() else name
 
 
 def kind_of(piece: Piece) -> str:

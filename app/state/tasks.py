@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from app.render.views import best_azimuth
-from app.state.draft import Cancelled, DesignSource, Draft
+from app.state.draft import Cancelled, DesignSource, Draft, Sampled
 from engine.design import Design, NoDesignError
-from engine.editing.pieces import find
+from engine.editing.pieces import find, posed
 from engine.errors import CannotFurnishError, InputError
 from engine.room import Point2
 from engine.rules.faults import find_oddities
-from engine.scene import Scene
+from engine.scene import Piece, Scene
 
 if TYPE_CHECKING:
     from engine.placement.furnish import Alternative
@@ -28,13 +28,15 @@ class Sample:
         from engine.rules.supports import with_supports
 
         request = draft.sample_request()
-        if self.around_edits and (old := draft.scene):
+        if self.around_edits and (old := draft.scene) and not request.rearrange:
             placed = with_supports([p for p in old.pieces if p.stays or p.name in draft.edited], old)
             keep = tuple(piece for piece in old.pieces if piece in placed or piece.owned)
             request = replace(request, keep=keep, style=request.style or old.style)
         try:
             design = backend.design(request, cancelled)
         except (InputError, CannotFurnishError) as error:
+            if request.rearrange:
+                return _as_it_was(draft, f"Nothing was moved. {error}")
             # The room as it now is, and never the design of the room as it was.
             bare = Design(Scene(request.room, request.keep, request.style), None, None, None, ())
             closest = error.closest if isinstance(error, NoDesignError) else None
@@ -43,7 +45,16 @@ class Sample:
             # Designs that are to be compared are seen from one side.
             azimuth = draft.azimuth if request.like or draft.guide else best_azimuth(design.scene)
             draft = replace(draft.with_design(design), azimuth=azimuth)
-        return replace(draft, as_generated=bool(draft.problem) or not request.keep)
+        sampled = None if self.around_edits else Sampled(request.keep, draft.kept)
+        return replace(draft, as_generated=bool(draft.problem) or not request.keep, sampled=sampled)
+
+
+def _as_it_was(draft: Draft, problem: str) -> Draft:
+    """With the seed and λ of the design that stays on screen."""
+    request, recipe = draft.request, draft.scene and draft.scene.recipe
+    if recipe:
+        request = replace(request, seed=recipe.seed or 0, collision_weight=recipe.collision_weight)
+    return replace(draft, request=request, problem=problem)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +71,23 @@ class Refurnish:
             fresh = backend.designer.refurnish(design, weight)
         else:
             fresh = refurnished(backend.designer, design, weight, draft.edited)
-        assert fresh.furnishing
-        alternatives = {**draft.alternatives, **fresh.furnishing.alternatives}
-        return replace(draft, design=fresh, alternatives=alternatives)
+        return replace(draft, design=fresh)
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    """Move a new piece to where the planner would put it, unless the user has moved it first."""
+
+    piece: Piece
+
+    def run(self, backend: DesignSource, draft: Draft, cancelled: Cancelled) -> Draft:
+        if not (scene := draft.scene) or self.piece not in scene.pieces:
+            return draft
+        try:
+            placed = backend.designer.place(scene, self.piece, cancelled=cancelled)
+        except (InputError, CannotFurnishError):  # it stays in the first free place, or shows its fault
+            return draft
+        return draft.with_scene(posed(scene, self.piece, placed))
 
 
 @dataclass(frozen=True, eq=False)
@@ -88,14 +113,19 @@ class Turn:
             return draft
         # At the user's λ, even if this design had to fall back to another.
         recipe = replace(draft.design.drawn()[0], collision_weight=draft.request.collision_weight)
-        turned = backend.designer.turn(
-            replace(draft.design, scene=replace(draft.design.scene, recipe=recipe)),
-            self.quarter_turns,
-            mirror=self.mirror,
-            room=draft.sample_request().room,
-            wishes=draft.request.wishes,
-            cancelled=cancelled,
-        )
+        recipe = replace(recipe, rearranged=draft.request.rearrange)
+        try:
+            turned = backend.designer.turn(
+                replace(draft.design, scene=replace(draft.design.scene, recipe=recipe)),
+                self.quarter_turns,
+                mirror=self.mirror,
+                room=draft.sample_request().room,
+                wishes=draft.request.wishes,
+                cancelled=cancelled,
+            )
+        except NoDesignError as error:  # which speaks of layouts that the user never sees
+            way = "mirrored" if self.mirror else "turned"
+            return replace(draft, problem=f"This design stays, as it does not work when {way}. {error}")
         return draft.with_design(turned)
 
 

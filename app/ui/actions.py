@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu, QMenuBar, QWidget
 from app.state.document import State
 from app.state.settings import THEMES
 from app.ui.theme import set_icon
+from engine.scene import Prop
 
 Key = QKeySequence.StandardKey
 
@@ -33,8 +34,16 @@ def _piece(state: State) -> object:
     return state.selected_piece
 
 
-def _movable(state: State) -> object:
-    return state.selected_piece and not state.selected_piece.fixed
+def _furniture(state: State) -> object:
+    return any(not isinstance(piece, Prop) for piece in state.selected_pieces)
+
+
+def _ownable(state: State) -> object:
+    return any(not (piece.fixed or isinstance(piece, Prop)) for piece in state.selected_pieces)
+
+
+def _loose(state: State) -> object:
+    return state.draft.scene and not all(piece.stays for piece in state.draft.scene.pieces)
 
 
 CONTENTS = {
@@ -62,13 +71,23 @@ SPECS = {
     "undo": Spec("&Undo", Key.Undo, "undo"),
     "redo": Spec("&Redo", "Ctrl+Shift+Z; Ctrl+Y", "redo"),
     "add": Spec("&Add furniture…", "A", "add", "Add a piece from the catalogue", _design),
-    "lock": Spec(
-        "&Lock or unlock", "L", "lock", "Keep this piece when you generate again, or free it", _piece
+    "my_furniture": Spec(
+        "My &furniture…", "Shift+A", "mine", "List the furniture that you own, and arrange it here", _design
     ),
-    "rotate": Spec("Rotate l&eft", "R", "turn", needs=_movable),
-    "rotate_back": Spec("Rotate r&ight", "Shift+R", "turn_back", needs=_movable),
-    "rotate_little": Spec("Rotate left by 15°", "[", needs=_movable),
-    "rotate_little_back": Spec("Rotate right by 15°", "]", needs=_movable),
+    "mine": Spec(
+        "&Mine, or not mine", "O", "mine", "Yours: every design has it at this size, in any place", _ownable
+    ),
+    "save_mine": Spec(
+        "&Save to My furniture",
+        icon="save",
+        tip="Save it to My furniture, for other rooms",
+        needs=lambda state: any(piece.owned for piece in state.selected_pieces),
+    ),
+    "lock": Spec("&Lock or unlock", "L", "lock", "Locked: every design has it in this place", _furniture),
+    "rotate": Spec("Rotate l&eft", "R", "turn", needs=_piece),
+    "rotate_back": Spec("Rotate r&ight", "Shift+R", "turn_back", needs=_piece),
+    "rotate_little": Spec("Rotate left by 15°", "[", needs=_piece),
+    "rotate_little_back": Spec("Rotate right by 15°", "]", needs=_piece),
     "duplicate": Spec("Du&plicate", "Ctrl+D", "copy", needs=_piece),
     "delete": Spec("&Delete", "Del; Backspace", "delete", needs=lambda state: state.selection),
     "generate": Spec("&Generate", "G; Ctrl+G; F5", "generate", "A new design for this room"),
@@ -79,6 +98,7 @@ SPECS = {
         "Lock the pieces that you like, then generate the others again",
         lambda state: state.draft.locks,
     ),
+    "rearrange": Spec("Re&arrange", "Shift+G", "rearrange", "Exactly these pieces, in new places", _loose),
     "similar": Spec("More &like this", "M", "similar", needs=_volume),
     "turn": Spec("&Turn the layout", "T", "turn", needs=_volume),
     "mirror": Spec("&Mirror the layout", "Shift+T", "mirror", needs=_volume),
@@ -100,8 +120,9 @@ PANELS = ("room_panel", "inspector", "gallery")
 # "-" is a separator.
 MENUS = {
     "&File": "new open recent - save save_as - export export_gif - sources - quit",
-    "&Edit": "undo redo - add lock rotate rotate_back rotate_little rotate_little_back duplicate delete",
-    "&Design": "generate redo_rest similar - turn mirror - pin favourite",
+    "&Edit": "undo redo - add my_furniture - mine save_mine lock - "
+    "rotate rotate_back rotate_little rotate_little_back duplicate delete",
+    "&Design": "generate rearrange redo_rest similar - turn mirror - pin favourite",
     "&View": " ".join([*CONTENTS, "-", *VIEWPOINTS, "reset_view", "-", *PANELS, "-", "imperial", *THEMES]),
     "&Help": "help log about",
 }

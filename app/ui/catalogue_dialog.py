@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QLineEdit, QListWidget, QWidget
 
-from app.controllers import editing
+from app.controllers import furnishing
 from app.controllers.controller import Controller
 from app.controllers.thumbnails import Thumbnails
 from app.ui.controls import STRETCH, button, column, label, named, row, size_text
@@ -74,5 +74,5 @@ class CatalogueDialog(QDialog):
         return Card(f"{entry.title}\n{size}", partial(self._thumbnails.of_model, entry), entry.title)
 
     def _add(self, number: int) -> None:
-        editing.add(self._controller, self.entries[number])
+        furnishing.add(self._controller, self.entries[number])
         self.accept()

@@ -27,7 +27,7 @@ from PySide6.QtWidgets import (
 )
 
 from app.ui.theme import set_icon
-from engine.io.lengths import format_length, parse_length
+from engine.io.lengths import FOOT, format_length, parse_length
 
 W = TypeVar("W", bound=QWidget)
 B = TypeVar("B", bound=QAbstractButton)
@@ -35,6 +35,7 @@ L = TypeVar("L", bound=QBoxLayout)
 CENTRED = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
 STRETCH = None
 SHORT_TIP = 50  # letters
+LONGEST_BARE = {False: 9.99, True: 11.9 * FOOT}  # metres, by whether the unit is imperial
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | int | None  # (part, stretch); a number is a gap
 
 
@@ -223,7 +224,7 @@ class Field(QLineEdit):
     entered = Signal(str)
 
     def __init__(self, name: str, tip: str = "") -> None:
-        super().__init__(maxLength=60)
+        super().__init__(maxLength=80)
         describe(self, name, tip)
         self.setAcceptDrops(False)  # dropped files are for the window
         self._shown = ""
@@ -248,6 +249,12 @@ class Field(QLineEdit):
 
 def read_length(text: str, imperial: bool) -> float:
     return parse_length(text, "ft" if imperial else "m")
+
+
+def read_side(text: str, imperial: bool) -> float:
+    """A piece's side. No bed is 160 m wide, so such a bare number is in centimetres or inches."""
+    metres = read_length(text, imperial)
+    return parse_length(text, "in" if imperial else "cm") if metres > LONGEST_BARE[imperial] else metres
 
 
 def size_text(size: tuple[float, ...], imperial: bool) -> str:

@@ -1,6 +1,6 @@
 """What is asked of the designer: seed, style, wishes and λ."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from PySide6.QtCore import QSize
@@ -26,12 +26,13 @@ from app.ui.controls import (
     row,
     slider,
 )
+from engine.tables.classes import label_and_kind, rule_for
 from engine.wishes import Wish
 
 LAMBDA_STEPS = 100
 LAMBDA_HALFWAY, LAMBDA_MOST = 1.0, 20.0
 _CURVE = (LAMBDA_MOST / LAMBDA_HALFWAY - 1) ** 2  # an exponential through 0, halfway and most
-WISH_COUNTS = (2, 3, 4, 6)
+WISH_COUNTS = (2, 3, 4, 6)  # of seats; a room has at most two or three of anything else
 
 
 def weight_at(position: int) -> float:
@@ -81,9 +82,13 @@ class DesignPanel(QWidget):
         watch(_seed_of, self._show_seed)
         controller.document.follow(lambda state: (state.info, state.draft.request.style), self._show_styles)
         watch(lambda state: state.info.wish_names.get(state.draft.request.room.type, ()), self._offer_wishes)
-        watch(lambda state: state.draft.request.wishes, self._show_wishes)
+        controller.document.follow(
+            lambda state: (state.draft.request.wishes, state.draft.request.rearrange), self._show_wishes
+        )
         watch(lambda state: state.draft.request.collision_weight, self._show_weight)
-        watch(lambda state: state.draft.has_volume, self.weight.setEnabled)
+        watch(
+            lambda state: state.draft.has_volume and not state.draft.request.rearrange, self.weight.setEnabled
+        )
         watch(lambda state: state.changed, self._show_effect)
 
     def _show_seed(self, seed: str) -> None:
@@ -109,20 +114,28 @@ class DesignPanel(QWidget):
         self.add_wish.setEnabled(bool(names))
         for name in sorted(names):
             submenu = self.wish_menu.addMenu(literal(name.replace("_", " ").capitalize()))
-            for wish in (Wish(name), Wish.forbid(name), *(Wish(name, count) for count in WISH_COUNTS)):
+            for wish in _wishes_for(name):
                 submenu.addAction(
                     _wish_text(wish).capitalize(), partial(designing.set_wish, self._controller, name, wish)
                 )
 
-    def _show_wishes(self, wishes: tuple[Wish, ...]) -> None:
+    def _show_wishes(self, state: State) -> None:
+        """A rearrangement takes none, so they wait until it ends."""
         clear(self.wishes)
-        for wish in wishes:
+        request = state.draft.request
+        if request.rearrange:
+            end = partial(designing.generate, self._controller)
+            self._add_chip("Rearranging", "these pieces only", "Generate whole designs again", end)
+        for wish in () if request.rearrange else request.wishes:
             drop = partial(designing.set_wish, self._controller, wish.name, None)
-            remove = icon_button("close", f"Drop the wish: {wish}", drop)
-            remove.setIconSize(QSize(13, 13))
-            name = label(wish.name.replace("_", " ").capitalize(), clip=True)
-            chip = row(name, label(_wish_text(wish), "muted"), STRETCH, remove, margins=(9, 0, 0, 0))
-            self.wishes.addWidget(frame(chip, "segments"))
+            name = wish.name.replace("_", " ").capitalize()
+            self._add_chip(name, _wish_text(wish), f"Drop the wish: {wish}", drop)
+
+    def _add_chip(self, name: str, detail: str, tip: str, drop: Callable[[], object]) -> None:
+        remove = icon_button("close", tip, drop)
+        remove.setIconSize(QSize(13, 13))
+        chip = row(label(name, clip=True), label(detail, "muted"), STRETCH, remove, margins=(9, 0, 0, 0))
+        self.wishes.addWidget(frame(chip, "segments"))
 
     def _show_weight(self, weight: float) -> None:
         self._weight_value.setText(f"λ = {weight:g}")
@@ -143,7 +156,16 @@ class DesignPanel(QWidget):
         self._weight_effect.setText(text)
 
 
+def _wishes_for(name: str) -> list[Wish]:
+    rule = rule_for(*label_and_kind(name))
+    counts = WISH_COUNTS if rule.sits_at else WISH_COUNTS[: 1 if rule.sole else 2]
+    exact = [Wish(name, count, count) for count in (1, *counts)]
+    return [Wish(name), Wish.forbid(name), *exact, *(Wish(name, count) for count in counts if not rule.sole)]
+
+
 def _wish_text(wish: Wish) -> str:
+    if wish.least == wish.most != 0:
+        return f"exactly {'one' if wish.least == 1 else wish.least}"
     if wish.most is None:
         return "must have" if wish.least == 1 else f"at least {wish.least}"
     return "must not have" if wish.most == 0 else f"{wish.least} to {wish.most}"

@@ -9,7 +9,8 @@ from app.ui.controls import STRETCH, button, column, label, row
 
 GESTURES = {
     "Design": {
-        "G": "A new design; locked pieces stay",
+        "G": "A new design, with your own and the locked pieces",
+        "Shift+G": "Rearrange exactly these pieces",
         "M": "More like this",
         "P": "Pin this design for blending",
         "1 to 4": "Furnished, volume, both, side by side",
@@ -24,7 +25,10 @@ GESTURES = {
     "Pieces": {
         "Drag, or arrow keys": "Move; Shift turns snapping off",
         "R, Shift+R, [ and ]": "Rotate by 90° or 15°",
-        "L, Ctrl+D, Delete": "Lock, duplicate, delete",
+        "O": "Mine: kept at this size, in any place",
+        "L": "Lock: kept in this place",
+        "A, Shift+A": "Add from the catalogue, or from My furniture",
+        "Ctrl+D, Delete": "Duplicate, delete",
     },
     "Plan": {
         "Drag a corner or wall": "Reshape; Shift frees a right angle",

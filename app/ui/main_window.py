@@ -20,6 +20,7 @@ from app.controllers.controller import Controller
 from app.controllers.exporting import ANIMATION
 from app.controllers.files import Files
 from app.controllers.gallery import Gallery
+from app.controllers.my_furniture import MyFurniture
 from app.controllers.recovery import Recovery
 from app.controllers.sources import Sources
 from app.controllers.thumbnails import Thumbnails
@@ -35,6 +36,7 @@ from app.ui.design_panel import DesignPanel
 from app.ui.export_dialog import ExportDialog
 from app.ui.file_menu import FileMenu
 from app.ui.gallery_strip import GalleryStrip
+from app.ui.my_furniture_dialog import MyFurnitureDialog
 from app.ui.piece_input import lock_icon
 from app.ui.pieces_panel import PiecesPanel
 from app.ui.room_panel import RoomPanel
@@ -58,7 +60,7 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.controller, self._may_close = controller, False
         self.files, self.gallery, self.sources = Files(controller), Gallery(controller), Sources(controller)
-        self.thumbnails = Thumbnails(controller)
+        self.thumbnails, self.my_furniture = Thumbnails(controller), MyFurniture(controller)
         self.thumbnails.scale = self.devicePixelRatioF()
         self.file_menu = FileMenu(controller, self.files, self)
         self.recovery = Recovery(controller, self.files, self.file_menu.confirm)
@@ -124,12 +126,16 @@ class MainWindow(QMainWindow):
             "undo": history.undo,
             "redo": history.redo,
             "add": lambda: CatalogueDialog(controller, self.thumbnails, self).open(),
+            "my_furniture": lambda: MyFurnitureDialog(controller, self.my_furniture, self).open(),
+            "mine": self._toggle_mine,
+            "save_mine": self.my_furniture.save_selected,
             "lock": lambda: editing.toggle_lock(controller, controller.state.selection),
             **{name: partial(editing.rotate, controller, angle) for name, angle in ROTATIONS.items()},
             "duplicate": partial(editing.duplicate, controller),
             "delete": partial(editing.delete, controller),
             "generate": partial(designing.generate, controller),
             "redo_rest": partial(designing.generate, controller),
+            "rearrange": partial(designing.rearrange, controller),
             "turn": partial(designing.turn, controller),
             "mirror": partial(designing.turn, controller, mirror=True),
             "pin": partial(designing.pin_next, controller),
@@ -166,6 +172,10 @@ class MainWindow(QMainWindow):
     def _run(self, handler: Callable[[], object], _checked: bool = False) -> None:
         handler()
         self._show_ticks()  # Qt unticks a choice that is chosen twice
+
+    def _toggle_mine(self) -> None:
+        if piece := self.controller.state.selected_piece:
+            editing.set_owned(self.controller, not piece.owned)
 
     def _enable(self, flags: dict[str, bool]) -> None:
         for name, on in flags.items():

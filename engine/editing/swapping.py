@@ -1,7 +1,6 @@
-"""Change one piece of a furnished scene."""
+"""Change the model of one piece of a furnished scene."""
 
 from dataclasses import replace
-from math import dist
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
@@ -15,7 +14,6 @@ from engine.scene import Scene
 from engine.tables.classes import rule_for
 
 EYE_LEVEL = 1.55
-SAME_SIZE = 0.001  # metres
 
 
 def mounting_height(entry: Entry, room: Room) -> float:
@@ -30,10 +28,10 @@ def mounting_height(entry: Entry, room: Room) -> float:
 def swap(scene: Scene, name: str, alternative: Alternative, catalogue: Catalogue) -> Scene:
     """Another model in a piece's place. Its back stays at the wall, and what stood on it follows.
 
-    At another size it is no longer the piece that the user owns.
+    A piece that the user owns keeps its size, and only looks like the model.
     """
     old, entry, room = next(p for p in scene.pieces if p.name == name), alternative.entry, scene.room
-    width, depth, height = entry.size
+    width, depth, height = old.size if old.owned else entry.size
     if entry.made_to_measure:
         width = old.size[0]
         height = old.size[2] if rule_for(entry.label).at_window else height
@@ -48,8 +46,7 @@ def swap(scene: Scene, name: str, alternative: Alternative, catalogue: Catalogue
     former = catalogue.entry(old.model)
     level = old.bottom + old.size[2] * (former.surface or 1 if former else 1)
     rise = new.bottom + height * (entry.surface or 1) - level
-    owned = old.owned and dist(new.size, old.size) < SAME_SIZE
-    changed = {name: replace(new, locked=old.locked, fixed=old.fixed, owned=owned)}
+    changed = {name: replace(new, locked=old.locked, fixed=old.fixed, owned=old.owned, look=old.look)}
     for rider in riders(scene.pieces, name):
         x, y = to_local(old, rider.position)
         spot = new.to_room(x * width / old.size[0], y * depth / old.size[1])

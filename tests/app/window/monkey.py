@@ -7,14 +7,16 @@ import numpy as np
 from PySide6.QtCore import QPoint, QPointF
 from PySide6.QtWidgets import QApplication
 
-from app.controllers import designing, editing
+from app.controllers import designing, editing, furnishing
 from app.state.messages import title_of
+from app.ui.pieces_panel import listed
 from engine.editing import openings
 from engine.geometry.mesh import placement
 from engine.wishes import Wish
+from tests.app.window import monkey_furniture
 from tests.app.window.driver import LEFT, RIGHT, pause, wait_until
 
-KEYS = "G G G M T Shift+T P P F L L R Shift+R [ Ctrl+D Del Left Up 0 1 1 2 3 4 5 5 6 7 Esc".split()  # noqa: SIM905
+KEYS = "G G G O M T Shift+T P P F L L R Shift+R [ Ctrl+D Del Left Up 0 1 1 2 3 4 5 5 6 7 Esc".split()  # noqa: SIM905
 FIXED_ACTORS = 3  # the voxels, the sketch and the brackets
 
 
@@ -41,6 +43,7 @@ class Monkey:
             self.volume_option: 3,
             self.file_work: 2,
             self.rework_room: 8,
+            **monkey_furniture.actions(self),
         }
 
     def act(self):
@@ -164,10 +167,10 @@ class Monkey:
         self._click_any_row(strip.tiles)
 
     def swap(self):
-        self._click_any_row(self.window.pieces_panel.alternatives)
+        self._click_any_row(self.window.pieces_panel.details.alternatives)
 
     def add_piece(self):
-        editing.add(self.controller, self.random.choice(list(self.controller.state.info.entries.values())))
+        furnishing.add(self.controller, self.random.choice(list(self.controller.state.info.entries.values())))
 
     def wish(self):
         name = self.random.choice(
@@ -236,7 +239,7 @@ def check_screen(user):
 
     pieces = user.window.pieces_panel.list
     assert [pieces.item(row).text() for row in range(pieces.count())] == [
-        title_of(piece) for piece in scene.pieces
+        title_of(piece) for piece in listed(scene)
     ]
     if state.viewpoint == "plan":
         return

@@ -153,20 +153,6 @@ def test_browse_from_a_to_b_and_keep_the_middle(user):
     )
 
 
-def test_swap_a_piece(user):
-    bed = user.first("bed")
-    user.select(bed.name)
-    before, tiles = user.pixels(), user.window.pieces_panel.alternatives
-    other = user.controller.draft.alternatives[bed.name][1]
-    assert tiles.item(1).text() == f"distance {other.chamfer:.2f}\ncollision {other.collision:.0%}"
-    wait_until(tiles.cards[1].picture)
-    user.click_row(tiles, 1)
-    user.settle()
-    assert user.piece(bed.name).model == other.entry.id != bed.model
-    assert [card.current for card in tiles.cards[:2]] == [False, True]
-    assert share_changed(before, user.pixels()) > 0.001
-
-
 def test_edits_outlast_lambda_and_style(user):
     bed, plan = user.first("bed"), user.window.room_panel.plan
     doomed = next(piece for piece in reversed(user.scene.pieces) if piece.label != "bed")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from app.controllers import designing, editing
+from app.controllers import designing, editing, furnishing
 from app.state.draft import Saved
 from engine.editing import outline
 from engine.editing.pieces import changed_pieces
@@ -21,7 +21,7 @@ def models(scene):
 
 def add_armchair(user):
     entries = user.state.info.entries.values()
-    editing.add(user.controller, next(entry for entry in entries if entry.kind == "armchair"))
+    furnishing.add(user.controller, next(entry for entry in entries if entry.kind == "armchair"))
     user.settle()
     return user.scene.pieces[-1]
 

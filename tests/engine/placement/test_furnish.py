@@ -297,14 +297,13 @@ def test_a_swap_keeps_the_back_at_the_wall_and_the_lamp_on_top(furnished, catalo
     assert [rider.name for rider in riders(swapped.pieces, stand.name)] == ["lamp_1"]
 
 
-def test_a_swap_ends_ownership_only_if_the_size_changes(furnished, catalogue):
+def test_an_owned_piece_keeps_its_size_through_a_swap(furnished, catalogue):
     scene, furnishing = furnished(ROOM, *BEDROOM)
     own, *others = furnishing.alternatives["night_stand_1"]
     other = next(a for a in others if a.entry.size != own.entry.size)
-    for size, is_owned in ((own.entry.size, False), (other.entry.size, True)):
-        mine = replace(named(scene)["night_stand_1"], size=size, owned=True)
-        (swapped,) = swap(replace(scene, pieces=(mine,)), mine.name, other, catalogue).pieces
-        assert (swapped.model, swapped.size, swapped.owned) == (other.entry.id, other.entry.size, is_owned)
+    mine = replace(named(scene)["night_stand_1"], owned=True)
+    (swapped,) = swap(replace(scene, pieces=(mine,)), mine.name, other, catalogue).pieces
+    assert (swapped.model, swapped.size, swapped.owned) == (other.entry.id, mine.size, True)
 
 
 def test_every_model_is_mounted_within_the_room(catalogue):

@@ -1,0 +1,80 @@
+"""Commands that put furniture into the room, or change a piece's model."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from app.controllers import designing, editing
+from app.controllers.controller import Controller, guarded
+from app.state.draft import Draft
+from app.state.messages import counted, title_of
+from app.state.tasks import Place, Swap
+from engine.catalogue.entry import Entry
+from engine.editing import pieces
+from engine.editing.own_furniture import OwnPiece, brought_in
+from engine.rules.supports import with_supports
+from engine.scene import Scene
+
+if TYPE_CHECKING:
+    from engine.placement.furnish import Alternative
+
+
+def _placing(draft: Draft, scene: Scene, count: int) -> Draft:
+    """The last `count` pieces are in the room at once; the planner then looks for better places."""
+    new = [piece for piece in scene.pieces[-count:] if not piece.fixed]
+    return replace(draft.with_scene(scene), tasks=(*draft.tasks, *map(Place, new)))
+
+
+@guarded
+def add(controller: Controller, entry: Entry) -> None:
+    """A radiator, a fireplace or a column is part of the building, and so fixed."""
+    if scene := controller.draft.scene:
+        *others, piece = pieces.added(scene, entry, controller.state.info.entries).pieces
+        scene = replace(scene, pieces=(*others, replace(piece, fixed=piece.rule.building)))
+        controller.commit(f"Add {title_of(piece).lower()}", _placing(controller.draft, scene, 1))
+        editing.select(controller, piece.name)
+
+
+def _with_own(controller: Controller, scene: Scene, chosen: Sequence[OwnPiece]) -> Scene:
+    """Largest first, as those have the fewest places."""
+    for own in sorted(chosen, key=lambda own: -own.size[0] * own.size[1]):
+        if not own.is_in(scene):
+            scene = brought_in(scene, own, controller.state.info.entries)
+    return scene
+
+
+@guarded
+def bring(controller: Controller, chosen: Sequence[OwnPiece]) -> None:
+    """Add the user's own pieces to what is there."""
+    if before := controller.draft.scene:
+        scene = _with_own(controller, before, chosen)
+        if count := len(scene.pieces) - len(before.pieces):
+            controller.commit(
+                f"Add {counted(count, 'piece')} of mine", _placing(controller.draft, scene, count)
+            )
+            editing.select(controller, scene.pieces[-1].name)
+
+
+@guarded
+def arrange_only(controller: Controller, chosen: Sequence[OwnPiece]) -> None:
+    """Take out all but the locked, the fixed and the curtains, and arrange the user's pieces instead."""
+    if scene := controller.draft.scene:
+        names = {pieces.as_read(own.name) for own in chosen}
+        staying = [
+            p
+            for p in scene.pieces
+            if p.stays or p.rule.at_window or (p.owned and pieces.as_read(p.name) in names)
+        ]
+        scene = _with_own(controller, replace(scene, pieces=with_supports(staying, scene)), chosen)
+        designing.rearrange(controller, controller.draft.with_scene(scene), "Arrange my furniture")
+
+
+@guarded
+def swap(controller: Controller, alternative: Alternative) -> None:
+    piece, scene = controller.state.selected_piece, controller.draft.scene
+    if piece and scene and piece.label == alternative.entry.label:
+        pieces.check_movable(scene, piece)
+        draft = replace(controller.draft, tasks=(*controller.draft.tasks, Swap(piece.name, alternative)))
+        controller.commit(f"Swap {title_of(piece).lower()}", draft)

@@ -1,0 +1,211 @@
+"""The user's own furniture: type it in once, and bring it into any room."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLineEdit, QWidget
+
+from app.controllers import furnishing
+from app.controllers.controller import Controller
+from app.controllers.my_furniture import MyFurniture
+from app.state.messages import error_text, record
+from app.ui.controls import (
+    STRETCH,
+    Field,
+    button,
+    clear,
+    column,
+    combo_box,
+    frame,
+    icon_button,
+    label,
+    named,
+    read_side,
+    row,
+    rule,
+    scrolling,
+    size_text,
+)
+from engine.catalogue.entry import Entry
+from engine.editing.own_furniture import OwnPiece
+from engine.editing.pieces import LONGEST_NAME
+from engine.errors import InputError
+from engine.io.lengths import format_length
+from engine.tables.classes import kind_name, rule_for
+
+SIDES = ("Width", "Depth", "Height")
+
+
+def _kind_title(label: str, kind: str | None) -> str:
+    return kind_name(label, kind).replace("_", " ").capitalize()
+
+
+class MyFurnitureDialog(QDialog):
+    def __init__(self, controller: Controller, furniture: MyFurniture, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("My furniture")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._controller, self._furniture = controller, furniture
+        self._imperial, self._closed = controller.state.settings.imperial, False
+        self._unticked: set[Path] = set()
+        self._removed: list[tuple[Path, OwnPiece]] = []
+        self.ticks: dict[Path, QCheckBox] = {}
+        self._rows = column(spacing=3)
+        self.message = label(role="fault", wrap=True)
+        self.put_back = button("Put back", self._put_back, icon="undo", tip="The piece that was removed last")
+        self.put_back.hide()
+        form = self._form()
+        self.bring = button(
+            "Add to the room", partial(self._use, furnishing.bring), tip="Beside what is there now"
+        )
+        self.arrange = button(
+            "Arrange only these",
+            partial(self._use, furnishing.arrange_only),
+            tip="In place of the other furniture. What is locked or fixed stays, and so do curtains.",
+            role="primary",
+        )
+        footer = row(button("Close", self.reject), self.put_back, STRETCH, self.bring, self.arrange)
+        listing = scrolling(frame(column(self._rows, STRETCH), "panel"))
+        self.setLayout(column(form, self.message, rule(), (listing, 1), footer, spacing=10, margins=(16,)))
+        self.resize(660, 400)
+        furniture.changed.connect(self._show)
+        furniture.load()
+        self._show()
+
+    def _form(self) -> QGridLayout:
+        self.kind = named(combo_box(), "Kind")
+        self.name = named(QLineEdit(maxLength=LONGEST_NAME), "Name")
+        self.sides = [named(QLineEdit(), side) for side in SIDES]
+        self.add = button("Add", self._add, icon="add", tip="Add it to the list")
+        for field in (self.name, *self.sides):
+            field.returnPressed.connect(self._add)
+        state = self._controller.state
+        room_type = state.info.room_types.get(self._controller.draft.request.room.type)
+        usual, main = (room_type.classes, room_type.main) if room_type else ((), ())
+        kinds: dict[str, list[Entry]] = {}
+        for entry in state.info.entries.values():
+            if not rule_for(entry.label, entry.kind).building:
+                kinds.setdefault(_kind_title(entry.label, entry.kind), []).append(entry)
+        # A model of middling size for each kind; this room's own kinds come first.
+        self._usual = {
+            title: sorted(some, key=lambda e: e.size)[len(some) // 2] for title, some in kinds.items()
+        }
+        self.kind.addItems(
+            sorted(self._usual, key=lambda title: (self._usual[title].label not in usual, title))
+        )
+        self.kind.setMinimumContentsLength(14)
+        self.kind.setMaxVisibleItems(20)
+        self.kind.setCurrentText(
+            max((t for t in kinds if kinds[t][0].label in main[:1]), key=lambda t: len(kinds[t]), default="")
+        )
+        self.kind.currentTextChanged.connect(self._suggest)
+        self._suggest()
+        form = QGridLayout(verticalSpacing=2)
+        for number, field in enumerate((self.kind, self.name, *self.sides)):
+            form.addWidget(label(field.accessibleName(), "small"), 0, number)
+            form.addWidget(field, 1, number)
+        form.addWidget(self.add, 1, 5)
+        form.setColumnStretch(1, 1)
+        for side in self.sides:
+            side.setFixedWidth(72)
+        return form
+
+    def _suggest(self) -> None:
+        """What stands in for a field that is left empty."""
+        self.name.setPlaceholderText(f"My {self.kind.currentText().lower()}")
+        for field, side in zip(self.sides, self._usual[self.kind.currentText()].size, strict=True):
+            field.setPlaceholderText(format_length(side, self._imperial))
+
+    def _show(self) -> None:
+        clear(self._rows)
+        self.ticks = {}
+        for path, piece in self._furniture.pieces.items():
+            self._rows.addWidget(self._row(path, piece))
+        if not self.ticks:
+            hint = "Type in the furniture that you own. The list is kept for all your rooms."
+            self._rows.addWidget(label(hint, "muted", wrap=True))
+        self._say(" ".join(self._furniture.problems[:2]))
+        self._enable()
+
+    def _row(self, path: Path, piece: OwnPiece) -> QWidget:
+        tick = self.ticks[path] = named(QCheckBox(), f"Use {piece.name}")
+        tick.setChecked(path not in self._unticked)
+        tick.toggled.connect(lambda on: self._tick(path, on))
+        name = Field("Name", "Type another name")
+        name.show_text(piece.name)
+        name.entered.connect(partial(self._rename, path, piece))
+        kind = label(_kind_title(piece.label, piece.kind), "muted", clip=True)
+        size = label(size_text(piece.size, self._imperial))
+        kind.setFixedWidth(120)
+        size.setFixedWidth(160)
+        remove = icon_button(
+            "delete", f"Remove {piece.name} from the list", partial(self._remove, path, piece)
+        )
+        return frame(row(tick, (name, 1), 4, kind, size, remove))
+
+    def _tick(self, path: Path, on: bool) -> None:
+        (self._unticked.discard if on else self._unticked.add)(path)
+        self._enable()
+
+    def _chosen(self) -> list[OwnPiece]:
+        return [piece for path, piece in self._furniture.pieces.items() if path not in self._unticked]
+
+    def _enable(self) -> None:
+        scene, chosen = self._controller.draft.scene, self._chosen()
+        self.arrange.setEnabled(bool(scene and chosen))
+        self.bring.setEnabled(bool(scene and any(not piece.is_in(scene) for piece in chosen)))
+        self.put_back.setVisible(bool(self._removed))
+
+    def _say(self, text: str) -> None:
+        self.message.setText(text)
+        self.message.setVisible(bool(text))
+
+    def _fail(self, error: Exception) -> None:
+        if self._closed:
+            self._controller.report(error, "My furniture was not changed.")
+        else:
+            record(error)
+            self._say(error_text(error))
+
+    def _add(self) -> None:
+        entry = self._usual[self.kind.currentText()]
+        name, *sides = (field.text().strip() or field.placeholderText() for field in (self.name, *self.sides))
+        try:
+            width, depth, height = (read_side(side, self._imperial) for side in sides)
+            piece = OwnPiece(name, entry.label, entry.kind, (width, depth, height))
+        except InputError as error:
+            self._fail(error)
+        else:
+            self._furniture.put(piece, None, self._start_another, self._fail)
+
+    def _start_another(self) -> None:
+        if not self._closed:
+            for field in (self.name, *self.sides):
+                field.clear()
+            self.kind.setFocus()
+
+    def _rename(self, path: Path, piece: OwnPiece, name: str) -> None:
+        try:
+            self._furniture.put(replace(piece, name=name), path, None, self._fail)
+        except InputError as error:
+            self._fail(error)
+
+    def _remove(self, path: Path, piece: OwnPiece) -> None:
+        self._removed.append((path, piece))
+        self._furniture.remove(path, self._fail)
+
+    def _put_back(self) -> None:
+        path, piece = self._removed.pop()
+        self._furniture.put(piece, path, None, self._fail)
+        self._enable()
+
+    def _use(self, command: Callable[[Controller, Sequence[OwnPiece]], None]) -> None:
+        command(self._controller, self._chosen())
+        self.accept()
+
+    def done(self, result: int) -> None:
+        self._closed = True  # the disk may still answer
+        super().done(result)
