@@ -126,6 +126,7 @@ class Monkey:
         user.settle()
         known = {piece.name for piece in user.scene.pieces}
         self.add_piece()
+        user.settle()
         mine = {piece.name for piece in user.scene.pieces} - known
         editing.toggle_lock(self.controller, self.random.choice(user.scene.pieces).name)
         self.controller.end_gesture()
