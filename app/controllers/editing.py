@@ -5,20 +5,14 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from math import isfinite
-from typing import TYPE_CHECKING
 
 from app.controllers.controller import Controller, guarded
 from app.controllers.designing import set_room
 from app.state.messages import title_of
-from app.state.tasks import Swap
-from engine.catalogue.entry import Entry
 from engine.editing import measures, openings, pieces
 from engine.errors import InputError
 from engine.room import Opening, Point2, Point3
 from engine.scene import Piece, Scene
-
-if TYPE_CHECKING:
-    from engine.placement.furnish import Alternative
 
 
 def _commit(controller: Controller, text: str, scene: Scene, gesture: str | None = None) -> None:
@@ -146,12 +140,6 @@ def duplicate(controller: Controller) -> None:
         _insert(controller, "Duplicate", pieces.duplicated(scene, piece, controller.state.info.entries))
 
 
-@guarded
-def add(controller: Controller, entry: Entry) -> None:
-    if scene := controller.draft.scene:
-        _insert(controller, "Add", pieces.added(scene, entry, controller.state.info.entries))
-
-
 def _insert(controller: Controller, verb: str, scene: Scene) -> None:
     _commit(controller, f"{verb} {title_of(scene.pieces[-1]).lower()}", scene)
     select(controller, scene.pieces[-1].name)
@@ -161,11 +149,3 @@ def toggle_lock(controller: Controller, name: object) -> None:
     if (piece := pieces.find(controller.draft.scene, name)) and (scene := controller.draft.scene):
         verb = "Free" if piece.fixed else "Unlock" if piece.locked else "Lock"
         _commit(controller, f"{verb} {title_of(piece).lower()}", pieces.locked(scene, piece, not piece.stays))
-
-
-@guarded
-def swap(controller: Controller, alternative: Alternative) -> None:
-    if (piece := controller.state.selected_piece) and (scene := controller.draft.scene):
-        pieces.check_movable(scene, piece)
-        draft = replace(controller.draft, tasks=(*controller.draft.tasks, Swap(piece.name, alternative)))
-        controller.commit(f"Swap {title_of(piece).lower()}", draft)

@@ -31,7 +31,7 @@ from app.ui.actions import CONTENTS, PANELS, VIEWPOINTS, available, fill_menus, 
 from app.ui.blend_panel import BlendPanel
 from app.ui.canvas import Canvas
 from app.ui.catalogue_dialog import CatalogueDialog
-from app.ui.controls import STRETCH, Segments, column, frame, literal, row, rule, scrolling
+from app.ui.controls import STRETCH, Field, Segments, column, frame, literal, row, rule, scrolling
 from app.ui.design_panel import DesignPanel
 from app.ui.export_dialog import ExportDialog
 from app.ui.file_menu import FileMenu
@@ -170,6 +170,8 @@ class MainWindow(QMainWindow):
         )
 
     def _run(self, handler: Callable[[], object], _checked: bool = False) -> None:
+        if isinstance(field := self.focusWidget(), Field):  # a click on a button leaves the keyboard there
+            field.editingFinished.emit()
         handler()
         self._show_ticks()  # Qt unticks a choice that is chosen twice
 

@@ -70,7 +70,7 @@ class MyFurnitureDialog(QDialog):
         footer = row(button("Close", self.reject), self.put_back, STRETCH, self.bring, self.arrange)
         listing = scrolling(frame(column(self._rows, STRETCH), "panel"))
         self.setLayout(column(form, self.message, rule(), (listing, 1), footer, spacing=10, margins=(16,)))
-        self.resize(660, 400)
+        self.resize(720, 380)
         furniture.changed.connect(self._show)
         furniture.load()
         self._show()
@@ -103,10 +103,11 @@ class MyFurnitureDialog(QDialog):
         )
         self.kind.currentTextChanged.connect(self._suggest)
         self._suggest()
-        form = QGridLayout(verticalSpacing=2)
-        for number, field in enumerate((self.kind, self.name, *self.sides)):
-            form.addWidget(label(field.accessibleName(), "small"), 0, number)
-            form.addWidget(field, 1, number)
+        form = QGridLayout()
+        form.setVerticalSpacing(2)
+        for number, part in enumerate((self.kind, self.name, *self.sides)):
+            form.addWidget(label(part.accessibleName(), "small"), 0, number)
+            form.addWidget(part, 1, number)
         form.addWidget(self.add, 1, 5)
         form.setColumnStretch(1, 1)
         for side in self.sides:

@@ -105,7 +105,8 @@ def _type_elevation(controller: Controller, text: str) -> None:
 
 def _captioned(fields: Mapping[str, Field], across: int) -> QWidget:
     """Each field's parent holds it and its caption."""
-    grid = QGridLayout(spacing=5)
+    grid = QGridLayout()
+    grid.setSpacing(5)
     grid.setContentsMargins(0, 0, 0, 0)
     for number, (name, field) in enumerate(fields.items()):
         grid.addWidget(frame(column(label(name, "small"), field, spacing=1)), *divmod(number, across))

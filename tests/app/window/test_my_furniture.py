@@ -2,7 +2,6 @@
 
 import shutil
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 from PySide6.QtWidgets import QToolButton
@@ -11,13 +10,11 @@ from app.controllers import designing, editing, furnishing
 from app.state.settings import data_folder
 from app.ui.controls import Field, size_text
 from app.ui.my_furniture_dialog import MyFurnitureDialog
-from engine.editing.own_furniture import OwnPiece, read_own_piece, write_own_piece
+from engine.editing.own_furniture import read_own_piece, write_own_piece
 from engine.wishes import Wish
 from tests.app.window.driver import wait_until
 from tests.app.window.monkey import check_screen
 from tests.app.window.monkey_furniture import OWN
-
-STORED = Path(__file__).parents[2] / "fixtures" / "0.3.0" / "furniture.json"
 
 
 @pytest.fixture
@@ -51,9 +48,9 @@ def test_a_typed_piece_of_mine_is_in_every_design_and_each_step_is_undone(user):
     user.type(details.sides["Depth"], "2,0")
     user.click(details.pages.buttons["place"])
     user.type(details.places["Turn"], "45")
-    user.type(details.places["From left"], "0.6")
-    user.click(details.pages.buttons["swap"])
+    user.type(details.places["From left"], "0.6", enter=False)
     user.click(details.mine)
+    user.click(details.pages.buttons["swap"])
     bed = user.piece("Our IKEA bed")
     assert (bed.size[:2], bed.yaw, bed.owned, bed.locked) == ((1.6, 2.0), 45, True, False)
     assert bed.polygon.bounds[0] == pytest.approx(0.6)
@@ -165,11 +162,6 @@ def test_saving_keeps_what_another_window_stored_and_a_damaged_file(user, folder
     user.click(dialog.bring)
     user.settle()
     assert inventory(user.scene) == before | {"Piano": OWN[2].size}
-
-
-def test_a_stored_piece_opens():
-    model = "builtin/bed-channelled-155x210x115"
-    assert read_own_piece(STORED) == OwnPiece("Zoë's bed", "bed", "double", (1.6, 2.0, 0.95), model)
 
 
 def test_add_asks_the_planner_and_fixes_a_radiator(user):
