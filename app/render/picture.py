@@ -16,6 +16,7 @@ from app.render.views import RenderCamera, framing, orbit_view
 from app.render.voxel_mesh import palette
 from engine.building.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.main_surface import with_look
 from engine.errors import RoomsmithError
 from engine.geometry.mesh import Node
 from engine.io.images import tile
@@ -51,7 +52,7 @@ def render_nodes(
     if volume is None:
         stage.hide_voxels()
     else:
-        stage.show_voxels(volume.frame, volume.labels != EMPTY, palette(volume.classes)[volume.labels])
+        stage.show_voxels(volume, volume.labels != EMPTY, palette(volume.classes)[volume.labels])
     stage.look(view)
     width, height = (round(side * OVERSAMPLE) for side in size) if max(size) <= LARGE else size
     window.SetSize(width, height)
@@ -84,7 +85,7 @@ def render_volume(
     volume: Volume, scene: Scene, catalogue: Catalogue, *, size: tuple[int, int] = SIZE
 ) -> Image.Image:
     """The volume in the scene's empty room, seen as `render_scene` sees the scene."""
-    shell = assemble(Scene(scene.room, (), scene.style), catalogue)
+    shell = assemble(Scene(scene.room, (), scene.style, looks=scene.looks), catalogue)
     return render_nodes(shell, scene.room, orbit_view(scene, size[0] / size[1]), size, volume)
 
 
@@ -96,7 +97,7 @@ def render_piece(
     x, y = width / 2 + 0.5, depth / 2 + 0.5
     window = Opening("window", (-x, -y), (x, -y), 0, 0)  # it sets the side that the light comes from
     room = Room("backdrop", ((x, y), (-x, y), (-x, -y), (x, -y)), height + 0.5, (window,))
-    node = Node(piece.name, "piece", catalogue.parts(piece, style), np.eye(4))
+    node = Node(piece.name, "piece", with_look(catalogue.parts(piece, style), piece.look), np.eye(4))
     points = np.concatenate([part.vertices for part in node.parts])
     return render_nodes([node], room, framing(points, size[0] / size[1], -62, 22, fill=0.78), size)
 

@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageStat
+from PIL import Image
 
 from app.render.cutaway import with_whole_openings
 from app.render.views import axes, heading
@@ -15,7 +15,8 @@ from engine.room import Room
 Placed = tuple[Part, NDArray[np.float64], float]  # with its matrix and its opacity
 
 OVERSAMPLING = 2
-_COLOURS: WeakKeyDictionary[Material, NDArray[np.float64]] = WeakKeyDictionary()
+TEXELS = 64  # along each side of a texture that is shown
+_TEXELS: WeakKeyDictionary[Material, NDArray[np.float64]] = WeakKeyDictionary()
 
 
 def room_thumbnail(nodes: Iterable[Node], room: Room, azimuth: float, size: tuple[int, int]) -> Image.Image:
@@ -36,11 +37,38 @@ def model_thumbnail(parts: Iterable[Part], size: tuple[int, int]) -> Image.Image
     return _draw([(part, np.eye(4), part.material.opacity) for part in parts], -62.0, 22.0, size)
 
 
-def _colour(material: Material) -> NDArray[np.float64]:
-    if material not in _COLOURS:
-        texture = material.texture and ImageStat.Stat(material.texture.convert("RGB").resize((8, 8))).mean
-        _COLOURS[material] = np.multiply(material.colour, texture or 255.0)
-    return _COLOURS[material]
+def _texels(material: Material) -> NDArray[np.float64]:
+    """[V, U, 3] from 0 to 255, bottom row first; a single one if it has no texture."""
+    if material not in _TEXELS:
+        small = material.texture and material.texture.convert("RGB").resize((TEXELS, TEXELS))
+        _TEXELS[material] = np.multiply(material.colour, np.asarray(small)[::-1] if small else [[[255.0]]])
+    return _TEXELS[material]
+
+
+def _shows_once(part: Part) -> bool:
+    """As art does. A pattern that repeats is too fine for a thumbnail, which shows its mean."""
+    return (
+        part.material.texture is not None and part.uv is not None and bool(np.abs(part.uv - 0.5).max() < 0.51)
+    )
+
+
+def _texture(
+    pixels: NDArray[np.float64],
+    owner: NDArray[np.int64],
+    triangles: NDArray[np.float64],
+    first: int,
+    uv: NDArray[np.float32],
+    material: Material,
+) -> None:
+    """Put the texture in place of its mean, on the triangles from `first` on, whose corners have `uv`."""
+    y, x = np.nonzero((owner >= first) & (owner < first + len(uv)))
+    u, v = (triangles[owner[y, x], :, :2] - np.c_[x, y][:, None]).transpose(2, 0, 1)
+    shares = np.roll(u, -1, 1) * np.roll(v, 1, 1) - np.roll(u, 1, 1) * np.roll(v, -1, 1)
+    shares = np.abs(shares) + 1e-12
+    at = (shares[..., None] * uv[owner[y, x] - first]).sum(1) / shares.sum(1, keepdims=True)
+    column, row = (at * TEXELS).astype(int).clip(0, TEXELS - 1).T
+    texels = _texels(material)
+    pixels[y, x] *= texels[row, column] / np.maximum(texels.mean((0, 1)), 1e-3)
 
 
 def _draw(parts: Sequence[Placed], azimuth: float, elevation: float, size: tuple[int, int]) -> Image.Image:
@@ -49,13 +77,16 @@ def _draw(parts: Sequence[Placed], azimuth: float, elevation: float, size: tuple
     view = axes(-heading(azimuth, elevation)) * [[1], [-1], [1]]  # right, down, away
     light = heading(azimuth - 40, 52)
     all_triangles, all_colours = [np.zeros((0, 3, 3))], [np.zeros((0, 4))]
+    textured = []
     for part, matrix, opacity in parts:
         normals = part.normals[part.faces].mean(1) @ matrix[:3, :3].T
         facing = normals @ view[2]
         front = (facing < 0.35) | part.material.two_sided
         lit = np.maximum((normals[front] @ light) * np.where(facing[front] > 0.35, -1, 1), 0)
+        if part.uv is not None and _shows_once(part):
+            textured.append((sum(map(len, all_triangles)), part.uv[part.faces[front]], part.material))
         all_triangles.append(((part.vertices @ matrix[:3, :3].T + matrix[:3, 3]) @ view.T)[part.faces[front]])
-        shaded = _colour(part.material) * (0.7 + 0.36 * lit[:, None])
+        shaded = _texels(part.material).mean((0, 1)) * (0.7 + 0.36 * lit[:, None])
         all_colours.append(np.c_[shaded, np.full(len(lit), 255 * opacity)])
     triangles, colours = np.concatenate(all_triangles), np.concatenate(all_colours)
     if not len(triangles):
@@ -71,7 +102,10 @@ def _draw(parts: Sequence[Placed], azimuth: float, elevation: float, size: tuple
     reach = canvas[1] // 14 | 1
     around = uniform_filter(depth * covered, reach) / np.maximum(uniform_filter(covered * 1.0, reach), 1e-3)
     shade = 1 - np.clip((depth - around) / reach, 0, 0.6) * 0.5
-    picture = _image(np.dstack([colours[owner, :3] * shade[..., None], covered * 255]))
+    pixels = colours[owner, :3] * shade[..., None]
+    for first, uv, material in textured:
+        _texture(pixels, owner, triangles, first, uv, material)
+    picture = _image(np.dstack([pixels, covered * 255]))
     if len(clear):  # the nearest glass tints what is behind it
         pane, pane_depth = _rasterise(triangles, clear, *canvas)
         in_front = (pane >= 0) & ~(covered & (depth < pane_depth))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakMethod
 
 import numpy as np
@@ -22,6 +22,7 @@ from app.render.actors import (
     shader_matrix,
 )
 from app.render.cutaway import Cut, cut_away
+from app.render.hung_voxels import NO_WALL, walls_of_voxels
 from app.render.shade import ON_FLOOR, Shade, bake
 from app.render.shaders import OUTDOORS, surface_shader
 from app.render.sketch_edges import SketchEdges
@@ -29,7 +30,7 @@ from app.render.views import RenderCamera
 from app.render.voxel_mesh import voxel_faces
 from engine.geometry.mesh import Colour, Material, Node, Part
 from engine.room import Room
-from engine.voxels.volume import Frame
+from engine.voxels.volume import Volume
 
 if TYPE_CHECKING:
     from pyvista import BasePlotter
@@ -53,6 +54,26 @@ class _Shown:
     lighting: object = None  # what its uniforms were last set from
 
 
+@dataclass
+class _Voxels:
+    """The arguments of `show_voxels`, and what was last worked out from them."""
+
+    volume: Volume
+    mask: NDArray[np.bool_]
+    rgb: NDArray[np.uint8]
+    opacity: float
+    room: Room | None = None
+    walls: NDArray[np.intp] | int = NO_WALL
+    shown: NDArray[np.bool_] | None = None
+
+
+class Baked(NamedTuple):
+    """Shadows, and the number of the job that made them."""
+
+    job: int
+    shade: Shade
+
+
 class Stage:
     def __init__(self, plotter: "BasePlotter", *, bakes: bool = True, fades: bool = True) -> None:
         """Takes over the renderer that is current. Unless it `bakes`, its owner runs `shade_job`."""
@@ -66,8 +87,11 @@ class Stage:
         for texture in self._light.values():
             texture.SetWrap(vtkTexture.ClampToEdge)
         self._casters: set[str] | None = None  # whose shadows were last asked for; None if any has moved
+        self._last_job = self._shown_job = 0
+        self._needed_job = 1  # no frame is drawn with the shadows of an earlier one
         self._shadowless: Collection[str] = ()
         self._voxels = self._voxel_actor()
+        self._volume: _Voxels | None = None
         self.sketch = SketchEdges(self.renderer)
         self._solid_voxels: list[Node] = []  # a ghosted volume throws no shadow
         self.renderer.SetUseOIT(False)  # it would cost the anti-aliasing
@@ -104,10 +128,33 @@ class Stage:
         self._highlights[group] = frozenset(names), (*colour, strength)
 
     def show_voxels(
-        self, frame: Frame, mask: NDArray[np.bool_], rgb: NDArray[np.uint8], opacity: float = 1.0
+        self, volume: Volume, mask: NDArray[np.bool_], rgb: NDArray[np.uint8], opacity: float = 1.0
     ) -> None:
-        """`mask` is [X, Y, Z] and `rgb` [X, Y, Z, 3]."""
-        corners, normals, colours = voxel_faces(frame, mask, rgb)
+        """In the room on show. `mask` is [X, Y, Z] and `rgb` [X, Y, Z, 3]."""
+        self._volume = _Voxels(volume, mask, rgb, opacity)
+        self._cut_voxels()
+
+    def hide_voxels(self) -> None:
+        self._volume = None
+        self._voxels.VisibilityOff()
+        self._shade_voxels([])
+
+    def shown_voxels(self) -> NDArray[np.bool_] | None:
+        """The mask of `show_voxels`, without what hangs on walls that are cut away."""
+        self._cut_voxels()
+        return self._volume.shown if self._volume else None
+
+    def _cut_voxels(self) -> None:
+        if not (voxels := self._volume) or self._room is None:
+            return
+        if voxels.room != self._room:
+            voxels.room, voxels.walls = self._room, walls_of_voxels(voxels.volume, self._room)
+        gone = [wall for name in self.cut().hidden if (wall := self._shown[name].node.wall) is not None]
+        mask = voxels.mask & ~np.isin(voxels.walls, gone)
+        if voxels.shown is not None and np.array_equal(mask, voxels.shown):
+            return
+        voxels.shown, opacity = mask, voxels.opacity
+        corners, normals, colours = voxel_faces(voxels.volume.frame, mask, voxels.rgb)
         quads = np.arange(len(corners), dtype=np.int32).reshape(-1, 4)
         faces = quads[:, [0, 1, 2, 0, 2, 3]].reshape(-1, 3)
         solid = Node("voxels", "piece", (Part(corners, faces, normals, VOXEL),), np.eye(4))
@@ -117,10 +164,6 @@ class Stage:
         self._voxels.GetMapper().SetInputDataObject(mesh)
         self._voxels.GetProperty().SetOpacity(opacity)
         self._voxels.SetVisibility(len(corners) > 0)
-
-    def hide_voxels(self) -> None:
-        self._voxels.VisibilityOff()
-        self._shade_voxels([])
 
     def set_background(self, bottom: Colour, top: Colour | None = None) -> None:
         self.renderer.SetBackground(*bottom)
@@ -148,8 +191,9 @@ class Stage:
         faded = faded if self._fades else frozenset()
         return Cut(hidden.difference(*(names for names, _ in self._highlights.values())), faded)
 
-    def shade_job(self) -> Callable[[], Shade] | None:
+    def shade_job(self) -> Callable[[], Baked] | None:
         """If the shadows are out of date, work for any thread, whose result goes to `set_shade`."""
+        self._cut_voxels()
         solid = {
             name
             for name, shown in self._shown.items()
@@ -159,9 +203,25 @@ class Stage:
             return None
         self._casters = casters
         nodes = [shown.node for name, shown in self._shown.items() if name in casters]
-        return partial(bake, self._room, nodes + self._solid_voxels, self._shade)
+        self._last_job += 1
+        job, work = self._last_job, partial(bake, self._room, nodes + self._solid_voxels, self._shade)
+        return lambda: Baked(job, work())
 
-    def set_shade(self, shade: Shade) -> None:
+    def expire_shade(self) -> None:
+        """If anything has moved, no further frame shows the shadows from before."""
+        if self._casters is None:
+            self._needed_job = self._last_job + 1
+
+    @property
+    def lacks_shade(self) -> bool:
+        """Whether a frame that is drawn now must first bake its own shadows."""
+        return self._shown_job < self._needed_job
+
+    def set_shade(self, baked: Baked) -> None:
+        """One that has been overtaken is ignored."""
+        if baked.job < self._shown_job:
+            return
+        self._shown_job, shade = baked
         self._shade, (layers, rows) = shade, shade.light.shape[:2]
         set_pixels(self._light["shade"], shade.light.reshape(layers * rows, -1, 4))
         set_pixels(self._light["detail"], shade.detail)
@@ -219,9 +279,10 @@ class Stage:
 
     def _prepare(self) -> None:
         """Runs before each frame."""
-        if not self._shade:
-            self._casters = None  # even if they are on their way: the shader cannot do without
-        if (self._bakes or not self._shade) and (work := self.shade_job()):
+        self._cut_voxels()
+        if self.lacks_shade:
+            self._casters = None  # even if they are on their way: the window system will not wait
+        if (self._bakes or self.lacks_shade) and (work := self.shade_job()):
             self.set_shade(work())
         if not self._shade:
             return

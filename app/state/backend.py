@@ -16,6 +16,7 @@ from app.state.memory import count_within_budget
 from app.state.messages import error_text, record, short_name
 from engine.catalogue.entry import Entry
 from engine.design import Design, Request
+from engine.editing.looks import with_looks_of
 from engine.errors import CancelledError, RoomsmithError
 from engine.geometry.mesh import Node
 from engine.rules.faults import Fault, find_faults, find_oddities
@@ -130,6 +131,7 @@ class Backend:
         """Carry out a draft's tasks. One that cannot be met leaves its reason, and the design as it was."""
         if any(pin and pin.tasks for pin in draft.pins):
             draft = replace(draft, pins=tuple(pin and self.run_tasks(pin, cancelled) for pin in draft.pins))
+        earlier = draft.scene
         for task in draft.tasks:
             try:
                 draft = task.run(self, draft, cancelled)
@@ -139,6 +141,9 @@ class Backend:
                 draft = replace(draft, problem=str(error))
         if draft.scene and draft.request.style not in (None, draft.scene.style):  # chosen while it waited
             draft = draft.with_scene(replace(draft.scene, style=draft.request.style))
+        if earlier and (design := draft.design):
+            scene = with_looks_of(design.scene, earlier)
+            draft = draft if scene == design.scene else replace(draft, design=replace(design, scene=scene))
         return replace(draft, tasks=()) if draft.tasks else draft
 
     def drawable(self, design: Design, azimuth: float, *, new: bool) -> Drawable:

@@ -102,6 +102,8 @@ SPECS = {
     "similar": Spec("More &like this", "M", "similar", needs=_volume),
     "turn": Spec("&Turn the layout", "T", "turn", needs=_volume),
     "mirror": Spec("&Mirror the layout", "Shift+T", "mirror", needs=_volume),
+    "walls": Spec("&Wall colour…", tip="Or right-click one wall", needs=_design),
+    "floor": Spec("Fl&oor…", needs=_design),
     "pin": Spec("&Pin for blending", "P", "pin", needs=_volume),
     "favourite": Spec("&Favourite", "F", "star", "Keep this design among the favourites", _design),
     **CONTENTS,
@@ -122,7 +124,7 @@ MENUS = {
     "&File": "new open recent - save save_as - export export_gif - sources - quit",
     "&Edit": "undo redo - add my_furniture - mine save_mine lock - "
     "rotate rotate_back rotate_little rotate_little_back duplicate delete",
-    "&Design": "generate rearrange redo_rest similar - turn mirror - pin favourite",
+    "&Design": "generate rearrange redo_rest similar - turn mirror - walls floor - pin favourite",
     "&View": " ".join([*CONTENTS, "-", *VIEWPOINTS, "reset_view", "-", *PANELS, "-", "imperial", *THEMES]),
     "&Help": "help log about",
 }

@@ -20,6 +20,7 @@ GESTURES = {
         "Drag the background": "Turn the room",
         "Right-drag or Shift-drag": "Pan",
         "Scroll, + and −": "Zoom; inside, walk",
+        "Right-click a wall or the floor": "Choose its colour or material",
         "0": "Reset the view",
     },
     "Pieces": {

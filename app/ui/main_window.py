@@ -36,6 +36,7 @@ from app.ui.design_panel import DesignPanel
 from app.ui.export_dialog import ExportDialog
 from app.ui.file_menu import FileMenu
 from app.ui.gallery_strip import GalleryStrip
+from app.ui.look_picker import offer_room_looks
 from app.ui.my_furniture_dialog import MyFurnitureDialog
 from app.ui.piece_input import lock_icon
 from app.ui.pieces_panel import PiecesPanel
@@ -138,6 +139,8 @@ class MainWindow(QMainWindow):
             "rearrange": partial(designing.rearrange, controller),
             "turn": partial(designing.turn, controller),
             "mirror": partial(designing.turn, controller, mirror=True),
+            "walls": partial(offer_room_looks, self.canvas, controller, "wall"),
+            "floor": partial(offer_room_looks, self.canvas, controller, "floor"),
             "pin": partial(designing.pin_next, controller),
             "favourite": lambda: self.gallery.toggle_favourite(controller.draft.scene),
             **{name: partial(self._show_content, name) for name in CONTENTS},

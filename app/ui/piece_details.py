@@ -31,6 +31,7 @@ from app.ui.controls import (
     rule,
     size_text,
 )
+from app.ui.look_picker import LookButton
 from app.ui.piece_input import lock_icon
 from app.ui.theme import set_icon
 from app.ui.tiles import Card, Tiles
@@ -156,7 +157,7 @@ class PieceDetails(QWidget):
                 rule(),
                 row((self.name, 1), (self._several, 1), 3, *tools, spacing=0),
                 self._size,
-                row((self.mine, 1), (self.lock, 1), self.save, spacing=5),
+                row((self.mine, 1), (self.lock, 1), LookButton(controller), self.save, spacing=5),
                 self.status,
                 row(self.pages, STRETCH, self.scores, spacing=0),
                 (self.alternatives, 100),

@@ -13,8 +13,7 @@ from pyvistaqt import QtInteractor
 from app.controllers.controller import Controller
 from app.controllers.worker import Worker
 from app.render.brackets import Brackets
-from app.render.shade import Shade
-from app.render.stage import Stage
+from app.render.stage import Baked, Stage
 from app.state.backend import Drawable
 from app.state.camera import Lens, Orbit
 from app.state.document import State
@@ -75,7 +74,6 @@ class Viewport(QWidget):
         self.orbit = Orbit()
         self.home = 0.0  # the azimuth that `orbit` turns from
         self.nodes: tuple[Node, ...] = ()  # on the main stage
-        self.voxels: np.ndarray | None = None  # the mask of those shown
         self._sharpen = QTimer(self, singleShot=True, interval=SHARPEN_MS)
         self._sharpen.timeout.connect(self._draw_finely)
         self._baker = Worker("shade", ("shade",), controller.report)
@@ -112,6 +110,11 @@ class Viewport(QWidget):
         """Pieces have arrived, and shadows and anti-aliasing have caught up."""
         drawing = self._next_frame.isActive() or self._baker.busy() or self._sharpen.isActive()
         return not (drawing or self._controller.state.glide.starts)
+
+    @property
+    def voxels(self) -> np.ndarray | None:
+        """The mask of those shown."""
+        return (self.beside if self.panes == 2 else self.stage).shown_voxels()
 
     @property
     def panes(self) -> int:
@@ -161,7 +164,8 @@ class Viewport(QWidget):
     def _draw(self) -> None:
         """A new design waits for its shadows. Under a moving hand they follow a frame behind."""
         self._bake()
-        if not (self._awaits_shade and self._baker.busy()):
+        unlit = any(stage.lacks_shade for stage in (self.stage, self.beside)[: self.panes])
+        if not ((self._awaits_shade or unlit) and self._baker.busy()):
             self._awaits_shade = False
             self.plotter.update()
 
@@ -173,7 +177,7 @@ class Viewport(QWidget):
             stage: work for stage in (self.stage, self.beside)[: self.panes] if (work := stage.shade_job())
         }
 
-        def show(shades: list[Shade]) -> None:
+        def show(shades: list[Baked]) -> None:
             for stage, shade in zip(jobs, shades, strict=True):
                 stage.set_shade(shade)
 
@@ -202,6 +206,11 @@ class Viewport(QWidget):
         self._awaits_shade = self._controller.gesture != "move"
         if self._controller.gesture:
             self.draw_coarsely()
+        self._expire_shade()
+
+    def _expire_shade(self) -> None:
+        for stage in () if self._controller.gesture else (self.stage, self.beside):
+            stage.expire_shade()
 
     def _show_glide(self) -> None:
         state = self._controller.state
@@ -224,25 +233,22 @@ class Viewport(QWidget):
         self._next_frame.start()
 
     def _show_voxels(self) -> None:
-        state, self.voxels = self._controller.state, None
+        state = self._controller.state
         for stage in (self.stage, self.beside):
             stage.hide_voxels()
             stage.sketch.hide()
         if state.content != "furnished" and state.drawable and (volume := state.drawable.design.volume):
-            self.voxels, colours = coloured_voxels(state.drawable.design, state.voxels)
+            mask, colours = coloured_voxels(state.drawable.design, state.voxels)
             stage = self.beside if state.content == "split" else self.stage
-            stage.show_voxels(
-                volume.frame, self.voxels, colours, GHOST_OPACITY if state.content == "ghost" else 1.0
-            )
+            stage.show_voxels(volume, mask, colours, GHOST_OPACITY if state.content == "ghost" else 1.0)
             stage.sketch.show(volume.frame, shown_sketch(volume, state.voxels))
             self._awaits_shade = True
+        self._expire_shade()
         self._next_frame.start()
 
     @staticmethod
     def _marks(state: State) -> tuple[frozenset[str], ...]:
-        selected, hovered = (
-            frozenset([name] if isinstance(name, str) else []) for name in (state.selection, state.hover)
-        )
+        selected, hovered = frozenset(state.selected_names), frozenset([state.hover] if state.hover else [])
         return state.faulty, state.changed or frozenset(), selected, hovered - selected
 
     def _show_marks(self, marks: tuple[frozenset[str], ...]) -> None:

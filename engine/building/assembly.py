@@ -5,8 +5,10 @@ from dataclasses import replace
 from engine.building.columns import column_parts, is_masonry
 from engine.building.decor import decor_nodes, feature_walls, wall_index
 from engine.building.prop_meshes import prop_parts
+from engine.building.room_finishes import floor_finish, wall_finishes
 from engine.building.shell import ceiling_node, floor_node, wall_nodes
 from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.main_surface import with_look
 from engine.geometry.mesh import Node, Part, placement
 from engine.props import props_of
 from engine.scene import Piece, Prop, Scene
@@ -20,9 +22,9 @@ def assemble(
     """Pieces under their own names, then the shell, then decor. What has not changed keeps its `Part`s."""
     room, style = scene.room, scene.style
     nodes = [_piece_node(scene, piece, catalogue) for piece in scene.pieces]
-    nodes.append(floor_node(room, style))
+    nodes.append(floor_node(room, style, floor_finish(scene)))
     if walls:
-        nodes += wall_nodes(room, style, feature_walls(scene) if decor else ())
+        nodes += wall_nodes(room, style, wall_finishes(scene, feature_walls(scene) if decor else ()))
     if ceiling:
         nodes.append(ceiling_node(room, style))
     if decor:
@@ -35,10 +37,10 @@ def assemble(
 def parts_of(piece: Piece, scene: Scene, catalogue: Catalogue) -> tuple[Part, ...]:
     """A piece's mesh in its own frame."""
     if isinstance(piece, Prop):
-        return prop_parts(piece, scene.style, catalogue)
+        return with_look(prop_parts(piece, scene.style, catalogue), piece.look)
     if is_masonry(piece):
         return column_parts(piece, scene)
-    return catalogue.parts(piece, scene.style, scene.room.type)
+    return with_look(catalogue.parts(piece, scene.style, scene.room.type), piece.look)
 
 
 def _with_kind(piece: Piece, catalogue: Catalogue) -> Piece:

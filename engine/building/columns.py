@@ -9,7 +9,9 @@ from shapely import affinity
 
 from engine.building.faces import flat_surfaces, level_face, side_face
 from engine.building.shell import SKIRTING, is_tiled
+from engine.catalogue.looks import chosen_finish
 from engine.catalogue.meshing import dress
+from engine.catalogue.styles import Finish
 from engine.catalogue.surface import Surface, join, unit
 from engine.geometry.mesh import Part
 from engine.room import Point2
@@ -30,20 +32,23 @@ def column_parts(piece: Piece, scene: Scene) -> tuple[Part, ...]:
     x, y = piece.size[0] / 2, piece.size[1] / 2
     plan = piece.footprint or ((-x, -y), (x, -y), (x, y), (-x, y))
     skirted = piece.on_floor and piece.size[2] > SKIRTING and not is_tiled(scene.room)
-    return _column(plan, piece.size[2], room_type_for(scene.room.type).wall, skirted, scene.style)
+    finish = chosen_finish(scene.style, room_type_for(scene.room.type).wall, piece.look or scene.looks.walls)
+    return _column(plan, piece.size[2], finish, skirted, scene.style)
 
 
 @lru_cache(maxsize=32)
 def _column(
-    plan: tuple[Point2, ...], height: float, finish: str, skirted: bool, style: str | None
+    plan: tuple[Point2, ...], height: float, finish: Finish, skirted: bool, style: str | None
 ) -> tuple[Part, ...]:
     foot = shapely.orient_polygons(shapely.remove_repeated_points(shapely.Polygon(plan)))
     shaft = affinity.scale(foot, SLIMMER, SLIMMER) if skirted else foot
-    surfaces = {finish: _sides(shaft, height)} | flat_surfaces([("section", level_face(shaft, height, 1))])
+    surfaces = {finish.material.name: _sides(shaft, height)} | flat_surfaces(
+        [("section", level_face(shaft, height, 1))]
+    )
     if skirted:
         ledge = flat_surfaces([("trim", level_face(foot, SKIRTING, 1))])
         surfaces["trim"] = join([*ledge.values(), _sides(foot, SKIRTING)])
-    return dress(surfaces, style)
+    return dress(surfaces, style, finish)
 
 
 def _sides(plan: shapely.Polygon, height: float) -> Surface:

@@ -1,7 +1,7 @@
 """The empty room: floor, walls, ceiling, doors and windows. Walls stand outside the outline."""
 
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, reduce
 from itertools import accumulate, pairwise
@@ -25,6 +25,7 @@ from engine.building.fittings import ARCHITRAVE, LEAF, PROUD, architrave, door, 
 from engine.building.glazing import glazed_doors
 from engine.catalogue.blueprint import Sketch, Solid, Span, around
 from engine.catalogue.meshing import dress, mesh_sketch
+from engine.catalogue.styles import Finish, finish
 from engine.catalogue.surface import Surface, join, unit
 from engine.geometry.footprints import distance_to_wall
 from engine.geometry.gaps import gap_of, leaves_of
@@ -65,10 +66,11 @@ def span_on(wall: Wall, opening: Opening) -> Span:
 
 
 @lru_cache(maxsize=16)
-def floor_node(room: Room, style: str | None) -> Node:
-    """The outline, filled, in the floor finish of the room's type."""
+def floor_node(room: Room, style: str | None, own: Finish | None = None) -> Node:
+    """The outline, filled, in `own` or else in the floor finish of the room's type."""
+    own = own or finish(style, room_type_for(room.type).floor)
     return _room_node(
-        "floor", "floor", room, [(room_type_for(room.type).floor, level_face(room.polygon, 0, 1))], style
+        "floor", "floor", room, [(own.material.name, level_face(room.polygon, 0, 1))], style, own
     )
 
 
@@ -85,20 +87,17 @@ def is_tiled(room: Room) -> bool:
     return room_type_for(room.type).wall != "wall"
 
 
-def wall_finish(room: Room, index: int, feature: Container[int] = ()) -> str:
-    """The finish of the inner face of `Room.walls[index]`."""
-    return "feature_wall" if index in feature else room_type_for(room.type).wall
-
-
 @lru_cache(maxsize=16)
-def wall_nodes(room: Room, style: str | None, feature: tuple[int, ...] = ()) -> tuple[Node, ...]:
-    """Walls, their doors and windows, and the slab under them. The `feature` walls have their own finish."""
+def wall_nodes(room: Room, style: str | None, finishes: tuple[Finish, ...] = ()) -> tuple[Node, ...]:
+    """Walls, their doors and windows, and the slab under them. `finishes` are those of the inner faces."""
+    finishes = finishes or (finish(style, room_type_for(room.type).wall),) * len(room.walls)
     nodes = [_room_node("wall_base", "wall", room, _slab(room), style)]
     for index, (wall, start) in enumerate(zip(room.walls, _pattern_starts(room), strict=True)):
-        surfaces = flat_surfaces(_wall(room, index, wall_finish(room, index, feature)))
+        surfaces = flat_surfaces(_wall(room, index, finishes[index].material.name))
         for surface in surfaces.values():
             surface.uv[:, 0] += start
-        nodes.append(Node(f"wall_{index + 1}", "wall", dress(surfaces, style), wall_frame(wall), index))
+        parts = dress(surfaces, style, finishes[index])
+        nodes.append(Node(f"wall_{index + 1}", "wall", parts, wall_frame(wall), index))
     for name, opening in fittings(room).items():
         gap = gap_of(room, opening)
         frame = wall_frame(gap.sill, gap.sill.length / 2, opening.bottom)
@@ -182,7 +181,7 @@ def _bent(solids: tuple[Solid, ...], points: tuple[Point2, ...]) -> list[tuple[s
 
 
 def _room_node(
-    name: str, role: Role, room: Room, faces: Iterable[tuple[str, Triangles]], style: str | None
+    name: str, role: Role, room: Room, faces: Iterable[tuple[str, Triangles]], style: str | None, *own: Finish
 ) -> Node:
     """About the room's first corner, as single precision cannot hold a far-off room."""
     corner, surfaces = (*room.outline[0], 0.0), flat_surfaces(faces)
@@ -194,12 +193,12 @@ def _room_node(
     for surface in surfaces.values():
         surface.uv[:] = (surface.vertices[:, :2] - boards.start) @ axes - origin
         surface.vertices[:] -= corner
-    return Node(name, role, dress(surfaces, style), placement(corner, 0))
+    return Node(name, role, dress(surfaces, style, *own), placement(corner, 0))
 
 
-def wall_lining(area: Geometry, y: float, finish: str, style: str | None) -> tuple[Part, ...]:
-    """An area (along, up) of a wall as a face `y` metres before it, in `wall_frame`."""
-    return dress(flat_surfaces([(finish, upright_face(area, y, 1))]), style)
+def wall_lining(area: Geometry, y: float, name: str, style: str | None) -> tuple[Part, ...]:
+    """An area (along, up) of a wall as a face of that finish `y` metres before it, in `wall_frame`."""
+    return dress(flat_surfaces([(name, upright_face(area, y, 1))]), style)
 
 
 def _slab(room: Room) -> Iterator[tuple[str, Triangles]]:

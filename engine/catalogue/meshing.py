@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.catalogue import forms, round_forms
 from engine.catalogue.blueprint import Sketch, Solid
-from engine.catalogue.styles import finish
+from engine.catalogue.styles import Finish, finish
 from engine.catalogue.surface import Floats, Surface, join, unit
 from engine.geometry.mesh import Part
 from engine.room import Point3
@@ -43,11 +43,11 @@ def mesh_sketch(sketch: Sketch, size: Point3 | None = None) -> dict[str, Surface
     }
 
 
-def dress(surfaces: dict[str, Surface], style: str | None) -> tuple[Part, ...]:
-    """A part for each finish, in the style's material."""
-    parts = []
+def dress(surfaces: dict[str, Surface], style: str | None, *own: Finish) -> tuple[Part, ...]:
+    """A part for each finish, in the style's material, or in that of `own` which has its name."""
+    parts, given = [], {each.material.name: each for each in own}
     for name, surface in surfaces.items():
-        material, repeat = finish(style, name)
+        material, repeat = given.get(name) or finish(style, name)
         vertices, normals = surface.vertices.astype(np.float32), surface.normals.astype(np.float32)
         uv = (surface.uv / repeat).astype(np.float32) if material.texture else None
         parts.append(Part(vertices, surface.faces.astype(np.int32), normals, material, uv))

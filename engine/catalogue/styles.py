@@ -1,7 +1,8 @@
 """Styles: the material that each finish takes, from `resources/styles.toml`."""
 
+from collections.abc import Mapping
 from functools import cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from PIL import ImageColor
 
@@ -28,11 +29,6 @@ def style_title(style: str) -> str:
     return str(read_table("styles")["styles"][style]["title"])
 
 
-def material_names() -> tuple[str, ...]:
-    """What a user may choose for a surface, from `resources/looks.toml`."""
-    return tuple(read_table("looks")["materials"])
-
-
 def finish(style: str | None, name: str) -> Finish:
     """None, or a style that this release does not have, means the first one."""
     names = style_names()
@@ -45,23 +41,29 @@ def _finish(style: str, name: str) -> Finish:
     choices = table["styles"][style]
     choice = choices.get(name, {})
     row = table["finishes"][name] | ({"colour": choice} if isinstance(choice, str) else choice)
+    return finish_from(name, row, tuple(choices["palette"]))
+
+
+def finish_from(name: str, row: Mapping[str, Any], palette: tuple[str, ...] = ()) -> Finish:
+    """`row` has the keys of a finish in `resources/styles.toml`. Only art needs a `palette`."""
     texture = None
     if "texture" in row:
         texture = TEXTURES[row["texture"]]()
     elif "art" in row:
-        texture = artwork(row["art"], tuple(choices["palette"]))
+        texture = artwork(row["art"], palette)
     material = Material(
         name,
-        _colour(row.get("colour", "#ffffff")),
+        colour_of(row.get("colour", "#ffffff")),
         roughness=row.get("roughness", 0.7),
         metallic=row.get("metallic", 0.0),
         opacity=row.get("opacity", 1.0),
-        emissive=_colour(row.get("emissive", "#000000")),
+        emissive=colour_of(row.get("emissive", "#000000")),
         texture=texture,
     )
     return Finish(material, row.get("repeat", 1.0))
 
 
-def _colour(text: str) -> Colour:
+def colour_of(text: str) -> Colour:
+    """Of "#rrggbb"."""
     red, green, blue = ImageColor.getrgb(text)[:3]
     return red / 255, green / 255, blue / 255

@@ -15,15 +15,16 @@ import shapely
 from PIL import Image, ImageDraw, ImageOps
 
 from engine.building.decor import feature_walls
-from engine.building.shell import SKIRTING, WALL_THICKNESS, fittings, is_tiled, wall_finish
+from engine.building.room_finishes import floor_finish, wall_finishes
+from engine.building.shell import SKIRTING, WALL_THICKNESS, fittings, is_tiled
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.styles import finish
+from engine.catalogue.styles import Finish, finish
 from engine.export.common import encode_image, one_line
 from engine.export.obj import encode_obj, tinted
 from engine.export.plan_symbols import Symbol, piece_symbol
 from engine.export.top_view import top_view
 from engine.geometry.gaps import gap_of, leaves_of
-from engine.geometry.mesh import Colour, Material, Node, Part, placement
+from engine.geometry.mesh import Colour, Node, Part, placement
 from engine.geometry.walls import stretches, uncurved
 from engine.io.images import encode_png
 from engine.room import Opening, Point2, Room, Wall
@@ -37,7 +38,7 @@ _ICON_FILLS = {"body": "#f4f1ec", "hollow": "#ffffff", "glass": "#d6e9f5", "maso
 
 def encode_sh3d(scene: Scene, catalogue: Catalogue, nodes: Sequence[Node], credits: Sequence[str]) -> bytes:
     """The .sh3d archive. `nodes` are the scene's meshes, in metres with Z up."""
-    feature = feature_walls(scene)
+    finishes = wall_finishes(scene, feature_walls(scene))
     scene, nodes = _near_the_origin(scene, nodes)
     home, room = _Home(scene), scene.room
     entries = {piece.name: catalogue.entry(piece.model) for piece in scene.pieces}
@@ -56,9 +57,9 @@ def encode_sh3d(scene: Scene, catalogue: Catalogue, nodes: Sequence[Node], credi
             if entry and entry.credit:
                 element.set("creator", one_line(entry.credit.creator))
     if any(node.role == "wall" for node in nodes):
-        home.add_walls(feature)
-    levels = {node.role: node.parts[0].material for node in nodes if node.role in ("floor", "ceiling")}
-    home.add_room(levels["floor"], levels.get("ceiling"))
+        home.add_walls(finishes)
+    has_ceiling = any(node.role == "ceiling" for node in nodes)
+    home.add_room(floor_finish(scene), finish(scene.style, "ceiling") if has_ceiling else None)
     for wall in uncurved(room):
         # Its figure reads along the line, so the line has to run to the right.
         offset = (100 * WALL_THICKNESS + 30) * (1 if wall.start < wall.end else -1)
@@ -196,10 +197,10 @@ class _Home:
                     element, "sash", **axis, width=leaf.width / width, startAngle=shut, endAngle=shut + turn
                 )
 
-    def add_walls(self, feature: Sequence[int]) -> None:
-        """The room is on their left. `feature` holds indices into `Room.walls`."""
+    def add_walls(self, finishes: Sequence[Finish]) -> None:
+        """The room is on their left. `finishes` are those of the inner faces of `Room.walls`."""
         walls, standing = self.room.walls, stretches(self.room)
-        plain, top, trim = (finish(self._style, name).material for name in ("wall", "section", "trim"))
+        top, trim = (finish(self._style, name).material for name in ("section", "trim"))
         for n, (index, low, high, before, after) in enumerate(standing):
             element, wall = _child(self.root, "wall", id=f"wall{n}"), walls[index]
             start, end = (wall.point(along, -WALL_THICKNESS / 2) for along in (low, high))
@@ -211,15 +212,13 @@ class _Home:
                 _set(element, wallAtEnd=f"wall{(n + 1) % len(standing)}")
             _set(element, **_ends(start, end), height=100 * self.room.height, thickness=100 * WALL_THICKNESS)
             _set(element, topColor=_argb(top.colour))
-            self._cover(
-                element, "leftSide", finish(self._style, wall_finish(self.room, index, feature)).material
-            )
-            self._cover(element, "rightSide", plain)
+            self._cover(element, "leftSide", finishes[index])
+            self._cover(element, "rightSide", finish(self._style, "wall"))
             if not is_tiled(self.room):
                 skirting = _child(element, "baseboard", attribute="leftSideBaseboard", thickness=1)
                 _set(skirting, color=_argb(trim.colour), height=100 * SKIRTING)
 
-    def add_room(self, floor: Material, ceiling: Material | None) -> None:
+    def add_room(self, floor: Finish, ceiling: Finish | None) -> None:
         element = _child(
             self.root, "room", name=self.room.type.replace("_", " ").capitalize(), areaVisible=True
         )
@@ -230,11 +229,12 @@ class _Home:
         for x, y in (wall.start for wall in self.room.walls):
             _child(element, "point", x=100 * x, y=-100 * y)
 
-    def _cover(self, element: Element, side: str, material: Material) -> None:
+    def _cover(self, element: Element, side: str, covering: Finish) -> None:
+        material = covering.material
         if material.texture is None:
             element.set(f"{side}Color", _argb(material.colour))
             return
-        image, repeat = f"texture-{material.name}", 100 * finish(self._style, material.name).repeat
+        image, repeat = f"texture-{material.name}", 100 * covering.repeat
         if image not in self.files:
             self.files[image] = encode_image(tinted(material.texture, material.colour)).data
         texture = _child(element, "texture", attribute=f"{side}Texture", name=material.name)

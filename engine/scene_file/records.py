@@ -21,7 +21,8 @@ from pydantic import (
     model_validator,
 )
 
-from engine.catalogue.styles import material_names, style_names
+from engine.catalogue.looks import material_names
+from engine.catalogue.styles import style_names
 from engine.errors import InputError
 from engine.io.json_input import Length, Number, Record, naming
 from engine.room import TOUCH, USUAL_HEIGHTS, Hinge, Opening, OpeningKind, Point2, Room, Swing

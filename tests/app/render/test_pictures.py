@@ -61,6 +61,11 @@ def draw_all(path):
     labels[6:14, 10:, :3] = 1
     volume = Volume.of_labels(labels, ("bed",), frame, floor_plan(room, frame))
     shots["volume"] = np.asarray(picture.render_volume(volume, scene, catalogue, size=SIZE))
+    for name, row in (("near_curtain", 0), ("far_curtain", -1), ("no_curtain", slice(0))):
+        labels = np.zeros(frame.shape, np.uint8)
+        labels[6:14, row, :11] = 1
+        hung = Volume.of_labels(labels, ("curtain",), frame, floor_plan(room, frame))
+        shots[name] = np.asarray(picture.render_volume(hung, scene, catalogue, size=SIZE))
     aside = Scene(room, (replace(block, position=(2.9, 2.7, 0)),))
     cube = np.zeros(frame.shape, np.uint8)
     cube[12:17, 11:16, :5] = 1
@@ -171,6 +176,11 @@ def test_a_volume_shows_in_its_class_colour(shots):
 def test_a_contact_sheet_is_filled_in_rows(shots):
     assert shots["sheet"].shape == (120, 180, 3)
     assert shots["sheet"][65, [80, 170]].tolist() == [[255, 0, 0], [255, 255, 255]]
+
+
+def test_a_volumes_curtain_goes_with_its_wall(shots):
+    assert np.array_equal(shots["near_curtain"], shots["no_curtain"])
+    assert not np.array_equal(shots["far_curtain"], shots["no_curtain"])
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Seeded random actions in the real window, and what must be true whenever it comes to rest."""
 
 import random
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from engine.geometry.mesh import placement
 from engine.wishes import Wish
 from tests.app.window import monkey_furniture
 from tests.app.window.driver import LEFT, RIGHT, pause, wait_until
+from tests.app.window.monkey_looks import choose_look
 
 KEYS = "G G G O M T Shift+T P P F L L R Shift+R [ Ctrl+D Del Left Up 0 1 1 2 3 4 5 5 6 7 Esc".split()  # noqa: SIM905
 FIXED_ACTORS = 3  # the voxels, the sketch and the brackets
@@ -44,6 +46,7 @@ class Monkey:
             self.file_work: 2,
             self.rework_room: 8,
             **monkey_furniture.actions(self),
+            partial(choose_look, self): 4,
         }
 
     def act(self):
