@@ -142,7 +142,8 @@ class Controller(QObject):
 
     def end_gesture(self) -> None:
         self.gesture = None
-        self.document.update()
+        self.engine.cancel("probe", "suitability")
+        self.document.update(suitability=None)
 
     def begin(self, draft: Draft) -> None:
         """Start another document, with nothing to undo."""

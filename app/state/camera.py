@@ -19,7 +19,7 @@ from app.render.views import (
     vertical_fov,
 )
 from engine.geometry.mesh import Node
-from engine.room import Point2, Point3, Room
+from engine.room import Point2, Point3, Room, Wall
 from engine.scene import Scene
 
 MARGIN = 1.07
@@ -37,6 +37,18 @@ class Ray:
         reach = (z - self.origin[2]) / self.direction[2] if abs(self.direction[2]) > 1e-3 else -1.0
         x, y, _ = (self.origin + reach * self.direction).tolist()
         return (x, y) if reach > 0 else None
+
+    def on_walls(self, walls: Iterable[Wall], out: float) -> tuple[Wall, float, float] | None:
+        """Of the walls that face it, moved `out` metres in: the one it meets, and how far along and up."""
+        hits = []
+        for wall in walls:
+            approach = -float(self.direction[:2] @ wall.inward)
+            away = wall.locate((self.origin[0], self.origin[1]))[1] - out
+            if approach > 1e-3 and away > 0:
+                x, y, z = (self.origin + away / approach * self.direction).tolist()
+                along = wall.locate((x, y))[0]
+                hits.append(((max(-along, along - wall.length, 0), away / approach), (wall, along, z)))
+        return min(hits, key=lambda hit: hit[0])[1] if hits else None
 
 
 @dataclass(frozen=True, eq=False)

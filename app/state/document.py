@@ -2,7 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Literal, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from app.state.backend import Drawable, EngineInfo
 from app.state.camera import Eye
@@ -10,9 +14,12 @@ from app.state.draft import Draft
 from app.state.glide import Glide
 from app.state.settings import UserSettings
 from app.state.volume_display import VoxelOptions
+from engine.editing.clearances import Clearance
+from engine.editing.groups import gaps_around
 from engine.editing.pieces import find
 from engine.room import Opening
 from engine.scene import Piece
+from engine.voxels.volume import Frame
 
 T = TypeVar("T")
 Content = Literal["furnished", "volume", "ghost", "split"]
@@ -30,6 +37,14 @@ class Notice:
 
 
 @dataclass(frozen=True, eq=False)
+class Suitability:
+    """How well a piece's centre would suit each column of the room's grid."""
+
+    frame: Frame
+    odds: NDArray[np.float64]  # [X, Y], from 0 to 1
+
+
+@dataclass(frozen=True, eq=False)
 class State:
     draft: Draft
     settings: UserSettings
@@ -42,7 +57,8 @@ class State:
     group: frozenset[str] = frozenset()  # several selected pieces; it counts while `selection` is among them
     hover: str | None = None
     changed: frozenset[str] | None = None  # by the latest move of λ
-    tool: Literal["door", "window"] | None = None
+    tool: str | None = None  # on the plan: "door", "window", "ruler" or the name of a fixture
+    suitability: Suitability | None = None  # of the piece that is being dragged
     content: Content = "furnished"
     viewpoint: Viewpoint = "orbit"
     voxels: VoxelOptions = field(default_factory=VoxelOptions)
@@ -65,6 +81,12 @@ class State:
     @property
     def selected_pieces(self) -> tuple[Piece, ...]:
         return tuple(piece for name in sorted(self.selected_names) if (piece := find(self.draft.scene, name)))
+
+    @cached_property
+    def gaps(self) -> list[Clearance]:
+        """Around the selection."""
+        scene, chosen = self.draft.scene, self.selected_pieces
+        return gaps_around(scene, chosen) if scene and chosen else []
 
     @property
     def probe(self) -> Eye | None:

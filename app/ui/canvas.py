@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QFrame, QStackedLayout
 
 from app.controllers.controller import Controller
 from app.state.document import State
-from app.ui.controls import action_button, column, frame, label
+from app.ui.controls import action_button, column, frame, icon_button, label
+from app.ui.plan_tools import RULER, fixture_button, pick_up, tool_hint
 from app.ui.plan_view import PlanView
 from app.ui.status import Notices
 
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 WAITING = "Furnishing the room…"
 HINTS = {
     "orbit": "Drag to turn the room, scroll to zoom.  Press G for a new design.",
-    "plan": "Drag corners, walls and furniture.  Click a length to type it.",
+    "plan": "Drag corners, walls and furniture.  Click a length to type it.  Right-click to add.",
     "inside": "Drag to look around, scroll to walk.",
 }
 
@@ -48,9 +49,16 @@ class Canvas(QFrame):
         self.hint.setParent(self)
         self.hint.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         tools = [action_button(actions[name]) for name in ("favourite", "reset_view")]
-        self._tools = frame(column(*tools, spacing=1, margins=(2,)), "card")
+        self.ruler = icon_button(
+            "ruler", "Ruler", lambda: pick_up(controller, RULER), tip="Measure on the plan"
+        )
+        self.ruler.setCheckable(True)
+        self.fixtures = fixture_button(controller)
+        self._plan_tools = self.ruler, self.fixtures
+        self._tools = frame(column(*tools, *self._plan_tools, spacing=1, margins=(2,)), "card")
         self._tools.setParent(self)
         self.notices = Notices(controller, self)
+        self.notices.changed.connect(self._place_notices)
         actions["reset_view"].triggered.connect(lambda: self.viewport and self.viewport.reset())
         controller.document.watch(
             lambda state: state.working, lambda on: self._waiting.setText(WAITING if on else "")
@@ -85,15 +93,17 @@ class Canvas(QFrame):
         three_d = self.viewport if self.viewport and state.drawable else self._waiting
         page, had_focus = self.plan if state.viewpoint == "plan" else three_d, self.window().focusWidget()
         self._pages.setCurrentWidget(page)
-        if had_focus in (None, self, self.plan, self.viewport):
+        if had_focus in (None, self, self.plan, self.viewport) or (state.tool and page is self.plan):
             (self if page is self._waiting else page).setFocus()
-        self.show_hint("")
+        for each in self._plan_tools:
+            each.setVisible(page is self.plan)
+        self.ruler.setChecked(state.tool == RULER)
         self._place_overlays()
 
     def show_hint(self, text: str) -> None:
         state = self._controller.state
-        text = f"Click a wall on the plan to put the {state.tool} there." if state.tool else text
-        self.hint.setVisible(bool(state.drawable))
+        text = tool_hint(state.tool) if state.tool else text
+        self.hint.setVisible(bool(state.drawable) and not (state.viewpoint == "plan" and self.notices.texts))
         self.hint.setText(text or HINTS[state.viewpoint])
         self.hint.adjustSize()
         self.hint.move((self.width() - self.hint.width()) // 2, self.height() - self.hint.height() - 8)
@@ -103,8 +113,19 @@ class Canvas(QFrame):
         self._tools.move(self.width() - self._tools.width() - 10, 12)
         self._tools.raise_()
         self.hint.raise_()
-        self.notices.place()
+        self._place_notices()
+
+    def _place_notices(self) -> None:
+        """Over the top of the 3D view. On the plan they take the hint's place, clear of its lengths."""
+        on_plan = self._controller.state.viewpoint == "plan"
+        width = min(self.width() - 16, 900) if on_plan else min(self.width() - 110, 580)
+        height = max(self.notices.heightForWidth(width), 0) if self.notices.texts else 0
+        self.notices.setGeometry(
+            (self.width() - width) // 2, self.height() - height - 2 if on_plan else 12, width, height
+        )
+        self.notices.raise_()
+        self.plan.keep_clear(height + 2)
+        self.show_hint("")
 
     def resizeEvent(self, _: QResizeEvent) -> None:
-        self.show_hint("")
         self._place_overlays()

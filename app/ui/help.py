@@ -24,7 +24,9 @@ GESTURES = {
         "0": "Reset the view",
     },
     "Pieces": {
-        "Drag, or arrow keys": "Move; Shift turns snapping off",
+        "Drag": "Move; Shift turns snapping off",
+        "Arrows, Page Up and Down": "Nudge and raise; Shift is coarse, Ctrl fine",
+        "Shift-click, or a band on the plan": "Select several",
         "R, Shift+R, [ and ]": "Rotate by 90° or 15°",
         "O": "Mine: kept at this size, in any place",
         "L": "Lock: kept in this place",
@@ -33,7 +35,8 @@ GESTURES = {
     },
     "Plan": {
         "Drag a corner or wall": "Reshape; Shift frees a right angle",
-        "Click a length": "Type it exactly",
+        "Click a length or a gap": "Type it exactly",
+        "Right-click": "Add a fixed thing, or change a door",
         "Double-click a wall": "Add a corner",
         "Double-click a door or window": "Type its measures",
     },

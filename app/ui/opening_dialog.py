@@ -10,9 +10,14 @@ from engine.editing import openings
 from engine.errors import InputError
 from engine.geometry.footprints import wall_of
 from engine.io.lengths import format_length
-from engine.room import Opening
+from engine.room import Opening, Swing
 
-WAYS = {"in": "Into the room", "out": "Out of the room", "slide": "By sliding", None: "No door: a passage"}
+WAYS: dict[Swing | None, str] = {
+    "in": "Into the room",
+    "out": "Out of the room",
+    "slide": "By sliding",
+    None: "No door: a passage",
+}
 
 
 class OpeningDialog(QDialog):

@@ -1,8 +1,9 @@
 """Draws a room from above: walls, openings, furniture, lengths and the camera."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, product
 from math import dist
 from typing import NamedTuple
 
@@ -14,8 +15,8 @@ from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPainterPath,
 from app.render.views import heading
 from app.state.camera import EYE_FOV, Eye
 from app.state.document import State
-from app.state.messages import kind_of
-from app.ui.controls import CENTRED
+from app.state.messages import kind_of, title_of
+from app.ui.controls import CENTRED, size_text
 from app.ui.theme import current, icon_pixmap, tint
 from engine.building.columns import is_masonry
 from engine.building.shell import span_on
@@ -25,8 +26,9 @@ from engine.geometry.footprints import wall_of
 from engine.geometry.gaps import gap_of, leaves_of
 from engine.geometry.walls import turn_between, wall_plan
 from engine.io.lengths import format_length
+from engine.props import props_of
 from engine.room import DOOR_CLEARANCE, Opening, Point2, Room, Wall
-from engine.scene import Piece
+from engine.scene import Piece, Prop
 from engine.tables.classes import label_colour
 from engine.tables.room_types import room_type_for
 
@@ -39,6 +41,7 @@ DETAILED = 38  # pixels a metre, below which a symbol's lines would run together
 class Caption(NamedTuple):
     area: QRectF
     upright: bool
+    text: str
 
 
 @dataclass(frozen=True)
@@ -62,7 +65,7 @@ class Paper:
             spans = np.array([right - left, top - bottom]) + 2 * DOOR_CLEARANCE
             scale = min(scale, *(np.maximum(size.toTuple(), 20) / spans).tolist())
         x, y = size.width() / 2 - scale * (left + right) / 2, size.height() / 2 + scale * (bottom + top) / 2
-        return cls(scale, QPointF(x, y - (8 if large else 0)), large, room.walls)
+        return cls(scale, QPointF(x, y - (11 if large else 0)), large, room.walls)
 
     @property
     def wall_width(self) -> float:
@@ -137,18 +140,45 @@ def paint_furniture(painter: QPainter, paper: Paper, room: Room, state: State) -
         return
     scene, faulty = state.glide.shown(scene), state.faulty
     painter.setOpacity(1.0 if scene.room.outline == room.outline else 0.3)
+    for prop in props_of(scene):
+        _paint_prop(painter, paper, prop, lit=prop.name == state.hover)
+        _paint_marks(painter, paper, prop, state, False)
     nameless = set()  # a symbol says what it is
-    for piece in sorted(scene.pieces, key=lambda piece: (piece.bottom, piece.top)):
+    for piece in sorted(scene.pieces, key=lambda piece: (piece.fixed, piece.bottom, piece.top)):
         symbol = piece_symbol(piece, state.info.entries.get(piece.model), room)
         _paint_piece(painter, paper, piece, symbol if paper.scale > DETAILED else (), state)
         _paint_marks(painter, paper, piece, state, piece.name in faulty)
-        if is_masonry(piece) or any(ink in ("hollow", "glass") for ink, _ in symbol):
+        is_plain = is_masonry(piece) or any(ink in ("hollow", "glass", "masonry") for ink, _ in symbol)
+        if is_plain and len(_titles(piece)) == 1:
             nameless.add(piece.name)
     named = [piece for piece in scene.pieces if piece.name not in nameless]
     captions = place_captions(paper, named, QFontMetricsF(painter.font())) if paper.large else {}
     for piece in scene.pieces:
         _paint_caption(painter, paper, piece, captions.get(piece.name))
     painter.setOpacity(1.0)
+
+
+def _paint_prop(painter: QPainter, paper: Paper, prop: Prop, *, lit: bool) -> None:
+    """Quietly, since it is no furniture."""
+    is_rug = prop.label == "rug"
+    colour = QColor(current().muted) if is_rug else QColor(*label_colour(prop.label))
+    painter.setBrush(tint(colour, (0.07 if is_rug else 0.25) * (1 + lit)))
+    painter.setPen(_pen(tint(colour, 0.7), 0.9, Qt.PenStyle.DotLine if is_rug else SOLID))
+    painter.drawPolygon(paper.polygon(prop.corners))
+
+
+def paint_outline(painter: QPainter, paper: Paper, piece: Piece) -> None:
+    """Of one that is about to be added."""
+    painter.setBrush(tint(current().accent, 0.3))
+    painter.setPen(_pen(current().accent, 1.6))
+    painter.drawPolygon(paper.polygon(piece.corners))
+
+
+def paint_size(painter: QPainter, paper: Paper, piece: Piece, imperial: bool) -> None:
+    """Its width and depth, in front of it."""
+    ahead = -piece.size[1] / 2 - 18 / paper.scale
+    front, text = Wall(piece.to_room(-1, ahead), piece.to_room(1, ahead)), size_text(piece.size[:2], imperial)
+    paint_text(painter, front, paper.at(front.point(1)), text, current().on_accent, current().accent)
 
 
 def _paint_piece(painter: QPainter, paper: Paper, piece: Piece, symbol: Symbol, state: State) -> None:
@@ -196,13 +226,21 @@ def _paint_marks(painter: QPainter, paper: Paper, piece: Piece, state: State, fa
     theme, plan = current(), paper.polygon(piece.corners)
     marks = (
         (piece.name in (state.changed or ()), theme.changed),
-        (piece.name == state.selection, theme.accent),
+        (piece.name in state.selected_names, theme.accent),
         (faulty, theme.fault),
     )
     for grow, mark in enumerate(colour for on, colour in marks if on):
         painter.setBrush(tint(mark, 0.0 if mark == theme.accent else 0.25))
         painter.setPen(_pen(mark, 3.0 - grow * 1.5 if paper.large else 2.0))
         painter.drawPolygon(plan)
+
+
+def _titles(piece: Piece) -> list[str]:
+    """A name that a person gave it, and its kind for where that is too long."""
+    numbered = re.fullmatch(r"[a-z_]+(_\d+)?", piece.name) and piece.name.startswith(
+        (piece.label, *piece.names)
+    )
+    return [kind_of(piece)] if numbered else [title_of(piece), kind_of(piece)]
 
 
 def place_captions(paper: Paper, pieces: Iterable[Piece], metrics: QFontMetricsF) -> dict[str, Caption]:
@@ -214,17 +252,17 @@ def place_captions(paper: Paper, pieces: Iterable[Piece], metrics: QFontMetricsF
     for piece in sorted(pieces, key=lambda p: -p.size[0] * p.size[1]):
         box = paper.polygon(piece.corners).boundingRect().adjusted(1, 0, -1, 0)
         places = []
-        for upright in (False, True) if piece.bottom < 0.05 else ():
-            needed = metrics.boundingRect(box.transposed() if upright else box, CENTRED, kind_of(piece))
+        for text, upright in product(_titles(piece), (False, True)) if piece.bottom < 0.05 else ():
+            needed = metrics.boundingRect(box.transposed() if upright else box, CENTRED, text)
             area = needed.transposed() if upright else needed
             area.moveCenter(box.center())
-            places += [Caption(area, upright)] * box.contains(area)
+            places += [Caption(area, upright, text)] * box.contains(area)
         for row in (0.6, 1.9, 3.2) if piece.fixed or not (piece.model or places) else ():
             needed, upright = metrics.boundingRect(kind_of(piece)), abs(piece.front[0]) > 0.71
             area = needed.transposed() if upright else needed
             ahead = piece.size[1] / 2 + row * needed.height() / paper.scale
             area.moveCenter(paper.at(piece.to_room(0, -ahead)))
-            places.append(Caption(area, upright))
+            places.append(Caption(area, upright, kind_of(piece)))
         for place in places:
             if not any(place.area.adjusted(-2, -1, 2, 1).intersects(other.area) for other in placed.values()):
                 placed[piece.name] = place
@@ -240,7 +278,7 @@ def _paint_caption(painter: QPainter, paper: Paper, piece: Piece, caption: Capti
         painter.translate(caption.area.center())
         painter.rotate(-90 * caption.upright)
         painter.setPen(QColor(current().text))
-        painter.drawText(box, CENTRED, kind_of(piece))
+        painter.drawText(box, CENTRED, caption.text)
         painter.restore()
     if piece.locked and not piece.fixed:
         side, above = 16 if paper.large else 12, caption.area.height() / 2 + 8 if caption else 0
@@ -289,16 +327,14 @@ def paint_opening_measures(
         text = format_length(end - start, imperial)
         if (end - start) * paper.scale > QFontMetricsF(painter.font()).horizontalAdvance(text) * 0.8:
             centre = paper.beside(wall, (start + end) / 2, paper.length_offset)
-            _paint_text(painter, wall, centre, text, current().accent, ground)
+            paint_text(painter, wall, centre, text, current().accent, ground)
 
 
 def paint_length(painter: QPainter, paper: Paper, wall: Wall, imperial: bool, lit: bool, ground: str) -> None:
     theme = current()
     _paint_dimension_line(painter, paper, wall, [0, wall.length])
     colour = theme.accent if lit else theme.text if paper.large else theme.muted
-    _paint_text(
-        painter, wall, paper.length_centre(wall), format_length(wall.length, imperial), colour, ground
-    )
+    paint_text(painter, wall, paper.length_centre(wall), format_length(wall.length, imperial), colour, ground)
 
 
 def _paint_dimension_line(painter: QPainter, paper: Paper, wall: Wall, stops: list[float]) -> None:
@@ -310,7 +346,7 @@ def _paint_dimension_line(painter: QPainter, paper: Paper, wall: Wall, stops: li
             painter.drawLine(paper.beside(wall, along, out - 5), paper.beside(wall, along, out + 5))
 
 
-def _paint_text(painter: QPainter, wall: Wall, centre: QPointF, text: str, colour: str, ground: str) -> None:
+def paint_text(painter: QPainter, wall: Wall, centre: QPointF, text: str, colour: str, ground: str) -> None:
     """Along the wall, and never upside down."""
     angle = -np.degrees(np.arctan2(wall.direction[1], wall.direction[0]))
     size = QFontMetricsF(painter.font()).size(0, text) + QSizeF(8, 0)

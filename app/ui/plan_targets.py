@@ -3,12 +3,16 @@
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from shapely import Point
 
 from app.state.document import State
+from app.ui.plan_measures import figures_of, handles_of
 from app.ui.plan_painting import Paper
+from engine.editing.pieces import mount_of
 from engine.geometry.footprints import distance_to_wall, wall_of
+from engine.geometry.gaps import leaves_of
+from engine.props import props_of
 from engine.room import Opening, Room, Wall
 
 REACH = 8  # pixels
@@ -16,9 +20,12 @@ HINTS = {
     "corner": "Drag the corner. Hold Shift to leave the right angle.",
     "wall": "Drag the wall, or double-click to add a corner.",
     "length": "Click to type an exact length.",
-    "opening": "Drag it along the walls, or double-click to type its measures.",
+    "gap": "Click to type this gap.",
+    "opening": "Drag it along the walls.  Double-click to type its measures, right-click for more.",
+    "swing": "Drag to where the door should open: in or out, at either side.",
+    "side": "Drag to change its size.",
     "end": "Drag to change its width.",
-    "piece": "Drag to move it. Hold Shift not to snap.",
+    "piece": "Drag to move it; Shift does not snap.  Shift-click selects several.",
     "eye": "Drag the camera.",
     "aim": "Drag to aim the camera.",
 }
@@ -27,7 +34,9 @@ HINTS = {
 @dataclass(frozen=True)
 class Target:
     kind: str  # a key of HINTS
-    subject: Any = None  # an index, an opening, a piece's name, or an opening and its other end
+    subject: Any = (
+        None  # an index, an opening, a piece's name or side, a gap, or an opening and its other end
+    )
 
 
 def target_at(position: QPointF, paper: Paper, room: Room, state: State) -> Target | None:
@@ -42,6 +51,12 @@ def target_at(position: QPointF, paper: Paper, room: Room, state: State) -> Targ
 
     if (eye := state.eye_on_plan) and (near(paper.at(eye.place)) or near(paper.aim(eye))):
         return Target("eye" if near(paper.at(eye.place)) else "aim")
+    for side, spot in handles_of(state, room, paper).items():
+        if near(spot, 6):
+            return Target("side", side) if side else Target("swing", state.selection)
+    for figure in figures_of(state.gaps, paper) if paper.large else ():
+        if figure.area.contains(position):
+            return Target("gap", figure.gap)
     for index, wall in enumerate(room.walls):
         if near(paper.at(wall.start)):
             return Target("corner", index)
@@ -59,6 +74,20 @@ def target_at(position: QPointF, paper: Paper, room: Room, state: State) -> Targ
     for index, wall in enumerate(room.walls):
         if wall is not measured and paper.shows_length(wall) and near(paper.length_centre(wall), 19):
             return Target("length", index)
-    pieces = state.draft.scene.pieces if state.draft.scene else ()
-    under = [piece for piece in pieces if piece.polygon.distance(Point(point)) < reach / 4]
-    return Target("piece", min(under, key=lambda piece: piece.polygon.area).name) if under else None
+    scene = state.draft.scene
+    for layer in (scene.pieces, props_of(scene)) if scene else ():
+        if under := [piece for piece in layer if piece.polygon.distance(Point(point)) < reach / 4]:
+            return Target("piece", min(under, key=lambda piece: piece.polygon.area).name)
+    swept = (
+        door for door in room.doors for leaf in leaves_of(room, door) if leaf.sweep.contains(Point(point))
+    )
+    return Target("swing", door) if (door := next(swept, None)) else None
+
+
+def banded(band: QRectF, paper: Paper, state: State) -> list[str]:
+    """The pieces with their middle in a rubber band. Fixed and ceiling ones only by themselves."""
+    if not (scene := state.draft.scene):
+        return []
+    inside = [piece for piece in scene.pieces if band.contains(paper.at(piece.position[:2]))]
+    loose = [p for p in inside if not p.fixed and mount_of(scene, p, state.info.entries) != "ceiling"]
+    return [piece.name for piece in loose or inside]

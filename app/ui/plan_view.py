@@ -1,32 +1,36 @@
-"""The plan: shape the room, put doors and windows on its walls, and move furniture."""
+"""The plan: shape the room, put doors, windows and fixed things in it, and move and measure furniture."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from math import atan2, degrees
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
 from PySide6.QtWidgets import QMenu, QWidget
 
 from app.controllers import designing, editing
 from app.controllers.controller import Controller
+from app.controllers.dragging import Grab
 from app.state.document import State
-from app.state.rooms import room_to_open
+from app.ui import plan_measures, plan_menus, plan_tools
 from app.ui import plan_painting as paint
 from app.ui.controls import Field, read_length
 from app.ui.opening_dialog import OpeningDialog
-from app.ui.piece_input import FIXED_HINT, NUDGE, arrow_of, piece_menu
-from app.ui.plan_targets import HINTS, REACH, Target, target_at
+from app.ui.piece_input import is_adding, is_free, nudge_by_key, piece_menu
+from app.ui.plan_targets import HINTS, REACH, Target, banded, target_at
 from app.ui.theme import current, tint
-from engine.editing import openings, outline, wall_matching
+from engine.editing import openings, outline
+from engine.editing.clearances import Clearance
+from engine.editing.groups import bearers, box_around
 from engine.editing.pieces import find
 from engine.errors import InputError
 from engine.geometry.footprints import wall_of
 from engine.io.lengths import format_length
-from engine.room import Opening, OpeningKind, Point2, Room
+from engine.room import Opening, Point2, Room
+from engine.scene import Prop
 
 Cursor = Qt.CursorShape
+FREE_MARGIN = 46  # pixels below the large plan's lengths
 
 
 class PlanView(QWidget):
@@ -37,33 +41,50 @@ class PlanView(QWidget):
         self.setAccessibleName("Plan" if large else "Small plan")
         self._controller, self._large = controller, large
         self._target: Target | None = None
-        self._preview: Opening | None = None  # where the door or window tool would put one
+        self._stroke: tuple[Point2, Point2] | None = None  # of the tool in hand; one point while it hovers
         self._pressed: QPointF | None = None
         self._drag: Callable[[Point2, bool], None] | None = None
+        self._grab: Grab | None = None
+        self._band: QRectF | None = None
         self._held: paint.Paper | None = None  # the scale stays put while something is dragged
-        self._wall_typed = 0
-        self._editor = Field("Wall length", "Type a length, such as 3.45 or 11' 4\"")
+        self._covered = 0
+        self._typed: Callable[[float], None] | None = None  # takes the length in the editor
+        self._editor = Field("Length", "Type a length, such as 3.45 or 11' 4\"")
         self._editor.setParent(self)
         self._editor.hide()
-        self._editor.entered.connect(self._set_length)
+        self._editor.entered.connect(self._take_length)
         self._editor.editingFinished.connect(self._editor.hide)
         controller.document.watch(self._drawn, lambda _: self.update())
+        controller.document.watch(lambda state: state.suitability, self._explain_glow)
+        controller.document.watch(lambda state: state.tool, lambda _: setattr(self, "_stroke", None))
 
     @staticmethod
     def _drawn(state: State) -> object:
-        marks = state.selection, state.hover, state.changed, state.tool, state.drawable, state.glide
+        marks = (
+            state.selection,
+            state.group,
+            state.hover,
+            state.changed,
+            state.tool,
+            state.drawable,
+            state.glide,
+        )
         cameras = state.bearing, state.viewpoint, state.eye_on_plan
-        return state.draft, marks, cameras, state.settings.imperial, state.theme_serial
+        return state.draft, marks, cameras, state.suitability, state.settings.imperial, state.theme_serial
 
     @property
     def paper(self) -> paint.Paper:
-        return self._held or paint.Paper.fitting(
-            self._controller.draft.request.room, QSizeF(self.size()), self._large
-        )
+        size = QSizeF(self.width(), self.height() - self._covered)
+        return self._held or paint.Paper.fitting(self._controller.draft.request.room, size, self._large)
 
-    @property
-    def _grid(self) -> float:
-        return wall_matching.IMPERIAL_GRID if self._controller.state.settings.imperial else wall_matching.GRID
+    def keep_clear(self, pixels: int) -> None:
+        """Of something that covers so much of its lower edge."""
+        self._covered = max(pixels - FREE_MARGIN, 0)
+        self.update()
+
+    def _explain_glow(self, glow: object) -> None:
+        if glow and self._grab:
+            self.hinted.emit("The glow shows where its middle would suit.  Shift does not snap.")
 
     def paintEvent(self, _: QPaintEvent) -> None:
         state, room, paper = self._controller.state, self._controller.draft.shown_room, self.paper
@@ -81,7 +102,10 @@ class PlanView(QWidget):
             self._paint_lengths(painter, paper, room, ground)
             paint.paint_shell(painter, paper, room)
             paint.paint_furniture(painter, paper, room, state)
+            if state.suitability:
+                plan_measures.paint_suitability(painter, paper, room, state.suitability)
             self._paint_handles(painter, paper, room)
+            self._paint_measures(painter, paper, room)
             if eye := state.eye_on_plan:
                 paint.paint_eye(painter, paper, eye)
             if state.viewpoint == "orbit" and state.bearing is not None:
@@ -89,7 +113,9 @@ class PlanView(QWidget):
 
     def _paint_lengths(self, painter: QPainter, paper: paint.Paper, room: Room, ground: str) -> None:
         state, measured = self._controller.state, None
-        imperial, opening = state.settings.imperial, self._preview if state.tool else state.selection
+        imperial, opening = state.settings.imperial, state.selection
+        if state.tool in plan_tools.OPENINGS and self._stroke:
+            opening = plan_tools.opening_at(self._controller, state.tool, self._stroke[1])
         if isinstance(opening, Opening) and (self._large or self.underMouse()):
             measured = wall_of(room, opening)
             paint.paint_opening_measures(painter, paper, room, opening, imperial, ground)
@@ -107,62 +133,107 @@ class PlanView(QWidget):
         for opening in room.openings or ():
             lit = opening == state.selection or target == Target("opening", opening)
             paint.paint_opening(painter, paper, room, opening, lit)
-        if state.tool and self._preview:
-            paint.paint_opening(painter, paper, room, self._preview, True)
         for index, wall in enumerate(room.walls):
             lit = target == Target("corner", index)
             paint.paint_handle(painter, paper.at(wall.start), 5 if self._large else 3.5, lit)
+
+    def _paint_measures(self, painter: QPainter, paper: paint.Paper, room: Room) -> None:
+        """Of the selection, and of the tool in hand. The small plan has gaps only while a piece moves."""
+        state, target = self._controller.state, self._target
+        if self._large or self._controller.gesture == "move":
+            if len(own := bearers(scene, state.selected_pieces) if (scene := state.draft.scene) else []) > 1:
+                plan_measures.paint_band(painter, paper.polygon(box_around(own).corners), filled=False)
+            figures = plan_measures.figures_of(state.gaps, paper)
+            plan_measures.paint_gaps(
+                painter, paper, figures, target and target.subject, state.settings.imperial
+            )
+        for side, spot in plan_measures.handles_of(state, room, paper).items():
+            lit = target == (Target("side", side) if side else Target("swing", state.selection))
+            paint.paint_handle(painter, spot, 4, lit)
+            if lit and (piece := state.selected_piece):
+                paint.paint_size(painter, paper, piece, state.settings.imperial)
+        if self._stroke:
+            plan_tools.paint_stroke(painter, paper, self._controller, *self._stroke)
+        if self._band:
+            plan_measures.paint_band(painter, QPolygonF(self._band), filled=True)
 
     def _target_at(self, position: QPointF) -> Target | None:
         return target_at(position, self.paper, self._controller.draft.shown_room, self._controller.state)
 
     def _point_at(self, position: QPointF) -> None:
         state, room = self._controller.state, self._controller.draft.request.room
-        target, self._preview = None if state.tool else self._target_at(position), None
-        if state.tool:
-            with suppress(InputError):
-                self._preview = _last(self._with_opening(state.tool, self.paper.metres(position)))
+        target, point = None if state.tool else self._target_at(position), self.paper.metres(position)
+        if state.tool and not self._has_measured:
+            self._stroke = point, point
         if target != self._target or state.tool:
             self._target = target
-            piece = find(state.draft.scene, target.subject) if target else None
-            self.hinted.emit(FIXED_HINT if piece and piece.fixed else HINTS[target.kind] if target else "")
+            self.hinted.emit(HINTS[target.kind] if target else "")
             self.update()
         cursor = Cursor.CrossCursor if state.tool else Cursor.OpenHandCursor if target else Cursor.ArrowCursor
         if target and target.kind == "wall":
             x, y = room.walls[target.subject].direction
             cursor = Cursor.SizeVerCursor if abs(x) > abs(y) else Cursor.SizeHorCursor
-        self.setCursor(Cursor.IBeamCursor if target and target.kind == "length" else cursor)
+        self.setCursor(Cursor.IBeamCursor if target and target.kind in ("length", "gap") else cursor)
         self._controller.document.update(hover=target.subject if target and target.kind == "piece" else None)
+
+    @property
+    def _has_measured(self) -> bool:
+        """The ruler stays where it was laid, until the next press."""
+        laid = self._stroke is not None and self._stroke[0] != self._stroke[1]
+        return laid and self._controller.state.tool == plan_tools.RULER
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() != Qt.MouseButton.LeftButton:
             return
-        controller, point = self._controller, self.paper.metres(event.position())
+        controller, point, self._stroke = self._controller, self.paper.metres(event.position()), None
         self._point_at(event.position())
-        target = self._target
-        if kind := controller.state.tool:
-            self._add_opening(kind, point)
-        elif target and target.kind == "length":
-            self._type_length(target.subject)
+        state, target = controller.state, self._target
+        if target and target.kind in ("length", "gap"):
+            (self._type_length if target.kind == "length" else self._type_gap)(target.subject)
+            return
+        self._pressed = event.position()
+        piece = find(state.draft.scene, target.subject) if target else None
+        # A rug fills much of the floor, where a rubber band starts.
+        is_floor = isinstance(piece, Prop) and piece.label == "rug" and piece.name not in state.selected_names
+        if state.tool:
+            self._drag = lambda to, _: setattr(self, "_stroke", (point, to))
+        elif not target or is_floor:
+            self._drag = partial(self._pull_band, point, sorted(state.selected_names) * is_adding(event))
+            if piece:
+                self._grab = Grab(controller, piece.name, adding=is_adding(event))
+            elif not is_adding(event):
+                editing.select(controller, None)
         else:
-            if not target or target.kind in ("piece", "opening"):
-                editing.select(controller, target.subject if target else None)
-            self._pressed, self._drag = event.position(), self._grab(target, point) if target else None
+            if target.kind in ("opening", "swing"):
+                editing.select(controller, target.subject)
+            elif target.kind == "piece":
+                self._grab = Grab(controller, target.subject, adding=is_adding(event))
+            elif target.kind == "side":
+                self._grab = Grab(controller, str(state.selection))
+            self._drag = self._dragging(target, point)
 
-    def _grab(self, target: Target, grip: Point2) -> Callable[[Point2, bool], None]:
+    def _pull_band(self, start: Point2, kept: list[str], end: Point2, _free: bool) -> None:
+        self._grab, self._band = None, QRectF(self.paper.at(start), self.paper.at(end)).normalized()
+        editing.select_several(
+            self._controller, [*kept, *banded(self._band, self.paper, self._controller.state)]
+        )
+
+    def _dragging(self, target: Target, grip: Point2) -> Callable[[Point2, bool], None]:
         """What dragging `target` does, given the pointer and whether Shift is down."""
-        controller = self._controller
-        grid = self._grid
+        controller, grab = self._controller, self._grab
+        grid = plan_tools.grid_of(controller)
         reach = REACH / self.paper.scale
         subject = target.subject
         room = controller.draft.request.room
         shown = controller.draft.shown_room
-        piece = editing.Drag(controller, grip)
+        set_opening = partial(plan_tools.set_opening, controller, gesture="opening")
 
         def drag(point: Point2, free: bool) -> None:
             eye = controller.state.eye
-            if target.kind == "piece":
-                piece.to(point, snap=not free)
+            if grab and target.kind == "side":
+                grab.stretch(subject, point, grid)
+            elif grab:
+                grab.move((point[0] - grip[0], point[1] - grip[1]), snap=not free)
             elif target.kind == "corner":
                 moved = outline.corner_moved(room, subject, point, grid, reach, free=free)
                 designing.set_room(controller, moved, "Move a corner", "outline")
@@ -175,10 +246,11 @@ class PlanView(QWidget):
                 designing.set_room(controller, moved, "Move a wall", "outline")
             elif target.kind == "opening":
                 x, y = (openings.middle(subject)[axis] + point[axis] - grip[axis] for axis in (0, 1))
-                self._set_opening(openings.opening_moved(shown, subject, (x, y), grid), "Move", "opening")
+                set_opening(openings.opening_moved(shown, subject, (x, y), grid), "Move")
+            elif target.kind == "swing":
+                set_opening(openings.opening_swung_to(shown, subject, point), "Change")
             elif target.kind == "end":
-                stretched = openings.opening_stretched(shown, subject[0], subject[1], point, grid)
-                self._set_opening(stretched, "Resize", "opening")
+                set_opening(openings.opening_stretched(shown, subject[0], subject[1], point, grid), "Resize")
             elif eye and target.kind == "eye":
                 controller.document.update(eye=eye.placed(room, point))
             elif eye:
@@ -192,101 +264,92 @@ class PlanView(QWidget):
             self._point_at(event.position())
         elif self._held or QLineF(self._pressed, event.position()).length() > 3:
             self._held = self.paper
-            free = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
             try:
-                self._drag(self._held.metres(event.position()), free)
+                self._drag(self._held.metres(event.position()), is_free(event))
             except InputError as error:  # it stays where it last could be
                 self.hinted.emit(str(error))
+            self.update()
 
     def mouseReleaseEvent(self, _: QMouseEvent) -> None:
-        self._drag = self._pressed = self._held = self._target = None
-        self._controller.end_gesture()
+        controller, tool = self._controller, self._controller.state.tool
+        if self._grab:
+            self._grab.release()
+        elif self._drag and tool and tool != plan_tools.RULER and self._stroke:
+            plan_tools.use(controller, tool, *self._stroke)
+        self._drag = self._grab = self._band = self._pressed = self._held = self._target = None
+        controller.end_gesture()
         self.update()
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        target = self._target_at(event.position())
+        target = None if self._controller.state.tool else self._target_at(event.position())
         if target and target.kind == "wall":
-            self._split(target.subject, self.paper.metres(event.position()))
-        elif target and target.kind == "opening":
+            plan_menus.split_wall(self._controller, target.subject, self.paper.metres(event.position()))
+        elif target and target.kind in ("opening", "swing"):
             OpeningDialog(self._controller, target.subject, self).open()
 
     def leaveEvent(self, _: QEvent) -> None:
-        self._target = self._preview = None
+        self._target, self._stroke = None, self._stroke if self._has_measured else None
         self._controller.document.update(hover=None)
         self.hinted.emit("")
         self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
-            self._editor.hide()
+        if event.key() == Qt.Key.Key_Escape and self._editor.isVisible():
+            self.setFocus()  # which hides it
+        elif event.key() == Qt.Key.Key_Escape:
             self._controller.document.update(tool=None, selection=None)
-        elif arrow := arrow_of(event):
-            editing.nudge(self._controller, (arrow[0] * NUDGE, arrow[1] * NUDGE))
-        else:
+        elif self._editor.isVisible() or not nudge_by_key(self._controller, event):
             super().keyPressEvent(event)
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         controller, point = self._controller, self.paper.metres(QPointF(event.pos()))
-        if not (target := self._target_at(QPointF(event.pos()))):
-            return
-        if target.kind in ("piece", "opening"):
-            editing.select(controller, target.subject)
-        menu = piece_menu(self) if target.kind == "piece" else QMenu(self)
+        target = self._target_at(QPointF(event.pos())) or Target("floor")
+        kind, subject = target.kind, target.subject
+        if kind in ("opening", "swing") or (
+            kind == "piece" and subject not in controller.state.selected_names
+        ):
+            editing.select(controller, subject)
+        menu = piece_menu(self) if kind in ("piece", "side", "gap") else QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        if target.kind in ("wall", "length"):
-            menu.addAction("Type its length…", partial(self._type_length, target.subject))
-            menu.addAction("Add a door here", partial(self._add_opening, "door", point))
-            menu.addAction("Add a window here", partial(self._add_opening, "window", point))
-            menu.addAction("Add a corner here", partial(self._split, target.subject, point))
-        elif target.kind == "corner":
-            remove = partial(outline.corner_removed, index=target.subject)
-            menu.addAction(
-                "Remove this corner", partial(designing.change_room, controller, "Remove a corner", remove)
-            )
-        elif target.kind == "opening":
-            menu.addAction(
-                "Type its measures…", lambda: OpeningDialog(controller, target.subject, self).open()
-            )
-            menu.addAction("Delete", partial(editing.delete, controller))
+        if kind in ("wall", "length"):
+            menu.addAction("Type its length…", partial(self._type_length, subject))
+            plan_menus.fill_for_place(menu, controller, point, subject)
+        elif kind == "floor":
+            plan_menus.fill_for_place(menu, controller, point, None)
+        elif kind == "corner":
+            plan_menus.fill_for_corner(menu, controller, subject)
+        elif kind in ("opening", "swing", "end"):
+            plan_menus.fill_for_opening(menu, controller, subject[0] if kind == "end" else subject, self)
         menu.popup(event.globalPos())
 
-    def _with_opening(self, kind: OpeningKind, point: Point2) -> Room:
-        return openings.opening_added(room_to_open(self._controller.draft), kind, point, self._grid)
-
-    def _add_opening(self, kind: OpeningKind, point: Point2) -> None:
-        try:
-            self._set_opening(self._with_opening(kind, point), "Add")
-            self._controller.document.update(tool=None)
-        except InputError as error:
-            self._controller.report(error)
-
-    def _set_opening(self, room: Room, verb: str, gesture: str | None = None) -> None:
-        designing.set_room(self._controller, room, f"{verb} a {_last(room).kind}", gesture)
-        self._controller.document.update(selection=_last(room))
-
-    def _split(self, index: int, point: Point2) -> None:
-        designing.change_room(
-            self._controller, "Add a corner", lambda room: outline.wall_split(room, index, point, self._grid)
-        )
-
     def _type_length(self, index: int) -> None:
-        wall, editor, self._wall_typed = self._controller.draft.request.room.walls[index], self._editor, index
-        centre = self.paper.length_centre(wall).toPoint()
-        editor.show_text(format_length(wall.length, self._controller.state.settings.imperial))
+        def take(length: float) -> None:
+            room = self._controller.draft.request.room
+            changed = outline.with_wall_length(room, index % len(room.walls), length)
+            designing.set_room(self._controller, changed, "Set a wall's length")
+
+        wall = self._controller.draft.request.room.walls[index]
+        self._edit(wall.length, self.paper.length_centre(wall), take)
+
+    def _type_gap(self, gap: Clearance) -> None:
+        def take(length: float) -> None:
+            if gap in self._controller.state.gaps:  # or the design has changed meanwhile
+                editing.set_gap(self._controller, gap, length)
+
+        self._edit(gap.line.length, self.paper.at(gap.line.point(gap.line.length / 2)), take)
+
+    def _edit(self, length: float, spot: QPointF, take: Callable[[float], None]) -> None:
+        editor, centre, self._typed = self._editor, spot.toPoint(), take
+        editor.show_text(format_length(length, self._controller.state.settings.imperial))
         editor.setGeometry(min(max(centre.x() - 38, 0), self.width() - 76), max(centre.y() - 13, 0), 76, 26)
         editor.show()
         editor.selectAll()
         editor.setFocus()
 
-    def _set_length(self, text: str) -> None:
-        def change(room: Room) -> Room:
-            length = read_length(text, self._controller.state.settings.imperial)
-            return outline.with_wall_length(room, self._wall_typed % len(room.walls), length)
-
-        designing.change_room(self._controller, "Set a wall's length", change)
+    def _take_length(self, text: str) -> None:
+        try:
+            if self._typed:
+                self._typed(read_length(text, self._controller.state.settings.imperial))
+        except InputError as error:
+            self._controller.report(error)
         self.setFocus()
-
-
-def _last(room: Room) -> Opening:
-    assert room.openings
-    return room.openings[-1]

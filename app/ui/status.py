@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QStatusBar, QWidget
 
 from app.controllers import editing
@@ -22,9 +22,11 @@ LONGEST_NOTICE = 500  # letters; more would cover the room
 class Notices(QWidget):
     """The controller's notices, why a request failed, and what a reopened design lacks."""
 
+    changed = Signal()
+
     def __init__(self, controller: Controller, parent: QWidget) -> None:
         super().__init__(parent)
-        self._controller, self._view = controller, parent
+        self._controller = controller
         self._dismissed: set[str] = set()
         self._cards = column(spacing=6)
         self.setLayout(self._cards)
@@ -50,13 +52,7 @@ class Notices(QWidget):
             self._cards.addWidget(card)
             card.show()
         self.setVisible(bool(notices))
-        self.place()
-
-    def place(self) -> None:
-        room = self._view.width()
-        width = min(room - 110, 580)
-        self.setGeometry((room - width) // 2, 12, width, max(self._cards.heightForWidth(width), 0))
-        self.raise_()
+        self.changed.emit()
 
     def _answer(self, notice: Notice, act: Callable[[], object] | None) -> None:
         self._dismissed.add(notice.text)

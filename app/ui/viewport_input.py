@@ -1,5 +1,6 @@
 """The 3D view: what the mouse and keyboard do in it."""
 
+from collections.abc import Callable, Sequence
 from math import degrees, radians, tan
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
@@ -7,14 +8,21 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 
 from app.controllers import designing, editing
 from app.controllers.controller import Controller
+from app.controllers.dragging import Grab
 from app.render.views import Vector, axes
 from app.state.camera import Orbit, Ray, pick
 from app.state.entrance import first_eye
+from app.state.messages import kind_of
 from app.state.volume_display import voxel_on, voxel_text
-from app.ui.piece_input import FIXED_HINT, NUDGE, arrow_of, piece_menu
+from app.ui.look_picker import offer_surface_looks
+from app.ui.piece_input import FIXED_HINT, arrow_of, is_adding, is_free, nudge_by_key, piece_menu
 from app.ui.viewport import Viewport
-from engine.editing.pieces import find
+from engine.editing.pieces import find, mount_of
 from engine.errors import InputError
+from engine.geometry.footprints import wall_behind
+from engine.io.lengths import format_length
+from engine.room import Wall
+from engine.scene import Piece
 
 Button = Qt.MouseButton
 SLOP = 4  # pixels that a click may wander
@@ -36,7 +44,8 @@ class InteractiveViewport(Viewport):
         self._pressed: QPointF | None = None
         self._last = QPointF()
         self._moving = False
-        self._drag: tuple[editing.Drag, float] | None = None  # and the height at which the piece is held
+        self._grab: Grab | None = None
+        self._drag: Callable[[Ray, bool], None] | None = None  # given the pointer, and whether to snap
 
     def reset(self) -> None:
         if drawable := self._controller.state.drawable:
@@ -62,18 +71,55 @@ class InteractiveViewport(Viewport):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._last = event.position()
-        self._moving, self._drag = False, None
+        self._moving, self._grab, self._drag = False, None, None
+        state = self._controller.state
         hit = self.piece_at(event.position()) if event.button() == Button.LeftButton else None
-        # Inside, furniture fills the view, so only a piece that is already selected is dragged.
-        if hit and (
-            self._controller.state.viewpoint == "orbit" or hit[0] == self._controller.state.selection
-        ):
-            x, y, z = hit[1].tolist()
-            editing.select(self._controller, hit[0])
-            self._drag = editing.Drag(self._controller, (x, y)), z
+        if not hit or not (piece := find(state.draft.scene, hit[0])) or piece.fixed:
+            return
+        # A rug fills much of the floor, as furniture does the view inside: these are dragged once selected.
+        if hit[0] in state.selected_names or (state.viewpoint == "orbit" and piece.label != "rug"):
+            self._grab = Grab(self._controller, hit[0], adding=is_adding(event))
+            self._drag = self._dragging(self._grab, hit[1])
+
+    def _dragging(self, grab: Grab, grip: Vector) -> Callable[[Ray, bool], None]:
+        """A piece that hangs goes over the walls, and any other over the floor."""
+        (x, y, z), piece, scene = grip.tolist(), grab.piece, self._controller.draft.scene
+        own = self._wall_holding(grab.chosen)
+
+        def drag(ray: Ray, snap: bool) -> None:
+            if own and piece and scene:
+                held, out = own.locate((x, y))
+                if hit := ray.on_walls(scene.room.walls, out):
+                    wall, along, height = hit
+                    grab.hang(wall, along + own.locate(piece.position[:2])[0] - held, height - z, snap=snap)
+            elif point := ray.at_height(z):
+                grab.move((point[0] - x, point[1] - y), snap=snap)
+
+        return drag
+
+    def _wall_holding(self, chosen: Sequence[Piece]) -> Wall | None:
+        """If it is one piece, and hangs."""
+        state, scene = self._controller.state, self._controller.draft.scene
+        hangs = scene and len(chosen) == 1 and mount_of(scene, chosen[0], state.info.entries) == "wall"
+        return wall_behind(chosen[0], scene.room.walls) if scene and hangs else None
+
+    def _tell_gaps(self) -> None:
+        """In words; the small plan draws them."""
+        state = self._controller.state
+        nearest = sorted(state.gaps, key=lambda gap: gap.line.length)[:3]
+        lengths = [
+            (gap.line.length, f"to the {kind_of(gap.neighbour) if gap.neighbour else 'wall'}")
+            for gap in nearest
+        ]
+        if self._wall_holding(chosen := state.selected_pieces):
+            lengths = [(chosen[0].bottom, "above the floor"), *lengths[:2]]
+        imperial = state.settings.imperial
+        self.hinted.emit(
+            "  ·  ".join(f"{format_length(length, imperial)} {what}" for length, what in lengths)
+        )
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        position, shift = event.position(), bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+        position, shift = event.position(), is_free(event)
         if self._pressed is None or not event.buttons():
             self._hover(position)
             return
@@ -83,12 +129,12 @@ class InteractiveViewport(Viewport):
         step, self._last = position - self._last, position
         self.draw_coarsely()
         if self._drag:
-            ray = self._ray(position)
-            if ray and (point := ray.at_height(self._drag[1])):
-                try:
-                    self._drag[0].to(point, snap=not shift)
-                except InputError as error:
-                    self.hinted.emit(str(error))
+            try:
+                if ray := self._ray(position):
+                    self._drag(ray, not shift)
+                    self._tell_gaps()
+            except InputError as error:
+                self.hinted.emit(str(error))
         elif self._controller.state.viewpoint == "inside":
             fov = self.lens.fov if self.lens else 60
             self._turn(
@@ -100,14 +146,21 @@ class InteractiveViewport(Viewport):
             self.aim(self.orbit.panned(-step.x() / self.height(), step.y() / self.height()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        if self._pressed is not None and not self._moving and not self._drag:
-            hit = self.piece_at(event.position())
-            editing.select(self._controller, hit[0] if hit else None)
-            if hit and event.button() == Button.RightButton:
+        controller = self._controller
+        if self._grab:
+            self._grab.release()
+        elif self._pressed is not None and not self._moving:
+            hit, is_right = self.piece_at(event.position()), event.button() == Button.RightButton
+            if hit and is_adding(event) and not is_right:
+                editing.toggle_selected(controller, hit[0])
+            elif not (hit and is_right and hit[0] in controller.state.selected_names):
+                editing.select(controller, hit[0] if hit else None)
+            if hit and is_right:
                 piece_menu(self).popup(event.globalPosition().toPoint())
-        if self._drag:
-            self._controller.end_gesture()
-        self._pressed = self._drag = None
+            elif is_right and (ray := self._ray(event.position())):
+                point = event.globalPosition().toPoint()
+                offer_surface_looks(self, controller, ray, self.stage.cut().hidden, point)
+        self._pressed = self._grab = self._drag = None
 
     def _hover(self, position: QPointF) -> None:
         hit, ray, drawable = self.piece_at(position), self._ray(position), self._controller.state.drawable
@@ -130,13 +183,13 @@ class InteractiveViewport(Viewport):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         controller, lens, arrow = self._controller, self.lens, arrow_of(event)
-        if arrow and lens and controller.state.selected_piece:
-            # Along whichever of the room's axes looks most like that way on screen.
-            x, y, _ = axes(lens.focus - lens.position)[0].tolist()
-            x, y = (round(x / abs(x)), 0) if abs(x) > abs(y) else (0, round(y / abs(y)))
-            editing.nudge(
-                controller, ((arrow[0] * x - arrow[1] * y) * NUDGE, (arrow[0] * y + arrow[1] * x) * NUDGE)
-            )
+        # Along whichever of the room's axes looks most like that way on screen.
+        x, y, _ = axes(lens.focus - lens.position)[0].tolist() if lens else (1, 0, 0)
+        right = (round(x / abs(x)), 0) if abs(x) > abs(y) else (0, round(y / abs(y)))
+        if wall := self._wall_holding(controller.state.selected_pieces):
+            right = -wall.direction[0], -wall.direction[1]  # as seen from the room
+        if nudge_by_key(controller, event, right, upright=bool(wall)):
+            self._tell_gaps()
         elif arrow and controller.state.viewpoint == "inside" and arrow[1]:
             self._approach(arrow[1])
         elif arrow:

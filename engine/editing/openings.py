@@ -16,7 +16,7 @@ from engine.errors import InputError
 from engine.geometry.footprints import distance_to_wall, dot
 from engine.geometry.gaps import ON_WALL, gap_of
 from engine.geometry.spans import clamp, overlap
-from engine.room import TOUCH, USUAL_HEIGHTS, Opening, OpeningKind, Point2, Room, Swing, Wall
+from engine.room import TOUCH, USUAL_HEIGHTS, Hinge, Opening, OpeningKind, Point2, Room, Swing, Wall
 from engine.rules.room_check import LEAST_WIDTH, check_room
 
 NARROWEST = {kind: max(least + 0.05, 0.3) for kind, least in LEAST_WIDTH.items()}  # less is hard to grab
@@ -146,11 +146,18 @@ def opening_measured(
     return _put_again(room, opening, measured, wall, offset + width / 2, width)
 
 
-def opening_rehung(room: Room, opening: Opening, swing: Swing | None) -> Room:
-    """As a door that opens that way, or with None as a passage."""
+def opening_rehung(room: Room, opening: Opening, swing: Swing | None, hinge: Hinge | None = None) -> Room:
+    """As a door that opens that way, or with None as a passage. Its hinge stays unless another is given."""
     kind: OpeningKind = "door" if swing else "passage"
-    rehung = replace(opening, kind=kind, swing=swing, hinge=swing and opening.hinge)
+    rehung = replace(opening, kind=kind, swing=swing, hinge=swing and (hinge or opening.hinge))
     return with_opening(opening_removed(room, opening), rehung)
+
+
+def opening_swung_to(room: Room, door: Opening, point: Point2) -> Room:
+    """It opens to the side of its wall that `point` is on. A single leaf hangs at the nearer jamb."""
+    inside = gap_of(room, door).sill.locate(point)[1] >= 0
+    nearer: Hinge = "start" if dist(point, door.start) <= dist(point, door.end) else "end"
+    return opening_rehung(room, door, "in" if inside else "out", None if door.hinge == "both" else nearer)
 
 
 def opening_carried(opening: Opening, before: Room, after: Room) -> Room:

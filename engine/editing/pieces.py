@@ -13,24 +13,37 @@ from shapely import Point, shortest_line
 from engine.catalogue.entry import Entry
 from engine.editing.wall_matching import nearest_wall
 from engine.errors import InputError
-from engine.geometry.footprints import boxes_meet, distance_to_wall, dot, to_local, within_walls, yaw_facing
+from engine.geometry.footprints import (
+    boxes_meet,
+    distance_to_wall,
+    dot,
+    to_local,
+    wall_behind,
+    within_walls,
+    yaw_facing,
+)
 from engine.geometry.spans import clamp, overlap, span_within
+from engine.props import props_of, with_prop, without_prop
 from engine.room import TOUCH, Point2, Room, Wall
 from engine.rules.faults import own_faults
 from engine.rules.supports import hangs_on_wall, riders, support_of, with_supports
-from engine.scene import Piece, Scene, free_name
+from engine.scene import Piece, Prop, Scene, free_name
 from engine.tables.rule import Mount
 
 Entries = Mapping[str, Entry]
 
 WALL_SNAP = 0.14
+PUSH = 0.08  # into a wall beside it, before a dragged piece turns
 MAX_PIECES = 200
 LONGEST_NAME = 80
 
 
 def find(scene: Scene | None, name: object) -> Piece | None:
-    """The piece of that name, if there is one."""
-    return next((piece for piece in scene.pieces if piece.name == name), None) if scene else None
+    """The piece, rug or plant of that name, if there is one."""
+    if not scene or not isinstance(name, str):
+        return None
+    piece = next((piece for piece in scene.pieces if piece.name == name), None)
+    return piece or next((prop for prop in props_of(scene) if prop.name == name), None)
 
 
 def yaw_difference(a: Piece, b: Piece) -> float:
@@ -63,7 +76,7 @@ def marked(scene: Scene, edited: Collection[str]) -> Scene:
     return replace(scene, pieces=tuple(pieces))
 
 
-@lru_cache(maxsize=1)  # each step of a drag asks the same
+@lru_cache(maxsize=32)  # each step of a drag asks the same
 def carried(scene: Scene, piece: Piece) -> frozenset[str]:
     """The names of a piece and of all that stands on it."""
     return frozenset([piece.name, *(rider.name for rider in riders(scene.pieces, piece.name))])
@@ -86,32 +99,61 @@ def check_movable(scene: Scene, piece: Piece) -> None:
 
 
 def posed(scene: Scene, old: Piece, new: Piece) -> Scene:
-    """What stands on the piece goes with it. Something fixed is never moved by way of loose furniture."""
-    if not old.fixed:
-        check_movable(scene, old)
-    going = carried(scene, old)
-    pieces = [
-        new if p.name == old.name else carried_by(p, old, new) if p.name in going else p for p in scene.pieces
-    ]
-    return replace(scene, pieces=tuple(pieces))
+    """What stands on the piece goes with it."""
+    return all_posed(scene, {old: new})
 
 
-def moved(scene: Scene, piece: Piece, point: Point2, entries: Entries, *, snap: bool = True) -> Scene:
-    """As near to `point` as the walls allow."""
-    return posed(scene, piece, settled(scene, piece, point, entries, WALL_SNAP if snap else 0.0))
+def all_posed(scene: Scene, moves: Mapping[Piece, Piece]) -> Scene:
+    """Each piece becomes its value, with what stands on it. Furniture never carries a fixed piece away."""
+    changed = {}
+    for old, new in moves.items():
+        if not old.fixed:
+            check_movable(scene, old)
+        going = carried(scene, old)
+        changed |= {p.name: carried_by(p, old, new) for p in scene.pieces if p.name in going} | {
+            old.name: new
+        }
+    for prop in changed.values():
+        if isinstance(prop, Prop):
+            scene = with_prop(scene, prop)
+    return replace(scene, pieces=tuple(changed.get(piece.name, piece) for piece in scene.pieces))
 
 
-def turned(scene: Scene, piece: Piece, degrees: float, entries: Entries) -> Scene:
-    """By `degrees` counter-clockwise, and pushed out of any wall that it then enters."""
+def dragged(scene: Scene, piece: Piece, point: Point2, entries: Entries) -> Piece:
+    """As near to `point` as the walls allow, and flush with those near it.
+
+    Furniture that goes by a wall turns its back to one that it faces, or is pushed well into. It does not
+    while its back is at another, so that it can slide into a corner.
+    """
+    room, placed = scene.room, settled(scene, piece, point, entries, WALL_SNAP)
+    if isinstance(piece, Prop) or piece.rule.wall == "never" or mount_of(scene, piece, entries) != "floor":
+        return placed
+    wall, (width, depth, _) = nearest_wall(room, point), piece.size
+    along, out = wall.locate(point)
+    reach = wall.locate(placed.position[:2])[1] - min(wall.locate(corner)[1] for corner in placed.corners)
+    faces = dot(wall.inward, piece.front) < -0.7
+    near = depth / 2 + WALL_SNAP if faces else min(depth / 2 + WALL_SNAP, reach - PUSH)
+    if out > near or width > wall.length + TOUCH or wall_behind(placed, room.walls, TOUCH):
+        return placed
+    turned = off_walls(room, backed(piece, wall, along), WALL_SNAP)
+    return turned if within_walls(room, turned) else placed
+
+
+def spun(scene: Scene, piece: Piece, degrees: float, entries: Entries) -> Piece:
+    """Turned counter-clockwise, and pushed out of any wall that it then enters."""
     if mount_of(scene, piece, entries) == "wall":
         raise InputError("It hangs on a wall: drag it to another wall to turn it.")
-    spun = replace(piece, yaw=(piece.yaw + degrees) % 360)
-    return posed(scene, piece, settled(scene, spun, piece.position[:2], entries, 0.0))
+    return settled(
+        scene, replace(piece, yaw=(piece.yaw + degrees) % 360), piece.position[:2], entries, 0.0, like=piece
+    )
 
 
-def deleted(scene: Scene, piece: Piece) -> Scene:
-    """What stands on the piece goes too."""
-    gone = carried(scene, piece)
+def deleted(scene: Scene, *chosen: Piece) -> Scene:
+    """What stands on them goes too."""
+    gone = {name for piece in chosen for name in carried(scene, piece)}
+    for prop in chosen:
+        if isinstance(prop, Prop):
+            scene = without_prop(scene, prop.name)
     return replace(scene, pieces=tuple(other for other in scene.pieces if other.name not in gone))
 
 
@@ -144,10 +186,14 @@ def checked_name(name: str) -> str:
 def renamed(scene: Scene, piece: Piece, name: str) -> Scene:
     """To a name that no other piece has. It keeps its place in the order."""
     name = checked_name(name)
-    if any(as_read(p.name) == as_read(name) for p in scene.pieces if p.name != piece.name):
+    others = (other for other in (*scene.pieces, *props_of(scene)) if other.name != piece.name)
+    if any(as_read(other.name) == as_read(name) for other in others):
         raise InputError(f"Another piece is already called “{name}”.")
+    if isinstance(piece, Prop) and name != piece.name:
+        return with_prop(without_prop(scene, piece.name), replace(piece, name=name))
     pieces = (replace(p, name=name) if p.name == piece.name else p for p in scene.pieces)
-    return replace(scene, pieces=tuple(pieces))
+    props = (replace(prop, host=name) if prop.host == piece.name else prop for prop in scene.props)
+    return replace(scene, pieces=tuple(pieces), props=tuple(props))
 
 
 def as_read(name: str) -> str:
@@ -155,9 +201,14 @@ def as_read(name: str) -> str:
     return name.replace("_", " ").casefold()
 
 
-def duplicated(scene: Scene, piece: Piece, entries: Entries) -> Scene:
-    """The copy comes last, in the nearest free place."""
-    return _inserted(scene, replace(piece, locked=False, fixed=False, owned=False), entries)
+def duplicated(scene: Scene, piece: Piece, entries: Entries) -> tuple[Scene, str]:
+    """With a copy in the nearest free place, and its name. A prop's copy lies a little to one side."""
+    if isinstance(piece, Prop):
+        name = free_name(piece.label, {other.name for other in (*scene.pieces, *props_of(scene))})
+        beside = settled(scene, piece, piece.to_room(0.3, -0.3), entries, 0.0)
+        return appended(scene, replace(beside, name=name)), name
+    scene = _inserted(scene, replace(piece, locked=False, owned=False), entries)
+    return scene, scene.pieces[-1].name
 
 
 def added(scene: Scene, entry: Entry, entries: Entries) -> Scene:
@@ -170,16 +221,23 @@ def added(scene: Scene, entry: Entry, entries: Entries) -> Scene:
     return _inserted(scene, piece, entries)
 
 
-def _inserted(scene: Scene, piece: Piece, entries: Entries) -> Scene:
-    if len(scene.pieces) >= MAX_PIECES:
+def appended(scene: Scene, piece: Piece) -> Scene:
+    """With one more, just where it is. Its name must be free."""
+    if len(scene.pieces) + len(scene.props) >= MAX_PIECES:
         raise InputError(f"A room holds at most {MAX_PIECES} pieces.")
+    return (
+        with_prop(scene, piece) if isinstance(piece, Prop) else replace(scene, pieces=(*scene.pieces, piece))
+    )
+
+
+def _inserted(scene: Scene, piece: Piece, entries: Entries) -> Scene:
     piece = replace(piece, name=free_name(piece.label, {other.name for other in scene.pieces}))
     for place in _places(scene, piece, entries):
         is_free = not any(boxes_meet(place, other) for other in scene.pieces)
         if is_free and not any(own_faults(place, scene.room)):
-            return replace(scene, pieces=(*scene.pieces, place))
+            return appended(scene, place)
     # A crowded room still takes it; the fault shows, and the user makes space.
-    return replace(scene, pieces=(*scene.pieces, settled(scene, piece, piece.position[:2], entries, 0.0)))
+    return appended(scene, settled(scene, piece, piece.position[:2], entries, 0.0))
 
 
 def _places(scene: Scene, piece: Piece, entries: Entries) -> Iterator[Piece]:
@@ -225,9 +283,14 @@ def backed(piece: Piece, wall: Wall, along: float) -> Piece:
     return replace(piece, position=(x, y, piece.bottom), yaw=yaw_facing(wall.inward))
 
 
-def settled(scene: Scene, piece: Piece, point: Point2, entries: Entries, snap: float) -> Piece:
-    """As near to `point` as it can stand or hang, and flush with the walls within `snap` metres."""
-    room, mount = scene.room, mount_of(scene, piece, entries)
+def settled(
+    scene: Scene, piece: Piece, point: Point2, entries: Entries, snap: float, *, like: Piece | None = None
+) -> Piece:
+    """As near to `point` as it can stand or hang, and flush with the walls within `snap` metres.
+
+    `like` is the piece as the scene has it, if it has since left the wall that held it.
+    """
+    room, mount = scene.room, mount_of(scene, like or piece, entries)
     if mount == "wall":
         wall = nearest_wall(room, point)
         return backed(piece, wall, wall.locate(point)[0])

@@ -100,11 +100,11 @@ class Driver:
     def hover(self, widget, point=None):
         QTest.mouseMove(*self._send(widget, point))
 
-    def click(self, widget, point=None, button=LEFT, *, double=False):
+    def click(self, widget, point=None, button=LEFT, *, double=False, held=NO_KEY):
         self.reveal(widget)
         handle, place = self._send(widget, point)
         QTest.mouseMove(handle, place)
-        (QTest.mouseDClick if double else QTest.mouseClick)(handle, button, NO_KEY, place)
+        (QTest.mouseDClick if double else QTest.mouseClick)(handle, button, held, place)
 
     def drag(self, widget, start, end, *, button=LEFT, steps=4, each=None):
         self.reveal(widget)

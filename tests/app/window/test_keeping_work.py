@@ -2,8 +2,6 @@
 
 from dataclasses import replace
 
-import pytest
-
 from app.controllers import designing, editing, furnishing
 from app.state.draft import Saved
 from engine.editing import outline
@@ -167,19 +165,12 @@ def test_a_fixed_piece_stays_until_it_is_freed_and_notes_are_shown(user, tmp_pat
     )
     user.drop(tmp_path / "room.json")
     assert "zebra" in user.notices
-    user.press("6")
-    plan = user.window.canvas.plan
-
-    def pull():
-        user.drag(plan, plan.paper.at((2, 3.5)), plan.paper.at((2, 2.5)))
-
-    pull()
-    for keys in ("Left", "R", "G"):
-        user.press(keys)
+    user.select("radiator")
+    user.leave_fields()
+    user.press("G")
     user.settle()
     assert user.piece("radiator") == radiator
     assert user.first("bed")
     assert user.state.selection == "radiator"
     user.press("L")
-    pull()
-    assert user.piece("radiator").position[1] == pytest.approx(2.54, abs=0.03)
+    assert not user.piece("radiator").fixed

@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from engine.catalogue.catalogue import Catalogue
-from engine.editing import openings, outline, pieces, wall_matching
+from engine.editing import groups, openings, outline, pieces, wall_matching
 from engine.errors import InputError
 from engine.geometry.footprints import within_walls
 from engine.room import Room
@@ -29,7 +29,7 @@ def test_pieces_are_added_soundly_and_dragged_within_the_walls(shape, entry, poi
         "floating"
     }
     scene = pieces.added(Scene(ROOM, ()), entry, ENTRIES)
-    (moved,) = pieces.moved(scene, scene.pieces[0], point, ENTRIES).pieces
+    moved = pieces.dragged(scene, scene.pieces[0], point, ENTRIES)
     assert within_walls(ROOM, moved)
 
 
@@ -40,7 +40,7 @@ def test_a_lamp_lands_on_what_it_is_dragged_over_and_locks_it():
     stand, lamp = scene.pieces
     assert lamp.bottom == pytest.approx(stand.top)
     assert [piece.locked for piece in pieces.locked(scene, lamp, True).pieces] == [True, True]
-    assert pieces.moved(scene, lamp, (2.5, 2), ENTRIES).pieces[1].position == (2.5, 2, 0)
+    assert pieces.dragged(scene, lamp, (2.5, 2), ENTRIES).position == (2.5, 2, 0)
 
 
 def test_furniture_does_not_carry_a_fixed_piece_away():
@@ -48,12 +48,9 @@ def test_furniture_does_not_carry_a_fixed_piece_away():
     sink = Piece("sink", "sink", "", (1, 3.7, 0.9), (0.5, 0.4, 0.2), fixed=True)
     scene = Scene(ROOM, (unit, sink))
     with pytest.raises(InputError, match="fixed"):
-        pieces.moved(scene, unit, (2, 2), ENTRIES)
+        groups.moved_by(scene, [unit], (1, -1), ENTRIES, snap=True)
     with pytest.raises(InputError, match="fixed"):
-        pieces.turned(scene, unit, 90, ENTRIES)
-    assert not pieces.duplicated(scene, sink, ENTRIES).pieces[-1].stays
+        groups.turned_by(scene, [unit], 90, ENTRIES)
     assert pieces.locked(scene, unit, False) == scene
-    assert pieces.moved(pieces.locked(scene, sink, False), unit, (2, 2), ENTRIES).pieces[1].position[:2] == (
-        2,
-        2,
-    )
+    moved = groups.moved_by(pieces.locked(scene, sink, False), [unit], (1, -1), ENTRIES, snap=True)
+    assert moved.pieces[1].position[:2] == pytest.approx((2, 2.7))
