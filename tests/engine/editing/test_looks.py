@@ -128,7 +128,7 @@ def test_every_export_with_colours_has_them(tmp_path):
     assert floor.get("name").startswith("parquet") and floor.get("width") == "320"
 
 
-def test_looks_outlast_lambda_and_rearranging_and_only_lambda_keeps_a_rug_away():
+def test_looks_outlast_other_layouts_and_only_lambda_keeps_a_rug_away():
     designer = Designer(device="cpu")
     design = designer.design(Request(Room.rectangle("bedroom", 4.4, 4), 1))
     names = {piece.name for piece in design.scene.pieces}
@@ -139,3 +139,7 @@ def test_looks_outlast_lambda_and_rearranging_and_only_lambda_keeps_a_rug_away()
     for after in (again, moved):
         assert {piece.look for piece in after.pieces} == {RED} and after.looks.floor == BLUE
     assert props_of(again) == () and moved.automatic_props == design.scene.automatic_props
+    bare = designer.edited(design, scene)
+    other = designer.design(Request(design.scene.room, 2).holding(design))
+    for fresh in (designer.turn(bare, 0, mirror=True), designer.blend([bare, other], [0.8, 0.2])):
+        assert (fresh.scene.automatic_props, fresh.scene.looks.floor) == (moved.automatic_props, BLUE)
