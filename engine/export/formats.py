@@ -14,12 +14,14 @@ if TYPE_CHECKING:
     from engine.export.source import Exported
     from engine.scene import Scene
 
+PAPERS = {"A4": (210.0, 297.0), "Letter": (215.9, 279.4)}  # millimetres
+
 
 class Format(NamedTuple):
     """`walls` and `ceiling` apply to a model, and its credits are written beside it."""
 
     title: str
-    content: Literal["model", "plan", "scene", "volume", "picture"]
+    content: Literal["model", "plan", "printout", "list", "scene", "volume", "picture"]
     write: Callable[
         [Exported], bytes | dict[str, bytes]
     ]  # one file, or several by relative path, itself last
@@ -48,6 +50,22 @@ def _svg(source: Exported) -> bytes:
     from engine.export.plan import encode_plan
 
     return encode_plan(source.scene, source.catalogue, imperial=source.imperial)
+
+
+def _pdf(source: Exported) -> bytes:
+    from engine.export.pdf import encode_pdf
+    from engine.export.plan import title_of
+    from engine.export.printout import lay_out
+
+    scene, paper = source.scene, paper_size(source.paper, source.imperial)
+    picture = source.render(scene, source.catalogue) if source.render else None
+    return encode_pdf(lay_out(scene, source.catalogue, paper, source.imperial, picture), title_of(scene.room))
+
+
+def _csv(source: Exported) -> bytes:
+    from engine.export.furniture_list import encode_csv
+
+    return encode_csv(source.scene, source.imperial)
 
 
 def _json(source: Exported) -> bytes:
@@ -86,6 +104,10 @@ FORMATS = {
     ),
     ".sh3d": Format("Sweet Home 3D", "model", _sh3d, "Go on with the design in Sweet Home 3D."),
     ".svg": Format("Dimensioned plan", "plan", _svg, "A drawing to print or edit."),
+    ".pdf": Format(
+        "Pages to print", "printout", _pdf, "The plan to scale, the furniture list and a picture."
+    ),
+    ".csv": Format("Furniture list", "list", _csv, "Names, sizes and counts, for a spreadsheet."),
     ".json": Format("Roomsmith scene", "scene", _json, "Opens in Roomsmith exactly as it is now."),
     ".npz": Format(
         "Semantic volume, arrays", "volume", _npz, "Class probabilities for every voxel, for NumPy."
@@ -95,6 +117,18 @@ FORMATS = {
     ),
     ".png": Format("Picture", "picture", _png, "The furnished room, as the 3D view sees it."),
 }
+
+
+def usual_paper(imperial: bool) -> str:
+    """The one of `PAPERS` that goes with the unit."""
+    return "Letter" if imperial else "A4"
+
+
+def paper_size(name: str | None, imperial: bool) -> tuple[float, float]:
+    """Millimetres of one of `PAPERS`, in any letter case, or of the usual one. Raises InputError."""
+    if size := PAPERS.get((name or usual_paper(imperial)).capitalize()):
+        return size
+    raise InputError(f"There is no paper {name!r}: choose {' or '.join(PAPERS)}.")
 
 
 def format_of(path: Path) -> Format:

@@ -1,27 +1,25 @@
 """The furniture on a plan: symbols, numbered labels and the list that explains them."""
 
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from functools import cache
+from math import ceil
 from typing import Any
 
 import numpy as np
 import shapely
-from shapely import Geometry, Point, Polygon
+from shapely import Geometry, LineString, Point, Polygon
 
 from engine.building.assembly import parts_of
 from engine.building.columns import is_masonry
 from engine.catalogue.catalogue import Catalogue
+from engine.export.furniture_list import Item, is_overhead
 from engine.export.plan_symbols import Ink, in_room, piece_symbol
-from engine.export.sheet import FAINT, GLASS, INK, PAPER, Sheet, upright
+from engine.export.sheet import FAINT, GLASS, INK, PAPER, Sheet, text_width, upright
 from engine.export.top_view import top_view
 from engine.room import Point2
 from engine.scene import Piece, Scene
-from engine.tables.classes import kind_for, label_colour
+from engine.tables.classes import label_colour
 
-_CUT = 1.2  # a plan looks down from this height; what hangs above it is dashed
-_THIN = 0.15  # unless it is this shallow, and so hides nothing
 _BADGE, _NAME = 0.075, 0.1  # radius; letter size
 _NAMED = 0.3  # on a narrower piece a name would cover the symbol
 _ROW = 0.24
@@ -35,31 +33,6 @@ _INKS: dict[Ink, dict[str, Any]] = {
     "line": _FINE | {"fill": "none"},
     "hidden": _FINE | {"fill": "none", "dash": 0.035},
 }
-
-
-@dataclass(frozen=True)
-class Item:
-    """Pieces of one name and size: a row of the list."""
-
-    number: int
-    title: str
-    pieces: tuple[Piece, ...]
-
-
-def items_of(scene: Scene) -> list[Item]:
-    """Numbered from 1: standing pieces first, and large before small."""
-    alike: defaultdict[tuple[str, bool, tuple[float, ...]], list[Piece]] = defaultdict(list)
-    for piece in sorted(scene.pieces, key=lambda piece: (_hangs(piece), -piece.polygon.area)):
-        alike[_title(piece), piece.fixed, tuple(round(side, 2) for side in piece.size)].append(piece)
-    return [Item(n, title, tuple(pieces)) for n, ((title, *_), pieces) in enumerate(alike.items(), 1)]
-
-
-def _title(piece: Piece) -> str:
-    return kind_for(piece.label, piece.kind).title[:40]
-
-
-def _hangs(piece: Piece) -> bool:
-    return piece.bottom >= _CUT and piece.size[1] > _THIN
 
 
 def is_hatched(piece: Piece) -> bool:
@@ -89,7 +62,7 @@ def draw_symbols(sheet: Sheet, scene: Scene, catalogue: Catalogue) -> list[Geome
         strokes = [(ink, in_room(piece, shape)) for ink, shape in own]
         whole = shapely.union_all([shape for _, shape in strokes if shape.area])
         sheet.group(piece.name)
-        if _hangs(piece):
+        if is_overhead(piece):
             sheet.shape(whole.convex_hull, line=FAINT, dash=0.04)
             continue
         for ink, shape in strokes:
@@ -114,41 +87,89 @@ def _hatching(area: Geometry, pitch: float) -> Geometry:
 def draw_labels(
     sheet: Sheet, scene: Scene, items: Sequence[Item], taken: Sequence[Geometry], details: Sequence[Geometry]
 ) -> None:
-    """A number for every piece, on it or at the end of a leader, and its name where that fits on it."""
+    """A number for every piece, on it or at the end of a leader.
+
+    A name that the user gave always goes with it, and a kind where that fits on the piece.
+    """
     item_of = {piece.name: item for item in items for piece in item.pieces}
-    standing = [piece for piece in _stacked(scene) if not _hangs(piece)]
-    hanging = [piece for piece in scene.pieces if _hangs(piece)]
+    standing = [piece for piece in _stacked(scene) if not is_overhead(piece)]
+    hanging = [piece for piece in scene.pieces if is_overhead(piece)]
     used = [*taken, *(piece.polygon.exterior.buffer(0.005, quad_segs=1) for piece in hanging)]
     free_floor = scene.room.polygon - shapely.union_all([Polygon(), *(piece.polygon for piece in standing)])
     lines = shapely.union_all([Polygon(), *shapely.buffer(details, 0.002, quad_segs=1)])
     badge = _BADGE * sheet.pen
     for piece in sorted(scene.pieces, key=lambda piece: piece.polygon.area):
         item, centre = item_of[piece.name], piece.polygon.centroid
-        above = [] if _hangs(piece) else standing[standing.index(piece) + 1 :]
+        above = [] if is_overhead(piece) else standing[standing.index(piece) + 1 :]
         visible = piece.polygon - shapely.union_all([Polygon(), *(other.polygon for other in above)])
         busy = shapely.union_all([Polygon(), *(shape for shape in used if shape.dwithin(centre, 2.5))])
         clear = visible - lines
         sheet.group(piece.name)
-        has_space = not _hangs(piece) and min(piece.size[:2]) >= _NAMED and not is_masonry(piece)
+        has_space = not is_overhead(piece) and min(piece.size[:2]) >= _NAMED and not is_masonry(piece)
         if has_space and (named := _named_place(sheet, piece, item.title, clear.buffer(-0.015) - busy)):
             spot, middle, angle = named
             sheet.text(item.title, middle, _NAME, angle=angle)
             used.append(sheet.text_box(item.title, middle, _NAME, angle))
+        elif item.name:
+            everything = shapely.union_all(
+                [Polygon(), *(s for s in used if s.dwithin(centre, 5 * sheet.pen))]
+            )
+            around = free_floor & piece.polygon.buffer(2.5 * sheet.pen, quad_segs=3)
+            areas = [area - everything for area in (visible, around, scene.room.polygon)]
+            spot, tag = _draw_tag(sheet, piece, item.title, areas)
+            used += [tag, *_draw_leader(sheet, tag, piece, visible)]
         else:
             nearby = free_floor & centre.buffer(0.7, quad_segs=3)
-            areas = (clear, nearby, visible, scene.room.polygon)
+            areas = [clear, nearby, visible, scene.room.polygon]
             spots = (_nearest(area - busy, centre, badge) for area in areas)
             spot = next(filter(None, spots), centre.coords[0])
-            if not piece.polygon.contains(Point(spot)):
-                leader = shapely.shortest_line(
-                    Point(spot), (visible or piece.polygon).buffer(-0.01) or centre
-                )
-                sheet.shape(leader, width=0.005)
-                used.append(leader.buffer(0.01, quad_segs=1))
-                dot = Point(leader.coords[1]).buffer(0.012 * sheet.pen, quad_segs=3)
-                sheet.shape(dot, fill=INK, line="none")
-        _badge(sheet, item, spot)
+            used += _draw_leader(sheet, Point(spot), piece, visible)
+        draw_badge(sheet, item, spot)
         used.append(Point(spot).buffer(badge, quad_segs=3))
+
+
+def _draw_tag(sheet: Sheet, piece: Piece, name: str, areas: Sequence[Geometry]) -> tuple[Point2, Geometry]:
+    """A name on white, in the first area that has space for it. Returns its badge's place, and its outline."""
+    centre, text = (
+        piece.polygon.centroid,
+        "0" * ceil(text_width(name) * 1.25 + 3.5),
+    )  # in larger letters, as large as the tag
+    ways = [(area, angle) for area in areas for angle in _angles(piece)]
+    places = ((sheet.free_place(text, 1.4 * _NAME, centre, [area], angle), angle) for area, angle in ways)
+    middle, angle = next((place for place in places if place[0]), (centre.coords[0], 0.0))
+    along = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))]) * sheet.pen
+    length = text_width(name) * _NAME + _BADGE
+    spot = middle - along * length / 2
+    tag = LineString([spot, spot + along * length]).buffer(_BADGE * sheet.pen, quad_segs=6)
+    sheet.shape(tag, fill=PAPER, line=FAINT, width=0.005)
+    sheet.text(name, tuple(middle + along * 0.7 * _BADGE), _NAME, angle=angle)
+    return tuple(spot), tag
+
+
+def _draw_leader(sheet: Sheet, label: Geometry, piece: Piece, visible: Geometry) -> list[Geometry]:
+    """A line from a label that is not on its piece. Returns what it covers."""
+    if piece.polygon.contains(label.centroid):
+        return []
+    leader = shapely.shortest_line(label, (visible or piece.polygon).buffer(-0.01) or piece.polygon.centroid)
+    sheet.shape(leader, width=0.005)
+    sheet.shape(Point(leader.coords[1]).buffer(0.012 * sheet.pen, quad_segs=3), fill=INK, line="none")
+    return [leader.buffer(0.01, quad_segs=1)]
+
+
+def _angles(piece: Piece) -> list[float]:
+    """Of writing along its sides, the more level first."""
+    return sorted(map(upright, (piece.front, (-piece.front[1], piece.front[0]))), key=abs)
+
+
+def draw_titles(sheet: Sheet, items: Sequence[Item]) -> None:
+    """For a plan with no list: titles alone, on the standing pieces that are large enough."""
+    for item in items:
+        for piece in (piece for piece in item.pieces if piece.on_floor):
+            centre = piece.polygon.centroid.coords[0]
+            for angle in _angles(piece):
+                if piece.polygon.contains(sheet.text_box(item.title, centre, _NAME, angle)):
+                    sheet.text(item.title, centre, _NAME, angle=angle)
+                    break
 
 
 def _nearest(area: Geometry, target: Point, radius: float) -> Point2 | None:
@@ -163,8 +184,7 @@ def _named_place(
     """Where the badge and the name fit in `area`: their centres, and the name's angle."""
     length, badge = sheet.text_box(title, (0, 0), _NAME).bounds[2] * 2, _BADGE * sheet.pen
     centre = np.array(piece.polygon.centroid.coords[0])
-    sides = (piece.front, (-piece.front[1], piece.front[0]))
-    for angle in sorted(map(upright, sides), key=abs):
+    for angle in _angles(piece):
         along = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))])
         up = along[::-1] * (-1, 1)
         for shift in (0, 0.12, -0.12, 0.25, -0.25, 0.5, -0.5):
@@ -178,28 +198,27 @@ def _named_place(
     return None
 
 
-def _badge(sheet: Sheet, item: Item, at: Point2) -> None:
+def draw_badge(sheet: Sheet, item: Item, at: Point2) -> None:
+    """Its number, in a ring."""
     sheet.shape(Point(at).buffer(_BADGE * sheet.pen, quad_segs=6), fill=PAPER, width=0.006)
     sheet.text(str(item.number), at, 0.085, bold=True)
 
 
-def draw_list(
-    sheet: Sheet, items: Sequence[Item], corner: Point2, size_text: Callable[[Piece], str]
-) -> float:
+def draw_list(sheet: Sheet, items: Sequence[Item], corner: Point2, imperial: bool) -> float:
     """The list, down from its top left `corner`. Returns where it ends."""
     (left, y), pen, row = corner, sheet.pen, _ROW * sheet.pen
     names = [
-        item.title + f" × {len(item.pieces)}" * (len(item.pieces) > 1) + " (fixed)" * item.pieces[0].fixed
+        item.title + f" × {len(item.pieces)}" * (len(item.pieces) > 1) + f" ({item.note})" * bool(item.note)
         for item in items
     ]
-    sizes = [size_text(item.pieces[0]) for item in items]
-    right = left + pen * (0.5 + 0.06 * (max(map(len, names)) + max(map(len, sizes))))
+    sizes = [item.size_text(imperial) for item in items]
+    right = left + pen * (0.5 + 0.105 * (max(map(text_width, names)) + max(map(text_width, sizes))))
     sheet.text("Furniture", (left, y), 0.11, anchor="start", bold=True)
     sheet.text("W × D × H", (right, y), 0.1, anchor="end", colour=FAINT)
     sheet.line((left, y - row / 2), (right, y - row / 2))
     for item, name, size in zip(items, names, sizes, strict=True):
         y -= row
-        _badge(sheet, item, (left + _BADGE * pen, y))
+        draw_badge(sheet, item, (left + _BADGE * pen, y))
         sheet.text(name, (left + 0.24 * pen, y), 0.11, anchor="start")
         sheet.text(size, (right, y), 0.1, anchor="end", colour=FAINT)
         sheet.line((left, y - row / 2), (right, y - row / 2), colour="#e1e3e6", width=0.005)

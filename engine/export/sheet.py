@@ -1,19 +1,64 @@
-"""A drawing sheet in room coordinates (metres, Y up the page) that becomes SVG."""
+"""A drawing sheet in room coordinates (metres, Y up the page) that becomes SVG or a page of a PDF."""
 
+from base64 import b64encode
+from collections.abc import Iterable
 from math import atan2, cos, degrees, radians, sin
+from typing import NamedTuple
+from unicodedata import east_asian_width
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 import numpy as np
 import shapely
-from shapely import Geometry, LineString, Polygon
+from PIL.Image import Image
+from shapely import Geometry, LineString, Point, Polygon
 
-from engine.export.common import one_line
+from engine.export.common import encode_image, one_line
 from engine.room import Point2
 
 SCALE = 50  # sizes of letters and lines are given in metres of a room that is printed at 1:50
 INK, FAINT, PAPER, GLASS = "#2b2f36", "#7b828c", "#ffffff", "#d6e9f5"
 _MARGIN = 0.35
+_XLINK = "http://www.w3.org/1999/xlink"
 _LETTER = 0.58  # width of an average letter over its size, generously: the reader's font is unknown
+_REACH, _PITCH = 3.0, 0.06  # how far from its subject a text may stand, and the steps between places
+
+Bounds = tuple[float, float, float, float]  # left, bottom, right, top
+
+
+class Shape(NamedTuple):
+    """As it was drawn, in the room's metres. A colour may be "none"."""
+
+    shape: Geometry
+    fill: str
+    line: str
+    width: float
+    dashes: tuple[float, ...]
+
+
+class Lettering(NamedTuple):
+    """As it was written: `at` is on the baseline, and `size` is in the room's metres."""
+
+    text: str
+    at: Point2
+    size: float
+    angle: float
+    anchor: str
+    colour: str
+    bold: bool
+
+
+class Picture(NamedTuple):
+    """An image that fills `bounds`."""
+
+    image: Image
+    bounds: Bounds
+
+
+def text_width(text: str) -> float:
+    """About how long it is, over the size of its letters."""
+    return sum(
+        1.0 if east_asian_width(letter) in "WF" else _LETTER + 0.1 * letter.isupper() for letter in text
+    )
 
 
 def upright(direction: Point2) -> float:
@@ -22,11 +67,14 @@ def upright(direction: Point2) -> float:
 
 
 class Sheet:
-    """One SVG unit is a centimetre of the room. The page grows to hold what is drawn."""
+    """One SVG unit is a centimetre of the room. Unless `page` is set, the paper grows to hold what is drawn."""
 
-    def __init__(self, origin: Point2, title: str, scale: int) -> None:
+    def __init__(self, origin: Point2, title: str, scale: int, lettering: float = 1.0) -> None:
         self.scale = scale
-        self.pen = scale / SCALE  # times a size at 1:50, it gives the metres that look as large on paper
+        # Times a size at 1:50, it gives the metres that look `lettering` times as large on paper.
+        self.pen = lettering * scale / SCALE
+        self.page: Bounds | None = None
+        self.marks: list[Shape | Lettering | Picture] = []
         self._origin = origin  # keeps the numbers small for a room far from (0, 0)
         self._root = Element("svg", xmlns="http://www.w3.org/2000/svg")
         SubElement(self._root, "title").text = one_line(title)
@@ -35,7 +83,7 @@ class Sheet:
         self._drawn: list[Geometry] = []
 
     @property
-    def bounds(self) -> tuple[float, float, float, float]:
+    def bounds(self) -> Bounds:
         return tuple(shapely.total_bounds(self._drawn).tolist())
 
     def layer(self, name: str) -> None:
@@ -52,10 +100,11 @@ class Sheet:
         if shape.is_empty:
             return
         self._drawn.append(shape)
-        width, dash = width * self.pen, dash * self.pen
+        width, dashes = width * self.pen, (dash * self.pen, 0.7 * dash * self.pen) if dash else ()
+        self.marks.append(Shape(shape, fill, line, width, dashes))
         style = {"fill": fill, "fill-rule": "evenodd", "stroke": line, "stroke-width": _number(100 * width)}
         if dash:
-            style["stroke-dasharray"] = f"{_number(100 * dash)} {_number(70 * dash)}"
+            style["stroke-dasharray"] = " ".join(_number(100 * length) for length in dashes)
         SubElement(self._group, "path", {"d": self._path(shape)} | style)
 
     def line(self, *points: Point2, colour: str = INK, width: float = 0.008) -> None:
@@ -63,9 +112,24 @@ class Sheet:
 
     def text_box(self, text: str, centre: Point2, size: float, angle: float = 0.0) -> Polygon:
         """What a text covers, in the room's metres. `angle` is in degrees, counter-clockwise."""
-        x, y = (_LETTER * len(text) + 0.3) * size * self.pen / 2, 0.58 * size * self.pen
+        x, y = (text_width(text) + 0.3) * size * self.pen / 2, 0.58 * size * self.pen
         c, s = cos(radians(angle)), sin(radians(angle))
         return Polygon(np.array([(-x, -y), (x, -y), (x, y), (-x, y)]) @ [[c, s], [-s, c]] + centre)
+
+    def free_place(
+        self, text: str, size: float, near: Point, areas: Iterable[Geometry], angle: float = 0.0
+    ) -> Point2 | None:
+        """The centre nearest to `near` at which the text lies within the first of `areas` that can hold it."""
+        steps = np.arange(-_REACH, _REACH, _PITCH) * self.pen
+        shifts = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)
+        centres = shifts[np.argsort(np.hypot(*shifts.T), kind="stable")] + near.coords[0]
+        corners = shapely.get_coordinates(self.text_box(text, (0, 0), size, angle))
+        for area in areas:
+            shapely.prepare(area)
+            within = centres[shapely.contains_xy(area, *centres.T)]
+            if len(fitting := within[shapely.contains(area, shapely.polygons(within[:, None] + corners))]):
+                return tuple(fitting[0].tolist())
+        return None
 
     def text(
         self,
@@ -80,18 +144,30 @@ class Sheet:
     ) -> None:
         """`at` is halfway up the letters."""
         text = one_line(text)
-        shift = {"start": 0.5, "middle": 0.0, "end": -0.5}[anchor] * _LETTER * len(text) * size
+        shift = {"start": 0.5, "middle": 0.0, "end": -0.5}[anchor] * text_width(text) * size
         self._drawn.append(self.text_box(text, (at[0] + shift * self.pen, at[1]), size, angle))
         size *= self.pen
+        base = at[0] + 0.35 * size * sin(radians(angle)), at[1] - 0.35 * size * cos(radians(angle))
+        self.marks.append(Lettering(text, base, size, angle, anchor, colour, bold))
         place = f"translate({self._point(at)})" + (f" rotate({_number(-angle)})" if round(angle, 2) else "")
         style = {"font-size": _number(100 * size), "text-anchor": anchor, "fill": colour}
         if bold:
             style["font-weight"] = "bold"
         SubElement(self._group, "text", style, y=_number(35 * size), transform=place).text = text
 
+    def picture(self, image: Image, bounds: Bounds) -> None:
+        self.marks.append(Picture(image, bounds))
+        self._drawn.append(shapely.box(*bounds))
+        (left, bottom, right, top), (data, _, kind) = bounds, encode_image(image)
+        x, y = self._point((left, top)).split()
+        size = {"width": _number(100 * (right - left)), "height": _number(100 * (top - bottom))}
+        link = {"xmlns:xlink": _XLINK, "xlink:href": f"data:{kind};base64,{b64encode(data).decode()}"}
+        SubElement(self._group, "image", size | link, x=x, y=y)
+
     def encode(self) -> bytes:
-        left, bottom, right, top = self.bounds
-        margin = _MARGIN * self.pen
+        """The SVG file."""
+        left, bottom, right, top = self.page or self.bounds
+        margin = 0.0 if self.page else _MARGIN * self.pen
         x, y = self._point((left - margin, top + margin)).split()
         width, height = (_number(100 * (side + 2 * margin)) for side in (right - left, top - bottom))
         self._paper.attrib |= {"x": x, "y": y, "width": width, "height": height}

@@ -25,7 +25,8 @@ class Exported:
     pins: Sequence[Scene | None] = ()  # for a scene file
     walls: bool = True
     ceiling: bool = False
-    imperial: bool = False  # a plan's dimensions in feet and inches
+    imperial: bool = False  # plans and lists in feet and inches
+    paper: str | None = None  # of a PDF: "A4" or "Letter"; by default, the one that goes with the unit
     render: Callable[[Scene, Catalogue], Image] | None = None  # for a picture, which the engine cannot draw
 
     def required_volume(self) -> Volume:

@@ -17,6 +17,7 @@ from PIL import Image
 
 from engine.export.formats import encode
 from engine.geometry.gaps import gap_of
+from engine.io.lengths import parse_length
 from engine.room import Opening, Room
 from engine.scene import Piece, Scene
 from tests.uneven_rooms import uneven_rooms
@@ -225,3 +226,35 @@ def test_a_fixed_piece_is_named_as_such_and_cannot_be_moved(scene, catalogue):
     assert {"Radiator (fixed)", "Double bed"} <= set(texts(drawing(scene, catalogue), "key"))
     movable = {each.get("name"): each.get("movable") for each in home_of(scene, catalogue)[1]}
     assert (movable["heat"], movable["bed_1"]) == ("false", None)
+
+
+@given(st.integers(4, 32), st.integers(1, 30), st.integers(0, 3), st.booleans())
+def test_a_chimney_breast_has_its_width_and_its_depth_once(catalogue, width, depth, turns, imperial):
+    width, depth = width * 0.05 + 0.01, depth * 0.05 + 0.03
+    notch = ((1 + width, 4), (1 + width, 4 - depth), (1, 4 - depth), (1, 4))
+    corners = np.array(((0, 0), (3.4, 0), (3.4, 4), *notch, (0, 4))) @ (1, 1j) * 1j**turns
+    room = Room("den", tuple((z.real, z.imag) for z in corners.tolist()))
+    figures = texts(drawing(Scene(room, ()), catalogue, imperial=imperial), "dimensions")
+    lengths = sorted([3.4, 4, 4, 1, width, depth, 2.4 - width])
+    assert sorted(map(parse_length, figures)) == pytest.approx(lengths, abs=0.007)
+
+
+def test_crowded_steps_keep_their_lengths_and_a_bay_has_its_angles(catalogue):
+    steps = ((4, 3.5), (3.9, 3.5), (3.9, 3.62), (3.76, 3.62), (3.76, 3.78))
+    bay = ((3, 3.78), (2.4, 4.38), (1.4, 4.38), (0.8, 3.78))
+    room = Room("den", ((0, 0), (4, 0), *steps, *bay, (0, 3.78)))
+    svg = drawing(Scene(room, ()), catalogue)
+    lengths = sorted(wall.length for wall in room.walls)
+    assert sorted(map(parse_length, texts(svg, "dimensions"))) == pytest.approx(lengths, abs=0.005)
+    assert sorted(texts(svg, "angles")) == ["135°", "135°", "225°", "225°"]
+
+
+def test_pieces_that_the_user_named_carry_their_names(scene, catalogue):
+    named = replace(
+        scene, pieces=tuple(replace(p, name=f"Zoë's own no. {i}") for i, p in enumerate(scene.pieces))
+    )
+    svg = drawing(named, catalogue)
+    for piece in named.pieces:
+        assert group(svg, "labels", piece.name).findtext("{*}text") == piece.name
+    assert {piece.name for piece in named.pieces} <= set(texts(svg, "key"))
+    assert not any("_" in text or "cabinet" in text for text in texts(drawing(scene, catalogue), "labels"))
