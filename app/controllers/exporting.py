@@ -1,6 +1,7 @@
 """Exports, as steps for the engine's thread: one design, a batch of seeds, or the way from A to B."""
 
 from collections.abc import Callable, Collection
+from contextlib import closing
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -14,6 +15,7 @@ from app.controllers.worker import Step
 from app.render.views import orbit_view
 from app.state.backend import Backend
 from app.state.camera import Lens
+from app.state.document import State
 from app.state.draft import Cancelled, Draft
 from app.state.tasks import Blend
 from engine.errors import CannotFurnishError, InputError
@@ -26,6 +28,7 @@ EXPORTS = FORMATS | {
         title="Animation from A to B", use="A loop from pin A to pin B and back."
     )
 }
+PICTURE_SIZE = (1600, 1200)
 ANIMATION_SIZE = (640, 480)
 ANIMATION_FRAMES = 21
 
@@ -37,8 +40,9 @@ class Export:
     walls: bool = True
     ceiling: bool = False
     imperial: bool = False
-    size: tuple[int, int] = (1600, 1200)
+    size: tuple[int, int] = PICTURE_SIZE
     view: Callable[[float], Lens] | None = None  # for a picture of that aspect; None for the best one
+    paper: str | None = None
     may_replace: Collection[Path] = ()  # JSON files that the user has agreed to lose
 
     @property
@@ -63,6 +67,7 @@ def export_steps(job: Export, draft: Draft, backend: Backend, pictures: PictureP
     def write(seed: int | None, path: Path, cancelled: Cancelled) -> str | None:
         view = job.view(job.size[0] / job.size[1]).view if job.view and seed is None else None
         options: dict[str, Any] = {"walls": job.walls, "ceiling": job.ceiling, "imperial": job.imperial}
+        options["paper"] = job.paper
         options["render"] = lambda scene, _: pictures.render(scene, job.size, view, cancelled)
         # A scene may have been saved there since the user was asked. Other formats can be made again.
         keep_others = job.suffix == ".json" and path not in job.may_replace
@@ -84,6 +89,25 @@ def export_steps(job: Export, draft: Draft, backend: Backend, pictures: PictureP
     if job.suffix == ANIMATION:
         return _animation_steps(job, draft, backend, pictures)
     return [partial(write, seed, path) for seed, path in job.targets(draft).items()]
+
+
+def printed_pages(
+    state: State,
+    backend: Backend,
+    paper: tuple[float, float],
+    view: Callable[[float], Lens] | None,
+    cancelled: Cancelled,
+) -> list[bytes]:
+    """The PDF's pages as SVG, for a `paper` of any size in millimetres."""
+    from engine.export.printout import lay_out
+
+    if not (scene := backend.run_tasks(state.draft, cancelled).scene):
+        raise InputError("There is no design to print yet.")
+    camera = view(PICTURE_SIZE[0] / PICTURE_SIZE[1]).view if view else None
+    with closing(PictureProcess(state.info.libraries)) as pictures:
+        picture = pictures.render(scene, PICTURE_SIZE, camera, cancelled)
+    pages = lay_out(scene, backend.designer.catalogue, paper, state.settings.imperial, picture)
+    return [page.encode() for page in pages]
 
 
 def _animation_steps(job: Export, draft: Draft, backend: Backend, pictures: PictureProcess) -> list[Step]:

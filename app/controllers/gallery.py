@@ -1,22 +1,23 @@
 """Other designs to choose from: ideas, variations, history, favourites and the filmstrip."""
 
-import time
-import uuid
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtGui import QPixmap
 
 from app.batches import seeds_from
 from app.controllers import designing
 from app.controllers.controller import Controller
 from app.controllers.files import read_saved, write_saved
-from app.state.document import State
-from app.state.draft import Cancelled, Draft, Saved
+from app.controllers.thumbnails import Thumbnails
+from app.state import favourites
+from app.state.document import Notice, State
+from app.state.draft import Cancelled, Draft, Saved, same_shape
 from app.state.memory import count_within_budget, without_volume
 from app.state.messages import record
-from app.state.settings import data_folder
 from app.state.tasks import Blend, Sample
 from engine.design import MAX_SEED, Request
 from engine.errors import InputError
@@ -36,6 +37,7 @@ class Tile:
     draft: Draft | None = None
     request: Request | None = None  # of a sample
     path: Path | None = None  # of a favourite
+    name: str = ""  # that the user gave a favourite
 
 
 def _layout_of(scene: Scene | None) -> object:
@@ -47,7 +49,9 @@ def _layout_of(scene: Scene | None) -> object:
 def _layout_inputs(draft: Draft) -> Request:
     """What, of a request, decides the layouts that its seeds give."""
     request = draft.sample_request()
-    return Request(request.room, 0, request.wishes, request.keep, request.orientation)
+    return Request(
+        request.room, 0, request.wishes, request.keep, request.orientation, rearrange=request.rearrange
+    )
 
 
 def _seed_of_pin_a(draft: Draft) -> int | None:
@@ -56,8 +60,8 @@ def _seed_of_pin_a(draft: Draft) -> int | None:
     return recipe.seed if pin and recipe and not pin.request.like else None
 
 
-def _favourite(path: Path, scene: Scene) -> Tile:
-    return Tile(scene.room.type.replace("_", " ").capitalize(), scene, path=path)
+def _favourite(path: Path, scene: Scene, name: str = "") -> Tile:
+    return Tile(name or scene.room.type.replace("_", " ").capitalize(), scene, path=path, name=name)
 
 
 class Gallery(QObject):
@@ -101,6 +105,10 @@ class Gallery(QObject):
         style = self._controller.draft.request.style
         return replace(tile.scene, style=style) if style and tile.request else tile.scene
 
+    def picture(self, thumbnails: Thumbnails, tile: Tile) -> QPixmap | None:
+        azimuth = tile.draft.azimuth if tile.draft else None
+        return thumbnails.of_scene(self.styled(tile), azimuth) if tile.scene else None
+
     def choose(self, tile: Tile) -> None:
         if tile.request:
             designing.choose(self._controller, tile.request)
@@ -108,6 +116,29 @@ class Gallery(QObject):
             designing.restore(self._controller, tile.draft, "Go back to a design")
         elif tile.scene:
             designing.restore(self._controller, designing.reopened(Saved(tile.scene)), "Open a favourite")
+
+    def fits_room(self, tile: Tile) -> bool:
+        """Whether it can be blended with designs of the present room, as far as its scene tells."""
+        room = self._controller.draft.request.room
+        return bool(tile.scene and tile.scene.recipe and same_shape(tile.scene.room, room))
+
+    def pin(self, slot: int, tile: Tile) -> None:
+        """A favourite, or an old design of the history, first has its volume drawn again."""
+        assert tile.scene
+        controller, draft = self._controller, tile.draft or designing.reopened(Saved(tile.scene))
+
+        def arrive(made: Draft) -> None:
+            if designing.can_pin(controller, made):
+                designing.pin(controller, slot, made)
+            else:
+                reason = "it is of another room" if made.has_volume else "the model that drew it is not here"
+                controller.tell(Notice(f"{tile.caption} cannot be pinned: {reason}.", alarming=True))
+
+        if draft.tasks:
+            work = partial(controller.backend.run_tasks, draft)
+            controller.engine.submit("probe", work, arrive, key=("pin", slot))
+        else:
+            arrive(draft)
 
     def _put(self, section: str, tiles: list[Tile]) -> None:
         self.sections[section] = tiles
@@ -213,35 +244,45 @@ class Gallery(QObject):
         return next((tile for tile in self.sections["favourites"] if tile.scene == scene), None)
 
     def toggle_favourite(self, scene: Scene | None) -> None:
-        """The star changes at once, and goes back if the disk refuses."""
         tiles = self.sections["favourites"]
+        if (known := self.favourite_of(scene)) and (path := known.path):
+            self._store([tile for tile in tiles if tile is not known], partial(path.unlink, missing_ok=True))
+        elif scene:
+            if (saved := self._controller.draft.saved) and saved.scene == scene:
+                scene = saved.scene
+                self._controller.mark_kept()
+            file = favourites.new_path()
+            self._store([_favourite(file, scene), *tiles], partial(write_saved, file, Saved(scene)))
+
+    def name_favourite(self, scene: Scene, name: str) -> None:
+        """With no name, it goes by its type of room again."""
+        if (known := self.favourite_of(scene)) and (path := known.path):
+            named = _favourite(path, known.scene or scene, favourites.tidy_name(name))
+            tiles = [named if tile is known else tile for tile in self.sections["favourites"]]
+            self._store(tiles, partial(favourites.write_name, path, named.name))
+
+    def _store(self, tiles: list[Tile], write: Callable[[], object]) -> None:
+        """The favourites change at once, and go back if the disk refuses."""
 
         def failed(error: Exception) -> None:
             self._controller.report(error, "The favourites could not be changed.")
             self.load_favourites()
 
-        submit = partial(self._controller.disk.submit, "write", finished=self.load_favourites, failed=failed)
-        self._controller.disk.cancel("read", "favourites")  # it would bring the section as it was
-        if (known := self.favourite_of(scene)) and (path := known.path):
-            self._put("favourites", [tile for tile in tiles if tile is not known])
-            submit(lambda _: path.unlink(missing_ok=True), key=path)
-        elif scene:
-            if (saved := self._controller.draft.saved) and saved.scene == scene:
-                scene = saved.scene
-                self._controller.mark_kept()
-            file = data_folder("favourites") / f"{time.time_ns()}-{uuid.uuid4().hex[:8]}.json"
-            self._put("favourites", [_favourite(file, scene), *tiles])
-            submit(lambda _: write_saved(file, Saved(scene)), key=file)
+        disk = self._controller.disk
+        disk.cancel("read", "favourites")  # it would bring the section as it was
+        self._put("favourites", tiles)
+        disk.submit("write", lambda _: write(), key=write, finished=self.load_favourites, failed=failed)
 
     def load_favourites(self) -> None:
         """Catch up with the folder, which other running copies change too."""
-        known = {tile.path: tile for tile in self.sections["favourites"]}
+        known = {tile.path: tile.scene for tile in self.sections["favourites"]}
 
         def read(_: Cancelled) -> list[Tile]:
             tiles = []
-            for path in sorted(data_folder("favourites").glob("*.json"), reverse=True):
+            for path in favourites.paths():
                 try:
-                    tiles.append(known.get(path) or _favourite(path, read_saved(path).scene))
+                    scene = known.get(path) or read_saved(path).scene
+                    tiles.append(_favourite(path, scene, favourites.read_name(path)))
                 except InputError as error:
                     record(error)
             return tiles

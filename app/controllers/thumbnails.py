@@ -39,7 +39,9 @@ class Thumbnails(QObject):
         self._waiting: dict[Hashable, None] = {}
         controller.document.watch(lambda state: state.info, lambda _: self._made.clear())
 
-    def of_scene(self, scene: Scene, azimuth: float | None = None) -> QPixmap | None:
+    def of_scene(
+        self, scene: Scene, azimuth: float | None = None, size: tuple[int, int] = ROOM_SIZE
+    ) -> QPixmap | None:
         backend = self._controller.backend
 
         def draw(size: tuple[int, int]) -> Image:
@@ -50,7 +52,7 @@ class Thumbnails(QObject):
                 nodes, scene.room, best_azimuth(scene) if azimuth is None else azimuth, size
             )
 
-        return self._get((replace(scene, recipe=None), azimuth), ROOM_SIZE, draw)
+        return self._get((replace(scene, recipe=None), azimuth, size), size, draw)
 
     def of_model(self, entry: Entry) -> QPixmap | None:
         scene, backend = self._controller.draft.scene, self._controller.backend

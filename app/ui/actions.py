@@ -66,6 +66,10 @@ SPECS = {
     "export_gif": Spec(
         "Export A to B as a &GIF…", icon="film", needs=lambda state: all(state.draft.pins[:2])
     ),
+    "print": Spec(
+        "&Print…", Key.Print, tip="The plan to scale, the furniture list and a picture", needs=_design
+    ),
+    "export_pdf": Spec("Save as P&DF…", needs=_design),
     "sources": Spec("&Libraries and models…", icon="library"),
     "quit": Spec("&Quit", "Ctrl+Q"),
     "undo": Spec("&Undo", Key.Undo, "undo"),
@@ -106,6 +110,7 @@ SPECS = {
     "floor": Spec("Fl&oor…", needs=_design),
     "pin": Spec("&Pin for blending", "P", "pin", needs=_volume),
     "favourite": Spec("&Favourite", "F", "star", "Keep this design among the favourites", _design),
+    "compare": Spec("&Compare designs…", "C", tip="Up to four designs, side by side", needs=_design),
     **CONTENTS,
     **VIEWPOINTS,
     "reset_view": Spec("&Reset the view", "0", "frame"),
@@ -121,10 +126,10 @@ SPECS = {
 PANELS = ("room_panel", "inspector", "gallery")
 # "-" is a separator.
 MENUS = {
-    "&File": "new open recent - save save_as - export export_gif - sources - quit",
+    "&File": "new open recent - save save_as - export export_gif - print export_pdf - sources - quit",
     "&Edit": "undo redo - add my_furniture - mine save_mine lock - "
     "rotate rotate_back rotate_little rotate_little_back duplicate delete",
-    "&Design": "generate rearrange redo_rest similar - turn mirror - walls floor - pin favourite",
+    "&Design": "generate rearrange redo_rest similar - turn mirror - walls floor - pin favourite compare",
     "&View": " ".join([*CONTENTS, "-", *VIEWPOINTS, "reset_view", "-", *PANELS, "-", "imperial", *THEMES]),
     "&Help": "help log about",
 }

@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from app.batches import seeds_from
 from app.controllers.controller import Controller
-from app.controllers.exporting import ANIMATION, EXPORTS, Export, export_steps
+from app.controllers.exporting import ANIMATION, EXPORTS, PICTURE_SIZE, Export, export_steps
 from app.controllers.picture_process import PictureProcess
 from app.state.camera import Lens
 from app.state.document import Notice
@@ -28,13 +28,14 @@ from app.state.messages import error_text, record
 from app.ui.controls import STRETCH, Segments, button, check_box, column, describe, label, named, row
 from app.ui.file_dialogs import ask_for_path, suggested_path
 from engine.errors import InputError
+from engine.export.formats import PAPERS, usual_paper
 
 MOST_IN_A_BATCH = 10_000
 SCOPES = {
     "one": ("This design", ""),
     "batch": ("A batch", "One file for each seed, counting up from this one"),
 }
-PICTURE_SIZES = ((1600, 1200), (1920, 1080), (1080, 1080), (3840, 2160), (800, 600))
+PICTURE_SIZES = (PICTURE_SIZE, (1920, 1080), (1080, 1080), (3840, 2160), (800, 600))
 
 
 class ExportDialog(QDialog):
@@ -63,6 +64,8 @@ class ExportDialog(QDialog):
         self.walls.setChecked(True)
         self.picture_size = named(QComboBox(), "Picture size")
         self.picture_size.addItems([f"{width} × {height}" for width, height in PICTURE_SIZES])
+        self.paper = Segments({name: (name, "") for name in PAPERS})
+        self.paper.show_choice(usual_paper(controller.state.settings.imperial))
         self.path = describe(QLineEdit(str(suggested_path(controller, self._suffix))), "File")
         self._names = label(role="small", wrap=True)
         self.message = label(wrap=True)
@@ -82,6 +85,7 @@ class ExportDialog(QDialog):
             ("What", self._scope_row),
             ("Include", self._shell_row),
             ("Size", row(self.picture_size, STRETCH)),
+            ("Paper", row(self.paper, STRETCH)),
             ("File", column(row(self.path, button("Browse…", self._browse)), self._names, spacing=3)),
         ):
             form.addRow(label(name, "muted"), part)
@@ -124,6 +128,7 @@ class ExportDialog(QDialog):
         self._form.setRowVisible(self._scope_row, self._suffix != ANIMATION)
         self._form.setRowVisible(self._shell_row, kind.content == "model")
         self._form.setRowVisible(3, kind.content == "picture" and self._suffix != ANIMATION)
+        self._form.setRowVisible(4, kind.content == "printout")
         self.count.setVisible(self._is_batch)
         self._names.setVisible(self._is_batch)
         with suppress(InputError):  # it is said when Export is clicked
@@ -170,8 +175,11 @@ class ExportDialog(QDialog):
             self.walls.isChecked(),
             self.ceiling.isChecked(),
             self._controller.state.settings.imperial,
-            PICTURE_SIZES[self.picture_size.currentIndex()],
+            PICTURE_SIZES[self.picture_size.currentIndex()]
+            if self.picture_size.isVisible()
+            else PICTURE_SIZE,
             self._view,
+            next(name for name, choice in self.paper.buttons.items() if choice.isChecked()),
         )
 
     def _check(self) -> None:

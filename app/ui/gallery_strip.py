@@ -4,16 +4,18 @@ from collections.abc import Mapping
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt
-from PySide6.QtGui import QAction, QPixmap
-from PySide6.QtWidgets import QComboBox, QMenu, QWidget
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QComboBox, QInputDialog, QLineEdit, QMenu, QWidget
 
-from app.controllers import designing
 from app.controllers.controller import Controller
 from app.controllers.gallery import STRENGTHS, Gallery, Tile
 from app.controllers.thumbnails import Thumbnails
 from app.state.draft import PIN_NAMES
+from app.state.favourites import LONGEST_NAME
+from app.ui.compare_dialog import CompareDialog
 from app.ui.controls import STRETCH, Segments, button, column, describe, label, row
 from app.ui.tiles import Card, Tiles
+from engine.scene import Scene
 
 SECTIONS = {
     "ideas": ("Ideas", "Other designs for this room"),
@@ -25,7 +27,7 @@ EMPTY_TEXTS = {
     "ideas": "",
     "similar": "Click More like this for variations of the design on screen.",
     "history": "The designs that you look at gather here.",
-    "favourites": "Star a design to keep it here.",
+    "favourites": "Star a design to keep it here. Right-click one to name, pin or compare it.",
 }
 
 
@@ -71,14 +73,11 @@ class GalleryStrip(QWidget):
         self._gallery.strength = STRENGTHS[self.strength.currentText()]
         self._gallery.vary(again=True)
 
-    def _picture(self, tile: Tile) -> QPixmap | None:
-        azimuth = tile.draft.azimuth if tile.draft else None
-        return self._thumbnails.of_scene(self._gallery.styled(tile), azimuth) if tile.scene else None
-
     def _card(self, tile: Tile) -> Card:
         problem = (tile.draft.problem or "") if tile.draft else ""
         icon = "warning" if problem else "orbit"
-        return Card(tile.caption, partial(self._picture, tile), problem, self._gallery.is_current(tile), icon)
+        picture = partial(self._gallery.picture, self._thumbnails, tile)
+        return Card(tile.caption, picture, problem or tile.name, self._gallery.is_current(tile), icon)
 
     def _show(self, *, reveal: bool = False) -> None:
         cards = [self._card(tile) for tile in self._gallery.sections[self.section]]
@@ -94,19 +93,38 @@ class GalleryStrip(QWidget):
             if reveal and card.current:
                 self.tiles.scrollToItem(self.tiles.item(number))
 
+    def compare(self, other: Tile | None = None) -> None:
+        """With the design on screen."""
+        CompareDialog(self._controller, self._gallery, self._thumbnails, self, self.section, other).open()
+
     def _show_menu(self, position: QPoint) -> None:
-        number = self.tiles.indexAt(position).row()
-        tile = self._gallery.sections[self.section][number] if number >= 0 else None
+        gallery, number = self._gallery, self.tiles.indexAt(position).row()
+        tile = gallery.sections[self.section][number] if number >= 0 else None
         if not tile or not tile.scene:
             return
-        menu, scene = QMenu(self), self._gallery.styled(tile)
+        menu, scene = QMenu(self, toolTipsVisible=True), gallery.styled(tile)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for slot, name in enumerate(PIN_NAMES):
-            action = menu.addAction(
-                f"Pin as {name}", partial(designing.pin, self._controller, slot, tile.draft)
-            )
-            action.setEnabled(bool(tile.draft and designing.can_pin(self._controller, tile.draft)))
+        menu.addAction("Compare…", partial(self.compare, tile))
         menu.addSeparator()
-        text = "Remove from favourites" if self._gallery.favourite_of(scene) else "Add to favourites"
-        menu.addAction(text, partial(self._gallery.toggle_favourite, scene))
+        for slot, name in enumerate(PIN_NAMES):
+            action = menu.addAction(f"Pin as {name}", partial(gallery.pin, slot, tile))
+            if not gallery.fits_room(tile):
+                action.setEnabled(False)
+                action.setToolTip("Only generated designs of the room on screen can be blended")
+        menu.addSeparator()
+        if known := gallery.favourite_of(scene):
+            menu.addAction("Rename…" if known.name else "Name…", partial(self._ask_name, scene, known.name))
+        text = "Remove from favourites" if known else "Add to favourites"
+        menu.addAction(text, partial(gallery.toggle_favourite, scene))
         menu.popup(self.tiles.viewport().mapToGlobal(position))
+
+    def _ask_name(self, scene: Scene, name: str) -> None:
+        dialog = QInputDialog(self)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        dialog.setWindowTitle("Name the favourite")
+        dialog.setLabelText("Name")
+        dialog.setTextValue(name)
+        for field in dialog.findChildren(QLineEdit):
+            field.setMaxLength(LONGEST_NAME)
+        dialog.textValueSelected.connect(partial(self._gallery.name_favourite, scene))
+        dialog.open()

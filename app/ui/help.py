@@ -13,6 +13,7 @@ GESTURES = {
         "Shift+G": "Rearrange exactly these pieces",
         "M": "More like this",
         "P": "Pin this design for blending",
+        "C": "Compare designs side by side",
         "1 to 4": "Furnished, volume, both, side by side",
         "5, 6, 7": "3D, plan, inside",
     },

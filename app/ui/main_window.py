@@ -24,6 +24,7 @@ from app.controllers.my_furniture import MyFurniture
 from app.controllers.recovery import Recovery
 from app.controllers.sources import Sources
 from app.controllers.thumbnails import Thumbnails
+from app.state.camera import Lens
 from app.state.document import State
 from app.state.settings import THEMES, log_path
 from app.ui import help
@@ -40,6 +41,7 @@ from app.ui.look_picker import offer_room_looks
 from app.ui.my_furniture_dialog import MyFurnitureDialog
 from app.ui.piece_input import lock_icon
 from app.ui.pieces_panel import PiecesPanel
+from app.ui.printing import ask_to_print
 from app.ui.room_panel import RoomPanel
 from app.ui.sources_dialog import SourcesDialog
 from app.ui.status import StatusBar
@@ -122,6 +124,9 @@ class MainWindow(QMainWindow):
             "save_as": menu.save_as,
             "export": self.export,
             "export_gif": partial(self.export, ANIMATION),
+            "export_pdf": partial(self.export, ".pdf"),
+            "print": lambda: ask_to_print(controller, self, self._framing()),
+            "compare": self.gallery_strip.compare,
             "sources": self.show_sources,
             "quit": self.close,
             "undo": history.undo,
@@ -245,8 +250,10 @@ class MainWindow(QMainWindow):
             splitter.restoreState(QByteArray.fromBase64(saved.encode(errors="replace")))
 
     def export(self, suffix: str = "") -> None:
-        viewport = self.canvas.viewport
-        ExportDialog(self.controller, self, viewport.framing() if viewport else None, suffix).open()
+        ExportDialog(self.controller, self, self._framing(), suffix).open()
+
+    def _framing(self) -> Callable[[float], Lens] | None:
+        return self.canvas.viewport.framing() if self.canvas.viewport else None
 
     def show_sources(self) -> None:
         self._sources_dialog = self._sources_dialog or SourcesDialog(self.controller, self.sources, self)

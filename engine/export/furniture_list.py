@@ -9,7 +9,8 @@ from dataclasses import dataclass
 
 from engine.export.common import one_line
 from engine.io.lengths import INCH
-from engine.scene import Piece, Scene
+from engine.props import props_of
+from engine.scene import Piece, Prop, Scene
 from engine.tables.classes import kind_for
 
 LONGEST_TITLE = 40  # letters, on a plan
@@ -69,9 +70,10 @@ def is_overhead(piece: Piece) -> bool:
 
 
 def items_of(scene: Scene) -> list[Item]:
-    """Numbered from 1: standing pieces first, and large before small."""
+    """Numbered from 1: standing pieces, those overhead, then rugs and plants; and large before small."""
     alike: defaultdict[object, list[Piece]] = defaultdict(list)
-    for piece in sorted(scene.pieces, key=lambda piece: (is_overhead(piece), -piece.polygon.area)):
+    things = (*scene.pieces, *props_of(scene))
+    for piece in sorted(things, key=lambda p: (isinstance(p, Prop), is_overhead(p), -p.polygon.area)):
         own = Item(0, (piece,))
         alike[own.name, own.kind, own.note, own.size_text(False)].append(piece)
     return [Item(number, tuple(pieces)) for number, pieces in enumerate(alike.values(), 1)]

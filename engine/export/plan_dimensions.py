@@ -103,7 +103,8 @@ def draw_dimensions(sheet: Sheet, room: Room, imperial: bool) -> list[Geometry]:
         """Returns its box."""
         taken = shapely.union_all([walls, *figures, *shapely.buffer(lines, 0.03 * pen, quad_segs=1)])
         areas = (preferred - taken, subject.buffer(4 * pen) - taken)
-        write(text, sheet.free_place(text, _SMALL_FIGURE, subject, areas) or subject.coords[0], _SMALL_FIGURE)
+        places = (sheet.free_place(text, _SMALL_FIGURE, subject, area) for area in areas)
+        write(text, next(filter(None, places), subject.coords[0]), _SMALL_FIGURE)
         return figures[-1]
 
     sheet.layer("dimensions")

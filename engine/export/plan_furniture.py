@@ -16,12 +16,14 @@ from engine.export.furniture_list import Item, is_overhead
 from engine.export.plan_symbols import Ink, in_room, piece_symbol
 from engine.export.sheet import FAINT, GLASS, INK, PAPER, Sheet, text_width, upright
 from engine.export.top_view import top_view
+from engine.props import props_of
 from engine.room import Point2
-from engine.scene import Piece, Scene
+from engine.scene import Piece, Prop, Scene
 from engine.tables.classes import label_colour
 
 _BADGE, _NAME = 0.075, 0.1  # radius; letter size
 _NAMED = 0.3  # on a narrower piece a name would cover the symbol
+_RUG, _PLANT = "#f1ece2", "#dfecd9"
 _ROW = 0.24
 _HATCH = 0.06  # between the lines that mark a fixed piece
 _FINE = {"line": FAINT, "width": 0.005}
@@ -44,9 +46,15 @@ def _tint(label: str, strength: float) -> str:
     return "#" + "".join(f"{round(255 - (255 - value) * strength):02x}" for value in label_colour(label))
 
 
+def _is_rug(piece: Piece) -> bool:
+    return isinstance(piece, Prop) and piece.label == "rug"
+
+
 def _stacked(scene: Scene) -> list[Piece]:
     """Lowest first. A chair goes under its table, though its back is the higher."""
-    return sorted(scene.pieces, key=lambda p: (p.bottom, not p.rule.sits_at, p.top))
+    return sorted(
+        (*scene.pieces, *props_of(scene)), key=lambda p: (not _is_rug(p), p.bottom, not p.rule.sits_at, p.top)
+    )
 
 
 def draw_symbols(sheet: Sheet, scene: Scene, catalogue: Catalogue) -> list[Geometry]:
@@ -56,12 +64,15 @@ def draw_symbols(sheet: Sheet, scene: Scene, catalogue: Catalogue) -> list[Geome
     """
     view, details = cache(top_view), []  # twins share their parts
     for piece in _stacked(scene):
+        sheet.group(piece.name)
+        if isinstance(piece, Prop):
+            sheet.shape(piece.polygon, fill=_RUG if _is_rug(piece) else _PLANT, line=FAINT, width=0.005)
+            continue
         symbol = piece_symbol(piece, catalogue.entry(piece.model), scene.room)
         plain: Ink = "masonry" if is_masonry(piece) else "body"
         own = symbol or [(plain, outline) for outline in view(parts_of(piece, scene, catalogue))]
         strokes = [(ink, in_room(piece, shape)) for ink, shape in own]
         whole = shapely.union_all([shape for _, shape in strokes if shape.area])
-        sheet.group(piece.name)
         if is_overhead(piece):
             sheet.shape(whole.convex_hull, line=FAINT, dash=0.04)
             continue
@@ -95,10 +106,11 @@ def draw_labels(
     standing = [piece for piece in _stacked(scene) if not is_overhead(piece)]
     hanging = [piece for piece in scene.pieces if is_overhead(piece)]
     used = [*taken, *(piece.polygon.exterior.buffer(0.005, quad_segs=1) for piece in hanging)]
-    free_floor = scene.room.polygon - shapely.union_all([Polygon(), *(piece.polygon for piece in standing)])
+    solid = [piece.polygon for piece in standing if not _is_rug(piece)]
+    free_floor = scene.room.polygon - shapely.union_all([Polygon(), *solid])
     lines = shapely.union_all([Polygon(), *shapely.buffer(details, 0.002, quad_segs=1)])
     badge = _BADGE * sheet.pen
-    for piece in sorted(scene.pieces, key=lambda piece: piece.polygon.area):
+    for piece in sorted((*standing, *hanging), key=lambda piece: piece.polygon.area):
         item, centre = item_of[piece.name], piece.polygon.centroid
         above = [] if is_overhead(piece) else standing[standing.index(piece) + 1 :]
         visible = piece.polygon - shapely.union_all([Polygon(), *(other.polygon for other in above)])
@@ -129,13 +141,11 @@ def draw_labels(
 
 
 def _draw_tag(sheet: Sheet, piece: Piece, name: str, areas: Sequence[Geometry]) -> tuple[Point2, Geometry]:
-    """A name on white, in the first area that has space for it. Returns its badge's place, and its outline."""
-    centre, text = (
-        piece.polygon.centroid,
-        "0" * ceil(text_width(name) * 1.25 + 3.5),
-    )  # in larger letters, as large as the tag
+    """A name on white, in the first area that has space for it. Returns its badge's place and its shape."""
+    centre = piece.polygon.centroid
+    text = "0" * ceil(text_width(name) * 1.25 + 3.5)  # in larger letters, it covers as much as the tag
     ways = [(area, angle) for area in areas for angle in _angles(piece)]
-    places = ((sheet.free_place(text, 1.4 * _NAME, centre, [area], angle), angle) for area, angle in ways)
+    places = ((sheet.free_place(text, 1.4 * _NAME, centre, area, angle), angle) for area, angle in ways)
     middle, angle = next((place for place in places if place[0]), (centre.coords[0], 0.0))
     along = np.array([np.cos(np.radians(angle)), np.sin(np.radians(angle))]) * sheet.pen
     length = text_width(name) * _NAME + _BADGE
@@ -164,7 +174,7 @@ def _angles(piece: Piece) -> list[float]:
 def draw_titles(sheet: Sheet, items: Sequence[Item]) -> None:
     """For a plan with no list: titles alone, on the standing pieces that are large enough."""
     for item in items:
-        for piece in (piece for piece in item.pieces if piece.on_floor):
+        for piece in (piece for piece in item.pieces if piece.on_floor and not _is_rug(piece)):
             centre = piece.polygon.centroid.coords[0]
             for angle in _angles(piece):
                 if piece.polygon.contains(sheet.text_box(item.title, centre, _NAME, angle)):

@@ -1,7 +1,6 @@
 """A drawing sheet in room coordinates (metres, Y up the page) that becomes SVG or a page of a PDF."""
 
 from base64 import b64encode
-from collections.abc import Iterable
 from math import atan2, cos, degrees, radians, sin
 from typing import NamedTuple
 from unicodedata import east_asian_width
@@ -67,7 +66,7 @@ def upright(direction: Point2) -> float:
 
 
 class Sheet:
-    """One SVG unit is a centimetre of the room. Unless `page` is set, the paper grows to hold what is drawn."""
+    """One SVG unit is a centimetre of the room. With no `page` set, it grows to hold what is drawn."""
 
     def __init__(self, origin: Point2, title: str, scale: int, lettering: float = 1.0) -> None:
         self.scale = scale
@@ -117,19 +116,17 @@ class Sheet:
         return Polygon(np.array([(-x, -y), (x, -y), (x, y), (-x, y)]) @ [[c, s], [-s, c]] + centre)
 
     def free_place(
-        self, text: str, size: float, near: Point, areas: Iterable[Geometry], angle: float = 0.0
+        self, text: str, size: float, near: Point, area: Geometry, angle: float = 0.0
     ) -> Point2 | None:
-        """The centre nearest to `near` at which the text lies within the first of `areas` that can hold it."""
+        """The centre nearest to `near` at which the text lies within `area`."""
         steps = np.arange(-_REACH, _REACH, _PITCH) * self.pen
         shifts = np.stack(np.meshgrid(steps, steps), -1).reshape(-1, 2)
         centres = shifts[np.argsort(np.hypot(*shifts.T), kind="stable")] + near.coords[0]
         corners = shapely.get_coordinates(self.text_box(text, (0, 0), size, angle))
-        for area in areas:
-            shapely.prepare(area)
-            within = centres[shapely.contains_xy(area, *centres.T)]
-            if len(fitting := within[shapely.contains(area, shapely.polygons(within[:, None] + corners))]):
-                return tuple(fitting[0].tolist())
-        return None
+        shapely.prepare(area)
+        within = centres[shapely.contains_xy(area, *centres.T)]
+        fitting = within[shapely.contains(area, shapely.polygons(within[:, None] + corners))]
+        return tuple(fitting[0].tolist()) if len(fitting) else None
 
     def text(
         self,

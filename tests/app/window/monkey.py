@@ -14,7 +14,7 @@ from app.ui.pieces_panel import listed
 from engine.editing import openings
 from engine.geometry.mesh import placement
 from engine.wishes import Wish
-from tests.app.window import monkey_furniture, monkey_on_plan
+from tests.app.window import monkey_furniture, monkey_on_plan, monkey_sharing
 from tests.app.window.driver import LEFT, RIGHT, pause, wait_until
 from tests.app.window.monkey_looks import choose_look
 
@@ -48,6 +48,7 @@ class Monkey:
             **monkey_furniture.actions(self),
             partial(choose_look, self): 4,
             partial(monkey_on_plan.work_on_plan, self): 10,
+            **monkey_sharing.actions(self),
         }
 
     def act(self):

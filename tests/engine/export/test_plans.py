@@ -18,6 +18,7 @@ from PIL import Image
 from engine.export.formats import encode
 from engine.geometry.gaps import gap_of
 from engine.io.lengths import parse_length
+from engine.props import props_of, without_prop
 from engine.room import Opening, Room
 from engine.scene import Piece, Scene
 from tests.uneven_rooms import uneven_rooms
@@ -223,7 +224,7 @@ def test_the_box_of_an_opening_across_corners_reaches_through_its_walls(catalogu
 def test_a_fixed_piece_is_named_as_such_and_cannot_be_moved(scene, catalogue):
     radiator = Piece("heat", "radiator", "", (14.95, 22.6, 0.15), (1, 0.1, 0.6), 270, fixed=True)
     scene = replace(scene, pieces=(radiator, scene.pieces[0]))
-    assert {"Radiator (fixed)", "Double bed"} <= set(texts(drawing(scene, catalogue), "key"))
+    assert {"heat (fixed)", "Double bed"} <= set(texts(drawing(scene, catalogue), "key"))
     movable = {each.get("name"): each.get("movable") for each in home_of(scene, catalogue)[1]}
     assert (movable["heat"], movable["bed_1"]) == ("false", None)
 
@@ -258,3 +259,11 @@ def test_pieces_that_the_user_named_carry_their_names(scene, catalogue):
         assert group(svg, "labels", piece.name).findtext("{*}text") == piece.name
     assert {piece.name for piece in named.pieces} <= set(texts(svg, "key"))
     assert not any("_" in text or "cabinet" in text for text in texts(drawing(scene, catalogue), "labels"))
+
+
+def test_a_rug_lies_under_the_furniture_and_is_listed_until_it_is_deleted(scene, catalogue):
+    rug, svg = props_of(scene)[0], drawing(scene, catalogue)
+    lowest = svg.find("{*}g[@id='furniture']")[0]
+    assert shapely.Polygon(points(lowest, scene)).symmetric_difference(rug.polygon).area < 0.01
+    assert "Rug" in texts(svg, "key")
+    assert "Rug" not in texts(drawing(without_prop(scene, rug.name), catalogue), "key")

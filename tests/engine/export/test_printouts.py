@@ -51,12 +51,12 @@ def test_the_plan_is_as_large_on_paper_as_its_scale_says(catalogue, width, optio
 
 
 def test_a_long_list_runs_over_pages_and_the_picture_follows(catalogue):
-    names = [f"Żółta $szafa$ {number:02}" for number in range(60)]
+    names = [f"Żółta $szafa$ {number:02}" for number in range(30)]
     pieces = tuple(
         replace(BOX, name=name, position=(1 + i % 8 * 2, 1 + i // 8 * 2, 0), owned=True)
         for i, name in enumerate(names)
     )
-    scene, red = Scene(Room.rectangle("bedroom", 17, 17), pieces), Image.new("RGB", (40, 30), "red")
+    scene, red = Scene(Room.rectangle("bedroom", 17, 9), pieces), Image.new("RGB", (40, 30), "red")
     data = written("a.pdf", scene, catalogue, render=lambda *_: red)
     texts, pages = pdf_texts(data), PdfDocument(data)
     assert len(texts) > 1 and f"Page 2 of {len(texts)}" in texts[1] and "Count" in texts[1]

@@ -40,7 +40,7 @@ def test_a_wc_is_printed_larger_and_its_labels_keep_apart_inside_it(catalogue):
         Piece("toilet", "toilet", "", (0.475, 1.22, 0), (0.38, 0.56, 0.78)),
         Piece("basin", "sink", "", (0.14, 0.4, 0), (0.4, 0.28, 0.98), 90, kind="basin"),
         Piece("mirror", "mirror", "", (0.015, 0.4, 1.15), (0.4, 0.03, 0.6), 90),
-        Piece("rail", "radiator", "", (0.9, 0.45, 0.8), (0.4, 0.1, 0.8), 270, kind="towel_rail"),
+        Piece("radiator_1", "radiator", "", (0.9, 0.45, 0.8), (0.4, 0.1, 0.8), 270, kind="towel_rail"),
         Piece("lamp", "lamp", "", (0.475, 0.75, 2.5), (0.3, 0.3, 0.14)),
     )
     svg = drawing(scene := Scene(WC, pieces), catalogue)
