@@ -27,6 +27,7 @@ class SeedBatch:
     folder: Path
     name: str
     suffixes: tuple[str, ...]
+    paper: str | None = None  # of a PDF
 
     def paths(self, seed: int) -> list[Path]:
         return [self.folder / f"{self.name}-{seed}{suffix}" for suffix in self.suffixes]
@@ -41,8 +42,9 @@ class SeedBatch:
     ) -> Design:
         """All of a seed's files or none, as in `write_together`. Raises CannotFurnishError."""
         design = designer.design(replace(self.request, seed=seed), cancelled=cancelled)
+        options |= {"volume": design.volume, "paper": self.paper}
         files: dict[Path, bytes] = {}
         for path in self.paths(seed):
-            files |= encode(path, design.scene, designer.catalogue, volume=design.volume, **options)
+            files |= encode(path, design.scene, designer.catalogue, **options)
         write_together(files, keep_others=keep_others)
         return design

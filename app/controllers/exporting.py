@@ -51,7 +51,7 @@ class Export:
 
     def batch(self, draft: Draft) -> SeedBatch:
         request = replace(draft.sample_request(), like=None)
-        return SeedBatch(request, self.path.parent, self.path.stem, (self.path.suffix,))
+        return SeedBatch(request, self.path.parent, self.path.stem, (self.path.suffix,), self.paper)
 
     def targets(self, draft: Draft) -> dict[int | None, Path]:
         """By seed."""
@@ -67,7 +67,6 @@ def export_steps(job: Export, draft: Draft, backend: Backend, pictures: PictureP
     def write(seed: int | None, path: Path, cancelled: Cancelled) -> str | None:
         view = job.view(job.size[0] / job.size[1]).view if job.view and seed is None else None
         options: dict[str, Any] = {"walls": job.walls, "ceiling": job.ceiling, "imperial": job.imperial}
-        options["paper"] = job.paper
         options["render"] = lambda scene, _: pictures.render(scene, job.size, view, cancelled)
         # A scene may have been saved there since the user was asked. Other formats can be made again.
         keep_others = job.suffix == ".json" and path not in job.may_replace
@@ -80,7 +79,7 @@ def export_steps(job: Export, draft: Draft, backend: Backend, pictures: PictureP
         made = backend.run_tasks(draft, cancelled)
         if not (made.design and (saved := made.saved)):
             raise InputError("There is no design to export yet.")
-        options |= {"volume": made.design.volume, "pins": saved.pins}
+        options |= {"volume": made.design.volume, "pins": saved.pins, "paper": job.paper}
         write_together(
             encode(path, saved.scene, backend.designer.catalogue, **options), keep_others=keep_others
         )
