@@ -66,7 +66,9 @@ def draw_symbols(sheet: Sheet, scene: Scene, catalogue: Catalogue) -> list[Geome
     for piece in _stacked(scene):
         sheet.group(piece.name)
         if isinstance(piece, Prop):
-            sheet.shape(piece.polygon, fill=_RUG if _is_rug(piece) else _PLANT, line=FAINT, width=0.005)
+            crown = shapely.minimum_bounding_circle(piece.polygon)
+            plan, fill = (piece.polygon, _RUG) if _is_rug(piece) else (crown, _PLANT)
+            sheet.shape(plan, fill=fill, line=FAINT, width=0.005)
             continue
         symbol = piece_symbol(piece, catalogue.entry(piece.model), scene.room)
         plain: Ink = "masonry" if is_masonry(piece) else "body"
