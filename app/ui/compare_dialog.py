@@ -140,7 +140,8 @@ class CompareDialog(QDialog):
         self.tiles.setFixedHeight(92)
         self.tiles.empty_text = "There are none yet."
         self.tiles.chosen.connect(lambda number: self.toggle(self._offered()[number]))
-        self._grid = QGridLayout(horizontalSpacing=18, verticalSpacing=6)
+        self._grid = QGridLayout()
+        self._grid.setHorizontalSpacing(18)
         self._grid.setRowStretch(1, 1)
         self._grid.setRowStretch(2, 1)
         tools = row(self.sources, 6, (self.advice, 1), self.turn, button("Close", self.reject))

@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Sequence
+from typing import Any
 
 import matplotlib.style
 import numpy as np
@@ -60,7 +61,7 @@ def _figure(sheet: Sheet) -> Figure:
     return figure
 
 
-def _draw(axes: Axes, mark: Shape | Lettering | Picture, points: float, common: dict) -> None:
+def _draw(axes: Axes, mark: Shape | Lettering | Picture, points: float, common: dict[str, Any]) -> None:
     if isinstance(mark, Shape):
         dashes = (0, [length * points for length in mark.dashes]) if mark.dashes else "solid"
         style = {"fc": mark.fill, "ec": mark.line, "lw": mark.width * points, "ls": dashes}
@@ -68,7 +69,7 @@ def _draw(axes: Axes, mark: Shape | Lettering | Picture, points: float, common: 
     elif isinstance(mark, Lettering):
         place = {"rotation": mark.angle, "rotation_mode": "anchor", "ha": _ALIGNMENTS[mark.anchor]}
         font = {"size": mark.size * points, "weight": "bold" if mark.bold else "normal", "c": mark.colour}
-        axes.text(*mark.at, mark.text, **(place | font | common))
+        axes.text(*mark.at, mark.text, place | font | common)
     else:
         left, bottom, right, top = mark.bounds
         extent = left, right, bottom, top
