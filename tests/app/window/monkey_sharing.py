@@ -52,9 +52,10 @@ def compare(monkey):
 
 def use_favourite(monkey):
     user, random, gallery = monkey.user, monkey.random, monkey.window.gallery
+    user.click(monkey.window.gallery_strip.tabs.buttons["favourites"])
+    wait_until(lambda: not user.controller.disk.busy())  # the tab reads the folder again
     if not gallery.sections["favourites"]:
         gallery.toggle_favourite(user.scene)
-    user.click(monkey.window.gallery_strip.tabs.buttons["favourites"])
     number = random.randrange(len(gallery.sections["favourites"]))
     if random.random() < 0.5:
         name_favourite(user, number, random.choice(("By the window", " ", "<b>Zoë & Tom</b>")))

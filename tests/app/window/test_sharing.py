@@ -36,7 +36,9 @@ def starred(user, tmp_path, monkeypatch):
         return user.window.gallery.sections["favourites"]
 
     reload()
-    return reload
+    yield reload
+    monkeypatch.undo()
+    user.window.gallery.load_favourites()
 
 
 @pytest.fixture
