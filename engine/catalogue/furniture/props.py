@@ -153,5 +153,5 @@ _plant = partial(Blueprint, label="plant", kind="plant", coarse=True, any_size=T
 BLUEPRINTS = (
     _plant("tall-plant", "Tall plant", _house_plant, ((0.66, 0.66, 1.3),)),
     _plant("bushy-plant", "Bushy plant", _bushy_plant, ((0.55, 0.55, 0.75),)),
-    _plant("pot-plant", "Pot plant", _pot_plant, ((0.23, 0.23, 0.28),), mount="surface"),
+    _plant("pot-plant", "Pot plant", _pot_plant, ((0.22, 0.24, 0.28),), mount="surface"),
 )
