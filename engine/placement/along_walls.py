@@ -9,6 +9,7 @@ from engine.placement.jobs import Backing, Job, Option
 from engine.placement.lanes import Lane, lane, nearest_slot, span_around
 from engine.placement.site import Placed, Site, propose
 from engine.rules.relations import SIDE_TABLE
+from engine.rules.use import needs_both_sides
 
 
 def against_wall(site: Site, job: Job, option: Option, host: Placed | None = None) -> Iterator[Placed]:
@@ -29,10 +30,23 @@ def against_wall(site: Site, job: Job, option: Option, host: Placed | None = Non
                 if option.cost + tight + squeezed >= site.to_beat:
                     break
                 free = lane(site, wall, needed, bottom, rule, roomy=roomy)
+                if roomy and needs_both_sides(rule, width, site.room):
+                    free = _with_bedsides(free, width)
                 for (low, high), cost in _slots(site, job, option, free, middle, width, snaps=not lined_up):
                     position = (*wall.point((low + high) / 2, fitted_depth / 2), bottom)
                     size = (high - low, fitted_depth, fitted_height)
                     yield propose(job, option, position, size, yaw, extra=cost + tight, wall=wall, host=host)
+
+
+def _with_bedsides(free: Lane, width: float) -> Lane:
+    """The long stretches, less the floor from which one gets into a bed at a wall or a wardrobe."""
+    spans = [
+        (low + tuning.BEDSIDE * (low in free.firm), high - tuning.BEDSIDE * (high in free.firm))
+        if high - low >= width + 2 * tuning.BEDSIDE
+        else (low, high)
+        for low, high in free.spans
+    ]
+    return Lane(spans, free.firm)
 
 
 def backing_of(job: Job, host: Placed) -> Backing | None:

@@ -63,6 +63,7 @@ STILL_LIKELY = 1.5  # vx behind the best: the smallest such models are tried las
 
 # along_walls
 CENTRES_ALONG = 0.4  # m that it slides to line up with what it is centred on
+BEDSIDE = 0.52  # m beside a double bed, which holds a night stand
 FOR_ONE = 1.15  # m: a toilet or a basin takes the middle of a shorter wall
 CENTRES_ACROSS = 5.0  # m: the widest room across which the eye still lines two pieces up
 AT_ITS_SIDE = 0.65  # m: a lamp or side table this near a wall needs its share of that wall

@@ -12,6 +12,7 @@ from engine.rules.spacing import GLARING, Flaw
 from engine.rules.walking import is_obstacle, linked_entrances, standing_floor, walkable_floor
 from engine.scene import Piece, Scene
 from engine.tables.room_types import room_type_for
+from engine.tables.rule import Rule
 
 GRAZE = 0.03  # metres that a piece may enter the space that another needs
 LOW = 1.0  # nothing taller stands before a radiator
@@ -100,8 +101,13 @@ def _bedside_flaws(bed: Piece, obstacles: Sequence[Piece], room: Room) -> Iterat
         free = [side for side in free if shapely.dwithin(floor, side.polygon, BEDSIDE[0])]
     if not free:
         yield Flaw("wedged in", GLARING, (bed,))
-    elif len(free) == 1 and width >= FOR_TWO and not room_type_for(room.type).aims.beds_in_corners:
+    elif len(free) == 1 and needs_both_sides(bed.rule, width, room):
         yield from [Flaw("one-sided bed", GLARING, (bed,))] * _has_space_round(bed, room)
+
+
+def needs_both_sides(rule: Rule, width: float, room: Room) -> bool:
+    """Whether it is a bed for two, in a type of room that does not put such in corners."""
+    return rule.slept_in and width >= FOR_TWO and not room_type_for(room.type).aims.beds_in_corners
 
 
 def _has_space_round(bed: Piece, room: Room) -> bool:
