@@ -8,8 +8,7 @@ from typing import Literal
 
 from shapely import Polygon
 
-from engine.tables.reading import plain_name
-from engine.tables.room_types import DEFAULT_HEIGHT, room_type_for
+from engine.tables.room_types import DEFAULT_HEIGHT, name_meant, room_type_for
 
 Point2 = tuple[float, float]
 Point3 = tuple[float, float, float]
@@ -162,7 +161,7 @@ class Room:
     @property
     def is_tight(self) -> bool:
         """Whether it is so small for its type that a door opens out of it, unless told otherwise."""
-        limit = room_type_for(plain_name(self.type)).doors_open_out_under
+        limit = room_type_for(name_meant(self.type)).doors_open_out_under
         return bool(limit) and len(self.outline) > 2 and self.polygon.area < limit
 
     @cached_property

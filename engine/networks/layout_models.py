@@ -15,7 +15,7 @@ from engine.networks.devices import choose_device, full_precision
 from engine.networks.model_file import LayoutModel, load_model, shipped_model_path
 from engine.scene import Draw, Recipe
 from engine.tables.reading import RESOURCES, plain_name
-from engine.tables.room_types import RoomType, room_type_for, room_types
+from engine.tables.room_types import RoomType, name_meant, room_type_for, room_types
 
 T = TypeVar("T")
 # Models that earlier releases shipped, each named after its identity, for the scenes that they made.
@@ -70,7 +70,7 @@ class LayoutModels:
     def room_type(self, name: str) -> RoomType:
         known = self.room_types
         by_plain_name = {plain_name(key): kind for key, kind in known.items()}
-        if found := known.get(name) or by_plain_name.get(plain_name(name)):
+        if found := known.get(name) or by_plain_name.get(plain_name(name)) or known.get(name_meant(name)):
             return found
         raise InputError(f"There is no model for the room type '{name}': choose from {', '.join(known)}.")
 

@@ -6,7 +6,7 @@ from functools import cache
 
 from engine.errors import InputError
 from engine.tables.classes import furniture_classes, known_names
-from engine.tables.reading import KindName, Label, Name, build, read_folder
+from engine.tables.reading import KindName, Label, Name, build, plain_name, read_folder
 from engine.tables.rule import Labels, Range
 
 DEFAULT_HEIGHT = 2.7
@@ -91,6 +91,7 @@ class RoomType:
     heights: Range
     default_size: tuple[float, float]
     classes: Labels
+    words: tuple[str, ...] = ()  # what people and data sets also call it
     essential: Labels = ()  # without these a room is not sound
     kinds: tuple[
         Name, ...
@@ -136,6 +137,12 @@ def room_types() -> dict[str, RoomType]:
 def _kinds_of_other_rooms(room_type: str) -> list[str]:
     kinds = (each for known in furniture_classes().values() for each in known.kinds.items())
     return [name for name, kind in kinds if kind.rooms is not None and room_type not in kind.rooms]
+
+
+def name_meant(text: str) -> str:
+    """The type that people mean: `bathroom` for "WC". Any other name is only spelt plainly."""
+    name = plain_name(text)
+    return next((each.name for each in room_types().values() if name in each.words), name)
 
 
 def room_type_for(name: str) -> RoomType:

@@ -15,7 +15,7 @@ from tests.cases import ROOMS
 ROUND = tuple((round(2.2 * cos(i * tau / 36), 3), round(2.2 * sin(i * tau / 36), 3)) for i in range(36))
 NICHE = replace(Room.rectangle("kitchen", 3.0, 1.0), openings=(Opening("passage", (0, 0), (3, 0), 0, 2.7),))
 SHAPES = {
-    "wc": Room.rectangle("bathroom", 0.8, 1.1),
+    "wc": Room.rectangle("WC", 0.8, 1.1),
     "narrow bedroom": Room.rectangle("bedroom", 1.8, 3.6),
     "galley": Room.rectangle("kitchen", 1.5, 3.6),
     "niche": NICHE,

@@ -162,7 +162,7 @@ def is_of_type(name: str, room_type: str) -> bool:
     """Whether a source's name for a type of room, such as "study", means `room_type`."""
     return plain_name(name) in (
         room_type,
-        *read_table("import_vocabularies")["room_types"].get(room_type, ()),
+        *room_type_for(room_type).words,
     )
 
 

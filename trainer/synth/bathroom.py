@@ -9,7 +9,7 @@ from random import Random
 
 from shapely import contains_xy
 
-from engine.room import USUAL_HEIGHTS, Point3, Room, Wall
+from engine.room import USUAL_HEIGHTS, Point3, Room, Swing, Wall
 from engine.scene import Piece
 from engine.tables.room_types import room_types
 from trainer.synth import fittings
@@ -29,6 +29,7 @@ TOILETS = ((0.4, 0.66, 0.78), (0.38, 0.6, 0.78), (0.38, 0.52, 0.78))
 VANITIES = ((1.2, 0.46, 0.95), (1.0, 0.46, 0.95), (0.8, 0.46, 0.95), (0.6, 0.46, 0.95))
 BASINS = ((0.6, 0.46, 0.95), (0.5, 0.4, 0.95), (0.4, 0.28, 0.95))
 WASHER, CABINET, TOWEL_RAIL = (0.6, 0.6, 0.85), (0.42, 0.33, 1.75), (0.5, 0.1, 0.9)
+SWINGS: tuple[Swing | None, ...] = (None, "in", "out")
 STANDING = 0.56  # before a fixture
 BY_A_TOILET, BY_A_BASIN = 0.17, 0.08
 BASIN_AREA, WASHING_AREA = 1.3, 3.0  # square metres; a smaller room may do without a basin, or a shower
@@ -49,7 +50,7 @@ def special_shell(room: Room, rng: Random) -> Room:
             margin = min(rng.uniform(0.05, 0.15), (end - start - width) / 2)
             slack = end - start - width - 2 * margin
             start += margin + slack * rng.choice([0, 1, rng.random(), rng.random()])
-            swing = rng.choices([None, "in", "out"], [6, 2, 1])[0]
+            swing = rng.choices(SWINGS, [6, 2, 1])[0]
             openings.add("door", wall, (start, start + width), USUAL_HEIGHTS["door"], swing)
     if rng.random() < rules.windows and (stretch := openings.stretch(0.75, 0.05)):
         wall, start, end = stretch
