@@ -71,7 +71,8 @@ def test_a_shoe_rack_stands_under_the_coats(halls):
 @pytest.mark.parametrize(("width", "has_coats"), [(1.05, False), (1.15, True)])
 def test_a_corridor_has_coats_only_if_they_leave_the_way_free(width, has_coats):
     tries = (try_furnishing(RoomBuilder(corridor(width, 4), Random(seed))) for seed in range(10))
-    assert len(scenes := list(filter(None, tries))) >= 5
+    scenes = list(filter(None, tries))
+    assert len(scenes) >= 5
     for scene in scenes:
         assert bool(named(scene, "coat_rack")) == has_coats
         assert all(width - piece.size[1] > 0.89 for piece in scene.pieces if piece.bottom < 1.2)

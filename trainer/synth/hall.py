@@ -5,7 +5,7 @@ catalogue.
 """
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from math import ceil
 
 import numpy as np
@@ -96,16 +96,15 @@ def _is_corner(builder: RoomBuilder, wall: Wall, along: float) -> bool:
 def _place_closet(builder: RoomBuilder) -> Piece | None:
     """Nearly every alcove or dead end that can is filled with one, and some corners have one."""
     rng, height = builder.rng, min(2.4, builder.room.height - 0.05)
-    in_niche, in_corner, places = builder.chance(0.7), builder.chance(0.1 + builder.area / 30), []
+    in_niche, in_corner = builder.chance(0.7), builder.chance(0.1 + builder.area / 30)
+    places: list[tuple[tuple[int, float], Wall, float, Point3]] = []  # each after its precedence
     for rank, depth in enumerate(CLOSET_DEPTHS):
         for wall, (start, end) in builder.stretches(depth, 0, height, least=CLOSET_WIDTHS[0]):
             closed = [_is_corner(builder, wall, along) for along in (start, end)]
             if in_niche and all(closed) and wall.length <= CLOSET_WIDTHS[1]:
                 places.append(((0, rank), wall, wall.length / 2, (wall.length, depth, height)))
             elif in_corner and (width := min(end - start - BESIDE, 1.0 + builder.area / 11)) >= 1.0:
-                alongs = [
-                    at for at, shut in zip((start + width / 2, end - width / 2), closed, strict=True) if shut
-                ]
+                alongs = compress((start + width / 2, end - width / 2), closed)
                 places += [((1, rank + rng.random()), wall, at, (width, depth, height)) for at in alongs]
     for _, wall, along, size in sorted(places, key=lambda place: place[0]):
         closet = at_wall(wall, along, "cabinet", "closet", size)

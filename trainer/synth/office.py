@@ -93,7 +93,7 @@ def _facing_the_room(builder: RoomBuilder, size: Point3) -> Piece | None:
     behind = SEATED + rng.choice([0.1, 0.1, 0.45])  # the larger gap holds a bookcase too
     for wall, (start, end) in builder.stretches(behind + depth, 0, size[2], least=width + ROUND_A_DESK):
         # (distance along the wall, open ends in the desk's own X, which runs the wall's way)
-        places = [((start + end) / 2, (-1, 1))]
+        places: list[tuple[float, tuple[int, ...]]] = [((start + end) / 2, (-1, 1))]
         places += [(width / 2, (1,))] * (start == 0) + [(end - width / 2, (-1,))] * (end == wall.length)
         for along, ends in rng.sample(places, len(places)):
             flush = at_wall(wall, along, "desk", "desk", size)
