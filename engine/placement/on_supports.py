@@ -22,6 +22,8 @@ def on_a_support(site: Site, job: Job) -> Placed | None:
             gap, rise = job.gap_to(host.piece), abs(level - job.instance.bottom)
             if site.by_kind and host.job:  # it follows the support that it was drawn on
                 gap = min(gap, host.job.instance.gap_to(job.instance.centre))
+                # No view shows where a lamp ends and its support begins, so its box may run on down.
+                rise *= not job.instance.bottom < level < job.instance.top
             if gap < tuning.SUPPORT_NEAR and rise < tuning.SUPPORT_LEVEL:
                 hosts.append((gap + rise / 2, level, host))
     for _, level, host in sorted(hosts, key=lambda row: row[0])[:2]:
