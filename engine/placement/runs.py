@@ -13,6 +13,7 @@ from engine.placement.along_walls import snapped
 from engine.placement.jobs import Job, Option
 from engine.placement.lanes import Lane, lane, nearest_slot, sill_span, span_around
 from engine.placement.model_order import kinship
+from engine.placement.run_spacing import part_appliances
 from engine.placement.site import Placed, Site, propose
 from engine.room import Wall
 from engine.tables.room_types import RunKinds
@@ -78,6 +79,7 @@ def lay_run(site: Site, job: Job, kinds: RunKinds) -> None:
     backing = job.backings[0]
     if (option := _model(site, job, None, backing.turn)) is None:
         return
+    part_appliances(site)  # they are all in place by now
     rule, size = option.rule, option.entry.size
     highest = site.room.height - size[2] - tuning.UNDER_CEILING
     bottom = 0.0 if option.entry.mount == "floor" else min(rule.hung_at[0], highest)

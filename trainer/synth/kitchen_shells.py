@@ -19,7 +19,9 @@ DOOR_WIDTH = 0.8
 
 def open_kitchen(room: Room, rng: Random) -> Room:
     """With the room's type and height. Its front is open, and its back is a wall, at times with a duct."""
-    length, depth = (round(rng.uniform(*each), 3) for each in rng.choices(list(SIZES), SIZES.values())[0])
+    length, depth = (
+        round(rng.uniform(*each), 3) for each in rng.choices(list(SIZES), list(SIZES.values()))[0]
+    )
     duct = min(length / 3, depth) > 0.9 and rng.random() < 0.25
     along, out = (round(rng.uniform(0.15, 0.6), 3) if duct else 0.0 for _ in "xy")
     back = [(length, depth - out), (length - along, depth - out), (length - along, depth), (0.0, depth)]
