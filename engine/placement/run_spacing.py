@@ -16,9 +16,9 @@ def part_appliances(site: Site) -> None:
     """Each slides along its wall, away from what its rule keeps it apart from, as far as there is space."""
     rows = [index for index, placed in enumerate(site.placed) if placed.rule.built_in]
     for a, b in permutations(rows, 2):
-        for names, metres, _ in site.placed[a].rule.apart:
+        for names, *_ in site.placed[a].rule.apart:
             for mover, other in ((b, a), (a, b)) if site.placed[b].piece.names & {*names} else ():
-                if is_near(site.placed[a].piece, site.placed[b].piece, metres):
+                if is_near(site.placed[a].piece, site.placed[b].piece, tuning.NARROWEST_UNIT):
                     _slide_away(site, site.placed[mover], site.placed[other])
 
 

@@ -10,7 +10,7 @@ from engine.geometry.footprints import dot, runs_along, yaw_facing
 from engine.geometry.spans import Span, free_spans, overlap, span_within, spans_within
 from engine.placement import tuning
 from engine.placement.along_walls import snapped
-from engine.placement.jobs import Job, Option
+from engine.placement.jobs import Backing, Job, Option
 from engine.placement.lanes import Lane, lane, nearest_slot, sill_span, span_around
 from engine.placement.model_order import kinship
 from engine.placement.run_spacing import part_appliances
@@ -18,7 +18,7 @@ from engine.placement.site import Placed, Site, propose
 from engine.room import Wall
 from engine.tables.room_types import RunKinds
 
-WAY_IN = 0.9  # m that a run leaves of the widest open side
+WAY_IN = 0.8  # m that a run leaves of the widest open side
 
 
 def is_run(job: Job) -> bool:
@@ -75,17 +75,28 @@ def _fill(
 
 
 def lay_run(site: Site, job: Job, kinds: RunKinds) -> None:
-    """Units along every free part of the blob's stretch of wall."""
-    backing = job.backings[0]
+    """Units along every free part of the blob's stretch of wall. One in a corner has two walls to try."""
+    part_appliances(site)  # they are all in place by now
+    if site.by_kind and job.mount == "wall":
+        close_gaps(site, kinds)
+    count, (likeliest, *others) = len(site.placed), job.backings
+    for backing in (likeliest, *(other for other in others if other.gap < site.stride / 2)):
+        if len(site.placed) == count:
+            _lay_along(site, job, kinds, backing)
+
+
+def _lay_along(site: Site, job: Job, kinds: RunKinds, backing: Backing) -> None:
     if (option := _model(site, job, None, backing.turn)) is None:
         return
-    part_appliances(site)  # they are all in place by now
     rule, size = option.rule, option.entry.size
     highest = site.room.height - size[2] - tuning.UNDER_CEILING
     bottom = 0.0 if option.entry.mount == "floor" else min(rule.hung_at[0], highest)
     free, count = lane(site, backing.wall, size, bottom, rule, roomy=not bottom), len(site.placed)
     if not bottom and (way := _way_in(site, backing.wall, backing.middle)):
         free = replace(free, spans=[rest for span in free.spans for rest in free_spans(span, [way])])
+    if bottom and site.by_kind:  # nothing hangs where there is no worktop
+        bare = free_spans((0.0, backing.wall.length), _runs_at(site, backing.wall))
+        free = replace(free, spans=[rest for span in free.spans for rest in free_spans(span, bare)])
 
     def lay(slot: Span, span: Span) -> None:
         low, high = snapped(slot, span, free, (rule.snap, rule.snap), stretch=True)
@@ -129,9 +140,13 @@ def _way_in(site: Site, wall: Wall, run_at: float) -> Span | None:
     return (low, min(low + WAY_IN, high)) if run_at > (low + high) / 2 else (max(high - WAY_IN, low), high)
 
 
+def _runs_at(site: Site, wall: Wall) -> list[Span]:
+    return runs_along(wall, (piece for piece in site.pieces if piece.rule.in_run and piece.on_floor))
+
+
 def _over_its_run(site: Site, wall: Wall, slot: Span, around: Span, free: Lane) -> Span:
     """A wall unit's ends, moved to where the worktop ends, or to the next thing on the wall, if near."""
-    for run in runs_along(wall, (piece for piece in site.pieces if piece.rule.in_run and piece.on_floor)):
+    for run in _runs_at(site, wall):
         if overlap(run, slot) > (tuning.HAIRLINE if site.by_kind else tuning.NARROWEST_UNIT):
             edges = max(run[0], around[0]), min(run[1], around[1])
             low, high = (

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from engine.flaws import UNCLEAN, find_flaws
-from engine.geometry.footprints import runs_along
+from engine.geometry.footprints import covers, runs_along
 from engine.placement.furnish import furnish
 from engine.retrieval.retrieve import retrieve
 from engine.room import Opening, Room
@@ -65,7 +65,7 @@ def test_a_run_along_the_only_way_in_leaves_it_passable(kitchen):
     scene = kitchen(
         open_room(3.6, 3.0), *back, *row(0, ("kitchen_base", 3), ("sink", 4), ("kitchen_base", 9))
     )
-    assert runs_along(scene.room.walls[0], scene.pieces) == [pytest.approx((0, 2.7), abs=0.01)]
+    assert runs_along(scene.room.walls[0], scene.pieces) == [pytest.approx((0, 2.8), abs=0.01)]
     assert not problems(scene)
 
 
@@ -74,3 +74,20 @@ def test_no_unit_stands_where_the_refrigerator_opens(kitchen):
     scene = kitchen(open_room(3.6, 3.0), *back, ("kitchen_base", 0, 3, 3, 11, 0, 5))
     assert len({piece.yaw for piece in scene.pieces}) == 2
     assert not problems(scene)
+
+
+def test_one_voxel_between_sink_and_stove_becomes_a_unit(kitchen):
+    members = ("kitchen_base", 4), ("sink", 3), ("kitchen_base", 1), ("stove", 3), ("kitchen_base", 4)
+    blocks = *row(7, *members, ("refrigerator", 3)), ("hood", 8, 11, 8, 10, 8, 11)
+    scene = kitchen(open_room(3.6, 2.0), *blocks)
+    named = {piece.label: piece for piece in scene.pieces}
+    assert named["sink"].polygon.distance(named["stove"].polygon) >= 0.29
+    assert named["hood"].position[0] == pytest.approx(named["stove"].position[0])
+    assert not problems(scene)
+
+
+def test_wall_units_end_where_the_worktop_does(kitchen):
+    blocks = *row(7, ("kitchen_base", 3), ("sink", 3)), ("kitchen_wall", 0, 14, 8, 10, 7, 11)
+    pieces = kitchen(open_room(3.6, 2.0), *blocks).pieces
+    (hung,) = (piece for piece in pieces if not piece.on_floor)
+    assert any(covers(piece, hung.to_room(hung.size[0] / 2 - 0.01, 0)) for piece in pieces if piece.on_floor)
