@@ -128,7 +128,8 @@ class Designer:
                 )
             else:
                 model = self._models.for_room(room.type)
-                has_locks = any(piece.locked for piece in keep)
+                main = {*room_type.main}
+                has_locks = any(piece.locked or (piece.fixed and piece.names & main) for piece in keep)
                 series = candidates.fresh(
                     request.seed, model, request.orientation, room.openings, has_locks=has_locks
                 )

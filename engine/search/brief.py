@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from math import ceil
 
 import numpy as np
 
@@ -12,6 +13,7 @@ from engine.networks.drawing import RoomSampler
 from engine.networks.kind_facts import SKETCHED
 from engine.networks.lifting import LONGEST, NONE
 from engine.networks.planner import Planner
+from engine.rules.room_check import side_lengths
 from engine.rules.supports import pieces_to_place
 from engine.scene import Piece
 from engine.search.seen import SeenRoom
@@ -71,6 +73,9 @@ def brief_for(
     for names in usual:
         if not (any(piece.names & set(names) for piece in keep) or any(map(kinds.is_unplanned, names))):
             wanted.append((tuple(kind for name in names for kind in kinds.named(name)), 1, None))
+    if reach := room_type.aims.light_every:
+        light, count = room_type.aims.lights[0], ceil(max(side_lengths(sampler.room)) / reach)
+        wanted.append((kinds.named(light), count - Wish(light).count(keep), None))
     for table in (piece for piece in keep if piece.rule.seats):
         for label in (*table.rule.needs, *table.rule.company):
             seats = kinds.named(kind_name(label, table.rule.seats[0]))
@@ -80,7 +85,7 @@ def brief_for(
             set(need.kinds) <= set(some) and (own is None or need.bounds is not None) for need in needs
         )
         needs += [Need(some, own)] * (count - have) * bool(some)
-    main = tuple(kind for name in room_type.main for kind in kinds.named(name))
+    main = tuple(kind for name in room_type.leading for kind in kinds.named(name))
     return Brief(given, [*owned, *needs], limits, sizes, seen_empty, main, kinds.supports(), kinds.solid())
 
 

@@ -48,7 +48,8 @@ def fresh(
     model with no planner knows rooms of one orientation, so its seeds are spread over the orientations.
     """
     rng, classes, own = np.random.default_rng(seed), model.card.classes, model.card.architecture.latent_size
-    main = [classes.index(name) for name in room_type_for(model.card.room_type).main if name in classes]
+    row = room_type_for(model.card.room_type)  # what follows a lock, as a stove does a sink, is free
+    main = [classes.index(name) for name in (row.leading if has_locks else row.main) if name in classes]
     for index in count():
         latent, turn = rng.standard_normal(model.latent_size), (seed + index // 2) % ORIENTATIONS
         if model.generator.planner:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from engine.errors import InputError
-from engine.tables.classes import furniture_classes, known_names
+from engine.tables.classes import furniture_classes, known_names, label_and_kind, rule_for
 from engine.tables.reading import KindName, Label, Name, build, plain_name, read_folder
 from engine.tables.rule import Labels, Range
 
@@ -49,6 +49,7 @@ class Aims:
     missed: Mapping[Label, Mapping[Name, float]] = field(default_factory=dict)  # the cost of having none
     roomy: float = 1.0  # square metres; in a smaller room those costs are lower, as is that of a stub
     lights: tuple[Name, ...] = ("ceiling_lamp", "pendant_lamp")  # every sketch has one of these
+    light_every: float | None = None  # and one for each such length of the room, or part of it
     wanted: tuple[Wanted, ...] = ()
     way: float = 0.65  # the width that is left between any two ways in
     is_corridor: bool = False  # and before every piece
@@ -110,6 +111,11 @@ class RoomType:
     aims: Aims = field(default_factory=Aims, compare=False)
     imports: ImportRules = field(default_factory=ImportRules, compare=False)
     synthetic: SyntheticRooms | None = None
+
+    @property
+    def leading(self) -> tuple[Name, ...]:
+        """The `main` pieces but those that follow another, as a stove does the sink."""
+        return tuple(name for name in self.main if not rule_for(*label_and_kind(name)).near)
 
     @property
     def default_height(self) -> float:
