@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from math import ceil
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,7 @@ from engine.networks.kind_facts import SKETCHED
 from engine.networks.lifting import LONGEST, NONE
 from engine.networks.planner import Planner
 from engine.placement.belongings import Belongings
+from engine.rules.room_check import side_lengths
 from engine.rules.supports import pieces_to_place
 from engine.scene import Piece
 from engine.search.seen import SeenRoom
@@ -54,7 +56,7 @@ def brief_for(
     given = [(kinds.of_piece(piece), box_of(piece, sampler.frame)) for piece in keep if piece not in unplaced]
     needs, seen_empty = seen.pieces(planner) if seen else ([], None)
     owned = [Need((kind,), kinds.sizes([p.size])) for p in unplaced if (kind := kinds.of_piece(p)) != NONE]
-    main = tuple(kind for name in room_type.main for kind in kinds.named(name))
+    main = tuple(kind for name in room_type.leading for kind in kinds.named(name))
     if not adds:
         counts = [((kind,), sum(need.kinds == (kind,) for need in owned)) for kind in kinds.names]
         return Brief(given, owned, counts, main=main, supports=kinds.supports(), solid=kinds.solid())
@@ -82,6 +84,9 @@ def brief_for(
     for names in usual:
         if not (any(piece.names & set(names) for piece in keep) or any(map(kinds.is_unplanned, names))):
             wanted.append((tuple(kind for name in names for kind in kinds.named(name)), 1, None))
+    if reach := room_type.aims.light_every:
+        light, count = room_type.aims.lights[0], ceil(max(side_lengths(sampler.room)) / reach)
+        wanted.append((kinds.named(light), count - Wish(light).count(keep), None))
     for table in (piece for piece in keep if piece.rule.seats):
         for label in (*table.rule.needs, *table.rule.company):
             seats = kinds.named(kind_name(label, table.rule.seats[0]))

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 
 from engine.errors import InputError
-from engine.tables.classes import furniture_classes, known_names
-from engine.tables.reading import KindName, Label, Name, build, read_folder
+from engine.tables.classes import furniture_classes, known_names, label_and_kind, rule_for
+from engine.tables.reading import KindName, Label, Name, build, plain_name, read_folder
 from engine.tables.rule import Labels, Range
 
 DEFAULT_HEIGHT = 2.7
@@ -49,6 +49,7 @@ class Aims:
     missed: Mapping[Label, Mapping[Name, float]] = field(default_factory=dict)  # the cost of having none
     roomy: float = 1.0  # square metres; in a smaller room those costs are lower, as is that of a stub
     lights: tuple[Name, ...] = ("ceiling_lamp", "pendant_lamp")  # every sketch has one of these
+    light_every: float | None = None  # and one for each such length of the room, or part of it
     wanted: tuple[Wanted, ...] = ()
     way: float = 0.65  # the width that is left between any two ways in
     is_corridor: bool = False  # and before every piece
@@ -91,6 +92,7 @@ class RoomType:
     heights: Range
     default_size: tuple[float, float]
     classes: Labels
+    words: tuple[str, ...] = ()  # what people and data sets also call it
     essential: Labels = ()  # without these a room is not sound
     kinds: tuple[
         Name, ...
@@ -109,6 +111,11 @@ class RoomType:
     aims: Aims = field(default_factory=Aims, compare=False)
     imports: ImportRules = field(default_factory=ImportRules, compare=False)
     synthetic: SyntheticRooms | None = None
+
+    @property
+    def leading(self) -> tuple[Name, ...]:
+        """The `main` pieces but those that follow another, as a stove does the sink."""
+        return tuple(name for name in self.main if not rule_for(*label_and_kind(name)).near)
 
     @property
     def default_height(self) -> float:
@@ -136,6 +143,12 @@ def room_types() -> dict[str, RoomType]:
 def _kinds_of_other_rooms(room_type: str) -> list[str]:
     kinds = (each for known in furniture_classes().values() for each in known.kinds.items())
     return [name for name, kind in kinds if kind.rooms is not None and room_type not in kind.rooms]
+
+
+def name_meant(text: str) -> str:
+    """The type that people mean: `bathroom` for "WC". Any other name is only spelt plainly."""
+    name = plain_name(text)
+    return next((each.name for each in room_types().values() if name in each.words), name)
 
 
 def room_type_for(name: str) -> RoomType:
