@@ -1,9 +1,10 @@
 """What users get from the shipped models, judged by ../shared/check_scenes.py.
 
-python -m benchmarks.models [--scenes 1000] [--typical 300] [--type bedroom] [--model FILE]
+python -m benchmarks.models [--scenes 1000] [--typical 300] [--raw 300] [--type bedroom] [--model FILE]
 """
 
 from collections import Counter
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -13,10 +14,14 @@ import typer
 from benchmarks.room_sets import outside_judge, shared_script
 from engine.designer import Designer, Request
 from engine.errors import CannotFurnishError
+from engine.flaws import is_clean
 from engine.room import Room
 from engine.rules.relations import check_relations
 from engine.scene_file import scene_to_dict
 from engine.tables.room_types import RoomType, room_types
+from trainer.evaluation.report import ROOM_SEED
+from trainer.evaluation.scene_measures import is_acceptable
+from trainer.synth.rooms import sample_room
 
 SEED = 4
 
@@ -58,17 +63,30 @@ def typical(designer: Designer, row: RoomType, count: int) -> None:
     print(f"  relations that hold: {relations[True]}/{relations.total()}")
 
 
+def raw_samples(designer: Designer, row: RoomType, count: int) -> None:
+    """In the held-out rooms of `evaluate`, with their own openings and fixed pieces."""
+    rng, designs = np.random.default_rng(ROOM_SEED), []
+    while len(designs) < count:
+        scene = sample_room(row.name, rng)
+        with suppress(CannotFurnishError):  # a room that is refused as too small
+            designs.append(designer.raw(scene.room, len(designs), [p for p in scene.pieces if p.fixed]))
+    clean, acceptable = (sum(map(test, designs)) / count for test in (is_clean, is_acceptable))
+    print(f"  raw samples: {clean:.1%} clean, {acceptable:.1%} acceptable, of {count}")
+
+
 def main(
     scenes: int = 1000,
     typical_scenes: Annotated[int, typer.Option("--typical")] = 300,
+    raw: int = 300,
     types: Annotated[list[str] | None, typer.Option("--type")] = None,
     model: Path | None = None,
 ) -> None:
     designer = Designer(models=[model] if model else [])
     for name in types or designer.added_types or room_types():
         print(name)
-        whole_range(designer, room_types()[name], scenes)
-        typical(designer, room_types()[name], typical_scenes)
+        for measure, count in ((raw_samples, raw), (whole_range, scenes), (typical, typical_scenes)):
+            if count:
+                measure(designer, room_types()[name], count)
 
 
 if __name__ == "__main__":

@@ -31,6 +31,7 @@ from engine.search.mixing import leanings, recipe_between, shares_of
 from engine.search.request_check import check_request, check_retrieval
 from engine.search.verdict import judge
 from engine.search.vocabulary import vocabulary
+from engine.tables.classes import kind_name
 from engine.tables.room_types import RoomType
 from engine.view import View
 from engine.voxels.gridding import unpack
@@ -118,9 +119,8 @@ class Designer:
         It has no faults but those of pieces that are kept without being locked or fixed.
         """
         room_type = self.check(request)
-        keep = tuple(p if p.label in room_type.classes else understood(p) for p in request.keep)
-        request = replace(request, room=replace(request.room, type=room_type.name), keep=keep)
-        room, like = request.room, request.like
+        request = self._spelt_out(request, room_type)
+        room, like, keep = request.room, request.like, request.keep
         patience = REARRANGING if request.rearrange else FOR_A_VIEW if request.view and not like else USUAL
 
         def work() -> Design:
@@ -297,6 +297,16 @@ class Designer:
         depth, labels = view_volume(volume, camera, size)
         return View(depth.numpy(), labels.argmax(-1).byte().numpy(), volume.classes, camera)
 
+    def _spelt_out(self, request: Request, room_type: RoomType) -> Request:
+        """With everyday words read, and a kept piece's kind stated where a wish speaks of its model's."""
+        wished, keep = {wish.name for wish in request.wishes}, []
+        for given in request.keep:
+            piece = given if given.label in room_type.classes else understood(given)
+            entry = self.catalogue.entry_of(piece, room_type.name) if wished and not piece.kind else None
+            is_meant = entry and kind_name(piece.label, entry.kind) in wished - {piece.label}
+            keep.append(replace(piece, kind=entry.kind) if entry and is_meant else piece)
+        return replace(request, room=replace(request.room, type=room_type.name), keep=tuple(keep))
+
     def _nearest(
         self,
         design: Design,
@@ -319,8 +329,10 @@ class Designer:
             method=recipe.method,
             rearrange=recipe.rearranged,
         )
-        room = replace(room, type=self.check(request).name)
-        request = replace(request, room=room, style=scene.style or style_names()[0])
+        request = replace(
+            self._spelt_out(request, self.check(request)), style=scene.style or style_names()[0]
+        )
+        room = request.room
 
         def work() -> Design:
             model = self._model_of(recipe, room.type)

@@ -44,7 +44,12 @@ def export_command(
     ] = None,
     walls: Annotated[bool, typer.Option(help="Walls, doors and windows in GLB, OBJ and SH3D.")] = True,
     ceiling: Annotated[bool, typer.Option(help="The ceiling in GLB, OBJ and SH3D.")] = False,
-    imperial: Annotated[bool, typer.Option("--imperial", help="Feet and inches on the SVG plan.")] = False,
+    imperial: Annotated[
+        bool, typer.Option("--imperial", help="Feet and inches in SVG, PDF and CSV.")
+    ] = False,
+    paper: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A4 or Letter, for PDF. Default: Letter if --imperial.")
+    ] = None,
     library: Annotated[
         list[Path] | None, typer.Option(metavar="PATH", help="Furniture, besides the added libraries.")
     ] = None,
@@ -62,7 +67,7 @@ def export_command(
     plan = _many(paths, words_of(formats), out) if formats or out else _one(paths[0], paths[1:])
     catalogue = Catalogue(open_libraries(library or ()))
     designer = cache(lambda: _designer(model or []))
-    options = {"walls": walls, "ceiling": ceiling, "imperial": imperial}
+    options = {"walls": walls, "ceiling": ceiling, "imperial": imperial, "paper": paper}
     code = 0
     for source, outputs in plan.items():
         subject = None  # a file's own errors already name it

@@ -55,8 +55,9 @@ def generate_command(
     ] = 1.0,
     formats: Annotated[
         list[str] | None,
-        _option("LIST", "json (the default), glb, obj, png, svg, sh3d, npz, ply.", "--format"),
+        _option("LIST", "json (the default), glb, obj, png, svg, pdf, csv, sh3d, npz, ply.", "--format"),
     ] = None,
+    paper: Annotated[str, _option("NAME", "A4 or Letter, for PDF.")] = "A4",
     require: Annotated[list[str] | None, _option("LIST", "What must be there: desk,chair:4.")] = None,
     forbid: Annotated[
         list[str] | None, _option("LIST", "What must not: television. chair:3 allows two.")
@@ -85,6 +86,7 @@ def generate_command(
     from app.batches import SeedBatch
     from app.commands import batch
     from engine.design import Request
+    from engine.export.formats import paper_size
     from engine.io.lengths import parse_ceiling
     from engine.tables.reading import plain_name
     from engine.view import read_view
@@ -95,6 +97,7 @@ def generate_command(
     if rearrange and not (rooms or like):
         raise InputError("--rearrange needs a scene file with the pieces to arrange.")
     endings = suffixes(words_of(formats) or ["json"])
+    paper_size(paper, False)  # refused before any room is designed
     wishes = parse_wishes(",".join(require or ()), ",".join(forbid or ()))
     original = read_input(like)[0] if like else None
     if original and not original.recipe:
@@ -129,7 +132,7 @@ def generate_command(
             checked = designer.check(request)
             # A model file names its own type, which must not lead out of the folder.
             name = path.stem if path else re.sub(r'[\x00-\x1f/\\:*?"<>|]', "_", checked.name)
-            batches[name] = SeedBatch(request, out, name, endings)
+            batches[name] = SeedBatch(request, out, name, endings, paper)
         except RoomsmithError as error:
             code = max(code, report(error, subject))
     if batches:

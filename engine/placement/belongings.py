@@ -93,10 +93,9 @@ class Belongings:
 
     def _can_move(self, piece: Piece) -> bool:
         """A curtain belongs to its window, and a piece to what it stands on."""
-        if is_mounted(piece, self.room):
-            return not (piece.rule.at_window and self.room.windows)
-        host = support_of(piece, self.pieces)
-        return host is not None and not host.stays and (host.owned or self._can_move(host))
+        if host := support_of(piece, self.pieces):
+            return not host.stays and (host.owned or self._can_move(host))
+        return is_mounted(piece, self.room) and not (piece.rule.at_window and self.room.windows)
 
     def _is_afloat(self, piece: Piece) -> bool:
         """Whether nothing that is known holds it, so that no other place can be told to suit it."""
@@ -105,8 +104,7 @@ class Belongings:
     @cached_property
     def _carriers(self) -> dict[Piece, Piece]:
         """What each moving piece stands on, if that moves too."""
-        loose = (piece for piece in self.moving if not is_mounted(piece, self.room))
-        return {piece: host for piece in loose if (host := support_of(piece, self.moving))}
+        return {piece: host for piece in self.moving if (host := support_of(piece, self.moving))}
 
     def _mounts(self, piece: Piece) -> tuple[Mount, ...]:
         """How it is held now. One that has never been placed lies on the floor, whatever it is."""
@@ -115,7 +113,8 @@ class Belongings:
             return ("floor",) if stands else piece.rule.mounts
         if piece.rule.hangs_from_ceiling and not piece.rule.above and piece.top >= self.room.height - TOUCH:
             return ("ceiling",)
-        return ("wall",) if is_mounted(piece, self.room) else ("surface", "wall")
+        hangs = is_mounted(piece, self.room) and "wall" in piece.rule.mounts
+        return ("wall",) if hangs and not support_of(piece, self.pieces) else ("surface", "wall")
 
     def _cast(self, piece: Piece, cast: Sequence[Piece]) -> Piece:
         """With the label and kind of its role, given those of the pieces that are `cast` already."""

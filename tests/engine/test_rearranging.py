@@ -51,6 +51,20 @@ def test_a_lamp_stays_on_its_night_stand_and_a_locked_piece_in_its_place(designe
     assert support_of(pieces[4], pieces) == pieces[3]
 
 
+def test_a_lamp_that_touches_the_wall_still_goes_with_its_stand(designer):
+    scene = moving_house()
+    stand = Piece("stand", "night_stand", "", (0.2, 2, 0), (0.4, 0.4, 0.5), 90)
+    lamp = Piece("lamp", "lamp", "", (0.16, 2, 0.5), (0.3, 0.3, 0.4), 90)
+    pieces = designer.rearrange(replace(scene, pieces=(*scene.pieces, stand, lamp))).scene.pieces
+    assert support_of(pieces[4], pieces) == pieces[3]
+
+
+def test_a_kept_bed_that_states_no_kind_meets_a_wish_for_its_model_s(designer):
+    bed = Piece("bed", "bed", "", (2.2, 2.75, 0), (1.6, 2.1, 1.0), locked=True)
+    design = designer.design(Request(Room.rectangle("bedroom", 4.4, 3.8), 0, (Wish("double_bed"),), (bed,)))
+    assert Wish("bed").count(designer.turn(design).scene.pieces) == 1
+
+
 def test_turns_blends_lambda_and_files_keep_to_the_pieces(designer, bedroom):
     a, b = (designer.rearrange(bedroom, seed) for seed in (0, 1))
     reopened = designer.reopen(scene_from_dict(scene_to_dict(a.scene)))
