@@ -9,8 +9,12 @@ import typer
 from PIL import Image, ImageQt
 from PySide6.QtWidgets import QWidget
 
+from app.ui import plan_tools
 from app.ui.export_dialog import ExportDialog
+from app.ui.my_furniture_dialog import MyFurnitureDialog
 from tests.app.window.driver import TICK, private_window
+
+OWN = {"Double bed": ("Our bed", "160", "200", "95"), "Wardrobe": ("Wardrobe", "150", "60", "236")}
 
 
 def main(seed: int = 49, out: Path = Path("docs/images")) -> None:
@@ -48,18 +52,38 @@ def main(seed: int = 49, out: Path = Path("docs/images")) -> None:
         window.commands["light"].trigger()
         user.press("1")
         user.press("6")
-        user.type(window.room_panel.sides[0], "5.2")
-        user.type(window.room_panel.sides[1], "4.2")
-        user.click(window.room_panel.shapes["l_shape"])
+        window.files.new()
+        for field, text in zip(window.room_panel.sides, ("3.4", "3.9"), strict=False):
+            user.type(field, text)
+        user.click(window.room_panel.shapes["chimney"])
         plan = window.canvas.plan
-        user.click(window.room_panel.tools["window"])
-        user.click(plan, plan.paper.at((0, 2.1)))
-        start_from(seed)
+        for tool, point in (("door", (2.7, 0)), ("window", (0, 1.9))):
+            user.click(window.room_panel.tools[tool])
+            user.click(plan, plan.paper.at(point))
+            user.settle()
+        plan_tools.use(user.controller, "radiator", (0.1, 1.4), (0.1, 2.4))
+        window.commands["my_furniture"].trigger()
+        furniture = user.dialog(MyFurnitureDialog)
+        for kind, texts in OWN.items():
+            furniture.kind.setCurrentText(kind)
+            for field, text in zip((furniture.name, *furniture.sides), texts, strict=True):
+                user.type(field, text, enter=False)
+            user.press("Return")
+            user.settle()
+        furniture.resize(furniture.width(), 230)
+        shoot("guide-furniture.png", furniture)
+        user.click(furniture.around)
+        user.settle()
+        user.select("Our bed")
+        user.leave_fields()
         shoot("guide-plan.jpg")
 
+        window.files.new()
+        start_from(seed)
         user.press("7")
         user.select(user.first("bed").name)
         user.press("L")
+        user.click(window.pieces_panel.details.pages.buttons["place"])
         shoot("guide-inside.jpg")
 
         user.press("Ctrl+E")

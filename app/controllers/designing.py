@@ -8,7 +8,7 @@ from app.controllers.controller import Controller, default_room, guarded
 from app.state.document import Notice
 from app.state.draft import PIN_NAMES, Draft, Saved, Task, request_of, same_shape
 from app.state.rooms import in_room, resampled
-from app.state.tasks import Blend, Keep, Place, Refurnish, Reopen, Sample, Swap, Turn
+from app.state.tasks import Blend, Keep, Place, Rearrange, Refurnish, Reopen, Sample, Swap, Turn
 from engine.design import MAX_SEED, Design, Request
 from engine.errors import InputError
 from engine.room import Point2, Room
@@ -16,9 +16,9 @@ from engine.scene import Scene
 from engine.wishes import Wish
 
 
-def _sampled(draft: Draft, **changes: Any) -> Draft:
+def _sampled(draft: Draft, sample: Sample | None = None, **changes: Any) -> Draft:
     """A new sample makes earlier tasks pointless, but for those that change a piece that it may keep."""
-    tasks = (*(task for task in draft.tasks if isinstance(task, Place | Swap)), Sample())
+    tasks = (*(task for task in draft.tasks if isinstance(task, Place | Swap)), sample or Sample())
     return replace(draft, request=replace(draft.request, **changes), tasks=tasks, point=None)
 
 
@@ -43,33 +43,33 @@ def reopened(saved: Saved) -> Draft:
     return replace(opened(saved.scene), pins=(*pins, *Draft.pins[len(pins) :]))
 
 
-def generate(controller: Controller) -> None:
+def generate(controller: Controller, draft: Draft | None = None, text: str = "") -> None:
     """A seed that has not been shown yet. Locked pieces stay, and owned ones are placed anew."""
-    text = "Redo the rest" if controller.draft.locks else "Generate"
-    _next(controller, text, controller.draft, rearrange=False)
+    draft = replace(draft or controller.draft, arranged=())
+    text = text or ("Redo the rest" if any(piece.locked for piece in draft.locks) else "Generate")
+    _go_to(controller, text, _sampled(draft, seed=controller.next_seed, like=None, rearrange=False))
 
 
 def rearrange(controller: Controller, draft: Draft | None = None, text: str = "Rearrange") -> None:
     """Exactly the pieces of `draft`, or of the present one, in new places; and so on until Generate."""
-    _next(controller, text, replace(draft or controller.draft, as_generated=False), rearrange=True)
-
-
-def _next(controller: Controller, text: str, draft: Draft, *, rearrange: bool) -> None:
-    draft = replace(draft, request=replace(draft.request, rearrange=rearrange))
-    _choose(controller, text, draft, replace(draft.request, seed=controller.next_seed, like=None))
+    draft = replace(draft or controller.draft, as_generated=False)
+    passed = draft.request.seed + 1 if draft.request.rearrange and not draft.request.like else 0
+    seed = max(controller.next_seed, passed) % (MAX_SEED + 1)
+    _go_to(controller, text, _sampled(draft, Rearrange(), seed=seed, like=None, rearrange=True))
 
 
 def choose(controller: Controller, request: Request, text: str = "Choose a design") -> None:
     """The sample that `request` names, for the room, wishes and style that are set now."""
-    _choose(controller, text, controller.draft, request)
+    draft = _sampled(controller.draft, seed=request.seed, like=request.like, strength=request.strength)
+    _go_to(controller, text, draft)
 
 
-def _choose(controller: Controller, text: str, draft: Draft, request: Request) -> None:
-    if not request.like:
-        controller.next_seed = max(controller.next_seed, request.seed + 1) % (MAX_SEED + 1)
+def _go_to(controller: Controller, text: str, draft: Draft) -> None:
+    if not draft.request.like:
+        controller.next_seed = max(controller.next_seed, draft.request.seed + 1) % (MAX_SEED + 1)
     if not (piece := controller.state.selected_piece) or not (piece.stays or piece.owned):
         controller.document.update(selection=None)
-    controller.commit(text, _sampled(draft, seed=request.seed, like=request.like, strength=request.strength))
+    controller.commit(text, draft)
 
 
 @guarded

@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING
 
 from app.controllers import designing, editing
 from app.controllers.controller import Controller, guarded
-from app.state.draft import Draft
+from app.state.document import Notice
 from app.state.messages import counted, title_of
 from app.state.tasks import Place, Swap
 from engine.catalogue.entry import Entry
 from engine.editing import pieces
 from engine.editing.own_furniture import OwnPiece, brought_in
+from engine.geometry.footprints import boxes_meet
 from engine.rules.supports import with_supports
 from engine.scene import Scene
 
@@ -21,10 +22,15 @@ if TYPE_CHECKING:
     from engine.placement.furnish import Alternative
 
 
-def _placing(draft: Draft, scene: Scene, count: int) -> Draft:
+def _put_in(controller: Controller, text: str, scene: Scene, count: int) -> None:
     """The last `count` pieces are in the room at once; the planner then looks for better places."""
-    new = [piece for piece in scene.pieces[-count:] if not piece.fixed]
-    return replace(draft.with_scene(scene), tasks=(*draft.tasks, *map(Place, new)))
+    draft, new = controller.draft, scene.pieces[-count:]
+    cramped = [p for p in new if any(other is not p and boxes_meet(p, other) for other in scene.pieces)]
+    places = (Place(piece) for piece in new if not (piece.fixed or piece in cramped))
+    controller.commit(text, replace(draft.with_scene(scene), tasks=(*draft.tasks, *places)))
+    editing.select(controller, new[-1].name)
+    if owned := ", ".join(title_of(piece) for piece in cramped if piece.owned):
+        controller.tell(Notice(f"There is no free place for {owned}. Generate makes a design that has one."))
 
 
 @guarded
@@ -33,8 +39,7 @@ def add(controller: Controller, entry: Entry) -> None:
     if scene := controller.draft.scene:
         *others, piece = pieces.added(scene, entry, controller.state.info.entries).pieces
         scene = replace(scene, pieces=(*others, replace(piece, fixed=piece.rule.building)))
-        controller.commit(f"Add {title_of(piece).lower()}", _placing(controller.draft, scene, 1))
-        editing.select(controller, piece.name)
+        _put_in(controller, f"Add {title_of(piece).lower()}", scene, 1)
 
 
 def _with_own(controller: Controller, scene: Scene, chosen: Sequence[OwnPiece]) -> Scene:
@@ -51,10 +56,15 @@ def bring(controller: Controller, chosen: Sequence[OwnPiece]) -> None:
     if before := controller.draft.scene:
         scene = _with_own(controller, before, chosen)
         if count := len(scene.pieces) - len(before.pieces):
-            controller.commit(
-                f"Add {counted(count, 'piece')} of mine", _placing(controller.draft, scene, count)
-            )
-            editing.select(controller, scene.pieces[-1].name)
+            _put_in(controller, f"Add {counted(count, 'piece')} of mine", scene, count)
+
+
+@guarded
+def design_around(controller: Controller, chosen: Sequence[OwnPiece]) -> None:
+    """A whole new design that holds them."""
+    if scene := controller.draft.scene:
+        draft = controller.draft.with_scene(_with_own(controller, scene, chosen))
+        designing.generate(controller, draft, "Design around my furniture")
 
 
 @guarded

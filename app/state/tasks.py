@@ -7,15 +7,18 @@ from typing import TYPE_CHECKING
 
 from app.render.views import best_azimuth
 from app.state.draft import Cancelled, DesignSource, Draft, Sampled
-from engine.design import Design, NoDesignError
+from engine.design import MAX_SEED, Design, NoDesignError
 from engine.editing.pieces import find, posed
 from engine.errors import CannotFurnishError, InputError
 from engine.room import Point2
+from engine.rules.alike import are_alike
 from engine.rules.faults import find_oddities
 from engine.scene import Piece, Scene
 
 if TYPE_CHECKING:
     from engine.placement.furnish import Alternative
+
+ARRANGEMENTS = 8  # that are remembered, and seeds that are tried for one unlike them
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,6 +50,26 @@ class Sample:
             draft = replace(draft.with_design(design), azimuth=azimuth)
         sampled = None if self.around_edits else Sampled(request.keep, draft.kept)
         return replace(draft, as_generated=bool(draft.problem) or not request.keep, sampled=sampled)
+
+
+@dataclass(frozen=True, eq=False)
+class Rearrange(Sample):
+    """From the request's seed on, the first arrangement that is unlike those shown; else the least recent."""
+
+    def run(self, backend: DesignSource, draft: Draft, cancelled: Cancelled) -> Draft:
+        assert draft.scene
+        shown, first = (draft.scene, *draft.arranged)[:ARRANGEMENTS], draft.request.seed
+        found: dict[int, Draft] = {}  # by how long ago its like was shown
+        for seed in range(first, min(first + ARRANGEMENTS, MAX_SEED + 1)):
+            made = Sample().run(backend, replace(draft, request=replace(draft.request, seed=seed)), cancelled)
+            if made.problem or not (scene := made.scene):
+                found.setdefault(-1, made)
+                break
+            age = next((age for age, other in enumerate(shown) if are_alike(scene, other)), len(shown))
+            found.setdefault(age, made)
+            if age == len(shown):
+                break
+        return replace(found[max(found)], arranged=shown)
 
 
 def _as_it_was(draft: Draft, problem: str) -> Draft:

@@ -100,7 +100,7 @@ SPECS = {
         "",
         "generate",
         "Lock the pieces that you like, then generate the others again",
-        lambda state: state.draft.locks,
+        lambda state: any(piece.locked for piece in state.draft.locks),
     ),
     "rearrange": Spec("Re&arrange", "Shift+G", "rearrange", "Exactly these pieces, in new places", _loose),
     "similar": Spec("More &like this", "M", "similar", needs=_volume),

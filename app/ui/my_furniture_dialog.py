@@ -61,13 +61,18 @@ class MyFurnitureDialog(QDialog):
         self.bring = button(
             "Add to the room", partial(self._use, furnishing.bring), tip="Beside what is there now"
         )
+        self.around = button(
+            "Design around these", partial(self._use, furnishing.design_around), tip="A new design with them"
+        )
         self.arrange = button(
             "Arrange only these",
             partial(self._use, furnishing.arrange_only),
             tip="In place of the other furniture. What is locked or fixed stays, and so do curtains.",
             role="primary",
         )
-        footer = row(button("Close", self.reject), self.put_back, STRETCH, self.bring, self.arrange)
+        footer = row(
+            button("Close", self.reject), self.put_back, STRETCH, self.bring, self.around, self.arrange
+        )
         listing = scrolling(frame(column(self._rows, STRETCH), "panel"))
         self.setLayout(column(form, self.message, rule(), (listing, 1), footer, spacing=10, margins=(16,)))
         self.resize(720, 380)
@@ -156,6 +161,7 @@ class MyFurnitureDialog(QDialog):
 
     def _enable(self) -> None:
         scene, chosen = self._controller.draft.scene, self._chosen()
+        self.around.setEnabled(bool(scene and chosen))
         self.arrange.setEnabled(bool(scene and chosen))
         self.bring.setEnabled(bool(scene and any(not piece.is_in(scene) for piece in chosen)))
         self.put_back.setVisible(bool(self._removed))

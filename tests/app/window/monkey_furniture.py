@@ -38,5 +38,5 @@ def rearrange(monkey):
 
 
 def bring(monkey):
-    command = monkey.random.choice((furnishing.bring, furnishing.arrange_only))
+    command = monkey.random.choice((furnishing.bring, furnishing.design_around, furnishing.arrange_only))
     command(monkey.controller, monkey.random.sample(OWN, 2))

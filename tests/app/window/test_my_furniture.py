@@ -11,6 +11,7 @@ from app.state.settings import data_folder
 from app.ui.controls import Field, size_text
 from app.ui.my_furniture_dialog import MyFurnitureDialog
 from engine.editing.own_furniture import read_own_piece, write_own_piece
+from engine.rules.alike import count_different
 from engine.wishes import Wish
 from tests.app.window.driver import wait_until
 from tests.app.window.monkey import check_screen
@@ -162,6 +163,25 @@ def test_saving_keeps_what_another_window_stored_and_a_damaged_file(user, folder
     user.click(dialog.bring)
     user.settle()
     assert inventory(user.scene) == before | {"Piano": OWN[2].size}
+
+
+def test_a_room_is_designed_around_my_pieces_and_each_press_arranges_them_anew(user, folder):
+    start, shown = user.scene, []
+    for number, own in enumerate(OWN[:2]):
+        write_own_piece(folder / f"{number}.json", own)
+    press(user, "Shift+A")
+    user.click(user.dialog(MyFurnitureDialog).around)
+    user.settle()
+    assert {p.name: p.size for p in user.scene.pieces if p.owned} == {own.name: own.size for own in OWN[:2]}
+    assert (Wish("bed").count(user.scene.pieces), user.state.drawable.faults) == (1, ())
+    press(user, "Ctrl+Z")
+    assert user.scene == start
+    furnishing.arrange_only(user.controller, OWN[:2])
+    for _ in range(5):
+        user.settle()
+        shown.append(user.scene)
+        user.press("Shift+G")
+    assert count_different(shown) == 5
 
 
 def test_add_asks_the_planner_and_fixes_a_radiator(user):
