@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 
 from PySide6.QtCore import QEvent, QItemSelectionModel, QPoint, QRect, QSize, Qt
-from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter
+from PySide6.QtGui import QAction, QColor, QMouseEvent, QPainter, QResizeEvent
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
@@ -157,6 +157,12 @@ class PieceList(QListWidget):
             editing.set_owned(self._controller, not piece.owned)
         else:
             super().mousePressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """The selected piece's details take space from the list."""
+        super().resizeEvent(event)
+        if self.selectedItems():
+            self.scrollTo(self.currentIndex())
 
     def leaveEvent(self, _: QEvent) -> None:
         self._controller.document.update(hover=None)
