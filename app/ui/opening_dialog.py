@@ -8,7 +8,7 @@ from app.controllers.controller import Controller
 from app.ui.controls import STRETCH, button, column, label, named, read_length, row
 from engine.editing import openings
 from engine.errors import InputError
-from engine.geometry.footprints import wall_of
+from engine.geometry.footprints import dot, wall_of
 from engine.io.lengths import format_length
 from engine.room import Opening, Swing
 
@@ -46,8 +46,17 @@ class OpeningDialog(QDialog):
         for swing, title in WAYS.items():
             self.opens.addItem(title, swing)
         self.opens.setCurrentText(WAYS[opening.swing])
+        self.hinge = named(QComboBox(), "Hinge")
+        jambs = ("start", "end") if dot(opening.sill.direction, (x, y)) > 0 else ("end", "start")
+        titles = f"Towards the {corner} corner", f"Away from the {corner} corner", "Both sides: two leaves"
+        for title, hinge in zip(titles, (*jambs, "both"), strict=True):
+            self.hinge.addItem(title, hinge)
+        self.hinge.setCurrentIndex(max(self.hinge.findData(opening.hinge), 0))
+        self.hinge.setEnabled(opening.kind == "door")
+        self.opens.currentIndexChanged.connect(lambda: self.hinge.setEnabled(bool(self.opens.currentData())))
         if opening.kind != "window":
             form.addRow("Opens", self.opens)
+            form.addRow("Hinge", self.hinge)
         self._message = label(role="fault", wrap=True)
         done = button("Set", self._apply, role="primary")
         done.setDefault(True)
@@ -63,8 +72,9 @@ class OpeningDialog(QDialog):
                 for field, exact in zip(self._fields, self._measures, strict=True)
             ]
             room = openings.opening_measured(self._room, self._opening, *measures)
-            if (swing := self.opens.currentData()) != self._opening.swing:
-                room = openings.opening_rehung(room, room.entrances[-1], swing)
+            if self._opening.kind != "window":
+                way = self.opens.currentData(), self.hinge.currentData()
+                room = openings.opening_rehung(room, room.entrances[-1], *way)
         except InputError as error:
             self._message.setText(str(error))
             return

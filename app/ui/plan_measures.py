@@ -94,7 +94,7 @@ def paint_suitability(painter: QPainter, paper: Paper, room: Room, suitability: 
     pixels = np.empty((*odds.T.shape, 4), np.uint8)
     pixels[..., :3] = colour.red(), colour.green(), colour.blue()
     pixels[..., 3] = 255 * STRONGEST * odds.T**0.3  # or only the very best would show
-    image = QImage(pixels.data, *odds.shape, QImage.Format.Format_RGBA8888)
+    image = QImage(pixels.data, odds.shape[0], odds.shape[1], QImage.Format.Format_RGBA8888)
     origin, x, y = (paper.at(at[:2]) for at in suitability.frame.to_room([(0, 0, 0), (1, 0, 0), (0, 1, 0)]))
     across, up = x - origin, y - origin
     painter.save()

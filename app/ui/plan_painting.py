@@ -95,6 +95,9 @@ class Paper:
     def length_centre(self, wall: Wall) -> QPointF:
         """It steps aside from an inner corner, where two lengths would meet."""
         start, end = self.length_span(wall)
+        if self.is_cramped(wall):
+            clear = max(wall.length / 2, 26 / self.scale)  # of the wall that it runs into
+            return self.beside(wall, wall.length - clear if start else clear, -13)
         return self.beside(wall, (start + end) / 2, self.length_offset)
 
     @property
@@ -108,12 +111,21 @@ class Paper:
         after = any(other.start == wall.end and wall.locate(other.end)[1] < -1e-3 for other in self.walls)
         return gap * before, wall.length - gap * after
 
+    def _is_on_curve(self, wall: Wall) -> bool:
+        beside = (other for other in self.walls if wall.start == other.end or wall.end == other.start)
+        return any(abs(turn_between(wall, other)) < 0.5 for other in beside)
+
+    def is_cramped(self, wall: Wall) -> bool:
+        """Whether its length is written in the room, for want of space behind it, as in a chimney breast."""
+        start, end = self.length_span(wall)
+        no_space = (end - start) * self.scale <= 8 < wall.length * self.scale
+        return self.large and no_space and not self._is_on_curve(wall)
+
     def shows_length(self, wall: Wall) -> bool:
         start, end = self.length_span(wall)
         # Along a curve, the figures of short walls would run into each other.
-        beside = (other for other in self.walls if wall.start == other.end or wall.end == other.start)
-        in_line = any(abs(turn_between(wall, other)) < 0.5 for other in beside)
-        return (end - start) * self.scale > (26 if not self.large else 48 if in_line else 8)
+        least = 26 if not self.large else 48 if self._is_on_curve(wall) else 8
+        return (end - start) * self.scale > least or self.is_cramped(wall)
 
     def aim(self, eye: Eye) -> QPointF:
         return self.at(eye.place + heading(eye.yaw, 0)[:2] * EYE_REACH / self.scale)
@@ -332,7 +344,8 @@ def paint_opening_measures(
 
 def paint_length(painter: QPainter, paper: Paper, wall: Wall, imperial: bool, lit: bool, ground: str) -> None:
     theme = current()
-    _paint_dimension_line(painter, paper, wall, [0, wall.length])
+    if not paper.is_cramped(wall):
+        _paint_dimension_line(painter, paper, wall, [0, wall.length])
     colour = theme.accent if lit else theme.text if paper.large else theme.muted
     paint_text(painter, wall, paper.length_centre(wall), format_length(wall.length, imperial), colour, ground)
 

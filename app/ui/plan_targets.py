@@ -72,7 +72,8 @@ def target_at(position: QPointF, paper: Paper, room: Room, state: State) -> Targ
             return Target("wall", index)
     measured = wall_of(room, state.selection) if isinstance(state.selection, Opening) else None
     for index, wall in enumerate(room.walls):
-        if wall is not measured and paper.shows_length(wall) and near(paper.length_centre(wall), 19):
+        radius = 11 if paper.is_cramped(wall) else 19  # which lies over furniture
+        if wall is not measured and paper.shows_length(wall) and near(paper.length_centre(wall), radius):
             return Target("length", index)
     scene = state.draft.scene
     for layer in (scene.pieces, props_of(scene)) if scene else ():

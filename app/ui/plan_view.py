@@ -99,11 +99,11 @@ class PlanView(QWidget):
             font = self.font()
             font.setPixelSize(12 if self._large else 10)
             painter.setFont(font)
-            self._paint_lengths(painter, paper, room, ground)
             paint.paint_shell(painter, paper, room)
             paint.paint_furniture(painter, paper, room, state)
             if state.suitability:
                 plan_measures.paint_suitability(painter, paper, room, state.suitability)
+            self._paint_lengths(painter, paper, room, ground)
             self._paint_handles(painter, paper, room)
             self._paint_measures(painter, paper, room)
             if eye := state.eye_on_plan:

@@ -21,7 +21,7 @@ from engine.editing.pieces import find, mount_of
 from engine.errors import InputError
 from engine.geometry.footprints import wall_behind
 from engine.io.lengths import format_length
-from engine.room import Wall
+from engine.room import Point2, Wall
 from engine.scene import Piece
 
 Button = Qt.MouseButton
@@ -185,7 +185,7 @@ class InteractiveViewport(Viewport):
         controller, lens, arrow = self._controller, self.lens, arrow_of(event)
         # Along whichever of the room's axes looks most like that way on screen.
         x, y, _ = axes(lens.focus - lens.position)[0].tolist() if lens else (1, 0, 0)
-        right = (round(x / abs(x)), 0) if abs(x) > abs(y) else (0, round(y / abs(y)))
+        right: Point2 = (round(x / abs(x)), 0) if abs(x) > abs(y) else (0, round(y / abs(y)))
         if wall := self._wall_holding(controller.state.selected_pieces):
             right = -wall.direction[0], -wall.direction[1]  # as seen from the room
         if nudge_by_key(controller, event, right, upright=bool(wall)):

@@ -25,7 +25,7 @@ def resized(scene: Scene, piece: Piece, size: Point3, entries: Entries, still: S
     room, (width, depth, height) = scene.room, size
     if not min(size) >= THINNEST:
         raise InputError("A piece needs a width, a depth and a height above zero.")
-    if max(width, depth) > hypot(*extent(room)) or height > room.height + 1e-6:
+    if max(width, depth) > hypot(*extent(room)) or height > max(room.height + 1e-6, piece.size[2]):
         raise InputError("That is larger than the room. For another unit, write it: 160 cm.")
     across, back = width / piece.size[0], depth / piece.size[1]
     bottom, mount = piece.bottom, mount_of(scene, piece, entries)

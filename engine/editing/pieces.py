@@ -105,7 +105,7 @@ def posed(scene: Scene, old: Piece, new: Piece) -> Scene:
 
 def all_posed(scene: Scene, moves: Mapping[Piece, Piece]) -> Scene:
     """Each piece becomes its value, with what stands on it. Furniture never carries a fixed piece away."""
-    changed = {}
+    changed: dict[str, Piece] = {}
     for old, new in moves.items():
         if not old.fixed:
             check_movable(scene, old)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from app.controllers import editing
 from app.state.document import Notice
 from app.ui import plan_tools
+from app.ui.opening_dialog import OpeningDialog
 from app.ui.plan_measures import figures_of, handles_of
 from engine.editing import measures
 from engine.geometry.footprints import boxes_meet
@@ -171,7 +172,13 @@ def test_a_door_is_swung_by_hand_and_changed_from_its_menu(user, plan):
     before = way()
     drag(user, plan, (3.6, 0.3), (3.1, -0.3))
     assert way() == ("door", "out", "start")
+    click(user, plan, (3.2, -0.3), double=True)
+    user.dialog(OpeningDialog).hinge.setFocus()
+    user.press("End")
+    user.press("Return")
+    assert way() == ("door", "out", "both")
     for title, expected in (
+        ("One leaf", ("door", "out", "start")),
         ("Hinge on the other side", ("door", "out", "end")),
         ("Opens by sliding", ("door", "slide", "end")),
         ("No door: a passage", ("passage", None, None)),
@@ -182,7 +189,7 @@ def test_a_door_is_swung_by_hand_and_changed_from_its_menu(user, plan):
         )
         choose(user, title)
         assert way() == expected
-    undone(user, 4)
+    undone(user, 6)
     assert way() == before
 
 
@@ -191,3 +198,11 @@ def test_a_notice_covers_no_length(user, plan):
     covered = user.window.canvas.notices.geometry()
     for wall in user.scene.room.walls:
         assert plan.mapToParent(plan.paper.length_centre(wall) + QPointF(0, 8)).y() < covered.top()
+
+
+def test_a_chimney_breasts_depth_is_shown_and_typed(user, plan):
+    user.click(user.window.room_panel.shapes["chimney"])
+    user.click(plan, plan.paper.length_centre(user.scene.room.walls[5]))
+    user.type(QApplication.focusWidget(), "35 cm")
+    lengths = [wall.length for wall in user.scene.room.walls]
+    assert lengths == pytest.approx([4.2, 3.6, 1.5, 0.35, 1.2, 0.35, 1.5, 3.6])
