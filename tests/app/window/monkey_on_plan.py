@@ -18,7 +18,7 @@ def work_on_plan(monkey):
         return QPointF(random.uniform(60, plan.width() - 60), random.uniform(5, plan.height() * 0.6))
 
     def a_piece():
-        things = (*user.scene.pieces, *props_of(user.scene))
+        things = (*user.scene.pieces, *props_of(user.scene)) if user.scene else ()
         return plan.paper.at(random.choice(things).position[:2]) if things else anywhere()
 
     def move_several():
@@ -36,10 +36,11 @@ def work_on_plan(monkey):
             user.type(field, random.choice(("0", "0.4", "75 cm", "90", "wide")))
 
     def use_tool():
-        plan_tools.pick_up(monkey.controller, random.choice([*fixtures_for(user.scene.room.type), "ruler"]))
+        room = monkey.controller.draft.shown_room
+        plan_tools.pick_up(monkey.controller, random.choice([*fixtures_for(room.type), "ruler"]))
         start = anywhere()
         user.drag(plan, start, start + QPointF(random.uniform(-60, 60), random.uniform(0, 60)), steps=2)
-        for handle in list(handles_of(user.state, user.scene.room, plan.paper).values())[:1]:
+        for handle in list(handles_of(user.state, room, plan.paper).values())[:1]:
             user.drag(plan, handle, anywhere(), steps=2)
         user.press("Esc")
 
