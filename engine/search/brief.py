@@ -86,6 +86,7 @@ def brief_for(
         )
         needs += [Need(some, own)] * (count - have) * bool(some)
     main = tuple(kind for name in room_type.leading for kind in kinds.named(name))
+    main = main if room_type.aims.rare_places else ()
     return Brief(given, [*owned, *needs], limits, sizes, seen_empty, main, kinds.supports(), kinds.solid())
 
 

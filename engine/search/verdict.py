@@ -23,6 +23,7 @@ from engine.wishes import Wish
 
 BROKEN_RELATION, SURPLUS, UNLIT, AWKWARD = 4.0, 0.5, 4.0, 1.2
 FIRST_DROP, FURTHER_DROP = 0.3, 0.7
+DIM = 1.5  # for each metre
 BARE, LOPSIDED = 4.0, 4.0
 CONVINCING = 7  # rooms that must share a blemish for it to count as unavoidable
 CENTRED = 0.25  # how far furniture's centre may be from the room's, as a share of the room's side
@@ -66,6 +67,7 @@ def judge(
         # Whoever asks for four chairs would rather have four than six.
         "surplus": SURPLUS * sum(max(n - wish.least, 0) for wish, n in counts.items() if wish.least > 1),
         "bare": BARE * bareness(scene),
+        "dim": DIM * _beyond_the_lights(scene),
         "lopsided": LOPSIDED * max(lopsidedness(scene) - CENTRED, 0),
     }
     given, names = ({piece.name for piece in pieces} for pieces in (kept, scene.pieces))
@@ -96,6 +98,18 @@ def _is_unlit(scene: Scene, wishes: Sequence[Wish]) -> bool:
     limited = {wish.name for wish in wishes if wish.most is not None}
     unwanted = lights <= limited or any(label_and_kind(name)[0] in limited for name in lights)
     return not (unwanted or any(piece.names & lights for piece in scene.pieces))
+
+
+def _beyond_the_lights(scene: Scene) -> float:
+    """Metres by which the darkest wall is too far from a ceiling light, in a type that spaces them out."""
+    aims = room_type_for(scene.room.type).aims
+    lights = [piece.position[:2] for piece in scene.pieces if piece.names & {*aims.lights}]
+    if not (aims.light_every and lights):
+        return 0.0
+    walls = shapely.points(shapely.segmentize(scene.room.polygon.exterior, 0.5).coords)
+    return max(
+        0.0, float(shapely.distance(walls, shapely.multipoints(lights)).max()) - 0.6 * aims.light_every
+    )
 
 
 def unavoidable(verdicts: Sequence[Verdict]) -> float:

@@ -53,6 +53,7 @@ class Aims:
     wanted: tuple[Wanted, ...] = ()
     way: float = 0.65  # the width that is left between any two ways in
     is_corridor: bool = False  # and before every piece
+    rare_places: bool = True  # main pieces also take unlikely places, for variety's sake
     beds_in_corners: bool = False  # a double bed may have a side at a wall, as the floor has other uses
     usual: Mapping[Name, int] = field(default_factory=dict)  # a piece beyond this many is one too many
     one_more_per: Mapping[Name, float] = field(default_factory=dict)  # but one more for each such area

@@ -49,9 +49,9 @@ def test_a_corridor_has_coats_and_shoes_where_they_leave_the_way_free(designer, 
 
 
 def test_a_long_corridor_has_several_lamps(designer):
-    scene = designer.design(Request(corridor(1.3, 6), 0)).scene
+    scene = designer.design(Request(corridor(1.3, 10), 0)).scene
     rows = [piece.position[1] for piece in scene.pieces if piece.kind == "ceiling"]
-    assert min(rows) < 2.2 and max(rows) > 3.8
+    assert min(rows) < 2.5 and max(rows) > 7.5
 
 
 def test_a_box_room_holds_a_desk_and_its_chair(designer):
