@@ -56,7 +56,8 @@ def brief_for(
     given = [(kinds.of_piece(piece), box_of(piece, sampler.frame)) for piece in keep if piece not in unplaced]
     needs, seen_empty = seen.pieces(planner) if seen else ([], None)
     owned = [Need((kind,), kinds.sizes([p.size])) for p in unplaced if (kind := kinds.of_piece(p)) != NONE]
-    main = tuple(kind for name in room_type.leading for kind in kinds.named(name))
+    leading = room_type.leading if room_type.aims.rare_places else ()
+    main = tuple(kind for name in leading for kind in kinds.named(name))
     if not adds:
         counts = [((kind,), sum(need.kinds == (kind,) for need in owned)) for kind in kinds.names]
         return Brief(given, owned, counts, main=main, supports=kinds.supports(), solid=kinds.solid())
