@@ -102,7 +102,7 @@ def refurnish_volume(
     start = replace(design.scene, pieces=(*keep, *(p for p in owned if p.name not in named)), recipe=recipe)
     # What stands on a generated piece has to follow that piece's new model.
     settled = [piece for piece in owned if is_mounted(piece, start.room) or support_of(piece, start.pieces)]
-    return furnish_volume(
+    fresh = furnish_volume(
         start,
         volume,
         catalogue,
@@ -111,6 +111,9 @@ def refurnish_volume(
         skip=skip,
         raw=design.raw,
     )
+    looks = {piece.name: piece.look for piece in design.scene.pieces if piece.look}
+    pieces = (replace(p, look=p.look or looks[p.name]) if p.name in looks else p for p in fresh.scene.pieces)
+    return replace(fresh, scene=replace(fresh.scene, pieces=tuple(pieces)))
 
 
 def _most_harmful(

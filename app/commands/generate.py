@@ -159,7 +159,7 @@ def _plan_unit(path: Path | None, size: str | None) -> str:
     return plan_unit(tidied(read_json(path))) if path else unit_of_size(size or "")
 
 
-def _kept(scene: Scene, words: list[str], rearrange: bool) -> tuple[Piece, ...]:
+def _kept(scene: Scene, words: list[str], rearrange: bool = False) -> tuple[Piece, ...]:
     """The pieces that `--keep` names, or else the locked ones; always the fixed and owned ones.
 
     A rearrangement also holds all the others.

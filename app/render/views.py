@@ -12,6 +12,7 @@ from engine.geometry.mesh import placement
 from engine.room import Point3
 from engine.scene import Piece, Scene
 from engine.tables.classes import kind_for
+from engine.tables.room_types import room_type_for
 from engine.voxels.gridding import main_direction
 
 if TYPE_CHECKING:
@@ -77,6 +78,8 @@ def best_azimuth(scene: Scene) -> float:
         weights = width * (height + depth) * np.where(depth > 0.2, 1, 0.4)
         weights *= [2 if kind_for(piece.label).decor.main else 1 for piece in pieces]
         weights *= [1 if piece.rule.has_front else 0.2 for piece in pieces]  # a bath is alike from any side
+        main = {*room_type_for(scene.room.type).main}
+        weights *= [6 if piece.names & main and not piece.on_floor else 1 for piece in pieces]  # a coat rack
         merit += towards @ (weights @ [piece.front for piece in pieces])
         merit -= 3 * _hidden_shares(pieces, towards) @ (width * (depth + height / 2))
     return float(azimuths[merit.argmax()])

@@ -13,7 +13,7 @@ from engine.room import Room
 from engine.rules.alike import count_different
 from engine.rules.faults import find_faults
 from engine.rules.supports import support_of
-from engine.scene import Piece, Scene
+from engine.scene import Look, Piece, Scene
 from engine.scene_file import read_scene, scene_from_dict, scene_to_dict, write_scene
 from engine.wishes import Wish
 
@@ -94,6 +94,14 @@ def test_the_piece_that_cannot_fit_is_named_and_none_is_lost(designer):
         "my_wardrobe",
         "armoire",
     ]
+
+
+def test_colours_survive_a_new_lambda_and_a_rearrangement(designer):
+    design, look = designer.design(Request(Room.rectangle("bedroom", 4.4, 3.8), 1)), Look("#336699")
+    bed, *rest = design.scene.pieces
+    painted = designer.edited(design, replace(design.scene, pieces=(replace(bed, look=look), *rest)))
+    for result in (designer.refurnish(painted, 4), designer.rearrange(painted.scene)):
+        assert [piece.name for piece in result.scene.pieces if piece.look == look] == [bed.name]
 
 
 def test_there_must_be_something_to_move_and_no_wish(designer):
