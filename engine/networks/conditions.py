@@ -34,5 +34,6 @@ class Brief:
     main: tuple[int, ...] = ()  # kinds whose places should vary the most
     supports: Mapping[int, tuple[int, ...]] = field(default_factory=dict)  # that a kind has to stand on
     solid: tuple[int, ...] = ()  # kinds that never share floor, whatever the views suggested
+    is_bold: bool = False  # main pieces take even their unlikely places often, as they are all that varies
     adds_fixtures: bool = False  # radiators and the like too, as the rooms of the views have them
     leanings: Sequence[tuple[int, Plan, float]] = ()  # kinds, boxes to prefer, and weights

@@ -24,6 +24,7 @@ COUNT_POWER, PLACE_POWER, MAIN_PLACE_POWER, SIZE_POWER, HEIGHT_POWER = 1.5, 1.5,
 RARE_PIECE, RARE_FURTHER_PIECE, RARE_PLACE, RARE_SIZE = 0.03, 0.3, 0.03, 0.04
 GAIN, FURTHER_GAIN = 1.8, 0.9  # on the odds of a kind's first piece, which training leaves low, and of others
 RARE_MAIN_PLACE = 0.01
+BOLD = (0.3, 0.0003)  # in place of the main pieces' power and rarest place
 MOST_RETRIES = 6
 MOST_PLACES = 96
 LAST_RESORT = (256, 1e-5)  # the most places, and the rarest, for a piece that must be there
@@ -133,7 +134,9 @@ class Sketcher:
         return (share + SURPRISE) / (1 - share + SURPRISE) if weights else 1.0
 
     def _freedom(self, kind: int) -> tuple[float, float]:
-        return (MAIN_PLACE_POWER, RARE_MAIN_PLACE) if kind in self.brief.main else (PLACE_POWER, RARE_PLACE)
+        if kind not in self.brief.main:
+            return PLACE_POWER, RARE_PLACE
+        return BOLD if self.brief.is_bold else (MAIN_PLACE_POWER, RARE_MAIN_PLACE)
 
     def _places(self, kind: int, need: Need | None, room: "_Progress") -> NDArray:
         """[X, Y]: the odds of each centre."""
