@@ -20,6 +20,7 @@ from app.state.memory import count_within_budget, without_volume
 from app.state.messages import record
 from app.state.tasks import Blend, Sample
 from engine.design import MAX_SEED, Request
+from engine.editing.looks import with_looks_of
 from engine.errors import InputError
 from engine.scene import Scene
 
@@ -102,8 +103,11 @@ class Gallery(QObject):
     def styled(self, tile: Tile) -> Scene:
         """Its scene as choosing it would show it."""
         assert tile.scene
-        style = self._controller.draft.request.style
-        return replace(tile.scene, style=style) if style and tile.request else tile.scene
+        if not tile.request:
+            return tile.scene
+        draft = self._controller.draft
+        scene = replace(tile.scene, style=draft.request.style or tile.scene.style)
+        return with_looks_of(scene, draft.scene) if draft.scene else scene
 
     def picture(self, thumbnails: Thumbnails, tile: Tile) -> QPixmap | None:
         azimuth = tile.draft.azimuth if tile.draft else None

@@ -225,7 +225,7 @@ def test_four_pins_make_a_pad_and_play_goes_from_a_to_b(user):
     wait_until(lambda: len(ideas["ideas"]) > 3 and ideas["ideas"][3].draft)
     drafts = [tile.draft for tile in ideas["ideas"][:4]]
     user.click_row(strip.tiles, 3, button=RIGHT)
-    for keys in ("Down",) * 4 + ("Return",):
+    for keys in ("Down",) * 5 + ("Return",):  # past "Compare…" to "Pin as D"
         user.press(keys)
     for slot in range(3):
         designing.pin(user.controller, slot, drafts[slot])
