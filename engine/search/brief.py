@@ -60,7 +60,9 @@ def brief_for(
     main = tuple(kind for name in leading for kind in kinds.named(name))
     if not adds:
         counts = [((kind,), sum(need.kinds == (kind,) for need in owned)) for kind in kinds.names]
-        return Brief(given, owned, counts, main=main, is_bold=True, supports=kinds.supports(), solid=kinds.solid())
+        return Brief(
+            given, owned, counts, main=main, is_bold=True, supports=kinds.supports(), solid=kinds.solid()
+        )
     limits: list[tuple[tuple[int, ...], int]] = [
         ((kind,), sum(need.kinds == (kind,) for need in owned))
         for kind, name in kinds.names.items()
