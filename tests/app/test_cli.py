@@ -74,7 +74,7 @@ def test_the_other_rooms_are_written_when_one_fails(run):
     ("options", "cause"),
     [
         ("--size 4200x3600", "millimetres"),
-        ("--size 9x4", "2.4 to 6.4"),
+        ("--size 14x4", "sides of up to 12.8 m"),
         ("--size 13x12", "If those are feet"),
         ("--size big", "'big'"),
         ("--type garage", "garage"),

@@ -31,7 +31,8 @@ def blamed(room, *pieces, **options):
 
 
 def test_a_good_bedroom_has_none():
-    assert find_flaws(Scene(BEDROOM, GOOD)) == []
+    picture = piece("picture", "picture", 2.4, 3.78, (1.0, 0.04, 0.6), bottom=1.3)
+    assert find_flaws(Scene(BEDROOM, (*GOOD, picture))) == []
 
 
 @pytest.mark.parametrize(

@@ -78,7 +78,8 @@ def test_the_large_grid_from_views_to_a_design(tmp_path, capsys, monkeypatch):
     assert designer.raw(Room.rectangle("bedroom", 6, 4.2, 2.8), 0).volume.labels.shape == (60, 42, 28)
 
     # One step teaches nothing, so a true volume stands in for what a trained generator would draw.
-    scene = sample_room("bedroom", np.random.default_rng(1))
+    scenes = (sample_room("bedroom", np.random.default_rng(seed)) for seed in range(1, 20))
+    scene = next(scene for scene in scenes if min(scene.room.polygon.bounds[2:]) > 3)
     truth = torch.tensor(
         voxelise(scene, classes=read_card(model).classes, stride=0.1, grid=LARGE_GRID).probabilities
     )

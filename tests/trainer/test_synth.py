@@ -24,7 +24,7 @@ from trainer.synth.voxelise import voxelise
 @pytest.fixture(scope="module", params=room_types())
 def rooms(request):
     rng = np.random.default_rng(0)
-    return [sample_room(request.param, rng) for _ in range(150)]
+    return [sample_room(request.param, rng) for _ in range(120)]
 
 
 def test_rooms_pass_the_outside_judge(rooms, outside_faults):

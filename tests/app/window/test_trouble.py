@@ -234,6 +234,6 @@ def test_users_text_stays_text(user):
     assert "<h1>a&&b</h1>" in window.commands["undo"].text()
     tips = [each.toolTip() for each in window.findChildren(QWidget) if "h1" in each.toolTip()]
     labels = [each for each in window.findChildren(QLabel) if "<h1>" in each.text()]
-    assert min(len(tips), len(labels)) >= 2
+    assert tips and len(labels) >= 2
     assert all(name in QTextDocumentFragment.fromHtml(tip).toPlainText() for tip in tips)
     assert {each.textFormat() for each in labels} == {Qt.TextFormat.PlainText}

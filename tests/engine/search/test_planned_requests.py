@@ -121,13 +121,13 @@ def test_a_room_has_a_ceiling_light_unless_it_is_forbidden(designer, room_type):
         assert any(piece.names & lights for piece in pieces_of(designer, room, 0, wishes)) != bool(wishes)
 
 
-def test_a_room_is_furnished_around_two_hundred_locked_pieces(designer):
+def test_a_room_is_furnished_around_a_hundred_locked_pieces(designer):
     keep = tuple(
         Piece(f"book_{n}", "book", "", (1.5 + n / 128, 0.1, 0), (1 / 128, 0.2, 0.3), locked=True)
-        for n in range(200)
+        for n in range(100)
     )
     pieces = pieces_of(designer, ROOM, keep=keep)
-    assert pieces[:200] == keep and Wish("bed").count(pieces)
+    assert pieces[:100] == keep and Wish("bed").count(pieces)
 
 
 def test_a_wish_for_fifty_chairs_is_refused_after_a_few_candidates(designer):

@@ -26,7 +26,7 @@ def test_a_hopeless_search_ends_with_its_budget(patience):
 
 def test_a_search_that_is_far_from_passing_ends_early():
     far = replace(PASSING, unmet=(Wish("chair", 20),))
-    assert len(search(repeat((far, 0.0)), USUAL, bool)) == len(USUAL) / 20
+    assert len(search(repeat((far, 0.0)), USUAL, bool)) == FEWEST < len(USUAL) / 5
 
 
 def test_the_first_room_that_is_good_enough_ends_the_search_and_wins():
