@@ -12,7 +12,7 @@ import numpy as np
 import typer
 
 from benchmarks.room_sets import outside_judge, shared_script
-from engine.designer import Designer, Request
+from engine.designer import Design, Designer, Request
 from engine.errors import CannotFurnishError
 from engine.flaws import is_clean
 from engine.room import Room
@@ -65,7 +65,7 @@ def typical(designer: Designer, row: RoomType, count: int) -> None:
 
 def raw_samples(designer: Designer, row: RoomType, count: int) -> None:
     """In the held-out rooms of `evaluate`, with their own openings and fixed pieces."""
-    rng, designs = np.random.default_rng(ROOM_SEED), []
+    rng, designs = np.random.default_rng(ROOM_SEED), list[Design]()
     while len(designs) < count:
         scene = sample_room(row.name, rng)
         with suppress(CannotFurnishError):  # a room that is refused as too small

@@ -9,7 +9,7 @@ from engine.networks.model_file import load_model, shipped_model_path
 from engine.room import Room
 from engine.scene import Piece, Scene
 from engine.search.candidates import fresh
-from engine.search.loop import FOR_A_VIEW, NEAREST, USUAL, search
+from engine.search.loop import FEWEST, FOR_A_VIEW, NEAREST, USUAL, search
 from engine.search.verdict import Verdict, judge
 from engine.wishes import Wish
 
