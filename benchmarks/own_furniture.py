@@ -26,8 +26,8 @@ def moving_house() -> Scene:
     )
     pieces = (
         Piece("radiator", "radiator", "", (1.7, 3.85, 0.15), (1.0, 0.1, 0.6), fixed=True),
-        Piece("my_bed", "bed", "", (0, 0, 0), (1.6, 2.0, 0.9), owned=True),
-        Piece("my_wardrobe", "cabinet", "", (0, 0, 0), (1.5, 0.6, 2.36), kind="wardrobe", owned=True),
+        Piece("my_bed", "bed", "", (1.7, 2.0, 0), (1.6, 2.0, 0.9), owned=True),
+        Piece("my_wardrobe", "cabinet", "", (1.7, 2.0, 0), (1.5, 0.6, 2.36), kind="wardrobe", owned=True),
     )
     return Scene(Room("bedroom", outline, 2.5, openings), pieces)
 

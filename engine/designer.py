@@ -31,7 +31,7 @@ from engine.search.mixing import leanings, recipe_between, shares_of
 from engine.search.request_check import check_request, check_retrieval
 from engine.search.verdict import judge
 from engine.search.vocabulary import vocabulary
-from engine.tables.classes import kind_name
+from engine.tables.classes import kind_name, rule_for
 from engine.tables.room_types import RoomType
 from engine.view import View
 from engine.voxels.gridding import unpack
@@ -298,13 +298,14 @@ class Designer:
         return View(depth.numpy(), labels.argmax(-1).byte().numpy(), volume.classes, camera)
 
     def _spelt_out(self, request: Request, room_type: RoomType) -> Request:
-        """With everyday words read, and a kept piece's kind stated where a wish speaks of its model's."""
+        """With everyday words read, and a kept piece's kind stated where a wish or a rule turns on it."""
         wished, keep = {wish.name for wish in request.wishes}, []
         for given in request.keep:
             piece = given if given.label in room_type.classes else understood(given)
-            entry = self.catalogue.entry_of(piece, room_type.name) if wished and not piece.kind else None
+            entry = self.catalogue.entry_of(piece, room_type.name) if not piece.kind else None
             is_meant = entry and kind_name(piece.label, entry.kind) in wished - {piece.label}
-            keep.append(replace(piece, kind=entry.kind) if entry and is_meant else piece)
+            is_basin = entry and request.rearrange and rule_for(piece.label, entry.kind).standing_room
+            keep.append(replace(piece, kind=entry.kind) if entry and (is_meant or is_basin) else piece)
         return replace(request, room=replace(request.room, type=room_type.name), keep=tuple(keep))
 
     def _nearest(

@@ -98,7 +98,11 @@ def _stances(site: Site, job: Job, mount: Mount) -> list[Stance]:
     stances = [
         Stance(b.turn, b.cost + away[b.turn], b, ~never if b.gap <= reach else always) for b in backings
     ]
-    if always.all() or (job.rule.in_run and any(b.gap <= reach for b in backings)):
+    if (
+        always.all()
+        or (job.owned and job.rule.needs and backings)
+        or (job.rule.in_run and any(b.gap <= reach for b in backings))
+    ):
         return stances
     backed = {backing.turn for backing in backings if backing.gap < site.stride}
     for turn, cost in enumerate(turn_costs(site, job)):

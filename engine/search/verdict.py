@@ -10,7 +10,7 @@ import shapely
 
 from engine.design import Design
 from engine.flaws import find_flaws
-from engine.geometry.footprints import bearing
+from engine.geometry.footprints import AT_WALL, bearing
 from engine.room import Room
 from engine.rules.faults import Fault
 from engine.rules.relations import check_relations, is_at_table, is_watched_from
@@ -23,6 +23,7 @@ from engine.wishes import Wish
 
 BROKEN_RELATION, SURPLUS, UNLIT, AWKWARD = 4.0, 0.5, 4.0, 1.2
 FIRST_DROP, FURTHER_DROP = 0.3, 0.7
+STRANDED = 2.6
 DIM = 1.5  # for each metre
 BARE, LOPSIDED = 4.0, 4.0
 OF_THE_INVENTORY = ("one too many", "odd chair")  # flaws that no other place would mend
@@ -86,6 +87,7 @@ def judge(
         ):
             continue
         blemishes[flaw.kind] = blemishes.get(flaw.kind, 0.0) + flaw.cost
+    blemishes["stranded"] = STRANDED * sum(_is_stranded(piece, scene) for piece in moving)
     blemishes["unused"] = BROKEN_RELATION * sum(_is_unused(piece, scene) for piece in placed)
     awkward = {*awkward_pieces(scene), *(piece for piece in scene.pieces if _is_unused(piece, scene))}
     blemishes["awkward"] = AWKWARD * len(awkward - set(placed))
@@ -94,6 +96,15 @@ def judge(
     )
     unmet = tuple(wish for wish, n in counts.items() if wish.miss(n))
     return Verdict(design, faults, unmet, blemishes, tuple(p for p in kept if p.name not in names))
+
+
+def _is_stranded(before: Piece, scene: Scene) -> bool:
+    """Whether a piece that the user kept at a wall, and that is no seat or dining table, now stands free."""
+    now = next((piece for piece in scene.pieces if piece.name == before.name), None)
+    if not (now and now.on_floor) or now.rule.sits_at or now.rule.margin:
+        return False
+    was, is_now = scene.room.polygon.exterior.distance([before.polygon, now.polygon])
+    return bool(was < AT_WALL < is_now)
 
 
 def _is_unused(piece: Piece, scene: Scene) -> bool:
