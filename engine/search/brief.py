@@ -200,6 +200,11 @@ class _Kinds:
     def helpless_without(self, kinds: tuple[int, ...]) -> tuple[int, ...]:
         """Such as the desk, without its chair."""
         implied = self.facts.implies[list(kinds)].any(0).tolist()
-        labels = {label_and_kind(self.names[kind])[0] for kind in kinds}
+        forbidden = [label_and_kind(self.names[kind]) for kind in kinds]
         rules = {kind: rule_for(*label_and_kind(name)) for kind, name in self.names.items()}
-        return tuple(kind for kind, rule in rules.items() if implied[kind] and labels & set(rule.needs))
+        return tuple(
+            index
+            for index, rule in rules.items()
+            if implied[index]
+            and any(label in rule.needs and kind in (None, *rule.seats) for label, kind in forbidden)
+        )

@@ -9,6 +9,7 @@ from engine.geometry.footprints import wall_behind
 from engine.room import Opening, Room
 from engine.rules.alike import count_different
 from engine.rules.relations import check_relations
+from engine.wishes import Wish
 
 
 @pytest.fixture(scope="module")
@@ -68,3 +69,10 @@ def test_seeds_put_the_desk_at_walls_and_facing_the_room(designer):
     assert {wall_behind(desk, study.walls) is None for desk in desks} == {True, False}
     assert all(relation.holds for scene in scenes for relation in check_relations(scene))
     assert count_different(scenes) >= 5
+
+
+def test_an_office_with_no_armchair_keeps_its_desk(designer):
+    pieces = designer.design(
+        Request(Room.rectangle("office", 4.5, 4), 0, (Wish.forbid("armchair"),))
+    ).scene.pieces
+    assert Wish("desk").count(pieces) and not Wish("armchair").count(pieces)
