@@ -26,6 +26,9 @@ def awkward_pieces(scene: Scene) -> Iterator[Piece]:
     worktops = [piece for piece in topped if piece.size[0] >= LEAST_WORKTOP]
     has_run = any(piece.rule.in_run for piece in fitted)
     yield from _scattered(fitted, worktops) if has_run else ()
+    labels = {piece.label for piece in scene.pieces}
+    if "toilet" in labels and "sink" not in labels:  # a mirror belongs over a basin
+        yield from (piece for piece in scene.pieces if piece.label == "mirror")
     for piece in standing:
         if has_run and (piece.rule.built_in or (piece.rule.in_run and piece.size[2] > TALL)):
             front = aisle_of(piece, STANDING_ROOM).polygon
