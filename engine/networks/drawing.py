@@ -4,7 +4,8 @@ Orientation `o` says how a latent's layout is put into the room: mirrored along 
 then turned anticlockwise by `o % 4` quarters.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from copy import copy
 from dataclasses import replace
 from math import cos, pi, sin
@@ -100,7 +101,8 @@ class RoomSampler:
                 (kind, (0.0,) * 4, 0.0) for kind in range(len(names)) if all(k != kind for k, *_ in known)
             ]
         sketcher.brief = replace(self.brief, leanings=known)
-        boxes = sketcher.sketch(np.array(draw.latent[own:]), draw.orientation)
+        with self._threads():
+            boxes = sketcher.sketch(np.array(draw.latent[own:]), draw.orientation)
         return replace(draw, sketch=tuple(SketchBox(names[kind], box[:3], box[3:]) for kind, box in boxes))
 
     @torch.inference_mode()
@@ -108,13 +110,14 @@ class RoomSampler:
         draw, plan = self.sketched(draw), torch.from_numpy(self.plan(draw.openings))
         boxes = self._placed(draw.sketch) if self.model.generator.planner else None
         orientation = draw.orientation if boxes is None else 0  # a sketch is in the room's own
-        drawn = self.model.probabilities(
-            torch.tensor([draw.latent]),
-            to_model(plan, orientation)[None],
-            self.frame.shape[2],
-            None if boxes is None else [boxes],
-        )
-        array = to_room(drawn[0], orientation).contiguous().cpu().numpy()
+        with self._threads():
+            drawn = self.model.probabilities(
+                torch.tensor([draw.latent]),
+                to_model(plan, orientation)[None],
+                self.frame.shape[2],
+                None if boxes is None else [boxes],
+            )
+            array = to_room(drawn[0], orientation).contiguous().cpu().numpy()
         volume = Volume(array, self.model.card.classes, self.frame, self.plan(self.room.openings))
         return (
             replace(volume, sketch=draw.sketch or ()).merged(self.classes)
@@ -128,11 +131,22 @@ class RoomSampler:
         odds = self._sketcher(self.room.openings).odds_of(need)
         return odds / max(odds.max(), 1e-300)
 
+    @contextmanager
+    def _threads(self) -> Iterator[None]:
+        """One for a planned model: its steps are so small that more would only spin against numpy's."""
+        before = torch.get_num_threads()
+        torch.set_num_threads(1 if self.model.generator.planner else before)
+        try:
+            yield
+        finally:
+            torch.set_num_threads(before)
+
     def _sketcher(self, openings: Openings) -> Sketcher:
         planner = self.model.generator.planner
         assert planner
         if (key := (openings, self.brief)) not in self._sketchers:
-            self._sketchers[key] = Sketcher(planner, self.plan(openings), self.frame.shape[2], self.brief)
+            with self._threads():
+                self._sketchers[key] = Sketcher(planner, self.plan(openings), self.frame.shape[2], self.brief)
         return self._sketchers[key]
 
     def _placed(self, sketch: Sketch | None) -> list[Placed] | None:
