@@ -43,6 +43,7 @@ APP_PACKAGES = [
     *("libxcb-icccm4", "libxcb-keysyms1", "libxcb-shape0", "libxcb-xinerama0", "libxcb-image0"),
     *("libxcb-render-util0", "libxkbcommon-x11-0", "libglib2.0-bin", "fonts-inter"),
 ]
+IN_PARALLEL = ["--numprocesses=2", "--dist=loadgroup"]
 TEST_PACKAGES = ["xvfb", "xauth", "xdotool", "assimp-utils", "sweethome3d-furniture"]
 
 
@@ -155,7 +156,9 @@ def main(arguments: list[str]) -> int:
     if arguments[0] == "setup":
         return 0
     screen = ["xvfb-run", "-a", "-s", "-screen 0 1920x1200x24"] if shutil.which("xvfb-run") else []
-    return subprocess.call([*screen, PROGRAMS / "python", "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    return subprocess.call(
+        [*screen, PROGRAMS / "python", "-m", "pytest", *IN_PARALLEL, *arguments[1:]], cwd=ROOT
+    )
 
 
 if __name__ == "__main__":

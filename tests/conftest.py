@@ -1,14 +1,26 @@
 import os
 
 import pytest
+import torch
 from hypothesis import HealthCheck, settings
 
 from benchmarks.room_sets import SHARED, shared_script
+
+if "PYTEST_XDIST_WORKER" in os.environ:  # more threads than cores would only wait for each other
+    os.environ["OMP_NUM_THREADS"] = "1"
+    torch.set_num_threads(1)
 
 settings.register_profile(
     "quick", max_examples=30, derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow]
 )
 settings.load_profile("quick")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share their fixtures, and the window's share one screen, so each stay in one process."""
+    for item in items:
+        item.add_marker(pytest.mark.xdist_group("window" if "window" in item.path.parts else item.path.stem))
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -33,5 +33,6 @@ class Brief:
     seen_empty: NDArray[np.bool_] | None = None  # [K, X, Y]: where no further piece is centred
     main: tuple[int, ...] = ()  # kinds whose places should vary the most
     supports: Mapping[int, tuple[int, ...]] = field(default_factory=dict)  # that a kind has to stand on
+    solid: tuple[int, ...] = ()  # kinds that never share floor, whatever the views suggested
     adds_fixtures: bool = False  # radiators and the like too, as the rooms of the views have them
     leanings: Sequence[tuple[int, Plan, float]] = ()  # kinds, boxes to prefer, and weights

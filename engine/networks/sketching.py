@@ -42,6 +42,8 @@ class Sketcher:
     def __init__(self, planner: Planner, plan: NDArray[np.uint8], layers: int, brief: Brief) -> None:
         self.planner, self.brief, self.device = planner, brief, planner.kind_odds.device
         self.facts = {name: value.cpu().numpy() for name, value in planner.facts.named_buffers()}
+        self.facts["clashes"] = self.facts["clashes"].copy()
+        self.facts["clashes"][np.ix_(brief.solid, brief.solid)] = True
         ceiling = torch.tensor([layers], device=self.device)
         self.start = planner.empty(torch.tensor(plan, device=self.device)[None], ceiling)
         marks = self.facts["clashes"][:, -len(OPENING_BITS) :] @ np.array(OPENING_BITS)

@@ -79,7 +79,7 @@ def brief_for(
         )
         needs += [Need(some, own)] * (count - have) * bool(some)
     main = tuple(kind for name in room_type.main for kind in kinds.named(name))
-    return Brief(given, [*owned, *needs], limits, sizes, seen_empty, main, kinds.supports())
+    return Brief(given, [*owned, *needs], limits, sizes, seen_empty, main, kinds.supports(), kinds.solid())
 
 
 def box_of(piece: Piece, frame: Frame) -> Box:
@@ -160,6 +160,15 @@ class _Kinds:
             for kind, rule in rules.items()
             if rule.mounts == ("surface",) and not any(map(self.is_unplanned, rule.stands_on))
         }
+
+    def solid(self) -> tuple[int, ...]:
+        """Those that stand on the floor, fill their boxes and enter no other piece."""
+        found = []
+        for index, (label, kind) in ((index, label_and_kind(name)) for index, name in self.names.items()):
+            rule, notched = rule_for(label, kind), any(e.footprint for e in self.catalogue.entries(label))
+            if rule.mounts == ("floor",) and not (rule.nests_in or rule.tucks_under or notched):
+                found.append(index)
+        return tuple(found)
 
     def helpless_without(self, kinds: tuple[int, ...]) -> tuple[int, ...]:
         """Such as the desk, without its chair."""

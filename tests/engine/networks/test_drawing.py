@@ -8,12 +8,14 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from engine.catalogue.catalogue import Catalogue
 from engine.editing.outline import shaped
 from engine.networks.drawing import RoomSampler, as_latent, to_model, to_room, turned
 from engine.networks.layout_models import EARLIER
 from engine.networks.model_file import load_model, shipped_model_path
 from engine.room import Opening, Room
 from engine.scene import Draw
+from engine.search.brief import brief_for
 from engine.search.mixing import mix, pad_weights
 from engine.tables.classes import label_and_kind, rule_for
 from engine.tables.reading import read_table
@@ -80,6 +82,7 @@ shaped_rooms = st.builds(
 )
 def test_a_sketch_s_boxes_stay_in_the_room_and_off_each_other(room, room_type, seed):
     sampler = RoomSampler(shipped(room_type), replace(room, type=room_type))
+    sampler.brief = brief_for(sampler, Catalogue())
     latent = as_latent(np.random.default_rng(seed).normal(size=sampler.model.latent_size))
     sketch = sampler.sketched(Draw(latent, seed % 8, room.openings)).sketch
     assert sketch
@@ -87,6 +90,8 @@ def test_a_sketch_s_boxes_stay_in_the_room_and_off_each_other(room, room_type, s
         assert all(0 <= a < b <= side for a, b, side in zip(low, high, sampler.frame.shape, strict=True))
         assert (sampler.plan(room.openings)[low[0] : high[0], low[1] : high[1]] & INSIDE).all()
     for a, b in combinations(filter(stands_alone, sketch), 2):
+        if {a.name, b.name} == {"sofa", "coffee_table"}:
+            continue  # a corner sofa's box holds its table
         assert (np.maximum(a.low, b.low) >= np.minimum(a.high, b.high)).any(), (a, b)
 
 
