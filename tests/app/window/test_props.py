@@ -25,8 +25,10 @@ def test_a_rug_is_dragged_alone_and_once_deleted_stays_away_until_a_new_design(u
     assert user.state.selection == "rug"
 
     def shown_under_the_hand():
-        node = next(node for node in user.viewport.nodes if node.name == "decor_rug")
-        assert np.allclose(node.matrix[:3, 3], user.piece("rug").position)
+        def shown():
+            return next(node for node in user.viewport.nodes if node.name == "decor_rug").matrix[:3, 3]
+
+        wait_until(lambda: np.allclose(shown(), user.piece("rug").position))
 
     towards = np.add((x, y), np.multiply(rug.front, 0.3))
     user.drag(
