@@ -29,6 +29,39 @@ class Material:
     transmission: float = 0.0  # how far it is glass; `opacity` already allows for that
 
 
+@dataclass(frozen=True)
+class Joint:
+    """How a door or a drawer moves, in the frame of its node's parts. Meshes show it shut, which is 0."""
+
+    name: str  # unique in its node, such as "drawer_2"
+    kind: Literal["hinge", "slide"]
+    origin: tuple[float, float, float]  # a point of a hinge's axis; the middle of a drawer's front
+    axis: tuple[float, float, float]  # unit; it opens anticlockwise about it, or along it
+    limit: float  # radians or metres, fully open; above 0
+
+    def pose(self, share: float) -> NDArray[np.float64]:
+        """[4, 4]: from shut to open by that share of its range."""
+        matrix, amount, axis = np.eye(4), share * self.limit, np.array(self.axis, float)
+        if self.kind == "slide":
+            matrix[:3, 3] = amount * axis
+        else:
+            cross = np.cross(np.eye(3), axis)
+            matrix[:3, :3] += sin(amount) * cross + (1 - cos(amount)) * cross @ cross
+            matrix[:3, 3] = self.origin - matrix[:3, :3] @ self.origin
+        return matrix
+
+
+@dataclass(frozen=True, eq=False)
+class Collider:
+    """A convex solid for physics, in the frame of its node's parts."""
+
+    shape: Literal["box", "cylinder", "hull"]  # a cylinder stands along its own Z
+    matrix: NDArray[np.float64]  # [4, 4], rigid: from its own frame, which is about its centre
+    half: tuple[float, float, float]  # half of its size in its own frame
+    points: NDArray[np.float64] | None = None  # [N, 3] in its own frame: a hull's corners
+    joint: Joint | None = None  # that it moves with
+
+
 @dataclass(frozen=True, eq=False)
 class Part:
     """Counter-clockwise triangles of one material. `uv` has v = 0 at the image's bottom, and repeats."""
@@ -38,6 +71,7 @@ class Part:
     normals: NDArray[np.float32]  # [N, 3], unit
     material: Material
     uv: NDArray[np.float32] | None = None  # [N, 2]
+    joint: Joint | None = None  # that it moves with
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +86,10 @@ class Node:
     host: str | None = None  # name of the prop that this decor is, or of the piece that it lies on
     overhead: bool = False  # it hangs from the ceiling
     extras: dict[str, object] | None = None  # facts of the scene file that a mesh cannot show
+    room: str = ""  # in a home, the name of the room that it belongs to; `wall` and `host` are that room's
+    label: str = ""  # the class of a piece or a prop
+    colliders: tuple[Collider, ...] = ()  # only where they were asked for
+    mass: float | None = None  # kilograms, of a thing that lies loose; None for one that stands fast
 
 
 def placement(position: tuple[float, float, float], yaw: float) -> NDArray[np.float64]:
