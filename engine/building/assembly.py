@@ -10,6 +10,7 @@ from engine.building.shell import ceiling_node, floor_node, wall_nodes
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.main_surface import with_look
 from engine.geometry.mesh import Node, Part, placement
+from engine.home import Home, scenes_of
 from engine.props import props_of
 from engine.scene import Piece, Prop, Scene
 
@@ -17,9 +18,28 @@ FLAT = 0.25  # a stand-in box no deeper than this, and off the floor, hangs on i
 
 
 def assemble(
-    scene: Scene, catalogue: Catalogue, *, walls: bool = True, ceiling: bool = False, decor: bool = True
+    subject: Scene | Home,
+    catalogue: Catalogue,
+    *,
+    walls: bool = True,
+    ceiling: bool = False,
+    decor: bool = True,
+    physical: bool = False,
 ) -> tuple[Node, ...]:
-    """Pieces under their own names, then the shell, then decor. What has not changed keeps its `Part`s."""
+    """Room by room: pieces under their own names, then the shell, then decor.
+
+    In a home, names are `<room>_<name>`. What has not changed keeps its `Part`s.
+    """
+    return tuple(
+        replace(node, name=f"{name}_{node.name}", room=name) if name else node
+        for name, scene in scenes_of(subject).items()
+        for node in _room_nodes(scene, catalogue, walls, ceiling, decor)
+    )
+
+
+def _room_nodes(
+    scene: Scene, catalogue: Catalogue, walls: bool, ceiling: bool, decor: bool
+) -> tuple[Node, ...]:
     room, style = scene.room, scene.style
     nodes = [_piece_node(scene, piece, catalogue) for piece in scene.pieces]
     nodes.append(floor_node(room, style, floor_finish(scene)))
@@ -51,7 +71,7 @@ def _with_kind(piece: Piece, catalogue: Catalogue) -> Piece:
 
 def _prop_node(scene: Scene, prop: Prop, catalogue: Catalogue) -> Node:
     parts, matrix = parts_of(prop, scene, catalogue), placement(prop.position, prop.yaw)
-    return Node(f"decor_{prop.name}", "decor", parts, matrix, host=prop.name)
+    return Node(f"decor_{prop.name}", "decor", parts, matrix, host=prop.name, label=prop.label)
 
 
 def _piece_node(scene: Scene, piece: Piece, catalogue: Catalogue) -> Node:
@@ -66,4 +86,5 @@ def _piece_node(scene: Scene, piece: Piece, catalogue: Catalogue) -> Node:
         wall=wall_index(scene.room, piece) if mount == "wall" else None,
         overhead=mount == "ceiling",
         extras={"fixed": True} if piece.fixed else None,
+        label=piece.label,
     )

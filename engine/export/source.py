@@ -10,6 +10,7 @@ from engine.catalogue.catalogue import Catalogue
 from engine.errors import InputError
 from engine.export.common import one_line
 from engine.geometry.mesh import Node
+from engine.home import Home, scenes_of
 from engine.scene import Scene
 from engine.voxels.volume import Volume
 
@@ -19,7 +20,7 @@ class Exported:
     """The fields that have defaults are the options of `export`."""
 
     name: str  # of the main file
-    scene: Scene
+    scene: Scene | Home
     catalogue: Catalogue
     volume: Volume | None = None
     pins: Sequence[Scene | None] = ()  # for a scene file
@@ -27,7 +28,7 @@ class Exported:
     ceiling: bool = False
     imperial: bool = False  # plans and lists in feet and inches
     paper: str | None = None  # of a PDF: "A4" or "Letter"; by default, the one that goes with the unit
-    render: Callable[[Scene, Catalogue], Image] | None = None  # for a picture, which the engine cannot draw
+    render: Callable[[Scene | Home, Catalogue], Image] | None = None  # the engine cannot draw a picture
 
     def required_volume(self) -> Volume:
         """Raises InputError if there is none."""
@@ -35,13 +36,14 @@ class Exported:
             raise InputError(f"Cannot export {self.name}: this scene has no semantic volume.")
         return self.volume
 
-    def nodes(self) -> tuple[Node, ...]:
-        """The meshes of the room and its furniture: metres, Z up."""
-        return assemble(self.scene, self.catalogue, walls=self.walls, ceiling=self.ceiling)
+    def nodes(self, *, physical: bool = False) -> tuple[Node, ...]:
+        """The meshes of the rooms and their furniture: metres, Z up."""
+        return assemble(self.scene, self.catalogue, walls=self.walls, ceiling=self.ceiling, physical=physical)
 
     def credits(self) -> list[str]:
         """One line for each model whose licence asks for one. Built-in furniture needs none."""
-        entries = (self.catalogue.entry(piece.model) for piece in self.scene.pieces)
+        scenes = scenes_of(self.scene).values()
+        entries = (self.catalogue.entry(each.model) for s in scenes for each in (*s.pieces, *s.props))
         credits = {entry.credit for entry in entries if entry and entry.credit}
         # CC BY asks that changes be mentioned, and placement stretches models.
         return sorted(one_line(f'"{c.title}" by {c.creator}, resized. Licence: {c.licence}') for c in credits)

@@ -90,6 +90,10 @@ class Node:
     label: str = ""  # the class of a piece or a prop
     colliders: tuple[Collider, ...] = ()  # only where they were asked for
     mass: float | None = None  # kilograms, of a thing that lies loose; None for one that stands fast
+    own_name: str = ""  # its name within its room; in a single room, that is `name`
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "own_name", self.own_name or self.name)
 
 
 def placement(position: tuple[float, float, float], yaw: float) -> NDArray[np.float64]:
