@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 
 from engine.errors import CannotFurnishError, InputError
+from engine.home import Home
 from engine.room import Room
 from engine.scene import Piece, Recipe, RetrievalMethod, Scene
 from engine.voxels.volume import PackedVolume, Volume
@@ -70,6 +72,30 @@ class Design:
                 "This design has no volume: it was made elsewhere, or its layout model is not loaded."
             )
         return self.scene.recipe, self.volume
+
+
+@dataclass(frozen=True)
+class HomeRequest:
+    """Each room holds its fixed, locked and owned pieces. Equal requests give equal homes."""
+
+    home: Home
+    seed: int = 0
+    wishes: tuple[Wish, ...] = ()  # for the home as a whole
+    collision_weight: float = 1.0
+    method: RetrievalMethod = "shape"
+    style: str | None = None  # None lets the seed pick
+    rearrange: bool = False  # each room holds exactly the pieces that it has
+
+
+@dataclass(frozen=True, eq=False)
+class HomeDesign:
+    """A furnished home. A room with no model, or with a problem, is as it was given."""
+
+    home: Home
+    designs: Mapping[str, Design]  # of the rooms that were furnished
+    requests: Mapping[str, Request]  # of the rooms that have a model, with their part in the household
+    problems: Mapping[str, str]  # why a room could not be furnished
+    notes: tuple[str, ...] = ()
 
 
 class NoDesignError(CannotFurnishError):

@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Library
 from engine.catalogue.styles import style_names
-from engine.design import Design, NoDesignError, Request
+from engine.design import Design, HomeDesign, HomeRequest, NoDesignError, Request
 from engine.errors import RoomsmithError
+from engine.joining import joined
 from engine.networks.drawing import Leaning, RoomSampler, cross_faded, leaning_to, turned
 from engine.networks.layout_models import LayoutModels
 from engine.networks.model_file import LayoutModel
@@ -26,19 +27,20 @@ from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
 from engine.search import candidates
 from engine.search.brief import brief_for, suitability
 from engine.search.choosing import belongings_of, choose, designs, with_the_homeless
-from engine.search.loop import FOR_A_VIEW, FOR_ONE, NEAREST, REARRANGING, USUAL, Cancelled
+from engine.search.household import furnish_home
+from engine.search.loop import FOR_A_VIEW, FOR_ONE, NEAREST, REARRANGING, USUAL, Cancelled, Patience
 from engine.search.mixing import leanings, recipe_between, shares_of
-from engine.search.request_check import check_request, check_retrieval
+from engine.search.request_check import check_home_request, check_request, check_retrieval
 from engine.search.verdict import judge
 from engine.search.vocabulary import vocabulary
 from engine.tables.classes import kind_name, rule_for
-from engine.tables.room_types import RoomType
+from engine.tables.room_types import RoomType, name_meant
 from engine.view import View
 from engine.voxels.gridding import unpack
 from engine.voxels.volume import Frame, Volume
 from engine.wishes import Wish
 
-__all__ = ["Design", "Designer", "NoDesignError", "Request"]
+__all__ = ["Design", "Designer", "HomeDesign", "HomeRequest", "NoDesignError", "Request"]
 
 AT_A_PIN = 1 - 1e-9  # of a blend's weight
 
@@ -118,10 +120,25 @@ class Designer:
 
         It has no faults but those of pieces that are kept without being locked or fixed.
         """
+        for_a_view = request.view and not request.like
+        patience = REARRANGING if request.rearrange else FOR_A_VIEW if for_a_view else USUAL
+        return self._search(request, patience, cancelled)
+
+    def design_home(self, request: HomeRequest, *, cancelled: Cancelled | None = None) -> HomeDesign:
+        """Every room furnished in one style, as parts of one household.
+
+        A room that cannot be furnished stays as it was, and `problems` says why.
+        """
+        check_home_request(request)
+        home = joined(request.home)
+        types = {name_meant(room.type) for _, room in home.plan} & self.room_types.keys()
+        names = {name: self.wish_names(name) for name in types}
+        return furnish_home(replace(request, home=home), names, partial(self._search, cancelled=cancelled))
+
+    def _search(self, request: Request, patience: Patience, cancelled: Cancelled | None) -> Design:
         room_type = self.check(request)
         request = self._spelt_out(request, room_type)
         room, like, keep = request.room, request.like, request.keep
-        patience = REARRANGING if request.rearrange else FOR_A_VIEW if request.view and not like else USUAL
 
         def work() -> Design:
             if like:

@@ -3,10 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from engine.room import Room
+from engine.room import Point2, Room
 from engine.scene import Scene
 
 MAX_ROOMS = 200
+
+
+@dataclass(frozen=True)
+class Underlay:
+    """A picture that lies under the plan, to be traced."""
+
+    image: bytes = field(repr=False)  # a PNG or JPEG file
+    corner: Point2  # where its top left corner lies
+    width: float  # metres
+    opacity: float = 0.6
 
 
 @dataclass(frozen=True)
@@ -15,6 +25,7 @@ class Home:
 
     rooms: Mapping[str, Scene]  # by name, in order
     notes: tuple[str, ...] = field(default=(), compare=False)  # on the file that it was read from
+    underlay: Underlay | None = None
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "rooms", dict(self.rooms))

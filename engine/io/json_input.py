@@ -77,9 +77,9 @@ def read_json(path: Path) -> dict[str, Any]:
     return parse_json(read_at_most(path, MAX_BYTES))
 
 
-def parse_json(text: str | bytes) -> dict[str, Any]:
+def parse_json(text: str | bytes, most_bytes: int = MAX_BYTES) -> dict[str, Any]:
     """One JSON object, with its keys in lower case."""
-    check_size("It", len(text), MAX_BYTES)
+    check_size("It", len(text), most_bytes)
     try:
         data = json.loads(text, object_pairs_hook=_lower_keys)
     except InputError:

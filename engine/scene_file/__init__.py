@@ -104,15 +104,18 @@ def scene_to_dict(scene: Scene) -> dict[str, Any]:
 def scene_to_text(scene: Scene, pins: Sequence[Scene | None] = ()) -> str:
     """JSON with one object or opening to a line, so that it can be read, edited and compared."""
     pinned = {"pins": [pin and scene_to_dict(pin) for pin in pins]} if any(pins) else {}
-    return _layout(scene_to_dict(scene) | pinned, "") + "\n"
+    return json_layout(scene_to_dict(scene) | pinned) + "\n"
 
 
-def _layout(value: Any, indent: str) -> str:
+def json_layout(value: Any, indent: str = "") -> str:
+    """Each record of a list on a line of its own, but for the rooms of a home."""
     inner = indent + "  "
     if isinstance(value, dict):
-        rows, brackets = [f'"{key}": {_layout(item, inner)}' for key, item in value.items()], "{}"
+        rows, brackets = [f'"{key}": {json_layout(item, inner)}' for key, item in value.items()], "{}"
     elif isinstance(value, list) and any(isinstance(item, dict) for item in value):
-        rows, brackets = [json.dumps(item, allow_nan=False) for item in value], "[]"
+        whole = all(item and "name" in item and "room" in item for item in value)
+        rows = [json_layout(item, inner) if whole else json.dumps(item, allow_nan=False) for item in value]
+        brackets = "[]"
     else:
         return json.dumps(value, allow_nan=False)
     return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(rows) + f"\n{indent}{brackets[1]}"

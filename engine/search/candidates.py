@@ -6,6 +6,7 @@ from itertools import count
 
 import numpy as np
 
+from engine.catalogue.styles import style_names
 from engine.networks.drawing import ORIENTATIONS, Leaning, as_latent, varied
 from engine.networks.model_file import LayoutModel
 from engine.networks.quantiles import with_angles
@@ -101,3 +102,8 @@ def neighbours(original: Draw, openings: tuple[Opening, ...] | None, leanings: t
         shown = openings if index % 2 or original.openings is not None else None
         draw = Draw(latent, original.orientation, shown)
         yield Candidate(draw, DISTANCE_COST * reach, leanings if index < LEANING else ())
+
+
+def style_of_seed(seed: int) -> str:
+    """The style of a request that names none."""
+    return style_names()[np.random.default_rng([seed, 2]).integers(len(style_names()))]

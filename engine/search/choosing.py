@@ -5,10 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
-import numpy as np
-
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.styles import style_names
 from engine.design import Design, NoDesignError, Request
 from engine.geometry.footprints import wall_behind
 from engine.networks.conditions import Brief
@@ -20,7 +17,7 @@ from engine.rules.faults import find_faults
 from engine.rules.supports import riders, with_supports
 from engine.scene import Piece, Recipe, Scene
 from engine.search.brief import brief_for, with_implied
-from engine.search.candidates import Candidate, Series
+from engine.search.candidates import Candidate, Series, style_of_seed
 from engine.search.loop import Cancelled, Patience, search
 from engine.search.seen import SeenRoom
 from engine.search.verdict import Verdict, explain_failure, judge
@@ -37,10 +34,10 @@ def designs(
     Always at the default λ and method, so that the user's never change which volume wins. In a rearrangement
     the pieces that found no place are planned again, among the others.
     """
-    room, wishes, styles = request.room, with_implied(request.wishes, request.keep), style_names()
+    room, wishes = request.room, with_implied(request.wishes, request.keep)
     sampler = RoomSampler(model, room)
     seen = SeenRoom(request.view, sampler) if request.view else None
-    style = request.style or styles[np.random.default_rng([request.seed, 2]).integers(len(styles))]
+    style = request.style or style_of_seed(request.seed)
 
     @lru_cache(maxsize=ATTEMPTS + 1)
     def briefed(own: Belongings) -> Brief:

@@ -7,12 +7,13 @@ from typing import get_args
 import shapely
 
 from engine.catalogue.styles import style_names
-from engine.design import MAX_COLLISION_WEIGHT, MAX_SEED, Request
+from engine.design import MAX_COLLISION_WEIGHT, MAX_SEED, HomeRequest, Request
 from engine.errors import CannotFurnishError, InputError
 from engine.room import Room
+from engine.rules.home_check import check_home
 from engine.rules.room_check import check_room
 from engine.scene import Piece, RetrievalMethod
-from engine.tables.classes import furniture_classes
+from engine.tables.classes import furniture_classes, label_and_kind
 from engine.tables.room_types import RoomType
 from engine.wishes import Wish
 
@@ -20,15 +21,11 @@ from engine.wishes import Wish
 def check_request(request: Request, room_type: RoomType, wish_names: Collection[str]) -> None:
     """Raises InputError for a malformed request, and CannotFurnishError for an impossible one."""
     check_room(request.room, room_type)
-    check_retrieval(request.collision_weight, request.method)
-    if not 0 <= request.seed <= MAX_SEED:
-        raise InputError(f"A seed must be a whole number from 0 to {MAX_SEED}.")
+    _check_choices(request)
     if not 0 <= request.strength <= 1:
         raise InputError(f"The strength must be from 0 to 1, not {request.strength:g}.")
     if request.orientation not in (None, *range(8)):
         raise InputError(f"An orientation must be from 0 to 7, not {request.orientation}.")
-    if request.style not in (None, *style_names()):
-        raise InputError(f"There is no style '{request.style}': choose from {', '.join(style_names())}.")
     for name, count in Counter(piece.name for piece in request.keep).items():
         if count > 1:
             raise InputError(f"{count} locked pieces are named '{name}'; each needs a name of its own.")
@@ -45,6 +42,23 @@ def check_request(request: Request, room_type: RoomType, wish_names: Collection[
         raise InputError("A rearrangement holds exactly the pieces that it is given, so it takes no wishes.")
     for wish in request.wishes:
         _check_wish(wish, request, room_type, wish_names)
+
+
+def check_home_request(request: HomeRequest) -> None:
+    """Raises InputError. What concerns one room alone is found when that room is designed."""
+    check_home(request.home)
+    _check_choices(request)
+    for wish in request.wishes:
+        if label_and_kind(wish.name)[0] not in furniture_classes():
+            raise InputError(f"There is no furniture called '{wish.name}'.")
+
+
+def _check_choices(request: Request | HomeRequest) -> None:
+    check_retrieval(request.collision_weight, request.method)
+    if not 0 <= request.seed <= MAX_SEED:
+        raise InputError(f"A seed must be a whole number from 0 to {MAX_SEED}.")
+    if request.style not in (None, *style_names()):
+        raise InputError(f"There is no style '{request.style}': choose from {', '.join(style_names())}.")
 
 
 def check_retrieval(collision_weight: float, method: str) -> None:
