@@ -18,6 +18,7 @@ from engine.wishes import Wish
 
 RetrievalMethod = Literal["shape", "box"]
 AUTOMATIC_PROPS = ("rug", "plant")
+DEFAULT_CLUTTER = 0.3
 
 
 @dataclass(frozen=True)
@@ -176,3 +177,4 @@ class Scene:
     props: tuple[Prop, ...] = ()  # those that the user placed; `engine.props.props_of` gives all
     automatic_props: tuple[str, ...] = AUTOMATIC_PROPS  # labels that are still laid around the pieces
     looks: RoomLooks = RoomLooks()
+    clutter: float = DEFAULT_CLUTTER  # how many props are laid: from 0, none, to 1, a lived-in room

@@ -15,7 +15,7 @@ from engine.geometry.footprints import distance_to_wall, dot, runs_along
 from engine.geometry.gaps import gap_of
 from engine.geometry.mesh import Node, Part, placement
 from engine.geometry.walls import straight_runs
-from engine.props import is_clear
+from engine.props.floor import is_clear
 from engine.room import Point2, Point3, Room, Wall
 from engine.scene import Piece, Scene
 from engine.tables.classes import Decor, kind_for

@@ -29,6 +29,7 @@ from engine.room import TOUCH, USUAL_HEIGHTS, Hinge, Opening, OpeningKind, Point
 from engine.rules.room_check import MAX_CORNERS, MAX_OPENINGS, check_room
 from engine.scene import (
     AUTOMATIC_PROPS,
+    DEFAULT_CLUTTER,
     Draw,
     Look,
     Piece,
@@ -321,6 +322,7 @@ class Contents(_SpellChecked):
     objects: Annotated[tuple[_Piece, ...], Field(max_length=MAX_OBJECTS)] = ()
     props: Annotated[tuple[_Prop, ...], Field(max_length=MAX_OBJECTS)] | None = None
     automatic_props: tuple[Literal["rug", "plant"], ...] | None = None
+    clutter: Annotated[Number, Field(ge=0, le=1)] = DEFAULT_CLUTTER
     looks: _RoomLooks | None = None
     holes: Annotated[tuple[Outline, ...], Field(max_length=MAX_OBJECTS)] = ()
     style: Annotated[str | None, _one_of(style_names)] = None
@@ -338,7 +340,7 @@ class Contents(_SpellChecked):
             raise InputError(f"A scene may have at most {MAX_OBJECTS} objects and 'holes' together.")
         recipe = self.recipe.value(room.height) if self.recipe else None
         volume, looks = self.volume.value() if self.volume else None, (self.looks or _RoomLooks()).value()
-        scene = Scene(room, pieces, self.style, recipe, volume, notes, looks=looks)
+        scene = Scene(room, pieces, self.style, recipe, volume, notes, looks=looks, clutter=self.clutter)
         if self.props is None:
             return (
                 scene

@@ -1,9 +1,8 @@
-"""Rugs and plants. Those of a label are laid around the pieces until the user edits one; then they stay."""
+"""Where rugs and the house plant go."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
 from functools import cache, lru_cache
-from itertools import count, product
+from itertools import product
 from math import cos, pi, sin, tau
 
 import numpy as np
@@ -17,58 +16,15 @@ from engine.geometry.walls import turn_between
 from engine.room import DOOR_CLEARANCE, Point3, Room
 from engine.rules.faults import own_faults
 from engine.rules.walking import doors_cut_off, out_of_reach, walkable_floor
-from engine.scene import Piece, Prop, Scene
+from engine.scene import Piece, Prop
 from engine.tables.classes import Rug, kind_for
 from engine.tables.room_types import room_type_for
-
-__all__ = ["props_of", "with_prop", "without_prop"]
 
 RUG_PILE = 0.008
 RUG_MARGIN = 0.1
 SMALLEST_RUG = 0.8
 PLANT_ROOM = 0.12  # free floor round the plant, beyond its leaves
 LEAF_TIPS = 0.1  # these give way, so they are no part of its footprint
-
-
-def props_of(scene: Scene) -> tuple[Prop, ...]:
-    """Every prop in the room, rugs first. No two have one name, nor has any that of a piece."""
-    found = list(scene.props)
-    if "rug" in scene.automatic_props:
-        found += (replace(rug, look=scene.looks.rug) for rug in _rugs(scene.room, scene.pieces))
-    if "plant" in scene.automatic_props:
-        found += _house_plant(scene.room, scene.pieces)
-    taken = {piece.name for piece in scene.pieces}
-    for index, prop in enumerate(found):
-        if prop.name in taken:
-            name = next(name for n in count(2) if (name := f"{prop.name}_{n}") not in taken)
-            found[index] = replace(prop, name=name)
-        taken.add(found[index].name)
-    return _rugs_first(found)
-
-
-def with_prop(scene: Scene, prop: Prop) -> Scene:
-    """`prop` takes the place of the one of its name, or is added."""
-    shown = {each.name: each for each in props_of(scene)}
-    if shown.get(prop.name) == prop:
-        return scene
-    return _holding(scene, prop.label, list((shown | {prop.name: prop}).values()))
-
-
-def without_prop(scene: Scene, name: str) -> Scene:
-    """No other is laid in its place."""
-    shown = {each.name: each for each in props_of(scene)}
-    gone = shown.pop(name, None)
-    return _holding(scene, gone.label, list(shown.values())) if gone else scene
-
-
-def _holding(scene: Scene, label: str, props: Sequence[Prop]) -> Scene:
-    automatic = tuple(other for other in scene.automatic_props if other != label)
-    own = _rugs_first(prop for prop in props if prop.label not in automatic)
-    return replace(scene, props=own, automatic_props=automatic)
-
-
-def _rugs_first(props: Iterable[Prop]) -> tuple[Prop, ...]:
-    return tuple(sorted(props, key=lambda prop: prop.label != "rug"))
 
 
 def _swept_floor(room: Room) -> shapely.Geometry:
@@ -85,7 +41,8 @@ def _rug_rule(piece: Piece) -> Rug | None:
 
 
 @lru_cache(maxsize=32)
-def _rugs(room: Room, pieces: tuple[Piece, ...]) -> tuple[Prop, ...]:
+def rugs_for(room: Room, pieces: tuple[Piece, ...]) -> tuple[Prop, ...]:
+    """One for each piece that has a rule for it and the space."""
     floor = room.polygon.buffer(-RUG_MARGIN, join_style="mitre") - _swept_floor(room)
     rugs = []
     for host in sorted(pieces, key=lambda p: -p.size[0]):
@@ -127,7 +84,7 @@ def is_clear(at: Point3, radius: float, height: float, pieces: Sequence[Piece]) 
 
 
 @lru_cache(maxsize=32)
-def _house_plant(room: Room, pieces: tuple[Piece, ...]) -> tuple[Prop, ...]:
+def house_plant_for(room: Room, pieces: tuple[Piece, ...]) -> tuple[Prop, ...]:
     """One at most, in the empty corner that is most behind the furniture, where it hides least."""
     if not pieces or not room_type_for(room.type).house_plant:
         return ()
