@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from engine.design import MAX_SEED, Design, Request
+from engine.design import MAX_SEED, Design, HomeDesign, HomeRequest, Request
 from engine.export.formats import encode
 from engine.io.files import write_together
 
@@ -23,7 +23,7 @@ def seeds_from(first: int, count: int) -> range:
 class SeedBatch:
     """Its files are <folder>/<name>-<seed><suffix>."""
 
-    request: Request
+    request: Request | HomeRequest
     folder: Path
     name: str
     suffixes: tuple[str, ...]
@@ -39,12 +39,22 @@ class SeedBatch:
         keep_others: bool,
         cancelled: Callable[[], bool] | None = None,
         **options: Any,
-    ) -> Design:
+    ) -> Design | HomeDesign:
         """All of a seed's files or none, as in `write_together`. Raises CannotFurnishError."""
-        design = designer.design(replace(self.request, seed=seed), cancelled=cancelled)
+        request = replace(self.request, seed=seed)
+        design: Design | HomeDesign
+        if isinstance(request, HomeRequest):
+            design = designer.design_home(request, cancelled=cancelled)
+        else:
+            design = designer.design(request, cancelled=cancelled)
         options |= {"volume": design.volume, "paper": self.paper}
         files: dict[Path, bytes] = {}
         for path in self.paths(seed):
-            files |= encode(path, design.scene, designer.catalogue, **options)
+            files |= encode(
+                path,
+                design.home if isinstance(design, HomeDesign) else design.scene,
+                designer.catalogue,
+                **options,
+            )
         write_together(files, keep_others=keep_others)
         return design

@@ -85,6 +85,7 @@ class HomeRequest:
     method: RetrievalMethod = "shape"
     style: str | None = None  # None lets the seed pick
     rearrange: bool = False  # each room holds exactly the pieces that it has
+    only: frozenset[str] | None = None  # furnish these rooms; the others stay as they are, and count
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +97,11 @@ class HomeDesign:
     requests: Mapping[str, Request]  # of the rooms that have a model, with their part in the household
     problems: Mapping[str, str]  # why a room could not be furnished
     notes: tuple[str, ...] = ()
+
+    @property
+    def volume(self) -> Mapping[str, Volume]:
+        """Those of the furnished rooms, by name."""
+        return {name: design.volume for name, design in self.designs.items() if design.volume}
 
 
 class NoDesignError(CannotFurnishError):

@@ -71,9 +71,14 @@ def read_scene_with_pins(path: Path | str) -> tuple[Scene, tuple[Scene | None, .
     """Also the designs pinned for blending, with None for an empty place. It raises no warnings."""
     with naming(Path(path)):
         data = read_json(Path(path))
-        scene, pins = scene_from_dict(data), validate(Header, data).pins
-        with naming("'pins'"):
-            return scene, tuple(None if pin is None else scene_from_dict(pin) for pin in pins)
+        return scene_from_dict(data), pins_from_dict(data)
+
+
+def pins_from_dict(data: dict[str, Any]) -> tuple[Scene | None, ...]:
+    """The pins of a scene file."""
+    pins = validate(Header, data).pins
+    with naming("'pins'"):
+        return tuple(None if pin is None else scene_from_dict(pin) for pin in pins)
 
 
 def read_room(path: Path | str) -> Room:
@@ -81,7 +86,7 @@ def read_room(path: Path | str) -> Room:
     return read_scene(path).room
 
 
-def scene_to_dict(scene: Scene) -> dict[str, Any]:
+def scene_to_dict(scene: Scene, pins: Sequence[Scene | None] = ()) -> dict[str, Any]:
     """Plain lists and dictionaries, without the fields that are not set."""
 
     def plain(value: Any) -> Any:
@@ -98,13 +103,13 @@ def scene_to_dict(scene: Scene) -> dict[str, Any]:
         asdict(replace(scene, props=listed_props(scene))) | {"notes": None, "looks": looks or None}
     )
     room, objects, props = fields.pop("room"), fields.pop("pieces"), fields.pop("props")
+    fields |= {"pins": [pin and scene_to_dict(pin) for pin in pins]} if any(pins) else {}
     return {"format": FORMAT, "version": VERSION, "room": room, "objects": objects, "props": props} | fields
 
 
 def scene_to_text(scene: Scene, pins: Sequence[Scene | None] = ()) -> str:
     """JSON with one object or opening to a line, so that it can be read, edited and compared."""
-    pinned = {"pins": [pin and scene_to_dict(pin) for pin in pins]} if any(pins) else {}
-    return json_layout(scene_to_dict(scene) | pinned) + "\n"
+    return json_layout(scene_to_dict(scene, pins)) + "\n"
 
 
 def json_layout(value: Any, indent: str = "") -> str:

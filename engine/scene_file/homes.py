@@ -2,7 +2,7 @@
 
 import base64
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,7 +17,7 @@ from engine.joining import joined
 from engine.joining.twins import Stated
 from engine.rules.home_check import check_home
 from engine.scene import Scene, free_name
-from engine.scene_file import json_layout, scene_from_dict, scene_to_dict
+from engine.scene_file import json_layout, pins_from_dict, scene_from_dict, scene_to_dict
 from engine.scene_file.keys import tidied
 
 FORMAT, VERSION = "roomsmith-home", 1
@@ -27,6 +27,8 @@ FOR_EVERY_ROOM = (
     "style",
     "height",
 )  # a room that lacks one takes the home's
+
+Pins = Mapping[str, Sequence[Scene | None]]  # the designs pinned for blending, by room
 
 
 class _Underlay(Record):
@@ -105,20 +107,29 @@ def read_home(path: Path | str) -> Home:
     return home
 
 
-def home_to_dict(home: Home) -> dict[str, Any]:
+def pins_of_home(data: dict[str, Any], home: Home) -> Pins:
+    """Those of the file that `home` was read from."""
+    pins = {name: pins_from_dict(entry) for name, entry in zip(home.rooms, data["rooms"], strict=True)}
+    return {name: scenes for name, scenes in pins.items() if scenes}
+
+
+def home_to_dict(home: Home, pins: Pins | None = None) -> dict[str, Any]:
     """Plain lists and dictionaries. Each room is a whole scene file, with its name."""
-    rooms = [{"name": name} | scene_to_dict(scene) for name, scene in home.rooms.items()]
+    rooms = [
+        {"name": name} | scene_to_dict(scene, (pins or {}).get(name, ()))
+        for name, scene in home.rooms.items()
+    ]
     data = {"format": FORMAT, "version": VERSION, "rooms": rooms}
     if picture := home.underlay:
         data["underlay"] = asdict(picture) | {"image": base64.b64encode(picture.image).decode()}
     return data
 
 
-def home_to_text(home: Home) -> str:
+def home_to_text(home: Home, pins: Pins | None = None) -> str:
     """JSON with one object or opening to a line."""
-    return json_layout(home_to_dict(home)) + "\n"
+    return json_layout(home_to_dict(home, pins)) + "\n"
 
 
-def write_home(path: Path | str, home: Home) -> None:
+def write_home(path: Path | str, home: Home, pins: Pins | None = None) -> None:
     """Replace the file atomically."""
-    write_atomically(Path(path), home_to_text(home).encode())
+    write_atomically(Path(path), home_to_text(home, pins).encode())

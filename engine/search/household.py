@@ -11,10 +11,11 @@ from engine.errors import CannotFurnishError, InputError
 from engine.home import Home
 from engine.rules.home_check import entrance_of, unreached
 from engine.rules.supports import locked_pieces
-from engine.scene import Scene
+from engine.scene import Piece
 from engine.search.candidates import style_of_seed
 from engine.search.loop import IN_A_HOME, ON_TRIAL, REARRANGING, Patience
-from engine.tables.household import OneOf, household
+from engine.tables.classes import label_and_kind
+from engine.tables.household import OneOf, Role, household
 from engine.tables.room_types import name_meant
 from engine.wishes import Wish
 
@@ -31,38 +32,38 @@ def furnish_home(
     home = request.home
     style = request.style or style_of_seed(request.seed)
     plain = {
-        name: _plain_request(request, number, scene, style)
-        for number, (name, scene) in enumerate(home.rooms.items())
-        if name_meant(scene.room.type) in names_in
+        name: _plain_request(request, number, name, style)
+        for number, (name, room) in enumerate(home.plan)
+        if name_meant(room.type) in names_in
     }
-    rooms = _Rooms(plain, names_in, design)
+    asked = {name: each for name, each in plain.items() if request.only is None or name in request.only}
+    others = [piece for name, scene in home.rooms.items() if name not in asked for piece in scene.pieces]
+    rooms = _Rooms(asked, others, names_in, design)
     for name, role in _roles(home, plain, request.seed):
-        wanted = household().roles[role]
-        rooms.forbid(name, wanted.forbid)
-        rooms.hope(name, [Wish(n.name) for n in wanted.require if plain[name].room.polygon.area > n.over])
+        if name in asked:
+            rooms.give_role(name, household().roles[role])
     for wish in request.wishes:
         rooms.share(wish)
     for single in household().one_of:
         if all(wish.name != single.name for wish in request.wishes):
             rooms.have_one(single)
     rooms.finish()
-    scenes = {
-        name: replace(
-            rooms.designs[name].scene if name in rooms.designs else old, style=style, looks=old.looks
-        )
-        for name, old in home.rooms.items()
-    }
-    notes = [f"{name}: {note}" for name, found in rooms.designs.items() for note in found.notes]
+    scenes, designs = dict(home.rooms), {}
+    for name, old in home.rooms.items():
+        if found := rooms.designs.get(name):
+            scenes[name] = replace(found.scene, looks=old.looks)
+            designs[name] = replace(found, scene=scenes[name])
+        elif request.only is None or name in request.only:
+            scenes[name] = replace(old, style=style)
+    notes = [f"{name}: {note}" for name, found in designs.items() for note in found.notes]
     if cut_off := unreached(home):
         notes.append(f"No door or passage leads from the entrance to {', '.join(cut_off)}.")
-    designs = {
-        name: replace(rooms.designs[name], scene=scenes[name]) for name in scenes if name in rooms.designs
-    }
     return HomeDesign(replace(home, rooms=scenes), designs, rooms.requests, rooms.problems, tuple(notes))
 
 
-def _plain_request(request: HomeRequest, number: int, scene: Scene, style: str) -> Request:
-    keep = scene.pieces if request.rearrange else locked_pieces(scene)
+def _plain_request(request: HomeRequest, number: int, name: str, style: str) -> Request:
+    scene, stays = request.home.rooms[name], request.only is not None and name not in request.only
+    keep = scene.pieces if request.rearrange or stays else locked_pieces(scene)
     return Request(
         replace(scene.room, type=name_meant(scene.room.type)),
         (request.seed + SEEDS_APART * number) % (MAX_SEED + 1),
@@ -97,9 +98,14 @@ class _Rooms:
     """The rooms' requests as they are settled, and the designs that have been made for them."""
 
     def __init__(
-        self, requests: Mapping[str, Request], names_in: Mapping[str, Collection[str]], design: Designs
+        self,
+        requests: Mapping[str, Request],
+        elsewhere: Collection[Piece],
+        names_in: Mapping[str, Collection[str]],
+        design: Designs,
     ) -> None:
         self.requests, self._names_in, self._design = dict(requests), names_in, design
+        self._elsewhere = elsewhere
         self.designs: dict[str, Design] = {}
         self.problems: dict[str, str] = {}
         self._hopes: dict[str, list[Wish]] = {name: [] for name in requests}
@@ -121,10 +127,14 @@ class _Rooms:
             if self._is_open(name, piece):
                 self._ask(name, Wish.forbid(piece))
 
-    def hope(self, name: str, wishes: Collection[Wish]) -> None:
-        """Wishes that the room may do without, if they do not suit it."""
-        own = {piece.label for piece in self.requests[name].keep if piece.rule.sole}
-        self._hopes[name] += (w for w in wishes if self._is_open(name, w.name) and not own)
+    def give_role(self, name: str, role: Role) -> None:
+        """The room may do without what the role requires, if that does not suit it."""
+        request = self.requests[name]
+        self.forbid(name, role.forbid)
+        for need in role.require:
+            label = label_and_kind(need.name)[0]
+            if request.room.polygon.area > need.over and self._is_open(name, label):
+                self._hopes[name] += [Wish(need.name)] * self._is_open(name, need.name)
 
     def share(self, wish: Wish) -> None:
         """The user's wish: a limit holds in every room, and a need goes to the largest that can have it."""
@@ -151,7 +161,7 @@ class _Rooms:
         held = (
             self.designs[n].scene.pieces if n in self.designs else r.keep for n, r in self.requests.items()
         )
-        return any(map(Wish(piece).count, held))
+        return any(map(Wish(piece).count, (*held, self._elsewhere)))
 
     def _hosts(self, single: OneOf) -> list[str]:
         areas = {n: r.room.polygon.area for n, r in self.requests.items() if not r.rearrange}
