@@ -1,0 +1,92 @@
+"""A room's type, from its name, from what stands in it, or from its size and its doors."""
+
+from collections.abc import Mapping, Sequence
+
+import shapely
+
+from engine.plans.names import meanings
+from engine.room import Room
+from engine.scene import Piece, Scene
+from engine.tables.room_types import name_meant, room_types
+
+OUTDOORS = "outdoors"  # a garden or a roof, which is no room at all
+LARGEST_KITCHEN = 22.0  # square metres
+
+
+def type_named(name: str) -> str | None:
+    """The type that a room's name gives, which may have no model; None if it gives none."""
+    if name_meant(name) in room_types():
+        return name_meant(name)
+    found = meanings(name, "plan_rooms")
+    if "living_room" in found and not {"balcony", OUTDOORS, "storeroom"} & {*found}:
+        return "studio" if "bedroom" in found else "living_room"
+    # A "bedroom closet" is a closet, and a "kitchen diner" a kitchen.
+    first = (OUTDOORS, "balcony", "closet", "bathroom", "storeroom", "hall", "kitchen")
+    return next((each for each in (*first, *found) if each in found), None)
+
+
+def type_furnished(pieces: Sequence[Piece], area: float) -> str | None:
+    """The type that the fixtures and furniture of a room of so many square metres give, if they do."""
+    names = {name for piece in pieces for name in piece.names}
+    washes = bool(names & {"toilet", "bathtub", "shower"})
+    cooks = bool(names & {"stove", "dishwasher", "hood", "kitchen_base", "kitchen_wall", "kitchen_island"})
+    cooks |= any(piece.label == "sink" and piece.kind == "sink" for piece in pieces)
+    if "bed" in names:
+        return "studio" if cooks or ("sofa" in names and area > 25) else "bedroom"
+    if washes:
+        return "bathroom"
+    if cooks:
+        return "living_room" if "sofa" in names or area > LARGEST_KITCHEN else "kitchen"
+    if "sofa" in names:
+        return "office" if "desk" in names and area < 14 else "living_room"
+    if "sink" in names and area < 8:
+        return "bathroom"
+    if "washing_machine" in names and area < 12:
+        return "laundry"
+    if "desk" in names and area < 20:
+        return "office"
+    if "dining_table" in names and sum(piece.label == "chair" for piece in pieces) > 2:
+        return "dining_room" if area < LARGEST_KITCHEN else "living_room"
+    return None
+
+
+def guessed_types(scenes: Mapping[str, Scene]) -> dict[str, str]:
+    """For the rooms whose type is "". Each is judged among the others: a home has one living room."""
+    open_ = {name: scene for name, scene in scenes.items() if not scene.room.type}
+    types = {name: type_furnished(scene.pieces, scene.room.polygon.area) for name, scene in open_.items()}
+    known = {*types.values(), *(scene.room.type for scene in scenes.values())}
+    guesses = {name: found for name, found in types.items() if found}
+    for name in sorted(open_.keys() - guesses.keys(), key=lambda name: (-_width(scenes[name].room), name)):
+        others = [scene.room for other, scene in scenes.items() if other != name]
+        guesses[name] = _type_shaped(scenes[name].room, others, known)
+        known.add(guesses[name])
+    return guesses
+
+
+def _width(room: Room) -> float:
+    """Of the largest circle in it."""
+    return 2 * shapely.maximum_inscribed_circle(room.polygon, 0.02).length
+
+
+def _type_shaped(room: Room, others: Sequence[Room], known: set[str | None]) -> str:
+    area, width, ways = room.polygon.area, _width(room), len(room.entrances)
+    if not others:
+        return (
+            "living_room" if area > 18 else "bedroom" if width > 2.2 else "hall" if ways > 1 else "bathroom"
+        )
+    lit = bool(room.windows) or not any(other.windows for other in others)
+    if ways > 1 and (width < 2.0 or (not lit and area < 18) or (ways > 3 and width < 2.8)):
+        return "hall"
+    if area < 1.2 or not ways:
+        return "storeroom"
+    if area < 7:
+        if "kitchen" not in known and area > 4.5 and (room.passages or "bathroom" in known):
+            return "kitchen"
+        return "storeroom" if "bathroom" in known and (area < 2.5 or not lit) else "bathroom"
+    if area > 15 and not known & {"living_room", "studio"}:
+        return "living_room"
+    if "kitchen" not in known and area < 14 and (room.passages or width < 2.6):
+        return "kitchen"
+    if room.passages and not room.doors:
+        return "dining_room" if width > 2.6 and lit else "hall"
+    return "bedroom" if width > 2.0 else "storeroom"

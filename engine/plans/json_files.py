@@ -1,0 +1,25 @@
+"""Tell the kinds of JSON file apart by what they hold."""
+
+from pathlib import Path
+
+from engine.io.files import check_size, read_at_most
+from engine.io.json_input import MAX_BYTES, naming, parse_json, validate
+from engine.plans.plan import Plan, chosen_level
+from engine.scene_file import scene_from_dict
+from engine.scene_file.homes import MAX_HOME_BYTES, home_from_dict, is_home
+from engine.scene_file.records import Header
+
+
+def read(path: Path, level: str | None) -> Plan:
+    """A scene, a room or a home."""
+    text = read_at_most(path, MAX_HOME_BYTES)
+    data = parse_json(text, MAX_HOME_BYTES)
+    chosen_level({"": 1}, level)
+    if is_home(data):
+        home = home_from_dict(data)
+        return Plan(home, notes=home.notes)
+    check_size("It", len(text), MAX_BYTES)
+    scene, pinned = scene_from_dict(data), validate(Header, data).pins
+    with naming("'pins'"):
+        pins = tuple(None if pin is None else scene_from_dict(pin) for pin in pinned)
+    return Plan(scene, notes=scene.notes, pins=pins)

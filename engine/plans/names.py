@@ -1,0 +1,39 @@
+"""What a name says that a room or a thing is, in several languages."""
+
+import re
+import unicodedata
+from difflib import get_close_matches
+from functools import cache, lru_cache
+
+from engine.tables.reading import read_table
+
+
+def plain_words(text: str) -> str:
+    """Lower case, without accents, digits or punctuation, and with "livingRoom" as two words."""
+    text = unicodedata.normalize("NFKD", re.sub("(?<=[a-z])(?=[A-Z])", " ", text[:200]).casefold())
+    return " ".join(re.findall(r"[^\W\d_]+", "".join(c for c in text if not unicodedata.combining(c))))
+
+
+@cache
+def _phrases(table: str) -> dict[str, str]:
+    rows = read_table(table)["names"]
+    return {plain_words(phrase): meaning for meaning, row in rows.items() for phrase in row.split(",")}
+
+
+@lru_cache(maxsize=4096)
+def meanings(text: str, table: str) -> tuple[str, ...]:
+    """Of the phrases of `resources/<table>.toml` in the text, in its order. A longer phrase hides its parts.
+
+    Failing that, a word may end in one, as German and Dutch compounds do, or be a slip of the pen.
+    """
+    words, phrases = f" {plain_words(text)} ", _phrases(table)
+    found = {}
+    for phrase in sorted((each for each in phrases if each in words), key=len, reverse=True):
+        if match := re.search(rf" {phrase}(e?s)? ", words):
+            found[match.start()] = phrases[phrase]
+            words = words[: match.start() + 1] + "-" * (len(match[0]) - 2) + words[match.end() - 1 :]
+    for at, word in enumerate([] if found else words.split()):
+        ends = sorted((each for each in phrases if len(each) > 4 and word.endswith(each)), key=len)
+        if like := ends[-1:] or (get_close_matches(word, phrases, 1, 0.92) if len(word) > 5 else []):
+            found[at] = phrases[like[0]]
+    return tuple(dict.fromkeys(found[at] for at in sorted(found)))
