@@ -1,11 +1,13 @@
 """A design is drawn as a list of solids, which cost almost nothing until they are meshed."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import pairwise, product
 from math import ceil, cos, dist, inf, radians, sin
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from engine.geometry.mesh import Joint
 from engine.room import Point2, Point3
 from engine.tables.rule import Mount
 
@@ -26,6 +28,19 @@ class Solid(NamedTuple):
     centre: Point3 = (0.0, 0.0, 0.0)
     tilt: float = 0.0  # degrees; the top leans towards +Y
     turn: float = 0.0  # degrees counter-clockwise
+    joint: Joint | None = None  # that it moves with
+    collides: bool = True
+
+
+class Shelf(NamedTuple):
+    """A level rectangle in a piece where things may stand, with its spans low to high. Metres."""
+
+    xs: Span
+    ys: Span
+    z: float
+    headroom: float
+    holds: str  # what belongs there, such as "books"
+    enclosed: bool = False  # behind a door that hides it
 
 
 class Ring(NamedTuple):
@@ -50,15 +65,48 @@ class Ring(NamedTuple):
 
 
 class Sketch:
-    """A box `w` by `d` by `h` to draw in: X runs -x..x, Y from the front -y to the back y, Z 0..h."""
+    """A box `w` by `d` by `h` to draw in: X runs -x..x, Y from the front -y to the back y, Z 0..h.
 
-    def __init__(self, size: Point3) -> None:
+    With `opening`, a design draws its insides too, and its doors and drawers get joints.
+    """
+
+    def __init__(self, size: Point3, *, opening: bool = False) -> None:
+        self.opening = opening
         self.w, self.d, self.h = size
         self.x, self.y = self.w / 2, self.d / 2
         self.xs: Span = (-self.x, self.x)
         self.ys: Span = (-self.y, self.y)
         self.solids: list[Solid] = []
         self.blocks: list[Block] = []  # upright boxes that cover the solids, for retrieval
+        self.shelves: list[Shelf] = []
+        self.joints: dict[Joint, list[Block]] = {}  # and the blocks that must not swing past each hinge
+
+    @contextmanager
+    def moving(
+        self,
+        noun: str,
+        kind: Literal["hinge", "slide"],
+        origin: Point3,
+        axis: Point3,
+        limit: float,
+        *,
+        confined: bool = False,
+    ) -> Iterator[None]:
+        """What is drawn within moves on a new `Joint`. A `confined` door stops before it passes its hinge."""
+        solids, blocks = len(self.solids), len(self.blocks)
+        yield
+        if self.opening:
+            number = 1 + sum(joint.name.startswith(noun) for joint in self.joints)
+            joint = Joint(f"{noun}_{number}", kind, origin, axis, limit)
+            self.solids[solids:] = [solid._replace(joint=joint) for solid in self.solids[solids:]]
+            self.joints[joint] = self.blocks[blocks:] if confined else []
+
+    @contextmanager
+    def ornament(self) -> Iterator[None]:
+        """What is drawn within gets no collider."""
+        first = len(self.solids)
+        yield
+        self.solids[first:] = [solid._replace(collides=False) for solid in self.solids[first:]]
 
     def box(
         self, finish: str, xs: Span, ys: Span, zs: Span, r: float = 0.004, *, tilt: float = 0, turn: float = 0
@@ -211,9 +259,9 @@ class Blueprint:
     any_size: bool = False  # drawn anew at any width, depth and height, so never distorted
     offered: bool = True  # if not, it is only the look of a piece that names no model
 
-    def sketch(self, size: Point3) -> Sketch:
+    def sketch(self, size: Point3, *, opening: bool = False) -> Sketch:
         """Its solids at this width, depth and height, in metres."""
-        self.draw(sketch := Sketch(size))
+        self.draw(sketch := Sketch(size, opening=opening))
         return sketch
 
 

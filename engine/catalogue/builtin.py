@@ -31,7 +31,8 @@ from engine.catalogue.furniture import (
     tables,
     toilets,
 )
-from engine.catalogue.meshing import dress, mesh_sketch
+from engine.catalogue.hollow_model import HollowModel
+from engine.catalogue.meshing import Fit, dress, mesh_sketch, tight_fit
 from engine.catalogue.surface import Surface
 from engine.geometry.mesh import Part
 from engine.room import Point3
@@ -80,6 +81,10 @@ class BuiltinLibrary:
 
     def parts(self, entry: Entry, size: Point3, style: str | None) -> tuple[Part, ...]:
         return _parts(self.blueprints[entry.id], entry.size, (size[0], size[1], size[2]), style)
+
+    def hollow(self, entry: Entry, size: Point3) -> HollowModel:
+        """The model with its insides, joints and colliders."""
+        return _hollow(self.blueprints[entry.id], entry.size, (size[0], size[1], size[2]))
 
 
 @cache
@@ -135,10 +140,19 @@ def drawn_size(blueprint: Blueprint, natural: Point3, size: Point3) -> Point3:
 
 
 @lru_cache(maxsize=256)
-def _surfaces(blueprint: Blueprint, natural: Point3, size: Point3) -> dict[str, Surface]:
-    return mesh_sketch(blueprint.sketch(drawn_size(blueprint, natural, size)), size)
+def _surfaces(blueprint: Blueprint, natural: Point3, size: Point3) -> tuple[dict[str, Surface], Fit]:
+    surfaces = mesh_sketch(blueprint.sketch(drawn_size(blueprint, natural, size)))
+    fit = tight_fit(surfaces, size)
+    return fit.surfaces(surfaces), fit
+
+
+@lru_cache(maxsize=256)
+def _hollow(blueprint: Blueprint, natural: Point3, size: Point3) -> HollowModel:
+    return HollowModel(
+        blueprint, drawn_size(blueprint, natural, size), _surfaces(blueprint, natural, size)[1]
+    )
 
 
 @lru_cache(maxsize=256)
 def _parts(blueprint: Blueprint, natural: Point3, size: Point3, style: str | None) -> tuple[Part, ...]:
-    return dress(_surfaces(blueprint, natural, size), style)
+    return dress(_surfaces(blueprint, natural, size)[0], style)

@@ -7,12 +7,15 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.catalogue.blueprint import Sketch
+from engine.catalogue.blueprint import Shelf, Sketch
 from engine.catalogue.builtin import builtin_library
 from engine.catalogue.entry import SHAPE_CELLS, Entry, Library
+from engine.catalogue.hollow_model import HollowModel
+from engine.catalogue.hulls import part_colliders
 from engine.catalogue.look_alikes import look_alike
+from engine.catalogue.masses import masses_of
 from engine.catalogue.meshing import dress, mesh_sketch
-from engine.geometry.mesh import Part
+from engine.geometry.mesh import Collider, Joint, Part
 from engine.room import Point3
 from engine.scene import Piece
 from engine.tables.classes import kind_for
@@ -74,12 +77,44 @@ class Catalogue:
                 shapes[rows] = library.shapes([entries[row] for row in rows])
         return shapes
 
-    def parts(self, piece: Piece, style: str | None, room_type: str | None = None) -> tuple[Part, ...]:
-        """The mesh of `entry_of` in the piece's own frame; a plain box if there is none."""
+    def parts(
+        self, piece: Piece, style: str | None, room_type: str | None = None, *, opening: bool = False
+    ) -> tuple[Part, ...]:
+        """The mesh of `entry_of` in the piece's own frame; a plain box if there is none.
+
+        With `opening`, a piece that has `joints` is hollow, and its moving parts carry theirs.
+        """
+        if opening and (model := self._hollow(piece, room_type)) and model.joints:
+            return model.parts(style)
         entry = self.entry_of(piece, room_type)
         if entry is None:
             return _stand_in(piece.size)
         return self._known[entry.id][1].parts(entry, piece.size, style)
+
+    def joints(self, piece: Piece, room_type: str | None = None) -> tuple[Joint, ...]:
+        """Its doors and drawers, in its own frame. Only built-in models have any."""
+        model = self._hollow(piece, room_type)
+        return model.joints if model else ()
+
+    def shelves(self, piece: Piece, room_type: str | None = None) -> tuple[Shelf, ...]:
+        """Where things can stand in it, in its own frame. Only built-in models have any."""
+        model = self._hollow(piece, room_type)
+        return model.shelves if model else ()
+
+    def colliders(self, piece: Piece, room_type: str | None = None) -> tuple[Collider, ...]:
+        """Convex solids for `parts` with `opening`, in the piece's own frame."""
+        model = self._hollow(piece, room_type)
+        return model.colliders if model else part_colliders(self.parts(piece, None, room_type))
+
+    def masses(self, piece: Piece, room_type: str | None = None) -> dict[Joint | None, float]:
+        """Estimated kilograms of what moves with each joint, and under None of the rest."""
+        return masses_of(self.colliders(piece, room_type), piece.label)
+
+    def _hollow(self, piece: Piece, room_type: str | None) -> HollowModel | None:
+        entry = self.entry_of(piece, room_type)
+        if entry is None or self._known[entry.id][1] is not self._builtin:
+            return None
+        return self._builtin.hollow(entry, piece.size)
 
 
 @lru_cache(maxsize=64)

@@ -91,4 +91,5 @@ def _covered(part: Part, finish: Finish) -> Part:
     vertices, longest_first = part.vertices[keys // 3], np.argsort(-np.ptp(part.vertices, axis=0))
     axes = np.array([[axis for axis in longest_first if axis != side] for side in range(3)])
     uv = np.take_along_axis(vertices, axes[keys % 3], 1) / np.float32(finish.repeat)
-    return Part(vertices, faces.reshape(-1, 3).astype(np.int32), part.normals[keys // 3], finish.material, uv)
+    triangles = faces.reshape(-1, 3).astype(np.int32)
+    return Part(vertices, triangles, part.normals[keys // 3], finish.material, uv, part.joint)

@@ -1,10 +1,12 @@
 """From a sketch to parts: one mesh for each finish, then a style's materials."""
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import cos, radians, sin
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from engine.catalogue import forms, round_forms
 from engine.catalogue.blueprint import Sketch, Solid
@@ -23,24 +25,42 @@ FORMS: dict[str, Callable[..., Surface]] = {
 }
 
 
-def mesh_sketch(sketch: Sketch, size: Point3 | None = None) -> dict[str, Surface]:
-    """Surfaces by finish. With `size`, they are scaled so that their tight box is exactly that."""
-    groups: defaultdict[str, list[Surface]] = defaultdict(list)
-    for solid in sketch.solids:
-        groups[solid.finish].append(_place(solid))
-    surfaces = {name: without_slivers(join(group)) for name, group in groups.items()}
-    if size is None:
-        return surfaces
+class Fit(NamedTuple):
+    """From a sketch's frame to its piece's: less `base` [3], then times `scale` [3]."""
+
+    base: Floats
+    scale: Floats
+
+    def points(self, points: ArrayLike) -> Floats:
+        """[..., 3]"""
+        return (np.asarray(points, float) - self.base) * self.scale
+
+    def surfaces(self, surfaces: dict[str, Surface]) -> dict[str, Surface]:
+        return {
+            name: each._replace(vertices=self.points(each.vertices), normals=unit(each.normals / self.scale))
+            for name, each in surfaces.items()
+        }
+
+
+def tight_fit(surfaces: dict[str, Surface], size: Point3) -> Fit:
+    """What makes their tight box exactly `size`, with its base's centre at the origin."""
     points = np.concatenate([surface.vertices for surface in surfaces.values()])
     low, high = points.min(0), points.max(0)
-    scale = np.array(size) / (high - low)
-    base = np.array([*(low + high)[:2] / 2, low[2]])
-    return {
-        name: surface._replace(
-            vertices=(surface.vertices - base) * scale, normals=unit(surface.normals / scale)
-        )
-        for name, surface in surfaces.items()
-    }
+    return Fit(np.array([*(low + high)[:2] / 2, low[2]]), np.array(size) / (high - low))
+
+
+def mesh_sketch(sketch: Sketch, size: Point3 | None = None) -> dict[str, Surface]:
+    """Surfaces by finish. With `size`, they are scaled so that their tight box is exactly that."""
+    surfaces = mesh_solids(sketch.solids)
+    return surfaces if size is None else tight_fit(surfaces, size).surfaces(surfaces)
+
+
+def mesh_solids(solids: Iterable[Solid]) -> dict[str, Surface]:
+    """Surfaces by finish."""
+    groups: defaultdict[str, list[Surface]] = defaultdict(list)
+    for solid in solids:
+        groups[solid.finish].append(_place(solid))
+    return {name: without_slivers(join(group)) for name, group in groups.items()}
 
 
 def dress(surfaces: dict[str, Surface], style: str | None, *own: Finish) -> tuple[Part, ...]:
@@ -68,7 +88,7 @@ def without_slivers(surface: Surface) -> Surface:
 def _place(solid: Solid) -> Surface:
     vertices, faces, normals, uv = FORMS[solid.form](*solid.arguments)
     if solid.tilt or solid.turn:
-        rotation = _rotation(solid.tilt, solid.turn)
+        rotation = rotation_of(solid)
         vertices, normals = vertices @ rotation.T, normals @ rotation.T
     if solid.form not in ("sheet", "counter"):  # neighbouring boards show different parts of the grain
         x, y, z = solid.centre
@@ -76,6 +96,8 @@ def _place(solid: Solid) -> Surface:
     return Surface(vertices + solid.centre, faces, normals, uv)
 
 
-def _rotation(tilt: float, turn: float) -> Floats:
-    a, b, c, d = cos(radians(tilt)), sin(radians(tilt)), cos(radians(turn)), sin(radians(turn))
+def rotation_of(solid: Solid) -> Floats:
+    """[3, 3]: its tilt, then its turn."""
+    tilt, turn = radians(solid.tilt), radians(solid.turn)
+    a, b, c, d = cos(tilt), sin(tilt), cos(turn), sin(turn)
     return np.array([[c, -d, 0], [d, c, 0], [0, 0, 1]]) @ np.array([[1, 0, 0], [0, a, b], [0, -b, a]])

@@ -77,14 +77,14 @@ def slab(half: Point3, r: float) -> Surface:
     return join([rim, *caps])
 
 
-def loft(rings: Sequence[Ring]) -> Surface:
-    """A skin over rings, smooth wherever it bends gently from one to the next."""
+def ring_points(rings: Sequence[Ring], count: int | None = None) -> tuple[Floats, Floats]:
+    """Points and tangents [rings, 4 * count + 1, 3]: a closed loop, with `count` points to a corner."""
     spans = np.array([(ring.xs, ring.ys) for ring in rings])
     middles, halves = spans.mean(2)[:, None], np.diff(spans)[:, None, :, 0] / 2
     ovals = np.array([[(1, ring.oval)] for ring in rings])
     radii = np.array([(ring.back_r, ring.back_r, ring.r, ring.r) for ring in rings])
     radii = np.minimum(radii[..., None] * ovals, halves)
-    count = 4 if radii.max() < 0.07 else 8 if radii.max() < 0.22 else 12  # points to a corner
+    count = count or (4 if radii.max() < 0.07 else 8 if radii.max() < 0.22 else 12)
     loop = np.arange(4 * count + 1) % (4 * count)
     corner = loop // count
     angles = (corner + loop % count / (count - 1)) * np.pi / 2
@@ -93,6 +93,12 @@ def loft(rings: Sequence[Ring]) -> Surface:
     points[..., :2] = middles + signs * halves + (np.stack([cos, sin], 1) - signs) * radii[:, corner]
     points[..., 2] = [[ring.z] for ring in rings]
     along[..., :2] = np.stack([-sin, cos], 1) * ovals
+    return points, along
+
+
+def loft(rings: Sequence[Ring]) -> Surface:
+    """A skin over rings, smooth wherever it bends gently from one to the next."""
+    points, along = ring_points(rings)
     # As long as its band is wide, so that a broad face stays flat beside a narrow one.
     bands = np.cross(along[1:], np.diff(points, axis=0))
     smooth = (unit(bands[:-1]) * unit(bands[1:])).sum(-1, keepdims=True).mean(1, keepdims=True) > ROUND

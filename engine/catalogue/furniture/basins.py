@@ -12,7 +12,7 @@ from engine.catalogue.furniture.bathware import (
     swan_neck,
     towel_pile,
 )
-from engine.catalogue.furniture.joinery import HANDLE, carcass, fronts, legs, plinth, posts, reeds
+from engine.catalogue.furniture.joinery import HANDLE, carcass, fronts, legs, plinth, posts, reeds, shelf
 
 TAP = 0.13
 DECK = 0.095  # behind the bowl, for the tap
@@ -66,7 +66,9 @@ def _console(s: Sketch) -> None:
     inner = (0.014 - s.x, s.x - 0.014)
     s.box("metal", inner, (0.014 - s.y, s.y - 0.014), (low - 0.018, low), 0)
     s.box("wood", inner, (0.014 - s.y, s.y - 0.014), (0.2, 0.222))
-    towel_pile(s, (0, 0, 0.222), min(0.32, s.w - 0.12), s.d * 0.62, 3)
+    shelf(s, around(0, s.w - 0.06), around(0, s.d - 0.03), (0.222, low - 0.17), "toiletries")
+    with s.ornament():
+        towel_pile(s, (0, 0, 0.222), min(0.32, s.w - 0.12), s.d * 0.62, 3)
     _trap(s, low)
 
 

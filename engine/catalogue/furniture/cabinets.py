@@ -14,6 +14,7 @@ from engine.catalogue.furniture.joinery import (
     open_case,
     plinth,
     posts,
+    shelf,
     vase,
 )
 
@@ -54,13 +55,13 @@ def _bath_things(s: Sketch, xs: Span, ys: Span, z: float, headroom: float, seed:
 def _linen_tower(s: Sketch) -> None:
     legs(s, "wood", 0.17, 0.06, 0.018, 0.01)
     fronts(s, "wood", *carcass(s, "wood", s.xs, (0.16, 0.85)), handle="high pull", panel="cane")
-    open_case(s, "wood", s.xs, (0.85, s.h), 1, 3, _bath_things)
+    open_case(s, "wood", s.xs, (0.85, s.h), 1, 3, "toiletries", _bath_things)
 
 
 def _bath_cupboard(s: Sketch) -> None:
     plinth(s, "lacquer", 0.08)
     fronts(s, "lacquer", *carcass(s, "lacquer", s.xs, (0.08, 0.8)), handle="high pull")
-    open_case(s, "wood", s.xs, (0.8, 1.08), 1, 1, _bath_things)
+    open_case(s, "wood", s.xs, (0.8, 1.08), 1, 1, "toiletries", _bath_things)
     fronts(s, "lacquer", *carcass(s, "lacquer", s.xs, (1.08, s.h)), handle="low pull")
 
 
@@ -111,7 +112,7 @@ def _office_shelves(s: Sketch) -> None:
     split = s.h - 0.37 * (1 if s.h < 1.5 else 3)
     plinth(s, "lacquer", 0.06)
     fronts(s, "lacquer", *carcass(s, "lacquer", s.xs, (0.06, split)), fit(s.w, 0.4), 1, "high pull")
-    open_case(s, "lacquer", s.xs, (split, s.h), fit(s.w, 0.7), fit(s.h - split, 0.37), _files)
+    open_case(s, "lacquer", s.xs, (split, s.h), fit(s.w, 0.7), fit(s.h - split, 0.37), "files", _files)
 
 
 def _office_cupboard(s: Sketch) -> None:
@@ -119,7 +120,7 @@ def _office_cupboard(s: Sketch) -> None:
     split, zs = s.x - (0.4 if s.w < 1.4 else 0.75), (0.12, s.h)
     posts(s, "dark", 0.125, 0.025, 0.03)
     fronts(s, "wood", *carcass(s, "wood", (-s.x, split), zs), fit(split + s.x, 0.42), 1, "pull")
-    open_case(s, "wood", (split, s.x), zs, 1, int((s.h - 0.12) / 0.32), _files)
+    open_case(s, "wood", (split, s.x), zs, 1, int((s.h - 0.12) / 0.32), "files", _files)
 
 
 def _china(s: Sketch, xs: Span, ys: Span, z: float, headroom: float, seed: int) -> None:
@@ -157,7 +158,7 @@ def _dresser(s: Sketch) -> None:
     doors = max(2, fit(s.w, 0.42))
     legs(s, "wood", 0.15, 0.07, 0.022)
     fronts(s, "wood", *carcass(s, "wood", s.xs, (0.14, 0.72)), doors, 1, "high pull")
-    open_case(s, "wood", s.xs, (0.72, s.h), 1, 3, _china)
+    open_case(s, "wood", s.xs, (0.72, s.h), 1, 3, "china", _china)
     s.box("lacquer", around(0, s.w - 0.044), (s.y - 0.014, s.y - 0.01), (0.74, s.h - 0.02), 0)
     _glazing(s, "wood", around(0, s.w - 0.004), (0.722, s.h - 0.002), doors, 0.04)
 
@@ -175,7 +176,9 @@ def _vitrine(s: Sketch) -> None:
     s.box("wood", inner, (s.y - 0.012, s.y), zs, 0)
     for row, (low, high) in enumerate(divide(zs, 4)):
         s.box("wood", inner, (ys[0] + 0.005, s.y - 0.012), (low, low + 0.018), 0)
-        _china(s, inner, ys, low + 0.018, high - low, row)
+        shelf(s, inner, (ys[0] + 0.005, s.y - 0.012), (low + 0.018, high), "china")
+        with s.ornament():
+            _china(s, inner, ys, low + 0.018, high - low, row)
     _glazing(s, "dark", xs, zs, max(2, fit(s.w, 0.45)), 0.02)
 
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from engine.catalogue.blueprint import SHUT, SIDES, Blueprint, Ring, Sketch, Span, around, divide, fit, sizes
-from engine.catalogue.furniture.joinery import HANDLE, carcass, fronts, legs, open_case, plinth, posts
+from engine.catalogue.furniture.joinery import HANDLE, carcass, fronts, legs, open_case, plinth, posts, shelf
 
 COATS = ("second", "coat", "accent", "fabric")
 SHOES = ("leather", "dark", "linen", "second", "accent")
@@ -75,17 +75,17 @@ def _peg_rail(s: Sketch) -> None:
 
 
 def _hat_shelf(s: Sketch) -> None:
-    shelf = s.h - 0.085
-    s.box("wood", s.xs, s.ys, (shelf - 0.02, shelf))
-    s.box("lacquer", s.xs, (s.y - 0.016, s.y), (shelf - 0.13, shelf - 0.02))
+    level = s.h - 0.085
+    s.box("wood", s.xs, s.ys, (level - 0.02, level))
+    s.box("lacquer", s.xs, (s.y - 0.016, s.y), (level - 0.13, level - 0.02))
     for side in SIDES:
         x = side * (s.x - 0.02)
-        s.rod("metal", (x, s.y - 0.016, shelf - 0.11), (x, 0.05 - s.y, shelf - 0.022), 0.005)
+        s.rod("metal", (x, s.y - 0.016, level - 0.11), (x, 0.05 - s.y, level - 0.022), 0.005)
     hat = ((0, 0), (1, 0), (1, 0.06), (0.62, 0.14), (0.58, 0.75), (0.42, 0.96), (0, 1))
-    s.lathe("wicker", (0.14 - s.x, 0), [(r * s.y, shelf + up * 0.085) for r, up in hat])
-    s.disc("dark", (0.14 - s.x, 0), s.y * 0.63, (shelf + 0.012, shelf + 0.032))
-    s.box("fabric", (s.x - 0.2, s.x - 0.03), (0.02 - s.y, s.y - 0.01), (shelf, shelf + 0.07), 0.01)
-    _hang_coats(s, shelf - 0.085, "metal", 0)
+    s.lathe("wicker", (0.14 - s.x, 0), [(r * s.y, level + up * 0.085) for r, up in hat])
+    s.disc("dark", (0.14 - s.x, 0), s.y * 0.63, (level + 0.012, level + 0.032))
+    s.box("fabric", (s.x - 0.2, s.x - 0.03), (0.02 - s.y, s.y - 0.01), (level, level + 0.07), 0.01)
+    _hang_coats(s, level - 0.085, "metal", 0)
 
 
 def _shoe(s: Sketch, finish: str, x: float, ys: Span, z: float) -> None:
@@ -125,18 +125,21 @@ def _shoes(s: Sketch, xs: Span, ys: Span, z: float, _headroom: float, seed: int)
 def _shoe_rack(s: Sketch) -> None:
     posts(s, "metal", s.h - 0.004, 0.018)
     inner = (0.018 - s.x, s.x - 0.018)
-    for tier, z in enumerate((0.07, s.h * 0.56, s.h)):
+    levels = (0.07, s.h * 0.56, s.h)
+    for tier, z in enumerate(levels):
         for ys in divide(s.ys, 4, 0.014):
             s.box("wood", inner, ys, (z - 0.016, z), 0.003)
         for side in SIDES:
             s.box("metal", (side * s.x, side * inner[1]), around(0, s.d - 0.036), (z - 0.022, z - 0.004), 0)
         if tier < 2:
-            _shoes(s, inner, s.ys, z, 0, tier)
+            shelf(s, inner, around(0, s.d - 0.004), (z, levels[tier + 1] - 0.022), "shoes")
+            with s.ornament():
+                _shoes(s, inner, s.ys, z, 0, tier)
 
 
 def _shoe_bench(s: Sketch) -> None:
     plinth(s, "wood", 0.04)
-    open_case(s, "wood", s.xs, (0.04, s.h - 0.05), fit(s.w, 0.55), 2, _shoes)
+    open_case(s, "wood", s.xs, (0.04, s.h - 0.05), fit(s.w, 0.55), 2, "shoes", _shoes)
     s.soft("second", s.xs, s.ys, (s.h - 0.055, s.h), 0.022, puff=0.006)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 from typing import Literal
 
-from engine.catalogue.blueprint import SIDES, Sketch, Span, around, divide, fit
+from engine.catalogue.blueprint import SIDES, Shelf, Sketch, Span, around, divide, fit
 
 Handle = Literal["knob", "bar", "pull", "low pull", "high pull", "none"]
 Filling = Callable[[Sketch, Span, Span, float, float, int], None]  # as `fill_shelf`
@@ -120,7 +120,10 @@ def book_pile(s: Sketch, x: float, y: float, z: float, finishes: tuple[str, ...]
     """A book for each finish, lying on (x, y, z)."""
     for index, finish in enumerate(finishes):
         zs = (z + index * 0.026, z + (index + 1) * 0.026)
-        s.box(finish, around(x, 0.22 - index * 0.02), around(y, 0.16 - index * 0.01), zs, 0, turn=index * 7)
+        with s.ornament():
+            s.box(
+                finish, around(x, 0.22 - index * 0.02), around(y, 0.16 - index * 0.01), zs, 0, turn=index * 7
+            )
 
 
 def fill_shelf(s: Sketch, xs: Span, ys: Span, z: float, headroom: float, seed: int) -> None:
@@ -143,11 +146,25 @@ def fill_shelf(s: Sketch, xs: Span, ys: Span, z: float, headroom: float, seed: i
     del s.blocks[covered:]
 
 
+def shelf(s: Sketch, xs: Span, ys: Span, zs: Span, holds: str, *, enclosed: bool = False) -> None:
+    """Note a space for props, which stand at the bottom of `zs`. They keep back from its edges."""
+    across, along = ((low + 0.006, high - 0.006) for low, high in (xs, ys))
+    s.shelves.append(Shelf(across, along, zs[0], zs[1] - zs[0], holds, enclosed))
+
+
 def open_case(
-    s: Sketch, finish: str, xs: Span, zs: Span, columns: int, rows: int, fill: Filling | None = fill_shelf
+    s: Sketch,
+    finish: str,
+    xs: Span,
+    zs: Span,
+    columns: int,
+    rows: int,
+    holds: str = "books",
+    fill: Filling | None = fill_shelf,
+    setback: float = HANDLE,
 ) -> None:
     """Open compartments with a back."""
-    board, ys = 0.022, (HANDLE - s.y, s.y - 0.01)
+    board, ys = 0.022, (setback - s.y, s.y - 0.01)
     s.box(finish, xs, (s.y - 0.01, s.y), zs, 0)
     bays, tiers = divide((xs[0], xs[1] - board), columns), divide((zs[0], zs[1] - board), rows)
     for x in (xs[0], *(right for _, right in bays)):
@@ -156,5 +173,7 @@ def open_case(
         s.box(finish, (xs[0] + board, xs[1] - board), (ys[0] + 0.002, ys[1]), (z, z + board), 0)
     for column, (left, right) in enumerate(bays):
         for row, (low, high) in enumerate(tiers):
+            shelf(s, (left + board, right), ys, (low + board, high), holds)
             if fill:
-                fill(s, (left + board, right), ys, low + board, high - low - board, column * 3 + row)
+                with s.ornament():
+                    fill(s, (left + board, right), ys, low + board, high - low - board, column * 3 + row)

@@ -14,6 +14,7 @@ from engine.catalogue.furniture.joinery import (
     plinth,
     posts,
     reeds,
+    shelf,
 )
 
 BENCH = 0.45  # the floor of a media unit's niche
@@ -78,8 +79,9 @@ def _tv_bench(s: Sketch) -> None:
     left, middle, right = divide(s.xs, 3)
     for xs in (left, right):
         fronts(s, "lacquer", *carcass(s, "wood", xs, (0.13, s.h)))
-    open_case(s, "wood", middle, (0.13, s.h), 1, 2, fill=None)
-    s.box("dark", around(0, s.w / 5), around(0, 0.2), (0.152, 0.195))
+    open_case(s, "wood", middle, (0.13, s.h), 1, 2, "media", fill=None)
+    with s.ornament():
+        s.box("dark", around(0, s.w / 5), around(0, 0.2), (0.152, 0.195))
 
 
 def _media_unit(s: Sketch) -> None:
@@ -107,6 +109,7 @@ def _niche_stand(s: Sketch) -> None:
 def _frame_stand(s: Sketch) -> None:
     posts(s, "dark", s.h - 0.15, 0.016, HANDLE)
     s.box("wood", (0.026 - s.x, s.x - 0.026), (0.026 - s.y, s.y - 0.026), (0.12, 0.138))
+    shelf(s, around(0, s.w - 0.08), around(0, s.d - 0.08), (0.138, s.h - 0.16), "books")
     book_pile(s, 0, 0, 0.138, ("accent", "paper", "paper"))
     fronts(s, "wood", *carcass(s, "wood", s.xs, (s.h - 0.16, s.h)), handle="bar")
 
@@ -122,7 +125,9 @@ def _etagere(s: Sketch) -> None:
     for z in (0.1, *(high for _, high in tiers)):
         s.box("wood", (0.003 - s.x, s.x - 0.003), (0.003 - s.y, s.y - 0.003), (z, z + 0.023))
     for row, (low, high) in enumerate(tiers):
-        fill_shelf(s, (0.03 - s.x, s.x - 0.03), s.ys, low + 0.023, high - low, row + 1)
+        shelf(s, (0.02 - s.x, s.x - 0.02), s.ys, (low + 0.023, high), "books")
+        with s.ornament():
+            fill_shelf(s, (0.03 - s.x, s.x - 0.03), s.ys, low + 0.023, high - low, row + 1)
 
 
 def _wall_shelves(s: Sketch) -> None:
@@ -130,7 +135,9 @@ def _wall_shelves(s: Sketch) -> None:
         s.box("metal", around(side * (s.x - 0.1), 0.018), (s.y - 0.012, s.y), (0, s.h), 0)
     for row, (low, high) in enumerate(divide((0.03, s.h), fit(s.h, 0.33))):
         s.box("wood", s.xs, s.ys, (low, low + 0.025))
-        fill_shelf(s, s.xs, (-s.y, s.y - 0.012), low + 0.025, high - low, row)
+        shelf(s, s.xs, (-s.y, s.y - 0.012), (low + 0.025, high), "books")
+        with s.ornament():
+            fill_shelf(s, s.xs, (-s.y, s.y - 0.012), low + 0.025, high - low, row)
 
 
 _WARDROBES = sizes((1.0, 1.5, 2.0, 2.7), (0.6,), (2.0, 2.35))
