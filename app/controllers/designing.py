@@ -2,24 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
+from app.controllers import homes
 from app.controllers.controller import Controller, default_room, guarded
 from app.state.document import Notice
 from app.state.draft import PIN_NAMES, Draft, Saved, Task, request_of, same_shape
+from app.state.home_edits import all_weighted, furnished_anew
 from app.state.rooms import in_room, resampled
-from app.state.tasks import Blend, Keep, Place, Rearrange, Refurnish, Reopen, Sample, Swap, Turn
+from app.state.tasks import Blend, Keep, Rearrange, Reopen, Sample, Swap, Turn, sampled, weighted
 from engine.design import MAX_SEED, Design, Request
 from engine.errors import InputError
 from engine.room import Point2, Room
 from engine.scene import Scene
 from engine.wishes import Wish
-
-
-def _sampled(draft: Draft, sample: Sample | None = None, **changes: Any) -> Draft:
-    """A new sample makes earlier tasks pointless, but for those that change a piece that it may keep."""
-    tasks = (*(task for task in draft.tasks if isinstance(task, Place | Swap)), sample or Sample())
-    return replace(draft, request=replace(draft.request, **changes), tasks=tasks, point=None)
 
 
 def _with_task(draft: Draft, task: Task) -> Draft:
@@ -45,9 +40,12 @@ def reopened(saved: Saved) -> Draft:
 
 def generate(controller: Controller, draft: Draft | None = None, text: str = "") -> None:
     """A seed that has not been shown yet. Locked pieces stay, and owned ones are placed anew."""
+    if controller.state.whole:
+        _choose_for_home(controller, controller.next_seed, "Generate")
+        return
     draft = replace(draft or controller.draft, arranged=())
     text = text or ("Redo the rest" if any(piece.locked for piece in draft.locks) else "Generate")
-    _go_to(controller, text, _sampled(draft, seed=controller.next_seed, like=None, rearrange=False))
+    _go_to(controller, text, sampled(draft, seed=controller.next_seed, like=None, rearrange=False))
 
 
 def rearrange(controller: Controller, draft: Draft | None = None, text: str = "Rearrange") -> None:
@@ -55,13 +53,22 @@ def rearrange(controller: Controller, draft: Draft | None = None, text: str = "R
     draft = replace(draft or controller.draft, as_generated=False)
     passed = draft.request.seed + 1 if draft.request.rearrange and not draft.request.like else 0
     seed = max(controller.next_seed, passed) % (MAX_SEED + 1)
-    _go_to(controller, text, _sampled(draft, Rearrange(), seed=seed, like=None, rearrange=True))
+    _go_to(controller, text, sampled(draft, Rearrange(), seed=seed, like=None, rearrange=True))
 
 
 def choose(controller: Controller, request: Request, text: str = "Choose a design") -> None:
     """The sample that `request` names, for the room, wishes and style that are set now."""
-    draft = _sampled(controller.draft, seed=request.seed, like=request.like, strength=request.strength)
+    if controller.state.whole:
+        _choose_for_home(controller, request.seed, text)
+        return
+    draft = sampled(controller.draft, seed=request.seed, like=request.like, strength=request.strength)
     _go_to(controller, text, draft)
+
+
+def _choose_for_home(controller: Controller, seed: int, text: str) -> None:
+    if (home := controller.home) and home.rooms:
+        controller.next_seed = max(controller.next_seed, seed + 1) % (MAX_SEED + 1)
+        controller.commit(text, furnished_anew(home, seed))
 
 
 def _go_to(controller: Controller, text: str, draft: Draft) -> None:
@@ -87,9 +94,19 @@ def restore(controller: Controller, other: Draft, text: str) -> None:
 
 
 def set_room(controller: Controller, room: Room, text: str, gesture: str | None = None) -> None:
-    """Each step of a drag starts from where the drag began, so that nothing sticks to a wall on its way."""
-    if room != controller.draft.request.room:
-        controller.commit(text, in_room(controller.draft_before(gesture), room), gesture)
+    """Each step of a drag starts from where the drag began, so that nothing sticks to a wall on its way.
+
+    In a home the neighbours' walls and doors follow, or an InputError says why they cannot.
+    """
+    before, name = controller.work_before(gesture), controller.state.room
+    if room == controller.draft.request.room:
+        return
+    if isinstance(before, Draft):
+        controller.commit(text, in_room(before, room), gesture)
+    elif name:
+        from engine.editing.homes import with_room
+
+        homes.apply(controller, text, with_room(before.home, name, room), gesture)
 
 
 @guarded
@@ -101,7 +118,9 @@ def set_room_type(controller: Controller, name: str) -> None:
     """A room that the user has neither shaped nor put anything into takes the usual size of the new type."""
     draft, types = controller.draft, controller.state.info.room_types
     room = draft.request.room
-    if name == room.type or name not in types:
+    if controller.home:
+        homes.retype(controller, controller.state.room or "", name)
+    if controller.home or name == room.type or name not in types:
         return
     untouched = room.type in types and room == default_room(types[room.type])
     empty = not (draft.kept or draft.edited or any(isinstance(task, Swap) for task in draft.tasks))
@@ -126,11 +145,14 @@ def set_wish(controller: Controller, name: str, wish: Wish | None) -> None:
     wishes = [other for other in controller.draft.request.wishes if other.name != name] + (
         [wish] if wish else []
     )
-    controller.commit("Change a wish", _sampled(controller.draft, wishes=tuple(wishes), rearrange=False))
+    controller.commit("Change a wish", sampled(controller.draft, wishes=tuple(wishes), rearrange=False))
 
 
 def set_style(controller: Controller, style: str | None) -> None:
-    """None lets each seed pick its own."""
+    """None lets each seed pick its own. In a home, it is for every room."""
+    if home := controller.home:
+        controller.commit("Change the style", replace(home, style=style).in_style(style))
+        return
     draft = replace(controller.draft, request=replace(controller.draft.request, style=style))
     if style and draft.scene:
         draft = draft.with_scene(replace(draft.scene, style=style))
@@ -138,10 +160,10 @@ def set_style(controller: Controller, style: str | None) -> None:
 
 
 def set_collision_weight(controller: Controller, weight: float) -> None:
-    draft = controller.draft
-    tasks = (*(task for task in draft.tasks if not isinstance(task, Refurnish)), Refurnish())
-    request = replace(draft.request, collision_weight=weight)
-    controller.commit("Change λ", replace(draft, request=request, tasks=tasks), "λ")
+    home = controller.home if controller.state.whole else None
+    controller.commit(
+        "Change λ", all_weighted(home, weight) if home else weighted(controller.draft, weight), "λ"
+    )
 
 
 def turn(controller: Controller, *, mirror: bool = False) -> None:

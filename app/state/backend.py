@@ -6,12 +6,15 @@ from collections import OrderedDict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.state.camera import Eye
 from app.state.draft import Cancelled, Draft
-from app.state.entrance import first_eye
+from app.state.entrance import eye_at_entrance, first_eye
+from app.state.home_draft import HomeDraft, Work
+from app.state.home_tasks import run_home
 from app.state.memory import count_within_budget
 from app.state.messages import error_text, record, short_name
 from engine.catalogue.entry import Entry
@@ -19,6 +22,8 @@ from engine.design import Design, Request
 from engine.editing.looks import with_looks_of
 from engine.errors import CancelledError, RoomsmithError
 from engine.geometry.mesh import Node
+from engine.home import MAX_ROOMS, Home
+from engine.room import Room
 from engine.rules.faults import Fault, find_faults, find_oddities
 from engine.scene import Scene
 from engine.tables.room_types import RoomType, room_types
@@ -60,6 +65,30 @@ class Drawable:
     @property
     def scene(self) -> Scene:
         return self.design.scene
+
+    @property
+    def place(self) -> Room:
+        return self.scene.room
+
+
+@dataclass(frozen=True, eq=False)
+class Building:
+    """A home made ready to draw."""
+
+    place: Home
+    azimuth: float
+    nodes: tuple[Node, ...]
+    faults: Mapping[str, tuple[Fault, ...]]  # by room
+    unreached: frozenset[str]  # rooms to which no way leads from the entrance
+    device: str
+    device_note: str | None
+    entrance: Eye | None  # None if it has no rooms
+
+
+@lru_cache(maxsize=MAX_ROOMS)  # an edit of a home leaves most of its rooms as they were
+def faults_of(scene: Scene) -> tuple[Fault, ...]:
+    """Those that the window shows."""
+    return *find_faults(scene), *(odd for odd in find_oddities(scene) if odd.kind in MISFITS)
 
 
 class Backend:
@@ -146,14 +175,32 @@ class Backend:
             draft = draft if scene == design.scene else replace(draft, design=replace(design, scene=scene))
         return replace(draft, tasks=()) if draft.tasks else draft
 
+    def finish(self, work: Work, cancelled: Cancelled, in_hand: str | None = None) -> Work:
+        """`run_tasks`, for a room or a home."""
+        if isinstance(work, HomeDraft):
+            return run_home(self, work, in_hand, cancelled)
+        return self.run_tasks(work, cancelled)
+
     def drawable(self, design: Design, azimuth: float, *, new: bool) -> Drawable:
         from engine.building.assembly import assemble
 
         designer, scene = self.designer, design.scene
         nodes = assemble(scene, designer.catalogue, ceiling=True)
         entrance = first_eye(scene, nodes) if new else None
-        faults = (*find_faults(scene), *(odd for odd in find_oddities(scene) if odd.kind in MISFITS))
+        faults = faults_of(scene)
         return Drawable(design, azimuth, nodes, faults, designer.device, designer.device_note, entrance)
+
+    def building(self, home: Home) -> Building:
+        from engine.building.assembly import assemble
+        from engine.rules.home_check import unreached
+
+        device = self.designer.device, self.designer.device_note
+        if not home.rooms:
+            return Building(home, Draft.azimuth, (), {}, frozenset(), *device, None)
+        nodes = assemble(home, self.designer.catalogue, ceiling=True)
+        faults = {name: faults_of(scene) for name, scene in home.rooms.items()}
+        cut_off, entrance = frozenset(unreached(home)), eye_at_entrance(home)
+        return Building(home, Draft.azimuth, nodes, faults, cut_off, *device, entrance)
 
     def view(self, design: Design, eye: Eye) -> View:
         """What the discriminator would see from there."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import dist, inf, radians, tan
+from math import ceil, dist, hypot, inf, radians, tan
 
 import numpy as np
 from shapely import Point, shortest_line
@@ -18,14 +18,15 @@ from app.render.views import (
     orbit_view,
     vertical_fov,
 )
+from app.state.walking import FROM_WALL, room_at, walkable
 from engine.geometry.mesh import Node
+from engine.home import Home
 from engine.room import Point2, Point3, Room, Wall
 from engine.scene import Scene
 
 MARGIN = 1.07
 EYE_HEIGHT = 1.5
 EYE_FOV = 92.0  # horizontal
-FROM_WALL = 0.15  # the nearest that one stands to it
 
 
 @dataclass(frozen=True, eq=False)
@@ -93,10 +94,14 @@ class Orbit:
         x, y = np.clip(np.add(self.shift, np.divide((right, up), self.zoom)), -1, 1).tolist()
         return replace(self, shift=(x, y))
 
-    def lens(self, room: Room, aspect: float, home: float) -> Lens:
-        """Fitted from the azimuth `home` alone, so that the size does not pump as the camera goes round."""
-        view = orbit_view(Scene(room, ()), aspect, azimuth=home)
-        distance, away = MARGIN * dist(view.position, view.focus), heading(home + self.turn, self.elevation)
+    def lens(self, place: Room | Home, aspect: float, azimuth: float) -> Lens:
+        """Fitted from `azimuth` alone, so that the size does not pump as the camera turns from there."""
+        empty = Home.empty(dict(place.plan)) if isinstance(place, Home) else Scene(place, ())
+        view = orbit_view(empty, aspect, azimuth=azimuth)
+        distance, away = (
+            MARGIN * dist(view.position, view.focus),
+            heading(azimuth + self.turn, self.elevation),
+        )
         centre = view.focus + self.shift @ axes(-away)[:2] * 2 * tan(radians(view.fov) / 2) * distance
         return Lens(centre + away * distance / self.zoom, centre, view.fov, aspect)
 
@@ -112,23 +117,36 @@ class Eye:
     def turned(self, left: float, up: float) -> "Eye":
         return replace(self, yaw=(self.yaw + left) % 360, pitch=min(max(self.pitch + up, -70.0), 60.0))
 
-    def placed(self, room: Room, point: Point2) -> "Eye":
+    def placed(self, place: Room | Home, point: Point2) -> "Eye":
         """As near to `point` as the walls allow."""
-        inner = room.polygon.buffer(-FROM_WALL)
-        x, y = shortest_line(room.polygon if inner.is_empty else inner, Point(point)).coords[0]
+        x, y = shortest_line(walkable(place), Point(point)).coords[0]
         return replace(self, place=(x, y))
 
-    def walked(self, room: Room, ahead: float, left: float = 0.0) -> "Eye":
-        x, y, _ = heading(self.yaw, 0) * ahead + heading(self.yaw + 90, 0) * left
-        return self.placed(room, (self.place[0] + x, self.place[1] + y))
+    def walked(self, place: Room | Home, ahead: float, left: float = 0.0) -> "Eye":
+        """In steps too short to cross a wall, along which one slides."""
+        eye, steps = self, max(ceil(1.5 * hypot(ahead, left) / FROM_WALL), 1)
+        x, y, _ = (heading(self.yaw, 0) * ahead + heading(self.yaw + 90, 0) * left) / steps
+        for _ in range(steps):
+            eye = eye.placed(place, (eye.place[0] + x, eye.place[1] + y))
+        return eye
 
-    def position(self, room: Room) -> Point3:
-        return *self.place, min(EYE_HEIGHT, room.height - 0.2)
+    def position(self, place: Room | Home) -> Point3:
+        rooms = [room for _, room in place.plan] if isinstance(place, Home) else [place]
+        return *self.place, min([EYE_HEIGHT, *(room.height - 0.2 for room in rooms)])
 
-    def lens(self, room: Room, aspect: float) -> Lens:
-        position = np.array(self.position(room))
+    def lens(self, place: Room | Home, aspect: float) -> Lens:
+        position = np.array(self.position(place))
         fov = min(vertical_fov(EYE_FOV, aspect), 80.0)
         return Lens(position, position + heading(self.yaw, self.pitch), fov, aspect)
+
+
+def room_on(home: Home, nodes: Iterable[Node], ray: Ray) -> str | None:
+    """The room whose furniture or floor the ray meets."""
+    pieces = {node.name: node for node in nodes if node.role == "piece"}
+    if hit := pick(pieces.values(), ray):
+        return pieces[hit[0]].room
+    point = ray.at_height(0.0)
+    return room_at(home, point) if point else None
 
 
 def pick(nodes: Iterable[Node], ray: Ray) -> tuple[str, Vector] | None:

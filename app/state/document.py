@@ -8,17 +8,19 @@ from typing import Any, Literal, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from app.state.backend import Drawable, EngineInfo
+from app.state.backend import Building, Drawable, EngineInfo
 from app.state.camera import Eye
 from app.state.draft import Draft
 from app.state.glide import Glide
+from app.state.home_draft import HomeDraft, Work, subject_of
 from app.state.settings import UserSettings
 from app.state.volume_display import VoxelOptions
 from engine.editing.clearances import Clearance
 from engine.editing.groups import gaps_around
 from engine.editing.pieces import find
+from engine.home import Home
 from engine.room import Opening
-from engine.scene import Piece
+from engine.scene import Piece, Scene
 from engine.voxels.volume import Frame
 
 T = TypeVar("T")
@@ -46,8 +48,12 @@ class Suitability:
 
 @dataclass(frozen=True, eq=False)
 class State:
-    draft: Draft
+    draft: Draft  # of the single room, or of the room in hand; with a home seen whole, its `overview`
     settings: UserSettings
+    home: HomeDraft | None = None
+    room: str | None = None  # of the home: the one in hand
+    pointed_room: str | None = None
+    building: Building | None = None  # the home as it was last seen whole
     drawable: Drawable | None = None  # trails `draft` while the engine is at work
     glide: Glide = field(default_factory=Glide)  # pieces that are not yet where the scene has them
     working: bool = True
@@ -67,6 +73,25 @@ class State:
     show_eye: bool = False
     notices: tuple[Notice, ...] = ()
     theme_serial: int = 0  # goes up whenever colours change
+
+    @property
+    def whole(self) -> bool:
+        """Whether it is a home, with no room in hand."""
+        return self.home is not None and self.room is None
+
+    @property
+    def work(self) -> Work:
+        return self.home or self.draft
+
+    @property
+    def subject(self) -> Scene | Home | None:
+        """What Generate, the star and the gallery are about."""
+        return subject_of(self.work if self.whole else self.draft)
+
+    @property
+    def shown(self) -> Drawable | Building | None:
+        """What the 3D view draws."""
+        return self.drawable or self.building
 
     @property
     def selected_piece(self) -> Piece | None:

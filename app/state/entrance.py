@@ -9,9 +9,12 @@ from numpy.typing import NDArray
 from shapely import Point, Polygon
 
 from app.render.boxes import box_of
-from app.state.camera import EYE_FOV, EYE_HEIGHT, FROM_WALL, Eye
+from app.state.camera import EYE_FOV, EYE_HEIGHT, Eye
+from app.state.walking import FROM_WALL
+from engine.geometry.gaps import gap_of
 from engine.geometry.mesh import Node
-from engine.props import props_of
+from engine.home import Home
+from engine.props import floor_props
 from engine.scene import Piece, Scene
 from engine.tables.classes import kind_for
 
@@ -33,7 +36,7 @@ def first_eye(scene: Scene, nodes: Iterable[Node]) -> Eye:
     """On free floor, with the fronts of the furniture in view and nothing close before one's face."""
     floor = scene.room.polygon
     screens = [piece.polygon for piece in scene.pieces if piece.top > 1.2 and piece.bottom < 1.7]
-    props = {prop.name for prop in props_of(scene)}
+    props = {prop.name for prop in floor_props(scene)}
     for node in nodes:  # such as a plant in a corner
         if node.host in props and box_of(node)[1, 2] > 0.7:
             screens.append(Point(node.matrix[:2, 3]).buffer(0.3, quad_segs=2))
@@ -52,6 +55,20 @@ def first_eye(scene: Scene, nodes: Iterable[Node]) -> Eye:
     away = max(away, reach[place, in_view[yaw]].max() / 2)
     down = np.clip(degrees(atan2(EYE_HEIGHT - LOOKED_AT, away)) - BELOW_MIDDLE, -Eye.pitch, STEEPEST)
     return Eye(tuple(places[place].tolist()), float(YAWS[yaw]), -float(down))
+
+
+def eye_at_entrance(home: Home) -> Eye:
+    """A step inside the front door, facing the way that leads farthest. With no door, in the first room."""
+    from engine.rules.home_check import entrance_of  # brings in pydantic
+
+    if not (entrance := entrance_of(home)):
+        return first_eye(next(iter(home.rooms.values())), ())
+    room = home.rooms[entrance[0]].room
+    sill = gap_of(room, entrance[1]).sill
+    eye = Eye((0, 0), 0).placed(room, sill.point(sill.length / 2, 2 * FROM_WALL))
+    reach = _reach(np.array([eye.place]), [room.polygon])[0]
+    space = np.log(reach.clip(0.05, FAR)) @ (_DIRECTIONS @ _DIRECTIONS.T > _IN_VIEW)
+    return Eye(eye.place, float(YAWS[(space + _DIRECTIONS @ sill.inward).argmax()]))
 
 
 def _reach(places: Floats, outlines: Sequence[Polygon]) -> Floats:

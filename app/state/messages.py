@@ -45,8 +45,12 @@ def short_name(path: Path) -> str:
 
 
 def title_of(piece: Piece) -> str:
-    """ "night_stand_1" reads as "Night stand 1". What a person typed keeps its capitals."""
-    name = piece.name.replace("_", " ")
+    return room_title(piece.name)
+
+
+def room_title(name: str) -> str:
+    """ "living_room_1" reads as "Living room 1". What a person typed keeps its capitals."""
+    name = name.replace("_", " ")
     return name[:1].upper() + name[1:] if name.islower() else name
 
 

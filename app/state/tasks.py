@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from app.render.views import best_azimuth
 from app.state.draft import Cancelled, DesignSource, Draft, Sampled
@@ -211,3 +211,15 @@ class Reopen:
         design = backend.designer.reopen(draft.scene)
         edited = made_by_hand(backend.designer, design)
         return replace(draft.with_design(design), edited=edited, azimuth=best_azimuth(draft.scene))
+
+
+def sampled(draft: Draft, sample: Sample | None = None, **changes: Any) -> Draft:
+    """A new sample makes earlier tasks pointless, but for those that change a piece that it may keep."""
+    tasks = (*(task for task in draft.tasks if isinstance(task, Place | Swap)), sample or Sample())
+    return replace(draft, request=replace(draft.request, **changes), tasks=tasks, point=None)
+
+
+def weighted(draft: Draft, weight: float) -> Draft:
+    """At another λ."""
+    tasks = (*(task for task in draft.tasks if not isinstance(task, Refurnish)), Refurnish())
+    return replace(draft, request=replace(draft.request, collision_weight=weight), tasks=tasks)

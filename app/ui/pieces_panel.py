@@ -26,7 +26,7 @@ from app.ui.status import MOST_FAULTS
 from app.ui.theme import current, icon_pixmap
 from app.ui.tiles import Index
 from engine.editing.pieces import find
-from engine.props import props_of
+from engine.props import floor_props
 from engine.scene import Piece, Prop, Scene
 from engine.tables.classes import label_colour
 
@@ -39,7 +39,7 @@ KEEP_TIP = "The lock keeps it in this place. The tag makes it yours: kept at thi
 
 def listed(scene: Scene | None) -> tuple[Piece, ...]:
     """The furniture, then the rugs and plants."""
-    return (*scene.pieces, *props_of(scene)) if scene else ()
+    return (*scene.pieces, *floor_props(scene)) if scene else ()
 
 
 def _can_be_owned(piece: Piece) -> bool:

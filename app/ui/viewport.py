@@ -132,7 +132,7 @@ class Viewport(QWidget):
             return None
         if state.viewpoint == "inside" and state.eye:
             return partial(state.eye.lens, state.drawable.scene.room)
-        return partial(self.orbit.lens, state.drawable.scene.room, home=self.home)
+        return partial(self.orbit.lens, state.drawable.scene.room, azimuth=self.home)
 
     def aim(self, orbit: Orbit | None = None) -> None:
         """Point the cameras. Once the user has turned the room, it stays turned that way."""
