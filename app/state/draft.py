@@ -42,6 +42,8 @@ class DesignSource(Protocol):
 
     def design(self, request: Request, cancelled: Cancelled) -> Design: ...
 
+    def run_tasks(self, draft: Draft, cancelled: Cancelled) -> Draft: ...
+
 
 class Task(Protocol):
     """Work on a draft that waits for the engine's thread."""
@@ -94,9 +96,7 @@ class Draft:
     edited: frozenset[str] = frozenset()  # pieces that the user placed, moved or swapped
     as_generated: bool = False  # a sample that nobody has edited or kept, so that it may be drawn again
     sampled: Sampled | None = None
-    assigned: tuple[
-        Wish, ...
-    ] = ()  # wishes that come from its part in a home, not from the user
+    assigned: tuple[Wish, ...] = ()  # wishes that come from its part in a home, not from the user
     arranged: tuple[Scene, ...] = ()  # what Rearrange has left behind, the latest first
     problem: str | None = None  # why the request could not be met
     azimuth: float = -52.0  # the side from which it looks best

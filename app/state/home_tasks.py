@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from app.render.views import best_azimuth
 from app.state.draft import Cancelled, DesignSource, Draft
@@ -13,9 +12,6 @@ from app.state.tasks import Sample
 from engine.design import Design, HomeDesign, HomeRequest
 from engine.home import Home
 from engine.scene import Scene
-
-if TYPE_CHECKING:
-    from app.state.backend import Backend
 
 MOST_VOLUMES = 12  # rooms of one home that keep theirs
 
@@ -47,7 +43,7 @@ def home_request(home: HomeDraft) -> HomeRequest:
     return HomeRequest(home.home, home.seed or 0, home.style, home.collision_weight)
 
 
-def run_home(backend: Backend, home: HomeDraft, in_hand: str | None, cancelled: Cancelled) -> HomeDraft:
+def run_home(backend: DesignSource, home: HomeDraft, in_hand: str | None, cancelled: Cancelled) -> HomeDraft:
     """Afterwards no room is due."""
     if marked := {name: draft for name, draft in home.rooms.items() if _turn_of(draft) is not None}:
         home = _furnished_together(backend, home, marked, cancelled)
@@ -64,7 +60,7 @@ def _turn_of(draft: Draft) -> int | None:
 
 
 def _furnished_together(
-    backend: Backend, home: HomeDraft, marked: dict[str, Draft], cancelled: Cancelled
+    backend: DesignSource, home: HomeDraft, marked: dict[str, Draft], cancelled: Cancelled
 ) -> HomeDraft:
     """The marked rooms have their earlier tasks behind them, and their part of the new design before them."""
     turns = {name: _turn_of(draft) or 0 for name, draft in marked.items()}
