@@ -8,6 +8,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from engine.export.common import one_line
+from engine.home import Home, scenes_of
 from engine.io.lengths import INCH
 from engine.props import props_of
 from engine.scene import Piece, Prop, Scene
@@ -39,8 +40,7 @@ class Item:
     @property
     def title(self) -> str:
         """Its name, or else its kind, short enough for a plan."""
-        title = one_line(self.name.replace("_", " ")) or self.kind
-        return title if len(title) <= LONGEST_TITLE else f"{title[: LONGEST_TITLE - 1]}…"
+        return shortened(one_line(self.name.replace("_", " ")) or self.kind)
 
     @property
     def note(self) -> str:
@@ -53,6 +53,11 @@ class Item:
 
     def size_text(self, imperial: bool) -> str:
         return f"{' × '.join(self.sides(imperial))} {_unit(imperial)}"
+
+
+def shortened(title: str) -> str:
+    """Short enough for a plan."""
+    return title if len(title) <= LONGEST_TITLE else f"{title[: LONGEST_TITLE - 1]}…"
 
 
 def _unit(imperial: bool) -> str:
@@ -69,25 +74,36 @@ def is_overhead(piece: Piece) -> bool:
     return piece.bottom >= _CUT and piece.size[1] > _THIN
 
 
-def items_of(scene: Scene) -> list[Item]:
-    """Numbered from 1: standing pieces, those overhead, then rugs and plants; and large before small."""
+def items_of(scene: Scene, first: int = 1) -> list[Item]:
+    """Numbered from `first`: standing pieces, those overhead, then rugs and plants; and large before small."""
     alike: defaultdict[object, list[Piece]] = defaultdict(list)
     things = (*scene.pieces, *props_of(scene))
     for piece in sorted(things, key=lambda p: (isinstance(p, Prop), is_overhead(p), -p.polygon.area)):
         own = Item(0, (piece,))
         alike[own.name, own.kind, own.note, own.size_text(False)].append(piece)
-    return [Item(number, tuple(pieces)) for number, pieces in enumerate(alike.values(), 1)]
+    return [Item(number, tuple(pieces)) for number, pieces in enumerate(alike.values(), first)]
 
 
-def encode_csv(scene: Scene, imperial: bool = False) -> bytes:
+def items_by_room(subject: Scene | Home) -> dict[str, list[Item]]:
+    """By the names of `scenes_of`. The numbers run on from room to room."""
+    lists, first = {}, 1
+    for name, scene in scenes_of(subject).items():
+        lists[name] = items_of(scene, first)
+        first += len(lists[name])
+    return lists
+
+
+def encode_csv(subject: Scene | Home, imperial: bool = False) -> bytes:
     """UTF-8 with a byte order mark, without which Excel reads accents in the system's code page."""
     sides = [f"{side} ({_unit(imperial)})" for side in ("Width", "Depth", "Height")]
     writer = csv.writer(file := io.StringIO())
-    writer.writerow(["Name", "Kind", *sides, "Count", "Mine", "Fixed", "Number on plan"])
-    for item in items_of(scene):
-        flags = ("yes" if flag else "no" for flag in (item.pieces[0].owned, item.pieces[0].fixed))
-        names = map(_as_text, (item.name or item.kind, item.kind))
-        writer.writerow([*names, *item.sides(imperial), len(item.pieces), *flags, item.number])
+    in_home = isinstance(subject, Home)
+    writer.writerow([*["Room"] * in_home, "Name", "Kind", *sides, "Count", "Mine", "Fixed", "Number on plan"])
+    for room, items in items_by_room(subject).items():
+        for item in items:
+            flags = ("yes" if flag else "no" for flag in (item.pieces[0].owned, item.pieces[0].fixed))
+            names = map(_as_text, (*[room] * in_home, item.name or item.kind, item.kind))
+            writer.writerow([*names, *item.sides(imperial), len(item.pieces), *flags, item.number])
     return file.getvalue().encode("utf-8-sig", "replace")
 
 

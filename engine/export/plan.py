@@ -1,25 +1,26 @@
 """A dimensioned floor plan."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from math import log2
 from typing import Any
 
 import shapely
 from shapely import Geometry
 
-from engine.building.shell import WALL_THICKNESS
 from engine.catalogue.catalogue import Catalogue
-from engine.export.furniture_list import items_of
+from engine.export.furniture_list import Item, items_by_room
 from engine.export.plan_dimensions import draw_dimensions
-from engine.export.plan_furniture import draw_labels, draw_list, draw_symbols, is_hatched
-from engine.export.plan_openings import Mark, symbol_of
-from engine.export.sheet import FAINT, GLASS, INK, PAPER, SCALE, Sheet
-from engine.geometry.walls import wall_plan
-from engine.io.lengths import FOOT, format_length
-from engine.room import Point2, Room
+from engine.export.plan_furniture import draw_labels, draw_lists, draw_symbols, is_hatched
+from engine.export.plan_openings import Mark, symbol_of, walls_of
+from engine.export.plan_titles import draw_room_label, facts_of, room_titles, title_of
+from engine.export.sheet import FAINT, GLASS, INK, PAPER, SCALE, Bounds, Sheet
+from engine.geometry.home_walls import is_outdoors
+from engine.home import Home, scenes_of
+from engine.io.lengths import FOOT
+from engine.room import Point2
 from engine.scene import Scene
 
-_FLOOR = "#faf8f4"
+_FLOOR, _OUTDOORS = "#faf8f4", "#f0f3ee"
 _SMALL = 8.0  # square metres; a smaller room is printed twice as large, so that labels leave it clear
 _MARKS: dict[Mark, dict[str, Any]] = {
     "hole": {"fill": _FLOOR, "line": "none"},
@@ -33,69 +34,71 @@ _MARKS: dict[Mark, dict[str, Any]] = {
 }
 
 
-def encode_plan(scene: Scene, catalogue: Catalogue, *, imperial: bool = False) -> bytes:
+def encode_plan(subject: Scene | Home, catalogue: Catalogue, *, imperial: bool = False) -> bytes:
     """The SVG file, at 1:50, or 1:25 for a small room, with +Y up the page."""
-    room = scene.room
-    sheet = Sheet(
-        room.polygon.bounds[:2], title_of(room), SCALE // 2 if room.polygon.area < _SMALL else SCALE
-    )
-    draw_plan(sheet, scene, catalogue, imperial)
+    is_small = sum(scene.room.polygon.area for scene in scenes_of(subject).values()) < _SMALL
+    sheet = Sheet(bounds_of(subject)[:2], title_of(subject), SCALE // 2 if is_small else SCALE)
+    draw_plan(sheet, subject, catalogue, imperial, items := items_by_room(subject))
     sheet.layer("key")
-    pen, items = sheet.pen, items_of(scene)
-    left, top = sheet.bounds[2] + 0.45 * pen, sheet.bounds[3]
-    sheet.text(title_of(room), (left, top - 0.15 * pen), 0.26, anchor="start", bold=True)
-    sheet.text(facts_of(room, imperial), (left, top - 0.46 * pen), 0.12, anchor="start", colour=FAINT)
-    end = draw_list(sheet, items, (left, top - 0.9 * pen), imperial) if items else top - 0.6 * pen
-    draw_scale(sheet, scene, (left, min(end - 0.35 * pen, sheet.bounds[1] + 0.4 * pen)), imperial)
+    pen, (_, bottom, right, top), titles = sheet.pen, sheet.bounds, room_titles(subject)
+    left, end = right + 0.45 * pen, top - 0.6 * pen
+    sheet.text(title_of(subject), (left, top - 0.15 * pen), 0.26, anchor="start", bold=True)
+    sheet.text(facts_of(subject, imperial), (left, top - 0.46 * pen), 0.12, anchor="start", colour=FAINT)
+    if lists := [(titles.get(name, "Furniture"), own) for name, own in items.items() if own]:
+        end = draw_lists(sheet, lists, (left, top - 0.9 * pen), bottom + 0.8 * pen, imperial)
+    draw_scale(sheet, subject, (left, min(end - 0.35 * pen, sheet.bounds[1] + 0.4 * pen)), imperial)
     return sheet.encode()
 
 
-def title_of(room: Room) -> str:
-    """Such as "Living room"."""
-    return room.type.replace("_", " ").capitalize()
+def bounds_of(subject: Scene | Home) -> Bounds:
+    """Of the floors."""
+    return tuple(shapely.total_bounds([scene.room.polygon for scene in scenes_of(subject).values()]).tolist())
 
 
-def format_area(square_metres: float, imperial: bool) -> str:
-    """Such as "12.5 m²" or "135 ft²"."""
-    return f"{square_metres / FOOT**2:.0f} ft²" if imperial else f"{square_metres:.1f} m²"
-
-
-def facts_of(room: Room, imperial: bool) -> str:
-    """Its area and height, to stand under its title."""
-    return f"{format_area(room.polygon.area, imperial)}, ceiling {format_length(room.height, imperial)}"
-
-
-def draw_room(sheet: Sheet, scene: Scene, catalogue: Catalogue) -> tuple[list[Geometry], list[Geometry]]:
-    """The plan without any writing. Returns the lines of the openings' symbols, and of the furniture's."""
+def draw_rooms(
+    sheet: Sheet, subject: Scene | Home, catalogue: Catalogue
+) -> tuple[list[Geometry], dict[str, list[Geometry]]]:
+    """The plan without any writing. Returns the lines of the openings' symbols, and of each room's furniture."""
+    scenes, walls = scenes_of(subject), walls_of(subject)
     sheet.layer("floor")
-    sheet.shape(scene.room.polygon, fill=_FLOOR, line="none")
+    for scene in scenes.values():
+        sheet.shape(scene.room.polygon, fill=_OUTDOORS if is_outdoors(scene.room) else _FLOOR, line="none")
     sheet.layer("furniture")
-    details = draw_symbols(sheet, scene, catalogue)
+    details = {name: draw_symbols(sheet, scene, catalogue) for name, scene in scenes.items()}
     sheet.layer("walls")
-    sheet.shape(wall_plan(scene.room, WALL_THICKNESS), fill=INK, line="none")
+    sheet.shape(walls.parapets, fill=PAPER)
+    sheet.shape(walls.solid, fill=INK, line="none")
     sheet.layer("openings")
-    return list(_draw_openings(sheet, scene.room)), details
+    return list(_draw_openings(sheet, subject)), details
 
 
-def draw_plan(sheet: Sheet, scene: Scene, catalogue: Catalogue, imperial: bool) -> None:
-    """The room with its dimensions, and with each piece's number in `items_of`."""
-    swings, details = draw_room(sheet, scene, catalogue)
-    figures = draw_dimensions(sheet, scene.room, imperial)
+def draw_plan(
+    sheet: Sheet, subject: Scene | Home, catalogue: Catalogue, imperial: bool, items: Mapping[str, Sequence[Item]]
+) -> None:
+    """With dimensions, a home's room names, and the pieces' numbers in those rooms that `items` has."""
+    swings, details = draw_rooms(sheet, subject, catalogue)
+    taken = shapely.STRtree([*swings, *draw_dimensions(sheet, subject, imperial)])
     sheet.layer("labels")
-    draw_labels(sheet, scene, items_of(scene), [*swings, *figures], details)
+    titles = room_titles(subject)
+    for name, scene in scenes_of(subject).items():
+        near = list(taken.geometries[sorted(taken.query(scene.room.polygon, "dwithin", 5 * sheet.pen))])
+        if name in titles:
+            near.append(draw_room_label(sheet, scene, titles[name], near, imperial))
+        if name in items:
+            draw_labels(sheet, scene, items[name], near, details[name])
 
 
-def _draw_openings(sheet: Sheet, room: Room) -> Iterator[Geometry]:
+def _draw_openings(sheet: Sheet, subject: Scene | Home) -> Iterator[Geometry]:
     """Yields the lines that labels must keep off."""
-    for opening in room.openings or ():
+    for name, opening, thickness in walls_of(subject).openings:
         sheet.group(opening.kind)
-        for mark, shape in symbol_of(room, opening, WALL_THICKNESS):
+        for mark, shape in symbol_of(scenes_of(subject)[name].room, opening, thickness):
             if mark in _MARKS:
                 sheet.shape(shape, **_MARKS[mark])
                 yield shape.buffer(0.01, quad_segs=1)
 
 
-def draw_scale(sheet: Sheet, scene: Scene, at: Point2, imperial: bool) -> None:
+def draw_scale(sheet: Sheet, subject: Scene | Home, at: Point2, imperial: bool) -> None:
     """A bar to measure by, rightwards from `at`, over a line that states the scale."""
     (x, y), pen = at, sheet.pen
     metres, steps, unit, per_step = (FOOT, 6, "ft", 1.0) if imperial else (1.0, 4, "m", 0.5)
@@ -107,5 +110,6 @@ def draw_scale(sheet: Sheet, scene: Scene, at: Point2, imperial: bool) -> None:
     for i in range(0, steps + 1, 2):
         figure = f"{i * per_step:g}" + (f" {unit}" if i == steps else "")
         sheet.text(figure, (x + i * step, y - 0.1 * pen), 0.1, colour=FAINT)
-    key = "Dashed: overhead or open." + " Hatched: fixed." * any(map(is_hatched, scene.pieces))
+    pieces = (piece for scene in scenes_of(subject).values() for piece in scene.pieces)
+    key = "Dashed: overhead or open." + " Hatched: fixed." * any(map(is_hatched, pieces))
     sheet.text(f"1:{sheet.scale} at full size. {key}", (x, y - 0.3 * pen), 0.1, anchor="start", colour=FAINT)

@@ -9,15 +9,19 @@ import shapely
 from shapely import Geometry, LineString, Point
 
 from engine.building.shell import WALL_THICKNESS
-from engine.export.plan_openings import strip
+from engine.export.plan_chains import Row, chains_of
+from engine.export.plan_openings import strip, walls_of
 from engine.export.sheet import FAINT, INK, PAPER, Sheet, upright
 from engine.geometry.gaps import gap_of, leaves_of
-from engine.geometry.walls import straight_runs, turn_between, uncurved, wall_plan
+from engine.geometry.walls import straight_runs, turn_between, uncurved
+from engine.home import Home
 from engine.io.lengths import format_length
 from engine.room import Point2, Room, Wall
+from engine.scene import Scene
 
 _TIER = 0.28  # between rows of dimensions
 _SMALL_FIGURE = 0.1
+_LEAST_LINK = 0.35  # of a chain; a shorter one, such as a wall's thickness, has no space for its figure
 _SQUARE = 2.0  # degrees that a corner may be off a right angle, or a straight one, with no figure
 
 
@@ -30,14 +34,18 @@ def _notches(lines: list[Wall]) -> dict[Wall, tuple[Wall, Wall]]:
     }
 
 
-def _dimension_rows(room: Room, pen: float) -> list[tuple[Wall, list[float], float]]:
-    """Lines to measure along, the marks on each, and how far into the room its row lies.
+def dimension_rows(subject: Scene | Home, pen: float) -> list[Row]:
+    """A room's walls one by one, or chains along a home's sides, spaced for letters of `Sheet.pen`."""
+    return chains_of(subject, _TIER * pen) if isinstance(subject, Home) else _room_rows(subject.room, pen)
 
-    A straight wall has its length and, nearer to it, where its openings lie. A curve has only its openings'
-    widths, and gives the room overall measures. The front of a notch, such as a chimney breast, is measured
-    in line with the walls beside it, which leaves the notch free for its depth.
+
+def _room_rows(room: Room, pen: float) -> list[Row]:
+    """A straight wall has its length and, nearer to it, where its openings lie.
+
+    A curve has only its openings' widths, and gives the room overall measures. The front of a notch, such as
+    a chimney breast, is measured in line with the walls beside it, which leaves the notch free for its depth.
     """
-    runs, rows = straight_runs(room), list[tuple[Wall, list[float], float]]()
+    runs, rows = straight_runs(room), list[Row]()
     gaps = [gap_of(room, opening) for opening in room.openings or ()]
     swings = [leaf for door in room.doors for leaf in leaves_of(room, door) if leaf.side < 0]
     taken = [leaf.sweep for leaf in swings]
@@ -50,7 +58,7 @@ def _dimension_rows(room: Room, pen: float) -> list[tuple[Wall, list[float], flo
         # In a narrow notch there is no space outside the wall.
         if room.polygon.intersects(strip(line, 0.05, line.length - 0.05, start, outs[-1] - 0.2 * pen)):
             outs = [_TIER * pen * (tier + 1) for tier in range(len(tiers))]
-        rows.extend((line, marks, out) for marks, out in zip(tiers, outs, strict=True))
+        rows.extend(Row(line, marks, out) for marks, out in zip(tiers, outs, strict=True))
 
     def drawn() -> list[Geometry]:
         return [
@@ -84,18 +92,17 @@ def _dimension_rows(room: Room, pen: float) -> list[tuple[Wall, list[float], flo
     return rows
 
 
-def draw_dimensions(sheet: Sheet, room: Room, imperial: bool) -> list[Geometry]:
-    """Every length and angle that it takes to draw the straight walls. Returns the figures' boxes."""
-    pen = sheet.pen
-    rows, walls = _dimension_rows(room, pen), wall_plan(room, WALL_THICKNESS)
-    solid = walls | room.polygon
+def draw_dimensions(sheet: Sheet, subject: Scene | Home, imperial: bool) -> list[Geometry]:
+    """The `dimension_rows`, and a single room's odd angles. Returns the figures' boxes."""
+    pen, (walls, _, _, solid) = sheet.pen, walls_of(subject)
+    rows, floor = dimension_rows(subject, pen), subject.room.polygon if isinstance(subject, Scene) else solid
     lines = [LineString([wall.point(0, out), wall.point(wall.length, out)]) for wall, _, out in rows]
     figures: list[Geometry] = []
     crowded: list[tuple[str, Point]] = []
 
     def write(text: str, centre: Point2, size: float, angle: float = 0.0, colour: str = FAINT) -> None:
         figures.append(box := sheet.text_box(text, centre, size, angle))
-        if box.intersects(room.polygon):  # there may be furniture under it
+        if box.intersects(floor):  # there may be furniture under it
             sheet.shape(box, fill=PAPER, line="none")
         sheet.text(text, centre, size, angle=angle, colour=colour)
 
@@ -115,6 +122,8 @@ def draw_dimensions(sheet: Sheet, room: Room, imperial: bool) -> list[Geometry]:
         for start, end in pairwise(marks):
             text = format_length(end - start, imperial)
             text = text if is_whole else text.removesuffix(" m")
+            if isinstance(subject, Home) and end - start < _LEAST_LINK * pen:
+                continue
             for centre in _figure_places(wall, start, end, out, pen):
                 box = sheet.text_box(text, centre, size, angle)
                 if not shapely.intersects(box, [solid if side < 0 else walls, *lines, *figures]).any():
@@ -125,12 +134,12 @@ def draw_dimensions(sheet: Sheet, room: Room, imperial: bool) -> list[Geometry]:
         elif len(marks) == 2:
             crowded.append((text, Point(wall.point(wall.length / 2))))
     for text, middle in crowded:
-        leader = shapely.shortest_line(write_nearby(text, middle, middle.buffer(pen) - room.polygon), middle)
+        leader = shapely.shortest_line(write_nearby(text, middle, middle.buffer(pen) - floor), middle)
         sheet.shape(leader, line=FAINT, width=0.004)
         lines.append(leader)
     sheet.layer("angles")
-    for corner, inside in _odd_corners(room):
-        write_nearby(f"{inside:.0f}°", corner, corner.buffer(0.6 * pen) & room.polygon)
+    for corner, inside in _odd_corners(subject.room) if isinstance(subject, Scene) else ():
+        write_nearby(f"{inside:.0f}°", corner, corner.buffer(0.6 * pen) & floor)
     return figures
 
 

@@ -1,6 +1,6 @@
 """The furniture on a plan: symbols, numbered labels and the list that explains them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
 from math import ceil
 from typing import Any
@@ -13,9 +13,10 @@ from engine.building.assembly import parts_of
 from engine.building.columns import is_masonry
 from engine.catalogue.catalogue import Catalogue
 from engine.export.furniture_list import Item, is_overhead
-from engine.export.plan_symbols import Ink, in_room, piece_symbol
+from engine.export.plan_symbols import Ink, Symbol, in_room, piece_symbol
 from engine.export.sheet import FAINT, GLASS, INK, PAPER, Sheet, text_width, upright
 from engine.export.top_view import top_view
+from engine.geometry.mesh import Part
 from engine.props import props_of
 from engine.room import Point2
 from engine.scene import Piece, Prop, Scene
@@ -50,11 +51,32 @@ def _is_rug(piece: Piece) -> bool:
     return isinstance(piece, Prop) and piece.label == "rug"
 
 
-def _stacked(scene: Scene) -> list[Piece]:
+def stacked(scene: Scene) -> list[Piece]:
     """Lowest first. A chair goes under its table, though its back is the higher."""
     return sorted(
         (*scene.pieces, *props_of(scene)), key=lambda p: (not _is_rug(p), p.bottom, not p.rule.sits_at, p.top)
     )
+
+
+def strokes_of(
+    piece: Piece, scene: Scene, catalogue: Catalogue, view: Callable[[Sequence[Part]], list[Geometry]] = top_view
+) -> tuple[Symbol, bool]:
+    """A piece's drawing in its own frame, and whether that is an architect's symbol and no mere outline."""
+    if symbol := piece_symbol(piece, catalogue.entry(piece.model), scene.room):
+        return symbol, True
+    plain: Ink = "masonry" if is_masonry(piece) else "body"
+    return tuple((plain, outline) for outline in view(parts_of(piece, scene, catalogue))), False
+
+
+def prop_outline(prop: Piece) -> Geometry:
+    """A rug, or a plant's crown, in the room's frame."""
+    return prop.polygon if _is_rug(prop) else shapely.minimum_bounding_circle(prop.polygon)
+
+
+def free_floor(scene: Scene) -> Geometry:
+    """Where nothing stands but rugs."""
+    solid = [piece.polygon for piece in stacked(scene) if not is_overhead(piece) and not _is_rug(piece)]
+    return scene.room.polygon - shapely.union_all([Polygon(), *solid])
 
 
 def draw_symbols(sheet: Sheet, scene: Scene, catalogue: Catalogue) -> list[Geometry]:
@@ -63,16 +85,12 @@ def draw_symbols(sheet: Sheet, scene: Scene, catalogue: Catalogue) -> list[Geome
     Returns the symbols' lines, which labels keep off if they can.
     """
     view, details = cache(top_view), []  # twins share their parts
-    for piece in _stacked(scene):
+    for piece in stacked(scene):
         sheet.group(piece.name)
         if isinstance(piece, Prop):
-            crown = shapely.minimum_bounding_circle(piece.polygon)
-            plan, fill = (piece.polygon, _RUG) if _is_rug(piece) else (crown, _PLANT)
-            sheet.shape(plan, fill=fill, line=FAINT, width=0.005)
+            sheet.shape(prop_outline(piece), fill=_RUG if _is_rug(piece) else _PLANT, line=FAINT, width=0.005)
             continue
-        symbol = piece_symbol(piece, catalogue.entry(piece.model), scene.room)
-        plain: Ink = "masonry" if is_masonry(piece) else "body"
-        own = symbol or [(plain, outline) for outline in view(parts_of(piece, scene, catalogue))]
+        own, is_symbol = strokes_of(piece, scene, catalogue, view)
         strokes = [(ink, in_room(piece, shape)) for ink, shape in own]
         whole = shapely.union_all([shape for _, shape in strokes if shape.area])
         if is_overhead(piece):
@@ -85,7 +103,7 @@ def draw_symbols(sheet: Sheet, scene: Scene, catalogue: Catalogue) -> list[Geome
             hollows = shapely.union_all([Polygon(), *(shape for ink, shape in strokes if ink == "hollow")])
             sheet.shape(_hatching(whole - hollows, _HATCH * sheet.pen), line=FAINT, width=0.005)
         sheet.shape(whole, width=0.009)
-        if symbol:
+        if is_symbol:
             details += [shape.boundary if shape.area else shape for _, shape in strokes]
     return details
 
@@ -105,11 +123,10 @@ def draw_labels(
     A name that the user gave always goes with it, and a kind where that fits on the piece.
     """
     item_of = {piece.name: item for item in items for piece in item.pieces}
-    standing = [piece for piece in _stacked(scene) if not is_overhead(piece)]
+    standing = [piece for piece in stacked(scene) if not is_overhead(piece)]
     hanging = [piece for piece in scene.pieces if is_overhead(piece)]
     used = [*taken, *(piece.polygon.exterior.buffer(0.005, quad_segs=1) for piece in hanging)]
-    solid = [piece.polygon for piece in standing if not _is_rug(piece)]
-    free_floor = scene.room.polygon - shapely.union_all([Polygon(), *solid])
+    floor = free_floor(scene)
     lines = shapely.union_all([Polygon(), *shapely.buffer(details, 0.002, quad_segs=1)])
     badge = _BADGE * sheet.pen
     for piece in sorted((*standing, *hanging), key=lambda piece: piece.polygon.area):
@@ -128,12 +145,12 @@ def draw_labels(
             everything = shapely.union_all(
                 [Polygon(), *(s for s in used if s.dwithin(centre, 5 * sheet.pen))]
             )
-            around = free_floor & piece.polygon.buffer(2.5 * sheet.pen, quad_segs=3)
+            around = floor & piece.polygon.buffer(2.5 * sheet.pen, quad_segs=3)
             areas = [area - everything for area in (visible, around, scene.room.polygon)]
             spot, tag = _draw_tag(sheet, piece, item.title, areas)
             used += [tag, *_draw_leader(sheet, tag, piece, visible)]
         else:
-            nearby = free_floor & centre.buffer(0.7, quad_segs=3)
+            nearby = floor & centre.buffer(0.7, quad_segs=3)
             areas = [clear, nearby, visible, scene.room.polygon]
             spots = (_nearest(area - busy, centre, badge) for area in areas)
             spot = next(filter(None, spots), centre.coords[0])
@@ -216,22 +233,42 @@ def draw_badge(sheet: Sheet, item: Item, at: Point2) -> None:
     sheet.text(str(item.number), at, 0.085, bold=True)
 
 
-def draw_list(sheet: Sheet, items: Sequence[Item], corner: Point2, imperial: bool) -> float:
-    """The list, down from its top left `corner`. Returns where it ends."""
-    (left, y), pen, row = corner, sheet.pen, _ROW * sheet.pen
-    names = [
-        item.title + f" × {len(item.pieces)}" * (len(item.pieces) > 1) + f" ({item.note})" * bool(item.note)
-        for item in items
-    ]
+def draw_lists(
+    sheet: Sheet, lists: Sequence[tuple[str, Sequence[Item]]], corner: Point2, bottom: float, imperial: bool
+) -> float:
+    """Lists under their headings, in columns from a top left `corner` down to about `bottom`.
+
+    Returns where the longest column ends.
+    """
+    (left, top), pen = corner, sheet.pen
+    items = [item for _, own in lists for item in own]
+    names = [*map(_listed_name, items), *(heading for heading, _ in lists)]
     sizes = [item.size_text(imperial) for item in items]
-    right = left + pen * (0.5 + 0.105 * (max(map(text_width, names)) + max(map(text_width, sizes))))
-    sheet.text("Furniture", (left, y), 0.11, anchor="start", bold=True)
+    width = pen * (0.5 + 0.105 * (max(map(text_width, names)) + max(map(text_width, sizes))))
+    y = end = top
+    for heading, own in lists:
+        if y < top and y - len(own) * _ROW * pen < bottom:
+            left, y = left + width + 0.4 * pen, top
+        y = _draw_list(sheet, heading, own, (left, y), left + width, imperial)
+        end, y = min(end, y), y - 0.3 * pen
+    return end
+
+
+def _listed_name(item: Item) -> str:
+    return item.title + f" × {len(item.pieces)}" * (len(item.pieces) > 1) + f" ({item.note})" * bool(item.note)
+
+
+def _draw_list(
+    sheet: Sheet, heading: str, items: Sequence[Item], corner: Point2, right: float, imperial: bool
+) -> float:
+    (left, y), pen, row = corner, sheet.pen, _ROW * sheet.pen
+    sheet.text(heading, (left, y), 0.11, anchor="start", bold=True)
     sheet.text("W × D × H", (right, y), 0.1, anchor="end", colour=FAINT)
     sheet.line((left, y - row / 2), (right, y - row / 2))
-    for item, name, size in zip(items, names, sizes, strict=True):
+    for item in items:
         y -= row
         draw_badge(sheet, item, (left + _BADGE * pen, y))
-        sheet.text(name, (left + 0.24 * pen, y), 0.11, anchor="start")
-        sheet.text(size, (right, y), 0.1, anchor="end", colour=FAINT)
+        sheet.text(_listed_name(item), (left + 0.24 * pen, y), 0.11, anchor="start")
+        sheet.text(item.size_text(imperial), (right, y), 0.1, anchor="end", colour=FAINT)
         sheet.line((left, y - row / 2), (right, y - row / 2), colour="#e1e3e6", width=0.005)
     return y - row / 2

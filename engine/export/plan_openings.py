@@ -1,4 +1,4 @@
-"""The symbols of doors, windows and passages, for the printed plan and the window's."""
+"""The walls and the symbols of doors, windows and passages, for the printed plan and the window's."""
 
 from collections.abc import Iterator
 from math import copysign
@@ -9,13 +9,26 @@ from shapely import Geometry, LineString, MultiLineString, Polygon
 
 from engine.building.fittings import LEAF, leaf_places
 from engine.building.glazing import glazed_doors
+from engine.building.shell import WALL_THICKNESS
 from engine.geometry.gaps import gap_of, leaves_of
-from engine.geometry.walls import band, face_of, is_wall_less
+from engine.geometry.home_walls import HomeWalls, WallOpening, home_walls
+from engine.geometry.walls import band, face_of, is_wall_less, wall_plan
+from engine.home import Home
 from engine.room import Opening, Room, Wall
+from engine.scene import Scene
 
 Mark = Literal["hole", "frame", "glass", "overhead", "sweep", "arc", "leaf", "glazed_leaf", "arrow"]
 _STEP = 0.3  # a hole that starts higher is a hatch
 _ARROW_OUT, _ARROW_HEAD = 0.1, 0.035
+
+
+def walls_of(subject: Scene | Home) -> HomeWalls:
+    """The walls of a plan, and each opening once, with the name that `scenes_of` gives its room."""
+    if isinstance(subject, Home):
+        return home_walls(subject, WALL_THICKNESS)
+    room, solid = subject.room, wall_plan(subject.room, WALL_THICKNESS)
+    openings = tuple(WallOpening("", opening, WALL_THICKNESS) for opening in room.openings or ())
+    return HomeWalls(solid, Polygon(), openings, solid | room.polygon)
 
 
 def strip(wall: Wall, start: float, end: float, near: float, far: float) -> Polygon:

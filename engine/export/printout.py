@@ -1,7 +1,7 @@
 """A design laid out on paper: its plan to scale, its furniture list and a picture."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from PIL.Image import Image
@@ -9,10 +9,12 @@ from PIL.Image import Image
 from engine.catalogue.catalogue import Catalogue
 from engine.errors import InputError
 from engine.export.common import one_line
-from engine.export.furniture_list import Item, items_of
-from engine.export.plan import draw_plan, draw_scale, facts_of, title_of
+from engine.export.furniture_list import Item, items_by_room
+from engine.export.plan import bounds_of, draw_plan, draw_scale
 from engine.export.plan_furniture import draw_badge
+from engine.export.plan_titles import facts_of, room_titles, title_of
 from engine.export.sheet import FAINT, INK, Sheet, text_width
+from engine.home import Home, scenes_of
 from engine.room import Point2
 from engine.scene import Scene
 
@@ -25,6 +27,7 @@ _MARGIN, _HEADER, _SCALE_BAR = 15.0, 16.0, 20.0
 _FIGURES = 16.0  # the least that walls and dimensions add to a room's width
 _TEXT, _LINE, _PADDING = 2.9, 3.8, 1.8  # of the list
 _SMALLEST_PICTURE = 65.0
+_LIST_SHARE = 0.4  # the most of a page's height that the plan of a home's room leaves to its list
 # Where each begins, as a share of the page's width between its margins.
 _COLUMNS = {"Name": 0.045, "Kind": 0.35, "W × D × H": 0.57, "Count": 0.82, "Note": 0.9}
 
@@ -55,40 +58,64 @@ class _Page:
 
 
 def lay_out(
-    scene: Scene, catalogue: Catalogue, paper: Point2, imperial: bool, picture: Image | None
+    subject: Scene | Home, catalogue: Catalogue, paper: Point2, imperial: bool, picture: Image | None
 ) -> list[Sheet]:
-    """Pages of `paper` (width and height in millimetres), with the plan at the largest scale that fits."""
+    """Pages of `paper` (width and height in millimetres), with each plan at the largest scale that fits.
+
+    A home's plan and picture are followed by the plan and list of each furnished room.
+    """
     if min(paper) < _SMALLEST_PAPER:
         raise InputError(f"The paper must be at least {_SMALLEST_PAPER:g} mm each way, as A5 is.")
-    pages = [_plan_page(scene, catalogue, paper, imperial)]
-    _add_list(pages, items_of(scene), imperial)
+    items, scenes = items_by_room(subject), scenes_of(subject)
+
+    def section(shown: Scene | Home, own: Sequence[Item], spare: float = 0.0) -> list[_Page]:
+        pages = [_plan_page(shown, catalogue, paper, imperial, {"": own}, spare)]
+        _add_list(pages, own, imperial)
+        return pages
+
+    sections = [(title_of(subject), subject, first := section(subject, items.get("", ())))]
     if picture:
-        _add_picture(pages, picture)
-    for number, page in enumerate(pages, 1):
-        right = _MARGIN + page.width
-        page.write(title_of(scene.room)[:30], _MARGIN, _MARGIN + 3, 6.5, bold=True)
-        page.write(facts_of(scene.room, imperial), _MARGIN, _MARGIN + 10, 3.2, colour=FAINT)
-        page.write(f"Page {number} of {len(pages)}", right, _MARGIN + 10, 3.2, "end", colour=FAINT)
-    pages[0].write(f"Scale 1:{pages[0].sheet.scale}", right, _MARGIN + 3.8, 4.2, "end")
-    return [page.sheet for page in pages]
+        _add_picture(first, picture)
+    for name, title in room_titles(subject).items():
+        if items[name] or not any(items.values()):
+            spare = min((len(items[name]) + 4) * (_LINE + _PADDING), _LIST_SHARE * paper[1])
+            sections.append((title, scenes[name], section(scenes[name], items[name], spare)))
+    for title, shown, pages in sections:
+        for page in pages:
+            page.write(title[:30], _MARGIN, _MARGIN + 3, 6.5, bold=True)
+            page.write(facts_of(shown, imperial), _MARGIN, _MARGIN + 10, 3.2, colour=FAINT)
+    every, right = [page for _, _, pages in sections for page in pages], paper[0] - _MARGIN
+    for number, page in enumerate(every, 1):
+        page.write(f"Page {number} of {len(every)}", right, _MARGIN + 10, 3.2, "end", colour=FAINT)
+    for _, _, (page, *_) in sections:
+        page.write(f"Scale 1:{page.sheet.scale}", right, _MARGIN + 3.8, 4.2, "end")
+    return [page.sheet for page in every]
 
 
-def _plan_page(scene: Scene, catalogue: Catalogue, paper: Point2, imperial: bool) -> _Page:
+def _plan_page(
+    subject: Scene | Home,
+    catalogue: Catalogue,
+    paper: Point2,
+    imperial: bool,
+    items: Mapping[str, Sequence[Item]],
+    spare: float,
+) -> _Page:
+    """`spare` millimetres stay free under the plan."""
+    space = paper[0] - 2 * _MARGIN, paper[1] - 2 * _MARGIN - _HEADER - _SCALE_BAR - spare
+
     def fits(bounds: Sequence[float], scale: int, extra: float) -> bool:
-        width, height = ((bounds[axis + 2] - bounds[axis]) * 1000 / scale + extra for axis in (0, 1))
-        return width <= paper[0] - 2 * _MARGIN and height <= paper[1] - 2 * _MARGIN - _HEADER - _SCALE_BAR
+        return all((bounds[axis + 2] - bounds[axis]) * 1000 / scale + extra <= space[axis] for axis in (0, 1))
 
-    bounds = scene.room.polygon.bounds
+    bounds = bounds_of(subject)
     for scale in (s for s in (IMPERIAL_SCALES if imperial else SCALES) if fits(bounds, s, _FIGURES)):
-        draw_plan(
-            sheet := Sheet(bounds[:2], title_of(scene.room), scale, _LETTERING), scene, catalogue, imperial
-        )
+        sheet = Sheet(bounds[:2], title_of(subject), scale, _LETTERING)
+        draw_plan(sheet, subject, catalogue, imperial, items)
         if fits(sheet.bounds, scale, 0):
             (left, bottom, right, top), metres = sheet.bounds, scale / 1000
             corner = (left + right - paper[0] * metres) / 2, top + (_MARGIN + _HEADER) * metres
             page = _Page(sheet, corner, paper)
             page.top += (top - bottom) / metres + _SCALE_BAR
-            draw_scale(sheet, scene, page.at(_MARGIN, page.top - 14), imperial)
+            draw_scale(sheet, subject, page.at(_MARGIN, page.top - 14), imperial)
             return page
     raise InputError("The plan does not fit on a page: some furniture lies far outside the room.")
 
