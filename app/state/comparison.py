@@ -14,8 +14,9 @@ from app.state.backend import Backend
 from app.state.messages import fault_text
 from engine.design import Design
 from engine.export.furniture_list import Item, items_of
-from engine.export.plan import draw_room, format_area
+from engine.export.plan import draw_rooms
 from engine.export.plan_furniture import draw_titles
+from engine.export.plan_titles import format_area
 from engine.export.sheet import SCALE, Sheet
 from engine.io.lengths import format_length
 from engine.rules.alike import SAME_PLACE, main_pieces
@@ -42,7 +43,7 @@ def summarise(scenes: Sequence[Scene], backend: Backend, imperial: bool) -> list
     extent = max(np.ptp(scene.room.outline, axis=0).max() for scene in scenes)
     sheets = [Sheet(scene.room.polygon.bounds[:2], "", SCALE, extent / _LETTERED_AT) for scene in scenes]
     for sheet, scene, found in zip(sheets, scenes, faults, strict=True):
-        draw_room(sheet, scene, backend.designer.catalogue)
+        draw_rooms(sheet, scene, backend.designer.catalogue)
         draw_titles(sheet, items_of(scene))
         for piece in scene.pieces:
             if any(piece.name in fault.pieces for fault in found):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -12,6 +12,7 @@ from engine.io.files import write_together
 if TYPE_CHECKING:
     from engine.catalogue.catalogue import Catalogue
     from engine.export.source import Exported
+    from engine.home import Home
     from engine.scene import Scene
 
 PAPERS = {"A4": (210.0, 297.0), "Letter": (215.9, 279.4)}  # millimetres
@@ -52,14 +53,23 @@ def _svg(source: Exported) -> bytes:
     return encode_plan(source.scene, source.catalogue, imperial=source.imperial)
 
 
+def _dxf(source: Exported) -> bytes:
+    from engine.export.dxf import encode_dxf
+    from engine.home import Home
+
+    subject = source.scene  # a picture that was traced is not for others' eyes
+    record = _text(Home(subject.rooms) if isinstance(subject, Home) else subject)
+    return encode_dxf(subject, source.catalogue, record, imperial=source.imperial)
+
+
 def _pdf(source: Exported) -> bytes:
     from engine.export.pdf import encode_pdf
-    from engine.export.plan import title_of
+    from engine.export.plan_titles import title_of
     from engine.export.printout import lay_out
 
     scene, paper = source.scene, paper_size(source.paper, source.imperial)
     picture = source.render(scene, source.catalogue) if source.render else None
-    return encode_pdf(lay_out(scene, source.catalogue, paper, source.imperial, picture), title_of(scene.room))
+    return encode_pdf(lay_out(scene, source.catalogue, paper, source.imperial, picture), title_of(scene))
 
 
 def _csv(source: Exported) -> bytes:
@@ -69,9 +79,15 @@ def _csv(source: Exported) -> bytes:
 
 
 def _json(source: Exported) -> bytes:
-    from engine.scene_file import scene_to_text
+    return _text(source.scene, source.pins).encode()
 
-    return scene_to_text(source.scene, source.pins).encode()
+
+def _text(subject: Scene | Home, pins: Sequence[Scene | None] = ()) -> str:
+    from engine.home import Home
+    from engine.scene_file import scene_to_text
+    from engine.scene_file.homes import home_to_text
+
+    return home_to_text(subject) if isinstance(subject, Home) else scene_to_text(subject, pins)
 
 
 def _npz(source: Exported) -> bytes:
@@ -104,6 +120,7 @@ FORMATS = {
     ),
     ".sh3d": Format("Sweet Home 3D", "model", _sh3d, "Go on with the design in Sweet Home 3D."),
     ".svg": Format("Dimensioned plan", "plan", _svg, "A drawing to print or edit."),
+    ".dxf": Format("CAD drawing", "plan", _dxf, "The plan on layers, for AutoCAD, LibreCAD and the like."),
     ".pdf": Format(
         "Pages to print", "printout", _pdf, "The plan to scale, the furniture list and a picture."
     ),
@@ -138,7 +155,7 @@ def format_of(path: Path) -> Format:
     raise InputError(f"Cannot export {path}: the name must end in one of {', '.join(FORMATS)}.")
 
 
-def export(path: Path | str, scene: Scene, catalogue: Catalogue, **options: Any) -> list[Path]:
+def export(path: Path | str, scene: Scene | Home, catalogue: Catalogue, **options: Any) -> list[Path]:
     """Write `path` and its companions (materials, textures, credits), and return them, `path` first.
 
     `Exported` lists the options.
@@ -147,7 +164,7 @@ def export(path: Path | str, scene: Scene, catalogue: Catalogue, **options: Any)
     return list(reversed(files))
 
 
-def encode(path: Path, scene: Scene, catalogue: Catalogue, **options: Any) -> dict[Path, bytes]:
+def encode(path: Path, scene: Scene | Home, catalogue: Catalogue, **options: Any) -> dict[Path, bytes]:
     """What `export` would write, `path` last. Equal scenes give equal bytes."""
     from engine.export.source import Exported
 

@@ -75,7 +75,7 @@ def is_overhead(piece: Piece) -> bool:
 
 
 def items_of(scene: Scene, first: int = 1) -> list[Item]:
-    """Numbered from `first`: standing pieces, those overhead, then rugs and plants; and large before small."""
+    """Numbered from `first`: standing pieces, those overhead, then rugs and plants; large before small."""
     alike: defaultdict[object, list[Piece]] = defaultdict(list)
     things = (*scene.pieces, *props_of(scene))
     for piece in sorted(things, key=lambda p: (isinstance(p, Prop), is_overhead(p), -p.polygon.area)):

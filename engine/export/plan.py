@@ -58,7 +58,7 @@ def bounds_of(subject: Scene | Home) -> Bounds:
 def draw_rooms(
     sheet: Sheet, subject: Scene | Home, catalogue: Catalogue
 ) -> tuple[list[Geometry], dict[str, list[Geometry]]]:
-    """The plan without any writing. Returns the lines of the openings' symbols, and of each room's furniture."""
+    """The plan without writing. Returns the lines of the openings' symbols, and of each room's furniture."""
     scenes, walls = scenes_of(subject), walls_of(subject)
     sheet.layer("floor")
     for scene in scenes.values():
@@ -73,7 +73,11 @@ def draw_rooms(
 
 
 def draw_plan(
-    sheet: Sheet, subject: Scene | Home, catalogue: Catalogue, imperial: bool, items: Mapping[str, Sequence[Item]]
+    sheet: Sheet,
+    subject: Scene | Home,
+    catalogue: Catalogue,
+    imperial: bool,
+    items: Mapping[str, Sequence[Item]],
 ) -> None:
     """With dimensions, a home's room names, and the pieces' numbers in those rooms that `items` has."""
     swings, details = draw_rooms(sheet, subject, catalogue)

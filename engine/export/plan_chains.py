@@ -1,10 +1,9 @@
 """The dimensions of a home's plan: a chain of its rooms along each side, and its overall size."""
 
-from cmath import phase, rect
 from collections.abc import Iterator
-from math import pi
 from typing import NamedTuple
 
+import numpy as np
 import shapely
 
 from engine.export.plan_openings import strip, walls_of
@@ -28,9 +27,13 @@ class Row(NamedTuple):
 
 def axis_of(rooms: list[Room]) -> Wall:
     """A metre from the origin along the way that most walls run, within 45° of X."""
-    turn = phase(sum(rect(w.length, 4 * phase(complex(*w.direction))) for r in rooms for w in r.walls)) / 4
-    end = rect(1, turn if abs(turn) > pi / 180 else 0)
-    return Wall((0, 0), (end.real, end.imag))
+    walls = [wall for room in rooms for wall in straight_runs(room)]
+    turns = (np.degrees([np.arctan2(*wall.direction[::-1]) for wall in walls]) + 45) % 90 - 45
+    lengths = np.array([wall.length for wall in walls])
+    alike = max((abs(turns - turn) < 1 for turn in range(-45, 46)), key=lambda chosen: lengths[chosen].sum())
+    turn = np.average(turns[alike], weights=lengths[alike])
+    turn = np.radians(turn if abs(turn) > 0.7 else 0)
+    return Wall((0, 0), (float(np.cos(turn)), float(np.sin(turn))))
 
 
 def chains_of(home: Home, tier: float) -> list[Row]:
@@ -42,13 +45,16 @@ def chains_of(home: Home, tier: float) -> list[Row]:
     corners = [axis.point(x(xs), y(ys)) for x, y in ((min, min), (max, min), (max, max), (min, max))]
     rows = []
     for number, side in enumerate(map(Wall, corners, corners[1:] + corners[:1])):
-        marks = [0.0]
+        marks: list[float] = []
         for mark in sorted(_room_ends(side, rooms)):
-            if marks[-1] + _SAME_MARK < mark < side.length - _SAME_MARK:
-                marks.append(mark)
-        tiers = [[*marks, side.length]] * (len(marks) > 1) + [[0.0, side.length]] * (number in (0, 3))
+            marks += [mark] * (not marks or mark > marks[-1] + _SAME_MARK)
+        overall = [[0.0, side.length]] * (number in (0, 3))
+        repeats = overall and len(marks) == 2 and marks[1] - marks[0] > side.length - 2 * _SAME_MARK
         edge = min(side.locate(point)[1] for point in built)
-        rows += [Row(side, own, edge - tier * (count + 1.3)) for count, own in enumerate(tiers)]
+        for count, own in enumerate([marks] * (len(marks) > 1 and not repeats) + overall):
+            line = Wall(side.point(own[0]), side.point(own[-1]))
+            inner = [mark - own[0] for mark in own[:-1]]
+            rows.append(Row(line, [*inner, line.length], edge - tier * (count + 1.3)))
     return rows
 
 

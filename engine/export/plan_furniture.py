@@ -59,7 +59,10 @@ def stacked(scene: Scene) -> list[Piece]:
 
 
 def strokes_of(
-    piece: Piece, scene: Scene, catalogue: Catalogue, view: Callable[[Sequence[Part]], list[Geometry]] = top_view
+    piece: Piece,
+    scene: Scene,
+    catalogue: Catalogue,
+    view: Callable[[Sequence[Part]], list[Geometry]] = top_view,
 ) -> tuple[Symbol, bool]:
     """A piece's drawing in its own frame, and whether that is an architect's symbol and no mere outline."""
     if symbol := piece_symbol(piece, catalogue.entry(piece.model), scene.room):
@@ -255,7 +258,9 @@ def draw_lists(
 
 
 def _listed_name(item: Item) -> str:
-    return item.title + f" × {len(item.pieces)}" * (len(item.pieces) > 1) + f" ({item.note})" * bool(item.note)
+    return (
+        item.title + f" × {len(item.pieces)}" * (len(item.pieces) > 1) + f" ({item.note})" * bool(item.note)
+    )
 
 
 def _draw_list(

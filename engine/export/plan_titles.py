@@ -63,7 +63,7 @@ def facts_of(subject: Scene | Home, imperial: bool) -> str:
 
 
 def room_label(scene: Scene, title: str, taken: Sequence[Geometry], pen: float, imperial: bool) -> RoomLabel:
-    """The fullest label that fits on free floor, clear of `taken`; failing that, a small one over furniture."""
+    """The fullest that fits on free floor, clear of `taken`; or else a small one over furniture."""
     room, hanging = scene.room, [piece.polygon for piece in scene.pieces if is_overhead(piece)]
     inside = room.polygon.buffer(-0.02)
     free = (free_floor(scene) & inside) - shapely.union_all([Polygon(), *taken, *hanging])
@@ -84,17 +84,23 @@ def room_label(scene: Scene, title: str, taken: Sequence[Geometry], pen: float, 
         boxes = shapely.polygons(places[:, None] + shapely.get_coordinates(label.box))
         if len(fitting := places[shapely.contains(area, boxes)]):
             return _moved(label, *fitting[0].tolist())
-    return _moved(ways[-1 if top - bottom > right - left else -2][0], *room.polygon.point_on_surface().coords[0])
+    return _moved(
+        ways[-1 if top - bottom > right - left else -2][0], *room.polygon.point_on_surface().coords[0]
+    )
 
 
-def draw_room_label(sheet: Sheet, scene: Scene, title: str, taken: Sequence[Geometry], imperial: bool) -> Polygon:
+def draw_room_label(
+    sheet: Sheet, scene: Scene, title: str, taken: Sequence[Geometry], imperial: bool
+) -> Polygon:
     """Returns what it covers."""
     lines, angle, box = room_label(scene, title, taken, sheet.pen, imperial)
     sheet.group(title)
     if not free_floor(scene).contains(box) or shapely.intersects(box, taken).any():
         sheet.shape(box, fill=PAPER, line="none")
     for number, (text, centre, size) in enumerate(lines):
-        sheet.text(text, centre, size / sheet.pen, angle=angle, colour=FAINT if number else INK, bold=not number)
+        sheet.text(
+            text, centre, size / sheet.pen, angle=angle, colour=FAINT if number else INK, bold=not number
+        )
     return box
 
 

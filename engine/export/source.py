@@ -1,6 +1,6 @@
 """What the writer of every format is given."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from PIL.Image import Image
@@ -22,7 +22,7 @@ class Exported:
     name: str  # of the main file
     scene: Scene | Home
     catalogue: Catalogue
-    volume: Volume | None = None
+    volume: Volume | Mapping[str, Volume] | None = None  # a home's are by room
     pins: Sequence[Scene | None] = ()  # for a scene file
     walls: bool = True
     ceiling: bool = False
@@ -30,9 +30,9 @@ class Exported:
     paper: str | None = None  # of a PDF: "A4" or "Letter"; by default, the one that goes with the unit
     render: Callable[[Scene | Home, Catalogue], Image] | None = None  # the engine cannot draw a picture
 
-    def required_volume(self) -> Volume:
+    def required_volume(self) -> Volume | Mapping[str, Volume]:
         """Raises InputError if there is none."""
-        if self.volume is None:
+        if not self.volume:
             raise InputError(f"Cannot export {self.name}: this scene has no semantic volume.")
         return self.volume
 
