@@ -133,9 +133,13 @@ class Designer:
         home = joined(request.home)
         types = {name_meant(room.type) for _, room in home.plan} & self.room_types.keys()
         names = {name: self.wish_names(name) for name in types}
-        return furnish_home(replace(request, home=home), names, partial(self._search, cancelled=cancelled))
+        return furnish_home(
+            replace(request, home=home), names, partial(self._search, cancelled=cancelled, in_a_home=True)
+        )
 
-    def _search(self, request: Request, patience: Patience, cancelled: Cancelled | None) -> Design:
+    def _search(
+        self, request: Request, patience: Patience, cancelled: Cancelled | None, in_a_home: bool = False
+    ) -> Design:
         room_type = self.check(request)
         request = self._spelt_out(request, room_type)
         room, like, keep = request.room, request.like, request.keep
@@ -146,6 +150,9 @@ class Designer:
                 series = candidates.variations(
                     request.seed, like.draws[0], request.strength, room.openings, room_type.main
                 )
+            elif in_a_home and not request.rearrange:
+                model = self._models.for_room(room.type)
+                series = candidates.likely(request.seed, model, room.openings)
             else:
                 model = self._models.for_room(room.type)
                 main = {*room_type.main}

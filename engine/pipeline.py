@@ -62,7 +62,7 @@ def furnish_volume(
             skip=frozenset(left_out),
             reserved=[piece.name for piece in start.pieces],
             previous=previous,
-            wanted=frozenset(wish.name for wish in recipe.wishes if wish.least),
+            wishes=recipe.wishes,
             tie_key=tie_key_of(recipe),
         )
         furnishing = replace(furnishing, pieces=own.restored(furnishing.pieces))

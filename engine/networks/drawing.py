@@ -86,10 +86,13 @@ class RoomSampler:
         return self._plans[openings]
 
     @torch.inference_mode()
-    def sketched(self, draw: Draw, leanings: Sequence[Leaning] = (), *, partly: bool = False) -> Draw:
+    def sketched(
+        self, draw: Draw, leanings: Sequence[Leaning] = (), *, partly: bool = False, spread: bool = True
+    ) -> Draw:
         """With a sketch, if its model has a planner. One that it has and that suits the room is kept.
 
-        A kind that `leanings` lack is unlikely, or with `partly` as likely as ever.
+        A kind that `leanings` lack is unlikely, or with `partly` as likely as ever. Unless they are
+        `spread`, the main pieces keep to likely places as others do.
         """
         if not self.model.generator.planner or self._placed(draw.sketch) is not None:
             return draw
@@ -100,7 +103,7 @@ class RoomSampler:
             known += [
                 (kind, (0.0,) * 4, 0.0) for kind in range(len(names)) if all(k != kind for k, *_ in known)
             ]
-        sketcher.brief = replace(self.brief, leanings=known)
+        sketcher.brief = replace(self.brief, leanings=known, main=self.brief.main * spread)
         with self._threads():
             boxes = sketcher.sketch(np.array(draw.latent[own:]), draw.orientation)
         return replace(draw, sketch=tuple(SketchBox(names[kind], box[:3], box[3:]) for kind, box in boxes))

@@ -178,7 +178,8 @@ class Sketcher:
         elif need and need.sizes is not None:
             allowed = _fitting(room.blocked[kind], x, y) & need.sizes
         else:
-            allowed = _fitting(room.blocked[kind], x, y) & self.brief.sizes.get(kind, True)
+            allowed = _fitting(room.blocked[kind], x, y)
+            chances *= np.ravel(self.brief.sizes.get(kind, True))
             chances *= chances > RARE_SIZE * (not leanings) * chances.max(1, keepdims=True)
         left = odds[x, y, None] * chances * allowed.reshape(len(x), -1)
         fitting = left.sum() / max(float(odds[x, y].sum()), 1e-300)

@@ -26,6 +26,7 @@ from engine.rules.supports import pieces_to_place
 from engine.rules.walking import is_obstacle, walkable_floor
 from engine.scene import Piece, free_name
 from engine.tables.room_types import room_type_for
+from engine.wishes import Wish
 
 
 @dataclass(frozen=True)
@@ -74,14 +75,14 @@ def furnish(
     skip: Collection[int] = (),
     reserved: Collection[str] = (),
     previous: Furnishing | None = None,
-    wanted: frozenset[str] = frozenset(),
+    wishes: Sequence[Wish] = (),
     tie_key: Sequence[float] = (),
 ) -> Furnishing:
     """`keep` never moves and `skip` instances stay unfurnished.
 
     An owned piece in `keep` that is not locked or fixed takes an instance's place, or is absent. Unless it
     `adds`, no other instance is furnished. No new piece takes a `reserved` name.
-    Choices lean to those of `previous`, and to the `wanted` kinds, named as wishes name them. `tie_key`, from
+    Choices lean to those of `previous`, and to the kinds that `wishes` ask for. `tie_key`, from
     `tie_key_of`, breaks near ties between models.
     """
     before, type_rules = previous.pieces if previous else (), room_type_for(room.type).placement
@@ -96,7 +97,7 @@ def furnish(
         is_free = adds and index not in skip and index not in replaced
         for owned in owners.get(index, [None] * is_free):
             match = match_owned(owned, found, catalogue) if owned else found
-            scores = room_scores(match, collision_weight, room.type, tie_key, before, wanted)
+            scores = room_scores(match, collision_weight, room.type, tie_key, before, wishes)
             backs = lines if match.instance.mounts[0] == "floor" else walls
             latitude = 2 if owned and (owned.rule.fills or not adds) else 1
             jobs.append(Job(index, match, scores, frame, backs, latitude, owned))

@@ -18,6 +18,7 @@ from engine.scene import Piece, Recipe
 from engine.tables.classes import kind_name
 from engine.tables.room_types import room_type_for
 from engine.tables.rule import Mount, Rule
+from engine.wishes import Wish
 
 Costs = NDArray[np.float32]
 
@@ -61,14 +62,19 @@ def room_scores(
     room_type: str,
     key: Sequence[float],
     before: Sequence[Piece],
-    wanted: frozenset[str],
+    wishes: Sequence[Wish],
 ) -> Costs:
     """Equation 3 with near ties broken by `key`, and leaning to the pieces `before` that stood here."""
     stock, without = match.stock, room_type_for(room_type).placement.without
     bias = stock.rule.tie_margin * tie_break(stock.designs, key) - tuning.GENEROUS * stock.bulks
     if match.instance.mask.any(2).mean() > tuning.RECTANGULAR:
         bias += tuning.NOT_AN_L * stock.where("outlined", lambda entry, _: entry.footprint is not None)
-    unwanted = stock.where(without, lambda entry, _: entry.kind in without)
+    wanted = frozenset(wish.name for wish in wishes if wish.least)
+    barred = frozenset(wish.name for wish in wishes if wish.most == 0)
+    unwanted = stock.where(
+        (without, barred),
+        lambda entry, _: entry.kind in without or kind_name(entry.label, entry.kind) in barred,
+    )
     if not unwanted[match.suits].all():
         bias[unwanted] = np.inf
     bias += tuning.STUB * (

@@ -72,7 +72,7 @@ def brief_for(
     for wish in wishes:
         some, own = kinds.named(wish.name), kinds.sizes_named(wish.name)
         if own is not None and wish.most == 0:
-            sizes |= dict.fromkeys(some, ~own)
+            sizes |= dict.fromkeys(some, kinds.sizes_left(wish.name, wishes))
         elif own is None and wish.most is not None:
             limits.append((some, wish.most - wish.count(piece for piece in keep if piece not in unplaced)))
             limits += [(kinds.helpless_without(some), 0)] * (wish.most == 0)
@@ -156,6 +156,12 @@ class _Kinds:
         if kind is None or name in self.names.values():
             return None
         return self.sizes(entry.size for entry in self.catalogue.entries(label) if entry.kind == kind)
+
+    def sizes_left(self, name: str, wishes: Sequence[Wish]) -> Sizes:
+        """Those of its class's kinds that no wish forbids."""
+        label, forbidden = label_and_kind(name)[0], {wish.name for wish in wishes if wish.most == 0}
+        entries = self.catalogue.entries(label)
+        return self.sizes(entry.size for entry in entries if kind_name(label, entry.kind) not in forbidden)
 
     def sizes(self, metres: Iterable[Sequence[float]]) -> Sizes:
         """Boxes for pieces of these sizes, either way round."""

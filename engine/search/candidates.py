@@ -30,6 +30,7 @@ class Candidate:
     penalty: float = 0.0  # added to every cost of it
     leanings: tuple[Leaning, ...] = ()
     leans_partly: bool = False
+    is_spread: bool = True  # its main pieces take unlikely places too, for the sake of variety
 
 
 Series = Iterator[Candidate]
@@ -60,6 +61,15 @@ def fresh(
             ]
             latent[own:], turn = with_angles(latent[own:], dict(zip(main, places, strict=False))), 0
         yield Candidate(Draw(as_latent(latent), turn if orientation is None else orientation, openings))
+
+
+def likely(seed: int, model: LayoutModel, openings: tuple[Opening, ...] | None) -> Series:
+    """Independent latents, with every piece where the planner is surest. A home's many rooms vary enough."""
+    rng = np.random.default_rng(seed)
+    for index in count(seed):
+        turn = 0 if model.generator.planner else index % ORIENTATIONS
+        latent = as_latent(rng.standard_normal(model.latent_size))
+        yield Candidate(Draw(latent, turn, openings), is_spread=False)
 
 
 def variations(

@@ -45,7 +45,9 @@ def designs(
 
     def furnished(candidate: Candidate, own: Belongings) -> Design:
         sampler.brief = briefed(own)
-        draw = sampler.sketched(candidate.draw, candidate.leanings, partly=candidate.leans_partly)
+        draw = sampler.sketched(
+            candidate.draw, candidate.leanings, partly=candidate.leans_partly, spread=candidate.is_spread
+        )
         recipe = Recipe(
             model.identity,
             draw.latent,

@@ -17,8 +17,8 @@ FOR_A_VIEW: Patience = (-inf,) * 5 + (1.5,) * 5 + USUAL[14:]  # only a choice am
 REARRANGING: Patience = (
     (1.3,) * 2 + (2.5,) * 2 + (5.0,) * 3 + (inf,) * 33
 )  # people's own pieces are seldom flawless
-IN_A_HOME: Patience = USUAL
-ON_TRIAL: Patience = USUAL[:10]  # for a wish that a room of a home may do without
+IN_A_HOME: Patience = (0.95,) * 2 + (1.5,) * 2 + (3.0,) * 4 + USUAL[24:]  # one waits for all of its rooms
+ON_TRIAL: Patience = IN_A_HOME[:FEWEST]  # for a wish that a room of a home may do without
 FOR_ONE: Patience = (0.3,) * 2 + (inf,) * 6  # a piece that is added should appear at once
 NEAREST: Patience = (5.0,) * 6 + USUAL[24:]  # whoever turns a design wants that design, flaws and all
 
