@@ -168,11 +168,16 @@ class Sketch:
             xs, ys = a.xs + b.xs, a.ys + b.ys
             self.blocks.append((min(xs), min(ys), min(a.z, b.z), max(xs), max(ys), max(a.z, b.z)))
 
+    def shell(self, finish: str, rings: Sequence[Ring]) -> None:
+        """A `loft` that faces the front: its rings span X and Z, and their `z` is a Y. It has no blocks."""
+        self.solids.append(
+            Solid(finish, "loft", (tuple(ring._replace(z=-ring.z) for ring in rings),), tilt=-90)
+        )
+
     def plate(self, finish: str, xs: Span, ys: Span, zs: Span, r: float, top_r: float | None = None) -> None:
         """An upright board that faces the front, with corners of radius `r`, or `top_r` at its top."""
-        back, front, outline = -ys[1], -ys[0], Ring(xs, zs, r, r if top_r is None else top_r)
-        rings = outline.profile((SHUT, back), (0, back), (0, front), (SHUT, front))
-        self.solids.append(Solid(finish, "loft", (tuple(rings),), tilt=-90))
+        (front, back), outline = ys, Ring(xs, zs, r, r if top_r is None else top_r)
+        self.shell(finish, outline.profile((SHUT, back), (0, back), (0, front), (SHUT, front)))
         self.blocks.append((xs[0], ys[0], zs[0], xs[1], ys[1], zs[1]))
 
     def dial(self, finish: str, centre: Point3, profile: Sequence[Point2]) -> None:

@@ -25,6 +25,7 @@ from engine.catalogue.furniture import (
     laundry,
     mirrors,
     props,
+    refrigerators,
     showers,
     sofas,
     storage,
@@ -41,8 +42,9 @@ NAME = "builtin"
 BLUEPRINTS = tuple(
     blueprint
     for family in (
-        *(beds, childrens_beds, sofas, chairs, tables, storage, cabinets, hallway, kitchen, laundry),
-        *(toilets, basins, baths, showers, heating, columns, lamps, hangings, mirrors, props),
+        *(beds, childrens_beds, sofas, chairs, tables, storage, cabinets, hallway, kitchen),
+        *(refrigerators, laundry, toilets, basins, baths, showers, heating, columns, lamps, hangings),
+        *(mirrors, props),
     )
     for blueprint in family.BLUEPRINTS
 )

@@ -40,9 +40,7 @@ def solid_colliders(solids: Iterable[Solid], fit: Fit) -> tuple[Collider, ...]:
         if solid.form == "tube" and max(solid.arguments[1:]) < WIRE:
             continue
         for own in CONVEX_FORMS[solid.form](*solid.arguments):
-            points = fit.points(
-                (own @ rotation_of(solid).T if solid.tilt or solid.turn else own) + solid.centre
-            )
+            points = (own @ rotation_of(solid).T if solid.tilt or solid.turn else own) + solid.centre
             if _is_upright_box(solid, own):
                 _add(boxes, _bounds(points))
             else:
@@ -54,9 +52,13 @@ def solid_colliders(solids: Iterable[Solid], fit: Fit) -> tuple[Collider, ...]:
     others = [other for other, kept in zip(others, needed[len(boxes) :], strict=True) if kept]
     tubes = sorted((each for each in others if each[0].form == "tube"), key=_standing_first)[:MOST_TUBES]
     return (
-        *(box_collider(*np.transpose(bounds)) for bounds, kept in zip(boxes, needed, strict=False) if kept),
-        *(_simplest(solid, points) for solid, points in others if solid.form != "tube"),
-        *(_simplest(solid, points) for solid, points in tubes),
+        *(
+            box_collider(*fit.points(np.transpose(bounds)))
+            for bounds, kept in zip(boxes, needed, strict=False)
+            if kept
+        ),
+        *(_simplest(solid, fit.points(points)) for solid, points in others if solid.form != "tube"),
+        *(_simplest(solid, fit.points(points)) for solid, points in tubes),
     )
 
 

@@ -13,13 +13,15 @@ from engine.geometry.mesh import Collider, Joint, Part
 from engine.room import Point3
 
 MOST_SKEWED = 1.6  # stretched in depth by more than this times its width or height, its doors would jam
+NARROWEST = 0.2  # metres; a narrower unit is a mere panel
 
 
 class HollowModel:
     """`drawn` is the size that the design is drawn at, and `fit` takes it to the piece's exact size."""
 
     def __init__(self, blueprint: Blueprint, drawn: Point3, fit: Fit) -> None:
-        sketch = blueprint.sketch(drawn, opening=bool(fit.scale[1] <= MOST_SKEWED * fit.scale.min()))
+        opens = drawn[0] >= NARROWEST and fit.scale[1] <= MOST_SKEWED * fit.scale.min()
+        sketch = blueprint.sketch(drawn, opening=bool(opens))
         fitted = {joint: _fitted_joint(joint, blocks, fit) for joint, blocks in sketch.joints.items()}
         self._fit = fit
         self._bodies: dict[Joint | None, list[Solid]] = {joint: [] for joint in (None, *fitted.values())}

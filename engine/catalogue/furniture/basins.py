@@ -99,9 +99,8 @@ def _washstand(s: Sketch) -> None:
     frieze = (top - 0.14, top - 0.025)
     plinth(s, "kitchen", 0.08)
     doors = 2 * len(_places(s)) if s.w > 0.55 else 1
-    fronts(
-        s, "kitchen", *carcass(s, "kitchen", xs, (0.08, frieze[0])), doors, 1, "high pull", panel="kitchen"
-    )
+    opening = carcass(s, "kitchen", xs, (0.08, frieze[0]))
+    fronts(s, "kitchen", *opening, doors, 1, "high pull", panel="kitchen")
     for ys in ((face, face + 0.018), (s.y - 0.018, s.y)):
         s.box("kitchen", (xs[0] + 0.018, xs[1] - 0.018), ys, frieze, 0)
     for side in SIDES:

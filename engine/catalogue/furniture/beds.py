@@ -1,6 +1,7 @@
 """Beds, made up with a duvet, a throw and pillows. The head is at the back."""
 
 from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, Span, around, divide, fit, sizes
+from engine.catalogue.furniture.insides import side_drawers
 from engine.catalogue.furniture.joinery import legs, posts, rails
 
 MATTRESS_TOP = 0.52
@@ -66,10 +67,8 @@ def _winged(s: Sketch) -> None:
 
 
 def _storage(s: Sketch) -> None:
-    s.box("lacquer", (0.015 - s.x, s.x - 0.015), (-s.y, s.y - 0.05), (0, 0.33), 0.008)
-    for side in SIDES:
-        for ys in divide((0.05 - s.y, s.y - 0.5), 2, 0.012):
-            s.box("wood", (side * s.x, side * (s.x - 0.02)), ys, (0.04, 0.27))
+    base = (0.015 - s.x, s.x - 0.015), (-s.y, s.y - 0.05), (0, 0.33)
+    side_drawers(s, "lacquer", base, 0.008, (s.x, 0.02), (0.05 - s.y, s.y - 0.5), (0.04, 0.27))
     s.box("lacquer", s.xs, (s.y - 0.06, s.y), (0, s.h - 0.025), 0.006)
     s.box("wood", s.xs, (s.y - 0.08, s.y), (s.h - 0.025, s.h), 0.006)
     _bedding(s, 0.02, 0.02 - s.y, s.y - 0.07, 0.34)

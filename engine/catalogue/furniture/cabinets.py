@@ -5,6 +5,16 @@ from random import Random
 
 from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, Span, around, divide, fit, sizes
 from engine.catalogue.furniture.bathware import bottle, towel_pile
+from engine.catalogue.furniture.insides import (
+    BOARD,
+    PLAY,
+    case,
+    fit_out,
+    hanging_space,
+    hinged,
+    inset,
+    sliding,
+)
 from engine.catalogue.furniture.joinery import (
     HANDLE,
     carcass,
@@ -26,20 +36,26 @@ def _closet(
 ) -> None:
     """Framed leaves that slide on two tracks, under a fascia."""
     xs, zs = (0.03 - s.x, s.x - 0.03), (0.02, s.h - 0.09)
-    s.box("lacquer", xs, (0.055 - s.y, s.y), (0, s.h), 0)
+    case(s, "lacquer", xs, (0.055 - s.y, s.y), (0, s.h))
     for side in SIDES:
         s.box("lacquer", (side * s.x, side * xs[1]), s.ys, (0, s.h), 0.002)
     s.box("lacquer", xs, (-s.y, 0.055 - s.y), (zs[1], s.h), 0.002)
     s.box("steel", xs, (-s.y, 0.055 - s.y), (0, zs[0]), 0)
-    for index, (left, right) in enumerate(divide(xs, max(2, fit(s.w, 0.8)))):
+    doors = divide(xs, max(2, fit(s.w, 0.8)))
+    if s.opening:
+        bays = divide(inset(xs, BOARD), len(doors))
+        fit_out(s, "lining", bays, (0.06 - s.y, s.y - BOARD), (BOARD, s.h - BOARD), hanging_space)
+        doors, zs = [inset(door, PLAY / 2) for door in doors], inset(zs, PLAY)
+    for index, (left, right) in enumerate(doors):
         y, inner = 0.004 + 0.025 * (index % 2) - s.y, (left + stile, right - stile)
-        s.box(panel, inner, (y + 0.01, y + 0.02), zs, 0)
-        for edge in ((left, inner[0]), (inner[1], right)):
-            s.box(frame, edge, (y, y + 0.022), zs)
-        for z, _ in (*divide((zs[0], zs[1] - stile), rows), (zs[1] - stile, 0)):
-            s.box(frame, inner, (y, y + 0.02), (z, z + stile), 0.003)
-        x = right - stile / 2 if index % 2 else left + stile / 2
-        s.box("metal", around(x, 0.016), (y - 0.003, y), around(1.05, 0.16), 0)
+        with sliding(s, doors, index, y, zs):
+            s.box(panel, inner, (y + 0.01, y + 0.02), zs, 0)
+            for edge in ((left, inner[0]), (inner[1], right)):
+                s.box(frame, edge, (y, y + 0.022), zs)
+            for z, _ in (*divide((zs[0], zs[1] - stile), rows), (zs[1] - stile, 0)):
+                s.box(frame, inner, (y, y + 0.02), (z, z + stile), 0.003)
+            x = right - stile / 2 if index % 2 else left + stile / 2
+            s.box("metal", around(x, 0.016), (y - 0.003, y), around(1.05, 0.16), 0)
 
 
 def _bath_things(s: Sketch, xs: Span, ys: Span, z: float, headroom: float, seed: int) -> None:
@@ -97,14 +113,7 @@ def _files(s: Sketch, xs: Span, ys: Span, z: float, headroom: float, seed: int) 
 
 def _filing(s: Sketch, finish: str = "enamel") -> None:
     plinth(s, "dark", 0.05)
-    rows, face = fit(s.h, 0.33), HANDLE - s.y
-    xs, zs = carcass(s, finish, s.xs, (0.05, s.h))
-    fronts(s, finish, xs, zs, 1, rows, "none")
-    for low, high in divide(zs, rows):
-        z = low + (high - low) * 0.7
-        s.box("metal", around(0, 0.09), (face - 0.003, face), around(z, 0.045), 0)
-        s.box("linen", around(0, 0.076), (face - 0.004, face), around(z, 0.031), 0)
-        s.box("metal", around(0, 0.13), (-s.y, face), around(z - 0.075, 0.014))
+    fronts(s, finish, *carcass(s, finish, s.xs, (0.05, s.h)), 1, fit(s.h, 0.33), "label")
 
 
 def _office_shelves(s: Sketch) -> None:
@@ -141,16 +150,17 @@ def _china(s: Sketch, xs: Span, ys: Span, z: float, headroom: float, seed: int) 
 
 
 def _glazing(s: Sketch, finish: str, xs: Span, zs: Span, doors: int, stile: float) -> None:
-    face = 0.012 - s.y
+    face, zs = 0.012 - s.y, inset(zs, PLAY * s.opening)
     for index, (left, right) in enumerate(divide(xs, doors, 0.003)):
         inner = (left + stile, right - stile)
-        s.box("clear_glass", inner, (face + 0.008, face + 0.012), zs, 0)
-        for edge in ((left, inner[0]), (inner[1], right)):
-            s.box(finish, edge, (face, face + 0.02), zs, 0.002)
-        for edge in ((zs[0], zs[0] + stile), (zs[1] - stile, zs[1])):
-            s.box(finish, inner, (face, face + 0.02), edge, 0.002)
-        x, z = left + stile / 2 if index % 2 else right - stile / 2, min(1.15, sum(zs) / 2)
-        s.rod("metal", (x, -s.y, z), (x, face, z), 0.011, 0.006)
+        with hinged(s, (left, right), face, zs, on_left=index % 2 == 0):
+            s.box("clear_glass", inner, (face + 0.008, face + 0.012), zs, 0)
+            for edge in ((left, inner[0]), (inner[1], right)):
+                s.box(finish, edge, (face, face + 0.02), zs, 0.002)
+            for edge in ((zs[0], zs[0] + stile), (zs[1] - stile, zs[1])):
+                s.box(finish, inner, (face, face + 0.02), edge, 0.002)
+            x, z = left + stile / 2 if index % 2 else right - stile / 2, min(1.15, sum(zs) / 2)
+            s.rod("metal", (x, -s.y, z), (x, face, z), 0.011, 0.006)
 
 
 def _dresser(s: Sketch) -> None:
@@ -158,7 +168,7 @@ def _dresser(s: Sketch) -> None:
     doors = max(2, fit(s.w, 0.42))
     legs(s, "wood", 0.15, 0.07, 0.022)
     fronts(s, "wood", *carcass(s, "wood", s.xs, (0.14, 0.72)), doors, 1, "high pull")
-    open_case(s, "wood", s.xs, (0.72, s.h), 1, 3, "china", _china)
+    open_case(s, "wood", s.xs, (0.72, s.h), 1, 3, "china", _china, 0.034 if s.opening else HANDLE)
     s.box("lacquer", around(0, s.w - 0.044), (s.y - 0.014, s.y - 0.01), (0.74, s.h - 0.02), 0)
     _glazing(s, "wood", around(0, s.w - 0.004), (0.722, s.h - 0.002), doors, 0.04)
 

@@ -5,6 +5,7 @@ from itertools import product
 
 from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, around, divide, fit, sideways
 from engine.catalogue.furniture.beds import made_up
+from engine.catalogue.furniture.insides import side_drawers
 from engine.catalogue.furniture.joinery import legs, posts, rails
 
 POST = 0.055
@@ -29,9 +30,8 @@ def _bunk(s: Sketch, frame: str = "wood", boarded: bool = False) -> None:
     for z, _ in divide((0.28, upper + 0.06), 3)[1:]:
         s.rod("wood", (ladder, POST / 2 - s.y, z), (x, POST / 2 - s.y, z), 0.018)
     if boarded:
-        s.box(frame, (0.03 - s.x, s.x - 0.03), (0.014 - s.y, s.y - 0.014), (0.02, 0.22), 0)
-        for side, ys in product(SIDES, divide((-y, y), 2, 0.012)):
-            s.box("wood", (side * (s.x - 0.012), side * (s.x - 0.03)), ys, (0.02, 0.212))
+        base = (0.03 - s.x, s.x - 0.03), (0.014 - s.y, s.y - 0.014), (0.02, 0.22)
+        side_drawers(s, frame, base, 0, (s.x - 0.012, 0.018), (-y, y), (0.02, 0.212))
 
 
 def _cot_bedding(s: Sketch, base: float) -> None:

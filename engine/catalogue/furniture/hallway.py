@@ -146,13 +146,14 @@ def _shoe_bench(s: Sketch) -> None:
 def _tilting(s: Sketch) -> None:
     plinth(s, "lacquer", 0.06)
     opening = carcass(s, "lacquer", (0.008 - s.x, s.x - 0.008), (0.06, s.h - 0.022))
-    fronts(s, "lacquer", *opening, fit(s.w, 0.65), 2, "bar")
+    fronts(s, "lacquer", *opening, fit(s.w, 0.65), 2, "bar", opens="flap")
     s.box("wood", s.xs, (0.008 - s.y, s.y), (s.h - 0.022, s.h))
 
 
 def _caned(s: Sketch) -> None:
     legs(s, "wood", 0.13, 0.03 + HANDLE, 0.018, 0.008)
-    fronts(s, "wood", *carcass(s, "wood", s.xs, (0.12, s.h)), fit(s.w, 0.65), 2, "bar", panel="cane")
+    opening = carcass(s, "wood", s.xs, (0.12, s.h))
+    fronts(s, "wood", *opening, fit(s.w, 0.65), 2, "bar", panel="cane", opens="flap")
 
 
 _RACKS = ((0.45, 0.2, 0.95), (0.6, 0.2, 0.95), (0.8, 0.22, 0.95), (1.0, 0.25, 0.95))

@@ -3,7 +3,9 @@
 from functools import partial
 
 from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, around, divide, fit, sizes
+from engine.catalogue.furniture.insides import BOARD, PLAY, fit_out, hanging_space, inset, sliding
 from engine.catalogue.furniture.joinery import (
+    FRONT,
     HANDLE,
     book_pile,
     carcass,
@@ -23,16 +25,22 @@ TOWER = 0.3  # the width of the shelves on each side of it
 
 def _hinged(s: Sketch, finish: str = "lacquer", panel: str | None = None) -> None:
     plinth(s, finish, 0.07)
-    fronts(s, finish, *carcass(s, finish, s.xs, (0.07, s.h)), fit(s.w, 0.48), 1, "pull", panel=panel)
+    opening = carcass(s, finish, s.xs, (0.07, s.h))
+    fronts(s, finish, *opening, fit(s.w, 0.48), 1, "pull", panel=panel, inside=hanging_space)
 
 
 def _sliding(s: Sketch) -> None:
     xs, zs = carcass(s, "wood", s.xs, (0, s.h), 0.03)
-    for index, door in enumerate(divide(xs, max(2, fit(s.w, 0.8)))):
-        y = -s.y + 0.016 * (index % 2)
-        s.box("mirror" if index % 3 == 1 else "wood", door, (y + 0.003, y + 0.018), zs, 0)
-        for edge in (door[0] + 0.008, door[1] - 0.008):
-            s.box("metal", around(edge, 0.016), (y, y + 0.02), zs, 0)
+    doors, pitch = divide(xs, max(2, fit(s.w, 0.8))), 0.016
+    if s.opening:
+        fit_out(s, "lining", doors, (0.05 - s.y, s.y - BOARD), zs, hanging_space)
+        doors, zs, pitch = [inset(door, PLAY / 2) for door in doors], inset(zs, PLAY), 0.02 + PLAY
+    for index, door in enumerate(doors):
+        y = -s.y + pitch * (index % 2)
+        with sliding(s, doors, index, y, zs):
+            s.box("mirror" if index % 3 == 1 else "wood", door, (y + 0.003, y + 0.018), zs, 0)
+            for edge in (door[0] + 0.008, door[1] - 0.008):
+                s.box("metal", around(edge, 0.016), (y, y + 0.02), zs, 0)
 
 
 def _armoire(s: Sketch) -> None:
@@ -40,7 +48,9 @@ def _armoire(s: Sketch) -> None:
     xs, (low, high) = carcass(s, "wood", s.xs, (0.14, s.h))
     doors = fit(s.w, 0.48)
     fronts(s, "wood", xs, (low, low + 0.4), max(1, doors // 2), 2)
-    fronts(s, "wood", xs, (low + 0.4, high), doors, 1, "pull", panel="cane")
+    fronts(s, "wood", xs, (low + 0.4, high), doors, 1, "pull", panel="cane", inside=hanging_space)
+    if s.opening:
+        s.box("lining", xs, (HANDLE + FRONT + PLAY - s.y, s.y - BOARD), (low + 0.4 - BOARD, low + 0.4), 0)
 
 
 def _drawers(s: Sketch, face: str = "wood") -> None:
@@ -61,6 +71,8 @@ def _credenza(s: Sketch) -> None:
     split = right - s.w / 3
     fronts(s, "wood", (left, split), zs, max(2, fit(split - left, 0.45)), 1, "high pull")
     fronts(s, "lacquer", (split, right), zs, 1, fit(s.h - 0.18, 0.2))
+    if s.opening:
+        s.box("lining", around(split, BOARD), (HANDLE + FRONT + PLAY - s.y, s.y - BOARD), zs, 0)
 
 
 def _reeded(s: Sketch) -> None:
