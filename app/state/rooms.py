@@ -6,7 +6,8 @@ from app.state.draft import Draft, Task, changed
 from app.state.memory import without_volume
 from app.state.tasks import Redraw, Refurnish, Reopen, Sample
 from engine.editing.following import followed, sketched_for
-from engine.room import Room
+from engine.editing.shifting import shift_between, shifted_recipe, shifted_room, shifted_scene
+from engine.room import Point2, Room
 from engine.rules.faults import find_faults
 
 
@@ -31,6 +32,8 @@ def in_room(draft: Draft, room: Room) -> Draft:
     before = draft.request.room
     if room == before:
         return draft
+    if shift := shift_between(before, room):
+        return in_room(_shifted(draft, shift), replace(room, outline=shifted_room(before, shift).outline))
     pins = tuple(
         _followed(pin, before, room) if pin and _shell(pin.request.room) == _shell(before) else pin
         for pin in draft.pins
@@ -50,6 +53,17 @@ def _shell(room: Room) -> object:
     return room.outline, room.height
 
 
+def _shifted(draft: Draft, shift: Point2) -> Draft:
+    """The whole room has been moved, so its design and pins stay as they are within it."""
+    like, design = draft.request.like, draft.design
+    room = shifted_room(draft.request.room, shift)
+    request = replace(draft.as_furnished().request, room=room, like=like and shifted_recipe(like, shift))
+    draft = replace(draft, request=request, pins=tuple(pin and _shifted(pin, shift) for pin in draft.pins))
+    if not design:
+        return draft
+    return _drawn_again(replace(draft, design=replace(design, scene=shifted_scene(design.scene, shift))))
+
+
 def _followed(draft: Draft, before: Room, room: Room) -> Draft:
     like = draft.request.like and sketched_for(draft.request.like, before, room)
     request = replace(draft.request, room=replace(room, type=draft.request.room.type), like=like)
@@ -57,9 +71,11 @@ def _followed(draft: Draft, before: Room, room: Room) -> Draft:
         return replace(draft, request=request)
     scene = followed(design.scene, room, replaced=before)
     draft = replace(draft, request=request, design=changed(design, scene))
-    if _shell(scene.room) == _shell(design.scene.room):
-        return draft
-    # The volume lies in the old room. Even a design that had none may have one in the new room.
+    return draft if _shell(scene.room) == _shell(design.scene.room) else _drawn_again(draft)
+
+
+def _drawn_again(draft: Draft) -> Draft:
+    """The volume lies in the old room. Even a design that had none may have one in the new room."""
     tasks: tuple[Task, ...] = draft.tasks
     if not any(isinstance(task, Redraw | Reopen) for task in tasks[:1]):
         tasks = (Redraw(), *tasks)

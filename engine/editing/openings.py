@@ -163,7 +163,7 @@ def opening_swung_to(room: Room, door: Opening, point: Point2) -> Room:
 def opening_carried(opening: Opening, before: Room, after: Room) -> Room:
     """`after`, with an opening of `before` where its wall has gone and under the new ceiling."""
     opening = opening.under_ceiling(before.height, after.height)
-    if _still_in_place(opening, before, after):
+    if still_in_place(opening, before, after):
         return after.with_opening(opening)
     backwards = _backwards(before, opening)
     with suppress(InputError):
@@ -175,12 +175,12 @@ def opening_carried(opening: Opening, before: Room, after: Room) -> Room:
     raise InputError(f"No wall would have room for the {opening.kind}.")
 
 
-def _still_in_place(opening: Opening, before: Room, after: Room) -> bool:
-    """A passage as wide as its wall must also still be that."""
+def still_in_place(opening: Opening, before: Room, after: Room) -> bool:
+    """Whether its wall is where it was. A passage as wide as its wall must also still be that."""
     points = [Point(opening.sill.point(along)) for along in np.linspace(0, opening.width, 9)]
     old, new = (room.polygon.exterior.distance(points) for room in (before, after))
     wall = nearest_wall(before, middle(opening))
-    return bool(np.allclose(old, new, atol=1e-5)) and (wall in after.walls or not _fills(opening, wall))
+    return bool(np.allclose(old, new, atol=1e-5)) and (wall in after.walls or not fills(opening, wall))
 
 
 def _round_the_same_corners(opening: Opening, before: Room, after: Room) -> tuple[Point2, Point2] | None:
@@ -194,7 +194,8 @@ def _round_the_same_corners(opening: Opening, before: Room, after: Room) -> tupl
     return a.point(max(a.length - (before.walls[first].length - start), 0)), b.point(min(end, b.length))
 
 
-def _fills(opening: Opening, wall: Wall) -> bool:
+def fills(opening: Opening, wall: Wall) -> bool:
+    """Whether it is a passage as wide as that wall."""
     return opening.kind == "passage" and abs(opening.width - wall.length) <= TOUCH
 
 
@@ -203,7 +204,7 @@ def _places(opening: Opening, before: Room, after: Room) -> Iterator[tuple[Wall,
     centre = middle(opening)
     old = nearest_wall(before, centre)
     if own := successor(old, centre, before, after):
-        if _fills(opening, old):
+        if fills(opening, old):
             yield own, own.length / 2, own.length
         yield own, own.nearest(centre), opening.width
     for wall in sorted(after.walls, key=lambda wall: distance_to_wall(wall, centre)):
