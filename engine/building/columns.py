@@ -27,13 +27,17 @@ def is_masonry(piece: Piece) -> bool:
     return piece.label == "column" and not piece.model
 
 
+def column_plan(piece: Piece) -> tuple[Point2, ...]:
+    """In its own frame."""
+    x, y = piece.size[0] / 2, piece.size[1] / 2
+    return piece.footprint or ((-x, -y), (x, -y), (x, y), (-x, y))
+
+
 def column_parts(piece: Piece, scene: Scene) -> tuple[Part, ...]:
     """In its own frame, within its own plan, and finished as the room's walls are."""
-    x, y = piece.size[0] / 2, piece.size[1] / 2
-    plan = piece.footprint or ((-x, -y), (x, -y), (x, y), (-x, y))
     skirted = piece.on_floor and piece.size[2] > SKIRTING and not is_tiled(scene.room)
     finish = chosen_finish(scene.style, room_type_for(scene.room.type).wall, piece.look or scene.looks.walls)
-    return _column(plan, piece.size[2], finish, skirted, scene.style)
+    return _column(column_plan(piece), piece.size[2], finish, skirted, scene.style)
 
 
 @lru_cache(maxsize=32)

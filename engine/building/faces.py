@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
+from math import atan2, degrees
 from typing import TypeVar
 
 import mapbox_earcut
@@ -12,7 +13,8 @@ from numpy.typing import NDArray
 from shapely import Geometry
 
 from engine.catalogue.surface import Floats, Surface, unit
-from engine.room import Point2
+from engine.geometry.mesh import placement
+from engine.room import Point2, Wall
 
 T = TypeVar("T")
 Triangles = NDArray[np.float64]  # [N, 3 corners, 3], counter-clockwise
@@ -68,3 +70,8 @@ def upright_face(area: Geometry, y: float, facing: int) -> Triangles:
 def side_face(a: Point2, b: Point2, bottom: float, top: float) -> Triangles:
     """An upright face over the line from `a` to `b`, looking to its right."""
     return np.array([[(*a, bottom), (*b, bottom), (*b, top)], [(*a, bottom), (*b, top), (*a, top)]], float)
+
+
+def wall_frame(wall: Wall, along: float = 0.0, up: float = 0.0) -> NDArray[np.float64]:
+    """X runs along the wall's inner face and Y points into the room."""
+    return placement((*wall.point(along), up), degrees(atan2(wall.direction[1], wall.direction[0])))

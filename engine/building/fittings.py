@@ -10,6 +10,8 @@ from engine.geometry.gaps import Gap, Leaf, straightened
 ARCHITRAVE = 0.06
 SASH = 0.02
 LEAF = 0.04  # thick
+HANDLE = 0.04  # how far it stands out
+RAILING = 1.05  # high
 STILE, GLAZED_STILE = 0.11, 0.09  # the frame of a leaf
 LINING = 0.008
 OVERLAP = 0.03  # by which each of two sliding leaves passes the middle
@@ -58,13 +60,19 @@ def leaf_places(leaves: Sequence[Leaf], thickness: float) -> Iterator[tuple[floa
             yield leaf.hinge, leaf.latch + past, track - thickness / 2
 
 
-def door(s: Sketch, leaves: Sequence[Leaf], *, glazed: bool) -> None:
-    """Panelled or glazed leaves, shut."""
-    for leaf, (hinge, latch, y) in zip(leaves, leaf_places(leaves, s.d), strict=True):
-        xs = (min(hinge, latch) - s.x, max(hinge, latch) - s.x)
-        (_glazed_leaf if glazed else _panelled_leaf)(s, xs, y)
-        if _is_full_size(s, xs):
-            _ironmongery(s, hinge - s.x, latch - s.x, y, leaf.side, single=len(leaves) == 1)
+def door_leaf(
+    s: Sketch, place: tuple[float, float, float], side: int, glass: str | None, *, single: bool
+) -> None:
+    """Shut, at one of `leaf_places`. It is panelled, unless it is given the finish of its `glass`."""
+    hinge, latch, y = place[0] - s.x, place[1] - s.x, place[2]
+    xs = min(hinge, latch), max(hinge, latch)
+    if glass:
+        _surround(s, "sash", xs, around(y, LEAF), (0, s.h), GLAZED_STILE)
+        s.box(glass, xs, around(y, 0.004), (0, s.h), 0)
+    else:
+        _panelled_leaf(s, xs, y)
+    if _is_full_size(s, xs):
+        _ironmongery(s, hinge, latch, y, side, single=single)
 
 
 def _is_full_size(s: Sketch, xs: Span) -> bool:
@@ -80,11 +88,6 @@ def _panelled_leaf(s: Sketch, whole: Span, y: float) -> None:
         s.box("door", (xs[0] + STILE, xs[1] - STILE), ys, around(0.9, 0.14), 0.011)
 
 
-def _glazed_leaf(s: Sketch, xs: Span, y: float) -> None:
-    _surround(s, "sash", xs, around(y, LEAF), (0, s.h), GLAZED_STILE)
-    s.box("glass", xs, around(y, 0.004), (0, s.h), 0)
-
-
 def _ironmongery(s: Sketch, hinge: float, latch: float, y: float, side: int, *, single: bool) -> None:
     ys, inwards = around(y, LEAF), copysign(1, hinge - latch)
     if not side:  # a flush pull, at the edge that meets the jamb
@@ -94,7 +97,7 @@ def _ironmongery(s: Sketch, hinge: float, latch: float, y: float, side: int, *, 
     x = latch + inwards * 0.055
     for face, out in ((ys[1], 1), (ys[0], -1)):
         s.rod("metal", (x, face, 1.0), (x, face + out * 0.008, 1.0), 0.026)
-        tip = face + out * 0.032
+        tip = face + out * (HANDLE - 0.008)
         s.tube("metal", ((x, face, 1.0), (x, tip, 1.0), (x + inwards * 0.12, tip, 1.0)), 0.008)
     x, face = hinge - inwards * 0.007, y + side * (LEAF / 2 - 0.003)
     for z in (0.25, s.h - 0.25):  # knuckles show on the side that it swings to
@@ -121,11 +124,22 @@ def door_panes(leaves: Sequence[Leaf], zs: Span) -> list[tuple[Span, Span]]:
     return [((left + GLAZED_STILE, right - GLAZED_STILE), up) for left, right in edges]
 
 
-def window(s: Sketch, gap: Gap) -> None:
+def window(s: Sketch, gap: Gap, glass: str) -> None:
     """Sashes and glass, near the wall's outer face."""
     ys = (0.025 - s.d, 0.06 - s.d)
     for (left, right), (low, high) in panes(gap, (0, s.h)):
         xs, zs = (left - SASH - s.x, right + SASH - s.x), (low - SASH, high + SASH)
         _surround(s, "sash", xs, ys, zs, SASH, r=0)
     _surround(s, "sash", s.xs, (ys[0] - 0.01, ys[1] + 0.015), (0, s.h), 0.042)
-    s.box("glass", s.xs, around(sum(ys) / 2, 0.004), (0, s.h), 0)
+    s.box(glass, s.xs, around(sum(ys) / 2, 0.004), (0, s.h), 0)
+
+
+def railing(s: Sketch) -> None:
+    """Balusters between two rails, along X."""
+    s.box("railing", (-s.x - 0.02, s.x + 0.02), around(0, 0.04), (s.h - 0.03, s.h), 0)
+    s.box("railing", s.xs, around(0, 0.024), (0.08, 0.1), 0)
+    count = fit(s.w, 0.11)
+    for index in range(count + 1):
+        is_post = index in (0, count) or (index % 12 == 0 and count - index > 5)
+        side, bottom = (0.03, 0.0) if is_post else (0.012, 0.1)
+        s.box("railing", around(s.w * index / count - s.x, side), around(0, side), (bottom, s.h - 0.03), 0)

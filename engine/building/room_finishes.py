@@ -8,6 +8,7 @@ from engine.geometry.footprints import distance_to_wall
 from engine.geometry.walls import straight_runs
 from engine.room import Point2, Room
 from engine.scene import Look, Scene
+from engine.tables.household import is_outdoors
 from engine.tables.room_types import room_type_for
 
 
@@ -36,4 +37,5 @@ def wall_finishes(scene: Scene, feature: Container[int] = ()) -> tuple[Finish, .
 
 def floor_finish(scene: Scene) -> Finish:
     """That of the room's type, unless the user chose another."""
-    return chosen_finish(scene.style, room_type_for(scene.room.type).floor, scene.looks.floor)
+    usual = "decking" if is_outdoors(scene.room.type) else room_type_for(scene.room.type).floor
+    return chosen_finish(scene.style, usual, scene.looks.floor)

@@ -80,7 +80,7 @@ def leaves_of(room: Room, opening: Opening) -> tuple[Leaf, ...]:
     return (Leaf(sill, hinge, sill.length - hinge, side),)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _gap(outline: tuple[Point2, ...], start: Point2, end: Point2) -> Gap:
     walls = Room("", outline).walls
     *marks, perimeter = accumulate((wall.length for wall in walls), initial=0.0)

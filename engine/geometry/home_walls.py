@@ -39,6 +39,7 @@ class HomeWalls(NamedTuple):
     parapets: Geometry  # round the open sides of outdoor rooms
     openings: tuple[WallOpening, ...]  # each hole once: a door from the room that it swings into
     footprint: Geometry  # rooms, walls and thresholds together
+    building: Geometry  # and that without the parapets
 
 
 def home_walls(home: Home, outer: float) -> HomeWalls:
@@ -76,7 +77,9 @@ def _home_walls(plan: Plan, outer: float) -> HomeWalls:
         for name, opening, thickness in openings
         if is_wall_less(rooms[name], opening)
     )
-    return HomeWalls(_tidied(filled - absent), _tidied(railed - absent), openings, building | railed)
+    return HomeWalls(
+        _tidied(filled - absent), _tidied(railed - absent), openings, building | railed, building
+    )
 
 
 def _union(shapes: Iterable[Geometry]) -> Geometry:

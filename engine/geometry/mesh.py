@@ -10,6 +10,7 @@ from PIL.Image import Image
 
 Colour = tuple[float, float, float]  # sRGB, 0..1
 Role = Literal["piece", "floor", "wall", "ceiling", "door", "window", "decor"]
+CUT_HEIGHT = 1.1  # metres: a doll's house shows no more of the walls that would hide its rooms
 GLASS_CLARITY = 0.7  # the opacity that full transmission takes away; the rest stands for reflections
 
 
@@ -90,6 +91,8 @@ class Node:
     label: str = ""  # the class of a piece or a prop
     colliders: tuple[Collider, ...] = ()  # only where they were asked for
     mass: float | None = None  # kilograms, of a thing that lies loose; None for one that stands fast
+    # Of a wall in a home: faces within it, which show only if it or its neighbours are cut at `CUT_HEIGHT`.
+    section: tuple[Part, ...] = ()
     own_name: str = ""  # its name within its room; in a single room, that is `name`
 
     def __post_init__(self) -> None:

@@ -1,5 +1,6 @@
 """The walls in plan, outside the outline: which of them stand, how they meet, and the holes in them."""
 
+from collections import Counter
 from functools import lru_cache
 from math import atan2, radians, tan
 from typing import NamedTuple
@@ -8,9 +9,11 @@ import shapely
 from shapely import Geometry, Polygon
 
 from engine.geometry.gaps import Gap, gap_of
-from engine.geometry.spans import clamp, free_spans
+from engine.geometry.spans import Span, clamp, free_spans
+from engine.home import MAX_ROOMS
 from engine.room import Opening, Point2, Room, Wall
 
+REMEMBERED_ROOMS = MAX_ROOMS + 56  # a cache that held fewer than a home has would never be hit
 LONGEST_MITRE = 2.5  # wall thicknesses; a sharper corner is left open on the outside
 SHARP = radians(50)  # mouldings do not follow a wall round a sharper corner
 ROUNDING = 0.02  # of measurements: no more wall than this beside a passage, or above it, is none
@@ -27,6 +30,12 @@ class Stretch(NamedTuple):
     high: float
     before: float | None
     after: float | None
+
+    def part(self, span: Span) -> "Stretch":
+        """What of it lies within `span`. New ends are square."""
+        low, high = max(self.low, span[0]), min(self.high, span[1])
+        before, after = self.before if low == self.low else None, self.after if high == self.high else None
+        return Stretch(self.number, low, high, before, after)
 
     def corners(self, out: float) -> list[Point2]:
         """The plan, as (along, out), of a layer from the inner face to `out` metres into the room."""
@@ -49,7 +58,18 @@ def is_wall_less(room: Room, opening: Opening) -> bool:
     return opening.kind == "passage" and max(opening.bottom, room.height - opening.top) <= ROUNDING
 
 
-@lru_cache(maxsize=16)
+def fittings(room: Room) -> dict[str, Opening]:
+    """The openings that are holes in a wall, by the names of their nodes."""
+    named, counts = {}, Counter[str]()
+    for opening in room.openings or ():
+        is_hole = min(opening.top, room.height) > opening.bottom and gap_of(room, opening).spans
+        if is_hole and not is_wall_less(room, opening):
+            counts[word := opening.kind.replace("passage", "doorway")] += 1
+            named[f"{word}_{counts[word]}"] = opening
+    return named
+
+
+@lru_cache(maxsize=REMEMBERED_ROOMS)
 def stretches(room: Room) -> tuple[Stretch, ...]:
     """All the walls, counter-clockwise, but for where a passage leaves none."""
     walls, gaps = room.walls, [gap_of(room, each) for each in room.passages if is_wall_less(room, each)]
@@ -115,7 +135,7 @@ def band(room: Room, gap: Gap, near: float, far: float, beyond: float = 0.0) -> 
     return shapely.polygons([gap.sill.point(*point) for point in sides])
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=REMEMBERED_ROOMS)
 def straight_runs(room: Room, wobble: float = WOBBLE) -> dict[Wall, tuple[int, ...]]:
     """Walls that stray no more than `wobble` metres from one line: that line, and their indices."""
     walls = room.walls
