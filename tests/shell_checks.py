@@ -51,7 +51,7 @@ def doubled_area(corners, apart=0.001):
 
 
 def open_area(nodes):
-    """About how many square metres the masonry lacks of being closed: a closed surface looks all ways alike."""
+    """Square metres that the masonry lacks, at least: a closed surface faces each way alike."""
     corners = triangles_of(masonry_of(nodes))
     corners = corners[np.abs(corners[..., 2].max(1) - SKIRTING) > 1e-5]  # skirting has no back
     return float(np.abs(area_vectors(corners).sum(0)).sum())

@@ -70,7 +70,9 @@ def assemble(
 
 def _named_apart(nodes: list[Node]) -> Iterator[Node]:
     """`a` with `b_c` would clash with `a_b` with `c`. Pieces keep their names before the shell does."""
-    holders = {node.name: node for node in sorted(nodes[::-1], key=lambda node: node.role == "piece")}
+    holders: dict[str, Node] = {}
+    for node in sorted(nodes, key=lambda node: node.role != "piece"):
+        holders.setdefault(node.name, node)
     for node in nodes:
         if holders[node.name] is node:
             yield node

@@ -93,7 +93,8 @@ def site_of_home(home: Home) -> Site:
     roofed = {name for name, room in rooms.items() if not is_outdoors(room.type)}
     found = [each for name in rooms if name in roofed for each in _claims(name, rooms, party[name])]
     claims = [claim for _, claim in sorted(found, key=lambda pair: pair[0])]
-    site = Site(rooms, [plan.building], plan.footprint, claims)
+    unroofed = shapely.union_all([Polygon(), *(rooms[name].polygon for name in rooms if name not in roofed)])
+    site = Site(rooms, [building := plan.building - _fins(plan.building - unroofed)], plan.footprint, claims)
     depths = {(name, opening): thickness for name, opening, thickness in plan.openings}
     beyond = _join(site, home)
     for name, room in rooms.items():
@@ -102,7 +103,7 @@ def site_of_home(home: Home) -> Site:
                 gap, other = gap_of(room, each), beyond.get((name, each), room)
                 hole = band(room, gap, _PAST, -depths[name, each] - _PAST)
                 site.holes.append(Hole("open", name, hole, (0, _headroom(room, other))))
-    walls = _without_posts(site, plan.building)
+    walls = _without_posts(site, building)
     for name, room in rooms.items():
         made = []
         for own, opening in fittings(room).items():
@@ -115,6 +116,11 @@ def site_of_home(home: Home) -> Site:
         site.fittings[name] = tuple(made)
         site.railings[name] = () if name in roofed else tuple(_railings(room, plan.parapets))
     return site
+
+
+def _fins(area: Geometry) -> Geometry:
+    """Its hairlines, which outlines leave that are not quite straight."""
+    return area - area.buffer(-SKIN, join_style="mitre").buffer(_PAST, join_style="mitre")
 
 
 def _layer(room: Room, stretch: Stretch, out: float) -> Geometry:

@@ -28,7 +28,7 @@ def walls_of(subject: Scene | Home) -> HomeWalls:
         return home_walls(subject, WALL_THICKNESS)
     room, solid = subject.room, wall_plan(subject.room, WALL_THICKNESS)
     openings = tuple(WallOpening("", opening, WALL_THICKNESS) for opening in room.openings or ())
-    return HomeWalls(solid, Polygon(), openings, solid | room.polygon)
+    return HomeWalls(solid, Polygon(), openings, solid | room.polygon, solid | room.polygon)
 
 
 def strip(wall: Wall, start: float, end: float, near: float, far: float) -> Polygon:
