@@ -147,9 +147,8 @@ def main() -> None:
         e for e in (*library.entries, *library.unoffered) if e.design in (options.design or [e.design])
     ]
     counts = [len(catalogue.colliders(piece_of(entry))) for entry in entries]
-    print(
-        f"Colliders a piece: median {np.median(counts):.0f}, 95% {np.quantile(counts, 0.95):.0f}, most {max(counts)}"
-    )
+    median, most = np.quantile(counts, (0.5, 0.95))
+    print(f"Colliders a piece: median {median:.0f}, 95th percentile {most:.0f}, most {max(counts)}")
     jointed = {entry: len(joints) for entry in entries if (joints := catalogue.joints(piece_of(entry)))}
     designs = len({entry.design for entry in jointed})
     print(
