@@ -94,7 +94,7 @@ def _room_rows(room: Room, pen: float) -> list[Row]:
 
 def draw_dimensions(sheet: Sheet, subject: Scene | Home, imperial: bool) -> list[Geometry]:
     """The `dimension_rows`, and a single room's odd angles. Returns the figures' boxes."""
-    pen, (walls, _, _, solid) = sheet.pen, walls_of(subject)
+    pen, (walls, _, _, solid, _) = sheet.pen, walls_of(subject)
     rows, floor = dimension_rows(subject, pen), subject.room.polygon if isinstance(subject, Scene) else solid
     lines = [LineString([wall.point(0, out), wall.point(wall.length, out)]) for wall, _, out in rows]
     figures: list[Geometry] = []
