@@ -41,24 +41,30 @@ def type_furnished(pieces: Sequence[Piece], area: float) -> str | None:
         return "office" if "desk" in names and area < 14 else "living_room"
     if "sink" in names and area < 8:
         return "bathroom"
-    if "washing_machine" in names and area < 12:
+    if "washing_machine" in names and area < 18:
         return "laundry"
+    if sum(piece.polygon.area for piece in pieces if piece.label == "stairs") > area / 3:
+        return "stairs"
     if "desk" in names and area < 20:
         return "office"
     if "dining_table" in names and sum(piece.label == "chair" for piece in pieces) > 2:
         return "dining_room" if area < LARGEST_KITCHEN else "living_room"
-    return None
+    return "living_room" if "armchair" in names and names & {"piano", "fireplace", "television"} else None
 
 
-def guessed_types(scenes: Mapping[str, Scene]) -> dict[str, str]:
-    """For the rooms whose type is "". Each is judged among the others: a home has one living room."""
+def guessed_types(scenes: Mapping[str, Scene], level: str = "") -> dict[str, str]:
+    """For the rooms whose type is "". Each is judged among the others: a home has one living room.
+
+    On a `level` that is called a cellar or an attic, an empty room is a storeroom.
+    """
     open_ = {name: scene for name, scene in scenes.items() if not scene.room.type}
     types = {name: type_furnished(scene.pieces, scene.room.polygon.area) for name, scene in open_.items()}
     known = {*types.values(), *(scene.room.type for scene in scenes.values())}
     guesses = {name: found for name, found in types.items() if found}
     for name in sorted(open_.keys() - guesses.keys(), key=lambda name: (-_width(scenes[name].room), name)):
         others = [scene.room for other, scene in scenes.items() if other != name]
-        guesses[name] = _type_shaped(scenes[name].room, others, known)
+        shaped = _type_shaped(scenes[name].room, others, known)
+        guesses[name] = "storeroom" if type_named(level) == "storeroom" and shaped != "hall" else shaped
         known.add(guesses[name])
     return guesses
 

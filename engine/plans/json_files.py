@@ -5,15 +5,18 @@ from pathlib import Path
 from engine.io.files import check_size, read_at_most
 from engine.io.json_input import MAX_BYTES, naming, parse_json, validate
 from engine.plans.plan import Plan, chosen_level
+from engine.plans.roomplan import is_scan, plan_of_scan
 from engine.scene_file import scene_from_dict
 from engine.scene_file.homes import MAX_HOME_BYTES, home_from_dict, is_home
 from engine.scene_file.records import Header
 
 
 def read(path: Path, level: str | None) -> Plan:
-    """A scene, a room or a home."""
+    """A scene, a room, a home or a RoomPlan scan."""
     text = read_at_most(path, MAX_HOME_BYTES)
     data = parse_json(text, MAX_HOME_BYTES)
+    if is_scan(data):
+        return plan_of_scan(data, level)
     chosen_level({"": 1}, level)
     if is_home(data):
         home = home_from_dict(data)

@@ -2,15 +2,19 @@
 
 import re
 import unicodedata
+from collections.abc import Container
 from difflib import get_close_matches
 from functools import cache, lru_cache
+from itertools import count
 
 from engine.tables.reading import read_table
+
+LONGEST_NAME = 200
 
 
 def plain_words(text: str) -> str:
     """Lower case, without accents, digits or punctuation, and with "livingRoom" as two words."""
-    text = unicodedata.normalize("NFKD", re.sub("(?<=[a-z])(?=[A-Z])", " ", text[:200]).casefold())
+    text = unicodedata.normalize("NFKD", re.sub("(?<=[a-z])(?=[A-Z])", " ", text[:LONGEST_NAME]).casefold())
     return " ".join(re.findall(r"[^\W\d_]+", "".join(c for c in text if not unicodedata.combining(c))))
 
 
@@ -37,3 +41,13 @@ def meanings(text: str, table: str) -> tuple[str, ...]:
         if like := ends[-1:] or (get_close_matches(word, phrases, 1, 0.92) if len(word) > 5 else []):
             found[at] = phrases[like[0]]
     return tuple(dict.fromkeys(found[at] for at in sorted(found)))
+
+
+def tidy(name: str) -> str:
+    """A user's text as a name: one short line of printable characters."""
+    return " ".join("".join(c if c.isprintable() else " " for c in name[:LONGEST_NAME]).split())
+
+
+def unique(name: str, taken: Container[str]) -> str:
+    """`name`, or else the first of "name 2", "name 3" and so on that is not taken."""
+    return next(each for n in count(1) if (each := f"{name} {n}" if n > 1 else name) not in taken)

@@ -35,7 +35,7 @@ class _Face(NamedTuple):
     away: float
 
 
-def with_openings(
+def fitted_openings(
     rooms: Mapping[str, Room], openings: Sequence[LooseOpening]
 ) -> tuple[dict[str, Room], list[LooseOpening]]:
     """The rooms with the openings that lie in their walls, and the openings that lie in none."""
@@ -145,7 +145,7 @@ def open_edges(room: Room, solids: Geometry) -> list[LooseOpening]:
 
 def _shadows(solids: Geometry, wall: Wall, depth: float) -> list[Span]:
     """The stretches of `wall` that have something within `depth` metres behind them."""
-    strip = [wall.point(*at) for at in ((0, 0), (0, -depth), (wall.length, -depth), (wall.length, 0))]
+    strip = [wall.point(*at) for at in ((0, 1e-3), (0, -depth), (wall.length, -depth), (wall.length, 1e-3))]
     parts = shapely.get_parts(solids & shapely.polygons(strip))
     alongs = [[wall.locate(point)[0] for point in part.exterior.coords] for part in parts if part.area]
     return [(min(each), max(each)) for each in alongs]

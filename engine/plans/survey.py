@@ -60,3 +60,4 @@ class Survey:
     height: float | None = None  # of a ceiling that neither its floor nor its walls give
     left_out: tuple[str, ...] = ()  # the names of things that are no furniture
     notes: tuple[str, ...] = ()
+    style: str | None = None
