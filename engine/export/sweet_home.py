@@ -1,11 +1,11 @@
-"""A Sweet Home 3D home (.sh3d), with walls, a room, doors, windows and furniture that stay editable.
+"""A Sweet Home 3D home (.sh3d), with walls, rooms, doors, windows and furniture that stay editable.
 
 Its plan is in centimetres with Y down the page, and its angles are radians, clockwise.
 """
 
 import io
 import zipfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from math import atan2, pi, radians, tau
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -17,18 +17,23 @@ from PIL import Image, ImageDraw, ImageOps
 from engine.building.decor import feature_walls
 from engine.building.room_finishes import floor_finish, wall_finishes
 from engine.building.shell import SKIRTING, WALL_THICKNESS, fittings, is_tiled
+from engine.building.structure import structure_of, structures_of
 from engine.catalogue.catalogue import Catalogue
+from engine.catalogue.entry import Entry
 from engine.catalogue.styles import Finish, finish
 from engine.export.common import encode_image, one_line
 from engine.export.obj import encode_obj, tinted
 from engine.export.plan_symbols import Symbol, piece_symbol
+from engine.export.sweet_home_walls import THINNEST, centre_lines
 from engine.export.top_view import top_view
 from engine.geometry.gaps import gap_of, leaves_of
 from engine.geometry.mesh import Colour, Node, Part, placement
-from engine.geometry.walls import stretches, uncurved
+from engine.geometry.walls import uncurved
+from engine.home import Home, scenes_of
 from engine.io.images import encode_png
-from engine.room import Opening, Point2, Room, Wall
-from engine.scene import Scene
+from engine.room import Opening, Point2, Room
+from engine.scene import Piece, Scene
+from engine.tables.household import is_outdoors
 
 _ICON = 128  # pixels
 _FAR = 1000.0  # metres
@@ -36,31 +41,33 @@ _ICON_LINE = "#50545a"
 _ICON_FILLS = {"body": "#f4f1ec", "hollow": "#ffffff", "glass": "#d6e9f5", "masonry": _ICON_LINE}
 
 
-def encode_sh3d(scene: Scene, catalogue: Catalogue, nodes: Sequence[Node], credits: Sequence[str]) -> bytes:
-    """The .sh3d archive. `nodes` are the scene's meshes, in metres with Z up."""
-    finishes = wall_finishes(scene, feature_walls(scene))
-    scene, nodes = _near_the_origin(scene, nodes)
-    home, room = _Home(scene), scene.room
-    entries = {piece.name: catalogue.entry(piece.model) for piece in scene.pieces}
-    symbols = {piece.name: piece_symbol(piece, entries[piece.name], room) for piece in scene.pieces}
-    openings, fixed = fittings(room), {piece.name for piece in scene.pieces if piece.fixed}
+def encode_sh3d(
+    subject: Scene | Home, catalogue: Catalogue, nodes: Sequence[Node], credits: Sequence[str]
+) -> bytes:
+    """The .sh3d archive. `nodes` are the subject's meshes, in metres with Z up."""
+    scenes = scenes_of(subject)
+    finishes = {name: wall_finishes(scene, feature_walls(scene)) for name, scene in scenes.items()}
+    shares = structures_of(subject) if isinstance(subject, Home) else {"": structure_of(subject.room)}
+    depths = {(name, each.name): each.depth for name, share in shares.items() for each in share.fittings}
+    scenes, nodes = _near_the_origin(scenes, nodes)
+    home = _Home(scenes)
+    pieces = {(name, piece.name): piece for name, scene in scenes.items() for piece in scene.pieces}
     for node in nodes:
+        room, key = scenes[node.room].room, (node.room, node.own_name)
         if node.role in ("door", "window"):
-            home.add_opening(node, openings[node.name])
-        elif node.role in ("piece", "decor") and node.parts:
-            element = home.add_model("pieceOfFurniture", node, symbols.get(node.name, ()))
-            entry = entries.get(node.name)
-            if node.name in fixed:
-                _set(element, movable=False)
-            if entry:
-                element.set("description", one_line(entry.title))
-            if entry and entry.credit:
-                element.set("creator", one_line(entry.credit.creator))
+            home.add_opening(node, room, fittings(room)[node.own_name], depths[key])
+        elif node.role == "piece" and node.parts:
+            home.add_piece(node, pieces[key], catalogue.entry(pieces[key].model), room)
+        elif node.role == "decor" and node.parts:
+            _note(home.add_model("pieceOfFurniture", node), role="decor")
     if any(node.role == "wall" for node in nodes):
         home.add_walls(finishes)
-    has_ceiling = any(node.role == "ceiling" for node in nodes)
-    home.add_room(floor_finish(scene), finish(scene.style, "ceiling") if has_ceiling else None)
-    for wall in uncurved(room):
+    ceiled = {node.room for node in nodes if node.role == "ceiling"}
+    for name, scene in scenes.items():
+        home.add_room(name, scene, finish(scene.style, "ceiling") if name in ceiled else None)
+    # A room is measured wall by wall, and a home over all.
+    box = Room("", tuple(shapely.box(*home.bounds).exterior.coords)[:-1])
+    for wall in uncurved(scenes[""].room if "" in scenes else box):
         # Its figure reads along the line, so the line has to run to the right.
         offset = (100 * WALL_THICKNESS + 30) * (1 if wall.start < wall.end else -1)
         _child(home.root, "dimensionLine", **_ends(*sorted((wall.start, wall.end))), offset=offset)
@@ -69,19 +76,31 @@ def encode_sh3d(scene: Scene, catalogue: Catalogue, nodes: Sequence[Node], credi
     return home.encode()
 
 
-def _near_the_origin(scene: Scene, nodes: Sequence[Node]) -> tuple[Scene, Sequence[Node]]:
+def _near_the_origin(
+    scenes: Mapping[str, Scene], nodes: Sequence[Node]
+) -> tuple[Mapping[str, Scene], Sequence[Node]]:
     """Sweet Home 3D keeps 32-bit numbers, in which a room in map coordinates would fall apart."""
-    x, y = scene.room.polygon.bounds[:2]
+    x, y = shapely.total_bounds([scene.room.polygon for scene in scenes.values()])[:2].tolist()
     if max(abs(x), abs(y)) < _FAR:
-        return scene, nodes
+        return scenes, nodes
 
     def near(point: Point2) -> Point2:
         return point[0] - x, point[1] - y
 
-    openings = tuple(replace(o, start=near(o.start), end=near(o.end)) for o in scene.room.openings or ())
-    room = replace(scene.room, outline=tuple(map(near, scene.room.outline)), openings=openings)
+    def moved(room: Room) -> Room:
+        openings = tuple(replace(o, start=near(o.start), end=near(o.end)) for o in room.openings or ())
+        return replace(room, outline=tuple(map(near, room.outline)), openings=openings)
+
     shift = placement((-x, -y, 0), 0)
-    return replace(scene, room=room), [replace(node, matrix=shift @ node.matrix) for node in nodes]
+    scenes = {name: replace(scene, room=moved(scene.room)) for name, scene in scenes.items()}
+    return scenes, [replace(node, matrix=shift @ node.matrix) for node in nodes]
+
+
+def _note(element: Element, **facts: str | Iterable[float] | None) -> None:
+    """What Sweet Home 3D has no field for. It keeps such properties, and our reader looks for them."""
+    for place, (name, fact) in enumerate(item for item in facts.items() if item[1]):
+        text = fact if isinstance(fact, str) else " ".join(f"{value:.6g}" for value in fact or ())
+        element.insert(place, _set(Element("property"), name=f"roomsmith.{name}", value=text))
 
 
 def _child(parent: Element, tag: str, **values: float | str | bool) -> Element:
@@ -118,27 +137,22 @@ def _deepened(node: Node, back: float, front: float) -> Node:
     return replace(node, parts=(*node.parts, specks))
 
 
-def _centre_line_corner(before: Wall, after: Wall) -> Point2:
-    """Its walls are given by their centre lines, which lie outside our inner faces."""
-    a, b = np.array(before.inward), np.array(after.inward)
-    x, y = after.start - (a + b) / max(1 + a @ b, 0.05) * WALL_THICKNESS / 2
-    return x, y
-
-
 class _Home:
-    def __init__(self, scene: Scene) -> None:
-        self.room, self._style = scene.room, scene.style
-        self.files: dict[str, bytes] = {}
+    def __init__(self, scenes: Mapping[str, Scene]) -> None:
+        self._scenes, self.files = scenes, dict[str, bytes]()
+        largest = max(scenes.values(), key=lambda scene: scene.room.polygon.area)
+        self.bounds = shapely.total_bounds([scene.room.polygon for scene in scenes.values()]).tolist()
         self.root = _set(
-            Element("home"), version="5300", camera="topCamera", wallHeight=100 * self.room.height
+            Element("home"), version="5300", camera="topCamera", wallHeight=100 * largest.room.height
         )
+        _note(self.root, export="1", style=largest.style)
         self._models: dict[tuple[Part, ...], str] = {}
         _child(self.root, "environment", groundColor="FF8C8F94", skyColor="FFE6EDF3", lightColor="FFB8B8B8")
-        self._add_cameras(self.room)
+        self._add_cameras(largest.room)
 
     def _add_cameras(self, room: Room) -> None:
         """At yaw 0 a camera looks down the page."""
-        left, bottom, right, top = room.polygon.bounds
+        left, bottom, right, top = self.bounds
         x, y, reach = 50 * (left + right), -50 * (bottom + top), 100 * max(right - left, top - bottom)
         _child(self.root, "compass", x=100 * left - 130, y=-100 * top, diameter=60, visible=False)
         inside, view = room.polygon.point_on_surface(), radians(63)
@@ -167,13 +181,35 @@ class _Home:
             element, x=x, y=-y, elevation=max(z, 0), angle=angle, width=width, depth=depth, height=height
         )
 
-    def add_opening(self, node: Node, opening: Opening) -> None:
-        """The node's origin is the middle of the hole's sill, and its Y points into the room."""
-        gap = gap_of(self.room, opening)
-        if len(gap.spans) > 1:  # a wall at a slant to the model is cut only as deep as the model's box
-            node = _deepened(node, gap.bulge[0] - 1.3 * WALL_THICKNESS, gap.bulge[1] + 0.03)
+    def add_piece(self, node: Node, piece: Piece, entry: Entry | None, room: Room) -> None:
+        element = self.add_model("pieceOfFurniture", node, piece_symbol(piece, entry, room))
+        if piece.fixed:
+            _set(element, movable=False)
+        if entry:
+            _set(element, description=entry.title)
+        if entry and entry.credit:
+            _set(element, creator=entry.credit.creator)
+        # As shares, so that they still hold if it is resized there.
         low, high = _box(node.parts)
-        (width, depth, height), hole = high - low, min(opening.top, self.room.height) - opening.bottom
+        sides, base = np.maximum(high - low, 1e-3), (*(low + high)[:2] / 2, max(low[2], -piece.bottom))
+        _note(
+            element,
+            name=piece.name,
+            label=piece.label,
+            kind=piece.kind,
+            model=piece.model,
+            flags=" ".join(flag for flag in ("locked", "fixed", "owned") if getattr(piece, flag)),
+            box=[*(-np.array(base) / sides), *(piece.size / sides)],
+            footprint=piece.footprint and np.divide(piece.footprint, piece.size[:2]).ravel().tolist(),
+        )
+
+    def add_opening(self, node: Node, room: Room, opening: Opening, thickness: float) -> None:
+        """The node's origin is the middle of the hole's sill, and its Y points into the room."""
+        gap = gap_of(room, opening)
+        if len(gap.spans) > 1:  # a wall at a slant to the model is cut only as deep as the model's box
+            node = _deepened(node, gap.bulge[0] - 1.3 * thickness, gap.bulge[1] + 0.03)
+        low, high = _box(node.parts)
+        (width, depth, height), hole = high - low, min(opening.top, room.height) - opening.bottom
         # The hole and the sashes are shares of the model's box, from its left, its back and its top.
         left, (least, most) = gap.sill.length / 2 + low[0], gap.bulge
         element = _set(
@@ -184,49 +220,52 @@ class _Home:
             wallTop=(high[2] - hole) / height,
             wallHeight=hole / height,
             wallDistance=(high[1] - most) / depth,
-            wallThickness=(WALL_THICKNESS + most - least) / depth,
+            wallThickness=(max(thickness, THINNEST) + most - least) / depth,
             wallCutOutOnBothSides=True,
             cutOutShape="M0,0 v1 h1 v-1 z",
         )
-        for leaf in leaves_of(self.room, opening):
+        leaves = leaves_of(room, opening)
+        hinge = "both" if len(leaves) > 1 else "end" if leaves and leaves[0].hinge else "start"
+        _note(element, kind=opening.kind, slides=hinge if opening.swing == "slide" else None)
+        for leaf in leaves:
             if leaf.side:
-                shut, face = 0 if leaf.latch > leaf.hinge else pi, high[1] + WALL_THICKNESS * (leaf.side < 0)
+                shut, face = 0 if leaf.latch > leaf.hinge else pi, high[1] + thickness * (leaf.side < 0)
                 axis = {"xAxis": (leaf.hinge - left) / width, "yAxis": face / depth}
                 turn = leaf.side * (-pi if shut else pi) / 2
                 _child(
                     element, "sash", **axis, width=leaf.width / width, startAngle=shut, endAngle=shut + turn
                 )
 
-    def add_walls(self, finishes: Sequence[Finish]) -> None:
-        """The room is on their left. `finishes` are those of the inner faces of `Room.walls`."""
-        walls, standing = self.room.walls, stretches(self.room)
-        top, trim = (finish(self._style, name).material for name in ("section", "trim"))
-        for n, (index, low, high, before, after) in enumerate(standing):
-            element, wall = _child(self.root, "wall", id=f"wall{n}"), walls[index]
-            start, end = (wall.point(along, -WALL_THICKNESS / 2) for along in (low, high))
-            if before is not None:
-                start = _centre_line_corner(walls[index - 1], wall)
-                _set(element, wallAtStart=f"wall{(n - 1) % len(standing)}")
-            if after is not None:
-                end = _centre_line_corner(wall, walls[(index + 1) % len(walls)])
-                _set(element, wallAtEnd=f"wall{(n + 1) % len(standing)}")
-            _set(element, **_ends(start, end), height=100 * self.room.height, thickness=100 * WALL_THICKNESS)
-            _set(element, topColor=_argb(top.colour))
-            self._cover(element, "leftSide", finishes[index])
-            self._cover(element, "rightSide", finish(self._style, "wall"))
-            if not is_tiled(self.room):
-                skirting = _child(element, "baseboard", attribute="leftSideBaseboard", thickness=1)
-                _set(skirting, color=_argb(trim.colour), height=100 * SKIRTING)
+    def add_walls(self, finishes: Mapping[str, Sequence[Finish]]) -> None:
+        """`finishes` are those of the inner faces of each room's `Room.walls`."""
+        lines = centre_lines({name: scene.room for name, scene in self._scenes.items()})
+        starts = {(line.left[0], line.face): n for n, line in enumerate(lines) if line.before}
+        ends = {(line.left[0], line.face): n for n, line in enumerate(lines) if line.after}
+        for n, line in enumerate(lines):
+            element, style = _child(self.root, "wall", id=f"wall{n}"), self._scenes[line.left[0]].style
+            if line.before:
+                _set(element, wallAtStart=f"wall{ends[line.left[0], line.before]}")
+            if line.after:
+                _set(element, wallAtEnd=f"wall{starts[line.left[0], line.after]}")
+            _set(element, **_ends(*line.ends), height=100 * line.height, thickness=100 * line.thickness)
+            _set(element, topColor=_argb(finish(style, "section").material.colour))
+            sides = {"leftSide": line.left, "rightSide": line.right}
+            for side, face in sides.items():
+                self._cover(element, side, finishes[face[0]][face[1]] if face else finish(style, "wall"))
+            for side, face in sides.items():
+                if face and not is_tiled(room := self._scenes[face[0]].room) and not is_outdoors(room.type):
+                    skirting = _child(element, "baseboard", attribute=f"{side}Baseboard", thickness=1)
+                    _set(skirting, color=_argb(finish(style, "trim").material.colour), height=100 * SKIRTING)
 
-    def add_room(self, floor: Finish, ceiling: Finish | None) -> None:
-        element = _child(
-            self.root, "room", name=self.room.type.replace("_", " ").capitalize(), areaVisible=True
-        )
-        _set(element, ceilingVisible=ceiling is not None)
-        self._cover(element, "floor", floor)
+    def add_room(self, name: str, scene: Scene, ceiling: Finish | None) -> None:
+        room = scene.room
+        name = name or room.type.replace("_", " ").capitalize()
+        element = _child(self.root, "room", name=name, areaVisible=True, ceilingVisible=ceiling is not None)
+        _note(element, name=name, type=room.type, height=[room.height])
+        self._cover(element, "floor", floor_finish(scene))
         if ceiling:
             self._cover(element, "ceiling", ceiling)
-        for x, y in (wall.start for wall in self.room.walls):
+        for x, y in (wall.start for wall in room.walls):
             _child(element, "point", x=100 * x, y=-100 * y)
 
     def _cover(self, element: Element, side: str, covering: Finish) -> None:
@@ -234,7 +273,7 @@ class _Home:
         if material.texture is None:
             element.set(f"{side}Color", _argb(material.colour))
             return
-        image, repeat = f"texture-{material.name}", 100 * covering.repeat
+        image, repeat = f"texture-{material.name}-{_argb(material.colour)}", 100 * covering.repeat
         if image not in self.files:
             self.files[image] = encode_image(tinted(material.texture, material.colour)).data
         texture = _child(element, "texture", attribute=f"{side}Texture", name=material.name)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from math import atan2, degrees
 from typing import Annotated, Any
 
@@ -27,6 +28,7 @@ MAX_STORIES = 20
 MAX_POLYGON = 500
 PARTITION = 0.1  # the thickness given to a wall between two rooms, which is scanned as one surface
 SHORT_OF = 0.3  # a wall that stops no farther short of the next was scanned badly
+BESIDE = 0.15  # an edge of the floor that is no farther from a wall is that wall
 LEAST_PART = 0.9  # the width of the least floor that is worth closing
 TABLE = 0.78  # the highest that is believed
 Triple = tuple[Number, Number, Number]
@@ -173,16 +175,17 @@ def _floors(
     The floor may reach beyond the rooms, so an unclosed part of it counts only if something was seen there.
     """
     closed = traced_floors(walls)
-    scanned = shapely.multilinestrings([(wall.start, wall.end) for wall in walls]).buffer(0.1)
-    rings = [part.exterior for part in shapely.get_parts(outline) if part.area]
-    edges = [edge for ring in rings for edge in zip(ring.coords, ring.coords[1:], strict=False)]
-    closing = []
-    for edge in edges:
-        line = Wall(*edge)
-        for part in shapely.get_parts(shapely.LineString(edge) - scanned):
-            if part.length > 0.05:
-                low, high = sorted(line.locate(end)[0] for end in part.coords)
-                closing.append(WallLine(line.point(low - 0.15), line.point(high + 0.15)))
+    lines = shapely.multilinestrings([(wall.start, wall.end) for wall in walls])
+    scanned, closing = lines.buffer(BESIDE, quad_segs=2), []
+    for ring in (part.exterior for part in shapely.get_parts(outline) if part.area):
+        for stretch in shapely.get_parts(shapely.line_merge(ring - scanned)):
+            corners = list(stretch.simplify(0.01).coords)
+            if not stretch.is_closed:
+                corners[0], corners[-1] = (
+                    shapely.shortest_line(lines, shapely.Point(end)).coords[0]
+                    for end in (corners[0], corners[-1])
+                )
+            closing += [WallLine(a, b) for a, b in pairwise(corners) if a != b]
     known, seen = shapely.union_all([Polygon(), *closed]), shapely.multipoints(np.reshape(marks, (-1, 2)))
     partial = [
         floor

@@ -23,7 +23,7 @@ from engine.plans.plan import Plan, chosen_level
 from engine.plans.rooms import check_room_count, plan_of
 from engine.plans.serialised_home import MAX_STREAM_BYTES, home_element
 from engine.plans.survey import Floor, Label, Survey, WallLine
-from engine.plans.sweet_home_items import furniture, is_opening, metres, number, opening, ours, point
+from engine.plans.sweet_home_items import furniture, is_opening, metres, number, numbers, opening, ours, point
 from engine.plans.tracing import MAX_WALLS, masonry, room_outlines, traced_floors
 from engine.room import Wall
 
@@ -171,7 +171,11 @@ def _floors(root: Element, level: _Level, walls: Sequence[WallLine]) -> list[Flo
         if len(corners) > 2 and (name or element.get("floorVisible") != "false"):
             floor = Floor(Polygon(corners), name)
             if own.get("name") == name:  # else it was renamed, perhaps for another use
-                floor = replace(floor, type=tidy(own.get("type", "")), height=number(own, "height", 0))
+                floor = replace(
+                    floor,
+                    type=tidy(own.get("type", "")),
+                    height=max(numbers(own.get("height", "")), default=None),
+                )
             drawn.append(floor)
     floors = clear_of_walls(drawn, solid)
     covered = shapely.union_all([solid, *(floor.outline for floor in floors)])

@@ -5,11 +5,14 @@ from dataclasses import replace
 from math import degrees, nan, sin
 from xml.etree.ElementTree import Element
 
+from shapely import Polygon
+
 from engine.errors import InputError
 from engine.plans.furniture import recognised
 from engine.plans.names import meanings, tidy
 from engine.plans.survey import LooseOpening
 from engine.room import Hinge, Point2
+from engine.rules.room_check import MAX_CORNERS
 from engine.scene import Piece
 
 OURS = "roomsmith."  # starts the names of the properties that our export adds
@@ -20,7 +23,7 @@ LARGEST = 1e7
 THRESHOLD, HEADROOM = 0.2, 1.6  # one walks through an opening with no higher a sill, and no less height
 
 
-def number(element: Element | Mapping[str, str], name: str, default: float | None = None) -> float:
+def number(element: Element, name: str, default: float | None = None) -> float:
     """Raises InputError for an attribute that is no number, or is missing and has no default."""
     text = element.get(name)
     if text is None and default is not None:
@@ -30,11 +33,10 @@ def number(element: Element | Mapping[str, str], name: str, default: float | Non
     except ValueError:
         value = nan
     if not abs(value) <= LARGEST:
-        place = f"<{element.tag}>" if isinstance(element, Element) else "property"
         found = (
             "is missing" if text is None else f"should be a number within ±{LARGEST:,.0f}, not {text[:40]!r}"
         )
-        raise InputError(f"In a {place}, '{name}' {found}.")
+        raise InputError(f"In a <{element.tag}>, '{name}' {found}.")
     return value
 
 
@@ -52,6 +54,15 @@ def ours(element: Element) -> dict[str, str]:
     """What our export noted of it."""
     named = ((each.get("name", ""), each.get("value", "")) for each in element.iterfind("property"))
     return {name.removeprefix(OURS): value for name, value in named if name.startswith(OURS)}
+
+
+def numbers(text: str) -> list[float]:
+    """Of one of our properties; none if it was damaged."""
+    try:
+        values = [float(word) for word in text.split()]
+    except ValueError:
+        return []
+    return values if all(abs(value) <= 1e4 for value in values) else []
 
 
 def is_opening(element: Element) -> bool:
@@ -104,7 +115,7 @@ def opening(element: Element, lift: float) -> LooseOpening:
     if not sashes:
         hinges: dict[str | None, Hinge] = {"start": "start", "end": "end", "both": "both"}
         return replace(
-            door, swing="slide" if "sliding" in words else None, hinge=hinges.get(own.get("hinge"))
+            door, swing="slide" if "sliding" in words or own else None, hinge=hinges.get(own.get("slides"))
         )
     ends = {number(sash, "xAxis") > sum(shares) / 2 for sash in sashes}
     backwards = sin((number(sashes[0], "startAngle") + number(sashes[0], "endAngle")) / 2) > 0
@@ -134,23 +145,38 @@ def furniture(elements: Iterable[Element], depth: int = 0) -> tuple[list[Piece],
 
 def _piece(element: Element) -> Piece | None:
     box, own = _box(element), ours(element)
-    if not (own.get("label") and all(0 < side <= 50 for side in box.size)):
-        hint = "stairs" if "staircaseCutOutShape" in element.attrib else _model_name(element)
-        return recognised(box.name, box.position, box.size, box.yaw, hint) if min(box.size) > 0 else None
-    # Our own piece. Its mesh may be a little larger or smaller than its box.
-    width, depth, height = (round(side * number(own, f"scale{n}", 1), 4) for n, side in enumerate(box.size))
-    x, y, z = (side * number(own, f"shift{n}", 0) for n, side in enumerate(box.size))
+    if min(box.size) <= 0:
+        return None
+    if "label" in own:
+        return _our_piece(box, own)
+    hint = "stairs" if "staircaseCutOutShape" in element.attrib else _model_name(element)
+    return recognised(box.name, box.position, box.size, box.yaw, hint)
+
+
+def _our_piece(box: Piece, own: Mapping[str, str]) -> Piece | None:
+    """As it was exported, wherever it has been moved since. Its mesh need not fill its box."""
+    shares, outline = numbers(own.get("box", "")), numbers(own.get("footprint", ""))
+    if len(shares) != 6:
+        return None
+    x, y, z, width, depth, height = (share * side for share, side in zip(shares, box.size * 2, strict=True))
+    size, flags = (round(width, 4), round(depth, 4), round(height, 4)), own.get("flags", "").split()
+    corners = tuple(
+        (round(a * width, 4), round(b * depth, 4)) for a, b in zip(outline[::2], outline[1::2], strict=False)
+    )
+    if not all(0 < side <= 50 for side in size):
+        return None
     x, y = box.to_room(x, y)
-    count = int(min(number(own, "corners", 0), 200))
-    footprint = tuple((width * number(own, f"x{n}"), depth * number(own, f"y{n}")) for n in range(count))
+    name = tidy(own.get("name", ""))
     return Piece(
-        box.name or "Piece",
-        tidy(own["label"]),
+        name if name and box.name.endswith(name) else box.name or "Piece",
+        tidy(own["label"]) or "piece",
         tidy(own.get("model", "")),
-        (round(x, 4), round(y, 4), round(box.bottom + z, 4)),
-        (width, depth, height),
+        (round(x, 4), round(y, 4), round(box.bottom + z, 4) + 0.0),
+        size,
         box.yaw,
-        footprint or None,
+        corners if 2 < len(corners) <= MAX_CORNERS and Polygon(corners).is_valid else None,
         tidy(own.get("kind", "")) or None,
-        **{flag: flag in own for flag in ("locked", "fixed", "owned")},
+        "locked" in flags,
+        "fixed" in flags,
+        "owned" in flags,
     )
