@@ -108,8 +108,8 @@ def plan_of_scan(data: dict[str, Any], level: str | None) -> Plan:
     counts = {name: len(survey.floors) for name, survey in surveys.items() if survey.floors}
     if not counts:
         raise InputError(
-            f"It is a partial RoomPlan scan: its {len(scan.walls)} walls enclose no room, and its floor is nowhere "
-            f"{LEAST_PART:g} m wide. Scan again, all the way round the room."
+            f"It is a partial RoomPlan scan: its {len(scan.walls)} walls enclose no room, and its floor is "
+            f"nowhere {LEAST_PART:g} m wide. Scan again, all the way round the room."
         )
     level = chosen_level(counts, level)
     return plan_of(surveys[level], list(counts), level)

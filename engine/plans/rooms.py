@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from math import atan2, degrees
 
 import numpy as np
@@ -132,7 +133,7 @@ def _passages(rooms: Mapping[str, Room], survey: Survey) -> list[LooseOpening]:
         shapely.line_merge(a.exterior & b.buffer(1e-3, join_style="mitre")) for a, b in pairs if a is not b
     ]
     lines = [list(part.simplify(0.01).coords) for part in shapely.get_parts(shared) if part.length]
-    return [LooseOpening("passage", a, b) for line in lines for a, b in zip(line, line[1:], strict=False)]
+    return [LooseOpening("passage", a, b) for line in lines for a, b in pairwise(line)]
 
 
 def _columns(outline: Polygon, height: float) -> list[Piece]:
