@@ -70,8 +70,8 @@ class Sketch:
     With `opening`, a design draws its insides too, and its doors and drawers get joints.
     """
 
-    def __init__(self, size: Point3, *, opening: bool = False) -> None:
-        self.opening = opening
+    def __init__(self, size: Point3, *, opening: bool = False, stores: str = "things") -> None:
+        self.opening, self.stores = opening, stores
         self.w, self.d, self.h = size
         self.x, self.y = self.w / 2, self.d / 2
         self.xs: Span = (-self.x, self.x)
@@ -107,6 +107,11 @@ class Sketch:
         first = len(self.solids)
         yield
         self.solids[first:] = [solid._replace(collides=False) for solid in self.solids[first:]]
+
+    def shelf(self, xs: Span, ys: Span, zs: Span, holds: str | None = None) -> None:
+        """Note a space for props to stand in. One that names nothing that it `holds` is behind a door."""
+        across, along = ((low + 0.006, high - 0.006) for low, high in (xs, ys))
+        self.shelves.append(Shelf(across, along, zs[0], zs[1] - zs[0], holds or self.stores, holds is None))
 
     def box(
         self, finish: str, xs: Span, ys: Span, zs: Span, r: float = 0.004, *, tilt: float = 0, turn: float = 0
@@ -263,10 +268,11 @@ class Blueprint:
     finish: str | None = None  # see `Entry.finish`
     any_size: bool = False  # drawn anew at any width, depth and height, so never distorted
     offered: bool = True  # if not, it is only the look of a piece that names no model
+    stores: str = "things"  # what belongs on the shelves behind its doors
 
     def sketch(self, size: Point3, *, opening: bool = False) -> Sketch:
         """Its solids at this width, depth and height, in metres."""
-        self.draw(sketch := Sketch(size, opening=opening))
+        self.draw(sketch := Sketch(size, opening=opening, stores=self.stores))
         return sketch
 
 

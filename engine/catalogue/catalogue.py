@@ -11,7 +11,7 @@ from engine.catalogue.blueprint import Shelf, Sketch
 from engine.catalogue.builtin import builtin_library
 from engine.catalogue.entry import SHAPE_CELLS, Entry, Library
 from engine.catalogue.hollow_model import HollowModel
-from engine.catalogue.hulls import part_colliders
+from engine.catalogue.hulls import box_collider, part_colliders
 from engine.catalogue.look_alikes import look_alike
 from engine.catalogue.masses import masses_of
 from engine.catalogue.meshing import dress, mesh_sketch
@@ -103,6 +103,9 @@ class Catalogue:
 
     def colliders(self, piece: Piece, room_type: str | None = None) -> tuple[Collider, ...]:
         """Convex solids for `parts` with `opening`, in the piece's own frame."""
+        if self.entry_of(piece, room_type) is None:
+            width, depth, height = piece.size
+            return (box_collider((-width / 2, -depth / 2, 0), (width / 2, depth / 2, height)),)
         model = self._hollow(piece, room_type)
         return model.colliders if model else part_colliders(self.parts(piece, None, room_type))
 

@@ -62,7 +62,8 @@ def _loft(rings: Sequence[Ring]) -> Iterator[Floats]:
     waterline[..., 2], foot = floor, inside[-1:].copy()
     foot[..., 2] = floor
     if closed:
-        yield np.concatenate([outside[heights < floor], waterline]).reshape(-1, 3)
+        under = outside[heights < floor] if heights[0] < floor else waterline - (0, 0, SLACK)
+        yield np.concatenate([under, waterline]).reshape(-1, 3)
     walls = np.concatenate([waterline, outside[heights > floor], inside, foot])
     # Three points to a corner: tight corners are mitred into the sides, and wide ones have two walls each.
     cuts = range(1, 14, 3) if rings[rim].r <= 0.06 else range(13)

@@ -18,7 +18,7 @@ CORNERS = np.array(list(product((-1.0, 1.0), repeat=3)))
 # Steep ones find the rim of a level top, and its underside.
 _AROUND = np.exp(2j * np.pi * np.arange(16) / 16)
 _DIRECTIONS = np.array(
-    [(way.real, way.imag, rise) for rise in (-30, 0, 30) for way in _AROUND]
+    [(way.real, way.imag, rise) for rise in (-6, 0, 6) for way in _AROUND]
     + [(way.real, way.imag, rise) for rise in (-1, 1) for way in _AROUND[::2]]
 )
 

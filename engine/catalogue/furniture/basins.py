@@ -12,7 +12,7 @@ from engine.catalogue.furniture.bathware import (
     swan_neck,
     towel_pile,
 )
-from engine.catalogue.furniture.joinery import HANDLE, carcass, fronts, legs, plinth, posts, reeds, shelf
+from engine.catalogue.furniture.joinery import HANDLE, carcass, fronts, legs, plinth, posts, reeds
 
 TAP = 0.13
 DECK = 0.095  # behind the bowl, for the tap
@@ -66,7 +66,7 @@ def _console(s: Sketch) -> None:
     inner = (0.014 - s.x, s.x - 0.014)
     s.box("metal", inner, (0.014 - s.y, s.y - 0.014), (low - 0.018, low), 0)
     s.box("wood", inner, (0.014 - s.y, s.y - 0.014), (0.2, 0.222))
-    shelf(s, around(0, s.w - 0.06), around(0, s.d - 0.03), (0.222, low - 0.17), "toiletries")
+    s.shelf(around(0, s.w - 0.06), around(0, s.d - 0.03), (0.222, low - 0.17), "toiletries")
     with s.ornament():
         towel_pile(s, (0, 0, 0.222), min(0.32, s.w - 0.12), s.d * 0.62, 3)
     _trap(s, low)
@@ -140,7 +140,7 @@ _VANITIES = ((0.5, 0.36, 1.0), *sizes((0.6, 0.8, 1.0, 1.2), (0.46,), (1.0,)))
 _HUNG = ((0.42, 0.32, 0.25), *sizes((0.58, 0.85), (0.38, 0.52), (0.25,)), (0.55, 0.45, 0.15))
 _FLOATING = sizes((0.6, 0.9, 1.3), (0.48,), (0.5, 0.68))
 _basin = partial(Blueprint, label="sink", kind="basin", coarse=True)
-_vanity = partial(Blueprint, label="sink", kind="vanity", coarse=True)
+_vanity = partial(Blueprint, label="sink", kind="vanity", stores="toiletries", coarse=True)
 BLUEPRINTS = (
     _basin("basin-pedestal", "Pedestal basin", _pedestal, _BASINS),
     _basin("basin-console", "Console basin", _console, _BASINS),

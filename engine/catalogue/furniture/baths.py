@@ -112,7 +112,8 @@ def _oval(s: Sketch) -> None:
 def _roll_top(s: Sketch) -> None:
     top, plan = s.h - TAP, _free_plan(s)
     belly = ((SHUT, 0.11), (0.17, 0.11), (0.1, 0.15), (0.06, 0.25), (0.036, top - 0.1), (0.026, top - 0.035))
-    s.loft("kitchen", plan.profile(*belly))
+    with s.ornament():  # its hull would fill the tub
+        s.loft("kitchen", plan.profile(*belly))
     roll = [*plan.profile((0.03, top - 0.04)), *eased(plan, (top - 0.04, top), 0.018)]
     hollow(s, roll, plan.profile((0.042, 0))[0], top - 0.16, 0.16)
     for x in (-s.x * 0.6, s.x * 0.6):

@@ -24,7 +24,6 @@ from engine.catalogue.furniture.joinery import (
     open_case,
     plinth,
     posts,
-    shelf,
     vase,
 )
 
@@ -186,7 +185,7 @@ def _vitrine(s: Sketch) -> None:
     s.box("wood", inner, (s.y - 0.012, s.y), zs, 0)
     for row, (low, high) in enumerate(divide(zs, 4)):
         s.box("wood", inner, (ys[0] + 0.005, s.y - 0.012), (low, low + 0.018), 0)
-        shelf(s, inner, (ys[0] + 0.005, s.y - 0.012), (low + 0.018, high), "china")
+        s.shelf(inner, (ys[0] + 0.005, s.y - 0.012), (low + 0.018, high), "china")
         with s.ornament():
             _china(s, inner, ys, low + 0.018, high - low, row)
     _glazing(s, "dark", xs, zs, max(2, fit(s.w, 0.45)), 0.02)
@@ -198,11 +197,11 @@ _FILING = sizes((0.42,), (0.55,), (0.7, 1.3))
 _OFFICE = sizes((0.8, 1.2, 1.6), (0.42,), (1.1, 1.9))
 _DISPLAY = sizes((0.7, 1.0, 1.3), (0.4,), (1.85,))
 _cabinet = partial(Blueprint, label="cabinet", coarse=True)
-_built_in = partial(_cabinet, sizes=_CLOSETS, kind="closet", made_to_measure=True)
-_tower = partial(_cabinet, sizes=_TOWERS, kind="bath_cabinet")
+_built_in = partial(_cabinet, sizes=_CLOSETS, kind="closet", stores="clothes", made_to_measure=True)
+_tower = partial(_cabinet, sizes=_TOWERS, kind="bath_cabinet", stores="toiletries")
 _drawers = partial(_cabinet, sizes=_FILING, kind="filing_cabinet", top=True)
-_office = partial(_cabinet, sizes=_OFFICE, kind="office_cabinet")
-_display = partial(_cabinet, sizes=_DISPLAY, kind="display_cabinet")
+_office = partial(_cabinet, sizes=_OFFICE, kind="office_cabinet", stores="files")
+_display = partial(_cabinet, sizes=_DISPLAY, kind="display_cabinet", stores="crockery")
 BLUEPRINTS = (
     _built_in("closet", "Panelled closet", _closet),
     _built_in(

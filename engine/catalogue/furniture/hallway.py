@@ -3,7 +3,7 @@
 from functools import partial
 
 from engine.catalogue.blueprint import SHUT, SIDES, Blueprint, Ring, Sketch, Span, around, divide, fit, sizes
-from engine.catalogue.furniture.joinery import HANDLE, carcass, fronts, legs, open_case, plinth, posts, shelf
+from engine.catalogue.furniture.joinery import HANDLE, carcass, fronts, legs, open_case, plinth, posts
 
 COATS = ("second", "coat", "accent", "fabric")
 SHOES = ("leather", "dark", "linen", "second", "accent")
@@ -132,7 +132,7 @@ def _shoe_rack(s: Sketch) -> None:
         for side in SIDES:
             s.box("metal", (side * s.x, side * inner[1]), around(0, s.d - 0.036), (z - 0.022, z - 0.004), 0)
         if tier < 2:
-            shelf(s, inner, around(0, s.d - 0.004), (z, levels[tier + 1] - 0.022), "shoes")
+            s.shelf(inner, around(0, s.d - 0.004), (z, levels[tier + 1] - 0.022), "shoes")
             with s.ornament():
                 _shoes(s, inner, s.ys, z, 0, tier)
 

@@ -127,8 +127,11 @@ def wire_rack(s: Sketch, xs: Span, ys: Span, z: float, rim: float = 0) -> None:
 
 def shelving(s: Sketch, xs: Span, ys: Span, zs: Span, _bay: int = 0, pitch: float = 0.32) -> None:
     """Shelves about `pitch` apart."""
-    for z, _ in divide(zs, fit(zs[1] - zs[0], pitch))[1:]:
-        s.box("lining", xs, (ys[0] + 0.015, ys[1]), around(z, BOARD), 0)
+    along = (ys[0] + 0.015, ys[1])
+    for index, (low, high) in enumerate(divide((zs[0] - BOARD, zs[1]), fit(zs[1] - zs[0], pitch))):
+        if index:
+            s.box("lining", xs, along, (low, low + BOARD), 0)
+        s.shelf(xs, along, (low + BOARD, high))
 
 
 def hanging_space(s: Sketch, xs: Span, ys: Span, zs: Span, bay: int) -> None:
@@ -140,12 +143,15 @@ def hanging_space(s: Sketch, xs: Span, ys: Span, zs: Span, bay: int) -> None:
     if top - zs[0] > 1.5:
         top = min(top - 0.28, zs[0] + 1.75)
         s.box("lining", xs, (ys[0] + 0.015, ys[1]), (top, top + BOARD), 0)
+        s.shelf(xs, (ys[0] + 0.015, ys[1]), (top + BOARD, zs[1]))
+    s.shelf(xs, ys, (zs[0], top - 0.085))
     s.rod("steel", (xs[0], y, top - 0.07), (xs[1], y, top - 0.07), 0.012)
 
 
 def plumbing(s: Sketch, xs: Span, ys: Span, zs: Span, bay: int) -> None:
     """A trap and its waste pipe, in place of shelves."""
     x, y, top = sum(xs) / 2, sum(ys) / 2, zs[1]
+    s.shelf(xs, ys, (zs[0], top - 0.18))
     if bay == 0:
         s.rod("appliance", (x, y, top + BOARD), (x, y, top - 0.18), 0.022)
         s.rod("appliance", (x, y, top - 0.1), (x, ys[1], top - 0.1), 0.018)

@@ -7,7 +7,7 @@ from math import radians
 from random import Random
 from typing import Literal
 
-from engine.catalogue.blueprint import SIDES, Shelf, Sketch, Span, around, divide, fit
+from engine.catalogue.blueprint import SIDES, Sketch, Span, around, divide, fit
 from engine.catalogue.furniture.insides import (
     BOARD,
     PLAY,
@@ -222,12 +222,6 @@ def fill_shelf(s: Sketch, xs: Span, ys: Span, z: float, headroom: float, seed: i
     del s.blocks[covered:]
 
 
-def shelf(s: Sketch, xs: Span, ys: Span, zs: Span, holds: str, *, enclosed: bool = False) -> None:
-    """Note a space for props, which stand at the bottom of `zs`. They keep back from its edges."""
-    across, along = ((low + 0.006, high - 0.006) for low, high in (xs, ys))
-    s.shelves.append(Shelf(across, along, zs[0], zs[1] - zs[0], holds, enclosed))
-
-
 def open_case(
     s: Sketch,
     finish: str,
@@ -249,7 +243,7 @@ def open_case(
         s.box(finish, (xs[0] + board, xs[1] - board), (ys[0] + 0.002, ys[1]), (z, z + board), 0)
     for column, (left, right) in enumerate(bays):
         for row, (low, high) in enumerate(tiers):
-            shelf(s, (left + board, right), ys, (low + board, high), holds)
+            s.shelf((left + board, right), ys, (low + board, high), holds)
             if fill:
                 with s.ornament():
                     fill(s, (left + board, right), ys, low + board, high - low - board, column * 3 + row)

@@ -238,7 +238,7 @@ _TALL = sizes((0.6, 1.2), (0.6,), (2.15,))
 _SINKS = sizes((0.6, 0.8, 1.0, 1.2), (0.6,), (1.14,))
 _STOVES = (0.6, 0.75, 0.9)
 _DISHWASHERS = sizes((0.45, 0.6), (0.6,), (WORKTOP,))
-_unit = partial(Blueprint, label="cabinet", made_to_measure=True)
+_unit = partial(Blueprint, label="cabinet", made_to_measure=True, stores="crockery")
 _counter = partial(_unit, top=True)
 _hood = partial(Blueprint, label="hood", kind="hood", mount="wall", coarse=True)
 _washer = partial(Blueprint, label="dishwasher", kind="dishwasher", top=True)
@@ -249,8 +249,8 @@ BLUEPRINTS = (
     _counter("kitchen-corner", "Corner unit", _corner, ((0.6, 0.6, WORKTOP),), kind="kitchen_corner"),
     _counter("kitchen-island", "Island", _island, _ISLANDS, kind="kitchen_island"),
     _unit("kitchen-wall", "Wall cupboards", _wall_unit, _WALL_UNITS, kind="kitchen_wall", mount="wall"),
-    _unit("kitchen-tall", "Larder", _tall, _TALL, kind="kitchen_tall"),
-    _unit("kitchen-ovens", "Oven tower", _oven_tower, _TALL, kind="kitchen_tall"),
+    _unit("kitchen-tall", "Larder", _tall, _TALL, kind="kitchen_tall", stores="food"),
+    _unit("kitchen-ovens", "Oven tower", _oven_tower, _TALL, kind="kitchen_tall", stores="food"),
     Blueprint("sink-inset", "Inset sink", _sink, _SINKS, "sink", "sink"),
     Blueprint(
         "sink-apron", "Apron sink", partial(_sink, bowl="ceramic", apron=True), _SINKS[:3], "sink", "sink"

@@ -1,8 +1,12 @@
 """Mirrors. They are polished metal, and show no room."""
 
+from contextlib import nullcontext
 from functools import partial
 
-from engine.catalogue.blueprint import Blueprint, Sketch, sizes
+from engine.catalogue.blueprint import SHUT, Blueprint, Ring, Sketch, around, sizes
+from engine.catalogue.furniture.insides import BOARD, PLAY, hinged, inset
+
+CABINET = (0.09, 1.2)  # a mirror at least so deep and at most so tall has a cupboard behind it
 
 
 def _framed(
@@ -10,9 +14,25 @@ def _framed(
 ) -> None:
     """`bottom` and `top` are the radii of the corners, as shares of half the shorter side."""
     half, face = min(s.w, s.h) / 2, s.d / 15 - s.y
-    s.plate(finish, s.xs, (face, s.y), (0, s.h), bottom * half, top * half)
-    radii = (max(0.002, share * half - rim) for share in (bottom, top))
-    s.plate("looking_glass", (rim - s.x, s.x - rim), (-s.y, face), (rim, s.h - rim), *radii)
+    cabinet = s.opening and s.d >= CABINET[0] and s.h <= CABINET[1]
+    back = face + BOARD if cabinet else s.y
+    with hinged(s, s.xs, -s.y, (0, s.h), on_left=True) if cabinet else nullcontext():
+        s.plate(finish, s.xs, (face, back), (0, s.h), bottom * half, top * half)
+        radii = (max(0.002, share * half - rim) for share in (bottom, top))
+        s.plate("looking_glass", (rim - s.x, s.x - rim), (-s.y, face), (rim, s.h - rim), *radii)
+    if cabinet:
+        front, floor = back + PLAY, s.y - 0.008
+        steps = (
+            (SHUT, s.y),
+            (0, s.y),
+            (0, front),
+            (BOARD, front),
+            (BOARD, floor),
+            (BOARD, floor),
+            (SHUT, floor),
+        )
+        s.shell(finish, Ring(s.xs, (0, s.h), bottom * half, top * half).profile(*steps))
+        s.box("frosted_glass", inset(s.xs, BOARD), (front + 0.005, floor), around(s.h / 2, 0.006), 0)
 
 
 _soft = partial(_framed, finish="metal", rim=0.01, bottom=0.22, top=0.22)

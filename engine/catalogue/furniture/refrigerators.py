@@ -15,9 +15,12 @@ def _compartment(s: Sketch, xs: Span, ys: Span, zs: Span, *, shelves: bool = Tru
     """A white lining, with glass shelves that leave room for the door's bins."""
     case(s, "appliance", xs, ys, zs, board=LINER)
     across, along = inset(xs, LINER), (ys[0] + BIN + 0.02, ys[1] - LINER)
-    for z, _ in divide(zs, fit(zs[1] - zs[0], 0.27))[1:] if shelves else ():
-        s.box("frosted_glass", across, along, (z - 0.006, z), 0)
-        s.box("steel", across, (along[0] - 0.008, along[0]), (z - 0.012, z), 0)
+    tiers = divide((zs[0], zs[1] - LINER), fit(zs[1] - zs[0], 0.27)) if shelves else []
+    for index, (low, high) in enumerate(tiers):
+        if index:
+            s.box("frosted_glass", across, along, (low, low + LINER), 0)
+            s.box("steel", across, (along[0] - 0.008, along[0]), (low - 0.006, low + LINER), 0)
+        s.shelf(across, along, (low + LINER, high - 0.006))
 
 
 def _door_lining(s: Sketch, xs: Span, ys: Span, zs: Span) -> None:
@@ -83,7 +86,7 @@ def _rounded_case(s: Sketch, face: float, split: float) -> None:
 
 _SINGLE = ((0.6, 0.65, 1.5), (0.6, 0.65, 1.85), (0.74, 0.7, 1.85))
 _WIDE = ((0.82, 0.7, 1.82), (1.0, 0.76, 1.85))
-_fridge = partial(Blueprint, label="refrigerator", kind="refrigerator")
+_fridge = partial(Blueprint, label="refrigerator", kind="refrigerator", stores="food")
 BLUEPRINTS = (
     _fridge("fridge-freezer", "Fridge-freezer", _refrigerator, _SINGLE),
     _fridge("fridge-french", "French-door fridge", partial(_refrigerator, columns=2), _WIDE),

@@ -16,7 +16,6 @@ from engine.catalogue.furniture.joinery import (
     plinth,
     posts,
     reeds,
-    shelf,
 )
 
 BENCH = 0.45  # the floor of a media unit's niche
@@ -72,7 +71,7 @@ def _credenza(s: Sketch) -> None:
     fronts(s, "wood", (left, split), zs, max(2, fit(split - left, 0.45)), 1, "high pull")
     fronts(s, "lacquer", (split, right), zs, 1, fit(s.h - 0.18, 0.2))
     if s.opening:
-        s.box("lining", around(split, BOARD), (HANDLE + FRONT + PLAY - s.y, s.y - BOARD), zs, 0)
+        s.box("lining", around(split, 0.012), (HANDLE + FRONT + PLAY - s.y, s.y - BOARD), zs, 0)
 
 
 def _reeded(s: Sketch) -> None:
@@ -121,7 +120,7 @@ def _niche_stand(s: Sketch) -> None:
 def _frame_stand(s: Sketch) -> None:
     posts(s, "dark", s.h - 0.15, 0.016, HANDLE)
     s.box("wood", (0.026 - s.x, s.x - 0.026), (0.026 - s.y, s.y - 0.026), (0.12, 0.138))
-    shelf(s, around(0, s.w - 0.08), around(0, s.d - 0.08), (0.138, s.h - 0.16), "books")
+    s.shelf(around(0, s.w - 0.08), around(0, s.d - 0.08), (0.138, s.h - 0.16), "books")
     book_pile(s, 0, 0, 0.138, ("accent", "paper", "paper"))
     fronts(s, "wood", *carcass(s, "wood", s.xs, (s.h - 0.16, s.h)), handle="bar")
 
@@ -137,7 +136,7 @@ def _etagere(s: Sketch) -> None:
     for z in (0.1, *(high for _, high in tiers)):
         s.box("wood", (0.003 - s.x, s.x - 0.003), (0.003 - s.y, s.y - 0.003), (z, z + 0.023))
     for row, (low, high) in enumerate(tiers):
-        shelf(s, (0.02 - s.x, s.x - 0.02), s.ys, (low + 0.023, high), "books")
+        s.shelf((0.02 - s.x, s.x - 0.02), s.ys, (low + 0.023, high), "books")
         with s.ornament():
             fill_shelf(s, (0.03 - s.x, s.x - 0.03), s.ys, low + 0.023, high - low, row + 1)
 
@@ -147,7 +146,7 @@ def _wall_shelves(s: Sketch) -> None:
         s.box("metal", around(side * (s.x - 0.1), 0.018), (s.y - 0.012, s.y), (0, s.h), 0)
     for row, (low, high) in enumerate(divide((0.03, s.h), fit(s.h, 0.33))):
         s.box("wood", s.xs, s.ys, (low, low + 0.025))
-        shelf(s, s.xs, (-s.y, s.y - 0.012), (low + 0.025, high), "books")
+        s.shelf(s.xs, (-s.y, s.y - 0.012), (low + 0.025, high), "books")
         with s.ornament():
             fill_shelf(s, s.xs, (-s.y, s.y - 0.012), low + 0.025, high - low, row)
 
@@ -164,9 +163,9 @@ _BOOKCASES = sizes((0.6, 0.8, 1.05, 1.4, 1.85, 2.4), (0.33,), (1.95,)) + sizes(
     (0.8, 1.4), (0.33,), (1.2, 1.55)
 )
 _CUBES = sizes((0.8, 1.15, 1.5), (0.38,), (0.82, 1.55))
-_wardrobe = partial(Blueprint, label="cabinet", kind="wardrobe", made_to_measure=True)
+_wardrobe = partial(Blueprint, label="cabinet", kind="wardrobe", stores="clothes", made_to_measure=True)
 _chest = partial(Blueprint, label="cabinet", kind="chest", top=True, finish="wood")
-_sideboard = partial(Blueprint, label="cabinet", kind="sideboard", top=True, finish="wood")
+_sideboard = partial(Blueprint, label="cabinet", kind="sideboard", stores="crockery", top=True, finish="wood")
 _bench = partial(Blueprint, label="cabinet", kind="tv_stand", top=True, finish="wood")
 _media = partial(Blueprint, label="cabinet", kind="media_unit", ledge=BENCH)
 _stand = partial(Blueprint, label="night_stand", kind="night_stand", top=True, finish="wood")
