@@ -1,22 +1,22 @@
 """What is left out so that a camera outside the room can see into it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import shapely
 
+from app.render.backdrop import STUMP
 from app.render.boxes import box_of
 from app.render.views import TALL
 from engine.geometry.footprints import distance_to_wall
-from engine.geometry.gaps import gap_of
 from engine.geometry.mesh import Node
+from engine.geometry.walls import with_whole_openings
 from engine.room import Point3, Room, Wall
 
 FLUSH = 0.3  # a ceiling lamp no taller than this would seem to float, so it shows only from below
 STEEP = 0.985  # sine of the angle above which a view is a plan, and keeps all its walls
 HIDDEN_DEPTH = 0.6  # a wall that faces the camera is cut too if it hides this depth of floor along it
-STUMP = 1.0  # a shorter wall is not left standing alone
 BULKY = (0.52, 0.2)  # the least width and depth of a piece that screens the room, as a floor lamp does not
 BACKED = 0.3  # the farthest that such a piece stands from its wall
 
@@ -26,6 +26,7 @@ class Cut(NamedTuple):
 
     hidden: frozenset[str] = frozenset()  # walls in the way, what is set in or hung on them, and the ceiling
     faded: frozenset[str] = frozenset()  # tall pieces against those walls, and the props on them
+    lowered: frozenset[str] = frozenset()  # in a home: walls, doors and windows that end at `CUT_HEIGHT`
 
 
 def cut_away(nodes: Sequence[Node], room: Room, camera: Point3, direction: Point3) -> Cut:
@@ -43,17 +44,16 @@ def cut_away(nodes: Sequence[Node], room: Room, camera: Point3, direction: Point
             return plan or room.height - node.matrix[2, 3] <= FLUSH
         return node.wall in cut or node.role == "ceiling"
 
-    hidden = frozenset(node.name for node in nodes if is_hidden(node))
+    hidden = with_guests(nodes, {node.name for node in nodes if is_hidden(node)})
     gone = [room.walls[index] for index in cut]
     screens = {node.name for node in nodes if node.name not in hidden and _screens(node, gone)}
-    return Cut(hidden, frozenset(node.name for node in nodes if (node.host or node.name) in screens))
+    return Cut(hidden, with_guests(nodes, screens))
 
 
-def with_whole_openings(room: Room, cut: set[int]) -> set[int]:
-    """Indices of walls to cut, where all that an opening crosses stay or go with the one at its middle."""
-    crossing = [gap for each in room.openings or () if len((gap := gap_of(room, each)).spans) > 1]
-    gone = cut.union(*(gap.spans for gap in crossing if gap.main_wall in cut))
-    return gone.difference(*(gap.spans for gap in crossing if gap.main_wall not in cut))
+def with_guests(nodes: Sequence[Node], names: Collection[str]) -> frozenset[str]:
+    """Those names, and the names of what lies on their nodes."""
+    hosts = {(node.room, node.own_name) for node in nodes if node.name in names}
+    return frozenset(names).union(node.name for node in nodes if (node.room, node.host) in hosts)
 
 
 def _screens(node: Node, walls: Sequence[Wall]) -> bool:

@@ -19,6 +19,7 @@ from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.main_surface import with_look
 from engine.errors import RoomsmithError
 from engine.geometry.mesh import Node
+from engine.home import Home
 from engine.io.images import tile
 from engine.room import Opening, Point3, Room
 from engine.scene import Piece, Scene
@@ -44,7 +45,11 @@ def offscreen_stage() -> Stage:
 
 
 def render_nodes(
-    nodes: Iterable[Node], room: Room, view: RenderCamera, size: tuple[int, int], volume: Volume | None = None
+    nodes: Iterable[Node],
+    room: Room | Home,
+    view: RenderCamera,
+    size: tuple[int, int],
+    volume: Volume | None = None,
 ) -> Image.Image:
     stage = offscreen_stage()
     window = stage.renderer.GetRenderWindow()
@@ -64,13 +69,16 @@ def render_nodes(
 
 
 def render_scene(
-    scene: Scene,
+    scene: Scene | Home,
     catalogue: Catalogue,
     *,
     size: tuple[int, int] = SIZE,
     camera: "Camera | tuple[Point3, Point3, float] | RenderCamera | None" = None,
 ) -> Image.Image:
-    """From a `Camera`, or the arguments of `Camera.looking_at`; by default, the best view from outside."""
+    """From a `Camera`, or the arguments of `Camera.looking_at`; by default, the best view from outside.
+
+    From outside, a home is a doll's house. The doors between its rooms stand open.
+    """
     if isinstance(camera, tuple | list):
         from engine.projection import Camera  # brings in torch
 
@@ -78,7 +86,8 @@ def render_scene(
     aspect = size[0] / size[1]
     camera = camera or orbit_view(scene, aspect)
     view = camera if isinstance(camera, RenderCamera) else RenderCamera.of(camera, aspect)
-    return render_nodes(assemble(scene, catalogue, ceiling=True), scene.room, view, size)
+    nodes = assemble(scene, catalogue, ceiling=True, open_doors=True)
+    return render_nodes(nodes, scene if isinstance(scene, Home) else scene.room, view, size)
 
 
 def render_volume(

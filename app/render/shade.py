@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL.Image import Image
 
-from app.render.shade_grid import DETAIL, Field, Grid, grid_for
+from app.render.shade_grid import DETAIL, Field, Glazing, Grid, grid_for
 from engine.geometry.mesh import Node, Part
 from engine.room import Room
 
@@ -36,9 +36,11 @@ class Shade:
     samples: Mapping[Part, tuple[Field, float]]
 
 
-def bake(room: Room, nodes: Iterable[Node], earlier: Shade | None = None) -> Shade:
+def bake(
+    room: Room, nodes: Iterable[Node], earlier: Shade | None = None, glazing: Glazing | None = None
+) -> Shade:
     """Parts that `earlier` had are not sampled again."""
-    grid, known, samples = grid_for(room), earlier.samples if earlier else {}, {}
+    grid, known, samples = grid_for(room, glazing), earlier.samples if earlier else {}, {}
     spots, weights, lamps = [np.zeros((3, 0), np.float32)], [np.zeros(0, np.float32)], {}
     for node in nodes:
         matrix = (grid.to_axes @ node.matrix / grid.cell).astype(np.float32)

@@ -7,9 +7,13 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from app.render.cutaway import with_whole_openings
-from app.render.views import axes, heading
+from app.render.backdrop import backdrop
+from app.render.dolls_house import cut_down
+from app.render.lowering import shown_parts
+from app.render.views import HOME_ELEVATION, axes, heading
 from engine.geometry.mesh import Material, Node, Part
+from engine.geometry.walls import with_whole_openings
+from engine.home import Home
 from engine.room import Room
 
 Placed = tuple[Part, NDArray[np.float64], float]  # with its matrix and its opacity
@@ -19,8 +23,18 @@ TEXELS = 64  # along each side of a texture that is shown
 _TEXELS: WeakKeyDictionary[Material, NDArray[np.float64]] = WeakKeyDictionary()
 
 
-def room_thumbnail(nodes: Iterable[Node], room: Room, azimuth: float, size: tuple[int, int]) -> Image.Image:
-    """From above a corner, without the near walls; more steeply where walls would fill the picture."""
+def room_thumbnail(
+    nodes: Iterable[Node], room: Room | Home, azimuth: float, size: tuple[int, int]
+) -> Image.Image:
+    """From above a corner, without the near walls; more steeply where walls would fill the picture.
+
+    A home is shown as a doll's house.
+    """
+    if isinstance(room, Home):
+        nodes = tuple(node for node in nodes if node.role != "decor" or node.label in ("rug", "plant"))
+        low = cut_down(nodes, backdrop(room, azimuth))
+        parts = [(part, n.matrix, part.material.opacity) for n in nodes for part in shown_parts(n, low)]
+        return _draw(parts, azimuth, HOME_ELEVATION, size)
     towards = heading(azimuth, 0)[:2]
     cut = with_whole_openings(room, {i for i, wall in enumerate(room.walls) if wall.inward @ towards <= 0})
     shown = [

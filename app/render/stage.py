@@ -1,8 +1,10 @@
-"""Draws rooms and volumes on a plotter, on screen or off. It never renders or handles input itself."""
+"""Draws rooms, homes and volumes on a plotter, on screen or off. It never renders or handles input itself."""
 
-from collections.abc import Callable, Collection, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple
 from weakref import WeakMethod
 
@@ -17,18 +19,23 @@ from app.render.actors import (
     part_actor,
     polygons,
     set_opacity,
-    set_pixels,
     set_shaded,
     shader_matrix,
 )
 from app.render.cutaway import Cut, cut_away
+from app.render.dolls_house import cut_open
 from app.render.hung_voxels import NO_WALL, walls_of_voxels
+from app.render.lowering import shown_parts
+from app.render.merging import Member, Merger
+from app.render.room_light import RoomLight
 from app.render.shade import ON_FLOOR, Shade, bake
+from app.render.shade_grid import Glazing, Grid, glazing_of
 from app.render.shaders import OUTDOORS, surface_shader
 from app.render.sketch_edges import SketchEdges
 from app.render.views import RenderCamera
 from app.render.voxel_mesh import voxel_faces
 from engine.geometry.mesh import Colour, Material, Node, Part
+from engine.home import Home
 from engine.room import Room
 from engine.voxels.volume import Volume
 
@@ -39,15 +46,19 @@ BACKGROUND = ((0.9, 0.905, 0.915), (0.975, 0.975, 0.98))
 SAMPLES = 4
 TINT = 0.28
 FADED = 0.22  # the opacity of a piece that would hide the room
+PALE = (0.93, 0.93, 0.94, 0.6)  # the tint of the rooms that are not in focus
+LIKE = {"decor": "piece", "door": "wall"}  # roles that are drawn alike, and so can be merged
+UNSHADED = ("section", "facade")  # finishes that lie outside every room's grid
 VOXEL = Material("voxel", (1.0, 1.0, 1.0))
 PROUD = np.float32(0.002)  # metres; a ghost in the very plane of a piece's face would flicker
 
 
 @dataclass
 class _Shown:
-    """A node and its VTK actors."""
+    """A node, which may stand for many, and its VTK actors."""
 
     node: Node
+    light: RoomLight
     actors: list[vtkActor]
     matrix: vtkMatrix4x4
     faded: bool = False
@@ -68,27 +79,25 @@ class _Voxels:
 
 
 class Baked(NamedTuple):
-    """Shadows, and the number of the job that made them."""
+    """Shadows for some rooms, each with the number of the job that made them."""
 
-    job: int
-    shade: Shade
+    shades: list[tuple[RoomLight, int, Shade]]
 
 
 class Stage:
     def __init__(self, plotter: "BasePlotter", *, bakes: bool = True, fades: bool = True) -> None:
         """Takes over the renderer that is current. Unless it `bakes`, its owner runs `shade_job`."""
         self.renderer, self._bakes, self._fades = plotter.renderer, bakes, fades
-        self._room: Room | None = None
+        self._place: Room | Home | None = None
+        self._focus: str | None = None
+        self._nodes: dict[str, Node] = {}
         self._shown: dict[str, _Shown] = {}
+        self._arranged: object = None  # what `_shown` was last made from
         self._highlights: dict[str, tuple[frozenset[str], tuple[float, ...]]] = {}
         self._albedos = Albedos()
-        self._shade: Shade | None = None
-        self._light = {"shade": vtkTexture(), "detail": vtkTexture()}
-        for texture in self._light.values():
-            texture.SetWrap(vtkTexture.ClampToEdge)
-        self._casters: set[str] | None = None  # whose shadows were last asked for; None if any has moved
-        self._last_job = self._shown_job = 0
-        self._needed_job = 1  # no frame is drawn with the shadows of an earlier one
+        # A home's are kept while a single room is shown, for the way back.
+        self._lights: dict[str, RoomLight] = {}
+        self._mergers = {"room": Merger(), "home": Merger()}
         self._shadowless: Collection[str] = ()
         self._voxels = self._voxel_actor()
         self._volume: _Voxels | None = None
@@ -100,28 +109,82 @@ class Stage:
         prepare = WeakMethod(self._prepare)  # VTK holds observers for good
         self.renderer.AddObserver("StartEvent", lambda *_: (method := prepare()) and method())
 
-    def show(self, nodes: Iterable[Node], room: Room, shadowless: Collection[str] = ()) -> None:
+    def show(
+        self,
+        nodes: Iterable[Node],
+        place: Room | Home,
+        shadowless: Collection[str] = (),
+        *,
+        focus: str | None = None,
+    ) -> None:
         """Replace what is shown. Nodes whose parts are already on stage only move.
 
-        The pieces named in `shadowless` throw no shadow, nor do their props.
+        The pieces named in `shadowless` throw no shadow, nor do their props. In a home, the rooms are pale
+        beside the one in `focus`.
         """
-        spare, self._shown, self._shadowless = self._shown, {}, shadowless
-        changed = room != self._room
-        for node in nodes:
-            same = node.name in spare and spare[node.name].node.parts == node.parts
-            alike = (name for name, shown in spare.items() if shown.node.parts == node.parts)
-            fit = node.name if same else next(alike, None)
-            shown = self._add(node) if fit is None else spare.pop(fit)
-            changed |= fit is None or not np.array_equal(shown.node.matrix, node.matrix)
+        self._nodes, self._arranged = {node.name: node for node in nodes}, None
+        self._place, self._shadowless, self._focus = place, shadowless, focus
+        by_room = defaultdict(list)
+        for node in self._nodes.values():
+            by_room[node.room].append(node)
+        glazing: Mapping[str, Glazing] = {}
+        if isinstance(place, Home):
+            glazing = glazing_of(place.plan)
+            self._lights = {name: light for name, light in self._lights.items() if name in ("", *glazing)}
+        for name, room in self._rooms.items():
+            self._lights[name] = self._lights.get(name) or RoomLight(room)
+            self._lights[name].hold(room, glazing.get(name), by_room[name])
+        if not isinstance(place, Home):  # a home's actors depend on the camera
+            self._arrange(Cut(), self._tints())
+
+    @property
+    def _rooms(self) -> dict[str, Room]:
+        return (
+            dict(self._place.plan)
+            if isinstance(self._place, Home)
+            else {"": self._place}
+            if self._place
+            else {}
+        )
+
+    @property
+    def _lit(self) -> dict[str, RoomLight]:
+        return {name: self._lights[name] for name in self._rooms}
+
+    def _tints(self) -> dict[str, tuple[float, ...]]:
+        """By the names of nodes. A prop's node also answers to the prop's name."""
+        tints = {name: tint for names, tint in reversed(self._highlights.values()) for name in names}
+        return {f"decor_{name}": tint for name, tint in tints.items()} | tints
+
+    def _arrange(self, cut: Cut, tints: Collection[str]) -> None:
+        """Merge what lies on each piece, or in a home the like things of each room, but nothing tinted."""
+        is_home = isinstance(self._place, Home)
+        cut, apart = cut if is_home else Cut(), self._nodes.keys() & tints
+        if self._arranged == (cut, apart):
+            return
+        self._arranged, groups = (cut, apart), defaultdict[Hashable, list[Member]](list)
+        for name, node in self._nodes.items():
+            if parts := shown_parts(node, cut):
+                group = (
+                    (node.room, LIKE.get(node.role, node.role), node.wall is None)
+                    if is_home
+                    else (node.host,)
+                )
+                groups[name if name in apart or group == (None,) else group].append((node, parts))
+        spare, self._shown = self._shown, {}
+        for node in self._mergers["home" if is_home else "room"].merge(groups):
+            light = self._lights[node.room]
+            names = chain([node.name] if node.name in spare else [], spare)
+            fit = next(
+                (n for n in names if spare[n].node.parts == node.parts and spare[n].light is light), None
+            )
+            shown = self._add(node, light) if fit is None else spare.pop(fit)
             shown.node = node
             shown.matrix.DeepCopy(node.matrix.ravel().tolist())
             self._shown[node.name] = shown
         for shown in spare.values():
             for actor in shown.actors:
                 self._remove(actor)
-        self._room = room
-        if changed or spare:
-            self._casters = None
 
     def highlight(self, group: str, names: Collection[str], colour: Colour, strength: float = TINT) -> None:
         """Tint these nodes, even if cut away, in place of the group's last. Groups made earlier win."""
@@ -130,7 +193,7 @@ class Stage:
     def show_voxels(
         self, volume: Volume, mask: NDArray[np.bool_], rgb: NDArray[np.uint8], opacity: float = 1.0
     ) -> None:
-        """In the room on show. `mask` is [X, Y, Z] and `rgb` [X, Y, Z, 3]."""
+        """In the room on show, or in focus. `mask` is [X, Y, Z] and `rgb` [X, Y, Z, 3]."""
         self._volume = _Voxels(volume, mask, rgb, opacity)
         self._cut_voxels()
 
@@ -145,11 +208,13 @@ class Stage:
         return self._volume.shown if self._volume else None
 
     def _cut_voxels(self) -> None:
-        if not (voxels := self._volume) or self._room is None:
+        if not (voxels := self._volume) or not (room := self._rooms.get(self._focus or "")):
             return
-        if voxels.room != self._room:
-            voxels.room, voxels.walls = self._room, walls_of_voxels(voxels.volume, self._room)
-        gone = [wall for name in self.cut().hidden if (wall := self._shown[name].node.wall) is not None]
+        if voxels.room != room:
+            voxels.room, voxels.walls = room, walls_of_voxels(voxels.volume, room)
+        cut = self.cut()
+        nodes = (self._nodes[name] for name in cut.hidden | cut.lowered)
+        gone = [node.wall for node in nodes if node.wall is not None and node.room == (self._focus or "")]
         mask = voxels.mask & ~np.isin(voxels.walls, gone)
         if voxels.shown is not None and np.array_equal(mask, voxels.shown):
             return
@@ -184,71 +249,80 @@ class Stage:
 
     def cut(self) -> Cut:
         """What is cut away from where the camera is now. A highlighted piece is never hidden."""
-        if self._room is None:
+        if self._place is None:
             return Cut()
-        camera, nodes = self.renderer.GetActiveCamera(), [shown.node for shown in self._shown.values()]
-        hidden, faded = cut_away(nodes, self._room, camera.GetPosition(), camera.GetDirectionOfProjection())
-        faded = faded if self._fades else frozenset()
-        return Cut(hidden.difference(*(names for names, _ in self._highlights.values())), faded)
+        camera, nodes = self.renderer.GetActiveCamera(), tuple(self._nodes.values())
+        pose = camera.GetPosition(), camera.GetDirectionOfProjection()
+        cut = (
+            cut_open(nodes, self._place, *pose)
+            if isinstance(self._place, Home)
+            else cut_away(nodes, self._place, *pose)
+        )
+        hidden = cut.hidden.difference(*(names for names, _ in self._highlights.values()))
+        return Cut(hidden, cut.faded if self._fades else frozenset(), cut.lowered)
 
     def shade_job(self) -> Callable[[], Baked] | None:
-        """If the shadows are out of date, work for any thread, whose result goes to `set_shade`."""
+        """If any room's shadows are out of date, work for any thread, whose result goes to `set_shade`."""
         self._cut_voxels()
-        solid = {
-            name
-            for name, shown in self._shown.items()
-            if shown.node.role in ("piece", "decor") and (shown.node.host or name) not in self._shadowless
-        }
-        if self._room is None or (casters := solid.difference(*self.cut())) == self._casters:
-            return None
-        self._casters = casters
-        nodes = [shown.node for name, shown in self._shown.items() if name in casters]
-        self._last_job += 1
-        job, work = self._last_job, partial(bake, self._room, nodes + self._solid_voxels, self._shade)
-        return lambda: Baked(job, work())
+        gone, works = frozenset().union(*self.cut()), []
+        for name, light in self._lit.items():
+            nodes = [
+                node
+                for node in light.nodes
+                if node.role in ("piece", "decor")
+                and node.name not in gone
+                and (node.host or node.name) not in self._shadowless
+            ]
+            if (casters := {node.name for node in nodes}) != light.casters:
+                light.casters, light.last_job = casters, light.last_job + 1
+                nodes += self._solid_voxels if name == (self._focus or "") else []
+                works.append(
+                    (light, light.last_job, partial(bake, light.room, nodes, light.shade, light.glazing))
+                )
+        return (lambda: Baked([(light, job, work()) for light, job, work in works])) if works else None
 
     def expire_shade(self) -> None:
-        """If anything has moved, no further frame shows the shadows from before."""
-        if self._casters is None:
-            self._needed_job = self._last_job + 1
+        """Where anything has moved, no further frame shows the shadows from before."""
+        for light in self._lit.values():
+            if light.casters is None:
+                light.needed_job = light.last_job + 1
 
     @property
     def lacks_shade(self) -> bool:
         """Whether a frame that is drawn now must first bake its own shadows."""
-        return self._shown_job < self._needed_job
+        return any(light.lacks_shade for light in self._lit.values())
 
     def set_shade(self, baked: Baked) -> None:
-        """One that has been overtaken is ignored."""
-        if baked.job < self._shown_job:
-            return
-        self._shown_job, shade = baked
-        self._shade, (layers, rows) = shade, shade.light.shape[:2]
-        set_pixels(self._light["shade"], shade.light.reshape(layers * rows, -1, 4))
-        set_pixels(self._light["detail"], shade.detail)
+        """What has been overtaken is ignored."""
+        for light, job, shade in baked.shades:
+            light.set_shade(job, shade)
 
     def _shade_voxels(self, nodes: list[Node]) -> None:
-        if nodes or self._solid_voxels:
-            self._solid_voxels, self._casters = nodes, None
+        if (nodes or self._solid_voxels) and (light := self._lights.get(self._focus or "")):
+            light.casters = None
+        self._solid_voxels = nodes
 
-    def _add(self, node: Node) -> _Shown:
-        shown = _Shown(node, [], vtkMatrix4x4())
+    def _add(self, node: Node, light: RoomLight) -> _Shown:
+        shown = _Shown(node, light, [], vtkMatrix4x4())
         for part in node.parts:
-            shown.actors.append(self._actor(node, part))
+            shown.actors.append(self._actor(node, part, dict(light.textures)))
             shown.actors[-1].SetUserMatrix(shown.matrix)
             self.renderer.AddViewProp(shown.actors[-1])
         return shown
 
-    def _actor(self, node: Node, part: Part) -> vtkActor:
-        material, textures = part.material, dict(self._light)
-        if node.role in ("window", "door") and material.opacity < 1:
+    def _actor(self, node: Node, part: Part, textures: dict[str, vtkTexture]) -> vtkActor:
+        material = part.material
+        if node.role in ("window", "door", "wall") and material.name == "glass":
             return part_actor(
                 replace(part, material=replace(material, opacity=1)), OUTDOORS, {}, shaded=False
             )
         if material.texture is not None and part.uv is not None:
             textures["albedo"] = self._albedos.of(material.texture)
-        flat = node.role in ("floor", "decor") and node.matrix[2, 3] + part.vertices[:, 2].max() < ON_FLOOR
+        flat = (node.role in ("floor", "decor") or (node.room and node.role == "piece")) and node.matrix[
+            2, 3
+        ] + part.vertices[:, 2].max() < ON_FLOOR
         shader = surface_shader(textured="albedo" in textures, on_floor=bool(flat))
-        return part_actor(part, shader, textures, shaded=node.role != "window" and material.name != "section")
+        return part_actor(part, shader, textures, shaded=node.role != "window" and material.name not in UNSHADED)
 
     def _remove(self, actor: vtkActor) -> None:
         # Removing an actor unloads its textures, which others still use.
@@ -280,31 +354,38 @@ class Stage:
     def _prepare(self) -> None:
         """Runs before each frame."""
         self._cut_voxels()
-        if self.lacks_shade:
-            self._casters = None  # even if they are on their way: the window system will not wait
+        for light in self._lit.values():
+            if light.lacks_shade:
+                light.casters = None  # even if they are on their way: the window system will not wait
         if (self._bakes or self.lacks_shade) and (work := self.shade_job()):
             self.set_shade(work())
-        if not self._shade:
-            return
-        grid, (hidden, faded) = self._shade.grid, self.cut()
+        cut, tints = self.cut(), self._tints()
+        self._arrange(cut, tints)
         view = np.reshape(self.renderer.GetActiveCamera().GetViewTransformMatrix().GetData(), (4, 4))
-        view_to_axes = shader_matrix(grid.to_axes @ np.linalg.inv(view))
-        axes_to_panes, sun = shader_matrix(grid.to_panes @ np.linalg.inv(grid.to_axes)), grid.sun.tolist()
-        tints = {name: tint for names, tint in reversed(self._highlights.values()) for name in names}
+        shared = {light: _uniforms(light.shade.grid, view) for light in self._lit.values() if light.shade}
         for name, shown in self._shown.items():
-            own = name.removeprefix("decor_") if name == f"decor_{shown.node.host}" else name  # a prop's
-            tint = tints.get(own, (0.0, 0.0, 0.0, 0.0))
-            self._fade(shown, name in faded and (shown.node.host or name) not in tints)
-            if shown.lighting == (lighting := (grid, view.tobytes(), tint, name in hidden)):
+            assert shown.light.shade
+            grid, (view_to_axes, axes_to_panes) = shown.light.shade.grid, shared[shown.light]
+            tint = tints.get(
+                name, PALE if self._focus not in (None, shown.node.room) else (0.0, 0.0, 0.0, 0.0)
+            )
+            self._fade(shown, name in cut.faded and (shown.node.host or name) not in tints)
+            if shown.lighting == (lighting := (grid, view.tobytes(), tint, name in cut.hidden)):
                 continue
             shown.lighting = lighting
             for actor in shown.actors:
-                actor.SetVisibility(name not in hidden)
+                actor.SetVisibility(name not in cut.hidden)
                 uniforms = actor.GetShaderProperty().GetFragmentCustomUniforms()
                 uniforms.SetUniformMatrix("viewToAxes", view_to_axes)
                 uniforms.SetUniformMatrix("axesToPanes", axes_to_panes)
                 uniforms.SetUniform3f("cells", grid.outside.shape[::-1])
                 uniforms.SetUniformf("cellsAMetre", 1 / grid.cell)
-                uniforms.SetUniform3f("sun", sun)
+                uniforms.SetUniform3f("sun", grid.sun.tolist())
                 uniforms.SetUniform4f("tint", tint)
         self.renderer.ResetCameraClippingRange()
+
+
+def _uniforms(grid: Grid, view: NDArray[np.float64]) -> tuple[vtkMatrix4x4, vtkMatrix4x4]:
+    """From the camera's frame to the grid's axes, and from those to its panes."""
+    to_axes, to_panes = grid.to_axes @ np.linalg.inv(view), grid.to_panes @ np.linalg.inv(grid.to_axes)
+    return shader_matrix(to_axes), shader_matrix(to_panes)

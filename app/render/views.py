@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from app.render.backdrop import backdrop
 from engine.building.shell import SLAB, WALL_THICKNESS
-from engine.geometry.mesh import placement
+from engine.geometry.mesh import CUT_HEIGHT, placement
+from engine.home import Home
 from engine.room import Point3
 from engine.scene import Piece, Scene
 from engine.tables.classes import kind_for
@@ -22,6 +24,7 @@ Vector = NDArray[np.float64]
 
 FOV = 24.0
 ELEVATION = 32.0
+HOME_ELEVATION = 50.0  # steeper, to see over the walls
 FILL = 0.93  # share of the picture that the subject spans
 TALL = 1.3  # metres; lower pieces hide little
 THIRDS = (-1 / 3, 0, 1 / 3)
@@ -62,8 +65,10 @@ def axes(forward: Vector) -> Vector:
     return np.array([right, np.cross(right, forward), forward])
 
 
-def best_azimuth(scene: Scene) -> float:
-    """The bearing from the room to the camera (degrees from +X) that shows the furniture best."""
+def best_azimuth(scene: Scene | Home) -> float:
+    """The bearing from the room or home to the camera (degrees from +X) that shows the furniture best."""
+    if isinstance(scene, Home):
+        return _best_for_home(scene)
     skews = np.array([-7, 7, -20, 20])
     azimuths = main_direction(scene.room) + np.add.outer([-45, 225, 45, 135], skews).ravel()
     towards = np.stack([np.cos(np.radians(azimuths)), np.sin(np.radians(azimuths))], 1)
@@ -83,6 +88,25 @@ def best_azimuth(scene: Scene) -> float:
         merit += towards @ (weights @ [piece.front for piece in pieces])
         merit -= 3 * _hidden_shares(pieces, towards) @ (width * (depth + height / 2))
     return float(azimuths[merit.argmax()])
+
+
+def _best_for_home(home: Home) -> float:
+    """With large pieces facing the camera, tall walls behind, and the home's length across the picture."""
+    scenes = list(home.rooms.values())
+    if not scenes:
+        return -60.0
+    largest = max((scene.room for scene in scenes), key=lambda room: room.polygon.area)
+    corners = np.concatenate([scene.room.outline for scene in scenes])
+    pieces = [piece for scene in scenes for piece in scene.pieces if piece.on_floor and piece.rule.has_front]
+    fronts = sum((np.multiply(p.front, p.size[0] * p.size[2]) for p in pieces), np.zeros(2))
+
+    def merit(azimuth: float) -> float:
+        toward = heading(azimuth, 0)[:2]
+        tall = sum(home.rooms[name].room.walls[index].length for name, index in backdrop(home, azimuth))
+        return float(fronts @ toward + 0.3 * tall - 1.5 * np.ptp(corners @ toward))
+
+    turns = (side + skew for side in (-90, 0, 90, 180) for skew in (30, -30))
+    return max((main_direction(largest) + turn for turn in turns), key=merit)
 
 
 def _sample_points(piece: Piece) -> list[Point3]:
@@ -122,11 +146,15 @@ def framing(
 
 
 def orbit_view(
-    scene: Scene, aspect: float, *, azimuth: float | None = None, elevation: float = ELEVATION
+    scene: Scene | Home, aspect: float, *, azimuth: float | None = None, elevation: float | None = None
 ) -> RenderCamera:
     """From outside and above, fitted to what is left of the room once the near walls are cut away."""
     azimuth = best_azimuth(scene) if azimuth is None else azimuth
-    toward = heading(azimuth, 0)[:2]
+    if isinstance(scene, Home):
+        return framing(
+            _home_points(scene, azimuth), aspect, azimuth, HOME_ELEVATION if elevation is None else elevation
+        )
+    toward, elevation = heading(azimuth, 0)[:2], ELEVATION if elevation is None else elevation
     points = [
         (*wall.point(along, -WALL_THICKNESS), z)
         for wall in scene.room.walls
@@ -135,3 +163,18 @@ def orbit_view(
     ]
     points += [(x, y, piece.top) for piece in scene.pieces for x, y in piece.polygon.exterior.coords]
     return framing(points, aspect, azimuth, elevation)
+
+
+def _home_points(home: Home, azimuth: float) -> list[Point3]:
+    tall = backdrop(home, azimuth)
+    points = [
+        (*wall.point(along, -WALL_THICKNESS), z)
+        for name, scene in home.rooms.items()
+        for index, wall in enumerate(scene.room.walls)
+        for along in (-WALL_THICKNESS, wall.length + WALL_THICKNESS)
+        for z in (-SLAB, scene.room.height if (name, index) in tall else CUT_HEIGHT)
+    ]
+    points += [
+        (*at, p.top) for scene in home.rooms.values() for p in scene.pieces if p.on_floor for at in p.corners
+    ]
+    return points or [(0.0, 0.0, 0.0), (8.0, 0.0, 0.0), (8.0, 6.0, 0.0), (0.0, 6.0, 0.0)]  # still to be drawn

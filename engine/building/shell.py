@@ -151,7 +151,8 @@ def _slab(share: Structure) -> Faces:
 def _wall(share: Structure, index: int, inside: str) -> Faces:
     """In its own frame. The faces of `Node.section` have the finish ""."""
     wall, alone = share.room.walls[index], share.alone
-    finishes = {"room": inside, "outside": "wall", "reveal": "trim", "joint": "section" if alone else ""}
+    finishes = {"room": inside, "reveal": "trim"}
+    finishes |= {"outside": "wall", "joint": "section"} if alone else {"outside": "facade", "joint": ""}
     # Broad faces are made whole, so that no seams show round their holes.
     broad = defaultdict(list)
     for facing, start, end, bottom, top in share.sides[index]:

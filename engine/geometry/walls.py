@@ -161,3 +161,10 @@ def uncurved(room: Room) -> list[Wall]:
         for line, *ends in zip(lines, slight, slight[1:] + slight[:1], strict=True)
         if not ((any(ends) and line.length < FACET) or (all(ends) and len(runs[line]) > 2))
     ]
+
+
+def with_whole_openings(room: Room, cut: set[int]) -> set[int]:
+    """Indices of walls to cut, where all that an opening crosses stay or go with the one at its middle."""
+    crossing = [gap for each in room.openings or () if len((gap := gap_of(room, each)).spans) > 1]
+    gone = cut.union(*(gap.spans for gap in crossing if gap.main_wall in cut))
+    return gone.difference(*(gap.spans for gap in crossing if gap.main_wall not in cut))

@@ -82,6 +82,6 @@ def test_no_frame_of_a_new_design_has_the_shadows_of_the_last(user, monkeypatch)
         user.settle()
         user.viewport.plotter.render_window.Render()  # as when the window system asks for a repaint
         bed = next(node for node in user.viewport.nodes if node.name == user.first("bed").name)
-        assert not view.lacks_shade and bed.parts[0] in view._shade.samples
+        assert not view.lacks_shade and bed.parts[0] in view._lights[""].shade.samples
     finally:
         gate.set()
