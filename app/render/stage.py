@@ -165,12 +165,7 @@ class Stage:
         self._arranged, groups = (cut, apart), defaultdict[Hashable, list[Member]](list)
         for name, node in self._nodes.items():
             if parts := shown_parts(node, cut):
-                group = (
-                    (node.room, LIKE.get(node.role, node.role), node.wall is None)
-                    if is_home
-                    else (node.host,)
-                )
-                groups[name if name in apart or group == (None,) else group].append((node, parts))
+                groups[name if name in apart else _group_of(node)].append((node, parts))
         spare, self._shown = self._shown, {}
         for node in self._mergers["home" if is_home else "room"].merge(groups):
             light = self._lights[node.room]
@@ -318,11 +313,12 @@ class Stage:
             )
         if material.texture is not None and part.uv is not None:
             textures["albedo"] = self._albedos.of(material.texture)
-        flat = (node.role in ("floor", "decor") or (node.room and node.role == "piece")) and node.matrix[
-            2, 3
-        ] + part.vertices[:, 2].max() < ON_FLOOR
+        may_lie = node.role in ("floor", "decor") or (node.room and node.role == "piece")  # rugs are merged
+        flat = may_lie and node.matrix[2, 3] + part.vertices[:, 2].max() < ON_FLOOR
         shader = surface_shader(textured="albedo" in textures, on_floor=bool(flat))
-        return part_actor(part, shader, textures, shaded=node.role != "window" and material.name not in UNSHADED)
+        return part_actor(
+            part, shader, textures, shaded=node.role != "window" and material.name not in UNSHADED
+        )
 
     def _remove(self, actor: vtkActor) -> None:
         # Removing an actor unloads its textures, which others still use.
@@ -389,3 +385,9 @@ def _uniforms(grid: Grid, view: NDArray[np.float64]) -> tuple[vtkMatrix4x4, vtkM
     """From the camera's frame to the grid's axes, and from those to its panes."""
     to_axes, to_panes = grid.to_axes @ np.linalg.inv(view), grid.to_panes @ np.linalg.inv(grid.to_axes)
     return shader_matrix(to_axes), shader_matrix(to_panes)
+
+
+def _group_of(node: Node) -> Hashable:
+    if node.room:  # what is on a wall changes as the camera goes round
+        return node.room, LIKE.get(node.role, node.role), node.wall is None
+    return (node.host,) if node.role == "decor" and node.host else node.name

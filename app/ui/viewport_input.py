@@ -63,7 +63,7 @@ class InteractiveViewport(Viewport):
 
     def piece_at(self, position: QPointF) -> tuple[str, Vector] | None:
         """A piece that is seen through is hit only where nothing solid lies behind it."""
-        ray, (hidden, faded) = self._ray(position), self.stage.cut()
+        ray, (hidden, faded, *_) = self._ray(position), self.stage.cut()
         if not ray or position.x() > self.width() / self.panes:
             return None
         solid = (node for node in self.nodes if node.name not in hidden and node.name not in faded)
