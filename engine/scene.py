@@ -119,9 +119,11 @@ class Piece:
 
 @dataclass(frozen=True)
 class Prop(Piece):
-    """A rug or a plant. It is edited as a piece is, but no design is made around it or faulted for it."""
+    """A rug, a plant or a small thing. It is edited as a piece is, but no design is made around it."""
 
-    host: str | None = None  # the name of the piece that it was laid for
+    host: str | None = None  # the name of the piece that it lies on, or was laid for
+    finish: str | None = None  # of a small thing's main surface, such as "ceramic"; the style colours it
+    inside: str | None = None  # if it is shut away: "cupboard", or the joint of the drawer that it lies in
 
 
 def free_name(label: str, taken: Container[str]) -> str:
@@ -178,3 +180,4 @@ class Scene:
     automatic_props: tuple[str, ...] = AUTOMATIC_PROPS  # labels that are still laid around the pieces
     looks: RoomLooks = RoomLooks()
     clutter: float = DEFAULT_CLUTTER  # how many props are laid: from 0, none, to 1, a lived-in room
+    removed_props: tuple[str, ...] = ()  # the names of automatic small things that the user deleted

@@ -26,7 +26,7 @@ from engine.geometry.footprints import wall_of
 from engine.geometry.gaps import gap_of, leaves_of
 from engine.geometry.walls import turn_between, wall_plan
 from engine.io.lengths import format_length
-from engine.props import props_of
+from engine.props import floor_props
 from engine.room import DOOR_CLEARANCE, Opening, Point2, Room, Wall
 from engine.scene import Piece, Prop
 from engine.tables.classes import label_colour
@@ -152,7 +152,7 @@ def paint_furniture(painter: QPainter, paper: Paper, room: Room, state: State) -
         return
     scene, faulty = state.glide.shown(scene), state.faulty
     painter.setOpacity(1.0 if scene.room.outline == room.outline else 0.3)
-    for prop in props_of(scene):
+    for prop in floor_props(scene):
         _paint_prop(painter, paper, prop, lit=prop.name == state.hover)
         _paint_marks(painter, paper, prop, state, False)
     nameless = set()  # a symbol says what it is

@@ -12,7 +12,7 @@ from app.ui.plan_painting import Paper
 from engine.editing.pieces import mount_of
 from engine.geometry.footprints import distance_to_wall, wall_of
 from engine.geometry.gaps import leaves_of
-from engine.props import props_of
+from engine.props import floor_props
 from engine.room import Opening, Room, Wall
 
 REACH = 8  # pixels
@@ -76,7 +76,7 @@ def target_at(position: QPointF, paper: Paper, room: Room, state: State) -> Targ
         if wall is not measured and paper.shows_length(wall) and near(paper.length_centre(wall), radius):
             return Target("length", index)
     scene = state.draft.scene
-    for layer in (scene.pieces, props_of(scene)) if scene else ():
+    for layer in (scene.pieces, floor_props(scene)) if scene else ():
         if under := [piece for piece in layer if piece.polygon.distance(Point(point)) < reach / 4]:
             return Target("piece", min(under, key=lambda piece: piece.polygon.area).name)
     swept = (

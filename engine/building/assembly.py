@@ -11,7 +11,7 @@ import shapely
 
 from engine.building.colliders import prisms, shell_colliders
 from engine.building.columns import column_parts, column_plan, is_masonry
-from engine.building.decor import decor_nodes, feature_walls, wall_index
+from engine.building.decor import feature_walls, splashback_nodes, wall_index
 from engine.building.prop_meshes import prop_parts
 from engine.building.room_finishes import floor_finish, wall_finishes
 from engine.building.shell import ceiling_node, floor_node, wall_nodes
@@ -20,7 +20,7 @@ from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.main_surface import with_look
 from engine.geometry.mesh import Collider, Node, Part, placement
 from engine.home import Home
-from engine.props import prop_colliders, prop_mass, props_of
+from engine.props import is_small, prop_colliders, prop_mass, props_of
 from engine.scene import Piece, Prop, Scene, free_name
 from engine.tables.household import is_outdoors
 
@@ -86,8 +86,9 @@ def _room_nodes(scene: Scene, share: Structure | None, catalogue: Catalogue, opt
     nodes += _shell_nodes(scene, share, options)
     if options.decor:
         nodes += (_prop_node(scene, prop, catalogue, options.physical) for prop in props_of(scene))
+    if options.decor and options.walls:
         pieces = tuple(_with_kind(piece, catalogue) for piece in scene.pieces)
-        nodes += decor_nodes(replace(scene, pieces=pieces), walls=options.walls)
+        nodes += splashback_nodes(replace(scene, pieces=pieces))
     return nodes
 
 
@@ -126,14 +127,15 @@ def parts_of(piece: Piece, scene: Scene, catalogue: Catalogue, *, opening: bool 
 
 
 def _with_kind(piece: Piece, catalogue: Catalogue) -> Piece:
-    """Scene files need not state kinds. A stand-in box gets no ornaments."""
+    """Scene files need not state kinds."""
     entry = catalogue.entry(piece.model)
-    return replace(piece, kind=entry.kind) if entry else replace(piece, model="")
+    return replace(piece, kind=entry.kind) if entry else piece
 
 
 def _prop_node(scene: Scene, prop: Prop, catalogue: Catalogue, physical: bool) -> Node:
     parts, matrix = parts_of(prop, scene, catalogue), placement(prop.position, prop.yaw)
-    node = Node(f"decor_{prop.name}", "decor", parts, matrix, host=prop.name, label=prop.label)
+    host = prop.host if prop.host and is_small(prop) else prop.name
+    node = Node(f"decor_{prop.name}", "decor", parts, matrix, host=host, label=prop.label)
     return replace(node, colliders=prop_colliders(prop), mass=prop_mass(prop)) if physical else node
 
 

@@ -1,22 +1,17 @@
-"""Small things on tops, splashbacks and the feature wall: the `decor` of `resources/classes/`."""
+"""Splashbacks and the feature wall: the `decor` of `resources/classes/`."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from math import dist, inf
+from math import inf
 
 import shapely
 
 from engine.building.shell import is_tiled, wall_frame, wall_lining
-from engine.catalogue.blueprint import Sketch
-from engine.catalogue.builtin import NAME
-from engine.catalogue.furniture.props import PROPS
-from engine.catalogue.meshing import dress, mesh_sketch
 from engine.geometry.footprints import distance_to_wall, dot, runs_along
 from engine.geometry.gaps import gap_of
-from engine.geometry.mesh import Node, Part, placement
+from engine.geometry.mesh import Node, Part
 from engine.geometry.walls import straight_runs
-from engine.props.floor import is_clear
-from engine.room import Point2, Point3, Room, Wall
+from engine.room import Point2, Room, Wall
 from engine.scene import Piece, Scene
 from engine.tables.classes import Decor, kind_for
 
@@ -51,40 +46,8 @@ def feature_walls(scene: Scene) -> tuple[int, ...]:
     return runs[index] if off < inf and lines[index].length >= SHORTEST_FEATURE else ()
 
 
-def decor_nodes(scene: Scene, *, walls: bool) -> list[Node]:
-    """All the decor of a scene. Splashbacks need its `walls`."""
-    return [*_ornaments(scene), *(_splashbacks(scene) if walls else ())]
-
-
-@lru_cache(maxsize=64)
-def _ornament(name: str, style: str | None) -> tuple[Part, ...]:
-    sketch = Sketch((1, 1, 1))
-    PROPS[name].draw(sketch)
-    return dress(mesh_sketch(sketch), style)
-
-
-def _ornaments(scene: Scene) -> Iterator[Node]:
-    used = set()
-    for host in sorted(scene.pieces, key=lambda piece: -piece.size[0]):
-        # Only built-in tops are known to be flat.
-        if not host.model.startswith(f"{NAME}/"):
-            continue
-        decor, taken = _decor(host), list[tuple[Point3, float]]()
-        once = [row for row in decor.props_once if row[0] not in used]
-        for name, across, back in (*decor.props, *once):
-            _, radius, height = PROPS[name]
-            x, y = host.size[0] / 2 - radius - 0.02, host.size[1] / 2 - radius - 0.02
-            at = (*host.to_room(across * x, back * y), host.top)
-            apart = all(dist(at, other) > radius + reach for other, reach in taken)
-            if min(x, y) >= 0 and apart and is_clear(at, radius, height, scene.pieces):
-                taken.append((at, radius))
-                if (name, across, back) in once:
-                    used.add(name)
-                parts, matrix = _ornament(name, scene.style), placement(at, host.yaw)
-                yield Node(f"decor_{name}_{host.name}", "decor", parts, matrix, host=host.name)
-
-
-def _splashbacks(scene: Scene) -> Iterator[Node]:
+def splashback_nodes(scene: Scene) -> Iterator[Node]:
+    """Tiles on the walls behind the kitchen's units."""
     room = scene.room
     units = [piece for piece in scene.pieces if _decor(piece).splashback and piece.on_floor]
     if not units or is_tiled(room):

@@ -23,6 +23,7 @@ from engine.geometry.footprints import (
     yaw_facing,
 )
 from engine.geometry.gaps import gap_of
+from engine.props import carrying_props, is_small
 from engine.room import TOUCH, Opening, Point2, Room, Wall
 from engine.rules.relations import is_at_table
 from engine.rules.supports import support_of
@@ -65,7 +66,7 @@ def followed(scene: Scene, room: Room, *, replaced: Room | None = None) -> Scene
     if after.outline != before.outline:
         props = tuple(_prop_followed(prop, scene, pieces, after) for prop in scene.props)
         scene = replace(scene, props=props, looks=looks_followed(scene.looks, before, after))
-    return replace(_with_recipe_carried(scene, after), room=after, pieces=hung)
+    return carrying_props(scene, replace(_with_recipe_carried(scene, after), room=after, pieces=hung))
 
 
 def looks_followed(looks: RoomLooks, before: Room, after: Room) -> RoomLooks:
@@ -79,6 +80,8 @@ def looks_followed(looks: RoomLooks, before: Room, after: Room) -> RoomLooks:
 
 def _prop_followed(prop: Prop, scene: Scene, moved: Mapping[str, Piece], after: Room) -> Prop:
     """With its host while it lies under that, else with its walls. It is pushed out of any that it enters."""
+    if is_small(prop) and prop.host in moved:
+        return prop  # `carrying_props` takes it along
     host = next((p for p in scene.pieces if p.name == prop.host and p.polygon.intersects(prop.polygon)), None)
     if host:
         going = carried_by(prop, host, moved[host.name])

@@ -12,6 +12,7 @@ from engine.designer import Designer
 from engine.editing.pieces import alike, fingerprint, yaw_difference
 from engine.pipeline import furnish_volume
 from engine.placement.model_order import scrambled, tie_break, tie_key_of
+from engine.props import carrying_props
 from engine.retrieval.retrieve import Match, Retrieval
 from engine.rules.faults import find_faults
 from engine.rules.supports import locked_pieces, with_supports
@@ -110,7 +111,9 @@ def refurnished(
                 instance_of={names[n]: i for n, i in fresh.furnishing.instance_of.items() if n in names},
                 alternatives={names[n]: found for n, found in fresh.furnishing.alternatives.items()},
             )
-            return designer.edited(replace(fresh, furnishing=furnishing, notes=design.notes), result)
+            return designer.edited(
+                replace(fresh, furnishing=furnishing, notes=design.notes), carrying_props(scene, result)
+            )
         held |= stuck
         skip |= spare
 

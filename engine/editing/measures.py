@@ -11,6 +11,7 @@ from engine.editing.wall_matching import on_grid
 from engine.errors import InputError
 from engine.geometry.footprints import to_local, wall_behind
 from engine.geometry.spans import clamp
+from engine.props import carrying_props
 from engine.room import TOUCH, Point2, Point3, Wall
 from engine.rules.supports import hangs_on_wall
 from engine.scene import Piece, Prop, Scene
@@ -46,7 +47,7 @@ def resized(scene: Scene, piece: Piece, size: Point3, entries: Entries, still: S
         return replace(rider, position=(*new.to_room(x * across, y * back), rider.bottom + rise))
 
     pieces = (new if p.name == piece.name else kept_on(p) if p.name in going else p for p in scene.pieces)
-    return replace(scene, pieces=tuple(pieces))
+    return carrying_props(scene, replace(scene, pieces=tuple(pieces)))
 
 
 def middle_of(piece: Piece, side: Side) -> Point2:

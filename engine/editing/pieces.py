@@ -23,7 +23,7 @@ from engine.geometry.footprints import (
     yaw_facing,
 )
 from engine.geometry.spans import clamp, overlap, span_within
-from engine.props import props_of, with_prop, without_prop
+from engine.props import carrying_props, is_small, landed, props_of, with_prop, without_prop
 from engine.room import TOUCH, Point2, Room, Wall
 from engine.rules.faults import own_faults
 from engine.rules.supports import hangs_on_wall, riders, support_of, with_supports
@@ -39,7 +39,7 @@ LONGEST_NAME = 80
 
 
 def find(scene: Scene | None, name: object) -> Piece | None:
-    """The piece, rug or plant of that name, if there is one."""
+    """The piece or prop of that name, if there is one."""
     if not scene or not isinstance(name, str):
         return None
     piece = next((piece for piece in scene.pieces if piece.name == name), None)
@@ -116,7 +116,9 @@ def all_posed(scene: Scene, moves: Mapping[Piece, Piece]) -> Scene:
     for prop in changed.values():
         if isinstance(prop, Prop):
             scene = with_prop(scene, prop)
-    return replace(scene, pieces=tuple(changed.get(piece.name, piece) for piece in scene.pieces))
+    return carrying_props(
+        scene, replace(scene, pieces=tuple(changed.get(piece.name, piece) for piece in scene.pieces))
+    )
 
 
 def dragged(scene: Scene, piece: Piece, point: Point2, entries: Entries) -> Piece:
@@ -154,7 +156,9 @@ def deleted(scene: Scene, *chosen: Piece) -> Scene:
     for prop in chosen:
         if isinstance(prop, Prop):
             scene = without_prop(scene, prop.name)
-    return replace(scene, pieces=tuple(other for other in scene.pieces if other.name not in gone))
+    return carrying_props(
+        scene, replace(scene, pieces=tuple(other for other in scene.pieces if other.name not in gone))
+    )
 
 
 def locked(scene: Scene, piece: Piece, lock: bool) -> Scene:
@@ -205,8 +209,8 @@ def duplicated(scene: Scene, piece: Piece, entries: Entries) -> tuple[Scene, str
     """With a copy in the nearest free place, and its name. A prop's copy lies a little to one side."""
     if isinstance(piece, Prop):
         name = free_name(piece.label, {other.name for other in (*scene.pieces, *props_of(scene))})
-        beside = settled(scene, piece, piece.to_room(0.3, -0.3), entries, 0.0)
-        return appended(scene, replace(beside, name=name)), name
+        beside = piece.to_room(piece.size[0] + 0.02, 0) if is_small(piece) else piece.to_room(0.3, -0.3)
+        return appended(scene, settled(scene, replace(piece, name=name), beside, entries, 0.0)), name
     scene = _inserted(scene, replace(piece, locked=False, owned=False), entries)
     return scene, scene.pieces[-1].name
 
@@ -223,7 +227,7 @@ def added(scene: Scene, entry: Entry, entries: Entries) -> Scene:
 
 def appended(scene: Scene, piece: Piece) -> Scene:
     """With one more, just where it is. Its name must be free."""
-    if len(scene.pieces) + len(scene.props) >= MAX_PIECES:
+    if len(scene.pieces) + sum(not is_small(prop) for prop in scene.props) >= MAX_PIECES:
         raise InputError(f"A room holds at most {MAX_PIECES} pieces.")
     return (
         with_prop(scene, piece) if isinstance(piece, Prop) else replace(scene, pieces=(*scene.pieces, piece))
@@ -269,6 +273,8 @@ def _places(scene: Scene, piece: Piece, entries: Entries) -> Iterator[Piece]:
 
 def mount_of(scene: Scene, piece: Piece, entries: Entries) -> Mount:
     """What holds it: as its model says, unless it has been hung on a wall."""
+    if is_small(piece):
+        return "surface"
     if hangs_on_wall(piece, scene.room) and not support_of(piece, scene.pieces):
         return "wall"
     if entry := entries.get(piece.model):
@@ -296,7 +302,9 @@ def settled(
         return backed(piece, wall, wall.locate(point)[0])
     inner = room.polygon.buffer(-min(piece.size[:2]) / 2, join_style="mitre")
     x, y = shortest_line(room.polygon if inner.is_empty else inner, Point(point)).coords[0]
-    placed = off_walls(room, replace(piece, position=(x, y, piece.bottom)), snap)
+    placed = off_walls(room, replace(piece, position=(x, y, piece.bottom)), 0.0 if is_small(piece) else snap)
+    if isinstance(placed, Prop) and is_small(placed):
+        return landed(scene, placed)
     return _landed(scene, placed, entries) if mount == "surface" else placed
 
 

@@ -8,6 +8,7 @@ from engine.geometry.footprints import to_local, wall_behind
 from engine.geometry.spans import clamp
 from engine.placement.furnish import Alternative
 from engine.placement.site import make_piece
+from engine.props import carrying_props
 from engine.room import Room
 from engine.rules.supports import is_mounted, riders
 from engine.scene import Scene
@@ -51,4 +52,6 @@ def swap(scene: Scene, name: str, alternative: Alternative, catalogue: Catalogue
         x, y = to_local(old, rider.position)
         spot = new.to_room(x * width / old.size[0], y * depth / old.size[1])
         changed[rider.name] = replace(rider, position=(*spot, rider.bottom + rise))
-    return replace(scene, pieces=tuple(changed.get(piece.name, piece) for piece in scene.pieces))
+    return carrying_props(
+        scene, replace(scene, pieces=tuple(changed.get(piece.name, piece) for piece in scene.pieces))
+    )

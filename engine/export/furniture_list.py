@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from engine.export.common import one_line
 from engine.home import Home, scenes_of
 from engine.io.lengths import INCH
-from engine.props import props_of
+from engine.props import floor_props
 from engine.scene import Piece, Prop, Scene
 from engine.tables.classes import kind_for
 
@@ -77,7 +77,7 @@ def is_overhead(piece: Piece) -> bool:
 def items_of(scene: Scene, first: int = 1) -> list[Item]:
     """Numbered from `first`: standing pieces, those overhead, then rugs and plants; large before small."""
     alike: defaultdict[object, list[Piece]] = defaultdict(list)
-    things = (*scene.pieces, *props_of(scene))
+    things = (*scene.pieces, *floor_props(scene))
     for piece in sorted(things, key=lambda p: (isinstance(p, Prop), is_overhead(p), -p.polygon.area)):
         own = Item(0, (piece,))
         alike[own.name, own.kind, own.note, own.size_text(False)].append(piece)

@@ -17,7 +17,7 @@ from engine.export.plan_symbols import Ink, Symbol, in_room, piece_symbol
 from engine.export.sheet import FAINT, GLASS, INK, PAPER, Sheet, text_width, upright
 from engine.export.top_view import top_view
 from engine.geometry.mesh import Part
-from engine.props import props_of
+from engine.props import floor_props
 from engine.room import Point2
 from engine.scene import Piece, Prop, Scene
 from engine.tables.classes import label_colour
@@ -54,7 +54,8 @@ def _is_rug(piece: Piece) -> bool:
 def stacked(scene: Scene) -> list[Piece]:
     """Lowest first. A chair goes under its table, though its back is the higher."""
     return sorted(
-        (*scene.pieces, *props_of(scene)), key=lambda p: (not _is_rug(p), p.bottom, not p.rule.sits_at, p.top)
+        (*scene.pieces, *floor_props(scene)),
+        key=lambda p: (not _is_rug(p), p.bottom, not p.rule.sits_at, p.top),
     )
 
 

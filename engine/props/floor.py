@@ -1,18 +1,18 @@
 """Where rugs and the house plant go."""
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import lru_cache
 from itertools import product
 from math import cos, pi, sin, tau
 
 import numpy as np
 import shapely
 
-from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.furniture.props import PROPS
+from engine.catalogue.furniture.props import HOUSE_PLANT
 from engine.geometry.footprints import distance_to_box, zone_of
 from engine.geometry.gaps import leaves_of
 from engine.geometry.walls import turn_between
+from engine.props.surfaces import built_in
 from engine.room import DOOR_CLEARANCE, Point3, Room
 from engine.rules.faults import own_faults
 from engine.rules.walking import doors_cut_off, out_of_reach, walkable_floor
@@ -32,11 +32,8 @@ def _swept_floor(room: Room) -> shapely.Geometry:
     return shapely.union_all([shapely.Polygon(), *sweeps])
 
 
-_built_in = cache(Catalogue)
-
-
 def _rug_rule(piece: Piece) -> Rug | None:
-    entry = None if piece.kind or not piece.model else _built_in().entry(piece.model)  # files may omit kinds
+    entry = None if piece.kind or not piece.model else built_in().entry(piece.model)  # files may omit kinds
     return kind_for(piece.label, entry.kind if entry else piece.kind).decor.rug
 
 
@@ -77,7 +74,7 @@ def _rug_plans(host: Piece, rule: Rug) -> list[tuple[float, float, float, float]
     return sorted(plans, key=lambda p: (p[1] - p[0] - 1.2 * abs(p[0] + p[1])) * (p[2] - p[3]))
 
 
-def is_clear(at: Point3, radius: float, height: float, pieces: Sequence[Piece]) -> bool:
+def _is_clear(at: Point3, radius: float, height: float, pieces: Sequence[Piece]) -> bool:
     """Whether an upright cylinder meets no piece. What starts lower is underneath it, or tucked in."""
     level = (piece for piece in pieces if at[2] - 0.02 < piece.bottom < at[2] + height)
     return all(distance_to_box(piece, at) >= radius for piece in level)
@@ -88,7 +85,7 @@ def house_plant_for(room: Room, pieces: tuple[Piece, ...]) -> tuple[Prop, ...]:
     """One at most, in the empty corner that is most behind the furniture, where it hides least."""
     if not pieces or not room_type_for(room.type).house_plant:
         return ()
-    _, radius, height = PROPS["house_plant"]
+    radius, height = HOUSE_PLANT[0] / 2, HOUSE_PLANT[2]
     solid = [piece for piece in pieces if not piece.rule.at_window]
     doorways = [zone_of(door, DOOR_CLEARANCE) for door in room.entrances]
     walls, swept, firm = room.walls, _swept_floor(room), radius - LEAF_TIPS
@@ -99,10 +96,10 @@ def house_plant_for(room: Room, pieces: tuple[Piece, ...]) -> tuple[Prop, ...]:
     spots.sort(key=lambda at: np.dot(ahead, at[:2]))
     plan = tuple((round(firm * cos(tau * n / 12), 3), round(firm * sin(tau * n / 12), 3)) for n in range(12))
     for at in spots:
-        plant = Prop("plant", "plant", "", at, (2 * radius, 2 * radius, height), footprint=plan)
+        plant = Prop("plant", "plant", "", at, HOUSE_PLANT, footprint=plan)
         if (
-            is_clear(at, radius + PLANT_ROOM, height, [*solid, *doorways])
-            and is_clear(at, firm, height, pieces)
+            _is_clear(at, radius + PLANT_ROOM, height, [*solid, *doorways])
+            and _is_clear(at, firm, height, pieces)
             and room.polygon.contains(shapely.Point(at[:2]).buffer(radius))
             and not swept.dwithin(shapely.Point(at[:2]), radius)
             and not any(own_faults(plant, room))

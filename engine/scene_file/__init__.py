@@ -16,7 +16,7 @@ from engine.room import Room
 from engine.rules.words import understood
 from engine.scene import Scene
 from engine.scene_file.keys import plan_unit, stated_unit, tidied
-from engine.scene_file.listed_props import listed_props
+from engine.scene_file.listed_props import laid_for, listed_props
 from engine.scene_file.records import FORMAT, VERSION, Contents, Header, RoomRecord
 
 MOST_KEYS_NAMED = 10
@@ -99,9 +99,9 @@ def scene_to_dict(scene: Scene, pins: Sequence[Scene | None] = ()) -> dict[str, 
         return value.item() if hasattr(value, "item") else value  # numpy's scalars are not JSON
 
     looks = {key: value for key, value in asdict(scene.looks).items() if value not in (None, ())}
-    fields = plain(
-        asdict(replace(scene, props=listed_props(scene))) | {"notes": None, "looks": looks or None}
-    )
+    fields = asdict(replace(scene, props=())) | {"notes": None, "looks": looks or None}
+    fields |= {"props": listed_props(scene), "props_laid_for": laid_for(scene)}
+    fields = plain(fields | {"removed_props": scene.removed_props or None})
     room, objects, props = fields.pop("room"), fields.pop("pieces"), fields.pop("props")
     fields |= {"pins": [pin and scene_to_dict(pin) for pin in pins]} if any(pins) else {}
     return {"format": FORMAT, "version": VERSION, "room": room, "objects": objects, "props": props} | fields

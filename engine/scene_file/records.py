@@ -25,6 +25,8 @@ from engine.catalogue.looks import material_names
 from engine.catalogue.styles import style_names
 from engine.errors import InputError
 from engine.io.json_input import Length, Number, Record, naming
+from engine.props import in_order, is_small
+from engine.props.sorts import SMALL_LABELS
 from engine.room import TOUCH, USUAL_HEIGHTS, Hinge, Opening, OpeningKind, Point2, Room, Swing
 from engine.rules.room_check import MAX_CORNERS, MAX_OPENINGS, check_room
 from engine.scene import (
@@ -41,7 +43,7 @@ from engine.scene import (
     WallLook,
     free_name,
 )
-from engine.scene_file.listed_props import with_listed_props
+from engine.scene_file.listed_props import laid_for, with_listed_props
 from engine.tables.classes import furniture_classes
 from engine.tables.reading import plain_name
 from engine.tables.room_types import DEFAULT_HEIGHT, room_types
@@ -51,6 +53,7 @@ from engine.wishes import Wish
 FORMAT, VERSION = "roomsmith-scene", 1
 WIDEST_COLUMN = 1.5  # metres; a wider hole may be a stairwell
 MAX_OBJECTS = 500
+MAX_PROPS = 10_000  # more than are ever laid
 MAX_PIECE_SIDE = 50.0
 MAX_LATENT_SIZE = 4096
 MAX_SKETCH_BOXES = 500
@@ -219,8 +222,10 @@ class _Piece(_SpellChecked):
 
 
 class _Prop(_Piece):
-    label: Annotated[Name, _one_of(lambda: AUTOMATIC_PROPS)]
+    label: Annotated[Name, _one_of(lambda: (*AUTOMATIC_PROPS, *SMALL_LABELS))]
     host: str | None = None
+    finish: str | None = None
+    inside: str | None = None
 
 
 class _Draw(_SpellChecked):
@@ -320,7 +325,9 @@ class Contents(_SpellChecked):
     remarks: ClassVar = ("room", "name", "source", "units", *Header.model_fields)
 
     objects: Annotated[tuple[_Piece, ...], Field(max_length=MAX_OBJECTS)] = ()
-    props: Annotated[tuple[_Prop, ...], Field(max_length=MAX_OBJECTS)] | None = None
+    props: Annotated[tuple[_Prop, ...], Field(max_length=MAX_PROPS)] | None = None
+    removed_props: Annotated[tuple[Name, ...], Field(max_length=MAX_PROPS)] = ()
+    props_laid_for: str | None = None
     automatic_props: tuple[Literal["rug", "plant"], ...] | None = None
     clutter: Annotated[Number, Field(ge=0, le=1)] = DEFAULT_CLUTTER
     looks: _RoomLooks | None = None
@@ -340,12 +347,15 @@ class Contents(_SpellChecked):
             raise InputError(f"A scene may have at most {MAX_OBJECTS} objects and 'holes' together.")
         recipe = self.recipe.value(room.height) if self.recipe else None
         volume, looks = self.volume.value() if self.volume else None, (self.looks or _RoomLooks()).value()
-        scene = Scene(room, pieces, self.style, recipe, volume, notes, looks=looks, clutter=self.clutter)
+        scene = Scene(room, pieces, self.style, recipe, volume, notes, looks=looks)
+        scene = replace(scene, clutter=self.clutter, removed_props=self.removed_props)
         if self.props is None:
-            return (
-                scene
-                if self.automatic_props is None
-                else replace(scene, automatic_props=self.automatic_props)
-            )
+            automatic = AUTOMATIC_PROPS if self.automatic_props is None else self.automatic_props
+            return replace(scene, automatic_props=automatic)
         props = [Prop(**each.arguments(room, f"props[{n}]")) for n, each in enumerate(self.props)]
-        return with_listed_props(scene, props, self.automatic_props or ())
+        if sum(not is_small(prop) for prop in props) > MAX_OBJECTS:
+            raise InputError(f"A scene may have at most {MAX_OBJECTS} props besides its small things.")
+        if self.automatic_props is None and "clutter" not in self.model_fields_set:
+            return replace(scene, props=in_order(props), automatic_props=(), clutter=0.0)
+        checksum = laid_for(scene) if self.automatic_props is None else self.props_laid_for
+        return with_listed_props(scene, props, self.automatic_props or (), checksum)

@@ -13,8 +13,6 @@ from engine.tables.library_kind import LibraryKind
 from engine.tables.reading import Colour, KindName, Names, build, plain_name, read_folder
 from engine.tables.rule import Labels, Rule
 
-Prop = tuple[str, float, float]  # its name, then across and back: -1 and 1 are as near an edge as it can be
-
 
 @dataclass(frozen=True)
 class Rug:
@@ -28,13 +26,11 @@ class Rug:
 
 @dataclass(frozen=True)
 class Decor:
-    """What dresses a piece. None of it is furniture: it is in no scene file, and exports can leave it out."""
+    """What dresses a piece. None of it is furniture, and exports can leave it out."""
 
     main: bool = False  # the wall behind it is the feature wall, and the first view faces it
     splashback: bool = False
     rug: Rug | None = None
-    props: tuple[Prop, ...] = ()  # on its top, where there is room
-    props_once: tuple[Prop, ...] = ()  # the same, but once in a room
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Rugs and plants: laid around the pieces until they are edited, and then the user's."""
+"""Rugs and house plants: laid around the pieces until they are edited, and then the user's."""
 
 from dataclasses import replace
 

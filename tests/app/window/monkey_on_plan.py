@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 from app.ui import plan_menus, plan_tools
 from app.ui.plan_measures import figures_of, handles_of
 from engine.editing.fixtures import fixtures_for
-from engine.props import props_of
+from engine.props import floor_props
 
 
 def work_on_plan(monkey):
@@ -18,7 +18,7 @@ def work_on_plan(monkey):
         return QPointF(random.uniform(60, plan.width() - 60), random.uniform(5, plan.height() * 0.6))
 
     def a_piece():
-        things = (*user.scene.pieces, *props_of(user.scene)) if user.scene else ()
+        things = (*user.scene.pieces, *floor_props(user.scene)) if user.scene else ()
         return plan.paper.at(random.choice(things).position[:2]) if things else anywhere()
 
     def move_several():

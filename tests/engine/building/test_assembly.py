@@ -6,10 +6,7 @@ import shapely
 
 from engine.building.assembly import assemble
 from engine.building.decor import feature_walls
-from engine.catalogue.blueprint import Sketch
 from engine.catalogue.catalogue import Catalogue
-from engine.catalogue.furniture.props import PROPS
-from engine.catalogue.meshing import mesh_sketch
 from engine.geometry.gaps import leaves_of
 from engine.room import Opening, Room
 from engine.scene import Piece, Scene
@@ -91,22 +88,14 @@ def test_a_rug_lies_under_the_bed_and_shrinks_from_other_furniture():
 
 def test_props_rest_on_their_piece_and_give_way_to_a_lamp():
     props = [node for node in named().values() if node.host == "desk_1"]
-    assert len(props) == 3
-    for node in props:
-        assert points_of(node)[:, 2].min() == pytest.approx(DESK.top, abs=0.002)
-        assert DESK.polygon.contains(plan_of(node))
+    assert {node.label for node in props} >= {"laptop", "pot_plant", "book"}
+    assert min(points_of(node)[:, 2].min() for node in props) == pytest.approx(DESK.top, abs=0.001)
+    assert all(DESK.polygon.contains(plan_of(node)) for node in props)
     lamp = piece("lamp_2", "lamp-drum", (4.69, 2, DESK.top))
-    assert "decor_monitor_desk_1" in named()
-    assert "decor_monitor_desk_1" not in named(replace(SCENE, pieces=(DESK, lamp)))
-
-
-@pytest.mark.parametrize("name", PROPS)
-def test_a_prop_keeps_within_the_space_that_it_asks_for(name):
-    draw, radius, height = PROPS[name]
-    draw(sketch := Sketch((1, 1, 1)))
-    x, y, z = np.concatenate([surface.vertices for surface in mesh_sketch(sketch).values()]).T
-    assert np.hypot(x, y).max() <= radius
-    assert z.max() <= height
+    assert plan_of(named()["decor_desk_1_laptop_1"]).contains(shapely.Point(lamp.position[:2]))
+    after = named(replace(SCENE, pieces=(DESK, lamp))).values()
+    foot = shapely.Point(lamp.position[:2]).buffer(0.05)
+    assert not any(plan_of(node).intersects(foot) for node in after if node.host == "desk_1")
 
 
 def test_the_plant_keeps_clear_of_furniture_and_doors():

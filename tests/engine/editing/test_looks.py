@@ -20,7 +20,7 @@ from engine.editing.handiwork import refurnished
 from engine.editing.looks import with_floor_look, with_piece_look, with_wall_look
 from engine.errors import InputError
 from engine.export.formats import encode
-from engine.props import props_of
+from engine.props import floor_props
 from engine.room import Room
 from engine.scene import Look, Piece, Scene
 from engine.scene_file import scene_from_dict, scene_from_text, scene_to_dict, scene_to_text
@@ -138,7 +138,7 @@ def test_looks_outlast_other_layouts_and_only_lambda_keeps_a_rug_away():
     moved = designer.rearrange(scene, 1).scene
     for after in (again, moved):
         assert {piece.look for piece in after.pieces} == {RED} and after.looks.floor == BLUE
-    assert props_of(again) == () and moved.automatic_props == design.scene.automatic_props
+    assert floor_props(again) == () and moved.automatic_props == design.scene.automatic_props
     bare = designer.edited(design, scene)
     other = designer.design(Request(design.scene.room, 2).holding(design))
     for fresh in (designer.turn(bare, 0, mirror=True), designer.blend([bare, other], [0.8, 0.2])):

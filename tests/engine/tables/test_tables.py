@@ -11,7 +11,6 @@ from pathlib import Path
 import pytest
 
 from engine.catalogue.builtin import builtin_library
-from engine.catalogue.furniture.props import PROPS
 from engine.errors import InputError
 from engine.networks.model_file import load_model, save_model, shipped_model_path
 from engine.tables.classes import Kind, furniture_classes, known_names
@@ -98,6 +97,4 @@ def test_the_tables_and_the_code_name_the_same_things():
         assert entry.kind in (entry.label, *classes[entry.label].kinds)
     for label, known in classes.items():
         assert {kind.kind for kind in known.library.values()} <= {label, *known.kinds}
-        for kind in (known, *known.kinds.values()):
-            assert {name for name, *_ in (*kind.decor.props, *kind.decor.props_once)} <= PROPS.keys()
     assert {room_type.floor for room_type in room_types().values()} <= read_table("styles")["finishes"].keys()

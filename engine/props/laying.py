@@ -1,0 +1,195 @@
+"""Lay groups of things on one piece. Nothing here depends on where in the room the piece stands."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache, partial
+from itertools import product
+from math import cos, hypot, radians, sin
+from random import Random
+from typing import NamedTuple
+
+from engine.catalogue.blueprint import Block, divide, fit
+from engine.props.groups import Thing, drawn_group, pick, turned
+from engine.props.packing import Packer, anchored, origins
+from engine.props.recipes import Place, Spot, recipes
+from engine.props.sorts import SORTS
+from engine.props.surfaces import CUPBOARD, TALLEST, Surface, blocks_of, insides_of, shelves_of, tops_of
+from engine.room import Point3
+from engine.scene import Piece
+
+LOWEST = 0.03  # metres above the floor; what stands lower would count as furniture in the way
+FROM_EDGE = 0.03  # of a piece, for a group at one end of its top
+SLOT_GAP = 0.012
+GOLDEN = 0.618034  # its multiples spread evenly, so neighbouring slots are filled at unlike clutters
+
+
+class Setting(NamedTuple):
+    """All that the things on a piece depend on, besides the clutter."""
+
+    shape: Piece  # as `shape_of` gives it
+    names: frozenset[str]  # that places know it by
+    room_type: str
+    seed: str
+    headroom: float  # from its base to the ceiling, as far as that matters
+    blocks: tuple[Block, ...]  # other pieces
+    chairs: tuple[Point3, ...]  # x, y and degrees
+    spots: tuple[Spot, ...]  # its share of those that are once in a room
+    most: int  # things
+
+
+class Laid(NamedTuple):
+    """A thing on its host."""
+
+    name: str  # such as "book_3"; the same at every clutter
+    thing: Thing
+    under: str | None  # the name of the one that it stands on
+    inside: str | None  # as `Prop.inside`
+
+
+Job = Callable[[Random], tuple[list[Thing], str | None]]  # lays one group, and says what it is inside
+
+
+@cache
+def place_for(use: str, names: frozenset[str], room_type: str) -> Place | None:
+    """The first that fits a surface of that use, on a piece of those names."""
+    fitting = (
+        place
+        for place in recipes().places
+        if use in place.on
+        and (not place.hosts or names.intersection(place.hosts))
+        and (not place.rooms or room_type in place.rooms)
+    )
+    return next(fitting, None)
+
+
+@lru_cache(maxsize=1024)
+def lay(setting: Setting, clutter: float) -> tuple[Laid, ...]:
+    """Groups are laid in the order in which they appear, each with room to grow: more clutter only adds."""
+    laid, counts = [], Counter[str]()
+    for start, key, job in sorted(_Host(setting).jobs(clutter), key=lambda job: job[:2]):
+        if start > clutter or counts.total() >= setting.most:
+            break
+        things, inside = job(Random(f"{setting.seed} {key}"))
+        names: list[str] = []
+        for thing in things[: setting.most - counts.total()]:
+            counts[label := SORTS[thing.sort].label or thing.sort] += 1
+            names.append(f"{label}_{counts[label]}")
+            if thing.late * (1 - start) <= clutter - start:
+                laid.append(Laid(names[-1], thing, None if thing.on is None else names[thing.on], inside))
+    return tuple(laid)
+
+
+class _Host:
+    """One piece while it is being laid."""
+
+    def __init__(self, setting: Setting) -> None:
+        self.setting = setting
+        self.packers: dict[Surface, Packer] = {}
+        self.taken: list[Block] = []
+        self.mirror = pick(Random(setting.seed), (-1, 1))
+
+    def jobs(self, clutter: float) -> Iterator[tuple[float, str, Job]]:
+        """Each with the clutter that it appears at, and a key for its chances."""
+        setting = self.setting
+        for use in ("top", "seat"):
+            if place := place_for(use, setting.names, setting.room_type):
+                own = [(name, across * self.mirror, back, start) for name, across, back, start in place.spots]
+                for index, (name, across, back, start) in enumerate((*own, *setting.spots * (use == "top"))):
+                    yield start, f"{use} {index} {name}", partial(self.at_spot, use, name, across, back)
+                for (name, start), chair in product(place.seated, setting.chairs):
+                    yield start, f"chair {name}", partial(self.before_chair, name, chair)
+        surfaces = shelves_of(setting.shape, setting.room_type)
+        insides = (place_for(use, setting.names, setting.room_type) for use in (CUPBOARD, "drawer"))
+        if any(place and place.clutter[0] <= clutter for place in insides):
+            surfaces += insides_of(setting.shape, setting.room_type)
+        for use in dict.fromkeys(surface.use for surface in surfaces):
+            if place := place_for(use, setting.names, setting.room_type):
+                yield from self.slots(place, use, [surface for surface in surfaces if surface.use == use])
+
+    def slots(self, place: Place, use: str, surfaces: Sequence[Surface]) -> Iterator[tuple[float, str, Job]]:
+        chance, (low, high) = Random(f"{self.setting.seed} {use}"), place.clutter
+        deck, share, index = sorted(place.fill, key=lambda _: chance.random()), chance.random(), 0
+        for surface in surfaces:
+            left, front, z, right, back, top = surface.space
+            columns = divide((left, right), fit(right - left, place.slot[0]), SLOT_GAP)
+            ranks = divide((front, back), fit(back - front, place.slot[1]), SLOT_GAP)
+            for ys, (column, xs) in product(ranks, enumerate(columns)):
+                index += 1
+                start = low + (high - low) * ((share + index * GOLDEN) % 1)
+                groups = deck[index % len(deck) :] + deck[: index % len(deck)]
+                side = (
+                    1 if column and xs is columns[-1] else -1 if len(columns) > 1 else pick(chance, (-1, 1))
+                )
+                slot = (xs[0], ys[0], z, xs[1], ys[1], top)
+                yield start, f"{use} {index}", partial(self.in_slot, surface, slot, groups, side)
+
+    def packer(self, surface: Surface) -> Packer:
+        if surface not in self.packers:
+            setting, space = self.setting, surface.space
+            low = setting.shape.bottom + space[2] < LOWEST
+            bounded = surface._replace(
+                space=(*space[:5], space[2] if low else min(space[5], setting.headroom))
+            )
+            blocks = (*blocks_of(setting.shape, setting.room_type), *setting.blocks, *self.taken)
+            self.packers[surface] = Packer(bounded, blocks)
+        return self.packers[surface]
+
+    def faces(self, use: str) -> list[Packer]:
+        return [self.packer(s) for s in tops_of(self.setting.shape, self.setting.room_type) if s.use == use]
+
+    def on_face(self, packer: Packer, things: list[Thing]) -> tuple[list[Thing], None]:
+        """Faces may overlap, so each learns of what is laid on another."""
+        blocks = [thing.block for thing in things]
+        self.taken += blocks
+        for other in self.packers.values():
+            other.blocks += blocks * (other is not packer and other.surface.use in ("top", "seat"))
+        return things, None
+
+    def at_spot(
+        self, use: str, name: str, across: float, back: float, chance: Random
+    ) -> tuple[list[Thing], None]:
+        width, depth, _ = self.setting.shape.size
+        if not (things := drawn_group(recipes().groups[name], (width, depth, TALLEST), chance)):
+            return [], None
+        x, y = width / 2 - FROM_EDGE, depth / 2 - FROM_EDGE
+        x, y = anchored(things, (-x, -y, 0, x, y, 0), across, back)
+
+        def remoteness(packer: Packer) -> float:
+            (left, right), (front, rear) = origins(things, packer.surface.space)
+            return hypot(max(left - x, 0, x - right), max(front - y, 0, y - rear))
+
+        for packer in sorted(self.faces(use), key=remoteness):
+            if placed := packer.put(things, packer.around(things, (x, y))):
+                return self.on_face(packer, placed)
+        return [], None
+
+    def before_chair(self, name: str, chair: Point3, chance: Random) -> tuple[list[Thing], None]:
+        """As near to the chair as the table's edge allows."""
+        x, y, yaw = chair
+        things = turned(drawn_group(recipes().groups[name], (1, 1, TALLEST), chance), yaw + 180)
+        u, v = sin(radians(yaw)), -cos(radians(yaw))
+        points = [(x + u * step * 0.025, y + v * step * 0.025) for step in range(4, 32)]
+        for packer in self.faces("top"):
+            blocks, bare = [thing.block for thing in things], Packer(packer.surface, ())
+            first = next((n for n, point in enumerate(points) if bare.holds(blocks, *point)), len(points))
+            if placed := packer.put(things, points[first : first + 2]):
+                return self.on_face(packer, placed)
+        return [], None
+
+    def in_slot(
+        self, surface: Surface, slot: Block, groups: Sequence[str], side: int, chance: Random
+    ) -> tuple[list[Thing], str | None]:
+        """The first of the groups that fits. Books and files stand against one side."""
+        packer = self.packer(surface)
+        room = (slot[3] - slot[0], slot[4] - slot[1], packer.surface.space[5] - slot[2] - 0.01)
+        for name in dict.fromkeys(groups):
+            group = recipes().groups[name]
+            if things := drawn_group(group, room, chance):
+                tight = group.gap < 0.005
+                if tight and side > 0:
+                    things = [t._replace(at=(-t.at[0], *t.at[1:])) for t in things]
+                xs, ys = origins(things, slot)
+                points = [anchored(things, slot, side * tight, back) for back in (-0.6, 0.2)]
+                if xs[0] <= xs[1] and ys[0] <= ys[1] and (placed := packer.put(things, points)):
+                    return placed, surface.inside
+        return [], None
