@@ -5,7 +5,6 @@ and otherwise ends where it leaves the room, with the label `EMPTY`. Depth is me
 """
 
 from dataclasses import dataclass
-from math import atan2, degrees, hypot, isfinite
 
 import numpy as np
 import torch
@@ -13,39 +12,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 from torch.nn import functional
 
-from engine.errors import InputError
-from engine.voxels.volume import EMPTY, INSIDE, Frame, Volume
+from engine.camera import Camera
+from engine.voxels.volume import EMPTY, INSIDE, Volume
 
 IMAGE_SIZE = (32, 18)  # width, height
-FIELD_OF_VIEW = 110.0
 Triple = tuple[float, float, float]  # metres along X, Y and Z
-
-
-@dataclass(frozen=True)
-class Camera:
-    """Degrees. At `yaw` 0 it looks along +X, at 90 along +Y; `pitch` is upward; `fov` is horizontal."""
-
-    position: Triple
-    yaw: float
-    pitch: float = 0.0
-    fov: float = FIELD_OF_VIEW
-
-    def __post_init__(self) -> None:
-        if not (all(map(isfinite, (*self.position, self.yaw, self.pitch))) and 0 < self.fov < 180):
-            raise InputError("A camera needs finite numbers, and a field of view between 0° and 180°.")
-
-    @classmethod
-    def looking_at(cls, position: Triple, focus: Triple, fov: float = FIELD_OF_VIEW) -> "Camera":
-        """From two points in the room. Looking straight down or up, it has +X to its right, as a plan has."""
-        x, y, z = (end - start for start, end in zip(position, focus, strict=True))
-        if not (x or y or z):
-            raise InputError("A camera cannot look at its own position.")
-        return cls(position, degrees(atan2(y, x)) if x or y else 90.0, degrees(atan2(z, hypot(x, y))), fov)
-
-    def in_grid(self, frame: Frame) -> Tensor:
-        """The six numbers that `trace` takes: metres from the grid's corner, yaw, pitch and fov."""
-        position = frame.to_grid(self.position) * frame.pitch
-        return torch.tensor([*position, self.yaw - frame.angle, self.pitch, self.fov], dtype=torch.float32)
 
 
 @dataclass(frozen=True)

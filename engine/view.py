@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from pydantic import Field
 
+from engine.camera import FIELD_OF_VIEW, Camera
 from engine.errors import InputError
 from engine.io.files import write_atomically
 from engine.io.json_input import Length, Number, Record, naming, read_json, validate
-from engine.projection import FIELD_OF_VIEW, Camera
 
 MAX_SIDE = 1024  # pixels
 MAX_DEPTH = 100.0

@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 from scipy.ndimage import distance_transform_edt
 from torch import Tensor
 
-from engine.projection import FIELD_OF_VIEW, Rays, render_labels, trace
+from engine.camera import FIELD_OF_VIEW
+from engine.projection import Rays, render_labels, trace
 from engine.voxels.volume import GRID, INSIDE, Grid, Volume, grid_holding
 from trainer.data.view_set import DEPTH_STEPS, Views
 
