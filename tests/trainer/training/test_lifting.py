@@ -12,7 +12,7 @@ from engine.networks.lifting import LONGEST, lift
 from engine.networks.sightings import Sightings
 from engine.projection import render_labels
 from engine.voxels.volume import GRID, INSIDE
-from trainer.data.photography import photograph, sample_cameras, trace_views
+from trainer.data.photography import photograph, sample_cameras, trace_views, views_in_grid
 from trainer.synth.rooms import sample_room
 from trainer.synth.voxelise import voxelise
 from trainer.training.planned.survey import lifted, measure_kinds
@@ -59,6 +59,18 @@ def test_a_solid_box_lies_within_its_bounds(seed):
     for image, pieces in zip(images, listed(found), strict=True):
         assert {piece[0] + 1 for piece in pieces} == set(image.unique().tolist()) - {0}
         assert [piece for piece in pieces if not is_bounded(labels, piece)] == []
+
+
+def test_a_piece_at_a_slanted_wall_can_be_centred_in_the_room_in_any_orientation(facts):
+    x, y = np.indices((16, 16))
+    plan = (x + y < 22) * np.uint8(INSIDE)
+    labels = np.zeros((16, 16, 13), np.uint8)
+    labels[4:7, 12:15, :3] = 1
+    labels[[10, 10, 11], [10, 11, 10], :4] = 2  # the fourth cell of its box is outside
+    rooms = [(np.flip(labels, axes), np.flip(plan, axes)) for axes in ((), (0, 1))]
+    cameras = np.array([(4, 4, 7, 60, -20, 110), (12, 12, 7, 240, -20, 110)])
+    for pieces in listed(lifted(views_in_grid(rooms, cameras, GRID), facts).pieces):
+        assert [piece[0] for piece in pieces] == [0]
 
 
 def test_synthetic_pieces_lie_within_bounds_that_are_tight(view_set, facts):

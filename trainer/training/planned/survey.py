@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from engine.networks.kind_facts import OPENING_BITS, SKETCHED, KindFacts
-from engine.networks.lifting import LONGEST, MOST_SEEN, lift
+from engine.networks.lifting import LONGEST, MOST_SEEN, NONE, lift
 from engine.networks.sightings import Fragments, Sightings
 from engine.tables.classes import label_and_kind, rule_for
 from engine.tables.room_types import room_type_for
-from engine.voxels.volume import GRID
+from engine.voxels.volume import GRID, INSIDE
 from trainer.data.batches import LiftedViews
 from trainer.data.photography import trace_views
 from trainer.data.view_set import DEPTH_STEPS, Subject, Views
@@ -42,9 +42,22 @@ def lifted(views: Views, facts: KindFacts) -> LiftedViews:
     pieces = torch.zeros(len(views), MOST_SEEN, 13, dtype=torch.int8)
     reached = torch.zeros(views.plans.shape, dtype=torch.int32)
     for rows, seen in sightings_of(views, len(facts.rank)):
-        pieces[rows] = torch.from_numpy(lift(seen, facts.hollow.cpu().numpy(), facts.longest.cpu().numpy()))
+        found = lift(seen, facts.hollow.cpu().numpy(), facts.longest.cpu().numpy())
+        pieces[rows] = torch.from_numpy(_centred_inside(found, seen.plans))
         reached[rows, : seen.plans.shape[1], : seen.plans.shape[2]] = torch.from_numpy(seen.reached).int()
     return LiftedViews(**vars(views), pieces=pieces, reached=reached)
+
+
+def _centred_inside(pieces: NDArray[np.int8], plans: NDArray[np.uint8]) -> NDArray[np.int8]:
+    """Without the pieces that would have no cell to be centred on in one of the eight orientations.
+
+    A box with an even side has two middle cells, and at a slanted wall one of them may be outside.
+    """
+    views, ends = np.arange(len(pieces))[:, None], pieces[..., 1:3].astype(int) + pieces[..., 4:6]
+    middles = (((ends - step) // 2).transpose(2, 0, 1) for step in ((0, 0), (0, 1), (1, 0), (1, 1)))
+    kept = np.all([plans[views, x, y] & INSIDE for x, y in middles], 0) & (pieces[..., 0] >= 0)
+    pieces = np.where(kept[..., None], pieces, np.int8(NONE))
+    return np.take_along_axis(pieces, np.argsort(~kept, kind="stable")[..., None], 1)
 
 
 def measure_kinds(views: Views, subject: Subject, open_channels: int) -> KindFacts:
