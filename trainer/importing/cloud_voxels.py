@@ -4,7 +4,7 @@ from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.ndimage import binary_closing, distance_transform_edt, label
+from scipy.ndimage import distance_transform_edt, label
 
 from engine.voxels.volume import INSIDE, Frame
 from trainer.importing.capture import Integers
@@ -73,12 +73,21 @@ def _carve(labels: Labels, votes: Integers, cloud: Cloud, frame: Frame) -> None:
 
 def _close_gaps(labels: Labels, cloud: Cloud, frame: Frame) -> None:
     """Mend a piece behind clutter: clothes on a bed must not leave a hole down to the floor."""
-    length = round(WIDEST_GAP / frame.stride) + 1
+    widest = round(WIDEST_GAP / frame.stride)
     for channel in np.unique(labels[labels > 0]):
-        piece = np.pad(labels == channel, length)
-        lines = (np.ones(np.roll((length, 1, 1), axis), bool) for axis in range(3))
-        closed = np.any([binary_closing(piece, line) for line in lines], 0)
-        cells = np.argwhere(closed[(slice(length, -length),) * 3] & (labels == 0))
+        cells = np.argwhere(_gaps_in(labels == channel, widest) & (labels == 0))
         own, measured, codes = cloud.look_up(frame.to_room(cells + 0.5))
         cluttered = np.isin(codes, (DROPPED, UNLABELLED)) & (measured < own + frame.stride / 2)
         labels[tuple(cells[cluttered | (measured == 0)].T)] = channel
+
+
+def _gaps_in(piece: NDArray[np.bool_], widest: int) -> NDArray[np.bool_]:
+    """Runs of at most `widest` voxels, along any axis, that have some of the piece at both ends."""
+    gaps, cells = np.zeros_like(piece), np.argwhere(piece)
+    for step in np.eye(3, dtype=int):
+        lines = cells[np.lexsort((cells @ step, *cells.T[step == 0]))]
+        jumps = np.diff(lines, axis=0)
+        lengths = jumps @ step * ~jumps[:, step == 0].any(1) - 1
+        for offset in range(1, widest + 1):
+            gaps[tuple((lines[:-1][(offset <= lengths) & (lengths <= widest)] + offset * step).T)] = True
+    return gaps
