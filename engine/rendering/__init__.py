@@ -1,0 +1,1 @@
+"""Ray-cast frames of meshes: colour, depth and masks, with no display."""
