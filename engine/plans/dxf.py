@@ -1,0 +1,163 @@
+"""A CAD drawing of a plan, as architects make them or as we export it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import numpy as np
+import shapely
+from shapely import Geometry, LineString, Point, Polygon
+
+from engine.errors import InputError
+from engine.io.dxf_record import has_record
+from engine.io.files import read_at_most
+from engine.plans.dxf_exports import exported_subject
+from engine.plans.dxf_furniture import furniture_of
+from engine.plans.dxf_marks import MAX_BYTES, ROLES, Array, Marks, Text, load, marks_of
+from engine.plans.dxf_openings import hinged_doors, outside_swings, panes, swings_of
+from engine.plans.dxf_units import unit_of
+from engine.plans.dxf_walls import borders, enclosed, sealed, solid_walls
+from engine.plans.guessing import type_named
+from engine.plans.names import plain_words
+from engine.plans.openings import REACH
+from engine.plans.plan import Plan, chosen_level
+from engine.plans.rooms import plan_of
+from engine.plans.survey import Floor, Label, LooseOpening, Survey, WallLine
+from engine.plans.tracing import masonry, room_outlines
+from engine.room import Wall
+
+_FAR = 1000.0  # metres from the origin; a plan in a map's coordinates is moved to it
+_SMALLEST_PLAN = 4.5  # a smaller block is a thing, whose lines are no walls
+_APART = 1.2  # rooms that are farther apart are on different levels
+_LONGEST_NAME = 40
+# A room's area, size or height, from there to the end of the line.
+_FIGURES = re.compile(r"(\w+ ?[:=] ?)?\(?\d+([.,]\d| ?(m²|m2|qm|sq|ft|sf\b|[x×'\"])).*", re.IGNORECASE)
+_LEVEL = re.compile(
+    r"\b(floor|level|storey|basement|attic|etage|niveau|rez|rdc|\w*geschoss|[eoudk]g|planta|piso|piano|"
+    r"verdieping|begane|pavimento|andar)\b"
+)
+
+
+def read(path: Path, level: str | None) -> Plan:
+    """Plans that lie side by side are its levels. Raises InputError."""
+    drawing = load(read_at_most(path, MAX_BYTES))
+    if subject := exported_subject(drawing):
+        chosen_level({"": 1}, level)
+        return Plan(subject, notes=subject.notes, imported=True)
+    marks, notes = _in_metres(marks_of(drawing), drawing.header.get("$INSUNITS", 0))
+    if has_record(drawing):
+        notes.append("The building was changed after it was exported, so only what is drawn was read.")
+    walls, floors, openings = _traced(marks, notes)
+    levels = _levels(floors, marks.texts)
+    level = chosen_level({name: len(own) for name, own in levels.items()}, level)
+    area = shapely.union_all(levels[level])
+    shapely.prepare(area)
+    things = [thing for at, thing in furniture_of(marks.blocks, walls) if area.contains(at)]
+    labels = [list(_labels(floor, marks.texts)) for floor in levels[level]]
+    survey = Survey(
+        floors=tuple(
+            Floor(floor, own[0].text if len(own) == 1 else "")
+            for floor, own in zip(levels[level], labels, strict=True)
+        ),
+        openings=tuple(each for each in openings if area.intersects(_across(each))),
+        pieces=tuple(thing for thing in things if not isinstance(thing, str)),
+        labels=tuple(label for own in labels for label in own),
+        left_out=tuple(thing for thing in things if isinstance(thing, str)),
+        notes=tuple(notes),
+    )
+    return plan_of(survey, list(levels), level if len(levels) > 1 else None)
+
+
+def _in_metres(marks: Marks, stated: int) -> tuple[Marks, list[str]]:
+    if not len(marks.lines):
+        raise InputError("Its model space has no lines, on any layer that is on. 3D solids are not read.")
+    metres, note = unit_of(marks, stated)
+    notes, middle = [note] if note else [], np.median(marks.lines, axis=(0, 1)) * metres
+    if np.abs(middle).max() > _FAR:
+        notes.append(f"The plan was moved by {-middle[0]:,.0f} m and {-middle[1]:,.0f} m, to the origin.")
+    return marks.moved(np.vstack([np.eye(2) * metres, -middle.round() * (np.abs(middle).max() > _FAR)])), notes
+
+
+def _traced(marks: Marks, notes: list[str]) -> tuple[Geometry, list[Polygon], list[LooseOpening]]:
+    """The walls, the floors and the openings of every level."""
+    arcs, lines = swings_of(marks), marks.lines_of("wall", "column")
+    outlines = _outlines(marks.lines_of("room"))
+    if is_unsorted := not len(marks.lines_of("wall")) and not outlines:
+        lines = marks.lines[(marks.line_roles == ROLES.index("other")) & (marks.line_blocks > _SMALLEST_PLAN)]
+        notes.append("No layer is named for walls, so every line outside the small blocks was taken for one.")
+    if is_unsorted or len(marks.arcs_of("wall")):  # doors are drawn among the walls
+        lines = outside_swings(lines, swings_of(marks, named=False), 0.004)
+    solid, is_single = solid_walls(lines)
+    if is_single:
+        notes.append("Its walls are single lines. They were taken as the middles of walls 10 cm thick.")
+    bounds = solid or shapely.union_all([Polygon(), *(floor.exterior for floor in outlines)])
+    glazing = shapely.multilinestrings(outside_swings(marks.lines_of("window", "opening"), arcs))
+    symbols = hinged_doors(arcs, bounds, glazing, marks.lines_of("door", "opening", "other"))
+    symbols += panes(outside_swings(marks.lines_of("door"), arcs), "door", symbols)
+    glass = _within(lines, solid) if is_unsorted else marks.lines_of("window", "opening")
+    symbols += panes(outside_swings(glass, arcs), "window", symbols)
+    walls, openings = sealed(solid, symbols)
+    railings = masonry([WallLine(tuple(a), tuple(b)) for a, b in marks.lines_of("railing").tolist()])
+    floors = enclosed(walls | railings)
+    if sum(each.area for each in outlines) > 0.6 * sum(each.area for each in floors):
+        return bounds, outlines, [*openings, *(borders(outlines, walls) if solid else ())]
+    # A space with neither an opening nor a name is a shaft, or a box of the title block.
+    ways = shapely.STRtree([_across(each) for each in openings])
+    rooms = [floor for floor in floors if len(ways.query(floor, "intersects")) or any(_labels(floor, marks.texts))]
+    if not (floors := rooms if openings else floors):
+        raise InputError("Its walls enclose no room. Doors and windows need arcs, or layers named for them.")
+    return solid, floors, openings
+
+
+def _outlines(lines: Array) -> list[Polygon]:
+    """The rooms that a layer of rooms outlines. A line round them all leaves a face with holes."""
+    masonry([WallLine(tuple(a), tuple(b)) for a, b in lines.tolist()])  # refuses a scribble
+    faces = shapely.get_parts(shapely.polygonize([shapely.union_all(shapely.linestrings(lines), 1e-4)]))
+    faces = [face for face in faces if face.area > 0.7 * Polygon(face.exterior).area]
+    return [floor for face in faces for floor in room_outlines(shapely.set_precision(face, 0))]
+
+
+def _within(lines: Array, solid: Geometry) -> Array:
+    """With no layers to go by, glass is a line that runs along the inside of a wall."""
+    core = solid.buffer(-0.02, join_style="mitre")
+    shapely.prepare(core)
+    inner = lines + 0.1 * (lines[:, ::-1] - lines)
+    is_long = np.linalg.norm(lines[:, 1] - lines[:, 0], axis=1) > 0.55
+    return lines[is_long & shapely.contains(core, shapely.linestrings(inner))]
+
+
+def _across(opening: LooseOpening) -> LineString:
+    line = Wall(opening.start, opening.end)
+    return LineString([line.point(line.length / 2, out) for out in (-REACH, REACH)])
+
+
+def _labels(floor: Polygon, texts: Sequence[Text]) -> Iterator[Label]:
+    """The names of rooms in it. Smaller text, such as "shower" in a bathroom, is about something else."""
+    found = []
+    for text in (text for text in texts if ROLES[text.role] != "furniture"):
+        if shapely.contains_xy(floor, *text.at):
+            name = " ".join(_FIGURES.sub("", text.words[:500]).split())
+            if plain_words(name) and len(name) <= _LONGEST_NAME and len(name.split()) < 5:
+                found.append((name.capitalize() if name.isupper() and len(name) > 3 else name, text))
+    known = [each for each in found if type_named(each[0])]
+    chosen = known or sorted((e for e in found if ROLES[e[1].role] == "room"), key=lambda e: -e[1].height)[:1]
+    for name, text in chosen:
+        if text.height >= 0.75 * max(other.height for _, other in chosen):
+            yield Label(name, tuple(text.at.tolist()))
+
+
+def _levels(floors: Sequence[Polygon], texts: Sequence[Text]) -> dict[str, list[Polygon]]:
+    """From left to right, each under the nearest title that names a floor."""
+    groups = shapely.get_parts(shapely.union_all(shapely.buffer(floors, _APART / 2, quad_segs=2)))
+    groups = sorted(groups, key=lambda group: group.bounds)
+    titles: dict[int, tuple[float, str]] = {}
+    for text in texts:
+        if len(name := " ".join(text.words.split())) <= _LONGEST_NAME and _LEVEL.search(plain_words(name)):
+            nearest = int(shapely.distance(groups, Point(text.at)).argmin())
+            titles[nearest] = max(titles.get(nearest, (0.0, "")), (text.height, name))
+    levels, tree = {}, shapely.STRtree(floors)
+    for number, group in enumerate(groups):
+        name = titles.get(number, (0, ""))[1] or f"Plan {number + 1}"
+        name += f" ({number + 1})" * (name in levels)
+        levels[name] = [floors[index] for index in sorted(tree.query(group, "intersects"))]
+    return levels
