@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from math import dist
 from pathlib import Path
 
 import numpy as np
@@ -106,7 +108,19 @@ def _traced(marks: Marks, notes: list[str]) -> tuple[Geometry, list[Polygon], li
     rooms = [floor for floor in floors if len(ways.query(floor, "intersects")) or any(_labels(floor, marks.texts))]
     if not (floors := rooms if openings else floors):
         raise InputError("Its walls enclose no room. Doors and windows need arcs, or layers named for them.")
-    return solid, floors, openings
+    return solid, floors, _with_sliding_doors(floors, openings) if len(marks.lines_of("opening")) else openings
+
+
+def _with_sliding_doors(floors: Sequence[Polygon], openings: list[LooseOpening]) -> list[LooseOpening]:
+    """On a layer of both, they look like windows. One that is a room's only way to another is a door."""
+    ways, rooms = shapely.STRtree([_across(each) for each in openings]), shapely.STRtree(floors)
+    for floor in floors:
+        own = ways.query(floor, "intersects").tolist()
+        inner = [index for index in own if len(rooms.query(ways.geometries[index], "intersects")) > 1]
+        if inner and all(openings[index].kind == "window" for index in own):
+            widest = max(inner, key=lambda index: dist(openings[index].start, openings[index].end))
+            openings[widest] = replace(openings[widest], kind="door", swing="slide")
+    return openings
 
 
 def _outlines(lines: Array) -> list[Polygon]:
