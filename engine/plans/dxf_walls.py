@@ -124,7 +124,8 @@ def _stopgap(opening: LooseOpening) -> Geometry:
 def enclosed(barriers: Geometry) -> list[Polygon]:
     """The spaces within them, but for one that has others in it, as a sheet's border has."""
     closed = _grown(_grown(barriers, SLIT), -SLIT) | barriers
-    filled = shapely.union_all([Polygon(), *(Polygon(part.exterior) for part in shapely.get_parts(closed))])
+    parts = (part for part in shapely.get_parts(closed) if part.area)
+    filled = shapely.union_all([Polygon(), *(Polygon(part.exterior) for part in parts)])
     floors = room_outlines(filled - closed)
     tree = shapely.STRtree(floors)
     return [floor for floor in floors if len(tree.query(Polygon(floor.exterior), "covers")) <= 1]
