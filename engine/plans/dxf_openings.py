@@ -101,7 +101,7 @@ def _door(line: Wall, arc: _Arc, hinge: Hinge) -> LooseOpening:
 
 
 def panes(lines: Array, kind: OpeningKind, taken: Sequence[LooseOpening]) -> Iterator[LooseOpening]:
-    """One opening for each bundle of lines, along its longest, where none is `taken`. A door slides."""
+    """One opening for each bundle of lines, along its longest, where none is `taken`. A door slides, and so may a window."""
     lines = lines[np.linalg.norm(lines[:, 1] - lines[:, 0], axis=1) > _NARROWEST]
     _check(len(lines), MAX_SYMBOL_LINES, "lines in its doors and windows")
     every = sorted((Wall(tuple(a), tuple(b)) for a, b in lines.tolist()), key=lambda line: -line.length)
@@ -126,7 +126,8 @@ def panes(lines: Array, kind: OpeningKind, taken: Sequence[LooseOpening]) -> Ite
                 used.add(other)
         if index >= len(taken):
             start, end = (line.point(along, float(np.median(outs))) for along in span)
-            yield LooseOpening(kind, start, end, swing="slide" if kind == "door" else None)
+            slides = kind == "door" or span[1] - span[0] > 1.3 * line.length
+            yield LooseOpening(kind, start, end, swing="slide" if slides else None)
 
 
 def _check(count: int, most: int, things: str) -> None:

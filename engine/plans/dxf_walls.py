@@ -12,6 +12,7 @@ from engine.geometry.footprints import dot
 from engine.geometry.spans import Span, free_spans, overlap
 from engine.geometry.walls import turn_between
 from engine.plans.dxf_marks import Array
+from engine.plans.openings import REACH
 from engine.plans.survey import LooseOpening, WallLine
 from engine.plans.tracing import SLIT, bodies, masonry, room_outlines
 from engine.room import Wall
@@ -22,6 +23,7 @@ _THICKEST = 0.9
 _WIDEST_GAP = 8.0  # that doors and windows fill
 _WIDEST_PASSAGE, _DOORWAY = 2.6, 1.2  # of an empty gap: between two jambs, and from one to a wall
 _FRAME = 0.15  # between a symbol and its jamb
+_NICHE = 2.5  # square metres
 _LINTEL = 2.05
 
 
@@ -131,13 +133,21 @@ def enclosed(barriers: Geometry) -> list[Polygon]:
     return [floor for floor in floors if len(tree.query(Polygon(floor.exterior), "covers")) <= 1]
 
 
-def borders(floors: Sequence[Polygon], walls: Geometry) -> Iterator[LooseOpening]:
-    """A passage wherever two outlines touch with no wall between them."""
-    pairs = shapely.STRtree(floors).query(floors, "dwithin", SLIT).T.tolist() if floors else []
-    for one, other in (pair for pair in pairs if pair[0] < pair[1]):
-        shared = (floors[one].exterior & _grown(floors[other], SLIT)) - walls
-        for part in shapely.get_parts(shapely.line_merge(shared)):
-            corners = list(part.simplify(SLIT).coords)
-            for edge in map(Wall, corners, corners[1:]):
-                if edge.length > 2 * _FRAME:
-                    yield LooseOpening("passage", edge.start, edge.end)
+def with_niches(floors: Sequence[Polygon], ways: Sequence[LooseOpening], named: Geometry) -> list[Polygon]:
+    """A small space that has no name and only one empty gap to it is part of the room beside it."""
+    floors, crossings = list(floors), [across(way) for way in ways]
+    for niche in [floor for floor in floors if floor.area < _NICHE and not floor.intersects(named)]:
+        own = [way for way, line in zip(ways, crossings, strict=True) if niche.intersects(line)]
+        if [way.kind for way in own if way.kind != "window"] == ["passage"] and niche in floors:
+            way = next(way for way in own if way.kind == "passage")
+            parts = [floor for floor in floors if floor.intersects(across(way))]
+            strip = LineString([way.start, way.end]).buffer(_THICKEST / 2, cap_style="flat")
+            gap = _grown(_grown(shapely.union_all(parts), CLOSEST / 2), -CLOSEST / 2) & strip
+            floors = [f for f in floors if f not in parts] + room_outlines(shapely.union_all([*parts, gap]))
+    return floors
+
+
+def across(opening: LooseOpening) -> LineString:
+    """A line through its middle, into the rooms on both sides."""
+    line = Wall(opening.start, opening.end)
+    return LineString([line.point(line.length / 2, out) for out in (-REACH, REACH)])
