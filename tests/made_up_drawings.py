@@ -70,7 +70,9 @@ def drawing_of(homes, office):
         shift = np.array([40.0 * number, 0])
         if office.nested:  # mirrored twice
             _Pen(doc, doc.blocks.new(f"plan{number}"), office, shift).home(home)
-            doc.blocks.new(f"xref{number}").add_blockref(f"plan{number}", (0, 0), {"xscale": -1, "rotation": 30})
+            doc.blocks.new(f"xref{number}").add_blockref(
+                f"plan{number}", (0, 0), {"xscale": -1, "rotation": 30}
+            )
             space.add_blockref(f"xref{number}", (0, 0), {"xscale": -1, "rotation": 30})
         else:
             _Pen(doc, space, office, shift).home(home)
@@ -81,7 +83,13 @@ def drawing_of(homes, office):
 
 class _Pen:
     def __init__(self, doc, space, office, shift):
-        self.doc, self.space, self.office, self.shift, self.random = doc, space, office, shift, random.Random(1)
+        self.doc, self.space, self.office, self.shift, self.random = (
+            doc,
+            space,
+            office,
+            shift,
+            random.Random(1),
+        )
         kinds = ("wall", "door", "window", "railing", "fixture", "name", "note")
         self.on = {kind: {"layer": layer} for kind, layer in zip(kinds, office.layers, strict=True)}
 
@@ -143,7 +151,9 @@ class _Pen:
         for number, leaf in enumerate(leaves_of(room, opening)):
             if not leaf.side:
                 out, past = -thickness / 2 + 0.04 * number, np.sign(leaf.latch - leaf.hinge) * 0.03
-                self.lines(strip(sill, leaf.hinge, leaf.latch + past, out - 0.03, out).exterior.coords, "door")
+                self.lines(
+                    strip(sill, leaf.hinge, leaf.latch + past, out - 0.03, out).exterior.coords, "door"
+                )
                 continue
             out = 0 if leaf.side > 0 else -thickness
             hinge, (shut, *_, wide) = sill.point(leaf.hinge, out), leaf.arc(out)
@@ -156,7 +166,9 @@ class _Pen:
             elif self.office.doors == "bulges":
                 bulges = (0, hand * tan(radians(90 / 4)), 0)
                 points = [(-x, y, b) for (x, y), b in zip(self.at([hinge, wide, shut]), bulges, strict=True)]
-                self.space.add_lwpolyline(points, "xyb", dxfattribs=self.on["door"] | {"extrusion": (0, 0, -1)})
+                self.space.add_lwpolyline(
+                    points, "xyb", dxfattribs=self.on["door"] | {"extrusion": (0, 0, -1)}
+                )
             else:
                 angles = [degrees(atan2(y - hinge[1], x - hinge[0])) for x, y in (shut, wide)[::hand]]
                 radius = leaf.width / self.office.metres
@@ -166,15 +178,24 @@ class _Pen:
     def room(self, scene):
         room, office, height = scene.room, self.office, 0.12 / self.office.metres
         if office.outlines:
-            self.space.add_lwpolyline(self.at(room.outline), close=True, dxfattribs={"layer": office.outlines})
+            self.space.add_lwpolyline(
+                self.at(room.outline), close=True, dxfattribs={"layer": office.outlines}
+            )
         name = office.rooms[TYPES.index(room.type)]
         x, y = shapely.maximum_inscribed_circle(room.polygon, 0.02).coords[0]
         if office.walls == "sloppy":
-            text = self.space.add_mtext(rf"{{\fArial|b1;\L{name}}}\P12'-6\" x 10'".replace('\\"', '"'), self.on["name"])
+            text = self.space.add_mtext(
+                rf"{{\fArial|b1;\L{name}}}\P12'-6\" x 10'".replace('\\"', '"'), self.on["name"]
+            )
             text.set_location(self.at((x, y)), attachment_point=5).dxf.char_height = height
         else:
-            for words, at in ((name, (x - 0.045 * len(name), y)), (f"{room.polygon.area:.1f} m²", (x - 0.3, y - 0.2))):
-                self.space.add_text(words, height=height, dxfattribs=self.on["name"]).set_placement(self.at(at))
+            for words, at in (
+                (name, (x - 0.045 * len(name), y)),
+                (f"{room.polygon.area:.1f} m²", (x - 0.3, y - 0.2)),
+            ):
+                self.space.add_text(words, height=height, dxfattribs=self.on["name"]).set_placement(
+                    self.at(at)
+                )
         for piece in (piece for piece in scene.pieces if piece.label in FIXTURES):
             block = self.block(name := office.fixtures[FIXTURES.index(piece.label)])
             block.add_lwpolyline([(0, 0), (1, 0), (1, 1), (0, 1)], close=True)
@@ -197,7 +218,9 @@ class _Pen:
 
 def _spaces(rooms):
     """Rooms that are open to each other are one space: a drawing does not say where they part."""
-    links = [LineString([way.start, way.end]).buffer(0.03, cap_style="flat") for r in rooms for way in r.passages]
+    links = [
+        LineString([way.start, way.end]).buffer(0.03, cap_style="flat") for r in rooms for way in r.passages
+    ]
     return shapely.get_parts(shapely.union_all([*(room.polygon.buffer(-0.002) for room in rooms), *links]))
 
 
@@ -223,13 +246,21 @@ def comparison(home, subject):
     """Counts of right ones and of all, for each sort of thing; and whether all spaces, rooms and doors are."""
     ours, theirs = ([scene.room for scene in scenes_of(each).values()] for each in (home, subject))
     pairs = [(a, b) for a in ours for b in theirs if _is_like(a.polygon, b.polygon)]
-    counts = {"rooms": (len(pairs), len(ours)), "types": (sum(a.type == b.type for a, b in pairs), len(pairs))}
+    counts = {
+        "rooms": (len(pairs), len(ours)),
+        "types": (sum(a.type == b.type for a, b in pairs), len(pairs)),
+    }
     for kind in ("doors", "windows"):
         given, found = ([each for room in rooms for each in getattr(room, kind)] for rooms in (ours, theirs))
         counts[kind] = sum(_twin(each, found) is not None for each in given), len(given)
         counts[f"false {kind}"] = sum(_twin(each, given) is None for each in found), len(found)
-    hung = [(d, twin) for a, b in pairs for d in a.doors if d.swing != "slide" and (twin := _twin(d, b.doors))]
-    counts["swings"] = sum(a.swing == b.swing and _hinge(a).dwithin(_hinge(b), 0.2) for a, b in hung), len(hung)
+    hung = [
+        (d, twin) for a, b in pairs for d in a.doors if d.swing != "slide" and (twin := _twin(d, b.doors))
+    ]
+    counts["swings"] = (
+        sum(a.swing == b.swing and _hinge(a).dwithin(_hinge(b), 0.2) for a, b in hung),
+        len(hung),
+    )
     given, found = ([p for s in scenes_of(each).values() for p in s.pieces] for each in (home, subject))
     fixtures = [piece for piece in given if piece.label in FIXTURES]
     placed = [any(p.label == q.label and _is_like(p.polygon, q.polygon) for q in found) for p in fixtures]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -82,12 +82,12 @@ def _json(source: Exported) -> bytes:
     return _text(source.scene, source.pins).encode()
 
 
-def _text(subject: Scene | Home, pins: Sequence[Scene | None] = ()) -> str:
+def _text(subject: Scene | Home, pins: Any = ()) -> str:
     from engine.home import Home
     from engine.scene_file import scene_to_text
     from engine.scene_file.homes import home_to_text
 
-    return home_to_text(subject) if isinstance(subject, Home) else scene_to_text(subject, pins)
+    return home_to_text(subject, pins or None) if isinstance(subject, Home) else scene_to_text(subject, pins)
 
 
 def _npz(source: Exported) -> bytes:

@@ -23,7 +23,7 @@ class Exported:
     scene: Scene | Home
     catalogue: Catalogue
     volume: Volume | Mapping[str, Volume] | None = None  # a home's are by room
-    pins: Sequence[Scene | None] = ()  # for a scene file
+    pins: Sequence[Scene | None] | Mapping[str, Sequence[Scene | None]] = ()  # for JSON; a home's are by room
     walls: bool = True
     ceiling: bool = False
     imperial: bool = False  # plans and lists in feet and inches

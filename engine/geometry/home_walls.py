@@ -16,8 +16,8 @@ from engine.geometry.neighbours import THICKEST_WALL, Plan, shared_openings
 from engine.geometry.walls import LONGEST_MITRE, ROUNDING, band, is_wall_less
 from engine.home import Home
 from engine.room import Opening, Room
+from engine.tables import household
 
-OUTDOORS = ("balcony", "loggia", "terrace", "patio")  # room types
 PARAPET = 0.06  # thickness
 _SHAFT = 1.5  # square metres; a smaller space that rooms enclose is solid
 _HAIRLINE = 0.004  # half of the thinnest wall: outlines that should touch are rounded
@@ -49,7 +49,7 @@ def home_walls(home: Home, outer: float) -> HomeWalls:
 
 def is_outdoors(room: Room) -> bool:
     """Whether it has a parapet, not a wall, where no room lies beside it."""
-    return room.type in OUTDOORS
+    return household.is_outdoors(room.type)
 
 
 def hole_of(room: Room, opening: Opening, thickness: float) -> Polygon:

@@ -9,7 +9,7 @@ from engine.plans.plan import Plan
 __all__ = ["READERS", "Plan", "open_plan"]
 
 # The module whose `read(path, level)` opens each suffix. It is imported only when it is needed.
-READERS = {".json": "json_files", ".sh3d": "sweet_home"}
+READERS = {".json": "json_files", ".sh3d": "sweet_home", ".dxf": "dxf", ".dwg": "dxf"}
 
 
 def open_plan(path: Path | str, level: str | None = None) -> Plan:

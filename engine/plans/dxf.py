@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import shapely
-from shapely import Geometry, LineString, Point, Polygon
+from shapely import Geometry, Point, Polygon
 
 from engine.errors import InputError
 from engine.io.dxf_record import has_record
@@ -18,15 +18,13 @@ from engine.plans.dxf_furniture import furniture_of
 from engine.plans.dxf_marks import MAX_BYTES, ROLES, Array, Marks, Text, load, marks_of
 from engine.plans.dxf_openings import hinged_doors, outside_swings, panes, swings_of
 from engine.plans.dxf_units import unit_of
-from engine.plans.dxf_walls import borders, enclosed, sealed, solid_walls
+from engine.plans.dxf_walls import across, enclosed, sealed, solid_walls, with_niches
 from engine.plans.guessing import type_named
 from engine.plans.names import plain_words
-from engine.plans.openings import REACH
 from engine.plans.plan import Plan, chosen_level
 from engine.plans.rooms import plan_of
 from engine.plans.survey import Floor, Label, LooseOpening, Survey, WallLine
 from engine.plans.tracing import masonry, room_outlines
-from engine.room import Wall
 
 _FAR = 1000.0  # metres from the origin; a plan in a map's coordinates is moved to it
 _SMALLEST_PLAN = 4.5  # a smaller block is a thing, whose lines are no walls
@@ -61,13 +59,13 @@ def read(path: Path, level: str | None) -> Plan:
             Floor(floor, own[0].text if len(own) == 1 else "")
             for floor, own in zip(levels[level], labels, strict=True)
         ),
-        openings=tuple(each for each in openings if area.intersects(_across(each))),
+        openings=tuple(each for each in openings if area.intersects(across(each))),
         pieces=tuple(thing for thing in things if not isinstance(thing, str)),
         labels=tuple(label for own in labels for label in own),
         left_out=tuple(thing for thing in things if isinstance(thing, str)),
         notes=tuple(notes),
     )
-    return plan_of(survey, list(levels), level if len(levels) > 1 else None)
+    return plan_of(survey, list(levels), level)
 
 
 def _in_metres(marks: Marks, stated: int) -> tuple[Marks, list[str]]:
@@ -77,7 +75,9 @@ def _in_metres(marks: Marks, stated: int) -> tuple[Marks, list[str]]:
     notes, middle = [note] if note else [], np.median(marks.lines, axis=(0, 1)) * metres
     if np.abs(middle).max() > _FAR:
         notes.append(f"The plan was moved by {-middle[0]:,.0f} m and {-middle[1]:,.0f} m, to the origin.")
-    return marks.moved(np.vstack([np.eye(2) * metres, -middle.round() * (np.abs(middle).max() > _FAR)])), notes
+    return marks.moved(
+        np.vstack([np.eye(2) * metres, -middle.round() * (np.abs(middle).max() > _FAR)])
+    ), notes
 
 
 def _traced(marks: Marks, notes: list[str]) -> tuple[Geometry, list[Polygon], list[LooseOpening]]:
@@ -102,25 +102,43 @@ def _traced(marks: Marks, notes: list[str]) -> tuple[Geometry, list[Polygon], li
     railings = masonry([WallLine(tuple(a), tuple(b)) for a, b in marks.lines_of("railing").tolist()])
     floors = enclosed(walls | railings)
     if sum(each.area for each in outlines) > 0.6 * sum(each.area for each in floors):
-        return bounds, outlines, [*openings, *(borders(outlines, walls) if solid else ())]
+        return bounds, [floor for outline in outlines for floor in _between(outline, walls)], openings
     # A space with neither an opening nor a name is a shaft, or a box of the title block.
-    ways = shapely.STRtree([_across(each) for each in openings])
-    rooms = [floor for floor in floors if len(ways.query(floor, "intersects")) or any(_labels(floor, marks.texts))]
-    if not (floors := rooms if openings else floors):
+    ways = shapely.STRtree([across(each) for each in openings])
+    named = shapely.MultiPoint([label.at for floor in floors for label in _labels(floor, marks.texts)])
+    rooms = [floor for floor in floors if len(ways.query(floor, "intersects")) or floor.intersects(named)]
+    if not (floors := with_niches(rooms, openings, named) if openings else floors):
         raise InputError("Its walls enclose no room. Doors and windows need arcs, or layers named for them.")
-    return solid, floors, _with_sliding_doors(floors, openings) if len(marks.lines_of("opening")) else openings
+    # A gap that lies within a room led to a niche.
+    inside = shapely.STRtree(floors)
+    openings = [
+        each
+        for each in openings
+        if each.kind != "passage" or not len(inside.query(across(each).centroid, "within"))
+    ]
+    if is_unsorted or len(marks.lines_of("opening")):
+        openings = _with_sliding_doors(floors, openings)
+    return solid, floors, openings
 
 
 def _with_sliding_doors(floors: Sequence[Polygon], openings: list[LooseOpening]) -> list[LooseOpening]:
-    """On a layer of both, they look like windows. One that is a room's only way to another is a door."""
-    ways, rooms = shapely.STRtree([_across(each) for each in openings]), shapely.STRtree(floors)
+    """Where no layer tells them apart, a window between rooms is a door if it slides or is the only way in."""
+    ways, rooms = shapely.STRtree([across(each) for each in openings]), shapely.STRtree(floors)
     for floor in floors:
         own = ways.query(floor, "intersects").tolist()
         inner = [index for index in own if len(rooms.query(ways.geometries[index], "intersects")) > 1]
-        if inner and all(openings[index].kind == "window" for index in own):
-            widest = max(inner, key=lambda index: dist(openings[index].start, openings[index].end))
-            openings[widest] = replace(openings[widest], kind="door", swing="slide")
+        doors = [index for index in inner if openings[index].swing == "slide"]
+        if inner and not doors and all(openings[index].kind == "window" for index in own):
+            doors = [max(inner, key=lambda index: dist(openings[index].start, openings[index].end))]
+        for index in doors:
+            openings[index] = replace(openings[index], kind="door", swing="slide")
     return openings
+
+
+def _between(outline: Polygon, walls: Geometry) -> list[Polygon]:
+    """Some offices outline a room along the middles of its walls."""
+    is_centred = (outline.exterior & walls.buffer(-0.02)).length > outline.length / 2
+    return room_outlines(outline - walls) if is_centred else [outline]
 
 
 def _outlines(lines: Array) -> list[Polygon]:
@@ -138,11 +156,6 @@ def _within(lines: Array, solid: Geometry) -> Array:
     inner = lines + 0.1 * (lines[:, ::-1] - lines)
     is_long = np.linalg.norm(lines[:, 1] - lines[:, 0], axis=1) > 0.55
     return lines[is_long & shapely.contains(core, shapely.linestrings(inner))]
-
-
-def _across(opening: LooseOpening) -> LineString:
-    line = Wall(opening.start, opening.end)
-    return LineString([line.point(line.length / 2, out) for out in (-REACH, REACH)])
 
 
 def _labels(floor: Polygon, texts: Sequence[Text]) -> Iterator[Label]:

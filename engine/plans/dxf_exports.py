@@ -47,6 +47,8 @@ def _follow_blocks(scenes: list[dict[str, Any]], drawing: Drawing) -> None:
             hand = 1 if across.cross(back).z > 0 else -1
             piece["footprint"] = [[x * scales[0] * hand, y * scales[1]] for x, y in piece["footprint"]]
         if piece["name"] in names[room]:
-            piece["name"] = free_name(piece["label"], names[room] | {each["name"] for each in originals[room]})
+            piece["name"] = free_name(
+                piece["label"], names[room] | {each["name"] for each in originals[room]}
+            )
         names[room].add(piece["name"])
         scenes[room]["objects"].append(piece)

@@ -162,7 +162,9 @@ class _Expander:
 
     def __init__(self, drawing: Drawing) -> None:
         self.drawing, self.read, self.total = drawing, dict[str, Marks](), 0
-        self.hidden = {layer.dxf.name.lower() for layer in drawing.layers if layer.is_off() or layer.is_frozen()}
+        self.hidden = {
+            layer.dxf.name.lower() for layer in drawing.layers if layer.is_off() or layer.is_frozen()
+        }
 
     def expanded(self, entities: Iterable[Any], depth: int) -> Marks:
         lines, arcs, texts = list[tuple[Array, int]](), list[tuple[Array, int]](), list[Text]()
@@ -185,7 +187,9 @@ class _Expander:
             elif kind in ("TEXT", "MTEXT"):
                 texts.append(_text(entity, role))
             elif ROLES[role] != "note":
-                lines += (own := [(np.stack([p[:-1], p[1:]], 1), role) for p in _strokes(entity, ROLES[role])])
+                lines += (
+                    own := [(np.stack([p[:-1], p[1:]], 1), role) for p in _strokes(entity, ROLES[role])]
+                )
                 arcs += [(arc, role) for arc in _arcs(entity)]
                 self.check(count := count + sum(len(each) for each, _ in own), depth)
         self.total += count + len(texts)

@@ -68,7 +68,10 @@ def hinged_doors(arcs: Array, walls: Geometry, glazing: Geometry, leaves: Array)
     """
     jambs = shapely.GeometryCollection([walls, glazing])
     drawn = shapely.STRtree(shapely.linestrings(leaves))
-    left = [_Arc(hinge, middle, (start, end)) for hinge, start, middle, end in (map(tuple, a) for a in arcs.tolist())]
+    left = [
+        _Arc(hinge, middle, (start, end))
+        for hinge, start, middle, end in (map(tuple, a) for a in arcs.tolist())
+    ]
     doors, paired = [], set()
     hinges = shapely.points(arcs[:, 0])
     for i, j in shapely.STRtree(hinges).query(hinges, "dwithin", 2 * _WIDEST_LEAF).T.tolist():

@@ -19,7 +19,10 @@ UNITS = {
 }
 # A usual length in metres, and the standard deviation of its logarithm.
 _LEAF, _WALL = (0.82, 0.22), (2.8, 0.55)
-_TRUST, _RARE = 2.5, 2.0  # the misfits that the header's word is worth, and that feet and decimetres start with
+_TRUST, _RARE = (
+    2.5,
+    2.0,
+)  # the misfits that the header's word is worth, and that feet and decimetres start with
 
 
 def unit_of(marks: Marks, stated: int) -> tuple[float, str | None]:
@@ -44,6 +47,10 @@ def unit_of(marks: Marks, stated: int) -> tuple[float, str | None]:
     name, metres = UNITS[code := min(UNITS, key=misfit)]
     if code == stated:
         return metres, None
-    claim = f"says that it is in {UNITS[stated][0]}" if stated in UNITS else "names no unit that a plan is drawn in"
+    claim = (
+        f"says that it is in {UNITS[stated][0]}"
+        if stated in UNITS
+        else "names no unit that a plan is drawn in"
+    )
     judged = "doors and walls" if len(leaves) else "walls"
     return metres, f"The drawing {claim}. Going by the sizes of its {judged}, it was read in {name}."

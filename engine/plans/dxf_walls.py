@@ -98,12 +98,17 @@ def sealed(solid: Geometry, symbols: Sequence[LooseOpening]) -> tuple[Geometry, 
             openings.append(LooseOpening("passage", line.start, line.end, top=_LINTEL))
         plugs.append(plug)
         for index, (low, high) in spans.items():
-            ends = line.point(low * (low > _FRAME)), line.point(high if high < line.length - _FRAME else line.length)
+            ends = (
+                line.point(low * (low > _FRAME)),
+                line.point(high if high < line.length - _FRAME else line.length),
+            )
             is_same_way = dot(line.direction, Wall(symbols[index].start, symbols[index].end).direction) > 0
             openings[index] = replace(symbols[index], start=ends[not is_same_way], end=ends[is_same_way])
     whole = shapely.union_all([solid, *plugs])
     shapely.prepare(whole)
-    return shapely.union_all([whole, *(_stopgap(each) for each in openings if _is_open(each, whole))]), openings
+    return shapely.union_all(
+        [whole, *(_stopgap(each) for each in openings if _is_open(each, whole))]
+    ), openings
 
 
 def _span_in(symbol: LooseOpening, line: Wall, thickness: float) -> Span | None:
