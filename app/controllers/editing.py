@@ -130,6 +130,7 @@ def rotate(controller: Controller, degrees: float) -> None:
         commit(controller, titled("Rotate", chosen), turned)
 
 
+@guarded
 def delete(controller: Controller) -> None:
     if isinstance(opening := controller.state.selection, Opening):
         room = openings.opening_removed(controller.draft.shown_room, opening)

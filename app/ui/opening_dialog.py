@@ -75,8 +75,8 @@ class OpeningDialog(QDialog):
             if self._opening.kind != "window":
                 way = self.opens.currentData(), self.hinge.currentData()
                 room = openings.opening_rehung(room, room.entrances[-1], *way)
+            designing.set_room(self._controller, room, f"Measure a {self._opening.kind}")
         except InputError as error:
             self._message.setText(str(error))
             return
-        designing.set_room(self._controller, room, f"Measure a {self._opening.kind}")
         self.accept()

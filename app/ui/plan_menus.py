@@ -1,5 +1,6 @@
 """The plan's context menus."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtWidgets import QMenu, QWidget
@@ -23,24 +24,26 @@ def split_wall(controller: Controller, index: int, point: Point2) -> None:
     designing.change_room(controller, "Add a corner", split)
 
 
-def fill_for_opening(menu: QMenu, controller: Controller, opening: Opening, plan: QWidget) -> None:
+def fill_with_ways(
+    menu: QMenu, opening: Opening, rehang: Callable[[Swing | None, Hinge | None], object]
+) -> None:
+    """The ways that a door can open, or none."""
     if opening.kind != "window":
         for swing, title in WAYS.items():
-            way = menu.addAction(
-                f"Opens {title.lower()}" if swing else title,
-                partial(_rehang, controller, opening, swing, None),
-            )
+            way = menu.addAction(f"Opens {title.lower()}" if swing else title, partial(rehang, swing, None))
             way.setCheckable(True)
             way.setChecked(swing == opening.swing)
         menu.addSeparator()
-    if opening.kind == "door":
-        rehang = partial(_rehang, controller, opening, opening.swing)
-        if opening.hinge == "both":
-            menu.addAction("One leaf", partial(rehang, "start"))
-        else:
-            title = "Slide the other way" if opening.swing == "slide" else "Hinge on the other side"
-            menu.addAction(title, partial(rehang, "end" if opening.hinge == "start" else "start"))
-            menu.addAction("Two leaves", partial(rehang, "both"))
+    if opening.hinge == "both":
+        menu.addAction("One leaf", partial(rehang, opening.swing, "start"))
+    elif opening.hinge:
+        title = "Slide the other way" if opening.swing == "slide" else "Hinge on the other side"
+        menu.addAction(title, partial(rehang, opening.swing, "end" if opening.hinge == "start" else "start"))
+        menu.addAction("Two leaves", partial(rehang, opening.swing, "both"))
+
+
+def fill_for_opening(menu: QMenu, controller: Controller, opening: Opening, plan: QWidget) -> None:
+    fill_with_ways(menu, opening, partial(_rehang, controller, opening))
     menu.addAction("Type its measures…", lambda: OpeningDialog(controller, opening, plan).open())
     menu.addAction("Delete", partial(editing.delete, controller))
 

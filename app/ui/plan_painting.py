@@ -1,7 +1,7 @@
 """Draws a room from above: walls, openings, furniture, lengths and the camera."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass
 from itertools import pairwise, product
 from math import dist
@@ -11,6 +11,7 @@ import numpy as np
 import shapely
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QBrush, QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF
+from PySide6.QtWidgets import QWidget
 
 from app.render.views import heading
 from app.state.camera import EYE_FOV, Eye
@@ -20,6 +21,7 @@ from app.ui.controls import CENTRED, size_text
 from app.ui.theme import current, icon_pixmap, tint
 from engine.building.columns import is_masonry
 from engine.building.shell import span_on
+from engine.editing.pieces import Entries
 from engine.export.plan_openings import Mark, symbol_of
 from engine.export.plan_symbols import Ink, Symbol, in_room, piece_symbol
 from engine.geometry.footprints import wall_of
@@ -28,7 +30,7 @@ from engine.geometry.walls import turn_between, wall_plan
 from engine.io.lengths import format_length
 from engine.props import floor_props
 from engine.room import DOOR_CLEARANCE, Opening, Point2, Room, Wall
-from engine.scene import Piece, Prop
+from engine.scene import Piece, Prop, Scene
 from engine.tables.classes import label_colour
 from engine.tables.room_types import room_type_for
 
@@ -135,6 +137,17 @@ def _pen(colour: str | QColor, width: float = 1.0, style: Qt.PenStyle = SOLID) -
     return QPen(QColor(colour), width, style, Qt.PenCapStyle.FlatCap, Qt.PenJoinStyle.MiterJoin)
 
 
+def paint_ground(painter: QPainter, widget: QWidget, large: bool) -> str:
+    """Begins a plan, and returns the colour that it lies on."""
+    ground, font, sheet = current().canvas if large else current().field, widget.font(), QPainterPath()
+    painter.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform)
+    sheet.addRoundedRect(QRectF(widget.rect()), 8, 8)
+    painter.fillPath(sheet, QColor(ground))
+    font.setPixelSize(12 if large else 10)
+    painter.setFont(font)
+    return ground
+
+
 def paint_shell(painter: QPainter, paper: Paper, room: Room) -> None:
     painter.fillPath(paper.path(room.polygon), QColor(current().floor))
     painter.fillPath(paper.path(wall_plan(room, paper.wall_width / paper.scale)), QColor(current().wall))
@@ -156,9 +169,9 @@ def paint_furniture(painter: QPainter, paper: Paper, room: Room, state: State) -
         _paint_prop(painter, paper, prop, lit=prop.name == state.hover)
         _paint_marks(painter, paper, prop, state, False)
     nameless = set()  # a symbol says what it is
-    for piece in sorted(scene.pieces, key=lambda piece: (piece.fixed, piece.bottom, piece.top)):
+    for piece in _bottom_up(scene):
         symbol = piece_symbol(piece, state.info.entries.get(piece.model), room)
-        _paint_piece(painter, paper, piece, symbol if paper.scale > DETAILED else (), state)
+        _paint_piece(painter, paper, piece, symbol, lit=piece.name == state.hover)
         _paint_marks(painter, paper, piece, state, piece.name in faulty)
         is_plain = is_masonry(piece) or any(ink in ("hollow", "glass", "masonry") for ink, _ in symbol)
         if is_plain and len(_titles(piece)) == 1:
@@ -168,6 +181,24 @@ def paint_furniture(painter: QPainter, paper: Paper, room: Room, state: State) -
     for piece in scene.pieces:
         _paint_caption(painter, paper, piece, captions.get(piece.name))
     painter.setOpacity(1.0)
+
+
+def _bottom_up(scene: Scene) -> list[Piece]:
+    return sorted(scene.pieces, key=lambda piece: (piece.fixed, piece.bottom, piece.top))
+
+
+def paint_pieces(
+    painter: QPainter, paper: Paper, scene: Scene, entries: Entries, faulty: Container[str]
+) -> None:
+    """For a home's plan: with no names, and without what hangs overhead."""
+    for piece in (each for each in _bottom_up(scene) if each.bottom <= OVERHEAD or each.name in faulty):
+        _paint_piece(
+            painter, paper, piece, piece_symbol(piece, entries.get(piece.model), scene.room), lit=False
+        )
+        if piece.name in faulty:
+            painter.setBrush(tint(current().fault, 0.25))
+            painter.setPen(_pen(current().fault, 2))
+            painter.drawPolygon(paper.polygon(piece.corners))
 
 
 def _paint_prop(painter: QPainter, paper: Paper, prop: Prop, *, lit: bool) -> None:
@@ -193,19 +224,19 @@ def paint_size(painter: QPainter, paper: Paper, piece: Piece, imperial: bool) ->
     paint_text(painter, front, paper.at(front.point(1)), text, current().on_accent, current().accent)
 
 
-def _paint_piece(painter: QPainter, paper: Paper, piece: Piece, symbol: Symbol, state: State) -> None:
+def _paint_piece(painter: QPainter, paper: Paper, piece: Piece, symbol: Symbol, *, lit: bool) -> None:
     theme, colour = current(), QColor(*label_colour(piece.label))
     plan, overhead = paper.polygon(piece.corners), piece.bottom > OVERHEAD
     if is_masonry(piece):
         painter.fillPath(paper.path(piece.polygon), QColor(theme.wall))
         return
-    if symbol and not overhead:
-        _paint_symbol(painter, paper, piece, symbol, lit=piece.name == state.hover)
+    if symbol and not overhead and paper.scale > DETAILED:
+        _paint_symbol(painter, paper, piece, symbol, lit=lit)
         return
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(tint(theme.floor, 0.0 if overhead else 0.9))
     painter.drawPolygon(plan)
-    painter.setBrush(tint(colour, 0.12 if overhead else 0.45 if piece.name == state.hover else 0.28))
+    painter.setBrush(tint(colour, 0.12 if overhead else 0.45 if lit else 0.28))
     painter.setPen(_pen(colour, 1.1, Qt.PenStyle.DashLine if overhead else SOLID))
     painter.drawPolygon(plan)
     width, depth, _ = piece.size
@@ -299,8 +330,12 @@ def _paint_caption(painter: QPainter, paper: Paper, piece: Piece, caption: Capti
         painter.drawPixmap(spot.toRect(), icon_pixmap("lock", current().text))
 
 
-def paint_opening(painter: QPainter, paper: Paper, room: Room, opening: Opening, lit: bool) -> None:
+def paint_opening(
+    painter: QPainter, paper: Paper, room: Room, opening: Opening, lit: bool, thickness: float = 0.0
+) -> None:
+    """`thickness` is its wall's in a home, in metres. A single room's walls are so many pixels thick."""
     theme, none = current(), QPen(Qt.PenStyle.NoPen)
+    thickness = thickness or paper.wall_width / paper.scale
     colour = theme.accent if lit else theme.glass if opening.kind == "window" else theme.muted
     floor, glass = QColor(theme.floor), theme.accent if lit else theme.glass
     looks: dict[Mark, tuple[QPen, list[QColor]]] = {
@@ -314,7 +349,7 @@ def paint_opening(painter: QPainter, paper: Paper, room: Room, opening: Opening,
         "glazed_leaf": (_pen(glass, 0.9), [QColor(glass)]),
         "arrow": (_pen(colour, 0.9), []),
     }
-    for mark, shape in symbol_of(room, opening, paper.wall_width / paper.scale):
+    for mark, shape in symbol_of(room, opening, thickness):
         (pen, fills), path = looks[mark], paper.path(shape)
         for fill in fills:
             painter.fillPath(path, fill)
@@ -322,7 +357,7 @@ def paint_opening(painter: QPainter, paper: Paper, room: Room, opening: Opening,
     if lit:
         sill = gap_of(room, opening).sill
         for along in (0, sill.length):
-            paint_handle(painter, paper.beside(sill, along, paper.wall_width / 2), 3.5, False)
+            paint_handle(painter, paper.at(sill.point(along, -thickness / 2)), 3.5, False)
 
 
 def paint_opening_measures(

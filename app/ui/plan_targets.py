@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QPointF, QRectF
 from shapely import Point
 
 from app.state.document import State
+from app.state.walking import room_at
 from app.ui.plan_measures import figures_of, handles_of
 from app.ui.plan_painting import Paper
 from engine.editing.pieces import mount_of
@@ -26,6 +27,7 @@ HINTS = {
     "side": "Drag to change its size.",
     "end": "Drag to change its width.",
     "piece": "Drag to move it; Shift does not snap.  Shift-click selects several.",
+    "neighbour": "Click to work on this room.",
     "eye": "Drag the camera.",
     "aim": "Drag to aim the camera.",
 }
@@ -35,7 +37,7 @@ HINTS = {
 class Target:
     kind: str  # a key of HINTS
     subject: Any = (
-        None  # an index, an opening, a piece's name or side, a gap, or an opening and its other end
+        None  # an index, an opening, a name, a piece's side, a gap, or an opening and its other end
     )
 
 
@@ -82,7 +84,10 @@ def target_at(position: QPointF, paper: Paper, room: Room, state: State) -> Targ
     swept = (
         door for door in room.doors for leaf in leaves_of(room, door) if leaf.sweep.contains(Point(point))
     )
-    return Target("swing", door) if (door := next(swept, None)) else None
+    if door := next(swept, None):
+        return Target("swing", door)
+    other = state.home and room_at(state.home.home, point)
+    return Target("neighbour", other) if other and other != state.room else None
 
 
 def banded(band: QRectF, paper: Paper, state: State) -> list[str]:

@@ -1,5 +1,6 @@
-"""The tools that are picked up for the plan: a door, a window, a fixed thing or the ruler."""
+"""The tools that are picked up for a plan: a door, a window, a fixed thing, the ruler, or a home's."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QMenu, QToolButton
 
 from app.controllers import designing, editing
 from app.controllers.controller import Controller, guarded
-from app.state.document import Notice
+from app.state.document import Notice, State
 from app.state.rooms import room_to_open
 from app.ui import plan_painting as paint
 from app.ui.controls import icon_button
@@ -21,11 +22,19 @@ from engine.geometry.footprints import boxes_meet
 from engine.room import Opening, OpeningKind, Point2, Room, Wall
 from engine.scene import Scene
 
-RULER = "ruler"
+RULER, ROOM, SCALE, PICTURE = "ruler", "room", "scale", "picture"
+HOME_TOOLS = {  # those of a home's plan alone, with their hints
+    ROOM: "Drag a rectangle, or click each corner.  Shift does not snap.  Esc ends.",
+    SCALE: "Click both ends of a length that you know, and type it.  Scroll to zoom.",
+    PICTURE: "Drag the picture into place.  Esc ends.",
+}
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".pdf", ".webp", ".tif", ".tiff", ".bmp", ".gif")
 OPENINGS: dict[str, OpeningKind] = {"door": "door", "window": "window"}
 
 
 def tool_hint(tool: str) -> str:
+    if tool in HOME_TOOLS:
+        return HOME_TOOLS[tool]
     if tool == RULER:
         return "Drag on the plan to measure.  Esc puts the ruler down."
     if tool in OPENINGS:
@@ -43,20 +52,55 @@ def pick_up(controller: Controller, tool: str) -> None:
     controller.document.update(tool=None if held else tool, selection=None)
 
 
+def pick_up_for_home(controller: Controller, tool: str) -> None:
+    """One of `HOME_TOOLS`, with the whole plan in view."""
+    controller.take(None)
+    controller.document.update(viewpoint="plan", tool=tool, selection=None)
+
+
+def picture_button(controller: Controller) -> QToolButton:
+    """Its menu looks after the picture that is traced."""
+
+    def fill(menu: QMenu) -> None:
+        from app.ui.plan_picture import fill_picture_menu  # brings in Pillow
+
+        fill_picture_menu(menu, controller, made.window())
+
+    made = _with_menu(icon_button("picture", "Picture", tip="Trace a picture or a PDF of a plan"), fill)
+    return made
+
+
+def _with_menu(made: QToolButton, fill: Callable[[QMenu], object]) -> QToolButton:
+    menu = QMenu(made)
+    menu.aboutToShow.connect(menu.clear)
+    menu.aboutToShow.connect(partial(fill, menu))
+    made.setMenu(menu)
+    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    return made
+
+
+def shows_home_plan(state: State) -> bool:
+    """A single room is shown as a home of one while another room is drawn."""
+    return state.whole or state.tool in HOME_TOOLS
+
+
+def is_out_of_place(state: State) -> bool:
+    """Whether the tool in hand has nothing to work on, as after undo or in another view."""
+    if state.tool not in HOME_TOOLS:
+        return state.whole and state.tool not in (None, RULER)
+    has_picture = state.home is not None and state.home.underlay is not None
+    return state.viewpoint != "plan" or state.room is not None or not (has_picture or state.tool == ROOM)
+
+
 def fixture_button(controller: Controller) -> QToolButton:
     """Its menu has the fixed things that suit the room."""
 
-    def fill() -> None:
-        menu.clear()
+    def fill(menu: QMenu) -> None:
         for name, title in fixtures.fixtures_for(controller.draft.request.room.type).items():
             menu.addAction(title, partial(pick_up, controller, name))
 
     made = icon_button("fixed", "Fixed things", tip="Draw a radiator, a column or another fixed thing")
-    menu = QMenu(made)
-    menu.aboutToShow.connect(fill)
-    made.setMenu(menu)
-    made.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-    return made
+    return _with_menu(made, fill)
 
 
 def set_opening(controller: Controller, room: Room, verb: str, gesture: str | None = None) -> None:

@@ -1,8 +1,9 @@
 """The plan: shape the room, put doors, windows and fixed things in it, and move and measure furniture."""
 
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
 from math import atan2, degrees
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, QLineF, QPointF, QRectF, QSizeF, Qt, Signal
 from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPolygonF
@@ -18,7 +19,6 @@ from app.ui.controls import Field, read_length
 from app.ui.opening_dialog import OpeningDialog
 from app.ui.piece_input import is_adding, is_free, nudge_by_key, piece_menu
 from app.ui.plan_targets import HINTS, REACH, Target, banded, target_at
-from app.ui.theme import current, tint
 from engine.editing import openings, outline
 from engine.editing.clearances import Clearance
 from engine.editing.groups import bearers, box_around
@@ -28,6 +28,9 @@ from engine.geometry.footprints import wall_of
 from engine.io.lengths import format_length
 from engine.room import Opening, Point2, Room
 from engine.scene import Prop
+
+if TYPE_CHECKING:
+    from app.ui.plan_home_painting import HomeLayer
 
 Cursor = Qt.CursorShape
 FREE_MARGIN = 46  # pixels below the large plan's lengths
@@ -55,6 +58,7 @@ class PlanView(QWidget):
         self._editor.entered.connect(self._take_length)
         self._editor.editingFinished.connect(self._editor.hide)
         controller.document.watch(self._drawn, lambda _: self.update())
+        controller.document.watch(lambda state: state.room, lambda _: setattr(self, "_target", None))
         controller.document.watch(lambda state: state.suitability, self._explain_glow)
         controller.document.watch(lambda state: state.tool, lambda _: setattr(self, "_stroke", None))
 
@@ -70,12 +74,31 @@ class PlanView(QWidget):
             state.glide,
         )
         cameras = state.bearing, state.viewpoint, state.eye_on_plan
-        return state.draft, marks, cameras, state.suitability, state.settings.imperial, state.theme_serial
+        return (
+            state.work,
+            state.room,
+            marks,
+            cameras,
+            state.suitability,
+            state.settings.imperial,
+            state.theme_serial,
+        )
 
     @property
     def paper(self) -> paint.Paper:
         size = QSizeF(self.width(), self.height() - self._covered)
         return self._held or paint.Paper.fitting(self._controller.draft.request.room, size, self._large)
+
+    @cached_property
+    def _neighbours(self) -> "HomeLayer":
+        from app.ui.plan_home_painting import HomeLayer  # a single room needs none of it
+
+        return HomeLayer(self._controller, self, large=self._large)
+
+    @property
+    def _tool(self) -> str | None:
+        tool = self._controller.state.tool
+        return None if tool in plan_tools.HOME_TOOLS else tool
 
     def keep_clear(self, pixels: int) -> None:
         """Of something that covers so much of its lower edge."""
@@ -88,18 +111,12 @@ class PlanView(QWidget):
 
     def paintEvent(self, _: QPaintEvent) -> None:
         state, room, paper = self._controller.state, self._controller.draft.shown_room, self.paper
-        ground = current().canvas if self._large else current().field
         with QPainter(self) as painter:
-            painter.setRenderHints(
-                QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-            )
-            painter.setPen(Qt.PenStyle.NoPen)
-            painter.setBrush(tint(ground, 1))
-            painter.drawRoundedRect(self.rect(), 8, 8)
-            font = self.font()
-            font.setPixelSize(12 if self._large else 10)
-            painter.setFont(font)
-            paint.paint_shell(painter, paper, room)
+            ground = paint.paint_ground(painter, self, self._large)
+            if state.room:
+                self._neighbours.paint(painter, paper, state.room)
+            else:
+                paint.paint_shell(painter, paper, room)
             paint.paint_furniture(painter, paper, room, state)
             if state.suitability:
                 plan_measures.paint_suitability(painter, paper, room, state.suitability)
@@ -132,7 +149,8 @@ class PlanView(QWidget):
             paint.paint_wall(painter, paper, room.walls[target.subject])
         for opening in room.openings or ():
             lit = opening == state.selection or target == Target("opening", opening)
-            paint.paint_opening(painter, paper, room, opening, lit)
+            thickness = self._neighbours.thickness_at(state.room, opening) if state.room else 0.0
+            paint.paint_opening(painter, paper, room, opening, lit, thickness)
         for index, wall in enumerate(room.walls):
             lit = target == Target("corner", index)
             paint.paint_handle(painter, paper.at(wall.start), 5 if self._large else 3.5, lit)
@@ -161,18 +179,20 @@ class PlanView(QWidget):
         return target_at(position, self.paper, self._controller.draft.shown_room, self._controller.state)
 
     def _point_at(self, position: QPointF) -> None:
-        state, room = self._controller.state, self._controller.draft.request.room
-        target, point = None if state.tool else self._target_at(position), self.paper.metres(position)
-        if state.tool and not self._has_measured:
+        room = self._controller.draft.request.room
+        target, point = None if self._tool else self._target_at(position), self.paper.metres(position)
+        if self._tool and not self._has_measured:
             self._stroke = point, point
-        if target != self._target or state.tool:
+        if target != self._target or self._tool:
             self._target = target
             self.hinted.emit(HINTS[target.kind] if target else "")
             self.update()
-        cursor = Cursor.CrossCursor if state.tool else Cursor.OpenHandCursor if target else Cursor.ArrowCursor
+        cursor = Cursor.CrossCursor if self._tool else Cursor.OpenHandCursor if target else Cursor.ArrowCursor
         if target and target.kind == "wall":
             x, y = room.walls[target.subject].direction
             cursor = Cursor.SizeVerCursor if abs(x) > abs(y) else Cursor.SizeHorCursor
+        elif target and target.kind == "neighbour":
+            cursor = Cursor.PointingHandCursor
         self.setCursor(Cursor.IBeamCursor if target and target.kind in ("length", "gap") else cursor)
         self._controller.document.update(hover=target.subject if target and target.kind == "piece" else None)
 
@@ -192,12 +212,12 @@ class PlanView(QWidget):
             (self._type_length if target.kind == "length" else self._type_gap)(target.subject)
             return
         self._pressed = event.position()
-        piece = find(state.draft.scene, target.subject) if target else None
+        piece = find(state.draft.scene, target.subject) if target and target.kind == "piece" else None
         # A rug fills much of the floor, where a rubber band starts.
         is_floor = isinstance(piece, Prop) and piece.label == "rug" and piece.name not in state.selected_names
-        if state.tool:
+        if self._tool:
             self._drag = lambda to, _: setattr(self, "_stroke", (point, to))
-        elif not target or is_floor:
+        elif not target or is_floor or target.kind == "neighbour":
             self._drag = partial(self._pull_band, point, sorted(state.selected_names) * is_adding(event))
             if piece:
                 self._grab = Grab(controller, piece.name, adding=is_adding(event))
@@ -226,6 +246,11 @@ class PlanView(QWidget):
         subject = target.subject
         room = controller.draft.request.room
         shown = controller.draft.shown_room
+        snapped = partial(outline.snapped_shift, room)
+        if controller.home and (name := controller.state.room):
+            from engine.editing.home_snapping import snapped_wall
+
+            snapped = partial(snapped_wall, controller.home.home, name)
         set_opening = partial(plan_tools.set_opening, controller, gesture="opening")
 
         def drag(point: Point2, free: bool) -> None:
@@ -240,9 +265,7 @@ class PlanView(QWidget):
             elif target.kind == "wall":
                 wall = room.walls[subject]
                 shift = wall.locate(point)[1] - wall.locate(grip)[1]
-                moved = outline.wall_moved(
-                    room, subject, outline.snapped_shift(room, subject, shift, grid, reach)
-                )
+                moved = outline.wall_moved(room, subject, snapped(subject, shift, grid, reach))
                 designing.set_room(controller, moved, "Move a wall", "outline")
             elif target.kind == "opening":
                 x, y = (openings.middle(subject)[axis] + point[axis] - grip[axis] for axis in (0, 1))
@@ -271,11 +294,13 @@ class PlanView(QWidget):
             self.update()
 
     def mouseReleaseEvent(self, _: QMouseEvent) -> None:
-        controller, tool = self._controller, self._controller.state.tool
+        controller, tool, target = self._controller, self._tool, self._target
         if self._grab:
             self._grab.release()
         elif self._drag and tool and tool != plan_tools.RULER and self._stroke:
             plan_tools.use(controller, tool, *self._stroke)
+        elif self._drag and not self._held and target and target.kind == "neighbour":
+            controller.take(target.subject)
         self._drag = self._grab = self._band = self._pressed = self._held = self._target = None
         controller.end_gesture()
         self.update()
@@ -296,10 +321,8 @@ class PlanView(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape and self._editor.isVisible():
             self.setFocus()  # which hides it
-        elif event.key() == Qt.Key.Key_Escape:
-            self._controller.document.update(tool=None, selection=None)
         elif self._editor.isVisible() or not nudge_by_key(self._controller, event):
-            super().keyPressEvent(event)
+            super().keyPressEvent(event)  # the window takes Escape
 
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         controller, point = self._controller, self.paper.metres(QPointF(event.pos()))
@@ -320,6 +343,10 @@ class PlanView(QWidget):
             plan_menus.fill_for_corner(menu, controller, subject)
         elif kind in ("opening", "swing", "end"):
             plan_menus.fill_for_opening(menu, controller, subject[0] if kind == "end" else subject, self)
+        if controller.state.room:
+            from app.ui.plan_home_menus import add_for_room_in_hand
+
+            add_for_room_in_hand(menu, controller, target, point)
         menu.popup(event.globalPos())
 
     def _type_length(self, index: int) -> None:

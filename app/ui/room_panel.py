@@ -90,6 +90,9 @@ class RoomPanel(QWidget):
             lambda state: (state.draft.request.room, state.settings.imperial, state.info), self._show
         )
         watch(lambda state: state.tool, self._show_tool)
+        watch(
+            lambda state: state.home is not None, self.automatic.setHidden
+        )  # a home's rooms share their doors
         watch(lambda state: state.theme_serial, lambda _: self._draw_shapes())
 
     def _show(self, state: State) -> None:

@@ -1,15 +1,16 @@
 """The doors, passages and windows of a home whose rooms are edited. Both sides of a wall always agree."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from math import dist
 
 from engine.editing.openings import middle, with_opening
 from engine.editing.wall_matching import tidy
 from engine.errors import InputError
 from engine.geometry.gaps import ON_WALL, gap_of
-from engine.geometry.neighbours import PartyWall, facing, party_walls, shared_openings
+from engine.geometry.neighbours import PartyWall, Plan, facing, party_walls, shared_openings
 from engine.geometry.spans import Span, clamp, free_spans, overlap, widened
 from engine.home import Home
 from engine.joining.new_openings import DOOR, JAMB, NARROW_DOOR
@@ -34,10 +35,15 @@ def without(home: Home, sides: Iterable[Side]) -> Home:
     return home
 
 
-def twins_of(home: Home) -> dict[Side, list[Side]]:
+def twins_of(home: Home) -> Mapping[Side, Sequence[Side]]:
     """For each opening that leads to another room."""
+    return _twins(home.plan)
+
+
+@lru_cache(maxsize=8)
+def _twins(plan: Plan) -> dict[Side, list[Side]]:
     twins: dict[Side, list[Side]] = {}
-    for name, opening, other, twin in shared_openings(home):
+    for name, opening, other, twin in shared_openings(Home.empty(dict(plan))):
         twins.setdefault((name, opening), []).append((other, twin))
         twins.setdefault((other, twin), []).append((name, opening))
     return twins

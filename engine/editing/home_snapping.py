@@ -10,11 +10,14 @@ from typing import NamedTuple
 import numpy as np
 from shapely import LinearRing
 
+from engine.editing.outline import snapped_shift
 from engine.editing.party_walls import crossing, joined_lines
 from engine.editing.wall_matching import on_grid, tidy
 from engine.geometry.footprints import distance_to_wall, dot
+from engine.geometry.neighbours import party_walls
 from engine.geometry.spans import overlap
-from engine.room import Point2, Room, Wall
+from engine.home import Home
+from engine.room import TOUCH, Point2, Room, Wall
 
 PARTITION = 0.1  # the thickness of a new wall between rooms
 PARALLEL = 0.9995  # the cosine between walls that snap to each other
@@ -129,3 +132,13 @@ def snapped_move(rooms: Sequence[Room], room: Room, shift: Point2, grid: float, 
     normals = np.reshape([normal for normal, _ in chosen], (-1, 2))
     more = np.linalg.pinv(normals) @ [pull.inward for _, pull in chosen]
     return Snapped((tidy(shift + more),), tuple(pull.guide for _, pull in chosen))
+
+
+def snapped_wall(home: Home, name: str, index: int, inward: float, grid: float, reach: float) -> float:
+    """Metres into its room that a dragged wall goes. The rooms that follow it do not pull."""
+    room, following = home.rooms[name].room, {p.other for p in party_walls(home)[name] if p.wall == index}
+    others = (each for other, each in home.plan if other != name and other not in following)
+    pull = pull_on(_offset(room.walls[index], inward), others, reach)
+    if pull and abs(inward + pull.inward) > 2 * TOUCH:  # or a small move would be impossible
+        return inward + pull.inward
+    return snapped_shift(room, index, inward, grid, reach)

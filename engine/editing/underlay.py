@@ -16,7 +16,6 @@ from engine.io.files import read_at_most
 from engine.io.images import encode_png, open_image
 from engine.room import Point2
 
-SUFFIXES = (".png", ".jpg", ".jpeg", ".pdf", ".webp", ".tif", ".tiff", ".bmp", ".gif")
 MAX_FILE_BYTES = 100_000_000
 LONGEST_SIDE = 3000  # pixels that are kept: under a centimetre each, for a sheet that shows 25 m
 MAX_KEPT_BYTES = 3_000_000  # it goes into the home's file
@@ -24,7 +23,7 @@ USUAL_SPAN = 15.0  # metres along its longer side, until its scale is set
 WIDTHS = (0.5, 500.0)  # metres
 
 
-class Picture(NamedTuple):
+class PlanPicture(NamedTuple):
     """A PNG or JPEG file, upright and on white, and the number of pages in the file that it came from."""
 
     image: bytes
@@ -32,7 +31,7 @@ class Picture(NamedTuple):
     pages: int
 
 
-def read_picture(path: Path, page: int = 0) -> Picture:
+def read_picture(path: Path, page: int = 0) -> PlanPicture:
     """Raises InputError with the cause. PDFium allows one thread at a time, so call it from only one."""
     data = read_at_most(path, MAX_FILE_BYTES)
     image, pages = _page_of(data, page) if b"%PDF-" in data[:1024] else (decoded(data), 1)
@@ -41,7 +40,7 @@ def read_picture(path: Path, page: int = 0) -> Picture:
         image.save(file := io.BytesIO(), "JPEG", quality=85)
         if len(kept := file.getvalue()) > MAX_KEPT_BYTES:
             image = image.reduce(2)
-    return Picture(kept, image.size, pages)
+    return PlanPicture(kept, image.size, pages)
 
 
 def decoded(data: bytes) -> Image.Image:
@@ -77,7 +76,7 @@ def _page_of(data: bytes, number: int) -> tuple[Image.Image, int]:
         raise InputError("It is a PDF that is damaged, or has no pages.") from error
 
 
-def laid(picture: Picture, centre: Point2) -> Underlay:
+def laid(picture: PlanPicture, centre: Point2) -> Underlay:
     """With its middle at `centre`, and about as large as a flat."""
     width, height = (side * USUAL_SPAN / max(picture.size) for side in picture.size)
     return Underlay(picture.image, tidy((centre[0] - width / 2, centre[1] + height / 2)), width)
