@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from functools import cache, lru_cache, partial
-from itertools import product
+from itertools import islice, product
 from math import cos, hypot, radians, sin
 from random import Random
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from engine.props.groups import Thing, drawn_group, pick, turned
 from engine.props.packing import Packer, anchored, origins
 from engine.props.recipes import Place, Spot, recipes
 from engine.props.sorts import SORTS
-from engine.props.surfaces import CUPBOARD, TALLEST, Surface, blocks_of, insides_of, shelves_of, tops_of
+from engine.props.surfaces import TALLEST, Surface, blocks_of, drawers_of, shelves_of, tops_of
 from engine.room import Point3
 from engine.scene import Piece
 
@@ -96,14 +96,14 @@ class _Host:
                 own = [(name, across * self.mirror, back, start) for name, across, back, start in place.spots]
                 for index, (name, across, back, start) in enumerate((*own, *setting.spots * (use == "top"))):
                     yield start, f"{use} {index} {name}", partial(self.at_spot, use, name, across, back)
-                for (name, start), chair in product(place.seated, setting.chairs):
-                    yield start, f"chair {name}", partial(self.before_chair, name, chair)
+                if place.seated and setting.chairs:
+                    yield place.seated_from, "chairs", partial(self.before_chairs, place.seated)
         surfaces = shelves_of(setting.shape, setting.room_type)
-        insides = (place_for(use, setting.names, setting.room_type) for use in (CUPBOARD, "drawer"))
-        if any(place and place.clutter[0] <= clutter for place in insides):
-            surfaces += insides_of(setting.shape, setting.room_type)
+        drawers = place_for("drawer", setting.names, setting.room_type)
+        if drawers and drawers.clutter[0] <= clutter:
+            surfaces += drawers_of(setting.shape, setting.room_type)
         for use in dict.fromkeys(surface.use for surface in surfaces):
-            if place := place_for(use, setting.names, setting.room_type):
+            if (place := place_for(use, setting.names, setting.room_type)) and place.clutter[0] <= clutter:
                 yield from self.slots(place, use, [surface for surface in surfaces if surface.use == use])
 
     def slots(self, place: Place, use: str, surfaces: Sequence[Surface]) -> Iterator[tuple[float, str, Job]]:
@@ -137,7 +137,7 @@ class _Host:
     def faces(self, use: str) -> list[Packer]:
         return [self.packer(s) for s in tops_of(self.setting.shape, self.setting.room_type) if s.use == use]
 
-    def on_face(self, packer: Packer, things: list[Thing]) -> tuple[list[Thing], None]:
+    def on_face(self, packer: Packer | None, things: list[Thing]) -> tuple[list[Thing], None]:
         """Faces may overlap, so each learns of what is laid on another."""
         blocks = [thing.block for thing in things]
         self.taken += blocks
@@ -163,18 +163,20 @@ class _Host:
                 return self.on_face(packer, placed)
         return [], None
 
-    def before_chair(self, name: str, chair: Point3, chance: Random) -> tuple[list[Thing], None]:
-        """As near to the chair as the table's edge allows."""
-        x, y, yaw = chair
-        things = turned(drawn_group(recipes().groups[name], (1, 1, TALLEST), chance), yaw + 180)
-        u, v = sin(radians(yaw)), -cos(radians(yaw))
-        points = [(x + u * step * 0.025, y + v * step * 0.025) for step in range(4, 32)]
-        for packer in self.faces("top"):
-            blocks, bare = [thing.block for thing in things], Packer(packer.surface, ())
-            first = next((n for n, point in enumerate(points) if bare.holds(blocks, *point)), len(points))
-            if placed := packer.put(things, points[first : first + 2]):
-                return self.on_face(packer, placed)
-        return [], None
+    def before_chairs(self, names: Sequence[str], chance: Random) -> tuple[list[Thing], None]:
+        """The same group for all: the first of those that fit before the most chairs."""
+        best: list[list[Thing]] = []
+        for name, top in product(names, self.faces("top")):
+            things = drawn_group(recipes().groups[name], (1, 1, TALLEST), chance)
+            trial = Packer(top.surface, top.blocks)
+            laid = [own for chair in self.setting.chairs if (own := _before(chair, things, trial))]
+            best = max(best, laid, key=len)
+            if len(best) == len(self.setting.chairs):
+                break
+        joined: list[Thing] = []
+        for own in best:
+            joined += [t if t.on is None else t._replace(on=t.on + len(joined)) for t in own]
+        return self.on_face(None, joined)
 
     def in_slot(
         self, surface: Surface, slot: Block, groups: Sequence[str], side: int, chance: Random
@@ -193,3 +195,12 @@ class _Host:
                 if xs[0] <= xs[1] and ys[0] <= ys[1] and (placed := packer.put(things, points)):
                     return placed, surface.inside
         return [], None
+
+
+def _before(chair: Point3, things: Sequence[Thing], packer: Packer) -> list[Thing]:
+    """As near to the chair as the table's edge allows."""
+    x, y, yaw = chair
+    things, u, v = turned(things, yaw + 180), sin(radians(yaw)), -cos(radians(yaw))
+    blocks, bare = [thing.block for thing in things], Packer(packer.surface, ())
+    points = ((x + u * step * 0.02, y + v * step * 0.02) for step in range(5, 40))
+    return packer.put(things, islice((point for point in points if bare.holds(blocks, *point)), 1))

@@ -11,7 +11,7 @@ from engine.props.sorts import is_small, seat_height
 from engine.props.surfaces import (
     blocks_about,
     blocks_of,
-    insides_of,
+    drawers_of,
     moved_blocks,
     shape_of,
     shelves_of,
@@ -78,7 +78,7 @@ def rested_on(host: Piece, prop: Prop, scene: Scene, others: Iterable[Prop]) -> 
     def remoteness(space: Block) -> float:
         return abs(space[2] - z) + max(space[0] - point[0], 0, point[0] - space[3])
 
-    surfaces = [each for find in (tops_of, shelves_of, insides_of) for each in find(shape, room.type)]
+    surfaces = [each for find in (tops_of, shelves_of, drawers_of) for each in find(shape, room.type)]
     # What was in plain view is never shut away.
     for surface in sorted(
         (s for s in surfaces if prop.inside or not s.inside), key=lambda s: remoteness(s.space)

@@ -34,13 +34,14 @@ class Group:
 class Place:
     """What lies on some surfaces. Each surface takes the first place that fits it."""
 
-    on: tuple[str, ...]  # "top", "seat", "cupboard", "drawer", or what an open shelf holds, such as "books"
+    on: tuple[str, ...]  # "top", "seat", "drawer", or what a shelf holds: "books", "shut clothes"
     hosts: tuple[Name, ...] = ()  # any, if none are named
     rooms: tuple[RoomType, ...] = ()
     spots: tuple[Spot, ...] = ()
     shared: tuple[Spot, ...] = ()  # once in a room: they are dealt among the hosts
     beside: Mapping[Name, tuple[Spot, ...]] | None = None  # among those next to such a piece, which is at 1
-    seated: tuple[tuple[GroupName, float], ...] = ()  # before each chair, from that clutter
+    seated: tuple[GroupName, ...] = ()  # the first of these that fits is laid before each chair
+    seated_from: float = 0.0  # that clutter
     fill: tuple[GroupName, ...] = ()  # one for each slot of each surface
     slot: tuple[float, float] = (0.36, 1.0)  # metres across and back, roughly
     clutter: tuple[float, float] = (0.0, 1.0)  # slots are filled evenly between these; some never, past 1

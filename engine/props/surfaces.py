@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from math import cos, inf, radians, sin, tau
+from math import cos, radians, sin, tau
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ import shapely
 from engine.catalogue.blueprint import Block
 from engine.catalogue.catalogue import Catalogue
 from engine.geometry.footprints import to_local
-from engine.geometry.mesh import Collider, Joint
+from engine.geometry.mesh import Collider
 from engine.room import Point3
 from engine.scene import Piece
 
@@ -36,21 +36,27 @@ class Surface(NamedTuple):
 
 
 def shelves_of(piece: Piece, room_type: str) -> tuple[Surface, ...]:
-    """Those that are open or glazed, whose use is what their model says they hold."""
+    """Open, or behind doors. Their use is what their model says that they hold."""
     return tuple(
-        Surface(holds, (xs[0], ys[0], z, xs[1], ys[1], z + headroom))
-        for xs, ys, z, headroom, holds, *_ in built_in().shelves(piece, room_type)
+        Surface(
+            f"shut {shelf.holds}" if shelf.enclosed else shelf.holds,
+            (shelf.xs[0], shelf.ys[0], shelf.z, shelf.xs[1], shelf.ys[1], shelf.z + shelf.headroom),
+            inside=CUPBOARD if shelf.enclosed else None,
+        )
+        for shelf in built_in().shelves(piece, room_type)
     )
 
 
 @lru_cache(maxsize=512)
 def tops_of(piece: Piece, room_type: str) -> tuple[Surface, ...]:
-    """Its highest level faces, and those of its seat or mattress."""
+    """Its highest level faces, unless they are shelves, and those of its seat or mattress."""
     entry = built_in().entry_of(piece, room_type)
     solids = (each for each in _solids(piece, room_type) if not each[0].joint)
     faces = [face for solid, block in solids if (face := _level_face(solid, block))]
     highest = max((face.space[2] for face in faces), default=0)
+    shelves = [shelf.space for shelf in shelves_of(piece, room_type)]
     found = [face for face in faces if face.space[2] > highest - NEAR_LEVEL]
+    found = [face for face in found if not any(meet(face.space, shelf) for shelf in shelves)]
     if entry and entry.surface and entry.surface < 1:
         ledge = entry.surface * piece.size[2]
         found += [face._replace(use="seat") for face in faces if abs(face.space[2] - ledge) < NEAR_LEVEL]
@@ -58,46 +64,14 @@ def tops_of(piece: Piece, room_type: str) -> tuple[Surface, ...]:
 
 
 @lru_cache(maxsize=512)
-def insides_of(piece: Piece, room_type: str) -> tuple[Surface, ...]:
-    """The floors of its drawers, and the shelves behind its upright doors. An oven has neither."""
-    solids = _solids(piece, room_type)
-    still = [block for solid, block in solids if not solid.joint]
-    doors = [block for solid, block in solids if solid.joint and _is_upright_door(solid.joint)]
-    glazed = [shelf.space for shelf in shelves_of(piece, room_type)]
-    found = []
+def drawers_of(piece: Piece, room_type: str) -> tuple[Surface, ...]:
+    """Their floors. Nothing stands higher than a drawer's sides, so that it slides out freely."""
+    solids, found = _solids(piece, room_type), []
     for solid, block in solids:
-        if solid.shape != "box" or not (face := _level_face(solid, block)):
-            continue
-        if not solid.joint:
-            bays = (bay for bay in _bays(block, still) if not any(meet(bay, shelf) for shelf in glazed))
-            found += [Surface(CUPBOARD, bay, inside=CUPBOARD) for bay in bays if _is_behind(bay, doors)]
-        elif solid.joint.name.startswith("drawer"):
-            # Nothing stands higher than its sides, so that it slides out freely.
+        if solid.joint and solid.joint.name.startswith("drawer") and (face := _level_face(solid, block)):
             tops = (b[5] for other, b in solids if other.joint == solid.joint and b[5] > block[5] + LEVEL)
             found.append(Surface("drawer", (*face.space[:5], min(tops, default=0)), inside=solid.joint.name))
     return tuple(found)
-
-
-def _is_upright_door(joint: Joint) -> bool:
-    return joint.name.startswith("door") and (joint.kind == "slide" or bool(joint.axis[2]))
-
-
-def _bays(board: Block, blocks: Sequence[Block]) -> Iterator[Block]:
-    """The spaces over a level board, between partitions and under the next board."""
-    left, front, _, right, back, z = board
-    y = (front + back) / 2
-    over = [b for b in blocks if b[5] > z + LEVEL and b[1] < y < b[4] and b[4] - b[1] > (back - front) / 2]
-    partitions = sorted((b[0], b[3]) for b in over if b[2] < z + NARROWEST and b[3] > left and b[0] < right)
-    for start, end in (*partitions, (right, right)):
-        if start - left > 2 * NARROWEST:
-            top = min((b[2] for b in over if b[0] < (left + start) / 2 < b[3]), default=z)
-            yield left + EDGE, front + 2 * EDGE, z, start - EDGE, back - 2 * EDGE, top
-        left = max(left, end)
-
-
-def _is_behind(bay: Block, doors: Sequence[Block]) -> bool:
-    before = (bay[0], -inf, bay[2], bay[3], bay[1], bay[2] + NARROWEST)
-    return bay[5] - bay[2] > NARROWEST and any(meet(before, door) for door in doors)
 
 
 @lru_cache(maxsize=512)
