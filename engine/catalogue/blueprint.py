@@ -102,7 +102,7 @@ class Sketch:
             self.joints[joint] = self.blocks[blocks:] if confined else []
 
     @contextmanager
-    def ornament(self) -> Iterator[None]:
+    def intangible(self) -> Iterator[None]:
         """What is drawn within gets no collider."""
         first = len(self.solids)
         yield

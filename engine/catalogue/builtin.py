@@ -33,7 +33,7 @@ from engine.catalogue.furniture import (
     toilets,
 )
 from engine.catalogue.hollow_model import HollowModel
-from engine.catalogue.meshing import Fit, dress, mesh_sketch, tight_fit
+from engine.catalogue.meshing import Scaling, dress, mesh_sketch, tight_scaling
 from engine.catalogue.surface import Surface
 from engine.geometry.mesh import Part
 from engine.room import Point3
@@ -142,10 +142,10 @@ def drawn_size(blueprint: Blueprint, natural: Point3, size: Point3) -> Point3:
 
 
 @lru_cache(maxsize=256)
-def _surfaces(blueprint: Blueprint, natural: Point3, size: Point3) -> tuple[dict[str, Surface], Fit]:
+def _surfaces(blueprint: Blueprint, natural: Point3, size: Point3) -> tuple[dict[str, Surface], Scaling]:
     surfaces = mesh_sketch(blueprint.sketch(drawn_size(blueprint, natural, size)))
-    fit = tight_fit(surfaces, size)
-    return fit.surfaces(surfaces), fit
+    scaling = tight_scaling(surfaces, size)
+    return scaling.surfaces(surfaces), scaling
 
 
 @lru_cache(maxsize=256)

@@ -5,10 +5,10 @@ from math import prod
 
 import numpy as np
 
-from engine.catalogue.blueprint import Sketch, Solid
+from engine.catalogue.blueprint import Solid
 from engine.catalogue.convex_forms import CONVEX_FORMS
 from engine.catalogue.hulls import CORNERS, box_collider, hull_collider
-from engine.catalogue.meshing import Fit, rotation_of
+from engine.catalogue.meshing import Scaling, rotation_of
 from engine.catalogue.surface import Floats
 from engine.geometry.mesh import Collider
 
@@ -22,15 +22,9 @@ TRIM = 0.025  # what stands no further out from a box, as a handle does, is left
 SMALLEST = 0.06  # so is what is shorter, unless the piece stands on it
 WIRE = 0.005  # and a tube of less radius
 MOST_TUBES = 14
-UNFITTED = Fit(np.zeros(3), np.ones(3))
 
 
-def sketch_colliders(sketch: Sketch, fit: Fit = UNFITTED) -> tuple[Collider, ...]:
-    """For a sketch that has no joints."""
-    return solid_colliders(sketch.solids, fit)
-
-
-def solid_colliders(solids: Iterable[Solid], fit: Fit) -> tuple[Collider, ...]:
+def solid_colliders(solids: Iterable[Solid], scaling: Scaling) -> tuple[Collider, ...]:
     """For solids that move as one. Level tops keep their height; leaves and prints have none."""
     boxes: list[Bounds] = []
     others: list[tuple[Solid, Floats]] = []
@@ -53,12 +47,12 @@ def solid_colliders(solids: Iterable[Solid], fit: Fit) -> tuple[Collider, ...]:
     tubes = sorted((each for each in others if each[0].form == "tube"), key=_standing_first)[:MOST_TUBES]
     return (
         *(
-            box_collider(*fit.points(np.transpose(bounds)))
+            box_collider(*scaling.points(np.transpose(bounds)))
             for bounds, kept in zip(boxes, needed, strict=False)
             if kept
         ),
-        *(_simplest(solid, fit.points(points)) for solid, points in others if solid.form != "tube"),
-        *(_simplest(solid, fit.points(points)) for solid, points in tubes),
+        *(_simplest(solid, scaling.points(points)) for solid, points in others if solid.form != "tube"),
+        *(_simplest(solid, scaling.points(points)) for solid, points in tubes),
     )
 
 
@@ -124,7 +118,7 @@ def _is_trim(bounds: Bounds, boxes: list[Bounds]) -> bool:
 
 
 def _simplest(solid: Solid, points: Floats) -> Collider:
-    """A turned box or a cylinder where the fit leaves it one; otherwise a hull."""
+    """A turned box or a cylinder where the scaling leaves it one; otherwise a hull."""
     box = box_collider(points.min(0), points.max(0))
     if len(points) == len(CORNERS):
         edges = (points[[4, 2, 1]] - points[0]).T / 2

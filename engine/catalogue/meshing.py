@@ -25,7 +25,7 @@ FORMS: dict[str, Callable[..., Surface]] = {
 }
 
 
-class Fit(NamedTuple):
+class Scaling(NamedTuple):
     """From a sketch's frame to its piece's: less `base` [3], then times `scale` [3]."""
 
     base: Floats
@@ -42,17 +42,17 @@ class Fit(NamedTuple):
         }
 
 
-def tight_fit(surfaces: dict[str, Surface], size: Point3) -> Fit:
+def tight_scaling(surfaces: dict[str, Surface], size: Point3) -> Scaling:
     """What makes their tight box exactly `size`, with its base's centre at the origin."""
     points = np.concatenate([surface.vertices for surface in surfaces.values()])
     low, high = points.min(0), points.max(0)
-    return Fit(np.array([*(low + high)[:2] / 2, low[2]]), np.array(size) / (high - low))
+    return Scaling(np.array([*(low + high)[:2] / 2, low[2]]), np.array(size) / (high - low))
 
 
 def mesh_sketch(sketch: Sketch, size: Point3 | None = None) -> dict[str, Surface]:
     """Surfaces by finish. With `size`, they are scaled so that their tight box is exactly that."""
     surfaces = mesh_solids(sketch.solids)
-    return surfaces if size is None else tight_fit(surfaces, size).surfaces(surfaces)
+    return surfaces if size is None else tight_scaling(surfaces, size).surfaces(surfaces)
 
 
 def mesh_solids(solids: Iterable[Solid]) -> dict[str, Surface]:

@@ -4,13 +4,11 @@ from functools import partial
 
 from engine.catalogue.blueprint import SHUT, SIDES, Blueprint, Ring, Sketch, Span, around, divide, fit, sizes
 from engine.catalogue.furniture.bathware import (
-    bottle,
     eased,
     hollow,
     mixer,
     pillar_taps,
     swan_neck,
-    towel_pile,
 )
 from engine.catalogue.furniture.joinery import HANDLE, carcass, fronts, legs, plinth, posts, reeds
 
@@ -39,13 +37,11 @@ def _rounded_basin(s: Sketch, zs: Span) -> None:
 def _trough(s: Sketch, zs: Span) -> None:
     """A square-cut block, with a tap and a bowl for each place."""
     low, top = zs
-    places = _places(s)
-    for xs in places:
+    for xs in _places(s):
         x, plan = sum(xs) / 2, Ring(xs, s.ys, 0.012, 0.012)
         rim = Ring(around(x, min(0.56, xs[1] - xs[0] - 0.04)), (0.02 - s.y, s.y - DECK), 0.05, 0.05)
         hollow(s, [*plan.profile((SHUT, low)), *eased(plan, zs, 0.005)], rim, top - low - 0.02, 0.05)
         mixer(s, (x, s.y - 0.05, top))
-    bottle(s, "amber", (sum(places[0]) / 2 + 0.15, s.y - 0.048, top), 0.125)
 
 
 def _pedestal(s: Sketch) -> None:
@@ -67,8 +63,6 @@ def _console(s: Sketch) -> None:
     s.box("metal", inner, (0.014 - s.y, s.y - 0.014), (low - 0.018, low), 0)
     s.box("wood", inner, (0.014 - s.y, s.y - 0.014), (0.2, 0.222))
     s.shelf(around(0, s.w - 0.06), around(0, s.d - 0.03), (0.222, low - 0.17), "toiletries")
-    with s.ornament():
-        towel_pile(s, (0, 0, 0.222), min(0.32, s.w - 0.12), s.d * 0.62, 3)
     _trap(s, low)
 
 
@@ -113,7 +107,6 @@ def _washstand(s: Sketch) -> None:
         hollow(s, rim.profile((-0.006, top - 0.02)), rim, 0.11, 0.085)
         pillar_taps(s, (x, s.y - 0.062, top))
     s.box("stone", s.xs, (s.y - 0.016, s.y), (top, top + 0.07))
-    bottle(s, "amber", (s.x - 0.055, s.y - 0.07, top), 0.125)
 
 
 def _vessel(s: Sketch) -> None:
@@ -130,9 +123,6 @@ def _vessel(s: Sketch) -> None:
         hollow(s, outside, plan.profile((0.006, 0))[0], 0.105, 0.075)
         swan_neck(s, (x, s.y - 0.045, top), 0.07)
         s.rod("metal", (x, s.y - 0.045, top + 0.15), (x + 0.06, s.y - 0.045, top + 0.165), 0.006)
-    bottle(s, "amber", (s.x - 0.055, s.y - 0.06, top), 0.16)
-    if 0.95 < s.w < TWIN:
-        towel_pile(s, (0.135 - s.x, 0, top), 0.19, 0.26, 2)
 
 
 _BASINS = ((0.4, 0.28, 0.98), (0.5, 0.4, 0.98), (0.6, 0.46, 0.98))

@@ -15,7 +15,6 @@ from engine.catalogue.blueprint import (
     sideways,
 )
 from engine.catalogue.furniture.bathware import (
-    bottle,
     eased,
     hollow,
     hung_towel,
@@ -29,7 +28,7 @@ TAP = 0.12
 
 
 def _tub(s: Sketch, r: float) -> float:
-    """An inset tub with bottles on its rim. Returns the height of the rim's underside."""
+    """An inset tub. Returns the height of the rim's underside."""
     top = s.h - TAP
     plan = Ring(s.xs, (0.006 - s.y, s.y), 0.012, 0.012)
     rim = Ring((0.075 - s.x, s.x - 0.075), (0.062 - s.y, s.y - 0.1), r, r)
@@ -44,8 +43,6 @@ def _tub(s: Sketch, r: float) -> float:
         0.13,
     )
     hung_towel(s, around(s.x * 0.4, 0.34), (-s.y, 0.082 - s.y), (top - 0.3, top + 0.014))
-    for finish, x, height in (("amber", 0.07, TAP), ("clay", 0.135, TAP - 0.02)):
-        bottle(s, finish, (x - s.x, s.y - 0.05, top), height)
     return top - 0.04
 
 
@@ -96,8 +93,7 @@ def _dress_free(s: Sketch, top: float) -> None:
     s.rod("metal", (-0.05, s.y - 0.022, top + 0.015), (0.05, s.y - 0.022, top + 0.015), 0.015)
     x = -s.x * 0.36
     s.box("wood", around(x, 0.18), (-s.y, s.y - 0.05), (top, top + 0.016))
-    bottle(s, "amber", (x, 0.14, top + 0.016), TAP - 0.018)
-    s.soft("towel", around(x, 0.14), (-0.18, 0.04), (top + 0.016, top + 0.06), 0.02)
+    s.shelf(around(x, 0.18), (0.05 - s.y, s.y - 0.1), (top + 0.016, top + 0.3), "toiletries")
 
 
 def _oval(s: Sketch) -> None:
@@ -112,7 +108,7 @@ def _oval(s: Sketch) -> None:
 def _roll_top(s: Sketch) -> None:
     top, plan = s.h - TAP, _free_plan(s)
     belly = ((SHUT, 0.11), (0.17, 0.11), (0.1, 0.15), (0.06, 0.25), (0.036, top - 0.1), (0.026, top - 0.035))
-    with s.ornament():  # its hull would fill the tub
+    with s.intangible():  # its hull would fill the tub
         s.loft("kitchen", plan.profile(*belly))
     roll = [*plan.profile((0.03, top - 0.04)), *eased(plan, (top - 0.04, top), 0.018)]
     hollow(s, roll, plan.profile((0.042, 0))[0], top - 0.16, 0.16)

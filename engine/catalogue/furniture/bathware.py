@@ -1,4 +1,4 @@
-"""Hollows, taps, towels and bottles that bathroom designs share."""
+"""Hollows, taps and towels that bathroom designs share."""
 
 from engine.catalogue.blueprint import SHUT, SIDES, Ring, Sketch, Span, arc, around
 from engine.room import Point3
@@ -57,21 +57,3 @@ def hung_towel(s: Sketch, xs: Span, ys: Span, zs: Span, finish: str = "towel") -
     for z in (zs[0] + 0.04, zs[0] + 0.062):
         band = "linen" if finish == "towel" else "towel"
         s.box(band, (xs[0] + 0.006, xs[1] - 0.006), (ys[0] - 0.001, ys[0] + 0.004), around(z, 0.01), 0)
-
-
-def towel_pile(s: Sketch, at: Point3, width: float, depth: float, count: int) -> None:
-    """Folded towels, 0.05 m each, lying on `at`."""
-    x, y, z = at
-    for index in range(count):
-        xs, ys = around(x, width - index * 0.012), around(y, depth - index * 0.008)
-        for low in (z + index * 0.05, z + index * 0.05 + 0.022):
-            s.soft(("towel", "linen")[index % 2], xs, ys, (low, low + 0.028), 0.014)
-
-
-def bottle(s: Sketch, finish: str, at: Point3, height: float) -> None:
-    """A pump dispenser that stands on `at`."""
-    x, y, z = at
-    outline = ((0, 0), (0.024, 0), (0.024, 0.62), (0.018, 0.71), (0.009, 0.75), (0, 0.75))
-    s.lathe(finish, (x, y), [(r, z + up * height) for r, up in outline])
-    s.rod("dark", (x, y, z + height * 0.74), (x, y, z + height), 0.009, 0.004)
-    s.box("dark", around(x, 0.01), (y - 0.026, y + 0.006), (z + height - 0.008, z + height), 0)

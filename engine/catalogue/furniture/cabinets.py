@@ -1,10 +1,8 @@
 """Built-in closets, and the cabinets of bathrooms, offices and dining rooms."""
 
 from functools import partial
-from random import Random
 
 from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, Span, around, divide, fit, sizes
-from engine.catalogue.furniture.bathware import bottle, towel_pile
 from engine.catalogue.furniture.insides import (
     BOARD,
     PLAY,
@@ -18,16 +16,12 @@ from engine.catalogue.furniture.insides import (
 from engine.catalogue.furniture.joinery import (
     HANDLE,
     carcass,
-    fill_shelf,
     fronts,
     legs,
     open_case,
     plinth,
     posts,
-    vase,
 )
-
-BINDER = 0.062  # a spine's width
 
 
 def _closet(
@@ -57,57 +51,17 @@ def _closet(
             s.box("metal", around(x, 0.016), (y - 0.003, y), around(1.05, 0.16), 0)
 
 
-def _bath_things(s: Sketch, xs: Span, ys: Span, z: float, headroom: float, seed: int) -> None:
-    x, y, width = sum(xs) / 2, sum(ys) / 2, xs[1] - xs[0]
-    if seed % 2 == 0:
-        towel_pile(s, (x, y, z), width - 0.06, ys[1] - ys[0] - 0.04, min(3, int(headroom / 0.06)))
-        return
-    for finish, across, height in (("amber", -0.28, 0.18), ("clay", -0.04, 0.14)):
-        bottle(s, finish, (x + across * width, y - 0.04, z), height)
-    s.disc("ceramic", (x + 0.25 * width, y - 0.03), 0.04, (z, z + 0.08))
-
-
 def _linen_tower(s: Sketch) -> None:
     legs(s, "wood", 0.17, 0.06, 0.018, 0.01)
     fronts(s, "wood", *carcass(s, "wood", s.xs, (0.16, 0.85)), handle="high pull", panel="cane")
-    open_case(s, "wood", s.xs, (0.85, s.h), 1, 3, "toiletries", _bath_things)
+    open_case(s, "wood", s.xs, (0.85, s.h), 1, 3, "toiletries")
 
 
 def _bath_cupboard(s: Sketch) -> None:
     plinth(s, "lacquer", 0.08)
     fronts(s, "lacquer", *carcass(s, "lacquer", s.xs, (0.08, 0.8)), handle="high pull")
-    open_case(s, "wood", s.xs, (0.8, 1.08), 1, 1, "toiletries", _bath_things)
+    open_case(s, "wood", s.xs, (0.8, 1.08), 1, 1, "toiletries")
     fronts(s, "lacquer", *carcass(s, "lacquer", s.xs, (1.08, s.h)), handle="low pull")
-
-
-def binders(s: Sketch, xs: Span, ys: Span, z: float, height: float, finish: str) -> None:
-    """As many lever-arch files as fit `xs`, with their labelled spines to the front."""
-    for index in range(int((xs[1] - xs[0]) / BINDER)):
-        x, face = xs[0] + (index + 0.5) * BINDER, ys[0] - 0.001
-        s.box(finish, around(x, BINDER - 0.004), ys, (z, z + height), 0)
-        s.box("linen", around(x, 0.034), (face, ys[0]), (z + height * 0.45, z + height * 0.88), 0)
-        s.box("gap", around(x, 0.018), (face, ys[0]), around(z + height * 0.2, 0.018), 0)
-
-
-def _files(s: Sketch, xs: Span, ys: Span, z: float, headroom: float, seed: int) -> None:
-    """Mostly binders; now and then a storage box, or books."""
-    chance, (left, right) = Random(seed), xs
-    if seed % 4 == 2:
-        fill_shelf(s, xs, ys, z, headroom, seed)
-        return
-    stop, plan = left + (right - left) * chance.uniform(0.5, 0.9), (ys[0] + 0.03, ys[1] - 0.04)
-    binders(
-        s,
-        (left + 0.005, stop),
-        plan,
-        z,
-        min(0.31, headroom - 0.02),
-        ("second", "dark", "dark", "accent")[seed % 4],
-    )
-    if right - stop > 0.2:
-        box = (right - 0.19, right - 0.02)
-        s.box("paper", box, plan, (z, z + 0.14), 0)
-        s.box("paper", (box[0] - 0.004, box[1] + 0.004), (plan[0] - 0.004, plan[1]), (z + 0.115, z + 0.145))
 
 
 def _filing(s: Sketch, finish: str = "enamel") -> None:
@@ -116,36 +70,19 @@ def _filing(s: Sketch, finish: str = "enamel") -> None:
 
 
 def _office_shelves(s: Sketch) -> None:
-    """Open shelves of binders, over cupboards."""
+    """Open shelves for binders, over cupboards."""
     split = s.h - 0.37 * (1 if s.h < 1.5 else 3)
     plinth(s, "lacquer", 0.06)
     fronts(s, "lacquer", *carcass(s, "lacquer", s.xs, (0.06, split)), fit(s.w, 0.4), 1, "high pull")
-    open_case(s, "lacquer", s.xs, (split, s.h), fit(s.w, 0.7), fit(s.h - split, 0.37), "files", _files)
+    open_case(s, "lacquer", s.xs, (split, s.h), fit(s.w, 0.7), fit(s.h - split, 0.37), "files")
 
 
 def _office_cupboard(s: Sketch) -> None:
-    """Doors beside a bay of binders."""
+    """Doors beside a bay for binders."""
     split, zs = s.x - (0.4 if s.w < 1.4 else 0.75), (0.12, s.h)
     posts(s, "dark", 0.125, 0.025, 0.03)
     fronts(s, "wood", *carcass(s, "wood", (-s.x, split), zs), fit(split + s.x, 0.42), 1, "pull")
-    open_case(s, "wood", (split, s.x), zs, 1, int((s.h - 0.12) / 0.32), "files", _files)
-
-
-def _china(s: Sketch, xs: Span, ys: Span, z: float, headroom: float, seed: int) -> None:
-    """Plates on edge, stacked bowls and vases."""
-    y, r = sum(ys) / 2, min(0.115, headroom / 2 - 0.02)
-    for index, place in enumerate(divide(xs, fit(xs[1] - xs[0], 0.3))):
-        x, choice = sum(place) / 2, (index + seed) % 3
-        if choice == 0:
-            at = (x, ys[1] - 0.03, z + r)
-            s.dial("second", at, ((0, -0.004), (r, 0.014), (r * 0.72, 0.008)))
-            s.dial("ceramic", at, ((r * 0.72, 0.008), (0, 0.004)))
-            s.disc("ceramic", (x, y - 0.04), 0.04, (z, z + 0.06))
-        elif choice == 1:
-            for low in (z, z + 0.025, z + 0.05):
-                s.lathe("ceramic", (x, y), ((0.035, low), (0.085, low + 0.055), (0, low + 0.03)))
-        else:
-            vase(s, "clay", x, y, z, min(0.24, headroom - 0.05))
+    open_case(s, "wood", (split, s.x), zs, 1, int((s.h - 0.12) / 0.32), "files")
 
 
 def _glazing(s: Sketch, finish: str, xs: Span, zs: Span, doors: int, stile: float) -> None:
@@ -167,7 +104,7 @@ def _dresser(s: Sketch) -> None:
     doors = max(2, fit(s.w, 0.42))
     legs(s, "wood", 0.15, 0.07, 0.022)
     fronts(s, "wood", *carcass(s, "wood", s.xs, (0.14, 0.72)), doors, 1, "high pull")
-    open_case(s, "wood", s.xs, (0.72, s.h), 1, 3, "china", _china, 0.034 if s.opening else HANDLE)
+    open_case(s, "wood", s.xs, (0.72, s.h), 1, 3, "china", 0.034 if s.opening else HANDLE)
     s.box("lacquer", around(0, s.w - 0.044), (s.y - 0.014, s.y - 0.01), (0.74, s.h - 0.02), 0)
     _glazing(s, "wood", around(0, s.w - 0.004), (0.722, s.h - 0.002), doors, 0.04)
 
@@ -183,11 +120,9 @@ def _vitrine(s: Sketch) -> None:
         s.box("dark", xs, (0.012 - s.y, s.y), level, 0.002)
     inner = around(0, s.w - 0.04)
     s.box("wood", inner, (s.y - 0.012, s.y), zs, 0)
-    for row, (low, high) in enumerate(divide(zs, 4)):
+    for low, high in divide(zs, 4):
         s.box("wood", inner, (ys[0] + 0.005, s.y - 0.012), (low, low + 0.018), 0)
         s.shelf(inner, (ys[0] + 0.005, s.y - 0.012), (low + 0.018, high), "china")
-        with s.ornament():
-            _china(s, inner, ys, low + 0.018, high - low, row)
     _glazing(s, "dark", xs, zs, max(2, fit(s.w, 0.45)), 0.02)
 
 

@@ -6,7 +6,6 @@ from engine.catalogue.blueprint import SHUT, SIDES, Blueprint, Ring, Sketch, Spa
 from engine.catalogue.furniture.joinery import HANDLE, carcass, fronts, legs, open_case, plinth, posts
 
 COATS = ("second", "coat", "accent", "fabric")
-SHOES = ("leather", "dark", "linen", "second", "accent")
 
 
 def _coat(s: Sketch, finish: str, x: float, zs: Span, width: float) -> None:
@@ -88,40 +87,6 @@ def _hat_shelf(s: Sketch) -> None:
     _hang_coats(s, level - 0.085, "metal", 0)
 
 
-def _shoe(s: Sketch, finish: str, x: float, ys: Span, z: float) -> None:
-    """Its toe is to the front."""
-    (toe, heel), xs = ys, around(x, 0.084)
-    last = Ring(xs, ys, 0.042, 0.034, 1.4)
-    s.loft("paper" if finish in ("linen", "second") else "gap", last.profile((0, z), (0, z + 0.014)))
-    collar = Ring(around(x, 0.066), (heel - (heel - toe) * 0.45, heel - 0.004), 0.03, 0.03, 1.2, z + 0.085)
-    vamp = Ring(around(x, 0.07), (toe + 0.045, heel), 0.035, 0.032, 1.4, z + 0.052)
-    s.loft(
-        finish,
-        [
-            *last.profile((0, z + 0.014), (0.003, z + 0.036)),
-            vamp,
-            collar,
-            *collar.profile((0.007, z + 0.085)),
-        ],
-    )
-    s.loft("gap", collar.profile((0.007, z + 0.085), (SHUT, z + 0.08)))
-
-
-def _shoes(s: Sketch, xs: Span, ys: Span, z: float, _headroom: float, seed: int) -> None:
-    """A shelf of pairs, with a gap here and there."""
-    for index, place in enumerate(divide(xs, max(1, int((xs[1] - xs[0]) / 0.2)))):
-        if (index + 2 * seed) % 5 != 3:
-            toe = ys[0] + 0.01 + 0.02 * ((index + seed) % 2)
-            for side in SIDES:
-                _shoe(
-                    s,
-                    SHOES[(index + 2 * seed) % 5 - seed % 2],
-                    sum(place) / 2 + side * 0.046,
-                    (toe, ys[1] - 0.012),
-                    z,
-                )
-
-
 def _shoe_rack(s: Sketch) -> None:
     posts(s, "metal", s.h - 0.004, 0.018)
     inner = (0.018 - s.x, s.x - 0.018)
@@ -133,13 +98,11 @@ def _shoe_rack(s: Sketch) -> None:
             s.box("metal", (side * s.x, side * inner[1]), around(0, s.d - 0.036), (z - 0.022, z - 0.004), 0)
         if tier < 2:
             s.shelf(inner, around(0, s.d - 0.004), (z, levels[tier + 1] - 0.022), "shoes")
-            with s.ornament():
-                _shoes(s, inner, s.ys, z, 0, tier)
 
 
 def _shoe_bench(s: Sketch) -> None:
     plinth(s, "wood", 0.04)
-    open_case(s, "wood", s.xs, (0.04, s.h - 0.05), fit(s.w, 0.55), 2, "shoes", _shoes)
+    open_case(s, "wood", s.xs, (0.04, s.h - 0.05), fit(s.w, 0.55), 2, "shoes")
     s.soft("second", s.xs, s.ys, (s.h - 0.055, s.h), 0.022, puff=0.006)
 
 

@@ -114,7 +114,7 @@ def wire_rack(s: Sketch, xs: Span, ys: Span, z: float, rim: float = 0) -> None:
     """With its top at `z`. A `rim` of that height makes it a basket."""
     for left, _ in (*divide((xs[0], xs[1] - 0.004), fit(xs[1] - xs[0], 0.035)), (xs[1] - 0.004, 0)):
         s.box("steel", (left, left + 0.004), ys, (z - 0.004, z), 0)
-    with s.ornament():
+    with s.intangible():
         for level in (z - 0.004, z + rim / 2, z + rim) if rim else (z - 0.004,):
             for y in inset(ys, 0.002):
                 s.box("steel", xs, around(y, 0.004), (level - 0.004, level), 0)

@@ -1,10 +1,8 @@
-"""Legs, fronts, handles and shelf contents that many designs share."""
+"""Legs, cases, fronts and handles that many designs share."""
 
-from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from itertools import pairwise
+from itertools import pairwise, product
 from math import radians
-from random import Random
 from typing import Literal
 
 from engine.catalogue.blueprint import SIDES, Sketch, Span, around, divide, fit
@@ -23,12 +21,10 @@ from engine.catalogue.furniture.insides import (
 
 Handle = Literal["knob", "bar", "pull", "low pull", "high pull", "label", "none"]
 Opens = Literal["door", "drawer", "flap", "never"]
-Filling = Callable[[Sketch, Span, Span, float, float, int], None]  # as `fill_shelf`
 HANDLE = 0.022  # how far handles stand out; fronts are set back by as much
 FRONT = 0.018
 REVEAL = 0.006
 FLAP = radians(50)  # how far a shoe cabinet tilts
-BOOK_FINISHES = ("paper", "accent", "paper", "second", "dark", "ceramic")
 
 
 def legs(
@@ -127,7 +123,7 @@ def _mounted(
 
 def _behind_front(s: Sketch, opens: Opens, xs: Span, ys: Span, zs: Span, overlay: float) -> None:
     """A dark seal that shows in the gaps, in place of the ground; and a drawer's box or a flap's pocket."""
-    with s.ornament():
+    with s.intangible():
         s.box("gap", inset(xs, -PLAY), (ys[0] - 0.008, ys[0] - 0.005), inset(zs, -PLAY), 0)
     height, across, low = zs[1] - zs[0], inset(xs, 0.008 + overlay / 2), zs[0] + overlay + PLAY
     if opens == "drawer":
@@ -186,40 +182,11 @@ def reeds(s: Sketch, finish: str, xs: Span, zs: Span) -> None:
                 s.box(finish, slat, (-s.y, face), up, 0)
 
 
-def vase(s: Sketch, finish: str, x: float, y: float, z: float, height: float) -> None:
-    """Standing at (x, y, z)."""
-    outline = ((0, 0), (0.2, 0), (0.31, 0.2), (0.32, 0.42), (0.22, 0.68), (0.12, 0.84), (0.13, 1), (0, 0.97))
-    s.lathe(finish, (x, y), [(r * height, z + up * height) for r, up in outline])
-
-
-def book_pile(s: Sketch, x: float, y: float, z: float, finishes: tuple[str, ...]) -> None:
-    """A book for each finish, lying on (x, y, z)."""
-    for index, finish in enumerate(finishes):
-        zs = (z + index * 0.026, z + (index + 1) * 0.026)
-        with s.ornament():
-            s.box(
-                finish, around(x, 0.22 - index * 0.02), around(y, 0.16 - index * 0.01), zs, 0, turn=index * 7
-            )
-
-
-def fill_shelf(s: Sketch, xs: Span, ys: Span, z: float, headroom: float, seed: int) -> None:
-    """Books and ornaments. They are left out of the shape that retrieval sees."""
-    chance, covered = Random(seed), len(s.blocks)
-    tallest, y = min(0.26, headroom - 0.03), sum(ys) / 2
-    for index, (left, right) in enumerate(divide(xs, fit(xs[1] - xs[0], 0.4), 0.04)):
-        choice = (seed * 2 + index * 3) % 5
-        if choice in (0, 2, 3):
-            x, stop = left, left + (right - left) * chance.uniform(0.55, 0.95)
-            while (thickness := chance.uniform(0.025, 0.05)) + x < stop:
-                spine = (max(ys[0], y - chance.uniform(0.07, 0.09)), min(ys[1], y + 0.09))
-                up = (z, z + tallest * chance.uniform(0.72, 1))
-                s.box(chance.choice(BOOK_FINISHES), (x, x + thickness - 0.002), spine, up, 0)
-                x += thickness
-        elif choice == 1:
-            vase(s, chance.choice(("ceramic", "clay")), (left + right) / 2, y, z, tallest * 0.85)
-        elif right - left > 0.24:
-            book_pile(s, (left + right) / 2, y, z, ("second", "paper"))
-    del s.blocks[covered:]
+def book_blocks(s: Sketch, x: float, z: float, count: int) -> None:
+    """A pile of books on a low shelf, for retrieval's shape alone. The books that show are props."""
+    for index in range(count):
+        a, b, low = 0.11 - index * 0.01, 0.08 - index * 0.005, z + index * 0.026
+        s.blocks.append((x - a, -b, low, x + a, b, low + 0.026))
 
 
 def open_case(
@@ -230,7 +197,6 @@ def open_case(
     columns: int,
     rows: int,
     holds: str = "books",
-    fill: Filling | None = fill_shelf,
     setback: float = HANDLE,
 ) -> None:
     """Open compartments with a back."""
@@ -241,9 +207,5 @@ def open_case(
         s.box(finish, (x, x + board), ys, zs, 0.002)
     for z in (zs[0], *(high for _, high in tiers)):
         s.box(finish, (xs[0] + board, xs[1] - board), (ys[0] + 0.002, ys[1]), (z, z + board), 0)
-    for column, (left, right) in enumerate(bays):
-        for row, (low, high) in enumerate(tiers):
-            s.shelf((left + board, right), ys, (low + board, high), holds)
-            if fill:
-                with s.ornament():
-                    fill(s, (left + board, right), ys, low + board, high - low - board, column * 3 + row)
+    for (left, right), (low, high) in product(bays, tiers):
+        s.shelf((left + board, right), ys, (low + board, high), holds)

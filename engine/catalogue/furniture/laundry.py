@@ -40,7 +40,7 @@ def _drum(s: Sketch, body: str, face: float, z: float, mouth: float, fascia: flo
     circle = Ring(around(0, 2 * mouth), around(z, 2 * mouth), mouth, mouth)
     outside = outline.profile((SHUT, s.y), (0, s.y), (0, front + 0.004), (0.004, front))
     s.shell(body, [*outside, *circle.profile((0, front), (0, back), (0, back), (SHUT, back))])
-    with s.ornament():
+    with s.intangible():
         s.shell(
             "gap", circle.profile((-0.012, front - 0.0005), (0.004, front - 0.0005), (0.004, front + 0.05))
         )

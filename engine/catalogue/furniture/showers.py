@@ -14,7 +14,7 @@ from engine.catalogue.blueprint import (
     divide,
     sizes,
 )
-from engine.catalogue.furniture.bathware import bottle, eased, hollow
+from engine.catalogue.furniture.bathware import eased, hollow
 from engine.room import Point3
 
 TRAY = 0.06
@@ -58,8 +58,7 @@ def _riser(s: Sketch) -> None:
     s.tube("metal", [(x, y - 0.02, z) for x, z in hose], 0.006)
     left = 0.06 - s.x
     s.box("metal", (left, left + 0.19), (s.y - 0.09, s.y), (1.22, 1.23), 0.002)
-    for finish, x, height in (("amber", 0.055, 0.18), ("clay", 0.13, 0.14)):
-        bottle(s, finish, (left + x, s.y - 0.045, 1.23), height)
+    s.shelf((left, left + 0.19), (s.y - 0.09, s.y), (1.23, 1.5), "toiletries")
 
 
 def _enclosure(s: Sketch) -> tuple[Span, float, Span]:

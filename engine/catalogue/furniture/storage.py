@@ -7,9 +7,8 @@ from engine.catalogue.furniture.insides import BOARD, PLAY, fit_out, hanging_spa
 from engine.catalogue.furniture.joinery import (
     FRONT,
     HANDLE,
-    book_pile,
+    book_blocks,
     carcass,
-    fill_shelf,
     fronts,
     legs,
     open_case,
@@ -90,9 +89,8 @@ def _tv_bench(s: Sketch) -> None:
     left, middle, right = divide(s.xs, 3)
     for xs in (left, right):
         fronts(s, "lacquer", *carcass(s, "wood", xs, (0.13, s.h)))
-    open_case(s, "wood", middle, (0.13, s.h), 1, 2, "media", fill=None)
-    with s.ornament():
-        s.box("dark", around(0, s.w / 5), around(0, 0.2), (0.152, 0.195))
+    open_case(s, "wood", middle, (0.13, s.h), 1, 2, "media")
+    s.blocks.append((-s.w / 10, -0.1, 0.152, s.w / 10, 0.1, 0.195))  # a player, for retrieval
 
 
 def _media_unit(s: Sketch) -> None:
@@ -112,8 +110,8 @@ def _night_stand(s: Sketch) -> None:
 
 def _niche_stand(s: Sketch) -> None:
     legs(s, "wood", 0.13, 0.06, 0.018)
-    open_case(s, "wood", s.xs, (0.12, s.h - 0.16), 1, 1, fill=None)
-    book_pile(s, 0, 0, 0.142, ("second", "paper"))
+    open_case(s, "wood", s.xs, (0.12, s.h - 0.16), 1, 1)
+    book_blocks(s, 0, 0.142, 2)
     fronts(s, "lacquer", *carcass(s, "wood", s.xs, (s.h - 0.16, s.h)))
 
 
@@ -121,7 +119,7 @@ def _frame_stand(s: Sketch) -> None:
     posts(s, "dark", s.h - 0.15, 0.016, HANDLE)
     s.box("wood", (0.026 - s.x, s.x - 0.026), (0.026 - s.y, s.y - 0.026), (0.12, 0.138))
     s.shelf(around(0, s.w - 0.08), around(0, s.d - 0.08), (0.138, s.h - 0.16), "books")
-    book_pile(s, 0, 0, 0.138, ("accent", "paper", "paper"))
+    book_blocks(s, 0, 0.138, 3)
     fronts(s, "wood", *carcass(s, "wood", s.xs, (s.h - 0.16, s.h)), handle="bar")
 
 
@@ -135,20 +133,16 @@ def _etagere(s: Sketch) -> None:
     tiers = divide((0.1, s.h - 0.024), fit(s.h, 0.42))
     for z in (0.1, *(high for _, high in tiers)):
         s.box("wood", (0.003 - s.x, s.x - 0.003), (0.003 - s.y, s.y - 0.003), (z, z + 0.023))
-    for row, (low, high) in enumerate(tiers):
+    for low, high in tiers:
         s.shelf((0.02 - s.x, s.x - 0.02), s.ys, (low + 0.023, high), "books")
-        with s.ornament():
-            fill_shelf(s, (0.03 - s.x, s.x - 0.03), s.ys, low + 0.023, high - low, row + 1)
 
 
 def _wall_shelves(s: Sketch) -> None:
     for side in SIDES:
         s.box("metal", around(side * (s.x - 0.1), 0.018), (s.y - 0.012, s.y), (0, s.h), 0)
-    for row, (low, high) in enumerate(divide((0.03, s.h), fit(s.h, 0.33))):
+    for low, high in divide((0.03, s.h), fit(s.h, 0.33)):
         s.box("wood", s.xs, s.ys, (low, low + 0.025))
         s.shelf(s.xs, (-s.y, s.y - 0.012), (low + 0.025, high), "books")
-        with s.ornament():
-            fill_shelf(s, s.xs, (-s.y, s.y - 0.012), low + 0.025, high - low, row)
 
 
 _WARDROBES = sizes((1.0, 1.5, 2.0, 2.7), (0.6,), (2.0, 2.35))

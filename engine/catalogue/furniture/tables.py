@@ -3,7 +3,7 @@
 from functools import partial
 
 from engine.catalogue.blueprint import SIDES, Blueprint, Sketch, arc, around, fit, rounds
-from engine.catalogue.furniture.joinery import HANDLE, book_pile, carcass, fronts, legs, posts, rails
+from engine.catalogue.furniture.joinery import HANDLE, book_blocks, carcass, fronts, legs, posts, rails
 
 
 def _tapered(s: Sketch) -> None:
@@ -41,7 +41,7 @@ def _shelved(s: Sketch) -> None:
     posts(s, "wood", s.h - 0.03, 0.04, 0.015)
     s.box("wood", (0.025 - s.x, s.x - 0.025), (0.025 - s.y, s.y - 0.025), (0.12, 0.14))
     s.shelf(around(0, s.w - 0.11), around(0, s.d - 0.05), (0.14, s.h - 0.03), "books")
-    book_pile(s, -s.x * 0.25, 0, 0.14, ("accent", "paper"))
+    book_blocks(s, -s.x * 0.25, 0.14, 2)
     s.box("wood", s.xs, s.ys, (s.h - 0.03, s.h), 0.007)
 
 

@@ -123,7 +123,7 @@ def test_tight_box_is_the_size_asked_for(entry, wild, gentle):
 
 def test_shapes_agree_with_meshes():
     for entry, shape in zip(ONE_OF_EACH, LIBRARY.shapes(ONE_OF_EACH), strict=True):
-        # Books are not part of a shape, nor are glass and taps.
+        # Glass and taps are not part of a shape, and a thin shelf may lie on the edge of a cell.
         if entry.label in ("shelves", "shower", "bathtub") or entry.kind == "media_unit":
             continue
         cells = (points_on(entry) / entry.size + (0.5, 0.5, 0)) * SHAPE_CELLS

@@ -101,15 +101,14 @@ def test_open_doors_stay_within_the_width_of_their_piece():
 
 
 def test_shelves_are_clear_and_have_a_collider_at_their_height():
-    for entry in (entry for entry in DESIGNS.values() if entry.label == "shelves" or entry in OPENING):
-        colliders = CATALOGUE.colliders(sized := piece_of(entry))
-        planes = planes_of(colliders) if CATALOGUE.shelves(sized) else []
+    for sized in filter(CATALOGUE.shelves, map(piece_of, DESIGNS.values())):
+        planes = planes_of(CATALOGUE.colliders(sized))
         for shelf in CATALOGUE.shelves(sized):
             plan = [(x, y) for x in np.linspace(*shelf.xs, 5) for y in np.linspace(*shelf.ys, 2)]
             levels = (shelf.z - 0.0005, shelf.z + 0.0005, shelf.z + shelf.headroom - 0.001)
             under, on, high = is_solid(planes, np.array([[(*at, z) for at in plan] for z in levels]))
-            assert under.all(), (entry.id, shelf)
-            assert not (on | high).any(), (entry.id, shelf)
+            assert under.all(), (sized.model, shelf)
+            assert not (on | high).any(), (sized.model, shelf)
 
 
 def test_every_design_has_a_few_colliders_in_its_box_and_a_true_top():
