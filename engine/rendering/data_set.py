@@ -27,7 +27,7 @@ from engine.rendering.frame_files import (
     instance_table,
     json_bytes,
 )
-from engine.rendering.frames import FOV, SIZE, Renderer, check_image_size
+from engine.rendering.frames import FOV, SIZE, Renderer, check_fov, check_image_size
 from engine.rendering.instances import class_names
 from engine.rendering.standpoints import PERSON
 from engine.rendering.triangles import Size
@@ -36,7 +36,6 @@ from engine.scene_file import scene_to_dict
 
 RECORD = "render.json"  # says what a folder's frames were made from; no other folder is ever cleared
 MOST_CAMERAS = 10_000  # a room
-FOVS = (20.0, 150.0)
 EYE_HEIGHTS = (0.05, 3.0)
 PIXELS_A_JOB = 16 * 320 * 240
 
@@ -56,8 +55,7 @@ class FrameSettings:
         check_image_size(self.size)
         if not 1 <= self.cameras <= MOST_CAMERAS:
             raise InputError(f"A room takes 1 to {MOST_CAMERAS:,} cameras, not {self.cameras}.")
-        if not FOVS[0] <= self.fov <= FOVS[1]:
-            raise InputError(f"The field of view must be {FOVS[0]:g}° to {FOVS[1]:g}°, not {self.fov:g}°.")
+        check_fov(self.fov)
         if not EYE_HEIGHTS[0] <= self.eye_height[0] <= self.eye_height[1] <= EYE_HEIGHTS[1]:
             raise InputError("Eye heights must be {:g} to {:g} m, the lower first.".format(*EYE_HEIGHTS))
         if self.seed < 0:

@@ -23,6 +23,7 @@ from engine.scene import Scene
 SIZE = (320, 240)
 FOV = 90.0
 SIDES = (18, 4096)  # pixels; an import takes no smaller frame
+FOVS = (10.0, 150.0)
 MOST_IDS = 65535
 
 
@@ -51,13 +52,26 @@ def check_image_size(size: Size) -> None:
         raise InputError(f"An image's sides must be {SIDES[0]} to {SIDES[1]} pixels, not {asked}.")
 
 
+def check_fov(fov: float) -> None:
+    """Raises InputError unless it is within `FOVS`."""
+    if not FOVS[0] <= fov <= FOVS[1]:
+        raise InputError(f"The field of view must be {FOVS[0]:g}° to {FOVS[1]:g}°, not {fov:g}°.")
+
+
+def check_room_name(subject: Scene | Home, room: str) -> None:
+    """Raises InputError unless it has a room of that name."""
+    if room not in scenes_of(subject):
+        choice = f"choose from {', '.join(subject.rooms)}" if isinstance(subject, Home) else "it is no home"
+        raise InputError(f"There is no room {room!r}: {choice}.")
+
+
 class Renderer:
     """Meshes a scene or a home once, for any number of frames. `classes` come first in its own."""
 
     def __init__(
         self, subject: Scene | Home, catalogue: Catalogue | None = None, classes: Sequence[str] = ()
     ) -> None:
-        catalogue, self.scenes = catalogue or Catalogue(), scenes_of(subject)
+        catalogue, self._subject, self.scenes = catalogue or Catalogue(), subject, scenes_of(subject)
         if not (nodes := assemble(subject, catalogue, ceiling=True)):
             raise InputError("It has no rooms.")
         self.instances = instances_of(nodes, subject, catalogue)
@@ -80,8 +94,8 @@ class Renderer:
         size: Size = SIZE,
     ) -> list[Camera]:
         """That many, or those with these numbers, in each room or in the one named."""
-        if room is not None and room not in self.scenes:
-            raise InputError(f"It has no room {room!r}.")
+        if room is not None:
+            check_room_name(self._subject, room)
         numbers, cameras = range(numbers) if isinstance(numbers, int) else numbers, []
         for name, scene in self.scenes.items():
             if room in (None, name):

@@ -7,6 +7,7 @@ from engine.catalogue.catalogue import Catalogue
 from engine.geometry.mesh import Node
 from engine.home import Home, scenes_of
 from engine.props import props_of
+from engine.props.sorts import SORTS
 from engine.scene import Prop, Scene
 from engine.tables.classes import furniture_classes
 
@@ -49,4 +50,7 @@ def class_names(subject: Scene | Home, known: Sequence[str] = ()) -> tuple[str, 
     """Class i is at i - 1: those `known`, the shell, the built-in classes, then any others that it has."""
     scenes = scenes_of(subject).values()
     labels = {thing.label for scene in scenes for thing in (*scene.pieces, *scene.props)}
-    return tuple(dict.fromkeys((*known, *SHELL, *sorted(furniture_classes()), "rug", *sorted(labels))))
+    small = sorted({sort.label or name for name, sort in SORTS.items()})
+    return tuple(
+        dict.fromkeys((*known, *SHELL, *sorted(furniture_classes()), "rug", *small, *sorted(labels)))
+    )

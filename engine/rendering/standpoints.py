@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from shapely import Polygon
 
 from engine.camera import Camera
-from engine.props import props_of
+from engine.props import floor_props
 from engine.rendering.triangles import Triangles, pixel_rays
 from engine.rules.walking import BODY_RADIUS, walkable_floor
 from engine.scene import Scene
@@ -33,7 +33,7 @@ def free_floor(scene: Scene, height: float) -> Polygon:
 
     It is within the room if any of it is: a kitchen niche has only the floor before it.
     """
-    things = [*scene.pieces, *(prop for prop in props_of(scene) if prop.on_floor)]
+    things = [*scene.pieces, *floor_props(scene), *scene.props]
     taken = [thing.polygon for thing in things if thing.top > STEPS_OVER and thing.bottom < height + HEADROOM]
     inside, taken = scene.room.polygon, shapely.union_all(taken)
     walked = walkable_floor(scene.room, scene.pieces) - taken.buffer(BODY_RADIUS, quad_segs=2)

@@ -10,9 +10,11 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from engine.camera import Camera
+from engine.catalogue.catalogue import Catalogue
 from engine.errors import InputError
 from engine.geometry.mesh import Material, Node, Part, placement
 from engine.rendering.frames import Renderer
+from engine.rendering.instances import class_names
 from engine.rendering.shading import colour_of_rays
 from engine.rendering.triangles import Triangles, pixel_rays
 from engine.room import Opening, Room
@@ -72,6 +74,14 @@ def test_instances_have_the_names_and_hosts_of_the_scene(renderer):
     rows = {each.name: (each.label, each.role, each.host) for each in renderer.instances}
     assert rows["crate_1"] == ("crate", "piece", None) and rows["tin_1"] == ("tin", "prop", "crate_1")
     assert rows["window_1"] == ("window", "shell", None) and rows["floor"] == ("floor", "shell", None)
+
+
+def test_classes_have_the_same_numbers_in_every_scene_of_built_in_things():
+    desk = Piece("desk_1", "desk", "", (X + 3, Y + 3.6, 0), (1.4, 0.7, 0.75))
+    desk = replace(desk, model=Catalogue().entry_of(desk).id)
+    cluttered = Renderer(Scene(ROOM, (desk,), clutter=1))
+    assert sum(each.host == "desk_1" for each in cluttered.instances) > 3
+    assert cluttered.classes == class_names(Scene(ROOM, ()))
 
 
 def test_colour_changes_on_the_very_pixel_that_the_masks_do():
