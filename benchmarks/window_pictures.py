@@ -9,15 +9,17 @@ import typer
 from PIL import Image, ImageQt
 from PySide6.QtWidgets import QWidget
 
+from app.state.home_draft import SavedHome
 from app.ui import plan_tools
 from app.ui.export_dialog import ExportDialog
 from app.ui.my_furniture_dialog import MyFurnitureDialog
+from engine.editing.built_in_homes import built_in_homes
 from tests.app.window.driver import TICK, private_window
 
 OWN = {"Double bed": ("Our bed", "160", "200", "95"), "Wardrobe": ("Wardrobe", "150", "60", "236")}
 
 
-def main(seed: int = 49, out: Path = Path("docs/images")) -> None:
+def main(seed: int = 49, home_seed: int = 0, out: Path = Path("docs/images")) -> None:
     out.mkdir(parents=True, exist_ok=True)
     with private_window((1360, 820)) as (user, _):
         window = user.window
@@ -32,6 +34,12 @@ def main(seed: int = 49, out: Path = Path("docs/images")) -> None:
             user.leave_fields()
             user.settle()
 
+        window.files.load(SavedHome(built_in_homes()["Two-bedroom flat"]), None)
+        start_from(home_seed)
+        user.hover(window.status)
+        shoot("home.png")
+
+        window.files.new()
         start_from(seed)
         user.select(user.first("bed").name)
         user.hover(window.status)

@@ -208,10 +208,10 @@ class Controller(QObject):
     # Notices
 
     def tell(self, notice: Notice) -> None:
-        """A notice with choices stays until it is answered; any other replaces the last, and fades."""
-        others = tuple(other for other in self.state.notices if other.choices and other.text != notice.text)
+        """A notice that fades replaces the last such one; any other stays until it is answered."""
+        others = tuple(other for other in self.state.notices if not other.fades and other.text != notice.text)
         self.document.update(notices=(*others, notice))
-        if not notice.choices:
+        if notice.fades:
             QTimer.singleShot(NOTICE_MS * (1 + notice.alarming), self, partial(self.dismiss, notice))
 
     def dismiss(self, notice: Notice) -> None:

@@ -17,10 +17,13 @@ from app.state.backend import Backend
 from app.state.camera import Lens
 from app.state.document import State
 from app.state.draft import Cancelled, Draft
+from app.state.home_draft import HomeDraft, Work, subject_of
+from app.state.home_tasks import home_request
 from app.state.tasks import Blend
 from engine.errors import CannotFurnishError, InputError
 from engine.export.formats import FORMATS, encode
 from engine.io.files import write_atomically, write_together
+from engine.voxels.volume import Volume
 
 ANIMATION = ".gif"  # pictures of many scenes, so no format of one
 EXPORTS = FORMATS | {
@@ -49,19 +52,19 @@ class Export:
     def suffix(self) -> str:
         return self.path.suffix.lower()
 
-    def batch(self, draft: Draft) -> SeedBatch:
-        request = replace(draft.sample_request(), like=None)
+    def batch(self, work: Work) -> SeedBatch:
+        request = replace(work.sample_request(), like=None) if isinstance(work, Draft) else home_request(work)
         return SeedBatch(request, self.path.parent, self.path.stem, (self.path.suffix,), self.paper)
 
-    def targets(self, draft: Draft) -> dict[int | None, Path]:
+    def targets(self, work: Work) -> dict[int | None, Path]:
         """By seed."""
         if self.count is None:
             return {None: self.path}
-        batch = self.batch(draft)
-        return {seed: batch.paths(seed)[0] for seed in seeds_from(draft.request.seed, self.count)}
+        batch = self.batch(work)
+        return {seed: batch.paths(seed)[0] for seed in seeds_from(batch.request.seed, self.count)}
 
 
-def export_steps(job: Export, draft: Draft, backend: Backend, pictures: PictureProcess) -> list[Step]:
+def export_steps(job: Export, work: Work, backend: Backend, pictures: PictureProcess) -> list[Step]:
     """Each step gives None, or the reason why its design was left out."""
 
     def write(seed: int | None, path: Path, cancelled: Cancelled) -> str | None:
@@ -72,22 +75,30 @@ def export_steps(job: Export, draft: Draft, backend: Backend, pictures: PictureP
         keep_others = job.suffix == ".json" and path not in job.may_replace
         if seed is not None:
             try:
-                job.batch(draft).write(seed, backend.designer, keep_others, cancelled, **options)
+                job.batch(work).write(seed, backend.designer, keep_others, cancelled, **options)
             except CannotFurnishError as error:
                 return f"Seed {seed}: {error}"
             return None
-        made = backend.run_tasks(draft, cancelled)
-        if not (made.design and (saved := made.saved)):
+        made = backend.finish(work, cancelled)
+        if not (subject_of(made) and (saved := made.saved)):
             raise InputError("There is no design to export yet.")
-        options |= {"volume": made.design.volume, "pins": saved.pins, "paper": job.paper}
-        write_together(
-            encode(path, saved.scene, backend.designer.catalogue, **options), keep_others=keep_others
-        )
+        options |= {"pins": saved.pins, "paper": job.paper}
+        if EXPORTS[job.suffix].content == "volume":
+            options["volume"] = _volume_of(made, backend, cancelled)
+        write_together(encode(path, saved[0], backend.designer.catalogue, **options), keep_others=keep_others)
         return None
 
     if job.suffix == ANIMATION:
-        return _animation_steps(job, draft, backend, pictures)
-    return [partial(write, seed, path) for seed, path in job.targets(draft).items()]
+        return _animation_steps(job, work, backend, pictures)
+    return [partial(write, seed, path) for seed, path in job.targets(work).items()]
+
+
+def _volume_of(work: Work, backend: Backend, cancelled: Cancelled) -> Volume | dict[str, Volume] | None:
+    """A home's are by room. Those that it has given up are drawn again."""
+    if isinstance(work, Draft):
+        return work.design.volume if work.design else None
+    designs = {name: backend.run_tasks(draft, cancelled).design for name, draft in work.rooms.items()}
+    return {name: design.volume for name, design in designs.items() if design and design.volume} or None
 
 
 def printed_pages(
@@ -100,7 +111,7 @@ def printed_pages(
     """The PDF's pages as SVG, for a `paper` of any size in millimetres."""
     from engine.export.printout import lay_out
 
-    if not (scene := backend.run_tasks(state.draft, cancelled).scene):
+    if not (scene := subject_of(backend.finish(state.work, cancelled))):
         raise InputError("There is no design to print yet.")
     camera = view(PICTURE_SIZE[0] / PICTURE_SIZE[1]).view if view else None
     with closing(PictureProcess(state.info.libraries)) as pictures:
@@ -109,9 +120,10 @@ def printed_pages(
     return [page.encode() for page in pages]
 
 
-def _animation_steps(job: Export, draft: Draft, backend: Backend, pictures: PictureProcess) -> list[Step]:
-    if not all(draft.pins[:2]):
+def _animation_steps(job: Export, work: Work, backend: Backend, pictures: PictureProcess) -> list[Step]:
+    if isinstance(work, HomeDraft) or not all(work.pins[:2]):
         raise InputError("Pin two designs as A and B first.")
+    draft = work
     frames: list[Image] = []
     aspect = ANIMATION_SIZE[0] / ANIMATION_SIZE[1]
 

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from app.controllers.controller import Controller, guarded
+from app.state.home_draft import HomeDraft
 from app.state.home_edits import as_home, changed_to
 from app.state.messages import room_title
 from engine.editing.pieces import as_read, checked_name
@@ -61,6 +62,26 @@ def retype(controller: Controller, name: str, room_type: str) -> None:
         taken = {as_read(other).replace(" ", "_") for other in home.rooms}
         new = free_name(room_type, {*taken, f"{room_type}_1"}) if room_type in taken else room_type
     apply(controller, "Change the room type", _renamed(home, name, new), renamed={name: new})
+
+
+@guarded
+def remove(controller: Controller, name: str) -> None:
+    from engine.editing.homes import without_room
+
+    if (draft := controller.home) and name in draft.rooms:
+        apply(controller, f"Remove {room_title(name).lower()}", without_room(draft.home, name))
+
+
+def restore(controller: Controller, other: HomeDraft, text: str) -> None:
+    """Go back to a home as it was left, and see it whole. The pins stay where their room is the same."""
+    present = controller.home.rooms if controller.home else {}
+    pinned = {
+        name: replace(draft, pins=present[name].pins)
+        for name, draft in other.rooms.items()
+        if name in present and present[name].request.room == draft.request.room and any(present[name].pins)
+    }
+    controller.take(None)
+    controller.commit(text, other.with_rooms(pinned))
 
 
 def _renamed(home: Home, name: str, new: str) -> Home:

@@ -14,6 +14,7 @@ from PIL import Image
 from app.render.views import RenderCamera
 from app.state.draft import Cancelled
 from engine.errors import CancelledError, RoomsmithError
+from engine.home import Home
 from engine.scene import Scene
 
 if TYPE_CHECKING:
@@ -31,7 +32,7 @@ class PictureProcess:
         self._pool: ProcessPoolExecutor | None = None
 
     def render(
-        self, scene: Scene, size: tuple[int, int], view: RenderCamera | None, cancelled: Cancelled
+        self, scene: Scene | Home, size: tuple[int, int], view: RenderCamera | None, cancelled: Cancelled
     ) -> Image.Image:
         from app.commands.batch import follow_parent
 
@@ -59,7 +60,7 @@ def _catalogue(libraries: tuple[Path, ...]) -> "Catalogue":
 
 
 def _render(
-    scene: Scene, libraries: tuple[Path, ...], size: tuple[int, int], view: RenderCamera | None
+    scene: Scene | Home, libraries: tuple[Path, ...], size: tuple[int, int], view: RenderCamera | None
 ) -> Image.Image:
     from app.render.picture import render_scene
 

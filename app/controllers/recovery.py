@@ -9,16 +9,16 @@ from pathlib import Path
 from PySide6.QtCore import QLockFile, QObject, QTimer
 
 from app.controllers.controller import Controller
-from app.controllers.files import Files, Then, read_saved, write_saved
+from app.controllers.files import Files, Stored, Then, read_saved, write_saved
 from app.state.document import Notice
-from app.state.draft import Cancelled, Saved
+from app.state.draft import Cancelled
 from app.state.messages import record
 from app.state.settings import data_folder
 from engine.errors import InputError
 from engine.io.files import rename
 
 AUTOSAVE_MS = 400
-Orphan = tuple[Path, Saved | None]  # None if it is damaged
+Orphan = tuple[Path, Stored | None]  # None if it is damaged
 
 
 class Recovery(QObject):
@@ -33,7 +33,7 @@ class Recovery(QObject):
         self._timer = QTimer(self, singleShot=True, interval=AUTOSAVE_MS)
         self._timer.timeout.connect(self._autosave)
         controller.document.watch(
-            lambda state: (state.draft.design, state.draft.pins), lambda _: self._schedule()
+            lambda state: (state.draft.design, state.draft.pins, state.home), lambda _: self._schedule()
         )
         controller.history.cleanChanged.connect(self._schedule)
         controller.ready.connect(self._search)
@@ -54,7 +54,7 @@ class Recovery(QObject):
             self._timer.start()
 
     def _autosave(self) -> None:
-        if saved := self._controller.draft.saved:
+        if saved := self._controller.work.saved:
             clean = self._controller.history.isClean()
             step = partial(self._remove, self._path) if clean else partial(self._store, saved)
             self._controller.disk.submit("write", step, key=self._path, failed=self._failed)
@@ -70,7 +70,7 @@ class Recovery(QObject):
                 self._locks[path] = lock
         return path in self._locks
 
-    def _store(self, saved: Saved, _: Cancelled) -> None:
+    def _store(self, saved: Stored, _: Cancelled) -> None:
         self._lock(self._path)
         write_saved(self._path, saved)
 
@@ -113,7 +113,7 @@ class Recovery(QObject):
                 "write", partial(self._remove, path), key=path, finished=self._search if saved else None
             )
 
-        def restore(saved: Saved) -> None:
+        def restore(saved: Stored) -> None:
             self._files.load(saved, None)
             controller.history.resetClean()
             controller.disk.submit(

@@ -13,6 +13,7 @@ from app.controllers.controller import Controller
 from app.render.software_render import model_thumbnail, room_thumbnail
 from app.render.views import best_azimuth
 from engine.catalogue.entry import Entry
+from engine.home import Home
 from engine.scene import Piece, Scene
 
 ROOM_SIZE = (106, 84)
@@ -40,19 +41,20 @@ class Thumbnails(QObject):
         controller.document.watch(lambda state: state.info, lambda _: self._made.clear())
 
     def of_scene(
-        self, scene: Scene, azimuth: float | None = None, size: tuple[int, int] = ROOM_SIZE
+        self, scene: Scene | Home, azimuth: float | None = None, size: tuple[int, int] = ROOM_SIZE
     ) -> QPixmap | None:
         backend = self._controller.backend
 
         def draw(size: tuple[int, int]) -> Image:
             from engine.building.assembly import assemble
 
-            nodes = assemble(scene, backend.designer.catalogue)
-            return room_thumbnail(
-                nodes, scene.room, best_azimuth(scene) if azimuth is None else azimuth, size
-            )
+            nodes = assemble(scene, backend.designer.catalogue, decor=is_large_enough)
+            place = scene if isinstance(scene, Home) else scene.room
+            return room_thumbnail(nodes, place, best_azimuth(scene) if azimuth is None else azimuth, size)
 
-        return self._get((replace(scene, recipe=None), azimuth, size), size, draw)
+        is_large_enough = isinstance(scene, Scene) or size != ROOM_SIZE  # for props to be seen
+        drawn = replace(scene, recipe=None) if isinstance(scene, Scene) else scene
+        return self._get((drawn, azimuth, size), size, draw)
 
     def of_model(self, entry: Entry) -> QPixmap | None:
         scene, backend = self._controller.draft.scene, self._controller.backend

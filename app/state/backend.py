@@ -10,6 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from app.render.views import best_azimuth
 from app.state.camera import Eye
 from app.state.draft import Cancelled, Draft
 from app.state.entrance import eye_at_entrance, first_eye
@@ -197,10 +198,10 @@ class Backend:
         device = self.designer.device, self.designer.device_note
         if not home.rooms:
             return Building(home, Draft.azimuth, (), {}, frozenset(), *device, None)
-        nodes = assemble(home, self.designer.catalogue, ceiling=True)
+        nodes = assemble(home, self.designer.catalogue, ceiling=True, open_doors=True)
         faults = {name: faults_of(scene) for name, scene in home.rooms.items()}
         cut_off, entrance = frozenset(unreached(home)), eye_at_entrance(home)
-        return Building(home, Draft.azimuth, nodes, faults, cut_off, *device, entrance)
+        return Building(home, best_azimuth(home), nodes, faults, cut_off, *device, entrance)
 
     def view(self, design: Design, eye: Eye) -> View:
         """What the discriminator would see from there."""

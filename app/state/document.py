@@ -1,6 +1,6 @@
 """Everything that the window shows, in one place that announces its changes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal, TypeVar
@@ -36,6 +36,11 @@ class Notice:
     text: str
     alarming: bool = False
     choices: tuple[Choice, ...] = ()
+    stays: bool = False  # until it is dismissed, as one with choices does
+
+    @property
+    def fades(self) -> bool:
+        return not (self.choices or self.stays)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,18 +85,24 @@ class State:
         return self.home is not None and self.room is None
 
     @property
+    def names(self) -> Collection[str]:
+        """Of the home's rooms."""
+        return self.home.rooms.keys() if self.home else ()
+
+    @property
     def work(self) -> Work:
-        return self.home or self.draft
+        """What is on screen: the home if it is seen whole, and otherwise one room."""
+        return self.home if self.home and self.whole else self.draft
 
     @property
     def subject(self) -> Scene | Home | None:
         """What Generate, the star and the gallery are about."""
-        return subject_of(self.work if self.whole else self.draft)
+        return subject_of(self.work)
 
     @property
     def shown(self) -> Drawable | Building | None:
         """What the 3D view draws."""
-        return self.drawable or self.building
+        return self.drawable or (self.building if self.building and self.building.place.rooms else None)
 
     @property
     def selected_piece(self) -> Piece | None:

@@ -1,13 +1,14 @@
-"""Favourites on disk: a scene file for each, which may have a `name` at its top."""
+"""Favourites on disk: a scene or home file for each, which may have a `name` at its top."""
 
 import json
 import time
 import uuid
 from pathlib import Path
+from typing import Any
 
 from app.state.settings import data_folder
 from engine.export.common import one_line
-from engine.io.files import write_atomically
+from engine.io.files import read_at_most, write_atomically
 
 LONGEST_NAME = 60
 
@@ -27,16 +28,18 @@ def tidy_name(name: object) -> str:
 
 def read_name(path: Path) -> str:
     """Empty if it has none. Raises InputError."""
-    from engine.io.json_input import naming, read_json  # brings in pydantic
-
-    with naming(path):
-        return tidy_name(read_json(path).get("name"))
+    return tidy_name(read_data(path).get("name"))
 
 
 def write_name(path: Path, name: str) -> None:
     """All else stays as it is, whichever release wrote it."""
-    from engine.io.json_input import naming, read_json
+    write_atomically(path, json.dumps(read_data(path) | {"name": name}).encode())
+
+
+def read_data(path: Path) -> dict[str, Any]:
+    """The JSON of a scene or a home."""
+    from engine.io.json_input import naming, parse_json  # brings in pydantic
+    from engine.scene_file.homes import MAX_HOME_BYTES
 
     with naming(path):
-        data = read_json(path)
-    write_atomically(path, json.dumps(data | {"name": name}).encode())
+        return parse_json(read_at_most(path, MAX_HOME_BYTES), MAX_HOME_BYTES)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -24,7 +24,7 @@ class SavedHome(NamedTuple):
     """What of a home goes into a file."""
 
     home: Home
-    pins: Mapping[str, tuple[Scene | None, ...]] = {}
+    pins: Mapping[str, Sequence[Scene | None]] = {}
 
 
 @dataclass(frozen=True, eq=False)

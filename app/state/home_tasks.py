@@ -40,7 +40,7 @@ class _Take:
 
 def home_request(home: HomeDraft) -> HomeRequest:
     """For all of its rooms anew."""
-    return HomeRequest(home.home, home.seed or 0, home.style, home.collision_weight)
+    return HomeRequest(home.home, home.seed or 0, collision_weight=home.collision_weight, style=home.style)
 
 
 def run_home(backend: DesignSource, home: HomeDraft, in_hand: str | None, cancelled: Cancelled) -> HomeDraft:

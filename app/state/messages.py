@@ -5,6 +5,7 @@ from pathlib import Path
 
 from app.state.settings import log_path
 from engine.errors import RoomsmithError
+from engine.home import Home
 from engine.rules.faults import Fault
 from engine.scene import Piece
 from engine.tables.classes import kind_name
@@ -52,6 +53,17 @@ def room_title(name: str) -> str:
     """ "living_room_1" reads as "Living room 1". What a person typed keeps its capitals."""
     name = name.replace("_", " ")
     return name[:1].upper() + name[1:] if name.islower() else name
+
+
+def area_text(square_metres: float, imperial: bool) -> str:
+    from engine.export.plan_titles import format_area  # which a single room starts without
+
+    return format_area(square_metres, imperial)
+
+
+def home_facts(home: Home, imperial: bool) -> str:
+    area = sum(room.polygon.area for _, room in home.plan)
+    return f"{counted(len(home.rooms), 'room')}  ·  {area_text(area, imperial)}"
 
 
 def kind_of(piece: Piece) -> str:

@@ -1,11 +1,12 @@
 """Where one can walk in a room or a home. Metres."""
 
 from functools import lru_cache
+from itertools import product
 
 import shapely
 from shapely import Geometry, MultiPoint, Point
 
-from engine.geometry.gaps import gap_of
+from engine.geometry.gaps import ON_WALL, gap_of
 from engine.geometry.neighbours import Plan, shared_openings
 from engine.home import Home
 from engine.room import TOUCH, Point2, Room
@@ -24,10 +25,11 @@ def room_at(home: Home, point: Point2) -> str | None:
 
 @lru_cache(maxsize=4)
 def _walkable(plan: Plan) -> Geometry:
-    floors = [room.polygon for _, room in plan]
+    # Part of the margin comes off first, or rooms whose outlines touch would run into one.
+    floors = [room.polygon.buffer(-ON_WALL) for _, room in plan]
     floor = shapely.union_all([*floors, *(_thresholds(plan) if len(plan) > 1 else ())])
-    inner = floor.buffer(-FROM_WALL)
-    return floor if inner.is_empty else inner
+    inner = floor.buffer(ON_WALL - FROM_WALL)
+    return plan[0][1].polygon if inner.is_empty else inner
 
 
 def _thresholds(plan: Plan) -> list[Geometry]:
@@ -39,7 +41,9 @@ def _thresholds(plan: Plan) -> list[Geometry]:
         if is_way(opening) and is_way(twin):
             sills = gap_of(rooms[name], opening).sill, gap_of(rooms[other], twin).sill
             near, far = sorted(sills, key=lambda sill: sill.length)
-            beyond = far.locate(near.point(near.length / 2))[1] - TOUCH
-            corners = [near.point(along, out) for along in (0, near.length) for out in (TOUCH, beyond)]
+            depth, lap = -far.locate(near.point(near.length / 2))[1], ON_WALL + TOUCH
+            corners = [
+                near.point(*at) for at in product((ON_WALL, near.length - ON_WALL), (lap, -depth - lap))
+            ]
             found.append(MultiPoint(corners).convex_hull)
     return found

@@ -26,6 +26,18 @@ def _design(state: State) -> object:
     return state.draft.design
 
 
+def _subject(state: State) -> object:
+    return state.subject
+
+
+def _document(state: State) -> object:
+    return state.home.rooms or state.home.underlay if state.home else state.draft.design
+
+
+def _one_room(state: State) -> object:
+    return not state.whole
+
+
 def _volume(state: State) -> object:
     return state.draft.has_volume
 
@@ -48,9 +60,9 @@ def _loose(state: State) -> object:
 
 CONTENTS = {
     "furnished": Spec("Furnished", "1", tip="The furnished room"),
-    "volume": Spec("Volume", "2", tip="The voxels that the generator drew"),
-    "ghost": Spec("Both", "3", tip="The voxels, ghosted over the furniture"),
-    "split": Spec("Side by side", "4", tip="The room and its voxels, with linked cameras"),
+    "volume": Spec("Volume", "2", tip="The voxels that the generator drew", needs=_one_room),
+    "ghost": Spec("Both", "3", tip="The voxels, ghosted over the furniture", needs=_one_room),
+    "split": Spec("Side by side", "4", tip="The room and its voxels, with linked cameras", needs=_one_room),
 }
 VIEWPOINTS = {
     "orbit": Spec("3D", "5", "orbit", "From outside, with the near walls cut away"),
@@ -58,23 +70,26 @@ VIEWPOINTS = {
     "inside": Spec("Inside", "7", "eye", "From eye level"),
 }
 SPECS = {
-    "new": Spec("&New", Key.New, "new"),
+    "new": Spec("&New room", Key.New, "new"),
+    "new_home": Spec("New &home…", "Ctrl+Shift+N"),
     "open": Spec("&Open…", Key.Open, "open"),
-    "save": Spec("&Save", Key.Save, "save", needs=_design),
-    "save_as": Spec("Save &as…", "Ctrl+Shift+S", needs=_design),
-    "export": Spec("&Export…", "Ctrl+E", "export", "3D files, plans, pictures and batches", _design),
+    "trace": Spec("&Trace a picture…", icon="picture", tip="Put a picture or a PDF of a plan under yours"),
+    "save": Spec("&Save", Key.Save, "save", needs=_document),
+    "save_as": Spec("Save &as…", "Ctrl+Shift+S", needs=_document),
+    "export": Spec("&Export…", "Ctrl+E", "export", "3D files, plans, pictures and batches", _subject),
     "export_gif": Spec(
         "Export A to B as a &GIF…", icon="film", needs=lambda state: all(state.draft.pins[:2])
     ),
     "print": Spec(
-        "&Print…", Key.Print, tip="The plan to scale, the furniture list and a picture", needs=_design
+        "&Print…", Key.Print, tip="The plan to scale, the furniture list and a picture", needs=_subject
     ),
-    "export_pdf": Spec("Save as P&DF…", needs=_design),
+    "export_pdf": Spec("Save as P&DF…", needs=_subject),
     "sources": Spec("&Libraries and models…", icon="library"),
     "quit": Spec("&Quit", "Ctrl+Q"),
     "undo": Spec("&Undo", Key.Undo, "undo"),
     "redo": Spec("&Redo", "Ctrl+Shift+Z; Ctrl+Y", "redo"),
     "add": Spec("&Add furniture…", "A", "add", "Add a piece from the catalogue", _design),
+    "add_room": Spec("Add a r&oom", "N", "add_room", "Draw another room on the plan"),
     "my_furniture": Spec(
         "My &furniture…", "Shift+A", "mine", "List the furniture that you own, and arrange it here", _design
     ),
@@ -94,7 +109,7 @@ SPECS = {
     "rotate_little_back": Spec("Rotate right by 15°", "]", needs=_piece),
     "duplicate": Spec("Du&plicate", "Ctrl+D", "copy", needs=_piece),
     "delete": Spec("&Delete", "Del; Backspace", "delete", needs=lambda state: state.selection),
-    "generate": Spec("&Generate", "G; Ctrl+G; F5", "generate", "A new design for this room"),
+    "generate": Spec("&Generate", "G; Ctrl+G; F5", "generate", "A new design for the room or home on screen"),
     "redo_rest": Spec(
         "&Redo the rest",
         "",
@@ -109,10 +124,11 @@ SPECS = {
     "walls": Spec("&Wall colour…", tip="Or right-click one wall", needs=_design),
     "floor": Spec("Fl&oor…", needs=_design),
     "pin": Spec("&Pin for blending", "P", "pin", needs=_volume),
-    "favourite": Spec("&Favourite", "F", "star", "Keep this design among the favourites", _design),
-    "compare": Spec("&Compare designs…", "C", tip="Up to four designs, side by side", needs=_design),
+    "favourite": Spec("&Favourite", "F", "star", "Keep this design among the favourites", _subject),
+    "compare": Spec("&Compare designs…", "C", tip="Up to four designs, side by side", needs=_subject),
     **CONTENTS,
     **VIEWPOINTS,
+    "whole": Spec("The &whole home", "H", "back", needs=lambda state: state.room),
     "reset_view": Spec("&Reset the view", "0", "frame"),
     "imperial": Spec("&Feet and inches"),
     "room_panel": Spec("Room and design panel"),
@@ -126,11 +142,14 @@ SPECS = {
 PANELS = ("room_panel", "inspector", "gallery")
 # "-" is a separator.
 MENUS = {
-    "&File": "new open recent - save save_as - export export_gif - print export_pdf - sources - quit",
-    "&Edit": "undo redo - add my_furniture - mine save_mine lock - "
+    "&File": "new new_home open recent levels trace - save save_as - export export_gif - "
+    "print export_pdf - sources - quit",
+    "&Edit": "undo redo - add add_room my_furniture - mine save_mine lock - "
     "rotate rotate_back rotate_little rotate_little_back duplicate delete",
     "&Design": "generate rearrange redo_rest similar - turn mirror - walls floor - pin favourite compare",
-    "&View": " ".join([*CONTENTS, "-", *VIEWPOINTS, "reset_view", "-", *PANELS, "-", "imperial", *THEMES]),
+    "&View": " ".join(
+        [*CONTENTS, "-", *VIEWPOINTS, "whole", "reset_view", "-", *PANELS, "-", "imperial", *THEMES]
+    ),
     "&Help": "help log about",
 }
 _CHECKABLE = {*CONTENTS, *VIEWPOINTS, *PANELS, *THEMES, "imperial"}
@@ -152,14 +171,14 @@ def make_actions(window: QWidget) -> dict[str, QAction]:
     return actions
 
 
-def fill_menus(bar: QMenuBar, actions: Mapping[str, QAction], recent: QMenu) -> None:
+def fill_menus(bar: QMenuBar, actions: Mapping[str, QAction], submenus: Mapping[str, QMenu]) -> None:
     for title, names in MENUS.items():
         menu = bar.addMenu(title)
         for name in names.split():
             if name == "-":
                 menu.addSeparator()
             else:
-                menu.addAction(recent.menuAction() if name == "recent" else actions[name])
+                menu.addAction(submenus[name].menuAction() if name in submenus else actions[name])
 
 
 def available(state: State) -> dict[str, bool]:

@@ -165,6 +165,8 @@ class Scrubber(QWidget):
 
     def _advice(self) -> str:
         pins = self._controller.draft.pins
+        if self._controller.state.whole:
+            return "Click a room to blend its designs."
         if not any(pins):
             return f"Pin {'four' if self.is_pad else 'two'} designs, then slide between them."
         return f"Now choose another design and pin it as {PIN_NAMES[pins.index(None)]}."
@@ -198,6 +200,7 @@ class BlendPanel(QWidget):
         )
         self.setLayout(column(header, body, STRETCH, spacing=8))
         controller.document.follow(lambda state: (state.draft.pins, state.draft.point), self._show)
+        controller.document.watch(lambda state: not state.whole, self.setEnabled)
         controller.begun.connect(lambda: self.pad.setChecked(any(controller.draft.pins[2:])))
 
     @property

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from functools import cached_property
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -13,20 +14,33 @@ from PySide6.QtWidgets import QFrame, QStackedLayout
 
 from app.controllers.controller import Controller
 from app.state.document import State
+from app.ui import plan_tools
 from app.ui.controls import action_button, column, frame, icon_button, label
 from app.ui.plan_tools import RULER, fixture_button, pick_up, tool_hint
 from app.ui.plan_view import PlanView
+from app.ui.room_in_hand import RoomInHand
 from app.ui.status import Notices
 
 if TYPE_CHECKING:
+    from app.ui.plan_home import HomePlan
     from app.ui.viewport_input import InteractiveViewport
 
-WAITING = "Furnishing the room…"
 HINTS = {
     "orbit": "Drag to turn the room, scroll to zoom.  Press G for a new design.",
     "plan": "Drag corners, walls and furniture.  Click a length to type it.  Right-click to add.",
     "inside": "Drag to look around, scroll to walk.",
 }
+HOME_HINTS = HINTS | {
+    "orbit": "Click a room to work on it.  Drag to turn the home.  G furnishes it anew.",
+    "plan": "Click a room to work on it.  Drag rooms, walls and doors.  Scroll to zoom.",
+    "inside": "Scroll or use the arrows to walk, drag to look around.  Double-click to work on a room.",
+}
+
+
+def _waiting_text(state: State) -> str:
+    if state.working:
+        return f"Furnishing the {'home' if state.whole else 'room'}…"
+    return "Draw the first room on the plan." * state.whole
 
 
 class Canvas(QFrame):
@@ -54,18 +68,41 @@ class Canvas(QFrame):
         )
         self.ruler.setCheckable(True)
         self.fixtures = fixture_button(controller)
-        self._plan_tools = self.ruler, self.fixtures
+        self.add_room, self.picture = (
+            action_button(actions["add_room"]),
+            plan_tools.picture_button(controller),
+        )
+        self._plan_tools = self.ruler, self.fixtures, self.add_room, self.picture
         self._tools = frame(column(*tools, *self._plan_tools, spacing=1, margins=(2,)), "card")
         self._tools.setParent(self)
+        self.in_hand = RoomInHand(controller, actions["whole"], self)
         self.notices = Notices(controller, self)
         self.notices.changed.connect(self._place_notices)
-        actions["reset_view"].triggered.connect(lambda: self.viewport and self.viewport.reset())
+        actions["reset_view"].triggered.connect(self._reset_view)
         controller.document.watch(
-            lambda state: state.working, lambda on: self._waiting.setText(WAITING if on else "")
+            plan_tools.is_out_of_place, lambda odd: odd and controller.document.update(tool=None)
         )
+        controller.document.watch(_waiting_text, self._waiting.setText)
         controller.document.follow(
-            lambda state: (state.viewpoint, state.tool, bool(state.drawable)), self._show
+            lambda state: (state.viewpoint, state.tool, bool(state.shown), state.room, state.whole),
+            self._show,
         )
+
+    @cached_property
+    def home_plan(self) -> HomePlan:
+        """Made when it is first wanted: a single room needs none of it."""
+        from app.ui.plan_home import HomePlan
+
+        plan = HomePlan(self._controller, large=True)
+        plan.hinted.connect(self.show_hint)
+        self._pages.addWidget(plan)
+        return plan
+
+    def _reset_view(self) -> None:
+        if self._controller.state.viewpoint == "plan" and plan_tools.shows_home_plan(self._controller.state):
+            self.home_plan.reset()
+        elif self.viewport:
+            self.viewport.reset()
 
     def load_viewport(self) -> None:
         """VTK takes longer to import than the rest of the window does to appear."""
@@ -90,21 +127,28 @@ class Canvas(QFrame):
         self._show(self._controller.state)
 
     def _show(self, state: State) -> None:
-        three_d = self.viewport if self.viewport and state.drawable else self._waiting
-        page, had_focus = self.plan if state.viewpoint == "plan" else three_d, self.window().focusWidget()
+        three_d = self.viewport if self.viewport and state.shown else self._waiting
+        on_plan, had_focus = state.viewpoint == "plan", self.window().focusWidget()
+        page = (self.home_plan if plan_tools.shows_home_plan(state) else self.plan) if on_plan else three_d
         self._pages.setCurrentWidget(page)
-        if had_focus in (None, self, self.plan, self.viewport) or (state.tool and page is self.plan):
-            (self if page is self._waiting else page).setFocus()
+        if had_focus in (None, self) or self._pages.indexOf(had_focus) >= 0 or (state.tool and on_plan):
+            self.take_keyboard()
         for each in self._plan_tools:
-            each.setVisible(page is self.plan)
+            each.setVisible(on_plan)
+        self.fixtures.setVisible(page is self.plan)
+        self.picture.setVisible(on_plan and state.whole)
         self.ruler.setChecked(state.tool == RULER)
         self._place_overlays()
 
+    def take_keyboard(self) -> None:
+        page = self._pages.currentWidget()
+        (self if page is self._waiting else page).setFocus()
+
     def show_hint(self, text: str) -> None:
         state = self._controller.state
-        text = tool_hint(state.tool) if state.tool else text
-        self.hint.setVisible(bool(state.drawable) and not (state.viewpoint == "plan" and self.notices.texts))
-        self.hint.setText(text or HINTS[state.viewpoint])
+        text = text or (tool_hint(state.tool) if state.tool else "")
+        self.hint.setVisible(bool(state.shown) and not (state.viewpoint == "plan" and self.notices.texts))
+        self.hint.setText(text or (HOME_HINTS if state.whole else HINTS)[state.viewpoint])
         self.hint.adjustSize()
         self.hint.move((self.width() - self.hint.width()) // 2, self.height() - self.hint.height() - 8)
 
@@ -112,6 +156,7 @@ class Canvas(QFrame):
         self._tools.adjustSize()
         self._tools.move(self.width() - self._tools.width() - 10, 12)
         self._tools.raise_()
+        self.in_hand.raise_()
         self.hint.raise_()
         self._place_notices()
 
@@ -120,8 +165,9 @@ class Canvas(QFrame):
         on_plan = self._controller.state.viewpoint == "plan"
         width = min(self.width() - 16, 900) if on_plan else min(self.width() - 110, 580)
         height = max(self.notices.heightForWidth(width), 0) if self.notices.texts else 0
+        top = self.in_hand.geometry().bottom() + 8 if self._controller.state.room else 12
         self.notices.setGeometry(
-            (self.width() - width) // 2, self.height() - height - 2 if on_plan else 12, width, height
+            (self.width() - width) // 2, self.height() - height - 2 if on_plan else top, width, height
         )
         self.notices.raise_()
         self.plan.keep_clear(height + 2)

@@ -29,6 +29,7 @@ from app.ui.controls import (
 )
 from app.ui.theme import current
 from app.ui.tiles import Card, Tiles
+from engine.home import Home
 from engine.scene import Scene
 
 if TYPE_CHECKING:
@@ -55,7 +56,7 @@ class _Drawing(QWidget):
 
 
 class _Picture(_Drawing):
-    def __init__(self, thumbnails: Thumbnails, scene: Scene, azimuth: float) -> None:
+    def __init__(self, thumbnails: Thumbnails, scene: Scene | Home, azimuth: float) -> None:
         super().__init__("Picture")
         self.picture = partial(thumbnails.of_scene, scene, azimuth, PICTURE_SIZE)
         thumbnails.arrived.connect(self.update)
@@ -126,11 +127,12 @@ class CompareDialog(QDialog):
         self.setWindowTitle("Compare designs")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._controller, self._gallery, self._thumbnails = controller, gallery, thumbnails
-        draft = controller.draft
-        self._on_screen, self._azimuth = Tile("On screen", draft.scene), draft.azimuth
+        state, draft = controller.state, controller.draft
+        self._on_screen = Tile("On screen", state.subject)
+        self._azimuth = state.building.azimuth if state.whole and state.building else draft.azimuth
         pins = [Tile(f"Pin {n}", pin.scene, pin) for n, pin in zip(PIN_NAMES, draft.pins, strict=True) if pin]
         self._at_hand = [self._on_screen, *pins]
-        self.compared: dict[Scene, Tile] = {}
+        self.compared: dict[Scene | Home, Tile] = {}
         self.columns: list[_Column] = []
         self.sources = Segments(SOURCES)
         self.sources.chosen.connect(self._open_source)

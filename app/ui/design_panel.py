@@ -68,8 +68,9 @@ class DesignPanel(QWidget):
         form.setSpacing(6)
         form.setColumnStretch(1, 1)
         form.setColumnMinimumWidth(0, 48)
-        for number, name in enumerate(("Seed", "Style", "Wishes")):
-            form.addWidget(label(name, "muted"), number, 0)
+        captions = [label(name, "muted") for name in ("Seed", "Style", "Wishes")]
+        for number, each in enumerate(captions):
+            form.addWidget(each, number, 0)
         form.addLayout(row(self.seed, self.copy_seed, spacing=2), 0, 1)
         form.addWidget(self.style_choice, 1, 1)
         form.addLayout(row(self.add_wish, STRETCH), 2, 1)
@@ -80,15 +81,15 @@ class DesignPanel(QWidget):
         self.setLayout(column(header, form, self.wishes, weight, spacing=6))
         watch = controller.document.watch
         watch(_seed_of, self._show_seed)
-        controller.document.follow(lambda state: (state.info, state.draft.request.style), self._show_styles)
+        controller.document.follow(lambda state: (state.info, _style_of(state)), self._show_styles)
         watch(lambda state: state.info.wish_names.get(state.draft.request.room.type, ()), self._offer_wishes)
+        for part in (*turns, self.add_wish, captions[-1]):  # they are about one room
+            watch(lambda state: state.whole, part.setHidden)
         controller.document.follow(
             lambda state: (state.draft.request.wishes, state.draft.request.rearrange), self._show_wishes
         )
         watch(lambda state: state.draft.request.collision_weight, self._show_weight)
-        watch(
-            lambda state: state.draft.has_volume and not state.draft.request.rearrange, self.weight.setEnabled
-        )
+        watch(_takes_weight, self.weight.setEnabled)
         watch(lambda state: state.changed, self._show_effect)
 
     def _show_seed(self, seed: str) -> None:
@@ -105,7 +106,7 @@ class DesignPanel(QWidget):
         self.style_choice.addItem("Varied", None)
         for name, title in state.info.styles.items():
             self.style_choice.addItem(title, name)
-        self.style_choice.setCurrentIndex(max(self.style_choice.findData(state.draft.request.style), 0))
+        self.style_choice.setCurrentIndex(max(self.style_choice.findData(_style_of(state)), 0))
 
     def _offer_wishes(self, names: tuple[str, ...]) -> None:
         for submenu in self.wish_menu.findChildren(QMenu):
@@ -171,9 +172,21 @@ def _wish_text(wish: Wish) -> str:
     return "must not have" if wish.most == 0 else f"{wish.least} to {wish.most}"
 
 
+def _style_of(state: State) -> str | None:
+    return state.home.style if state.home else state.draft.request.style
+
+
+def _takes_weight(state: State) -> bool:
+    if state.home and state.whole:
+        return any(draft.scene and draft.scene.recipe for draft in state.home.rooms.values())
+    return state.draft.has_volume and not state.draft.request.rearrange
+
+
 def _seed_of(state: State) -> str:
     """The seed, or why this design has none."""
     draft = state.draft
+    if state.home and state.whole:
+        return str(state.home.seed)
     if draft.request.like:
         return "A variation"
     if draft.tasks or draft.problem or not draft.scene:

@@ -24,6 +24,7 @@ from app.controllers.exporting import ANIMATION, EXPORTS, PICTURE_SIZE, Export, 
 from app.controllers.picture_process import PictureProcess
 from app.state.camera import Lens
 from app.state.document import Notice
+from app.state.home_draft import HomeDraft, Work
 from app.state.messages import error_text, record
 from app.ui.controls import STRETCH, Segments, button, check_box, column, describe, label, named, row
 from app.ui.file_dialogs import ask_for_path, suggested_path
@@ -62,6 +63,7 @@ class ExportDialog(QDialog):
         self.count.setAccessibleName("Designs in the batch")
         self.walls, self.ceiling = check_box("Walls, doors and windows"), check_box("Ceiling")
         self.walls.setChecked(True)
+        self.whole = check_box("The whole home, and not only this room")
         self.picture_size = named(QComboBox(), "Picture size")
         self.picture_size.addItems([f"{width} × {height}" for width, height in PICTURE_SIZES])
         self.paper = Segments({name: (name, "") for name in PAPERS})
@@ -86,6 +88,7 @@ class ExportDialog(QDialog):
             ("Include", self._shell_row),
             ("Size", row(self.picture_size, STRETCH)),
             ("Paper", row(self.paper, STRETCH)),
+            ("Home", row(self.whole, STRETCH)),
             ("File", column(row(self.path, button("Browse…", self._browse)), self._names, spacing=3)),
         ):
             form.addRow(label(name, "muted"), part)
@@ -96,6 +99,7 @@ class ExportDialog(QDialog):
         self.setLayout(layout)
         self.format.currentIndexChanged.connect(self._set_suffix)
         self.scope.chosen.connect(self._show)
+        self.whole.toggled.connect(self._rename)
         self.count.valueChanged.connect(self._show)
         self.path.textEdited.connect(self._follow_path)
         self.finished.connect(self._stop)
@@ -108,6 +112,16 @@ class ExportDialog(QDialog):
     @property
     def _is_batch(self) -> bool:
         return self.scope.buttons["batch"].isChecked() and self._suffix != ANIMATION
+
+    @property
+    def _work(self) -> Work:
+        is_whole = self.whole.isChecked() and self._suffix != ANIMATION
+        return self._controller.work if is_whole else self._controller.state.work
+
+    def _rename(self) -> None:
+        if not self.path.isModified():
+            self.path.setText(str(suggested_path(self._controller, self._suffix, self._work)))
+        self._show()
 
     def _set_suffix(self) -> None:
         stem, _, suffix = self.path.text().rpartition(".")
@@ -123,23 +137,25 @@ class ExportDialog(QDialog):
         self._show()
 
     def _show(self) -> None:
-        kind, draft = EXPORTS[self._suffix], self._controller.draft
+        kind, work, draft = EXPORTS[self._suffix], self._work, self._controller.draft
         self._use.setText(kind.use)
         self._form.setRowVisible(self._scope_row, self._suffix != ANIMATION)
         self._form.setRowVisible(self._shell_row, kind.content == "model")
         self._form.setRowVisible(3, kind.content == "picture" and self._suffix != ANIMATION)
         self._form.setRowVisible(4, kind.content == "printout")
+        self._form.setRowVisible(5, bool(self._controller.state.room) and self._suffix != ANIMATION)
         self.count.setVisible(self._is_batch)
         self._names.setVisible(self._is_batch)
         with suppress(InputError):  # it is said when Export is clicked
             job = self._job()
-            seeds, batch = seeds_from(draft.request.seed, job.count or 0), job.batch(draft)
+            batch = job.batch(work)
+            seeds = seeds_from(batch.request.seed, job.count or 0)
             ends = (*seeds[:1], *seeds[1:][-1:])
             self._names.setText(" to ".join(batch.paths(seed)[0].name for seed in ends))
         obstacle = ""
         if self._suffix == ANIMATION and not all(draft.pins[:2]):
-            obstacle = "Pin two designs as A and B first."
-        elif kind.content == "volume" and not draft.has_volume and not self._is_batch:
+            obstacle = f"Pin two designs{' of one room' * isinstance(work, HomeDraft)} as A and B first."
+        elif kind.content == "volume" and work is draft and not draft.has_volume and not self._is_batch:
             obstacle = "This design has no volume."
         self._say(obstacle)
         self._may_replace = []
@@ -178,7 +194,7 @@ class ExportDialog(QDialog):
             PICTURE_SIZES[self.picture_size.currentIndex()]
             if self.picture_size.isVisible()
             else PICTURE_SIZE,
-            self._view,
+            self._view if self._work is self._controller.state.work else None,
             next(name for name, choice in self.paper.buttons.items() if choice.isChecked()),
         )
 
@@ -188,7 +204,7 @@ class ExportDialog(QDialog):
         except InputError as error:
             self._fail(error)
             return
-        targets = list(job.targets(self._controller.draft).values())
+        targets = list(job.targets(self._work).values())
         self._written = 0
         self._set_running(True)
         self._controller.engine.submit(
@@ -211,7 +227,7 @@ class ExportDialog(QDialog):
         self._pictures, self._left_out = PictureProcess(controller.state.info.libraries), []
         try:
             steps = export_steps(
-                replace(job, may_replace=set(taken)), controller.draft, controller.backend, self._pictures
+                replace(job, may_replace=set(taken)), self._work, controller.backend, self._pictures
             )
         except InputError as error:
             self._fail(error)

@@ -7,11 +7,16 @@ from PySide6.QtCore import QStandardPaths, Qt
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from app.controllers.controller import Controller
+from app.state.draft import Draft
+from app.state.home_draft import Work
 
 
-def suggested_path(controller: Controller, suffix: str) -> Path:
+def suggested_path(controller: Controller, suffix: str, work: Work | None = None) -> Path:
+    """For `work`, or else for what is on screen."""
+    work = work or controller.state.work
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    stem = "".join(letter if letter.isalnum() else "-" for letter in controller.draft.request.room.type)
+    name = controller.state.room or work.request.room.type if isinstance(work, Draft) else "home"
+    stem = "".join(letter if letter.isalnum() else "-" for letter in name)
     return Path(controller.state.settings.folder or documents) / f"{stem}{suffix}"
 
 

@@ -1,18 +1,29 @@
 """New, open, save and the prompt that keeps unsaved work from being lost."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtWidgets import QMenu, QMessageBox, QWidget
 
 from app.controllers.controller import Controller
 from app.controllers.files import Files
+from app.state.document import Notice
+from app.state.home_draft import SavedHome, Work
 from app.ui.controls import literal
 from app.ui.file_dialogs import ask_for_path, suggested_path
+from engine.home import Home
 
-KINDS = "Roomsmith scenes and rooms (*.json)"
+if TYPE_CHECKING:
+    from engine.plans import Plan
+
+KINDS = "Roomsmith scenes and homes (*.json)"
+OPENED_KINDS = "Scenes, homes, RoomPlan scans and plans (*.json *.sh3d *.dxf)"
+LEVELS_OFFERED = 2  # beside the notes; the menu has them all
 Button = QMessageBox.StandardButton
 
 
@@ -23,14 +34,38 @@ class FileMenu(QObject):
         self.recent = QMenu("Open &recent", window)
         self.recent.aboutToShow.connect(self._list_recent)
         controller.document.watch(lambda state: bool(state.settings.recent), self.recent.setEnabled)
+        self.levels = QMenu("Open another le&vel", window)
+        self.levels.menuAction().setVisible(False)
+        self._notes: Notice | None = None
+        controller.begun.connect(self._forget_plan)
+        files.opened.connect(self._show_plan)
         files.path_changed.connect(self._show_title)
         controller.history.cleanChanged.connect(self._show_title)
         self._show_title()
 
     def _show_title(self) -> None:
-        name = self._files.path.name.replace("[*]", "[*][*]") if self._files.path else "Untitled"
-        self._window.setWindowTitle(f"{name}[*] – Roomsmith")
+        path, imported = self._files.path, self._files.imported
+        name = path.name if path else f"From {imported.name}" if imported else "Untitled"
+        self._window.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – Roomsmith")
         self._window.setWindowModified(not self._controller.history.isClean())
+
+    def _show_plan(self, path: Path, plan: Plan) -> None:
+        """What the reader had to say of another program's file stays until it is dismissed."""
+        self._show_title()
+        others = [(name, partial(self.open_path, path, name)) for name in plan.levels if name != plan.level]
+        for name, open_level in others:
+            self.levels.addAction(literal(name), open_level)
+        self.levels.menuAction().setVisible(bool(others))
+        if text := " ".join([f"This is the level {plan.level}."] * bool(others) + [*plan.notes]):
+            choices = [(f"Open {name[:24]}", act) for name, act in others[:LEVELS_OFFERED]]
+            self._notes = Notice(text, not plan.imported, tuple(choices), stays=plan.imported)
+            self._controller.tell(self._notes)
+
+    def _forget_plan(self) -> None:
+        self.levels.clear()
+        self.levels.menuAction().setVisible(False)
+        if self._notes:
+            self._controller.dismiss(self._notes)
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -60,12 +95,19 @@ class FileMenu(QObject):
     def new(self) -> None:
         self.confirm(self._files.new)
 
-    def open(self) -> None:
-        ask_for_path(self._window, "Open", self._controller.state.settings.folder, KINDS, self.open_path)
+    def new_home(self, home: Home) -> None:
+        self.confirm(partial(self._files.load, SavedHome(home), None))
 
-    def open_path(self, path: Path) -> None:
+    def begin(self, work: Work) -> None:
+        self.confirm(partial(self._files.begin, work))
+
+    def open(self) -> None:
+        folder = self._controller.state.settings.folder
+        ask_for_path(self._window, "Open", folder, OPENED_KINDS, self.open_path)
+
+    def open_path(self, path: Path, level: str | None = None) -> None:
         """Nobody is asked to give up their work for a file that will not open."""
-        self._files.check(path, partial(self.confirm, partial(self._files.open, path)))
+        self._files.check(path, partial(self.confirm, partial(self._files.open, path, level)), level)
 
     def save(self, then: Callable[[], object] | None = None) -> None:
         if self._files.path:
@@ -80,5 +122,7 @@ class FileMenu(QObject):
             else:  # Open would not list "Room 4.2 m"
                 self._files.save(path.with_name(f"{path.name}.json"), then)
 
-        start = self._files.path or suggested_path(self._controller, ".json")
+        start = self._files.path or suggested_path(self._controller, ".json", self._controller.work)
+        if (imported := self._files.imported) and not self._files.path:
+            start = start.with_name(f"{imported.stem}-furnished.json")
         ask_for_path(self._window, "Save", str(start), KINDS, chosen, suffix=".json")

@@ -15,10 +15,11 @@ from app.state.favourites import LONGEST_NAME
 from app.ui.compare_dialog import CompareDialog
 from app.ui.controls import STRETCH, Segments, button, column, describe, label, row
 from app.ui.tiles import Card, Tiles
+from engine.home import Home
 from engine.scene import Scene
 
 SECTIONS = {
-    "ideas": ("Ideas", "Other designs for this room"),
+    "ideas": ("Ideas", "Other designs for this room or home"),
     "similar": ("More like this", "Variations of the design on screen"),
     "history": ("History", "The designs that you have looked at"),
     "favourites": ("Favourites", "Starred designs, kept from one day to the next"),
@@ -57,7 +58,17 @@ class GalleryStrip(QWidget):
         self.setLayout(column(header, self.tiles, spacing=5))
         gallery.changed.connect(lambda section: self._show() if section == self.section else None)
         actions["similar"].triggered.connect(lambda: self.open_section("similar"))
-        controller.document.watch(lambda state: state.draft.design, lambda _: self._show(reveal=True))
+        controller.document.watch(
+            lambda state: (state.draft.design, state.whole and state.building),
+            lambda _: self._show(reveal=True),
+        )
+        controller.document.watch(lambda state: state.whole, self._offer_variations)
+
+    def _offer_variations(self, whole: bool) -> None:
+        """They are of one room."""
+        self.tabs.buttons["similar"].setHidden(whole)
+        if whole and self.section == "similar":
+            self.open_section("ideas")
 
     def open_section(self, section: str) -> None:
         self.section = section
@@ -118,7 +129,7 @@ class GalleryStrip(QWidget):
         menu.addAction(text, partial(gallery.toggle_favourite, scene))
         menu.popup(self.tiles.viewport().mapToGlobal(position))
 
-    def _ask_name(self, scene: Scene, name: str) -> None:
+    def _ask_name(self, scene: Scene | Home, name: str) -> None:
         dialog = QInputDialog(self)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         dialog.setWindowTitle("Name the favourite")

@@ -17,6 +17,12 @@ GESTURES = {
         "1 to 4": "Furnished, volume, both, side by side",
         "5, 6, 7": "3D, plan, inside",
     },
+    "Home": {
+        "Click a room": "Work on it; the others stay as they are",
+        "H or Esc": "Back to the whole home",
+        "N, then drag or click corners": "Draw a room on the plan; Backspace takes a corner back",
+        "7, then arrows or scroll": "Walk through it from the entrance",
+    },
     "3D view": {
         "Drag the background": "Turn the room",
         "Right-drag or Shift-drag": "Pan",

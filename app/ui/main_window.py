@@ -37,12 +37,16 @@ from app.ui.design_panel import DesignPanel
 from app.ui.export_dialog import ExportDialog
 from app.ui.file_menu import FileMenu
 from app.ui.gallery_strip import GalleryStrip
+from app.ui.home_panel import HomePanel
 from app.ui.look_picker import offer_room_looks
 from app.ui.my_furniture_dialog import MyFurnitureDialog
+from app.ui.new_home_dialog import NewHomeDialog
 from app.ui.piece_input import lock_icon
 from app.ui.pieces_panel import PiecesPanel
+from app.ui.plan_tools import PICTURE_SUFFIXES, ROOM, pick_up_for_home
 from app.ui.printing import ask_to_print
 from app.ui.room_panel import RoomPanel
+from app.ui.rooms_panel import RoomsPanel
 from app.ui.sources_dialog import SourcesDialog
 from app.ui.status import StatusBar
 from app.ui.theme import apply_theme, set_icon
@@ -70,7 +74,8 @@ class MainWindow(QMainWindow):
         controller.document.watch(lambda state: state.settings.theme, lambda _: self._restyle())
         QGuiApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         self.commands = make_actions(self)
-        fill_menus(self.menuBar(), self.commands, self.file_menu.recent)
+        submenus = {"recent": self.file_menu.recent, "levels": self.file_menu.levels}
+        fill_menus(self.menuBar(), self.commands, submenus)
         self._sources_dialog: SourcesDialog | None = None
         self._build()
         self._bind()
@@ -80,23 +85,28 @@ class MainWindow(QMainWindow):
         """Made in the order that Tab visits them."""
         controller, commands, thumbnails = self.controller, self.commands, self.thumbnails
         self.toolbar = Toolbar(controller, commands)
-        self.room_panel, self.design_panel = RoomPanel(controller), DesignPanel(controller, commands)
+        self.room_panel, self.home_panel = RoomPanel(controller), HomePanel(controller, commands)
+        self.design_panel = DesignPanel(controller, commands)
         self.canvas = Canvas(controller, commands)
         self.room_panel.plan.hinted.connect(self.canvas.show_hint)
+        self.home_panel.hinted.connect(self.canvas.show_hint)
         self.inspectors = Segments(INSPECTORS)
         self.pieces_panel = PiecesPanel(controller, thumbnails, commands)
         self.volume_panel = VolumePanel(controller)
+        self.rooms_panel = RoomsPanel(controller)
         self.gallery_strip = GalleryStrip(controller, self.gallery, thumbnails, commands)
         self.blend_panel = BlendPanel(controller, self.gallery, thumbnails, commands)
         self.status = StatusBar(controller)
         self.setStatusBar(self.status)
 
-        request = ((self.room_panel, 20), rule(), self.design_panel, STRETCH)
+        request = ((self.room_panel, 20), (self.home_panel, 20), rule(), self.design_panel, STRETCH)
         left = column(*request, spacing=10, margins=(14, 12, 14, 8))
         self._inspector_pages = QStackedLayout()
         for page in (self.pieces_panel, self.volume_panel):
             self._inspector_pages.addWidget(scrolling(frame(column(page, margins=(12, 0, 12, 8)), "panel")))
-        right = column(row(self.inspectors, margins=(12, 10, 12, 2)), self._inspector_pages)
+        self._inspector = frame(column(row(self.inspectors, margins=(12, 10, 12, 2)), self._inspector_pages))
+        self._rooms = scrolling(frame(column(self.rooms_panel, margins=(5, 8, 5, 8)), "panel"))
+        right = column(self._inspector, self._rooms, spacing=0)
         bottom = row(
             (self.gallery_strip, 1), rule(upright=True), self.blend_panel, spacing=10, margins=(9, 7, 12, 0)
         )
@@ -119,7 +129,9 @@ class MainWindow(QMainWindow):
         controller, menu, history = self.controller, self.file_menu, self.controller.history
         handlers: dict[str, Callable[[], object]] = {
             "new": menu.new,
+            "new_home": lambda: NewHomeDialog(controller, self.thumbnails, self, menu.new_home).open(),
             "open": menu.open,
+            "trace": self._trace,
             "save": menu.save,
             "save_as": menu.save_as,
             "export": self.export,
@@ -132,6 +144,7 @@ class MainWindow(QMainWindow):
             "undo": history.undo,
             "redo": history.redo,
             "add": lambda: CatalogueDialog(controller, self.thumbnails, self).open(),
+            "add_room": partial(pick_up_for_home, controller, ROOM),
             "my_furniture": lambda: MyFurnitureDialog(controller, self.my_furniture, self).open(),
             "mine": self._toggle_mine,
             "save_mine": self.my_furniture.save_selected,
@@ -147,7 +160,8 @@ class MainWindow(QMainWindow):
             "walls": partial(offer_room_looks, self.canvas, controller, "wall"),
             "floor": partial(offer_room_looks, self.canvas, controller, "floor"),
             "pin": partial(designing.pin_next, controller),
-            "favourite": lambda: self.gallery.toggle_favourite(controller.draft.scene),
+            "favourite": lambda: self.gallery.toggle_favourite(controller.state.subject),
+            "whole": partial(controller.take, None),
             **{name: partial(self._show_content, name) for name in CONTENTS},
             **{name: partial(controller.document.update, viewpoint=name) for name in VIEWPOINTS},
             **{name: partial(self._toggle_panel, name) for name in PANELS},
@@ -163,10 +177,12 @@ class MainWindow(QMainWindow):
         history.indexChanged.connect(self._show_history)
         self._show_history()
         self.gallery.changed.connect(self._show_favourite)
+        self.gallery.document_chosen.connect(menu.begin)
         watch = controller.document.watch
+        watch(lambda state: state.whole, self._show_whole)
         watch(available, self._enable)
         watch(_ticked, lambda _: self._show_ticks())
-        watch(lambda state: state.draft.design, self._show_favourite)
+        watch(lambda state: (state.draft.design, state.home), self._show_favourite)
         watch(lambda state: lock_icon(state.selected_piece), self._show_lock)
         watch(
             lambda state: state.content,
@@ -183,6 +199,11 @@ class MainWindow(QMainWindow):
         handler()
         self._show_ticks()  # Qt unticks a choice that is chosen twice
 
+    def _trace(self, path: Path | None = None) -> None:
+        from app.ui.plan_picture import open_picture
+
+        open_picture(self.controller, self, path)
+
     def _toggle_mine(self) -> None:
         if piece := self.controller.state.selected_piece:
             editing.set_owned(self.controller, not piece.owned)
@@ -190,6 +211,13 @@ class MainWindow(QMainWindow):
     def _enable(self, flags: dict[str, bool]) -> None:
         for name, on in flags.items():
             self.commands[name].setEnabled(on)
+
+    def _show_whole(self, whole: bool) -> None:
+        leaving, coming = (self.room_panel, self._inspector), (self.home_panel, self._rooms)
+        if any(panel.isAncestorOf(self.focusWidget() or self) for panel in (leaving if whole else coming)):
+            self.canvas.take_keyboard()  # or Qt would hand it to a field, where G is a letter
+        for panel in (*leaving, *coming):
+            panel.setHidden((panel in leaving) == whole)
 
     def _show_ticks(self) -> None:
         ticked = _ticked(self.controller.state)
@@ -208,7 +236,7 @@ class MainWindow(QMainWindow):
             self.commands[name].setText(f"&{name.capitalize()} {text[:1].lower()}{literal(text[1:])}")
 
     def _show_favourite(self, _: object) -> None:
-        starred = self.gallery.favourite_of(self.controller.draft.scene)
+        starred = self.gallery.favourite_of(self.controller.state.subject)
         look = ("starred", "star") if starred else ("star", "text")
         if self.commands["favourite"].property("icon_name") != look[0]:
             set_icon(self.commands["favourite"], *look)
@@ -260,8 +288,11 @@ class MainWindow(QMainWindow):
         self._sources_dialog.open()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Escape:
+        state = self.controller.state
+        if event.key() == Qt.Key.Key_Escape and (state.tool or state.selection):
             self.controller.document.update(tool=None, selection=None)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.controller.take(None)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(_dropped_paths(event.mimeData())))
@@ -278,7 +309,9 @@ class MainWindow(QMainWindow):
                 self.sources.add(path)
             else:
                 others.append(path)
-        if others:
+        if others and others[0].suffix.lower() in PICTURE_SUFFIXES:
+            self._trace(others[0])
+        elif others:
             self.file_menu.open_path(others[0])
 
     def close_without_asking(self) -> None:

@@ -2,17 +2,19 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QMenu, QStatusBar, QWidget
 
 from app.controllers import editing
 from app.controllers.controller import Controller
-from app.state.backend import Drawable
+from app.state.backend import Building, Drawable
 from app.state.document import Notice, State
-from app.state.messages import counted, fault_text
+from app.state.messages import counted, fault_text, room_title
 from app.ui.controls import button, clear, column, frame, icon_button, label, literal, row, tooltip
 from app.ui.theme import set_icon
+from engine.home import scenes_of
 
 BUSY_AFTER_MS = 250  # quicker work would only make the word flicker
 MOST_FAULTS = 12  # in a tooltip or a menu
@@ -43,6 +45,7 @@ class Notices(QWidget):
         self.texts = [notice.text for notice in notices]
         for notice in notices:
             text = label(notice.text[:LONGEST_NOTICE] + "…" * (len(notice.text) > LONGEST_NOTICE), wrap=True)
+            text.setToolTip(tooltip(notice.text) if len(notice.text) > LONGEST_NOTICE else "")
             text.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
             choices = [button(title, partial(self._answer, notice, act)) for title, act in notice.choices]
             close = icon_button("close", "Dismiss", partial(self._answer, notice, None))
@@ -68,6 +71,12 @@ def _remarks(state: State) -> tuple[tuple[str, bool], ...]:
     return (*([(draft.problem, True)] if draft.problem else []), *notes)
 
 
+class _Listed(NamedTuple):
+    text: str
+    room: str | None
+    piece: str | None
+
+
 class StatusBar(QStatusBar):
     def __init__(self, controller: Controller) -> None:
         super().__init__(sizeGripEnabled=False)
@@ -84,35 +93,53 @@ class StatusBar(QStatusBar):
         self.addWidget(self.summary, 1)
         self.addPermanentWidget(self.busy)
         self.addPermanentWidget(self.device)
-        controller.document.watch(
-            lambda state: (state.drawable, state.milliseconds), lambda shown: self._show(*shown)
-        )
+        controller.document.follow(lambda state: (state.shown, state.milliseconds, state.whole), self._show)
         controller.document.watch(lambda state: state.working, self._set_working)
 
     def _set_working(self, working: bool) -> None:
         self.busy.hide()
         (self._show_busy.start if working else self._show_busy.stop)()
 
-    def _show(self, drawable: Drawable | None, milliseconds: float) -> None:
-        self.faults.setVisible(bool(drawable and drawable.scene.pieces))
-        if not drawable or not drawable.scene.pieces:
-            self.summary.setText("An empty room" if drawable else "Starting…")
+    def _show(self, state: State) -> None:
+        shown = state.shown
+        scenes = scenes_of(shown.scene if isinstance(shown, Drawable) else shown.place) if shown else {}
+        pieces = sum(len(scene.pieces) for scene in scenes.values())
+        self.faults.setVisible(bool(pieces))
+        if not shown or not pieces:
+            self.summary.setText(
+                "An empty home" if state.whole else "An empty room" if shown else "Starting…"
+            )
             return
-        count = len(drawable.faults)
-        self.faults.setText(f" {counted(count, 'fault')}" if count else " No faults")
-        set_icon(self.faults, *(("warning", "fault") if count else ("check", "accent")))
+        texts = [fault.text for fault in _faults(shown)]
+        self.faults.setText(f" {counted(len(texts), 'fault')}" if texts else " No faults")
+        set_icon(self.faults, *(("warning", "fault") if texts else ("check", "accent")))
         sound = "Nothing overlaps, doors open, and every piece can be reached."
-        self.faults.setToolTip(tooltip("\n".join(map(fault_text, drawable.faults[:MOST_FAULTS])) or sound))
-        facts = counted(len(drawable.scene.pieces), "piece")
-        self.summary.setText(fault_text(drawable.faults[0]) if count else facts)
-        self.device.setText(f"{drawable.device_note or drawable.device.upper()}  ·  {milliseconds:.0f} ms")
+        self.faults.setToolTip(tooltip("\n".join(texts[:MOST_FAULTS]) or sound))
+        self.summary.setText(texts[0] if texts else counted(pieces, "piece"))
+        self.device.setText(f"{shown.device_note or shown.device.upper()}  ·  {state.milliseconds:.0f} ms")
 
     def _list_faults(self) -> None:
-        if not (drawable := self._controller.state.drawable) or not drawable.faults:
+        if not (shown := self._controller.state.shown) or not (faults := _faults(shown)):
             return
         menu = QMenu(self)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for fault in drawable.faults[:MOST_FAULTS]:
-            first = next(iter(fault.pieces), None)
-            menu.addAction(literal(fault_text(fault)), partial(editing.select, self._controller, first))
+        for fault in faults[:MOST_FAULTS]:
+            menu.addAction(literal(fault.text), partial(self._go_to, fault))
         menu.popup(self.faults.mapToGlobal(self.faults.rect().topLeft()))
+
+    def _go_to(self, fault: _Listed) -> None:
+        self._controller.take(fault.room or self._controller.state.room)
+        editing.select(self._controller, fault.piece)
+
+
+def _faults(shown: Drawable | Building) -> list[_Listed]:
+    if isinstance(shown, Drawable):
+        return [_Listed(fault_text(fault), None, next(iter(fault.pieces), None)) for fault in shown.faults]
+    cut_off = (name for name in shown.place.rooms if name in shown.unreached)
+    return [
+        _Listed(f"{room_title(name)} cannot be reached from the entrance.", name, None) for name in cut_off
+    ] + [
+        _Listed(f"{room_title(name)}: {fault_text(fault)}", name, next(iter(fault.pieces), None))
+        for name, faults in shown.faults.items()
+        for fault in faults
+    ]

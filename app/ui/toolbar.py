@@ -16,6 +16,8 @@ def _switch(specs: Mapping[str, Spec], actions: Mapping[str, QAction]) -> Segmen
         {name: spec.icon for name, spec in specs.items()},
     )
     switch.chosen.connect(lambda name: actions[name].trigger())
+    for name, each in switch.buttons.items():
+        actions[name].enabledChanged.connect(each.setEnabled)
     return switch
 
 

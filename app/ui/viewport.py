@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from PySide6.QtCore import Qt, QTimer
@@ -14,9 +14,11 @@ from app.controllers.controller import Controller
 from app.controllers.worker import Worker
 from app.render.brackets import Brackets
 from app.render.stage import Baked, Stage
-from app.state.backend import Drawable
+from app.render.views import HOME_ELEVATION
+from app.state.backend import Building, Drawable
 from app.state.camera import Lens, Orbit
 from app.state.document import State
+from app.state.home_draft import piece_of
 from app.state.volume_display import coloured_voxels, shown_sketch
 from app.ui.controls import column
 from app.ui.theme import current
@@ -31,6 +33,7 @@ MARKS = {
     "changed": ("#4d9bff", 0.5),
     "selected": ("#0fa596", 0.07),
     "hover": ("#d8fff8", 0.2),
+    "room": ("#2fd0bd", 0.3),
 }
 SHARPEN_MS = 220  # after the last movement
 
@@ -55,6 +58,27 @@ def _following(drawable: Drawable, scene: Scene | None) -> Iterator[Node]:
         yield node if shift is None else replace(node, matrix=shift @ node.matrix)
 
 
+@lru_cache(maxsize=1)  # it is asked at every change of the state
+def _marks_in(
+    building: Building, changed: frozenset[str] | None, room: str | None
+) -> tuple[frozenset[str], ...]:
+    """The nodes for each of `MARKS`."""
+    faulty = {
+        piece_of(name, piece)
+        for name, faults in building.faults.items()
+        for f in faults
+        for piece in f.pieces
+    }
+    pieces = {
+        piece_of(node.room, node.own_name): node.name for node in building.nodes if node.role == "piece"
+    }
+    marked = (
+        frozenset(pieces[name] for name in names if name in pieces) for names in (faulty, changed or ())
+    )
+    floor = frozenset(node.name for node in building.nodes if node.room == room and node.role == "floor")
+    return *marked, frozenset(), frozenset(), floor
+
+
 class Viewport(QWidget):
     """One plotter with two renderers on one camera; the second is drawn only side by side."""
 
@@ -72,7 +96,9 @@ class Viewport(QWidget):
         self.stage = Stage(self.plotter, bakes=False)
         self._brackets = Brackets(self.stage.renderer, _rgb(MARKS["selected"][0]))
         self.orbit = Orbit()
-        self.home = 0.0  # the azimuth that `orbit` turns from
+        self.azimuth = 0.0  # that `orbit` turns from
+        self._other_orbit = Orbit(elevation=HOME_ELEVATION)  # the home's, while a room is shown
+        self._shows_home = False
         self.nodes: tuple[Node, ...] = ()  # on the main stage
         self._sharpen = QTimer(self, singleShot=True, interval=SHARPEN_MS)
         self._sharpen.timeout.connect(self._draw_finely)
@@ -96,12 +122,12 @@ class Viewport(QWidget):
     def _staged(self, state: State) -> object:
         """None behind the plan, where building actors would be work for nothing."""
         dragged = self._controller.gesture == "move" and state.draft
-        return None if state.viewpoint == "plan" else (state.drawable, state.content, dragged)
+        return None if state.viewpoint == "plan" else (state.shown, state.content, dragged)
 
     def _camera_inputs(self, state: State) -> object:
         # While a wall is dragged, designs come and go; the camera stays put until the hand lets go.
-        azimuth = state.drawable and not self._controller.gesture and state.drawable.azimuth
-        room = state.drawable and state.drawable.scene.room
+        azimuth = state.shown and not self._controller.gesture and state.shown.azimuth
+        room = state.shown and state.shown.place
         eye = state.viewpoint == "inside" and state.eye
         return room, azimuth, state.content == "split", state.viewpoint, eye
 
@@ -128,18 +154,22 @@ class Viewport(QWidget):
     def framing(self) -> Callable[[float], Lens] | None:
         """The camera as it is now, for a picture of any aspect."""
         state = self._controller.state
-        if not state.drawable:
+        if not state.shown:
             return None
         if state.viewpoint == "inside" and state.eye:
-            return partial(state.eye.lens, state.drawable.scene.room)
-        return partial(self.orbit.lens, state.drawable.scene.room, azimuth=self.home)
+            return partial(state.eye.lens, state.shown.place)
+        return partial(self.orbit.lens, state.shown.place, azimuth=self.azimuth)
 
     def aim(self, orbit: Orbit | None = None) -> None:
         """Point the cameras. Once the user has turned the room, it stays turned that way."""
-        self.orbit, drawable = orbit or self.orbit, self._controller.state.drawable
-        if drawable and not self.orbit.turn and not self._controller.gesture:
-            self.home = drawable.azimuth
-        self._controller.document.update(bearing=drawable and self.home + self.orbit.turn)
+        shown = self._controller.state.shown
+        if shown and isinstance(shown, Building) != self._shows_home:
+            self._shows_home, self.azimuth = not self._shows_home, shown.azimuth
+            self.orbit, self._other_orbit = self._other_orbit if self._shows_home else Orbit(), self.orbit
+        self.orbit = orbit or self.orbit
+        if shown and not self.orbit.turn and not self._controller.gesture:
+            self.azimuth = shown.azimuth
+        self._controller.document.update(bearing=shown and self.azimuth + self.orbit.turn)
         self.stage.renderer.SetViewport(0, 0, 1 / self.panes, 1)
         self.beside.renderer.SetDraw(self.panes == 2)
         if lens := self.lens:
@@ -221,6 +251,10 @@ class Viewport(QWidget):
 
     def _place_nodes(self) -> None:
         state = self._controller.state
+        if isinstance(building := state.shown, Building):
+            self.nodes = building.nodes
+            self.stage.show(self.nodes, building.place)
+            self._next_frame.start()
         if not (drawable := state.drawable):
             return
         scene = state.draft.scene if self._controller.gesture == "move" else drawable.scene
@@ -248,8 +282,11 @@ class Viewport(QWidget):
 
     @staticmethod
     def _marks(state: State) -> tuple[frozenset[str], ...]:
+        if isinstance(building := state.shown, Building):
+            pointed = state.pointed_room if state.viewpoint == "orbit" else None
+            return _marks_in(building, state.changed, pointed)
         selected, hovered = frozenset(state.selected_names), frozenset([state.hover] if state.hover else [])
-        return state.faulty, state.changed or frozenset(), selected, hovered - selected
+        return state.faulty, state.changed or frozenset(), selected, hovered - selected, frozenset()
 
     def _show_marks(self, marks: tuple[frozenset[str], ...]) -> None:
         for (group, (colour, strength)), names in zip(MARKS.items(), marks, strict=True):

@@ -9,11 +9,13 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
 from app.controllers import designing, editing
 from app.controllers.controller import Controller
 from app.controllers.dragging import Grab
-from app.render.views import Vector, axes
-from app.state.camera import Orbit, Ray, pick
+from app.render.views import HOME_ELEVATION, Vector, axes
+from app.state.backend import Building
+from app.state.camera import Orbit, Ray, pick, room_on
 from app.state.entrance import first_eye
-from app.state.messages import kind_of
+from app.state.messages import kind_of, room_title
 from app.state.volume_display import voxel_on, voxel_text
+from app.state.walking import room_at
 from app.ui.look_picker import offer_surface_looks
 from app.ui.piece_input import FIXED_HINT, arrow_of, is_adding, is_free, nudge_by_key, piece_menu
 from app.ui.viewport import Viewport
@@ -48,9 +50,12 @@ class InteractiveViewport(Viewport):
         self._drag: Callable[[Ray, bool], None] | None = None  # given the pointer, and whether to snap
 
     def reset(self) -> None:
-        if drawable := self._controller.state.drawable:
-            self._controller.document.update(eye=first_eye(drawable.scene, drawable.nodes))
-        self.aim(Orbit())
+        shown = self._controller.state.shown
+        if isinstance(shown, Building):
+            self._controller.document.update(eye=shown.entrance)
+        elif shown:
+            self._controller.document.update(eye=first_eye(shown.scene, shown.nodes))
+        self.aim(Orbit(elevation=HOME_ELEVATION) if isinstance(shown, Building) else Orbit())
 
     def _ray(self, position: QPointF) -> Ray | None:
         lens, x = self.lens, position.x() / self.width() * self.panes
@@ -64,10 +69,30 @@ class InteractiveViewport(Viewport):
     def piece_at(self, position: QPointF) -> tuple[str, Vector] | None:
         """A piece that is seen through is hit only where nothing solid lies behind it."""
         ray, (hidden, faded, *_) = self._ray(position), self.stage.cut()
-        if not ray or position.x() > self.width() / self.panes:
+        if not ray or position.x() > self.width() / self.panes or self._building:
             return None
         solid = (node for node in self.nodes if node.name not in hidden and node.name not in faded)
         return pick(solid, ray) or pick((node for node in self.nodes if node.name in faded), ray)
+
+    @property
+    def _building(self) -> Building | None:
+        return shown if isinstance(shown := self._controller.state.shown, Building) else None
+
+    def room_at(self, position: QPointF) -> str | None:
+        """Of a home that is seen whole. On a walk, it is the one in which one stands."""
+        state, building, ray = self._controller.state, self._building, self._ray(position)
+        if not building or not ray:
+            return None
+        if state.viewpoint == "inside" and state.eye:
+            return room_at(building.place, state.eye.place)
+        hidden = self.stage.cut().hidden
+        return room_on(building.place, (node for node in self.nodes if node.name not in hidden), ray)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._controller.state.viewpoint == "inside" and (room := self.room_at(event.position())):
+            self._controller.take(room)
+        else:
+            super().mouseDoubleClickEvent(event)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._pressed = self._last = event.position()
@@ -149,6 +174,9 @@ class InteractiveViewport(Viewport):
         controller = self._controller
         if self._grab:
             self._grab.release()
+        elif self._pressed is not None and not self._moving and self._building:
+            if controller.state.viewpoint == "orbit" and (room := self.room_at(event.position())):
+                controller.take(room)
         elif self._pressed is not None and not self._moving:
             hit, is_right = self.piece_at(event.position()), event.button() == Button.RightButton
             if hit and is_adding(event) and not is_right:
@@ -163,6 +191,9 @@ class InteractiveViewport(Viewport):
         self._pressed = self._grab = self._drag = None
 
     def _hover(self, position: QPointF) -> None:
+        if self._building:
+            self._point_at_room(self.room_at(position))
+            return
         hit, ray, drawable = self.piece_at(position), self._ray(position), self._controller.state.drawable
         self._controller.document.update(hover=hit[0] if hit else None)
         self.setCursor(Qt.CursorShape.OpenHandCursor if hit else Qt.CursorShape.ArrowCursor)
@@ -174,8 +205,14 @@ class InteractiveViewport(Viewport):
             text = voxel_text(volume, cell) if cell else text
         self.hinted.emit(text)
 
+    def _point_at_room(self, room: str | None) -> None:
+        self._controller.document.update(pointed_room=room)
+        is_offered = room is not None and self._controller.state.viewpoint == "orbit"
+        self.setCursor(Qt.CursorShape.PointingHandCursor if is_offered else Qt.CursorShape.ArrowCursor)
+        self.hinted.emit(f"{room_title(room or '')[:60]}: click to work on it." * is_offered)
+
     def leaveEvent(self, _: QEvent) -> None:
-        self._controller.document.update(hover=None)
+        self._controller.document.update(hover=None, pointed_room=None)
         self.hinted.emit("")
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -212,7 +249,9 @@ class InteractiveViewport(Viewport):
     def _approach(self, steps: float) -> None:
         state = self._controller.state
         self.draw_coarsely()
-        if state.viewpoint == "inside" and state.eye and state.drawable:
-            self._controller.document.update(eye=state.eye.walked(state.drawable.scene.room, steps * STRIDE))
+        if state.viewpoint == "inside" and state.eye and state.shown:
+            eye = state.eye.walked(state.shown.place, steps * STRIDE)
+            room = room_at(building.place, eye.place) if (building := self._building) else None
+            self._controller.document.update(eye=eye, pointed_room=room)
         else:
             self.aim(self.orbit.zoomed(1.12**steps))

@@ -188,7 +188,7 @@ class Driver:
     def leave_fields(self):
         """Give the keyboard back to the view, so that letters are commands again."""
         self._front()
-        (self.window.canvas.plan if self.state.viewpoint == "plan" else self.viewport).setFocus()
+        self.window.canvas.take_keyboard()
 
     def dialog(self, kind):
         wait_until(lambda: isinstance(QApplication.activeModalWidget(), kind), 20)

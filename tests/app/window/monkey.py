@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtCore import QPoint, QPointF
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from app.controllers import designing, editing, furnishing
 from app.state.messages import title_of
@@ -14,7 +14,7 @@ from app.ui.pieces_panel import listed
 from engine.editing import openings
 from engine.geometry.mesh import placement
 from engine.wishes import Wish
-from tests.app.window import monkey_furniture, monkey_on_plan, monkey_sharing
+from tests.app.window import monkey_furniture, monkey_homes, monkey_on_plan, monkey_sharing
 from tests.app.window.driver import LEFT, RIGHT, pause, wait_until
 from tests.app.window.monkey_looks import choose_look
 
@@ -49,12 +49,23 @@ class Monkey:
             partial(choose_look, self): 4,
             partial(monkey_on_plan.work_on_plan, self): 10,
             **monkey_sharing.actions(self),
+            **monkey_homes.actions(self),
+        }
+        self._whole_weights = {  # while a home is seen whole
+            **monkey_homes.whole_actions(self),
+            partial(monkey_sharing.compare, self): 1,
+            partial(monkey_sharing.export_list, self): 1,
         }
 
     def act(self):
         """One action. Most are made at once, so that they overtake the engine."""
         self.while_busy += self.controller.state.working
-        self.random.choices(list(self._weights), list(self._weights.values()))[0]()
+        if self.controller.disk.busy("read"):  # it may bring another kind of document
+            self.user.settle()
+        weights = self._whole_weights if self.controller.state.whole else self._weights
+        self.random.choices(list(weights), list(weights.values()))[0]()
+        if isinstance(question := QApplication.activeModalWidget(), QMessageBox):
+            self.user.click(question.button(QMessageBox.StandardButton.Discard))
         if popup := QApplication.activePopupWidget():
             popup.close()
         if self.random.random() < 0.3:
@@ -179,9 +190,8 @@ class Monkey:
         furnishing.add(self.controller, self.random.choice(list(self.controller.state.info.entries.values())))
 
     def wish(self):
-        name = self.random.choice(
-            self.controller.state.info.wish_names[self.controller.draft.request.room.type]
-        )
+        names = self.controller.state.info.wish_names.get(self.controller.draft.request.room.type, ["bed"])
+        name = self.random.choice(names)
         designing.set_wish(self.controller, name, self.random.choice((Wish(name), Wish.forbid(name), None)))
 
     def choose(self):
@@ -228,6 +238,10 @@ def check_work(before, after, mine, *, whole):
 def check_screen(user):
     """Everything on screen belongs to the latest request, and nothing is left over from earlier ones."""
     state, viewport = user.state, user.viewport
+    if state.home:
+        monkey_homes.check_home(user)
+    if state.whole:
+        return
     draft, scene = state.draft, state.draft.scene
     request = draft.request
     assert not draft.tasks

@@ -36,6 +36,8 @@ def name_favourite(user, number, name):
 
 def compare(monkey):
     user, random = monkey.user, monkey.random
+    if not user.state.subject:
+        return
     user.leave_fields()
     user.press("C")
     dialog = user.dialog(CompareDialog)
@@ -67,6 +69,8 @@ def use_favourite(monkey):
 def export_list(monkey):
     """Now and then the PDF, whose picture takes seconds."""
     user, path = monkey.user, monkey.file.with_suffix(".pdf" if monkey.random.random() < 0.1 else ".csv")
+    if not user.state.subject:
+        return
     path.unlink(missing_ok=True)
     user.leave_fields()
     user.type(user.open_export().path, str(path))
