@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.building.columns import is_masonry
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Library
 from engine.catalogue.styles import style_names
@@ -17,7 +18,7 @@ from engine.joining import joined
 from engine.networks.drawing import Leaning, RoomSampler, cross_faded, leaning_to, turned
 from engine.networks.layout_models import LayoutModels
 from engine.networks.model_file import LayoutModel
-from engine.pipeline import furnish_volume, refurnish_volume
+from engine.pipeline import belongings_in, furnish_volume, refurnish_volume
 from engine.projection import IMAGE_SIZE, Camera, view_volume
 from engine.room import Room
 from engine.rules.faults import find_faults, find_oddities
@@ -25,8 +26,10 @@ from engine.rules.supports import locked_pieces, riders
 from engine.rules.words import understood
 from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
 from engine.search import candidates
+from engine.search.arrangements import own_arrangement
 from engine.search.brief import brief_for, suitability
-from engine.search.choosing import belongings_of, choose, designs, with_the_homeless
+from engine.search.choosing import Chooser
+from engine.search.furnishing import Furnisher, with_the_homeless
 from engine.search.household import furnish_home
 from engine.search.loop import FOR_A_VIEW, FOR_ONE, NEAREST, REARRANGING, USUAL, Cancelled, Patience
 from engine.search.mixing import leanings, recipe_between, shares_of
@@ -155,12 +158,15 @@ class Designer:
                 series = candidates.likely(request.seed, model, room.openings)
             else:
                 model = self._models.for_room(room.type)
+                is_shared = request.rearrange and not in_a_home
+                if is_shared and (idea := own_arrangement(request, model, self.catalogue, cancelled)):
+                    return idea
                 main = {*room_type.main}
                 has_locks = any(piece.locked or (piece.fixed and piece.names & main) for piece in keep)
                 series = candidates.fresh(
                     request.seed, model, request.orientation, room.openings, has_locks=has_locks
                 )
-            return choose(request, model, series, patience, self.catalogue, cancelled)
+            return Chooser(request, model, self.catalogue).choose(series, patience, cancelled)
 
         design = self._models.run(work)
         return replace(design, notes=(*design.notes, *_odd_notes(design.scene)))
@@ -176,7 +182,9 @@ class Designer:
         request = self._beside(scene, piece)
         model = self._models.for_room(self.check(request).name)
         series = candidates.fresh(0, model, None, scene.room.openings, has_locks=True)
-        found = self._models.run(lambda: choose(request, model, series, FOR_ONE, self.catalogue, cancelled))
+        found = self._models.run(
+            lambda: Chooser(request, model, self.catalogue).choose(series, FOR_ONE, cancelled)
+        )
         placed = found.scene.pieces[-1]
         return replace(piece, position=placed.position, yaw=placed.yaw)
 
@@ -188,9 +196,9 @@ class Designer:
         request = self._beside(scene, piece)
 
         def work() -> tuple[Frame, NDArray[np.float64]] | None:
-            sampler = RoomSampler(self._models.for_room(scene.room.type), scene.room)
-            odds = suitability(sampler, belongings_of(request, sampler.model, self.catalogue))
-            return None if odds is None else (sampler.frame, odds)
+            furnisher = Furnisher(request, self._models.for_room(scene.room.type), self.catalogue)
+            odds = suitability(furnisher.sampler, furnisher.own)
+            return None if odds is None else (furnisher.sampler.frame, odds)
 
         return self._models.run(work)
 
@@ -210,9 +218,8 @@ class Designer:
         def work() -> Design:
             model = self._models.for_room(room.type)
             series = candidates.fresh(seed, model, None, room.openings)
-            return next(
-                designs(Request(room, seed, keep=tuple(keep)), model, series, self.catalogue, raw=True)
-            )[0]
+            furnisher = Furnisher(Request(room, seed, keep=tuple(keep)), model, self.catalogue, raw=True)
+            return next(furnisher.designs(series))[0]
 
         return self._models.run(work).storing_volume()
 
@@ -300,7 +307,7 @@ class Designer:
         """A design whose scene is exactly `scene`. Its notes say what could not be found."""
         notes = [*scene.notes, *_odd_notes(scene)]
         boxes = (piece for piece in scene.pieces if not self.catalogue.entry_of(piece, scene.room.type))
-        if missing := ", ".join(piece.name for piece in boxes if piece.model or piece.label != "column"):
+        if missing := ", ".join(piece.name for piece in boxes if not is_masonry(piece)):
             notes.append(f"A box stands in for each piece whose model is in no library: {missing}.")
         design, volume = Design(scene, None, None, None, ()), None
         if scene.recipe:
@@ -362,7 +369,7 @@ class Designer:
         def work() -> Design:
             model = self._model_of(recipe, room.type)
             series = candidates.neighbours(draw, room.openings, leaning)
-            return choose(request, model, series, NEAREST, self.catalogue, cancelled)
+            return Chooser(request, model, self.catalogue).choose(series, NEAREST, cancelled)
 
         found = self._models.run(work)
         recipe = replace(found.drawn()[0], seed=recipe.seed)
@@ -373,9 +380,11 @@ class Designer:
 
         def drawn(draw: Draw) -> tuple[Draw, Volume]:
             sampler = RoomSampler(self._models.for_draw(draw, recipe, scene.room.type), scene.room)
-            held = Request(scene.room, keep=locked_pieces(scene), rearrange=recipe.rearranged)
-            keep = belongings_of(held, sampler.model, self.catalogue).stand_ins
-            sampler.brief = brief_for(sampler, self.catalogue, keep, recipe.wishes, adds=not held.rearrange)
+            held = Scene(scene.room, locked_pieces(scene), recipe=recipe)
+            keep = belongings_in(held, sampler.model.card.classes, self.catalogue).stand_ins
+            sampler.brief = brief_for(
+                sampler, self.catalogue, keep, recipe.wishes, adds=not recipe.rearranged
+            )
             draw = sampler.sketched(draw, leaning)
             return draw, sampler.volume(draw)
 

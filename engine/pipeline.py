@@ -29,15 +29,14 @@ def furnish_volume(
     catalogue: Catalogue,
     *,
     retrieval: Retrieval | None = None,
-    settled: Collection[Piece] = (),
+    own: Belongings | None = None,
     skip: Collection[int] = (),
     previous: Furnishing | None = None,
     raw: bool = False,
-    attempt: int = 0,
 ) -> Design:
     """Furnish `volume` around the pieces of `start`, in its room and style and as its recipe says.
 
-    `settled` and `attempt` are those of `Belongings`.
+    `own` are those pieces, if some that seek a place have found one.
     """
     recipe = start.recipe
     assert recipe is not None
@@ -48,8 +47,7 @@ def furnish_volume(
             kind and volume.by_kind and wish.name not in volume.by_kind.classes
         ):  # the model draws no such kind
             retrieval = with_kind(retrieval, label, kind, max(0, wish.least - wish.count(start.pieces)))
-    roles = (volume.by_kind or volume).classes
-    own = Belongings(start.pieces, start.room, roles, catalogue, recipe.rearranged, settled, attempt)
+    own = own or belongings_in(start, (volume.by_kind or volume).classes, catalogue)
     left_out = set(skip)
     while True:
         furnishing = furnish(
@@ -82,6 +80,13 @@ def furnish_volume(
     return Design(scene, volume, retrieval, furnishing, find_faults(scene), catalogue=catalogue, raw=raw)
 
 
+def belongings_in(scene: Scene, roles: Sequence[str], catalogue: Catalogue) -> Belongings:
+    """All the scene's pieces, as a model that draws those classes and kinds can place them."""
+    return Belongings(
+        scene.pieces, scene.room, roles, catalogue, bool(scene.recipe and scene.recipe.rearranged)
+    )
+
+
 def refurnish_volume(
     design: Design,
     catalogue: Catalogue,
@@ -102,15 +107,9 @@ def refurnish_volume(
     start = replace(design.scene, pieces=(*keep, *(p for p in owned if p.name not in named)), recipe=recipe)
     # What stands on a generated piece has to follow that piece's new model.
     settled = [piece for piece in owned if is_mounted(piece, start.room) or support_of(piece, start.pieces)]
-    fresh = furnish_volume(
-        start,
-        volume,
-        catalogue,
-        retrieval=retrieval,
-        settled=owned if recipe.rearranged else settled,
-        skip=skip,
-        raw=design.raw,
-    )
+    own = belongings_in(start, (volume.by_kind or volume).classes, catalogue)
+    own = replace(own, settled=owned if recipe.rearranged else settled)
+    fresh = furnish_volume(start, volume, catalogue, retrieval=retrieval, own=own, skip=skip, raw=design.raw)
     looks = {piece.name: piece.look for piece in design.scene.pieces if piece.look}
     pieces = (replace(p, look=p.look or looks[p.name]) if p.name in looks else p for p in fresh.scene.pieces)
     return replace(fresh, scene=replace(fresh.scene, pieces=tuple(pieces)))

@@ -14,7 +14,7 @@ from engine.placement.access import clear_the_way
 from engine.placement.companions import close_up
 from engine.placement.jobs import Job
 from engine.placement.model_order import room_scores
-from engine.placement.owned import as_placed, instances_for, match_owned
+from engine.placement.owned import as_placed, further_lines, instances_for, match_owned
 from engine.placement.placing import part_of, place
 from engine.placement.runs import close_gaps, place_corners
 from engine.placement.site import Placed, Site, chords
@@ -99,6 +99,8 @@ def furnish(
             match = match_owned(owned, found, catalogue) if owned else found
             scores = room_scores(match, collision_weight, room.type, tie_key, before, wishes)
             backs = lines if match.instance.mounts[0] == "floor" else walls
+            if owned and backs is lines:
+                backs = (*lines, *further_lines(owned, walls, standing))
             latitude = 2 if owned and (owned.rule.fills or not adds) else 1
             jobs.append(Job(index, match, scores, frame, backs, latitude, owned))
     jobs.sort(key=_precedence)

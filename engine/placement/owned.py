@@ -1,6 +1,6 @@
 """Give each of the user's own pieces an instance, and match it with a model of just its size."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from math import dist, inf, log
 
@@ -9,10 +9,15 @@ from scipy.optimize import linear_sum_assignment
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
+from engine.geometry.footprints import AT_WALL
+from engine.geometry.spans import widened
+from engine.geometry.walls import turn_between
 from engine.placement import tuning
 from engine.retrieval.instances import Instance
 from engine.retrieval.retrieve import Match, Retrieval
 from engine.retrieval.stock import SOLID, Stock
+from engine.room import Wall
+from engine.rules.use import LOW
 from engine.scene import Piece
 
 
@@ -79,6 +84,19 @@ def _nearest_model(piece: Piece, match: Match) -> Entry:
         )
 
     return min(match.stock.entries, key=remoteness)
+
+
+def further_lines(piece: Piece, walls: Sequence[Wall], standing: Sequence[Piece]) -> Iterator[Wall]:
+    """Where people also put the back of a piece of theirs: on a narrow chimney breast, or at a radiator."""
+    width, radiators = piece.size[0], [other for other in standing if other.rule.warms]
+    for before, wall, after in zip((walls[-1], *walls), walls, (*walls[1:], walls[0]), strict=False):
+        juts_out = max(turn_between(before, wall), turn_between(wall, after)) < 0
+        if juts_out and tuning.BACKED * width <= wall.length < width:
+            yield Wall(*map(wall.point, widened((wall.length / 2,) * 2, width / 2 + 1e-6)))
+        for radiator in radiators if piece.size[2] <= LOW else ():
+            outs = [wall.locate(corner)[1] for corner in radiator.corners]
+            if min(outs) > -AT_WALL and (out := max(outs) + 1e-3) < AT_WALL:
+                yield Wall(wall.point(0, out), wall.point(wall.length, out))
 
 
 def as_placed(owned: Piece, found: Piece, catalogue: Catalogue) -> Piece:

@@ -35,6 +35,7 @@ PER_VOXEL_FROM_WALL = 0.6  # vx for each voxel of that gap
 LEAST_ON_WALL, PAST_THE_WALL = 0.3, 2.0  # share of a blob that a wall must span; vx times the rest
 HEMMED_IN = 1.0  # vx for a front with no floor before it
 ASKEW = 0.6  # vx for a wall at 45 degrees to the blob
+BACKED = 0.6  # the least share of an owned piece's back that a chimney breast must be as wide as
 FLUSH = 0.002  # m: walls so nearly in line are one; more, and a piece against it would enter one of them
 FACET, BULGE = 0.9, 0.19  # m: the longest facet of a curve, and the most that it falls behind a chord
 EDGE = 0.003  # m: what only grazes a lane is not in it

@@ -1,0 +1,72 @@
+"""Ten consecutive seeds of a rearrangement share one search, so that each gets another idea."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import count
+
+from engine.catalogue.catalogue import Catalogue
+from engine.design import Design, Request
+from engine.errors import CancelledError
+from engine.networks.model_file import LayoutModel
+from engine.rules.alike import are_alike
+from engine.search.candidates import fresh, style_of_seed
+from engine.search.choosing import Chooser
+from engine.search.loop import Cancelled
+from engine.search.verdict import Verdict, unavoidable
+
+SEEDS = 10
+WORK, MOST_CANDIDATES = 240, 80  # the search ends after so many pieces have been moved, or candidates tried
+GOOD_ENOUGH, AT_WORST = 0.6, 2.5  # the avoidable blemish of an idea: at first, and as the work runs out
+
+
+def own_arrangement(
+    request: Request, model: LayoutModel, catalogue: Catalogue, cancelled: Cancelled | None
+) -> Design | None:
+    """A sound one that is unlike those of the nine other seeds, or None if the search has none left."""
+    slot, style = request.seed % SEEDS, request.style or style_of_seed(request.seed)
+    shared = replace(request, seed=request.seed - slot, collision_weight=1.0, method="shape", style=None)
+    ideas, steps = _search(shared, model, catalogue)
+    while len(ideas) <= slot:
+        if cancelled and cancelled():
+            raise CancelledError("The design was cancelled.")
+        try:
+            ideas += next(steps)
+        except StopIteration:
+            return None
+        except BaseException:  # a search that was cut short would give other ideas than a whole one
+            _search.cache_clear()
+            raise
+    scene, (recipe, _) = ideas[slot].scene, ideas[slot].drawn()
+    own = replace(scene, style=style, recipe=replace(recipe, seed=request.seed))
+    return Chooser(request, model, catalogue).as_asked(replace(ideas[slot], scene=own))
+
+
+@lru_cache(maxsize=2)
+def _search(
+    request: Request, model: LayoutModel, catalogue: Catalogue
+) -> tuple[list[Design], Iterator[list[Design]]]:
+    """The ideas so far, and the search that goes on to find more."""
+    return [], _steps(Chooser(request, model, catalogue), model)
+
+
+def _steps(chooser: Chooser, model: LayoutModel) -> Iterator[list[Design]]:
+    """After each candidate, those that have now become ideas."""
+    request, budget = chooser.request, min(WORK // max(len(chooser.moving), 1), MOST_CANDIDATES)
+    seeds = count(request.seed * MOST_CANDIDATES)
+    series = (next(fresh(seed, model, request.orientation, request.room.openings)) for seed in seeds)
+    passing, waiting, taken = list[Verdict](), list[Verdict](), list[Design]()
+    for step, (verdict, _) in zip(range(1, budget + 1), chooser.judged(series), strict=False):
+        if not verdict.failures:
+            passing.append(replace(verdict, design=Design(verdict.design.scene, None, None, None, ())))
+            waiting.append(verdict)
+        limit, known = (
+            GOOD_ENOUGH + (AT_WORST - GOOD_ENOUGH) * step / budget + unavoidable(passing),
+            len(taken),
+        )
+        for each in sorted(waiting, key=lambda each: each.blemish):
+            if any(are_alike(each.design.scene, idea.scene) for idea in taken):
+                waiting.remove(each)
+            elif each.blemish <= limit:
+                taken.append(each.design)
+        yield taken[known:]
