@@ -38,10 +38,10 @@ def is_built_in(piece: Piece) -> bool:
     return piece.rule.building or piece.label == "stairs" or is_a_front
 
 
-def peoples_rooms(count: int) -> dict[str, Scene]:
+def peoples_rooms(count: int, skip: int = 0) -> dict[str, Scene]:
     """At even steps through the file."""
     scenes = {}
-    for number, scene in spread(furnished_by_people(), count).items():
+    for number, scene in spread(dict(list(furnished_by_people().items())[skip:]), count).items():
         pieces = tuple(replace(piece, fixed=is_built_in(piece)) for piece in scene.pieces)
         scenes[f"{number} {scene.room.type}"] = Scene(scene.room, pieces)
     return scenes
@@ -49,13 +49,14 @@ def peoples_rooms(count: int) -> dict[str, Scene]:
 
 def main(
     rooms: Annotated[int, typer.Option(help="So many of the 58, at even steps.")] = 58,
+    skip: Annotated[int, typer.Option(help="Rooms to pass over at the start.")] = 0,
     seeds: int = 10,
     types: Annotated[list[str] | None, typer.Option("--type")] = None,
     sheet: Annotated[Path | None, typer.Option(help="Plans: the original, then each seed.")] = None,
 ) -> None:
     designer, judge, rows, seconds = Designer(device="cpu"), outside_judge(), {}, []
     cases = [("moving house, furnished", moving_house(), False), ("moving house", moving_house(), True)]
-    cases += [(name, scene, True) for name, scene in peoples_rooms(rooms).items()]
+    cases += [(name, scene, True) for name, scene in peoples_rooms(rooms, skip).items()]
     for name, scene, rearrange in cases:
         if types and scene.room.type not in types:
             continue

@@ -26,7 +26,7 @@ from engine.rules.supports import locked_pieces, riders
 from engine.rules.words import understood
 from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
 from engine.search import candidates
-from engine.search.arrangements import own_arrangement
+from engine.search.arrangements import arrangement
 from engine.search.brief import brief_for, suitability
 from engine.search.choosing import Chooser
 from engine.search.furnishing import Furnisher, with_the_homeless
@@ -145,26 +145,25 @@ class Designer:
     ) -> Design:
         room_type = self.check(request)
         request = self._spelt_out(request, room_type)
-        room, like, keep = request.room, request.like, request.keep
+        room, like, seed = request.room, request.like, request.seed
 
         def work() -> Design:
+            model = self._model_of(like, room.type) if like else self._models.for_room(room.type)
             if like:
-                model = self._model_of(like, room.type)
                 series = candidates.variations(
-                    request.seed, like.draws[0], request.strength, room.openings, room_type.main
+                    seed, like.draws[0], request.strength, room.openings, room_type.main
                 )
-            elif in_a_home and not request.rearrange:
-                model = self._models.for_room(room.type)
-                series = candidates.likely(request.seed, model, room.openings)
+            elif in_a_home:
+                series = candidates.likely(seed, model, room.openings)
+            elif request.rearrange:
+                return arrangement(request, model, self.catalogue, cancelled)
             else:
-                model = self._models.for_room(room.type)
-                is_shared = request.rearrange and not in_a_home
-                if is_shared and (idea := own_arrangement(request, model, self.catalogue, cancelled)):
-                    return idea
                 main = {*room_type.main}
-                has_locks = any(piece.locked or (piece.fixed and piece.names & main) for piece in keep)
+                has_locks = any(
+                    piece.locked or (piece.fixed and piece.names & main) for piece in request.keep
+                )
                 series = candidates.fresh(
-                    request.seed, model, request.orientation, room.openings, has_locks=has_locks
+                    seed, model, request.orientation, room.openings, has_locks=has_locks
                 )
             return Chooser(request, model, self.catalogue).choose(series, patience, cancelled)
 

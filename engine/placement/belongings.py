@@ -10,13 +10,16 @@ from engine.catalogue.catalogue import Catalogue
 from engine.geometry.footprints import to_local
 from engine.room import TOUCH, Room
 from engine.rules.faults import is_odd_size, own_faults
+from engine.rules.relations import SIDE_TABLE
 from engine.rules.supports import is_mounted, support_of, with_supports
 from engine.scene import Piece, Scene
 from engine.tables.classes import label_and_kind, rule_for
 from engine.tables.rule import Mount, Rule
 
+KNEE_ROOM = 0.62  # the least height of a table that one sits at
 # Costs of a role, beside the sum of the logarithms by which its sizes differ.
 OTHER_CLASS, OTHER_KIND = 0.7, 0.5
+PARTED = 2.0  # of a table or a chair that would lose the other
 UNATTENDED = 3.0  # of a seat for which no table is left
 
 
@@ -70,7 +73,8 @@ class Belongings:
             if not (found := by_name.get(piece.name)):
                 return None
             if found.label != piece.label or piece.kind not in (None, found.kind) or not piece.owned:
-                found = replace(piece, position=found.position, yaw=found.yaw, generated=None)
+                yaw = (found.yaw - 90 * (abs(found.size[0] - piece.size[0]) > 1e-4)) % 360
+                found = replace(piece, position=found.position, yaw=yaw, generated=None)
             return replace(found, owned=piece.owned)
 
         kept = [piece for piece in map(now, self.pieces) if piece]
@@ -124,6 +128,15 @@ class Belongings:
         label, kind = label_and_kind(roles[min(self.attempt, len(roles) - 1)][1])
         if label == piece.label and kind in (None, piece.kind):
             return piece
+        width, depth, height = piece.size
+        if (
+            depth > width
+            and rule_for(label, kind).has_front
+            and not (piece.rule.has_front or piece.footprint)
+        ):
+            piece = replace(
+                piece, size=(depth, width, height), yaw=piece.yaw + 90
+            )  # its long side is its front
         return replace(piece, label=label, kind=kind, model=piece.model if label == piece.label else "")
 
     def _costs(self, piece: Piece, cast: Sequence[Piece]) -> Iterator[tuple[float, str]]:
@@ -145,6 +158,8 @@ class Belongings:
             cost += OTHER_CLASS * (piece.rule.has_front and not rule.has_front)
             if rule.sits_at and rule.alone and not self._has_a_seat_for(name, cast):
                 cost += UNATTENDED
+            if self._is_for_sitting(piece, cast) and not (rule.seats or rule.sits_at):
+                cost += PARTED
             yield cost, name
 
     def _may_play(self, piece: Piece, label: str, rule: Rule) -> bool:
@@ -155,11 +170,22 @@ class Belongings:
             return bool(piece.rule.seats) and any(other.label in rule.needs for other in self.pieces)
         return not (_is_one_of_a_kind(rule) or rule.beside or rule.sits_at or rule.at_window or rule.sinks_in)
 
+    def _is_for_sitting(self, piece: Piece, cast: Sequence[Piece]) -> bool:
+        """Whether it is a table to sit at, with a chair for it; or the chair for one."""
+        has_table = any(_is_sat_at(other) for other in self.pieces)
+        if piece.rule.sits_at:
+            return has_table and self._has_a_seat_for("desk_chair", cast)
+        return _is_sat_at(piece) and any(other.rule.sits_at for other in self.pieces)
+
     def _has_a_seat_for(self, role: str, cast: Sequence[Piece]) -> bool:
         """A desk seats one, and a table any number."""
         taken = sum(role in piece.names for piece in cast)
         desks = sum(bool(piece.rule.seats) for piece in self.pieces)
         return role != "desk_chair" or taken < max(desks, not self.all_move)
+
+
+def _is_sat_at(piece: Piece) -> bool:
+    return bool(piece.rule.seats) and max(piece.size[:2]) >= SIDE_TABLE and piece.size[2] >= KNEE_ROOM
 
 
 def _is_one_of_a_kind(rule: Rule) -> bool:

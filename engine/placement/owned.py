@@ -94,9 +94,15 @@ def further_lines(piece: Piece, walls: Sequence[Wall], standing: Sequence[Piece]
         if juts_out and tuning.BACKED * width <= wall.length < width:
             yield Wall(*map(wall.point, widened((wall.length / 2,) * 2, width / 2 + 1e-6)))
         for radiator in radiators if piece.size[2] <= LOW else ():
-            outs = [wall.locate(corner)[1] for corner in radiator.corners]
-            if min(outs) > -AT_WALL and (out := max(outs) + 1e-3) < AT_WALL:
-                yield Wall(wall.point(0, out), wall.point(wall.length, out))
+            alongs, outs = zip(*map(wall.locate, radiator.corners), strict=True)
+            low, high = widened((min(alongs), max(alongs)), tuning.BACKED * width)
+            if (
+                min(outs) > -AT_WALL
+                and (out := max(outs) + 1e-3) < AT_WALL
+                and low < wall.length
+                and high > 0
+            ):
+                yield Wall(wall.point(max(low, 0), out), wall.point(min(high, wall.length), out))
 
 
 def as_placed(owned: Piece, found: Piece, catalogue: Catalogue) -> Piece:

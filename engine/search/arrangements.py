@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count, islice
 
 from engine.catalogue.catalogue import Catalogue
-from engine.design import Design, Request
+from engine.design import Design, NoDesignError, Request
 from engine.errors import CancelledError
 from engine.networks.model_file import LayoutModel
 from engine.rules.alike import are_alike
 from engine.search.candidates import fresh, style_of_seed
 from engine.search.choosing import Chooser
-from engine.search.loop import Cancelled
+from engine.search.loop import FEWEST, REARRANGING, Cancelled
 from engine.search.verdict import Verdict, unavoidable
 
 SEEDS = 10
@@ -20,26 +20,40 @@ WORK, MOST_CANDIDATES = 240, 80  # the search ends after so many pieces have bee
 GOOD_ENOUGH, AT_WORST = 0.6, 2.5  # the avoidable blemish of an idea: at first, and as the work runs out
 
 
-def own_arrangement(
+def arrangement(
     request: Request, model: LayoutModel, catalogue: Catalogue, cancelled: Cancelled | None
-) -> Design | None:
-    """A sound one that is unlike those of the nine other seeds, or None if the search has none left."""
+) -> Design:
+    """A sound one that is unlike those of the nine other seeds, as long as the shared search finds such.
+
+    After that the seed has a search of its own. Raises NoDesignError if neither finds any.
+    """
     slot, style = request.seed % SEEDS, request.style or style_of_seed(request.seed)
     shared = replace(request, seed=request.seed - slot, collision_weight=1.0, method="shape", style=None)
     ideas, steps = _search(shared, model, catalogue)
-    while len(ideas) <= slot:
-        if cancelled and cancelled():
-            raise CancelledError("The design was cancelled.")
+    chooser = Chooser(request, model, catalogue)
+    while len(ideas) <= slot and (found := _advance(steps, cancelled)) is not None:
+        ideas += found
+    if len(ideas) <= slot:
+        series = fresh(request.seed, model, request.orientation, request.room.openings, has_locks=True)
         try:
-            ideas += next(steps)
-        except StopIteration:
-            return None
-        except BaseException:  # a search that was cut short would give other ideas than a whole one
-            _search.cache_clear()
-            raise
+            return chooser.choose(series, REARRANGING[: FEWEST if ideas else None], cancelled)
+        except NoDesignError:
+            if not ideas:
+                raise
+            slot %= len(ideas)
     scene, (recipe, _) = ideas[slot].scene, ideas[slot].drawn()
     own = replace(scene, style=style, recipe=replace(recipe, seed=request.seed))
-    return Chooser(request, model, catalogue).as_asked(replace(ideas[slot], scene=own))
+    return chooser.as_asked(replace(ideas[slot], scene=own))
+
+
+def _advance(steps: Iterator[list[Design]], cancelled: Cancelled | None) -> list[Design] | None:
+    if cancelled and cancelled():
+        raise CancelledError("The design was cancelled.")
+    try:
+        return next(steps, None)
+    except BaseException:  # a search that was cut short would give other ideas than a whole one
+        _search.cache_clear()
+        raise
 
 
 @lru_cache(maxsize=2)
@@ -55,8 +69,10 @@ def _steps(chooser: Chooser, model: LayoutModel) -> Iterator[list[Design]]:
     request, budget = chooser.request, min(WORK // max(len(chooser.moving), 1), MOST_CANDIDATES)
     seeds = count(request.seed * MOST_CANDIDATES)
     series = (next(fresh(seed, model, request.orientation, request.room.openings)) for seed in seeds)
+    # Each run starts afresh, so that a piece which was given up on gets another chance.
+    judged = chain.from_iterable(chooser.judged(islice(series, SEEDS)) for _ in count())
     passing, waiting, taken = list[Verdict](), list[Verdict](), list[Design]()
-    for step, (verdict, _) in zip(range(1, budget + 1), chooser.judged(series), strict=False):
+    for step, (verdict, _) in zip(range(1, budget + 1), judged, strict=False):
         if not verdict.failures:
             passing.append(replace(verdict, design=Design(verdict.design.scene, None, None, None, ())))
             waiting.append(verdict)
@@ -64,6 +80,8 @@ def _steps(chooser: Chooser, model: LayoutModel) -> Iterator[list[Design]]:
             GOOD_ENOUGH + (AT_WORST - GOOD_ENOUGH) * step / budget + unavoidable(passing),
             len(taken),
         )
+        if step == budget and passing:
+            limit = max(limit, AT_WORST + min(each.blemish for each in passing))
         for each in sorted(waiting, key=lambda each: each.blemish):
             if any(are_alike(each.design.scene, idea.scene) for idea in taken):
                 waiting.remove(each)

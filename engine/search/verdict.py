@@ -11,7 +11,7 @@ import shapely
 from engine.design import Design
 from engine.flaws import find_flaws
 from engine.geometry.footprints import AT_WALL, bearing
-from engine.room import Room
+from engine.room import TOUCH, Room
 from engine.rules.faults import Fault
 from engine.rules.relations import check_relations, is_at_table, is_watched_from
 from engine.rules.spacing import AHEAD
@@ -23,7 +23,8 @@ from engine.wishes import Wish
 
 BROKEN_RELATION, SURPLUS, UNLIT, AWKWARD = 4.0, 0.5, 4.0, 1.2
 FIRST_DROP, FURTHER_DROP = 0.3, 0.7
-STRANDED = 2.6
+STRANDED, PARTED = 2.6, 1.3
+NEAR_A_WALL = 0.45  # metres
 DIM = 1.5  # for each metre
 BARE, LOPSIDED = 4.0, 4.0
 OF_THE_INVENTORY = ("one too many", "odd chair")  # flaws that no other place would mend
@@ -88,6 +89,8 @@ def judge(
             continue
         blemishes[flaw.kind] = blemishes.get(flaw.kind, 0.0) + flaw.cost
     blemishes["stranded"] = STRANDED * sum(_is_stranded(piece, scene) for piece in moving)
+    before = [piece for piece in kept if piece.name in moved]
+    blemishes["parted"] = PARTED * len(_at_tables(before) - _at_tables(scene.pieces))
     blemishes["unused"] = BROKEN_RELATION * sum(_is_unused(piece, scene) for piece in placed)
     awkward = {*awkward_pieces(scene), *(piece for piece in scene.pieces if _is_unused(piece, scene))}
     blemishes["awkward"] = AWKWARD * len(awkward - set(placed))
@@ -104,7 +107,13 @@ def _is_stranded(before: Piece, scene: Scene) -> bool:
     if not (now and now.on_floor) or now.rule.sits_at or now.rule.margin:
         return False
     was, is_now = scene.room.polygon.exterior.distance([before.polygon, now.polygon])
-    return bool(was < AT_WALL < is_now)
+    return bool(was < NEAR_A_WALL and is_now > max(was, AT_WALL) + TOUCH)
+
+
+def _at_tables(pieces: Sequence[Piece]) -> set[str]:
+    """The names of the seats that are drawn up to a table."""
+    seats, tables = [p for p in pieces if p.rule.sits_at], [p for p in pieces if p.rule.seats]
+    return {seat.name for seat in seats if any(is_at_table(seat, table) for table in tables)}
 
 
 def _is_unused(piece: Piece, scene: Scene) -> bool:

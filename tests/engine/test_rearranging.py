@@ -42,6 +42,32 @@ def test_seeds_give_different_sound_arrangements_of_just_those_pieces(designer, 
     assert count_different(design.scene for design in designs) >= 3
 
 
+def test_a_bed_and_a_wardrobe_find_five_ways_round_a_chimney_breast_and_a_radiator(designer):
+    scenes = [designer.rearrange(moving_house(), seed).scene for seed in range(10)]
+    assert count_different(scenes) >= 5 and not any(map(find_faults, scenes))
+    assert any(
+        scene.pieces[1].position[1] == pytest.approx(2.8, abs=0.01) for scene in scenes
+    )  # the radiator
+
+
+def test_an_arrangement_does_not_depend_on_the_seeds_that_were_asked_for_before(designer):
+    scene = moving_house()
+    designer.rearrange(scene, 11), designer.rearrange(scene, 14)
+    after_others = designer.rearrange(scene, 13).scene
+    assert after_others == Designer(device="cpu").rearrange(scene, 13).scene
+    assert after_others.recipe.seed == 13
+
+
+def test_a_table_that_is_stored_end_on_becomes_a_desk_with_its_chair(designer):
+    scene = moving_house()
+    table = Piece("table", "table", "", (0.3, 2, 0), (0.57, 1.18, 0.74), owned=True)
+    chair = Piece("chair", "chair", "", (0.8, 2, 0), (0.4, 0.4, 0.46), 270, owned=True)
+    bed = replace(scene.pieces[1], size=(0.9, 2.0, 0.6))
+    _, desk, seat = designer.rearrange(Scene(scene.room, (bed, table, chair))).scene.pieces
+    assert desk.size == table.size and desk.polygon.distance(seat.polygon) < 0.2
+    assert (desk.polygon.buffer(0.02) & scene.room.polygon.exterior).length > 1.1
+
+
 def test_a_lamp_stays_on_its_night_stand_and_a_locked_piece_in_its_place(designer):
     scene = moving_house()
     stand = Piece("stand", "night_stand", "", (2, 2, 0), (0.4, 0.4, 0.5), owned=True)
