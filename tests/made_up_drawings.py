@@ -1,4 +1,4 @@
-"""A home drawn as four offices might draw it, with nothing of ours in the file, and how a reading compares."""
+"""A home as four offices might draw it, with nothing of ours in the file, and how a reading compares."""
 
 import io
 import random
@@ -47,9 +47,10 @@ OFFICES = {
         ("Toilet - top", "Bathtub 5ft", "Sink-oval", "Shower36"), "R2004",
     ),
     "german": Office(
-        1.0, 0, 0.365, ("Rohbau - Wände", "Türen", "Fenster", "Geländer", "Sanitär", "Raumstempel", "Bemaßung"),
+        1.0, 0, 0.365, ("Rohbau - Wände", "Türen", "Fenster", "Geländer", "Sanitär", "Raumstempel", "Maße"),
         ("Schlafen", "Bad", "Flur", "Balkon", "Küche", "Wohnen", "Abstellraum", "Einzimmerwohnung"),
-        ("WC", "Badewanne", "Waschbecken", "Dusche"), "R2000", "hatched", "blocks", "Räume", nested=True, binary=True,
+        ("WC", "Badewanne", "Waschbecken", "Dusche"),
+        "R2000", "hatched", "blocks", "Räume", nested=True, binary=True,
     ),
     "french": Office(
         0.01, 6, 0.3, ("01_MURS", "PORTES", "FENETRES", "GARDE-CORPS", "SANITAIRES", "TEXTES", "COTATION"),
@@ -219,7 +220,7 @@ class _Pen:
 def _spaces(rooms):
     """Rooms that are open to each other are one space: a drawing does not say where they part."""
     links = [
-        LineString([way.start, way.end]).buffer(0.03, cap_style="flat") for r in rooms for way in r.passages
+        LineString([way.start, way.end]).buffer(0.2, cap_style="flat") for r in rooms for way in r.passages
     ]
     return shapely.get_parts(shapely.union_all([*(room.polygon.buffer(-0.002) for room in rooms), *links]))
 
@@ -243,7 +244,7 @@ def _hinge(door):
 
 
 def comparison(home, subject):
-    """Counts of right ones and of all, for each sort of thing; and whether all spaces, rooms and doors are."""
+    """For each sort of thing, how many are right, and of how many."""
     ours, theirs = ([scene.room for scene in scenes_of(each).values()] for each in (home, subject))
     pairs = [(a, b) for a in ours for b in theirs if _is_like(a.polygon, b.polygon)]
     counts = {

@@ -130,7 +130,7 @@ def draw_dimensions(sheet: Sheet, subject: Scene | Home, imperial: bool) -> list
                     write(text, centre, size, angle, INK if is_whole else FAINT)
                     break
         if len(figures) > before:
-            _draw_row(sheet, wall, marks, out, walls)
+            _draw_row(sheet, wall, marks, out, walls if isinstance(subject, Scene) else solid)
         elif len(marks) == 2:
             crowded.append((text, Point(wall.point(wall.length / 2))))
     for text, middle in crowded:

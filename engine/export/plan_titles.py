@@ -17,6 +17,7 @@ from engine.export.sheet import FAINT, INK, PAPER, Sheet, text_width
 from engine.geometry.home_walls import is_outdoors
 from engine.home import Home
 from engine.io.lengths import FOOT, format_length
+from engine.props import floor_props
 from engine.room import Point2, Room
 from engine.scene import Scene
 
@@ -70,7 +71,11 @@ def room_label(scene: Scene, title: str, taken: Sequence[Geometry], pen: float, 
     texts = [title, format_area(room.polygon.area, imperial), *_sides(room, imperial)]
     forms = [(3, 1.0, 0), (2, 1.0, 0), (2, 0.8, 0), (2, 0.65, 0), (2, 0.8, 90), (2, 0.65, 90)]
     labels = [_label(texts[:count], size * pen, angle) for count, size, angle in forms]
-    ways = [(label, free) for label in labels] + [(label, inside) for label in labels[3::2]]
+    edges = shapely.union_all(
+        [Polygon(), *(prop.polygon.exterior.buffer(0.01) for prop in floor_props(scene))]
+    )
+    ways = [(label, area) for label in labels for area in (free - edges, free)]
+    ways += [(label, inside) for label in labels[3::2]]
     ways += [(_label(texts[:1], 0.55 * pen, angle), inside) for angle in (0, 90)]
     target = np.array(shapely.maximum_inscribed_circle(free or room.polygon, 0.02).coords[0])
     left, bottom, right, top = room.polygon.bounds
@@ -107,7 +112,8 @@ def draw_room_label(
 def _sides(room: Room, imperial: bool) -> Iterator[str]:
     width, depth = np.ptp(list(map(axis_of([room]).locate, room.outline)), axis=0).tolist()
     if room.polygon.area > _RECTANGLE * width * depth:
-        yield f"{format_length(width, imperial).removesuffix(' m')} × {format_length(depth, imperial)}"
+        feet = f"{format_length(width, imperial)} × {format_length(depth, imperial)}"
+        yield feet if imperial else f"{width:.1f} × {depth:.1f} m"
 
 
 def _label(texts: list[str], pen: float, angle: int) -> RoomLabel:

@@ -1,41 +1,31 @@
 """A CAD drawing of a plan, as architects make them or as we export it."""
 
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from math import dist
 from pathlib import Path
 
 import numpy as np
 import shapely
-from shapely import Geometry, Point, Polygon
+from shapely import Geometry, Polygon
 
 from engine.errors import InputError
 from engine.io.dxf_record import has_record
 from engine.io.files import read_at_most
 from engine.plans.dxf_exports import exported_subject
 from engine.plans.dxf_furniture import furniture_of
-from engine.plans.dxf_marks import MAX_BYTES, ROLES, Array, Marks, Text, load, marks_of
+from engine.plans.dxf_marks import MAX_BYTES, ROLES, Array, Marks, load, marks_of
 from engine.plans.dxf_openings import hinged_doors, outside_swings, panes, swings_of
+from engine.plans.dxf_texts import Phrases
 from engine.plans.dxf_units import unit_of
 from engine.plans.dxf_walls import across, enclosed, sealed, solid_walls, with_niches
-from engine.plans.guessing import type_named
-from engine.plans.names import plain_words
 from engine.plans.plan import Plan, chosen_level
 from engine.plans.rooms import plan_of
-from engine.plans.survey import Floor, Label, LooseOpening, Survey, WallLine
+from engine.plans.survey import Floor, LooseOpening, Survey, WallLine
 from engine.plans.tracing import masonry, room_outlines
 
 _FAR = 1000.0  # metres from the origin; a plan in a map's coordinates is moved to it
 _SMALLEST_PLAN = 4.5  # a smaller block is a thing, whose lines are no walls
-_APART = 1.2  # rooms that are farther apart are on different levels
-_LONGEST_NAME = 40
-# A room's area, size or height, from there to the end of the line.
-_FIGURES = re.compile(r"(\w+ ?[:=] ?)?\(?\d+([.,]\d| ?(m²|m2|qm|sq|ft|sf\b|[x×'\"])).*", re.IGNORECASE)
-_LEVEL = re.compile(
-    r"\b(floor|level|storey|basement|attic|etage|niveau|rez|rdc|\w*geschoss|[eoudk]g|planta|piso|piano|"
-    r"verdieping|begane|pavimento|andar)\b"
-)
 
 
 def read(path: Path, level: str | None) -> Plan:
@@ -47,13 +37,14 @@ def read(path: Path, level: str | None) -> Plan:
     marks, notes = _in_metres(marks_of(drawing), drawing.header.get("$INSUNITS", 0))
     if has_record(drawing):
         notes.append("The building was changed after it was exported, so only what is drawn was read.")
-    walls, floors, openings = _traced(marks, notes)
-    levels = _levels(floors, marks.texts)
+    phrases = Phrases(marks.texts)
+    walls, floors, openings = _traced(marks, phrases, notes)
+    levels = phrases.levels(floors)
     level = chosen_level({name: len(own) for name, own in levels.items()}, level)
     area = shapely.union_all(levels[level])
     shapely.prepare(area)
-    things = [thing for at, thing in furniture_of(marks.blocks, walls) if area.contains(at)]
-    labels = [list(_labels(floor, marks.texts)) for floor in levels[level]]
+    things = list(furniture_of(marks.blocks, area, walls))
+    labels = list(map(phrases.labels, levels[level]))
     survey = Survey(
         floors=tuple(
             Floor(floor, own[0].text if len(own) == 1 else "")
@@ -80,7 +71,9 @@ def _in_metres(marks: Marks, stated: int) -> tuple[Marks, list[str]]:
     ), notes
 
 
-def _traced(marks: Marks, notes: list[str]) -> tuple[Geometry, list[Polygon], list[LooseOpening]]:
+def _traced(
+    marks: Marks, phrases: Phrases, notes: list[str]
+) -> tuple[Geometry, list[Polygon], list[LooseOpening]]:
     """The walls, the floors and the openings of every level."""
     arcs, lines = swings_of(marks), marks.lines_of("wall", "column")
     outlines = _outlines(marks.lines_of("room"))
@@ -105,7 +98,7 @@ def _traced(marks: Marks, notes: list[str]) -> tuple[Geometry, list[Polygon], li
         return bounds, [floor for outline in outlines for floor in _between(outline, walls)], openings
     # A space with neither an opening nor a name is a shaft, or a box of the title block.
     ways = shapely.STRtree([across(each) for each in openings])
-    named = shapely.MultiPoint([label.at for floor in floors for label in _labels(floor, marks.texts)])
+    named = shapely.MultiPoint([label.at for floor in floors for label in phrases.labels(floor)])
     rooms = [floor for floor in floors if len(ways.query(floor, "intersects")) or floor.intersects(named)]
     if not (floors := with_niches(rooms, openings, named) if openings else floors):
         raise InputError("Its walls enclose no room. Doors and windows need arcs, or layers named for them.")
@@ -122,7 +115,7 @@ def _traced(marks: Marks, notes: list[str]) -> tuple[Geometry, list[Polygon], li
 
 
 def _with_sliding_doors(floors: Sequence[Polygon], openings: list[LooseOpening]) -> list[LooseOpening]:
-    """Where no layer tells them apart, a window between rooms is a door if it slides or is the only way in."""
+    """With no layer to tell, a window between rooms is a door if it slides or is the only way in."""
     ways, rooms = shapely.STRtree([across(each) for each in openings]), shapely.STRtree(floors)
     for floor in floors:
         own = ways.query(floor, "intersects").tolist()
@@ -156,35 +149,3 @@ def _within(lines: Array, solid: Geometry) -> Array:
     inner = lines + 0.1 * (lines[:, ::-1] - lines)
     is_long = np.linalg.norm(lines[:, 1] - lines[:, 0], axis=1) > 0.55
     return lines[is_long & shapely.contains(core, shapely.linestrings(inner))]
-
-
-def _labels(floor: Polygon, texts: Sequence[Text]) -> Iterator[Label]:
-    """The names of rooms in it. Smaller text, such as "shower" in a bathroom, is about something else."""
-    found = []
-    for text in (text for text in texts if ROLES[text.role] != "furniture"):
-        if shapely.contains_xy(floor, *text.at):
-            name = " ".join(_FIGURES.sub("", text.words[:500]).split())
-            if plain_words(name) and len(name) <= _LONGEST_NAME and len(name.split()) < 5:
-                found.append((name.capitalize() if name.isupper() and len(name) > 3 else name, text))
-    known = [each for each in found if type_named(each[0])]
-    chosen = known or sorted((e for e in found if ROLES[e[1].role] == "room"), key=lambda e: -e[1].height)[:1]
-    for name, text in chosen:
-        if text.height >= 0.75 * max(other.height for _, other in chosen):
-            yield Label(name, tuple(text.at.tolist()))
-
-
-def _levels(floors: Sequence[Polygon], texts: Sequence[Text]) -> dict[str, list[Polygon]]:
-    """From left to right, each under the nearest title that names a floor."""
-    groups = shapely.get_parts(shapely.union_all(shapely.buffer(floors, _APART / 2, quad_segs=2)))
-    groups = sorted(groups, key=lambda group: group.bounds)
-    titles: dict[int, tuple[float, str]] = {}
-    for text in texts:
-        if len(name := " ".join(text.words.split())) <= _LONGEST_NAME and _LEVEL.search(plain_words(name)):
-            nearest = int(shapely.distance(groups, Point(text.at)).argmin())
-            titles[nearest] = max(titles.get(nearest, (0.0, "")), (text.height, name))
-    levels, tree = {}, shapely.STRtree(floors)
-    for number, group in enumerate(groups):
-        name = titles.get(number, (0, ""))[1] or f"Plan {number + 1}"
-        name += f" ({number + 1})" * (name in levels)
-        levels[name] = [floors[index] for index in sorted(tree.query(group, "intersects"))]
-    return levels

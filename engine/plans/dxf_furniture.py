@@ -8,20 +8,20 @@ import shapely
 from shapely import Geometry
 
 from engine.geometry.footprints import yaw_facing
-from engine.plans.dxf_marks import ROLES, Array, Block, through, within
+from engine.plans.dxf_marks import ROLES, Array, Block, check_count, through, within
 from engine.plans.furniture import recognised
 from engine.room import Wall
 from engine.scene import Piece
 
-MAX_BLOCKS = 5000  # that are tried as furniture
+MAX_BLOCKS = 5000
 _LARGEST = 5.0  # a wider block is a group, or a whole plan
 _AT_WALL = 0.15
 _END_ON = ("bed", "toilet")  # these have a short side at the wall
 
 
-def furniture_of(blocks: Sequence[Block], walls: Geometry) -> Iterator[tuple[shapely.Point, Piece | str]]:
-    """Each block's place, and its piece, or its name if it is on a layer of furniture but of no known kind."""
-    waiting = list(blocks)
+def furniture_of(blocks: Sequence[Block], floor: Geometry, walls: Geometry) -> Iterator[Piece | str]:
+    """For each block on the floor its piece; or its name, if only its layer says that it is furniture."""
+    waiting, tried = list(blocks), 0
     for block in waiting:
         marks = block.marks
         if ROLES[block.role] in ("note", "door", "window", "opening") or not len(marks.lines):
@@ -29,14 +29,16 @@ def furniture_of(blocks: Sequence[Block], walls: Geometry) -> Iterator[tuple[sha
         (left, low), (right, high) = marks.lines.min((0, 1)), marks.lines.max((0, 1))
         corners = through(np.array([(right, high), (left, high), (left, low), (right, low)]), block.matrix)
         sides = dist(*corners[:2]), dist(*corners[1:3])
-        is_thing = 0.01 < min(sides) and max(sides) < _LARGEST and not len(marks.lines_of("wall", "door"))
+        if not floor.intersects(shapely.multipoints(corners).convex_hull):
+            continue
+        check_count(tried := tried + 1, MAX_BLOCKS, "blocks on a level")
+        is_thing = min(sides) > 0.01 and max(sides) < _LARGEST and not len(marks.lines_of("wall", "door"))
         if is_thing and (piece := _piece(block.name, corners, walls)):
-            yield shapely.Point(corners.mean(0)), piece
+            yield piece
         elif marks.blocks:
-            inner = marks.blocks[: max(MAX_BLOCKS - len(waiting), 0)]
-            waiting += [each._replace(matrix=within(each.matrix, block.matrix)) for each in inner]
+            waiting += [each._replace(matrix=within(each.matrix, block.matrix)) for each in marks.blocks]
         elif is_thing and ROLES[block.role] == "furniture":
-            yield shapely.Point(corners.mean(0)), block.name
+            yield block.name
 
 
 def _piece(name: str, corners: Array, walls: Geometry) -> Piece | None:

@@ -118,8 +118,7 @@ def load(data: bytes) -> Drawing:
     if not is_binary and b"SECTION" not in data:
         raise InputError("It is no DXF drawing.")
     starts = rb"\0\0[A-Z3][A-Z_]{2}" if is_binary else rb"\n *0\r?\n[A-Z3][A-Z_]{2}"
-    if sum(1 for _ in re.finditer(starts, data)) > MAX_ENTITIES:
-        raise InputError(f"It has more than {MAX_ENTITIES:,} entities. Save the plan alone as a drawing.")
+    check_count(sum(1 for _ in re.finditer(starts, data)), MAX_ENTITIES, "entities")
     if b"EOF" not in data[-1000:]:
         raise InputError("It is cut short: a DXF drawing ends with EOF.")
     with parsing():
@@ -133,6 +132,12 @@ def marks_of(drawing: Drawing) -> Marks:
     if not all((np.abs(points) < 1e12).all() for points in (marks.lines, marks.arcs)):
         raise InputError("It is damaged: some of its coordinates are absurd.")
     return _with_role(marks, _OTHER)
+
+
+def check_count(count: int, most: int, things: str) -> None:
+    """Raises InputError past the limit."""
+    if count > most:
+        raise InputError(f"It has more than {most:,} {things}. Save the plan alone as a drawing.")
 
 
 def own_name(name: str) -> str:
@@ -212,8 +217,7 @@ class _Expander:
     def check(self, count: int, depth: int) -> None:
         if depth > MAX_NESTING:
             raise InputError(f"Its blocks lie more than {MAX_NESTING} deep within each other.")
-        if count > MAX_MARKS:
-            raise InputError(f"With its blocks expanded, it has more than {MAX_MARKS:,} lines and texts.")
+        check_count(count, MAX_MARKS, "lines and texts once its blocks are expanded")
 
     def block(self, name: str, depth: int) -> Marks:
         self.check(0, depth)

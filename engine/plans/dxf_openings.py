@@ -8,10 +8,9 @@ import numpy as np
 import shapely
 from shapely import Geometry, Point
 
-from engine.errors import InputError
 from engine.geometry.footprints import dot
 from engine.geometry.spans import overlap
-from engine.plans.dxf_marks import Array, Marks
+from engine.plans.dxf_marks import Array, Marks, check_count
 from engine.plans.survey import LooseOpening
 from engine.room import Hinge, OpeningKind, Point2, Wall
 
@@ -46,7 +45,7 @@ def swings_of(marks: Marks, *, named: bool = True) -> Array:
     sure, others = marks.arcs_of(*("door", "opening") * named), marks.arcs_of("other", "wall")
     arcs = np.concatenate([sure[abs(sweeps(sure) - 62) < 48], others[abs(sweeps(others) - 90) < 8]])
     arcs = arcs[(radii(arcs) > _NARROWEST) & (radii(arcs) < _WIDEST_LEAF)]
-    _check(len(arcs), MAX_SYMBOLS, "doors")
+    check_count(len(arcs), MAX_SYMBOLS, "doors")
     return arcs[np.sort(np.unique(arcs[:, [0, 2]].round(2), axis=0, return_index=True)[1])]
 
 
@@ -80,10 +79,12 @@ def hinged_doors(arcs: Array, walls: Geometry, glazing: Geometry, leaves: Array)
             line = Wall(one.hinge, other.hinge)
             tips = [a for a in one.ends for b in other.ends if dist(a, b) < _MEETING]
             sides = [line.locate(arc.middle)[1] > 0 for arc in (one, other)]
-            if tips and abs(line.locate(tips[0])[1]) < _MEETING and sides[0] == sides[1]:
-                if walls.distance(Point(tips[0])) > _MEETING or walls.contains(Point(tips[0])):
-                    paired |= {i, j}
-                    doors.append(_door(line, one, "both"))
+            if not tips or abs(line.locate(tips[0])[1]) > _MEETING or sides[0] != sides[1]:
+                continue
+            # Two doors may also shut against one thin wall.
+            if walls.distance(Point(tips[0])) > _MEETING or walls.contains(Point(tips[0])):
+                paired |= {i, j}
+                doors.append(_door(line, one, "both"))
 
     def shutness(arc: _Arc, end: Point2) -> float:
         middle = Point(np.mean([arc.hinge, end], 0))
@@ -104,9 +105,9 @@ def _door(line: Wall, arc: _Arc, hinge: Hinge) -> LooseOpening:
 
 
 def panes(lines: Array, kind: OpeningKind, taken: Sequence[LooseOpening]) -> Iterator[LooseOpening]:
-    """One opening for each bundle of lines, along its longest, where none is `taken`. A door slides, and so may a window."""
+    """One opening for each bundle of lines, along its longest, where none is `taken`. Doors slide."""
     lines = lines[np.linalg.norm(lines[:, 1] - lines[:, 0], axis=1) > _NARROWEST]
-    _check(len(lines), MAX_SYMBOL_LINES, "lines in its doors and windows")
+    check_count(len(lines), MAX_SYMBOL_LINES, "lines in its doors and windows")
     every = sorted((Wall(tuple(a), tuple(b)) for a, b in lines.tolist()), key=lambda line: -line.length)
     every = [Wall(each.start, each.end) for each in taken] + every
     shapes = shapely.linestrings(np.reshape([(line.start, line.end) for line in every], (-1, 2, 2)))
@@ -114,7 +115,7 @@ def panes(lines: Array, kind: OpeningKind, taken: Sequence[LooseOpening]) -> Ite
     for index, line in enumerate(every):
         if index in used:
             continue
-        _check(count := count + 1, MAX_SYMBOLS, "doors and windows")
+        check_count(count := count + 1, MAX_SYMBOLS, "doors and windows")
         span, outs = (0.0, line.length), [0.0]
         for other in sorted(set(tree.query(shapes[index], "dwithin", _DEEPEST).tolist()) - used):
             (a, p), (b, q) = sorted(map(line.locate, (every[other].start, every[other].end)))
@@ -131,8 +132,3 @@ def panes(lines: Array, kind: OpeningKind, taken: Sequence[LooseOpening]) -> Ite
             start, end = (line.point(along, float(np.median(outs))) for along in span)
             slides = kind == "door" or span[1] - span[0] > 1.3 * line.length
             yield LooseOpening(kind, start, end, swing="slide" if slides else None)
-
-
-def _check(count: int, most: int, things: str) -> None:
-    if count > most:
-        raise InputError(f"It has more than {most:,} {things}. Save the plan alone as a drawing.")

@@ -1,7 +1,8 @@
-"""Rooms from loose lines: the space between close lines is wall, and a gap in a wall is an opening. Metres."""
+"""Rooms from loose lines, in metres: between close lines is wall, and a gap in a wall is an opening."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import pairwise
 from math import degrees
 
 import numpy as np
@@ -19,7 +20,8 @@ from engine.room import Wall
 
 CLOSEST = 0.52  # lines that are closer are the faces of one wall; no door is so narrow
 SINGLE_LINE = 0.1  # the thickness given to walls that are drawn as one line
-_THICKEST = 0.9
+_DUCT = 4.0  # square metres
+_THICKEST = 0.65
 _WIDEST_GAP = 8.0  # that doors and windows fill
 _WIDEST_PASSAGE, _DOORWAY = 2.6, 1.2  # of an empty gap: between two jambs, and from one to a wall
 _FRAME = 0.15  # between a symbol and its jamb
@@ -37,15 +39,20 @@ def solid_walls(lines: Array, *, single: bool = False) -> tuple[Geometry, bool]:
     length = np.linalg.norm(lines[:, 1] - lines[:, 0], axis=1).sum()
     if not single and solid.area < 0.015 * length:
         return solid_walls(lines, single=True)
-    return shapely.union_all([solid, _grown(drawn, 2e-4)]).simplify(0.001), single
+    # What is left is lone lines, as round a duct or a pier that is too thick to have closed.
+    lone = _grown(drawn - _grown(solid, 0.01), 0.011)
+    parts = shapely.get_parts(solid := solid | lone)
+    holes = [Polygon(ring) for part in parts for ring in part.interiors if Polygon(ring).area < _DUCT]
+    ducts = [hole for hole in holes if (hole.exterior & _grown(lone, 0.001)).length > hole.length / 4]
+    return shapely.union_all([solid, *ducts]).simplify(0.001), single
 
 
 def _grown(shape: Geometry, metres: float) -> Geometry:
-    return shape.buffer(metres, join_style="mitre")
+    return shape.buffer(metres, join_style="mitre", mitre_limit=2)
 
 
 def _jambs(solid: Geometry) -> Iterator[tuple[Wall, float, bool]]:
-    """Each end of a wall: a metre straight on from its middle, its thickness, and whether it is a long wall's."""
+    """Each end of a wall: a metre on from its middle, its thickness, and whether the wall is longer."""
     for ring in shapely.get_rings(shapely.get_parts(shapely.orient_polygons(solid.simplify(0.008)))):
         corners = list(shapely.remove_repeated_points(ring).coords)
         edges = list(map(Wall, corners, corners[1:]))
@@ -62,15 +69,17 @@ def _jambs(solid: Geometry) -> Iterator[tuple[Wall, float, bool]]:
 
 
 def _gaps(solid: Geometry) -> Iterator[tuple[Wall, float, bool]]:
-    """From each jamb to the next wall: the middle line, the thickness, and whether it looks like a doorway."""
+    """From each jamb to the next wall: the middle line, the thickness, and whether it may be a doorway."""
     jambs = list(_jambs(solid))
     starts = shapely.STRtree([Point(ahead.start) for ahead, _, _ in jambs])
-    faces = solid.boundary
+    rings = map(shapely.get_coordinates, shapely.get_rings(shapely.get_parts(solid)))
+    faces = shapely.STRtree([LineString(ends) for ring in rings for ends in pairwise(ring)])
     for ahead, thickness, is_long in jambs:
         reaches = []
         for share in (-0.3, 0, 0.3):
             ray = LineString([ahead.point(along, share * thickness) for along in (0.05, _WIDEST_GAP)])
-            reaches += [ahead.locate(hit)[0] for hit in shapely.get_coordinates(ray & faces).tolist()]
+            hits = shapely.intersection(ray, faces.geometries[faces.query(ray, "intersects")])
+            reaches += [ahead.locate(hit)[0] for hit in shapely.get_coordinates(hits).tolist()]
         if reaches:
             line = Wall(ahead.start, ahead.point(min(reaches)))
             opposite = (jambs[i] for i in starts.query(Point(line.end), "dwithin", 0.06))
@@ -82,14 +91,19 @@ def sealed(solid: Geometry, symbols: Sequence[LooseOpening]) -> tuple[Geometry, 
     """The walls carried on through their gaps; and the openings, out to their jambs and with the passages."""
     openings, plugs = list(symbols), list[Geometry]()
     tree = shapely.STRtree([LineString([each.start, each.end]) for each in symbols])
-    gaps = []
+    gaps, plugged = [], set[int]()
     for line, thickness, is_doorway in _gaps(solid):
         near = tree.query(LineString([line.start, line.end]), "dwithin", thickness / 2 + _FRAME).tolist()
         spans = {i: span for i in near if (span := _span_in(symbols[i], line, thickness))}
         empty = sum(high - low for low, high in free_spans((0, line.length), spans.values()))
         if (spans and empty < max(0.3 * line.length, 2 * _FRAME)) or (is_doorway and not spans):
             gaps.append((line, thickness, spans))
-    for line, thickness, spans in sorted(gaps, key=lambda gap: (not gap[2], gap[0].length)):
+    for line, thickness, spans in sorted(
+        gaps, key=lambda gap: (not gap[2], gap[1] if gap[2] else gap[0].length)
+    ):
+        if spans and spans.keys() <= plugged:  # from its other jamb, which is no wider
+            continue
+        plugged |= spans.keys()
         plug = bodies([WallLine(line.point(-SLIT), line.point(line.length + SLIT), thickness)])[0]
         if not spans:
             inner = LineString([line.point(0.1 * line.length), line.point(0.9 * line.length)])
