@@ -1,6 +1,6 @@
 """Cameras, and what lies under the pointer. Degrees and metres, in the room's coordinates."""
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import ceil, dist, hypot, inf, radians, tan
@@ -149,13 +149,15 @@ def room_on(home: Home, nodes: Iterable[Node], ray: Ray) -> str | None:
     return room_at(home, point) if point else None
 
 
-def pick(nodes: Iterable[Node], ray: Ray) -> tuple[str, Vector] | None:
-    """The nearest piece that the ray meets, and where. A prop counts as the piece that it lies on."""
+def pick(nodes: Iterable[Node], ray: Ray, apart: Container[str] = ()) -> tuple[str, Vector] | None:
+    """The nearest piece that the ray meets, and where. A prop not named in `apart` counts as its host."""
     nearest, found = inf, None
     for node in nodes:
         name = node.name if node.role == "piece" else node.host
         if not name:
             continue
+        if node.role == "decor" and node.name.removeprefix("decor_") in apart:
+            name = node.name.removeprefix("decor_")
         rotation = node.matrix[:3, :3]
         origin, direction = (ray.origin - node.matrix[:3, 3]) @ rotation, ray.direction @ rotation
         near, far = np.sort((box_of(node) - origin) / np.where(direction, direction, 1e-12), 0)

@@ -54,7 +54,8 @@ def _following(drawable: Drawable, scene: Scene | None) -> Iterator[Node]:
         elif not new and isinstance(old, Prop) and old.host in shifts:  # an automatic rug goes with its bed
             shifts[old.name] = shifts[old.host]
     for node in drawable.nodes:
-        shift = shifts.get(node.host or node.name)
+        own = node.name.removeprefix("decor_") if node.role == "decor" else node.name
+        shift = shifts.get(own, shifts.get(node.host or own))
         yield node if shift is None else replace(node, matrix=shift @ node.matrix)
 
 

@@ -1,6 +1,6 @@
 """The 3D view: what the mouse and keyboard do in it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from math import degrees, radians, tan
 
 from PySide6.QtCore import QEvent, QPointF, Qt, Signal
@@ -23,8 +23,9 @@ from engine.editing.pieces import find, mount_of
 from engine.errors import InputError
 from engine.geometry.footprints import wall_behind
 from engine.io.lengths import format_length
+from engine.props import is_small, props_of
 from engine.room import Point2, Wall
-from engine.scene import Piece
+from engine.scene import Piece, Prop
 
 Button = Qt.MouseButton
 SLOP = 4  # pixels that a click may wander
@@ -47,6 +48,7 @@ class InteractiveViewport(Viewport):
         self._last = QPointF()
         self._moving = False
         self._grab: Grab | None = None
+        self._thing: str | None = None  # that a click would select, as it lies on the selected piece
         self._drag: Callable[[Ray, bool], None] | None = None  # given the pointer, and whether to snap
 
     def reset(self) -> None:
@@ -66,13 +68,27 @@ class InteractiveViewport(Viewport):
     def _over_volume(self, position: QPointF) -> bool:
         return self.voxels is not None and (self.panes == 1 or position.x() > self.width() / 2)
 
-    def piece_at(self, position: QPointF) -> tuple[str, Vector] | None:
-        """A piece that is seen through is hit only where nothing solid lies behind it."""
+    def piece_at(self, position: QPointF, apart: Container[str] | None = None) -> tuple[str, Vector] | None:
+        """A piece that is seen through is hit only where nothing solid lies behind it.
+
+        Small things count as their piece, but for those `apart`, or else those that are selected.
+        """
         ray, (hidden, faded, *_) = self._ray(position), self.stage.cut()
         if not ray or position.x() > self.width() / self.panes or self._building:
             return None
         solid = (node for node in self.nodes if node.name not in hidden and node.name not in faded)
-        return pick(solid, ray) or pick((node for node in self.nodes if node.name in faded), ray)
+        apart = self._controller.state.selected_names if apart is None else apart
+        return pick(solid, ray, apart) or pick((n for n in self.nodes if n.name in faded), ray, apart)
+
+    def _thing_at(self, position: QPointF) -> str | None:
+        """The small thing there, if its piece or another thing on that piece is all that is selected."""
+        state = self._controller.state
+        if not state.draft.scene or len(state.selected_names) != 1 or not (piece := state.selected_piece):
+            return None
+        host = piece.host if isinstance(piece, Prop) and is_small(piece) else piece.name
+        things = {p.name for p in props_of(state.draft.scene) if is_small(p) and p.host == host}
+        hit = self.piece_at(position, things)
+        return hit[0] if hit and hit[0] in things else None
 
     @property
     def _building(self) -> Building | None:
@@ -99,6 +115,7 @@ class InteractiveViewport(Viewport):
         self._moving, self._grab, self._drag = False, None, None
         state = self._controller.state
         hit = self.piece_at(event.position()) if event.button() == Button.LeftButton else None
+        self._thing = self._thing_at(event.position()) if hit and not is_adding(event) else None
         if not hit or not (piece := find(state.draft.scene, hit[0])) or piece.fixed:
             return
         # A rug fills much of the floor, as furniture does the view inside: these are dragged once selected.
@@ -188,7 +205,9 @@ class InteractiveViewport(Viewport):
             elif is_right and (ray := self._ray(event.position())):
                 point = event.globalPosition().toPoint()
                 offer_surface_looks(self, controller, ray, self.stage.cut().hidden, point)
-        self._pressed = self._grab = self._drag = None
+        if self._thing and not self._moving:
+            editing.select(controller, self._thing)
+        self._pressed = self._grab = self._drag = self._thing = None
 
     def _hover(self, position: QPointF) -> None:
         if self._building:

@@ -8,8 +8,9 @@ import numpy as np
 from engine.editing.clearances import Clearance, clearances
 from engine.editing.pieces import Entries, all_posed, carried, carried_by, dragged, settled, spun
 from engine.geometry.footprints import to_local
+from engine.props import is_small
 from engine.room import Point2
-from engine.scene import Piece, Scene
+from engine.scene import Piece, Prop, Scene
 
 
 def box_around(chosen: Sequence[Piece]) -> Piece:
@@ -28,6 +29,8 @@ def bearers(scene: Scene, chosen: Sequence[Piece]) -> list[Piece]:
     """Those to move: not those that another of them carries, nor a fixed piece among furniture."""
     loose = [piece for piece in chosen if not piece.fixed] or chosen
     riding = {name for piece in loose for name in carried(scene, piece) - {piece.name}}
+    hosts = {piece.name for piece in loose}
+    riding |= {p.name for p in loose if isinstance(p, Prop) and is_small(p) and p.host in hosts}
     return [piece for piece in loose if piece.name not in riding]
 
 

@@ -23,7 +23,7 @@ from engine.geometry.footprints import (
     yaw_facing,
 )
 from engine.geometry.spans import clamp, overlap, span_within
-from engine.props import carrying_props, is_small, landed, props_of, with_prop, without_prop
+from engine.props import carrying_props, is_small, landed, props_of, renaming_props, with_prop, without_prop
 from engine.room import TOUCH, Point2, Room, Wall
 from engine.rules.faults import own_faults
 from engine.rules.supports import hangs_on_wall, riders, support_of, with_supports
@@ -193,11 +193,8 @@ def renamed(scene: Scene, piece: Piece, name: str) -> Scene:
     others = (other for other in (*scene.pieces, *props_of(scene)) if other.name != piece.name)
     if any(as_read(other.name) == as_read(name) for other in others):
         raise InputError(f"Another piece is already called “{name}”.")
-    if isinstance(piece, Prop) and name != piece.name:
-        return with_prop(without_prop(scene, piece.name), replace(piece, name=name))
-    pieces = (replace(p, name=name) if p.name == piece.name else p for p in scene.pieces)
-    props = (replace(prop, host=name) if prop.host == piece.name else prop for prop in scene.props)
-    return replace(scene, pieces=tuple(pieces), props=tuple(props))
+    pieces = tuple(replace(p, name=name) if p.name == piece.name else p for p in scene.pieces)
+    return scene if name == piece.name else replace(renaming_props(scene, piece, name), pieces=pieces)
 
 
 def as_read(name: str) -> str:

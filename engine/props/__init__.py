@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import count
 
 from engine.geometry.footprints import covers
 from engine.props.bodies import prop_colliders, prop_mass
 from engine.props.floor import house_plant_for, rugs_for
 from engine.props.moving import block_of, carrying_props, rested_on, stack_moved, stack_on, stands_on
-from engine.props.small_things import small_things
+from engine.props.small_things import automatic_things
 from engine.props.sorts import is_small
 from engine.props.surfaces import meet
 from engine.scene import Piece, Prop, Scene
@@ -23,6 +23,7 @@ __all__ = [
     "prop_colliders",
     "prop_mass",
     "props_of",
+    "renaming_props",
     "with_prop",
     "without_prop",
 ]
@@ -74,6 +75,20 @@ def without_prop(scene: Scene, name: str) -> Scene:
     return replace(scene, props=own, removed_props=tuple(sorted(names.union(scene.removed_props))))
 
 
+def renaming_props(scene: Scene, old: Piece, name: str) -> Scene:
+    """With a prop renamed; or, for a piece, with its props ready for it to take that name."""
+    if isinstance(old, Prop):
+        others = stack_on(old, props_of(scene))[1:] if is_small(old) else []
+        return reduce(with_prop, [replace(old, name=name), *others], without_prop(scene, old.name))
+
+    def new_name(own: str) -> str:
+        return name + own.removeprefix(old.name) if own.startswith(f"{old.name}_") else own
+
+    props = (replace(p, name=new_name(p.name), host=name) if p.host == old.name else p for p in scene.props)
+    removed = tuple(sorted(map(new_name, scene.removed_props)))
+    return replace(scene, props=tuple(props), removed_props=removed)
+
+
 def landed(scene: Scene, prop: Prop) -> Prop:
     """A small thing that was moved, at rest: on the piece that it is over, or else on the floor.
 
@@ -98,13 +113,13 @@ def in_order(props: Iterable[Prop]) -> tuple[Prop, ...]:
 def _automatic(scene: Scene, own: Sequence[Prop]) -> list[Prop]:
     """The small things that the user has not changed, removed, crowded out or left with nothing beneath."""
     if not (own or scene.removed_props):
-        return [prop for prop, _ in small_things(scene)]
+        return [prop for prop, _ in automatic_things(scene)]
     hosts, taken = {piece.name: piece for piece in scene.pieces}, defaultdict(list)
     for prop in own:
         if prop.host in hosts:
             taken[prop.host].append(block_of(prop, hosts[prop.host]))
     shown, removed, found = {prop.name: prop for prop in own}, set(scene.removed_props), []
-    for prop, under in small_things(scene):
+    for prop, under in automatic_things(scene):
         if prop.name in shown or prop.name in removed:
             continue
         if under and not (under.name in shown and stands_on(prop, shown[under.name])):

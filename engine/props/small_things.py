@@ -1,6 +1,6 @@
 """The small things that a room's pieces get: each piece's setting, and its things as props."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from math import dist
@@ -27,7 +27,7 @@ class Automatic(NamedTuple):
     under: Prop | None
 
 
-def small_things(scene: Scene) -> Iterator[Automatic]:
+def automatic_things(scene: Scene) -> Iterator[Automatic]:
     """Whatever the user has changed or removed. Each comes after the one that it stands on."""
     if not scene.clutter:
         return
@@ -35,12 +35,14 @@ def small_things(scene: Scene) -> Iterator[Automatic]:
     known = {p: frozenset(typed.names) for p in scene.pieces if (typed := with_kind(p, room.type))}
     tops = {p: place for p, names in known.items() if (place := place_for("top", names, room.type))}
     dealt, seed = _dealt(tops, scene.pieces), scene.recipe.seed if scene.recipe else None
+    twins = Counter[str]()
     for host, names in known.items():
+        twins[model := host.model or host.label] += 1
         setting = Setting(
             shape_of(host),
             names,
             room.type,
-            f"{seed} {host.name}",
+            f"{seed} {model} {twins[model]}",  # not its name or place, which the user may change
             round(min(room.height - host.bottom, host.size[2] + TALLEST), 3),
             tuple(blocks_about(host, scene.pieces, room.type)),
             _chairs(host, scene.pieces) if host in tops and tops[host].seated else (),
@@ -85,7 +87,7 @@ def _dealt(tops: dict[Piece, Place], pieces: Sequence[Piece]) -> defaultdict[Pie
     """The spots that are once in a room. Each goes to the host with the most width to spare."""
     dealt: defaultdict[Piece, list[Spot]] = defaultdict(list)
     for place in {id(place): place for place in tops.values()}.values():
-        hosts = sorted((host for host in tops if tops[host] is place), key=lambda host: host.name)
+        hosts = [host for host in tops if tops[host] is place]
         for spot in place.shared:
             dealt[max(hosts, key=lambda host: host.size[0] / (len(dealt[host]) + 1))].append(spot)
         for name, spots in (place.beside or {}).items():

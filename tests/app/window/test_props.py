@@ -1,11 +1,12 @@
-"""Rugs and plants in the 3D view, and what becomes of them as the design changes."""
+"""Props in the 3D view, and what becomes of them as the design changes."""
 
 from dataclasses import replace
 
 import numpy as np
+import shapely
 
 from app.controllers import designing, editing
-from engine.props import props_of
+from engine.props import is_small, props_of
 from engine.room import Room
 from tests.app.window.driver import wait_until
 
@@ -53,3 +54,27 @@ def test_a_rug_is_dragged_alone_and_once_deleted_stays_away_until_a_new_design(u
     user.leave_fields()
     user.press("G")
     assert "decor_rug" in drawn(user) and props_of(user.scene)[0].host == user.first("bed").name
+
+
+def test_a_second_click_selects_a_small_thing_which_is_then_dragged_and_deleted(user):
+    user.rest()
+
+    def spot(prop):
+        return user.on_screen((*prop.position[:2], prop.bottom + prop.size[2] / 2))
+
+    def is_seen(prop):
+        return (user.viewport.piece_at(spot(prop), {prop.name}) or [""])[0] == prop.name
+
+    pieces, thing = user.scene.pieces, next(p for p in props_of(user.scene) if is_small(p) and is_seen(p))
+    user.click(user.viewport, spot(thing))
+    assert user.state.selection == thing.host
+    user.click(user.viewport, spot(thing))
+    assert user.state.selection == thing.name
+
+    free = user.scene.room.polygon - shapely.union_all([p.polygon.buffer(0.3) for p in pieces if p.on_floor])
+    to = (*free.point_on_surface().coords[0], thing.position[2])
+    user.drag(user.viewport, spot(thing), spot(replace(thing, position=to)))
+    assert user.scene.pieces == pieces and user.piece(thing.name).bottom == 0
+    assert np.allclose(drawn(user)[f"decor_{thing.name}"], (*to[:2], 0), atol=0.05)
+    user.press("Del")
+    assert f"decor_{thing.name}" not in drawn(user)
