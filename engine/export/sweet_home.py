@@ -4,8 +4,9 @@ Its plan is in centimetres with Y down the page, and its angles are radians, clo
 """
 
 import io
+import json
 import zipfile
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from math import atan2, pi, radians, tau
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
@@ -24,6 +25,7 @@ from engine.catalogue.styles import Finish, finish
 from engine.export.common import encode_image, one_line
 from engine.export.obj import encode_obj, tinted
 from engine.export.plan_symbols import Symbol, piece_symbol
+from engine.export.sweet_home_notes import add_notes, plan_checksum
 from engine.export.sweet_home_walls import THINNEST, centre_lines
 from engine.export.top_view import top_view
 from engine.geometry.gaps import gap_of, leaves_of
@@ -33,6 +35,7 @@ from engine.home import Home, scenes_of
 from engine.io.images import encode_png
 from engine.room import Opening, Point2, Room
 from engine.scene import Piece, Scene
+from engine.scene_file import scene_to_dict
 from engine.tables.household import is_outdoors
 
 _ICON = 128  # pixels
@@ -59,7 +62,7 @@ def encode_sh3d(
         elif node.role == "piece" and node.parts:
             home.add_piece(node, pieces[key], catalogue.entry(pieces[key].model), room)
         elif node.role == "decor" and node.parts:
-            _note(home.add_model("pieceOfFurniture", node), role="decor")
+            add_notes(home.add_model("pieceOfFurniture", node), role="decor")
     if any(node.role == "wall" for node in nodes):
         home.add_walls(finishes)
     ceiled = {node.room for node in nodes if node.role == "ceiling"}
@@ -94,13 +97,6 @@ def _near_the_origin(
     shift = placement((-x, -y, 0), 0)
     scenes = {name: replace(scene, room=moved(scene.room)) for name, scene in scenes.items()}
     return scenes, [replace(node, matrix=shift @ node.matrix) for node in nodes]
-
-
-def _note(element: Element, **facts: str | Iterable[float] | None) -> None:
-    """What Sweet Home 3D has no field for. It keeps such properties, and our reader looks for them."""
-    for place, (name, fact) in enumerate(item for item in facts.items() if item[1]):
-        text = fact if isinstance(fact, str) else " ".join(f"{value:.6g}" for value in fact or ())
-        element.insert(place, _set(Element("property"), name=f"roomsmith.{name}", value=text))
 
 
 def _child(parent: Element, tag: str, **values: float | str | bool) -> Element:
@@ -145,7 +141,7 @@ class _Home:
         self.root = _set(
             Element("home"), version="5300", camera="topCamera", wallHeight=100 * largest.room.height
         )
-        _note(self.root, export="1", style=largest.style)
+        add_notes(self.root, style=largest.style)
         self._models: dict[tuple[Part, ...], str] = {}
         _child(self.root, "environment", groundColor="FF8C8F94", skyColor="FFE6EDF3", lightColor="FFB8B8B8")
         self._add_cameras(largest.room)
@@ -192,7 +188,7 @@ class _Home:
         # As shares, so that they still hold if it is resized there.
         low, high = _box(node.parts)
         sides, base = np.maximum(high - low, 1e-3), (*(low + high)[:2] / 2, max(low[2], -piece.bottom))
-        _note(
+        add_notes(
             element,
             name=piece.name,
             label=piece.label,
@@ -226,7 +222,7 @@ class _Home:
         )
         leaves = leaves_of(room, opening)
         hinge = "both" if len(leaves) > 1 else "end" if leaves and leaves[0].hinge else "start"
-        _note(element, kind=opening.kind, slides=hinge if opening.swing == "slide" else None)
+        add_notes(element, kind=opening.kind, slides=hinge if opening.swing == "slide" else None)
         for leaf in leaves:
             if leaf.side:
                 shut, face = 0 if leaf.latch > leaf.hinge else pi, high[1] + thickness * (leaf.side < 0)
@@ -261,7 +257,7 @@ class _Home:
         room = scene.room
         name = name or room.type.replace("_", " ").capitalize()
         element = _child(self.root, "room", name=name, areaVisible=True, ceilingVisible=ceiling is not None)
-        _note(element, name=name, type=room.type, height=[room.height])
+        add_notes(element, name=name, room=json.dumps(scene_to_dict(Scene(room, ()))["room"]))
         self._cover(element, "floor", floor_finish(scene))
         if ceiling:
             self._cover(element, "ceiling", ceiling)
@@ -280,6 +276,7 @@ class _Home:
         _set(texture, width=repeat, height=repeat, image=image)
 
     def encode(self) -> bytes:
+        add_notes(self.root, plan=plan_checksum(self.root))
         indent(self.root)
         file = io.BytesIO()
         files = {"Home.xml": tostring(self.root, "utf-8", xml_declaration=True), **self.files}

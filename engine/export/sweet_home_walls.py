@@ -13,7 +13,7 @@ from engine.building.site import WALL_THICKNESS
 from engine.geometry.footprints import distance_to_wall
 from engine.geometry.home_walls import PARAPET, home_walls
 from engine.geometry.neighbours import THICKEST_WALL, party_walls
-from engine.geometry.spans import Span, free_spans, overlap
+from engine.geometry.spans import Span, free_spans, overlap, widened
 from engine.geometry.walls import stretches
 from engine.home import Home
 from engine.room import Point2, Room, Wall
@@ -123,7 +123,12 @@ def _outer(name: str, room: Room, others: Geometry, is_parapet: bool) -> Iterato
         for span in free_spans((low, high), [(part[:, 0].min(), part[:, 0].max()) for part in touching]):
             if span[1] - span[0] >= SHORTEST or not touching:
                 behind = _within(others, face, _strip(face, (span[0] + _HAIR, span[1] - _HAIR), 0, usual))
-                thickness = max(min([usual, *(-part[:, 1].max() for part in behind)]), THINNEST)
+                # A stub of wall has the same room on both sides, and each takes half.
+                own = _within(
+                    room.polygon, face, _strip(face, widened((sum(span) / 2,) * 2, _HAIR), _HAIR, 2 * usual)
+                )
+                free = [*(-part[:, 1].max() for part in behind), *(-part[:, 1].max() / 2 for part in own)]
+                thickness = max(round(min([usual, *free]), 4), THINNEST)
                 yield CentreLine((name, index), face, span, thickness, height)
 
 

@@ -1,9 +1,11 @@
 """A room's type, from its name, from what stands in it, or from its size and its doors."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import shapely
 
+from engine.geometry.neighbours import shared_openings
+from engine.home import Home
 from engine.plans.names import meanings
 from engine.room import Room
 from engine.scene import Piece, Scene
@@ -31,6 +33,8 @@ def type_furnished(pieces: Sequence[Piece], area: float) -> str | None:
     washes = bool(names & {"toilet", "bathtub", "shower"})
     cooks = bool(names & {"stove", "dishwasher", "hood", "kitchen_base", "kitchen_wall", "kitchen_island"})
     cooks |= any(piece.label == "sink" and piece.kind == "sink" for piece in pieces)
+    worktops = (p for p in pieces if p.label == "cabinet" and not p.kind and 0.85 <= p.top <= 0.95)
+    cooks |= sum(piece.polygon.area for piece in worktops) > 0.7
     if "bed" in names:
         return "studio" if cooks or ("sofa" in names and area > 25) else "bedroom"
     if washes:
@@ -59,11 +63,23 @@ def guessed_types(scenes: Mapping[str, Scene], level: str = "") -> dict[str, str
     """
     open_ = {name: scene for name, scene in scenes.items() if not scene.room.type}
     types = {name: type_furnished(scene.pieces, scene.room.polygon.area) for name, scene in open_.items()}
-    known = {*types.values(), *(scene.room.type for scene in scenes.values())}
     guesses = {name: found for name, found in types.items() if found}
-    for name in sorted(open_.keys() - guesses.keys(), key=lambda name: (-_width(scenes[name].room), name)):
-        others = [scene.room for other, scene in scenes.items() if other != name]
-        shaped = _type_shaped(scenes[name].room, others, known)
+    rooms = {name: scene.room for name, scene in scenes.items()}
+    shared = shared_openings(Home.empty(rooms))
+    inner = {side for pair in shared for side in (pair[:2], pair[2:])}
+    glazed = {name for name, opening in inner if opening.kind == "window" or opening.swing == "slide"}
+    lit = {name for name, room in rooms.items() if any((name, each) not in inner for each in room.windows)}
+    known = {*guesses.values(), *(room.type for room in rooms.values())}
+    for name in sorted(open_.keys() - guesses.keys(), key=lambda name: (-rooms[name].polygon.area, name)):
+        room = rooms[name]
+        beyond = [b if a == name else a for a, _, b, _ in shared if name in (a, b)]
+        # Other rooms look onto a balcony, and it has no windows of its own.
+        if name in glazed - lit and all(rooms[each].polygon.area > room.polygon.area for each in beyond):
+            shaped = "balcony"
+        elif len(rooms) == 1:
+            shaped = _type_alone(room)
+        else:
+            shaped = _type_shaped(room, name in lit | glazed or not lit, known)
         guesses[name] = "storeroom" if type_named(level) == "storeroom" and shaped != "hall" else shaped
         known.add(guesses[name])
     return guesses
@@ -74,25 +90,31 @@ def _width(room: Room) -> float:
     return 2 * shapely.maximum_inscribed_circle(room.polygon, 0.02).length
 
 
-def _type_shaped(room: Room, others: Sequence[Room], known: set[str | None]) -> str:
+def _type_alone(room: Room) -> str:
+    if _width(room) > 2.2:
+        return "living_room" if room.polygon.area > 18 else "bedroom"
+    return "hall" if len(room.entrances) > 1 else "bathroom"
+
+
+def _type_shaped(room: Room, has_daylight: bool, known: Collection[str]) -> str:
+    """`known` are the types of the larger rooms, and of those that are named or furnished."""
     area, width, ways = room.polygon.area, _width(room), len(room.entrances)
-    if not others:
-        return (
-            "living_room" if area > 18 else "bedroom" if width > 2.2 else "hall" if ways > 1 else "bathroom"
-        )
-    lit = bool(room.windows) or not any(other.windows for other in others)
-    if ways > 1 and (width < 2.0 or (not lit and area < 18) or (ways > 3 and width < 2.8)):
+    if area > 15 and width > 2.6 and has_daylight and not {"living_room", "studio"} & {*known}:
+        return "living_room"
+    if (
+        "kitchen" not in known
+        and room.passages
+        and not room.doors
+        and 3 < area < LARGEST_KITCHEN
+        and width > 1.5
+    ):
+        return "kitchen"
+    if ways > 1 and (not has_daylight or width < 1.6 or (ways > 3 and width < 2.6)):
         return "hall"
     if area < 1.2 or not ways:
         return "storeroom"
-    if area < 7:
-        if "kitchen" not in known and area > 4.5 and (room.passages or "bathroom" in known):
-            return "kitchen"
-        return "storeroom" if "bathroom" in known and (area < 2.5 or not lit) else "bathroom"
-    if area > 15 and not known & {"living_room", "studio"}:
-        return "living_room"
-    if "kitchen" not in known and area < 14 and (room.passages or width < 2.6):
+    if "kitchen" not in known and has_daylight and 5 < area < 14 and width < 2.6:
         return "kitchen"
-    if room.passages and not room.doors:
-        return "dining_room" if width > 2.6 and lit else "hall"
-    return "bedroom" if width > 2.0 else "storeroom"
+    if area < 7 or width < 2.0:
+        return "storeroom" if "bathroom" in known and area < 2.8 else "bathroom"
+    return "dining_room" if room.passages and not room.doors else "bedroom"

@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from functools import cache, lru_cache
 from itertools import count
 
+from engine.export.common import one_line
 from engine.tables.reading import read_table
 
 LONGEST_NAME = 200
@@ -45,7 +46,7 @@ def meanings(text: str, table: str) -> tuple[str, ...]:
 
 def tidy(name: str) -> str:
     """A user's text as a name: one short line of printable characters."""
-    return " ".join("".join(c if c.isprintable() else " " for c in name[:LONGEST_NAME]).split())
+    return one_line(name[:LONGEST_NAME])
 
 
 def unique(name: str, taken: Container[str]) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import pairwise
 from math import cos, radians
 from typing import NamedTuple
 
@@ -50,12 +51,9 @@ def fitted_openings(
             names[i] for i in sorted(tree.query(shapely.LineString([line.start, line.end]), "dwithin", REACH))
         ]
         sides = {side: _faces(line, side, {name: rooms[name] for name in near}) for side in (1, -1)}
-        spans = [_span(faces) for by_room in sides.values() for faces in by_room.values()]
-        common = max((low for low, _ in spans), default=0), min((high for _, high in spans), default=0)
         for side, by_room in sides.items():
             for name, faces in by_room.items():
-                span = common if common[1] - common[0] > 0.6 * line.length else _span(faces)
-                if opening := _fitted(loose, side, faces, span, placed[name]):
+                if opening := _fitted(loose, side, faces, placed[name]):
                     placed[name], fitted = _added(placed[name], opening), True
         if not fitted:
             astray.append(loose)
@@ -86,7 +84,7 @@ def _faces(line: Wall, side: int, rooms: Mapping[str, Room]) -> dict[str, list[_
     return nearest
 
 
-def _fitted(loose: LooseOpening, side: int, faces: list[_Face], span: Span, room: Room) -> Opening | None:
+def _fitted(loose: LooseOpening, side: int, faces: list[_Face], room: Room) -> Opening | None:
     """Across all the faces; or, where the outline turns too sharply for that, in the longest."""
     line, usual = Wall(loose.start, loose.end), USUAL_HEIGHTS[loose.kind]
     top = min(usual[1] if loose.top is None else loose.top, room.height)
@@ -104,7 +102,7 @@ def _fitted(loose: LooseOpening, side: int, faces: list[_Face], span: Span, room
         x, y = wall.point(min(max(share, 0.0), wall.length))
         return round(x, 4) + 0.0, round(y, 4) + 0.0
 
-    for low, high in (span, max((face.span for face in faces), key=lambda each: each[1] - each[0])):
+    for low, high in (_span(faces), max((face.span for face in faces), key=lambda each: each[1] - each[0])):
         opening = Opening(loose.kind, jamb(low), jamb(high), round(bottom, 4), round(top, 4))
         if loose.kind == "door":
             opening = replace(opening, swing=swing, hinge=loose.hinge)
@@ -120,7 +118,11 @@ def _added(room: Room, opening: Opening) -> Room:
     for other in room.openings or ():
         (a, p), (b, q) = sorted(map(opening.sill.locate, (other.start, other.end)))
         stacked = overlap((other.bottom, other.top), (opening.bottom, opening.top)) < 0.05
-        if max(abs(p), abs(q)) < 0.1 and overlap((a, b), (0, opening.width)) > 0.1 and not stacked:
+        if (
+            max(abs(p), abs(q)) < 0.1
+            and overlap((a, b), (0, opening.width)) > opening.width / 2
+            and not stacked
+        ):
             return room
     if len(room.openings or ()) == MAX_OPENINGS:
         raise InputError(f"One of its rooms has more than {MAX_OPENINGS} doors and windows.")
@@ -139,8 +141,12 @@ def open_edges(room: Room, solids: Geometry) -> list[LooseOpening]:
         ]
         for low, high in free_spans((0, wall.length), touching + near):
             if high - low >= LEAST_PASSAGE:
-                found.append(LooseOpening("passage", wall.point(low), wall.point(high)))
-    return found
+                found.append(Wall(wall.point(low), wall.point(high)))
+    joined = shapely.line_merge(
+        shapely.set_precision(shapely.MultiLineString([(w.start, w.end) for w in found]), 1e-4)
+    )
+    lines = (part.simplify(SLIT).coords for part in shapely.get_parts(joined))
+    return [LooseOpening("passage", a, b) for line in lines for a, b in pairwise(line)]
 
 
 def _shadows(solids: Geometry, wall: Wall, depth: float) -> list[Span]:

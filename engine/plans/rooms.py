@@ -42,8 +42,10 @@ def plan_of(survey: Survey, levels: Sequence[str] = (), level: str | None = None
     if not by_key:
         raise InputError("Its walls enclose no room.")
     rooms = _rooms(by_key, survey)
-    rooms, astray = fitted_openings(rooms, _without_railings(rooms, survey))
-    rooms, _ = fitted_openings(rooms, _passages(rooms, survey))
+    astray: list[LooseOpening] = []
+    if all(floor.openings is None for floor in by_key.values()):
+        rooms, astray = fitted_openings(rooms, _without_railings(rooms, survey))
+        rooms, _ = fitted_openings(rooms, _passages(rooms, survey))
     held, dropped = shared_out(rooms, survey.pieces)
     guesses = guessed_types({key: Scene(room, tuple(held[key])) for key, room in rooms.items()}, level or "")
     given = {tidy(floor.name) for floor in by_key.values()}
@@ -99,7 +101,10 @@ def _rooms(floors: Mapping[str, Floor], survey: Survey) -> dict[str, Room]:
         if not floor.height and lengths.any():
             height = float(np.quantile(heights, 0.5, weights=lengths, method="inverted_cdf"))
         rooms[key] = Room(
-            floor.type or type_named(floor.name) or "", tuple(ring.coords)[:-1], round(height, 3)
+            floor.type or type_named(floor.name) or "",
+            tuple(ring.coords)[:-1],
+            floor.height or round(height, 3),
+            floor.openings,
         )
         with naming(f"Room {tidy(floor.name) or int(key) + 1!r}"):
             check_room(rooms[key])

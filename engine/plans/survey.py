@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 from shapely import Polygon
 
-from engine.room import Hinge, OpeningKind, Point2
+from engine.room import Hinge, Opening, OpeningKind, Point2
 from engine.scene import Piece
 
 
@@ -26,6 +26,7 @@ class Floor:
     name: str = ""
     height: float | None = None
     type: str | None = None
+    openings: tuple[Opening, ...] | None = None  # only where the file has them exactly, room by room
 
 
 @dataclass(frozen=True)

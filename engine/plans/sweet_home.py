@@ -1,6 +1,7 @@
 """Sweet Home 3D's .sh3d. Its plan is in centimetres with Y down the page; angles are radians, clockwise."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise
 from math import ceil, cos, inf, radians, sin, tan, tau
@@ -15,7 +16,9 @@ from shapely import Polygon
 
 from engine.catalogue.styles import style_names
 from engine.errors import InputError
+from engine.export.sweet_home_notes import notes_of, plan_checksum
 from engine.io.archives import open_zip, read_member
+from engine.io.json_input import parse_json
 from engine.plans.floors import clear_of_walls, walled_share
 from engine.plans.guessing import OUTDOORS, type_named
 from engine.plans.names import tidy, unique
@@ -23,9 +26,11 @@ from engine.plans.plan import Plan, chosen_level
 from engine.plans.rooms import check_room_count, plan_of
 from engine.plans.serialised_home import MAX_STREAM_BYTES, home_element
 from engine.plans.survey import Floor, Label, Survey, WallLine
-from engine.plans.sweet_home_items import furniture, is_opening, metres, number, numbers, opening, ours, point
+from engine.plans.sweet_home_items import furniture, is_opening, metres, number, opening, point
 from engine.plans.tracing import MAX_WALLS, masonry, room_outlines, traced_floors
-from engine.room import Wall
+from engine.room import Room, Wall
+from engine.rules.room_check import check_room
+from engine.scene_file import scene_from_dict
 
 MAX_XML_BYTES = 20_000_000
 MAX_ELEMENTS = 200_000
@@ -48,7 +53,8 @@ def read(path: Path, level: str | None) -> Plan:
     levels = _levels(root)
     walls = [(e.get("level"), line) for e, line in _walls(root)]
     standing = {name: _standing(walls, own, levels.values()) for name, own in levels.items()}
-    floors = {name: _floors(root, own, standing[name]) for name, own in levels.items()}
+    is_unedited = "plan" in (noted := notes_of(root)) and noted["plan"] == plan_checksum(root)
+    floors = {name: _floors(root, own, standing[name], is_unedited) for name, own in levels.items()}
     counts = {name: sum((f.type or type_named(f.name)) != OUTDOORS for f in floors[name]) for name in levels}
     if not (counts := {name: count for name, count in counts.items() if count}):
         raise InputError("It has no rooms, and its walls enclose none: close the walls, or draw rooms.")
@@ -69,7 +75,7 @@ def read(path: Path, level: str | None) -> Plan:
         for e in top.iter()
         if is_opening(e)
     )
-    style = ours(root).get("style")
+    style = noted.get("style")
     survey = Survey(
         tuple(floors[name]),
         tuple(standing[name]),
@@ -154,29 +160,33 @@ def _standing(
     return found
 
 
-def _floors(root: Element, level: _Level, walls: Sequence[WallLine]) -> list[Floor]:
-    """The rooms that were drawn, and the spaces with a door that walls enclose besides."""
+def _floors(root: Element, level: _Level, walls: Sequence[WallLine], is_unedited: bool) -> list[Floor]:
+    """The rooms that were drawn, and the spaces with a door that walls enclose besides.
+
+    While the plan of our own export `is_unedited`, its rooms are as it noted them.
+    """
     elements = [e for e in root.iterfind("room") if e.get("level") == level.id]
     check_room_count(len(elements))
-    drawn, solid = [], masonry(walls)
+    drawn, exact, solid = [], [], masonry(walls)
     for element in elements:
         corners, name, own = (
             list(map(point, element.iterfind("point"))),
             element.get("name", ""),
-            ours(element),
+            notes_of(element),
         )
         if len(corners) > MAX_POINTS:
             raise InputError(f"One of its rooms has {len(corners):,} corners; the most is {MAX_POINTS:,}.")
         # One with neither a floor nor a name was drawn for its ceiling.
         if len(corners) > 2 and (name or element.get("floorVisible") != "false"):
-            floor = Floor(Polygon(corners), name)
-            if own.get("name") == name:  # else it was renamed, perhaps for another use
-                floor = replace(
-                    floor,
-                    type=tidy(own.get("type", "")),
-                    height=max(numbers(own.get("height", "")), default=None),
-                )
+            floor, room = Floor(Polygon(corners), name), _noted_room(own.get("room", ""))
+            if room:
+                exact.append(Floor(room.polygon, name, room.height, room.type, room.openings or ()))
+                if own.get("name") != name:  # it was renamed, perhaps for another use
+                    exact[-1] = replace(exact[-1], type=type_named(name) or room.type)
+                floor = replace(exact[-1], outline=floor.outline, openings=None)
             drawn.append(floor)
+    if is_unedited and exact and len(exact) == len(drawn):
+        return exact
     floors = clear_of_walls(drawn, solid)
     covered = shapely.union_all([solid, *(floor.outline for floor in floors)])
     ways = [
@@ -184,13 +194,20 @@ def _floors(root: Element, level: _Level, walls: Sequence[WallLine]) -> list[Flo
     ]
     doors = shapely.MultiLineString([(way.start, way.end) for way in ways if way.kind != "window"])
     has_own_walls = any(e.get("level") == level.id for e in root.iterfind("wall"))
-    if has_own_walls and not (floors and ours(root)):
+    if has_own_walls and not (floors and notes_of(root)):
         is_bare = not floors and not ways and len(root.findall("level")) < 2
         for space in traced_floors(walls):
             rest = (space - covered).buffer(-0.3, join_style="mitre").buffer(0.3, join_style="mitre") & space
             parts = room_outlines(rest if floors and space.intersection(covered).area > 0.1 else space)
             floors += [Floor(part) for part in parts if is_bare or part.dwithin(doors, 0.4)]
     return [_outdoors(floor, floors, solid, doors) for floor in floors] if walls else floors
+
+
+def _noted_room(text: str) -> Room | None:
+    with suppress(InputError):
+        check_room(room := scene_from_dict({"room": parse_json(text)}).room)
+        return room
+    return None
 
 
 def _outdoors(

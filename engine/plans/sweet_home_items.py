@@ -8,6 +8,7 @@ from xml.etree.ElementTree import Element
 from shapely import Polygon
 
 from engine.errors import InputError
+from engine.export.sweet_home_notes import noted_numbers, notes_of
 from engine.plans.furniture import recognised
 from engine.plans.names import meanings, tidy
 from engine.plans.survey import LooseOpening
@@ -15,7 +16,6 @@ from engine.room import Hinge, Point2
 from engine.rules.room_check import MAX_CORNERS
 from engine.scene import Piece
 
-OURS = "roomsmith."  # starts the names of the properties that our export adds
 FURNITURE = ("pieceOfFurniture", "light", "shelfUnit", "furnitureGroup")
 MAX_NESTING = 20  # of groups
 MAX_THINGS = 5000  # on one level
@@ -48,21 +48,6 @@ def metres(element: Element, name: str, default: float | None = None) -> float:
 def point(element: Element, suffix: str = "") -> Point2:
     """In our frame."""
     return metres(element, f"x{suffix}"), 0.0 - metres(element, f"y{suffix}")
-
-
-def ours(element: Element) -> dict[str, str]:
-    """What our export noted of it."""
-    named = ((each.get("name", ""), each.get("value", "")) for each in element.iterfind("property"))
-    return {name.removeprefix(OURS): value for name, value in named if name.startswith(OURS)}
-
-
-def numbers(text: str) -> list[float]:
-    """Of one of our properties; none if it was damaged."""
-    try:
-        values = [float(word) for word in text.split()]
-    except ValueError:
-        return []
-    return values if all(abs(value) <= 1e4 for value in values) else []
 
 
 def is_opening(element: Element) -> bool:
@@ -98,7 +83,7 @@ def opening(element: Element, lift: float) -> LooseOpening:
     top = lift + box.top - height * number(element, "wallTop", 0)
     bottom = top - height * number(element, "wallHeight", 1)
     words = meanings(f"{box.name} {_model_name(element)}", "plan_openings")
-    sashes, own = element.findall("sash"), ours(element)
+    sashes, own = element.findall("sash"), notes_of(element)
     walked = abs(bottom) <= THRESHOLD and top - bottom >= HEADROOM
     kind = (
         "passage"
@@ -128,7 +113,7 @@ def furniture(elements: Iterable[Element], depth: int = 0) -> tuple[list[Piece],
     if depth > MAX_NESTING:
         raise InputError(f"Its groups of furniture are nested more than {MAX_NESTING} deep.")
     things = [e for e in elements if e.tag in FURNITURE and e.get("visible") != "false" and not is_opening(e)]
-    things = [thing for thing in things if ours(thing).get("role") != "decor"]
+    things = [thing for thing in things if notes_of(thing).get("role") != "decor"]
     if not depth and sum(each.tag in FURNITURE for e in things for each in e.iter()) > MAX_THINGS:
         raise InputError(f"It has more than {MAX_THINGS:,} pieces of furniture on a level.")
     pieces, others = [], []
@@ -144,7 +129,7 @@ def furniture(elements: Iterable[Element], depth: int = 0) -> tuple[list[Piece],
 
 
 def _piece(element: Element) -> Piece | None:
-    box, own = _box(element), ours(element)
+    box, own = _box(element), notes_of(element)
     if min(box.size) <= 0:
         return None
     if "label" in own:
@@ -155,7 +140,7 @@ def _piece(element: Element) -> Piece | None:
 
 def _our_piece(box: Piece, own: Mapping[str, str]) -> Piece | None:
     """As it was exported, wherever it has been moved since. Its mesh need not fill its box."""
-    shares, outline = numbers(own.get("box", "")), numbers(own.get("footprint", ""))
+    shares, outline = noted_numbers(own.get("box", "")), noted_numbers(own.get("footprint", ""))
     if len(shares) != 6:
         return None
     x, y, z, width, depth, height = (share * side for share, side in zip(shares, box.size * 2, strict=True))
