@@ -133,9 +133,9 @@ def _passages(rooms: Mapping[str, Room], survey: Survey) -> list[LooseOpening]:
         ]
     # With no walls to go by, only floors that touch are open to each other.
     tree = shapely.STRtree([room.polygon for room in rooms.values()])
-    pairs = tree.geometries[tree.query(tree.geometries, "dwithin", 1e-3)].T
+    pairs = tree.geometries[tree.query(tree.geometries, "dwithin", 0.01)].T
     shared = [
-        shapely.line_merge(a.exterior & b.buffer(1e-3, join_style="mitre")) for a, b in pairs if a is not b
+        shapely.line_merge(a.exterior & b.buffer(0.01, join_style="mitre")) for a, b in pairs if a is not b
     ]
     lines = [list(part.simplify(0.01).coords) for part in shapely.get_parts(shared) if part.length]
     return [LooseOpening("passage", a, b) for line in lines for a, b in pairwise(line)]
