@@ -18,13 +18,10 @@ def triangles_of(nodes):
 
 
 def masonry_of(nodes):
-    """Walls, slabs and floors."""
-    return [
-        node
-        for node in nodes
-        if node.role in ("wall", "floor")
-        and not node.own_name.startswith(("wall_architrave", "wall_railing"))
-    ]
+    """The triangles of walls, slabs and floors. Skirting, which has no back, is left out."""
+    trim = ("wall_architrave", "wall_railing")
+    corners = triangles_of(n for n in nodes if n.role in ("wall", "floor") and not n.own_name.startswith(trim))
+    return corners[np.abs(corners[..., 2].max(1) - SKIRTING) > 1e-5]
 
 
 def area_vectors(corners):
@@ -50,10 +47,8 @@ def doubled_area(corners, apart=0.001):
     return float(shapely.area(shapely.intersection(first, second, grid_size=1e-7)).sum())
 
 
-def open_area(nodes):
-    """Square metres that the masonry lacks, at least: a closed surface faces each way alike."""
-    corners = triangles_of(masonry_of(nodes))
-    corners = corners[np.abs(corners[..., 2].max(1) - SKIRTING) > 1e-5]  # skirting has no back
+def open_area(corners):
+    """Square metres that a surface lacks, at least: a closed one faces each way alike."""
     return float(np.abs(area_vectors(corners).sum(0)).sum())
 
 

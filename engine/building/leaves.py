@@ -14,6 +14,7 @@ from engine.geometry.spans import free_spans
 from engine.room import Opening, Room
 
 THINNEST = LEAF + 0.01  # a door in a thinner wall stands out on both sides
+POCKETED = THINNEST + 0.01  # the thinnest wall that a leaf slides into
 PIN = 0.004  # from the jamb to a hinge's axis, which lies in the face of its leaf
 GRIP = 0.08  # of a sliding leaf stays within reach
 _ANGLES = np.linspace(pi / 6, pi / 2, 25)
@@ -34,6 +35,11 @@ class Fitting(NamedTuple):
     def frame_depth(self) -> float:
         """Of the box that its leaves lie in."""
         return max(self.depth, THINNEST)
+
+    @property
+    def slides_aside(self) -> bool:
+        """Whether it is one leaf that slides past its jamb: into the wall, or along one too thin for that."""
+        return self.opening.swing == "slide" and self.opening.hinge != "both"
 
 
 def hung(room: Room, fitting: Fitting, walls: Geometry) -> Fitting:
@@ -71,7 +77,7 @@ def _slide(room: Room, opening: Opening, leaf: Leaf) -> float:
 
 def pocket_of(room: Room, fitting: Fitting) -> Polygon | None:
     """The plan of the slot in the wall that a single leaf slides into."""
-    if fitting.opening.swing != "slide" or len(fitting.travels) != 1 or not (travel := fitting.travels[0]):
+    if not fitting.slides_aside or fitting.depth < POCKETED or not (travel := sum(fitting.travels)):
         return None
     sill, middle = gap_of(room, fitting.opening).sill, set_back(room, fitting) - fitting.frame_depth / 2
     near, far = sill.length / 2, sill.length * (travel > 0) + travel + copysign(PIN, travel)
@@ -82,6 +88,8 @@ def pocket_of(room: Room, fitting: Fitting) -> Polygon | None:
 def set_back(room: Room, fitting: Fitting) -> float:
     """Metres into the room from the sill to the front of the box that flat leaves lie in."""
     bulge = gap_of(room, fitting.opening).bulge[fitting.opening.swing == "out"]
+    if fitting.slides_aside and fitting.depth < POCKETED:
+        return bulge + PROUD + PIN + (LEAF + fitting.frame_depth) / 2
     return bulge + (fitting.frame_depth - fitting.depth) / 2
 
 

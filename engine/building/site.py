@@ -12,7 +12,7 @@ from engine.building.glazing import glazed_doors
 from engine.building.leaves import Fitting, hung, pocket_of
 from engine.geometry.gaps import gap_of
 from engine.geometry.home_walls import home_walls
-from engine.geometry.neighbours import THICKEST_WALL, PartyWall, facing, party_walls, shared_openings
+from engine.geometry.neighbours import PartyWall, facing, party_walls, shared_openings
 from engine.geometry.spans import Span, free_spans, overlap
 from engine.geometry.walls import (
     ROUNDING,
@@ -157,7 +157,10 @@ def _holes(name: str, room: Room, fitting: Fitting, depth: float) -> Iterator[Ho
 
 
 def _claims(name: str, rooms: dict[str, Room], party: Sequence[PartyWall]) -> Iterator[tuple[float, Claim]]:
-    """Each with its depth, as the shallower wins. A room has half of a wall, or all of its balcony's."""
+    """Each with its rank: the shallower wins. A room has half of a wall, or all of its balcony's.
+
+    They overlap a little, as slivers would be left between outlines that are not quite square.
+    """
     room, count = rooms[name], len(rooms[name].walls)
     for stretch in stretches(room):
         key, whole = (name, stretch.number), (stretch.low, stretch.high)
@@ -169,14 +172,19 @@ def _claims(name: str, rooms: dict[str, Room], party: Sequence[PartyWall]) -> It
             if thickness < _TOUCHING:
                 yield 0, Claim(key, _layer(room, part, SKIN), is_skin=True)
             depth = max(thickness / (1 if is_outdoors(rooms[other].type) else 2), SKIN)
-            yield depth, Claim(key, _layer(room, part, -depth))
+            longer = part._replace(low=part.low - _PAST * (not before), high=part.high + _PAST * (not after))
+            yield depth, Claim(key, _layer(room, longer, -depth - _PAST))
         for span in free_spans(whole, (each.span for each in shared)):
-            yield WALL_THICKNESS, Claim(key, _layer(room, stretch.part(span), -WALL_THICKNESS))
+            yield WALL_THICKNESS, Claim(key, _layer(room, stretch.part(span), -WALL_THICKNESS - ROUNDING))
+            # It runs on across the end of a partition, so that it is whole when that is cut down.
             for end, step, turn in zip(span, (-1, 1), (stretch.before, stretch.after), strict=True):
-                meets = end in whole and any(each.wall == (stretch.number + step) % count for each in party)
-                if meets and turn and turn > SHARP:
-                    past = Stretch(stretch.number, *sorted((end, end + step * THICKEST_WALL / 2)), None, None)
-                    yield WALL_THICKNESS - SKIN, Claim(key, _layer(room, past, -WALL_THICKNESS))
+                met = [each.thickness for each in party if each.wall == (stretch.number + step) % count]
+                if met and end in whole and turn and turn > SHARP:
+                    low, high = sorted((end - step * ROUNDING, end + step * (min(met) + ROUNDING)))
+                    past = _layer(
+                        room, Stretch(stretch.number, low, high, None, None), -WALL_THICKNESS - ROUNDING
+                    )
+                    yield WALL_THICKNESS - SKIN, Claim(key, past)
 
 
 def _headroom(room: Room, other: Room) -> float:
@@ -209,6 +217,7 @@ def _without_posts(site: Site, building: Geometry) -> Geometry:
     """The walls in plan. What is left over where passages meet, with no face in any room, becomes floor."""
     floors = [room.polygon for room in site.rooms.values()]
     walls = shapely.get_parts(building - shapely.union_all([*floors, *(hole.plan for hole in site.holes)]))
+    walls = walls[shapely.area(walls) > 0]
     faces = [
         LineString([room.walls[each.number].point(along) for along in (each.low, each.high)])
         for room in site.rooms.values()
@@ -216,10 +225,10 @@ def _without_posts(site: Site, building: Geometry) -> Geometry:
     ]
     has_face = set(shapely.STRtree(faces).query(walls, "dwithin", _PAST)[0].tolist())
     for index, post in enumerate(walls):
-        if index not in has_face and not post.is_empty:
+        if index not in has_face:
             nearest = list(site.rooms)[shapely.distance(floors, post).argmin()]
             site.holes.append(Hole("open", nearest, post, (0, inf)))
-    return shapely.MultiPolygon([walls[index] for index in sorted(has_face)]) or Polygon()
+    return shapely.MultiPolygon([walls[index] for index in sorted(has_face)])
 
 
 def _fitting(

@@ -188,10 +188,10 @@ def _sides(site: Site, here: _Cell, there: _Cell, a: Point2, b: Point2) -> Itera
 def _top_of_slab(cell: _Cell, room: Room, alone: bool) -> str | None:
     """The field of `Structure` that it is part of; None if a wall hides it for good."""
     kinds = {hole.kind for hole in cell.holes}
-    if cell.room is not None or (not alone and ("open" in kinds or not cell.wall)):
-        return "floor"
     if cell.heights and cell.heights[0][0] == 0 and not alone:
         return None
+    if cell.room is not None or (not alone and ("open" in kinds or not cell.wall)):
+        return "floor"
     is_open = not cell.wall and any(is_wall_less(room, each) for each in room.passages)
     return "thresholds" if is_open or "way" in kinds else "footings"
 
