@@ -76,7 +76,9 @@ def check(folder: Folder = None, sheet: Path | None = None) -> None:
             paths.append(export(Path(scratch, f"{name}.glb"), home, catalogue)[0])
             if sheet:
                 pictures.append((name, render_scene(home, catalogue, size=(480, 360))))
-        faults += (f"{p.stem}: {found}" for p, found in zip(paths, khronos_findings(*paths), strict=True) if found)
+        faults += (
+            f"{p.stem}: {found}" for p, found in zip(paths, khronos_findings(*paths), strict=True) if found
+        )
     if sheet:
         contact_sheet(pictures, 8).save(sheet)
     print(f"{len(times)} flats; shell in a median of {median(times):.3f} s, at most {max(times):.3f} s")
@@ -101,7 +103,9 @@ def growth() -> None:
 
     def terrace(count: int, start: float) -> Home:
         step = right - left + 0.25
-        return Home.empty({f"{n}_{i}": moved(room, start + i * step) for i in range(count) for n, room in flat.plan})
+        return Home.empty(
+            {f"{n}_{i}": moved(room, start + i * step) for i in range(count) for n, room in flat.plan}
+        )
 
     for count in (1, 10):
         built = seconds(partial(assemble, home := terrace(count, 7 * count), catalogue))

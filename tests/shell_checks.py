@@ -20,7 +20,9 @@ def triangles_of(nodes):
 def masonry_of(nodes):
     """The triangles of walls, slabs and floors. Skirting, which has no back, is left out."""
     trim = ("wall_architrave", "wall_railing")
-    corners = triangles_of(n for n in nodes if n.role in ("wall", "floor") and not n.own_name.startswith(trim))
+    corners = triangles_of(
+        n for n in nodes if n.role in ("wall", "floor") and not n.own_name.startswith(trim)
+    )
     return corners[np.abs(corners[..., 2].max(1) - SKIRTING) > 1e-5]
 
 
