@@ -135,10 +135,10 @@ def frames(folder: Folder = None, flats: int = 5) -> None:
             start = time.perf_counter()
             cpu.append(seconds(lambda: (window.Render(), window.WaitForCompletion())))
             clock.append(time.perf_counter() - start)
+        actors = stage.renderer.GetActors().GetNumberOfItems()
         print(
-            f"{name}: {len(home.rooms)} rooms, {stage.renderer.GetActors().GetNumberOfItems()} actors, first frame "
-            f"{first:.2f} CPU s; median {1 / median(clock):.0f} frames a second, {median(cpu) * 1000:.0f} CPU ms, "
-            f"slowest {max(cpu) * 1000:.0f}"
+            f"{name}: {len(home.rooms)} rooms, {actors} actors, {1 / median(clock):.0f} frames a second; "
+            f"CPU ms: first {first * 1000:.0f}, median {median(cpu) * 1000:.0f}, most {max(cpu) * 1000:.0f}"
         )
 
 

@@ -25,8 +25,12 @@ def shown_parts(node: Node, cut: Cut) -> tuple[Part, ...]:
         return node.parts + node.section if cut.lowered else node.parts
     if node not in _LOWERED:
         height = CUT_HEIGHT - float(node.matrix[2, 3])
-        parts = (_lowered(part, height, capped=not node.section) for part in node.parts + node.section)
-        _LOWERED[node] = tuple(part for part in parts if len(part.faces))
+        parts = (_lowered(part, height, capped=not node.section) for part in node.parts)
+        # Its joints stay hidden, and would only slow each frame.
+        caps = (
+            replace(part, faces=part.faces[part.normals[part.faces[:, 0], 2] > 0.5]) for part in node.section
+        )
+        _LOWERED[node] = tuple(part for part in (*parts, *caps) if len(part.faces))
     return _LOWERED[node]
 
 

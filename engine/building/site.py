@@ -57,7 +57,7 @@ class Hole(NamedTuple):
 
 
 @dataclass
-class Site:
+class BuildingSite:
     """Rooms and holes win over `masonry`."""
 
     rooms: dict[str, Room]
@@ -69,13 +69,13 @@ class Site:
     railings: dict[str, tuple[Stretch, ...]] = field(default_factory=dict)
 
 
-def site_of_room(room: Room) -> Site:
+def site_of_room(room: Room) -> BuildingSite:
     """Under the name ""."""
     claims = [Claim(("", each.number), _layer(room, each, -WALL_THICKNESS)) for each in stretches(room)]
     if room.polygon.area < 0.999 * room.polygon.convex_hull.area:  # two walls may share a thin partition
         claims = [*(Claim(("", s.number), _layer(room, s, -ROUNDING)) for s in _partitions(room)), *claims]
     slab = room.polygon.buffer(WALL_THICKNESS, join_style="mitre", mitre_limit=2.7)
-    site = Site({"": room}, [claim.plan for claim in claims], slab, claims)
+    site = BuildingSite({"": room}, [claim.plan for claim in claims], slab, claims)
     walls = wall_plan(room, WALL_THICKNESS)
     site.fittings[""] = tuple(
         hung(room, Fitting(name, each, WALL_THICKNESS, each in glazed_doors(room)), walls)
@@ -87,14 +87,16 @@ def site_of_room(room: Room) -> Site:
     return site
 
 
-def site_of_home(home: Home) -> Site:
+def site_of_home(home: Home) -> BuildingSite:
     """Its furniture plays no part."""
     rooms, party, plan = dict(home.plan), party_walls(home), home_walls(home, WALL_THICKNESS)
     roofed = {name for name, room in rooms.items() if not is_outdoors(room.type)}
     found = [each for name in rooms if name in roofed for each in _claims(name, rooms, party[name])]
     claims = [claim for _, claim in sorted(found, key=lambda pair: pair[0])]
     unroofed = shapely.union_all([Polygon(), *(rooms[name].polygon for name in rooms if name not in roofed)])
-    site = Site(rooms, [building := plan.building - _fins(plan.building - unroofed)], plan.footprint, claims)
+    site = BuildingSite(
+        rooms, [building := plan.building - _fins(plan.building - unroofed)], plan.footprint, claims
+    )
     depths = {(name, opening): thickness for name, opening, thickness in plan.openings}
     beyond = _join(site, home)
     for name, room in rooms.items():
@@ -191,7 +193,7 @@ def _headroom(room: Room, other: Room) -> float:
     return min(room.height, other.height) if abs(room.height - other.height) > ROUNDING else inf
 
 
-def _join(site: Site, home: Home) -> dict[tuple[str, Opening], Room]:
+def _join(site: BuildingSite, home: Home) -> dict[tuple[str, Opening], Room]:
     """Open the floor between wall-less passages, and give the room beyond each shared opening."""
     beyond = {}
     for name, opening, other, twin in shared_openings(home):
@@ -213,7 +215,7 @@ def _join(site: Site, home: Home) -> dict[tuple[str, Opening], Room]:
     return beyond
 
 
-def _without_posts(site: Site, building: Geometry) -> Geometry:
+def _without_posts(site: BuildingSite, building: Geometry) -> Geometry:
     """The walls in plan. What is left over where passages meet, with no face in any room, becomes floor."""
     floors = [room.polygon for room in site.rooms.values()]
     walls = shapely.get_parts(building - shapely.union_all([*floors, *(hole.plan for hole in site.holes)]))

@@ -15,7 +15,7 @@ from shapely import Geometry, LineString
 
 from engine.building.cells import Cells
 from engine.building.leaves import Fitting
-from engine.building.site import Hole, Site, WallKey, site_of_home, site_of_room
+from engine.building.site import Hole, BuildingSite, WallKey, site_of_home, site_of_room
 from engine.geometry.footprints import distance_to_wall
 from engine.geometry.neighbours import Plan, shared_openings
 from engine.geometry.spans import Span, free_spans
@@ -27,7 +27,7 @@ from engine.tables.household import is_outdoors
 Facing = Literal["room", "outside", "reveal", "joint"]  # a joint is hidden against another wall
 
 
-class Side(NamedTuple):
+class WallFace(NamedTuple):
     """An upright face over the line from `a` to `b`, looking to its right."""
 
     facing: Facing
@@ -51,7 +51,7 @@ class Structure:
 
     room: Room
     alone: bool  # in no home; its walls may be taken away singly, so each is closed all round
-    sides: tuple[tuple[Side, ...], ...]  # for each of `Room.walls`
+    sides: tuple[tuple[WallFace, ...], ...]  # for each of `Room.walls`
     blocks: tuple[tuple[Block, ...], ...]  # likewise
     floor: Geometry  # the outline, and what runs on from it where there is no wall
     ceiling: Geometry
@@ -127,7 +127,7 @@ class _Cell(NamedTuple):
     ground: str | None = None  # the room whose slab lies under it
 
 
-def _classify(site: Site, cells: Cells) -> Iterator[_Cell]:
+def _classify(site: BuildingSite, cells: Cells) -> Iterator[_Cell]:
     names = list(site.rooms)
     walls = [((name, i), wall) for name, room in site.rooms.items() for i, wall in enumerate(room.walls)]
     roofed = [each for each in walls if not is_outdoors(site.rooms[each[0][0]].type)] or walls
@@ -157,14 +157,16 @@ def _nearest(tree: shapely.STRtree, point: Geometry) -> int:
     return int(tree.query_nearest(point).min())
 
 
-def _shapes(site: Site) -> tuple[list[Geometry], ...]:
+def _shapes(site: BuildingSite) -> tuple[list[Geometry], ...]:
     floors = [room.polygon for room in site.rooms.values()]
     # In parts, so that a point is not compared with the whole of a large building.
     masonry, slab = (list(shapely.get_parts(shapes)) for shapes in (site.masonry, site.slab))
     return floors, masonry, slab, [each.plan for each in site.claims], [each.plan for each in site.holes]
 
 
-def _sides(site: Site, here: _Cell, there: _Cell, a: Point2, b: Point2) -> Iterator[tuple[WallKey, Side]]:
+def _sides(
+    site: BuildingSite, here: _Cell, there: _Cell, a: Point2, b: Point2
+) -> Iterator[tuple[WallKey, WallFace]]:
     """The faces that a solid cell turns to its neighbour, each with the wall that it is part of."""
     assert here.wall
     wall, facing = here.wall, "outside"
@@ -180,9 +182,9 @@ def _sides(site: Site, here: _Cell, there: _Cell, a: Point2, b: Point2) -> Itera
     for span in here.heights:
         seen = free_spans(span, there.heights)
         for low, high in seen:
-            yield wall, Side("reveal" if low < top else facing, a, b, low, high)
+            yield wall, WallFace("reveal" if low < top else facing, a, b, low, high)
         if there.wall != here.wall:
-            yield from ((here.wall, Side("joint", a, b, *each)) for each in free_spans(span, seen))
+            yield from ((here.wall, WallFace("joint", a, b, *each)) for each in free_spans(span, seen))
 
 
 def _top_of_slab(cell: _Cell, room: Room, alone: bool) -> str | None:
@@ -196,7 +198,7 @@ def _top_of_slab(cell: _Cell, room: Room, alone: bool) -> str | None:
     return "thresholds" if is_open or "way" in kinds else "footings"
 
 
-def _share_out(site: Site, boards: Mapping[str, Wall], *, alone: bool) -> dict[str, Structure]:
+def _share_out(site: BuildingSite, boards: Mapping[str, Wall], *, alone: bool) -> dict[str, Structure]:
     cells = Cells(*_shapes(site))
     found = list(_classify(site, cells))
     sides, edges = defaultdict(list), defaultdict(list)
