@@ -1,10 +1,12 @@
 """A home as four offices might draw it, with nothing of ours in the file, and how a reading compares."""
 
 import io
+import json
 import random
 from dataclasses import dataclass
 from itertools import pairwise
 from math import atan2, degrees, dist, radians, tan
+from pathlib import Path
 
 import ezdxf
 import numpy as np
@@ -16,6 +18,7 @@ from engine.geometry.gaps import gap_of, leaves_of
 from engine.geometry.home_walls import home_walls
 from engine.geometry.walls import band, is_wall_less
 from engine.home import scenes_of
+from engine.scene_file.homes import home_from_dict
 
 TYPES = ("bedroom", "bathroom", "hall", "balcony", "kitchen", "living_room", "storeroom", "studio")
 FIXTURES = ("toilet", "bathtub", "sink", "shower")
@@ -54,7 +57,7 @@ OFFICES = {
     ),
     "french": Office(
         0.01, 6, 0.3, ("01_MURS", "PORTES", "FENETRES", "GARDE-CORPS", "SANITAIRES", "TEXTES", "COTATION"),
-        ("Chambre", "SdB", "Entrée", "Balcon", "Cuisine", "Séjour", "Cellier", "Studio"),
+        ("Chambre", "SDB", "Entrée", "Balcon", "Cuisine", "Séjour", "Cellier", "Studio"),
         ("WC", "Baignoire", "Lavabo", "Douche"), "R2018", "without jambs", "bulges",
     ),
     "one layer": Office(0.001, 0, 0.25, ("0",) * 7, _ENGLISH, ("TOILET", "BATHTUB", "SINK", "SHOWER")),
@@ -271,3 +274,21 @@ def comparison(home, subject):
         "flats: spaces and doors": (int(doors and _same_shapes(_spaces(ours), _spaces(theirs))), 1),
         "flats: rooms and doors": (int(doors and len(pairs) == len(ours) == len(theirs)), 1),
     }
+
+
+def small_flat():
+    """The built-in two-bedroom flat, with a few pieces and a double door."""
+    data = json.loads((Path(__file__).parents[1] / "resources/homes/2-two-bedroom.json").read_text())
+    rooms = {room["name"]: room for room in data["rooms"]}
+    for name in ("living_room", "balcony"):
+        door, window = rooms[name]["room"]["openings"][-2:]
+        door |= {"start": [7.2, door["start"][1]], "end": [8.7, door["end"][1]], "hinge": "both"}
+        window["start"][0] = 8.9
+    for name, label, position, size, yaw in (
+        ("bathroom", "bathtub", [1.15, 0.35, 0], [1.7, 0.7, 0.6], 180),
+        ("bathroom", "toilet", [0.3, 2.6, 0], [0.4, 0.6, 0.8], 90),
+        ("bedroom_1", "bed", [1.0, 5.6, 0], [1.6, 2.0, 0.9], 90),
+    ):
+        piece = {"name": f"{label}_1", "label": label, "position": position, "size": size, "yaw": yaw}
+        rooms[name].setdefault("objects", []).append(piece | {"fixed": label != "bed"})
+    return home_from_dict(data)

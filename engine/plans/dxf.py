@@ -137,7 +137,9 @@ def _between(outline: Polygon, walls: Geometry) -> list[Polygon]:
 def _outlines(lines: Array) -> list[Polygon]:
     """The rooms that a layer of rooms outlines. A line round them all leaves a face with holes."""
     masonry([WallLine(tuple(a), tuple(b)) for a, b in lines.tolist()])  # refuses a scribble
-    faces = shapely.get_parts(shapely.polygonize([shapely.union_all(shapely.linestrings(lines), 1e-4)]))
+    faces = shapely.get_parts(
+        shapely.polygonize([shapely.union_all(shapely.linestrings(lines), grid_size=1e-4)])
+    )
     faces = [face for face in faces if face.area > 0.7 * Polygon(face.exterior).area]
     return [floor for face in faces for floor in room_outlines(shapely.set_precision(face, 0))]
 

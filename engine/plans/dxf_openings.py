@@ -55,8 +55,12 @@ def outside_swings(lines: Array, arcs: Array, margin: float = 0.07) -> Array:
         return lines
     beyond = arcs[:, :1] + 1.2 * (arcs - arcs[:, :1])
     fans = shapely.convex_hull(shapely.multipoints(beyond))
-    sectors = shapely.intersection(fans, shapely.buffer(shapely.points(arcs[:, 0]), radii(arcs), 16))
-    inside = shapely.STRtree(shapely.linestrings(lines)).query(shapely.buffer(sectors, margin, 2), "contains")
+    sectors = shapely.intersection(
+        fans, shapely.buffer(shapely.points(arcs[:, 0]), radii(arcs), quad_segs=16)
+    )
+    inside = shapely.STRtree(shapely.linestrings(lines)).query(
+        shapely.buffer(sectors, margin, quad_segs=2), "contains"
+    )
     return np.delete(lines, inside[1], axis=0)
 
 
