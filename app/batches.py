@@ -28,6 +28,8 @@ class SeedBatch:
     name: str
     suffixes: tuple[str, ...]
     paper: str | None = None  # of a PDF
+    walls: bool = True
+    ceiling: bool = False
 
     def paths(self, seed: int) -> list[Path]:
         return [self.folder / f"{self.name}-{seed}{suffix}" for suffix in self.suffixes]
@@ -47,7 +49,8 @@ class SeedBatch:
             design = designer.design_home(request, cancelled=cancelled)
         else:
             design = designer.design(request, cancelled=cancelled)
-        options |= {"volume": design.volume, "paper": self.paper}
+        options = {"paper": self.paper, "walls": self.walls, "ceiling": self.ceiling} | options
+        options["volume"] = design.volume
         files: dict[Path, bytes] = {}
         for path in self.paths(seed):
             files |= encode(

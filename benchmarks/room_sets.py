@@ -13,10 +13,12 @@ from typing import Any, TypeVar
 import shapely
 
 from engine.errors import RoomsmithError
+from engine.home import Home
 from engine.room import Opening, Point2, Room, Wall
 from engine.rules.room_check import check_room
 from engine.scene import Scene
 from engine.scene_file import scene_from_dict, scene_from_text, scene_to_dict
+from engine.scene_file.homes import home_from_dict
 from engine.tables.room_types import room_types
 from trainer.importing.classes import choose_table
 from trainer.importing.preparation import drawable
@@ -112,6 +114,17 @@ def flat_scenes(room_type: str) -> dict[str, Scene]:
         for number, line in enumerate(lines, 1)
         for each in json.loads(line)["rooms"]
         if each["room"]["type"] == TAKEN_FROM.get(room_type, room_type)
+    }
+
+
+def real_flats() -> dict[str, Home]:
+    """The 52 flats, with their given objects left out."""
+    records = map(json.loads, (SHARED / "homes/flats.jsonl").read_text(encoding="utf-8").splitlines())
+    return {
+        each["source"].partition("/")[2]: home_from_dict(
+            {"rooms": [room | {"objects": []} for room in each["rooms"]]}
+        )
+        for each in records
     }
 
 

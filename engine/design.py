@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from engine.errors import CannotFurnishError, InputError
 from engine.home import Home
 from engine.room import Room
-from engine.scene import Piece, Recipe, RetrievalMethod, Scene
+from engine.scene import DEFAULT_CLUTTER, Piece, Recipe, RetrievalMethod, Scene
 from engine.voxels.volume import PackedVolume, Volume
 from engine.wishes import Wish
 
@@ -40,6 +40,7 @@ class Request:
     method: RetrievalMethod = "shape"
     style: str | None = None  # None lets the seed pick
     rearrange: bool = field(default=False, kw_only=True)  # exactly `keep`; all but the locked and fixed move
+    clutter: float = field(default=DEFAULT_CLUTTER, kw_only=True)  # of props; it changes no furniture
 
     def holding(self, pinned: Design) -> Request:
         """The same request with the orientation and openings of `pinned`, so that the two blend well."""
@@ -86,6 +87,7 @@ class HomeRequest:
     style: str | None = None  # None lets the seed pick
     rearrange: bool = False  # each room holds exactly the pieces that it has
     only: frozenset[str] | None = None  # furnish these rooms; the others stay as they are, and count
+    clutter: float = DEFAULT_CLUTTER
 
 
 @dataclass(frozen=True, eq=False)

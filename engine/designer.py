@@ -174,7 +174,7 @@ class Designer:
         """Exactly the scene's pieces, in new places. Locked and fixed ones stay."""
         request = Request(scene.room, seed, keep=scene.pieces, style=scene.style, rearrange=True)
         found = self.design(request, cancelled=cancelled)
-        return replace(found, scene=replace(found.scene, looks=scene.looks))
+        return replace(found, scene=replace(found.scene, looks=scene.looks, clutter=scene.clutter))
 
     def place(self, scene: Scene, piece: Piece, *, cancelled: Cancelled | None = None) -> Piece:
         """One more piece, where the planner would put it. Raises CannotFurnishError if it fits nowhere."""
@@ -289,7 +289,7 @@ class Designer:
             check_retrieval(collision_weight, recipe.method)
             recipe = replace(recipe, collision_weight=collision_weight)
         old = nearest.scene
-        start = Scene(old.room, locked_pieces(old), old.style, recipe, looks=old.looks)
+        start = Scene(old.room, locked_pieces(old), old.style, recipe, looks=old.looks, clutter=old.clutter)
         before = previous.furnishing if previous else None
         design = furnish_volume(start, volume, self.catalogue, previous=before)
         if (whole := with_the_homeless(design.scene, start.pieces)) != design.scene:
@@ -372,7 +372,9 @@ class Designer:
 
         found = self._models.run(work)
         recipe = replace(found.drawn()[0], seed=recipe.seed)
-        return replace(found, scene=replace(found.scene, recipe=recipe, looks=scene.looks))
+        return replace(
+            found, scene=replace(found.scene, recipe=recipe, looks=scene.looks, clutter=scene.clutter)
+        )
 
     def _drawn(self, recipe: Recipe, scene: Scene, leaning: Sequence[Leaning] = ()) -> tuple[Recipe, Volume]:
         """The recipe with its sketches, and its volume in the scene's room."""

@@ -1,6 +1,6 @@
 """A home: scenes in one frame, on one floor. The gaps between their outlines are the walls."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 
 from engine.room import Point2, Room
@@ -55,3 +55,10 @@ class Home:
 def scenes_of(subject: Scene | Home) -> Mapping[str, Scene]:
     """A home's rooms by name; or the one scene, under the name ""."""
     return subject.rooms if isinstance(subject, Home) else {"": subject}
+
+
+def changed(subject: Scene | Home, change: Callable[[Scene], Scene]) -> Scene | Home:
+    """With that done to the scene, or to each room of the home."""
+    if isinstance(subject, Home):
+        return replace(subject, rooms={name: change(scene) for name, scene in subject.rooms.items()})
+    return change(subject)

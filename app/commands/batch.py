@@ -2,17 +2,9 @@
 
 from __future__ import annotations
 
-import multiprocessing
-import os
-import signal
-import sys
-import threading
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
-from concurrent.futures.process import BrokenProcessPool
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -20,17 +12,18 @@ from app.batches import SeedBatch
 from app.commands.arguments import check_folder
 from app.commands.export import render
 from app.commands.library import open_libraries
+from engine.design import HomeDesign, HomeRequest
 from engine.errors import CannotFurnishError, InputError
 from engine.io.command_line import progress_bar, report, say, usable_cores
+from engine.io.processes import in_processes
 
 if TYPE_CHECKING:
     from engine.designer import Designer
 
 MOST_DEFAULT_PROCESSES = 4  # each holds its own torch
-MOST_PROCESSES = 61 if sys.platform == "win32" else 1024  # Windows can wait for no more
 SCENES_A_PROCESS = 40  # fewer do not repay its start
 
-Outcome = tuple[str, str | None]  # the files' stem, and why they were not written
+Outcome = tuple[str, bool, str | None]  # the files' stem, whether they were written, and what failed
 
 
 class Assignment(NamedTuple):
@@ -69,24 +62,25 @@ def generate(
     folder.mkdir(parents=True, exist_ok=True)
     total = len(batches) * len(seeds)
     jobs = (Assignment(batch, seed, force) for batch in batches for seed in seeds)
-    usual = min(usable_cores(), MOST_DEFAULT_PROCESSES, total // SCENES_A_PROCESS)
-    processes = min(total, processes or usual, MOST_PROCESSES)
-    if processes > 1:
-        outcomes = _with_workers(jobs, setup, designer, processes - 1)
-    else:
-        outcomes = (_write(job, designer) for job in jobs)
+    rooms = sum(
+        len(each.request.home.rooms) if isinstance(each.request, HomeRequest) else 1 for each in batches
+    )
+    usual = min(usable_cores(), MOST_DEFAULT_PROCESSES, rooms * len(seeds) // SCENES_A_PROCESS)
+    processes = min(total, processes or usual)
+    here, elsewhere = partial(_write, designer=designer), partial(_write_in_worker, setup=setup)
+    outcomes = in_processes(elsewhere, jobs, processes, here=here)
 
     code = written = 0
     with progress_bar() as bar:
-        for stem, failure in bar.track(outcomes, total, description="Designing"):
+        for stem, is_written, failure in bar.track(outcomes, total, description="Designing"):
             if failure:
                 code = report(CannotFurnishError(failure), stem)
-            else:
-                written += 1
+            written += is_written
     if designer.device_note:
         say(designer.device_note, err=True)
     if written:
-        say(f"Wrote {written} {'scene' if written == 1 else 'scenes'} to {folder}")
+        word = "home" if all(isinstance(each.request, HomeRequest) for each in batches) else "scene"
+        say(f"Wrote {written} {word}{'s' * (written > 1)} to {folder}")
     return code
 
 
@@ -95,50 +89,15 @@ def _write(job: Assignment, designer: Designer) -> Outcome:
     try:
         design = job.batch.write(job.seed, designer, not job.force, render=render)
     except CannotFurnishError as error:
-        return stem, str(error)
+        return stem, False, str(error)
     except FileExistsError as error:
         raise InputError(
             f"{error.filename} already holds something else: add --force to replace it."
         ) from error
     for note in design.notes:
         say(f"roomsmith: {stem}: {note}", err=True)
-    return stem, None
-
-
-def _with_workers(
-    jobs: Iterable[Assignment], setup: Setup, designer: Designer, workers: int
-) -> Iterator[Outcome]:
-    """Keep a few jobs queued for each worker, and do the others here."""
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("spawn"), follow_parent)
-    queued: deque[Future[Outcome]] = deque()
-    try:
-        for job in jobs:
-            if len(queued) < 4 * workers:
-                queued.append(pool.submit(_write_in_worker, job, setup))
-            else:
-                yield _write(job, designer)
-            while queued and queued[0].done():
-                yield queued.popleft().result()
-        while queued:
-            yield queued.popleft().result()
-    except BrokenProcessPool as error:
-        raise CannotFurnishError(
-            "A worker process died, perhaps for lack of memory: try --jobs 1."
-        ) from error
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and do not outlive it if it is killed."""
-
-    def exit_with_parent() -> None:
-        if parent := multiprocessing.parent_process():
-            parent.join()
-            os._exit(1)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=exit_with_parent, daemon=True).start()
+    problems = design.problems if isinstance(design, HomeDesign) else {}
+    return stem, True, " ".join(f"{name} is left as it was. {why}" for name, why in problems.items()) or None
 
 
 _worker_designer = cache(Setup.designer)

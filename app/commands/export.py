@@ -3,13 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.commands.arguments import check_folder, read_input, refuse_equal_stems, words_of
+from app.commands.arguments import (
+    Level,
+    check_folder,
+    number,
+    read_input,
+    refuse_equal_stems,
+    retyped,
+    words_of,
+)
 from app.commands.library import open_libraries
 from engine.errors import InputError, RoomsmithError
 from engine.export.formats import FORMATS, encode, format_of
@@ -21,9 +30,11 @@ if TYPE_CHECKING:
 
     from engine.catalogue.catalogue import Catalogue
     from engine.designer import Designer
+    from engine.home import Home
     from engine.scene import Scene
     from engine.voxels.volume import Volume
 
+FORMAT_NAMES = tuple(suffix[1:] for suffix in FORMATS)
 _NAMED = ", ".join(FORMATS)
 _MANY = "For many scenes, use: export SCENE.json ... --format glb --out DIR"
 
@@ -33,7 +44,7 @@ def export_command(
         list[Path],
         typer.Argument(
             metavar="SCENE.json OUT ...",
-            help=f"A scene, then files ending in {_NAMED}. With --out, any number of scenes.",
+            help=f"A scene, home or plan, then files ending in {_NAMED}. With --out, any number of scenes.",
         ),
     ],
     formats: Annotated[
@@ -42,8 +53,8 @@ def export_command(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write <scene's name>.<format> here.")
     ] = None,
-    walls: Annotated[bool, typer.Option(help="Walls, doors and windows in GLB, OBJ and SH3D.")] = True,
-    ceiling: Annotated[bool, typer.Option(help="The ceiling in GLB, OBJ and SH3D.")] = False,
+    walls: Annotated[bool, typer.Option(help="Walls, doors and windows in 3D formats.")] = True,
+    ceiling: Annotated[bool, typer.Option(help="The ceiling in 3D formats.")] = False,
     imperial: Annotated[
         bool, typer.Option("--imperial", help="Feet and inches in SVG, PDF and CSV.")
     ] = False,
@@ -57,13 +68,25 @@ def export_command(
         list[Path] | None,
         typer.Option(metavar="FILE", help="The model that drew the scene, for NPZ and PLY."),
     ] = None,
+    clutter: Annotated[
+        float | None,
+        typer.Option(metavar="0..1", help="How many props. Default: as in the file.", parser=number),
+    ] = None,
+    room_type: Annotated[
+        str | None,
+        typer.Option("--type", metavar="TYPE", help="In place of a guess; ROOM=TYPE,... for a home."),
+    ] = None,
+    level: Level = None,
     force: Annotated[
         bool, typer.Option("--force", help="Replace a JSON file that holds something else.")
     ] = False,
 ) -> None:
     """Write scenes in other formats."""
     from engine.catalogue.catalogue import Catalogue
+    from engine.home import scenes_of
 
+    if clutter is not None and not 0 <= clutter <= 1:
+        raise InputError(f"The clutter must be from 0 to 1, not {clutter:g}.")
     plan = _many(paths, words_of(formats), out) if formats or out else _one(paths[0], paths[1:])
     catalogue = Catalogue(open_libraries(library or ()))
     designer = cache(lambda: _designer(model or []))
@@ -72,9 +95,11 @@ def export_command(
     for source, outputs in plan.items():
         subject = None  # a file's own errors already name it
         try:
-            scene, pins = read_input(source)
-            subject = str(source)
-            if missing := sorted({p.model for p in scene.pieces if p.model and not catalogue.entry(p.model)}):
+            opened = read_input(source, level)
+            subject, pins = str(source), opened.pins
+            scene = _with_clutter(retyped(opened.subject, room_type), clutter)
+            models = {piece.model for each in scenes_of(scene).values() for piece in each.pieces}
+            if missing := sorted(model for model in models if model and not catalogue.entry(model)):
                 say(
                     f"Boxes stand in for models that no library has (see --library): {', '.join(missing)}",
                     err=True,
@@ -113,9 +138,7 @@ def suffixes(formats: Iterable[str]) -> tuple[str, ...]:
     asked = tuple(dict.fromkeys("." + name.lower().lstrip(".") for name in formats))
     for suffix in asked:
         if suffix not in FORMATS:
-            raise InputError(
-                f"There is no format '{suffix[1:]}': choose from {', '.join(s[1:] for s in FORMATS)}."
-            )
+            raise InputError(f"There is no format '{suffix[1:]}': choose from {', '.join(FORMAT_NAMES)}.")
     return asked
 
 
@@ -130,7 +153,13 @@ def _write(files: dict[Path, bytes], outputs: list[Path], force: bool) -> None:
             say(f"Wrote {path}")
 
 
-def render(scene: Scene, catalogue: Catalogue) -> Image:
+def _with_clutter(subject: Scene | Home, clutter: float | None) -> Scene | Home:
+    from engine.home import changed
+
+    return subject if clutter is None else changed(subject, lambda scene: replace(scene, clutter=clutter))
+
+
+def render(scene: Scene | Home, catalogue: Catalogue) -> Image:
     """Only a picture waits for VTK to load."""
     from app.render.picture import render_scene
 
@@ -143,7 +172,15 @@ def _designer(models: list[Path]) -> Designer:
     return Designer(device="cpu", models=models)
 
 
-def _volume(scene: Scene, designer: Callable[[], Designer]) -> Volume:
+def _volume(scene: Scene | Home, designer: Callable[[], Designer]) -> Volume | dict[str, Volume]:
+    from engine.home import Home
+
+    if isinstance(scene, Home):
+        return {name: _room_volume(each, designer) for name, each in scene.rooms.items() if each.recipe}
+    return _room_volume(scene, designer)
+
+
+def _room_volume(scene: Scene, designer: Callable[[], Designer]) -> Volume:
     if scene.recipe is None:
         raise InputError("The scene holds no recipe, so its semantic volume cannot be drawn again.")
     if volume := designer().reopen(scene).volume:

@@ -34,7 +34,7 @@ class PictureProcess:
     def render(
         self, scene: Scene | Home, size: tuple[int, int], view: RenderCamera | None, cancelled: Cancelled
     ) -> Image.Image:
-        from app.commands.batch import follow_parent
+        from engine.io.processes import follow_parent
 
         self._pool = self._pool or ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), follow_parent)
         picture = self._pool.submit(_render, scene, self._libraries, size, view)

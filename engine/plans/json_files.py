@@ -3,12 +3,11 @@
 from pathlib import Path
 
 from engine.io.files import check_size, read_at_most
-from engine.io.json_input import MAX_BYTES, naming, parse_json, validate
+from engine.io.json_input import MAX_BYTES, parse_json
 from engine.plans.plan import Plan, chosen_level
 from engine.plans.roomplan import is_scan, plan_of_scan
-from engine.scene_file import scene_from_dict
-from engine.scene_file.homes import MAX_HOME_BYTES, home_from_dict, is_home
-from engine.scene_file.records import Header
+from engine.scene_file import pins_from_dict, scene_from_dict
+from engine.scene_file.homes import MAX_HOME_BYTES, home_from_dict, is_home, pins_of_home
 
 
 def read(path: Path, level: str | None) -> Plan:
@@ -20,9 +19,7 @@ def read(path: Path, level: str | None) -> Plan:
     chosen_level({"": 1}, level)
     if is_home(data):
         home = home_from_dict(data)
-        return Plan(home, notes=home.notes)
+        return Plan(home, notes=home.notes, pins=pins_of_home(data, home))
     check_size("It", len(text), MAX_BYTES)
-    scene, pinned = scene_from_dict(data), validate(Header, data).pins
-    with naming("'pins'"):
-        pins = tuple(None if pin is None else scene_from_dict(pin) for pin in pinned)
-    return Plan(scene, notes=scene.notes, pins=pins)
+    scene = scene_from_dict(data)
+    return Plan(scene, notes=scene.notes, pins=pins_from_dict(data))

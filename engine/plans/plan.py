@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from engine.errors import InputError
 from engine.home import Home
 from engine.scene import Scene
+from engine.scene_file.homes import Pins
 
 
 @dataclass(frozen=True)
@@ -17,7 +18,7 @@ class Plan:
     level: str | None = None  # the one that was opened
     guessed: tuple[str, ...] = ()  # keys of `scenes_of(subject)` whose type the file does not give
     notes: tuple[str, ...] = ()
-    pins: tuple[Scene | None, ...] = ()  # of a scene file
+    pins: tuple[Scene | None, ...] | Pins = ()  # of a scene file, or by room of a home file
     imported: bool = False  # it is another program's file, so it must not be saved over
 
 

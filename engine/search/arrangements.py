@@ -28,7 +28,9 @@ def arrangement(
     After that the seed has a search of its own. Raises NoDesignError if neither finds any.
     """
     slot, style = request.seed % SEEDS, request.style or style_of_seed(request.seed)
-    shared = replace(request, seed=request.seed - slot, collision_weight=1.0, method="shape", style=None)
+    shared = replace(
+        request, seed=request.seed - slot, collision_weight=1.0, method="shape", style=None, clutter=0.0
+    )
     ideas, steps = _search(shared, model, catalogue)
     chooser = Chooser(request, model, catalogue)
     while len(ideas) <= slot and (found := _advance(steps, cancelled)) is not None:
@@ -42,7 +44,7 @@ def arrangement(
                 raise
             slot %= len(ideas)
     scene, (recipe, _) = ideas[slot].scene, ideas[slot].drawn()
-    own = replace(scene, style=style, recipe=replace(recipe, seed=request.seed))
+    own = replace(scene, style=style, clutter=request.clutter, recipe=replace(recipe, seed=request.seed))
     return chooser.as_asked(replace(ideas[slot], scene=own))
 
 

@@ -84,7 +84,7 @@ class Furnisher:
             sketch=draw.sketch,
             rearranged=self.request.rearrange,
         )
-        start = Scene(own.room, own.pieces, self._style, recipe)
+        start = Scene(own.room, own.pieces, self._style, recipe, clutter=self.request.clutter)
         return furnish_volume(start, sampler.volume(draw), self.catalogue, own=own, raw=self.raw)
 
     def _brief(self, own: Belongings) -> Brief:

@@ -54,7 +54,7 @@ def furnish_home(
             scenes[name] = replace(found.scene, looks=old.looks)
             designs[name] = replace(found, scene=scenes[name])
         elif request.only is None or name in request.only:
-            scenes[name] = replace(old, style=style)
+            scenes[name] = replace(old, style=style, clutter=request.clutter)
     notes = [f"{name}: {note}" for name, found in designs.items() for note in found.notes]
     if cut_off := unreached(home):
         notes.append(f"No door or passage leads from the entrance to {', '.join(cut_off)}.")
@@ -72,6 +72,7 @@ def _plain_request(request: HomeRequest, number: int, name: str, style: str) -> 
         method=request.method,
         style=style,
         rearrange=request.rearrange,
+        clutter=request.clutter,
     )
 
 

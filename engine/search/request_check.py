@@ -57,6 +57,8 @@ def _check_choices(request: Request | HomeRequest) -> None:
     check_retrieval(request.collision_weight, request.method)
     if not 0 <= request.seed <= MAX_SEED:
         raise InputError(f"A seed must be a whole number from 0 to {MAX_SEED}.")
+    if not 0 <= request.clutter <= 1:
+        raise InputError(f"The clutter must be from 0 to 1, not {request.clutter:g}.")
     if request.style not in (None, *style_names()):
         raise InputError(f"There is no style '{request.style}': choose from {', '.join(style_names())}.")
 
