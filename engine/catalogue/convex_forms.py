@@ -75,6 +75,8 @@ def _loft(rings: Sequence[Ring]) -> Iterator[Floats]:
 
 def _straightened(line: Floats) -> Floats:
     """By Douglas and Peucker's method."""
+    if len(line) == 2:
+        return line
     way = line[-1] - line[0]
     strays = np.linalg.norm(np.cross(line - line[0], way), axis=1) / max(float(np.linalg.norm(way)), 1e-9)
     if strays.max() < SLACK:

@@ -59,7 +59,7 @@ def _scaled_joint(joint: Joint, confined: list[Block], scaling: Scaling) -> Join
     x, y, z = scaling.points(joint.origin).tolist()
     limit = joint.limit
     if joint.kind == "slide":
-        limit *= np.abs(joint.axis) @ scaling.scale
+        limit *= float(np.abs(joint.axis) @ scaling.scale)
     elif confined:
         # Its handle stops in line with its hinge, clear of a wall or of another open door there.
         corners = scaling.points(np.reshape(confined, (-1, 2, 3)))

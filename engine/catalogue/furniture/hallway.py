@@ -80,10 +80,8 @@ def _hat_shelf(s: Sketch) -> None:
     for side in SIDES:
         x = side * (s.x - 0.02)
         s.rod("metal", (x, s.y - 0.016, level - 0.11), (x, 0.05 - s.y, level - 0.022), 0.005)
-    hat = ((0, 0), (1, 0), (1, 0.06), (0.62, 0.14), (0.58, 0.75), (0.42, 0.96), (0, 1))
-    s.lathe("wicker", (0.14 - s.x, 0), [(r * s.y, level + up * 0.085) for r, up in hat])
-    s.disc("dark", (0.14 - s.x, 0), s.y * 0.63, (level + 0.012, level + 0.032))
-    s.box("fabric", (s.x - 0.2, s.x - 0.03), (0.02 - s.y, s.y - 0.01), (level, level + 0.07), 0.01)
+    s.box("lacquer", s.xs, (s.y - 0.016, s.y), (level, s.h))
+    s.shelf(s.xs, (-s.y, s.y - 0.016), (level, level + 0.2), "hats")
     _hang_coats(s, level - 0.085, "metal", 0)
 
 

@@ -177,7 +177,7 @@ def reeds(s: Sketch, finish: str, xs: Span, zs: Span) -> None:
     for index, door in enumerate(doors):
         across = door[0][0] - 0.003, door[-1][1] + 0.003
         with hinged(s, across, -s.y, up, on_left=index % 2 == 0):
-            s.box("dark_wood", across, (face, face + 0.014), up, 0)
+            s.box("dark_wood", across, (face, face + 0.008), up, 0)
             for slat in door:
                 s.box(finish, slat, (-s.y, face), up, 0)
 

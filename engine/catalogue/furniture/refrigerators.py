@@ -39,7 +39,7 @@ def _refrigerator(s: Sketch, columns: int = 1, freezer: float = 0.36) -> None:
     if s.opening:
         for xs in [across] if freezer else divide(s.xs, columns, 2 * WALL):
             _compartment(s, xs, (body, s.y - WALL), (split + WALL if freezer else 0.04 + WALL, top))
-    leaf = face + (0.036 if s.opening and columns > 1 else 0.05)  # thick twins would catch each other
+    leaf = face + (0.028 if s.opening and columns > 1 else 0.05)  # thick twins would catch each other
     for column, xs in enumerate(divide(s.xs, columns, 0.006)):
         zs, on_left = (split + 0.005, s.h), column < columns - 1
         with hinged(s, xs, face, zs, on_left=on_left):

@@ -65,6 +65,14 @@ def test_doors_and_drawers_open_without_hitting_their_own_piece(entry):
     assert hits(CATALOGUE, sized) == []
 
 
+@pytest.mark.parametrize(
+    ("design", "size"), [("fridge-twin", (0.66, 1.39, 1.46)), ("vanity-vessel", (0.4, 0.71, 0.8))]
+)
+def test_twin_doors_miss_each_other_at_the_worst_distortion(design, size):
+    assert len(CATALOGUE.joints(piece(design, size))) == 2
+    assert hits(CATALOGUE, piece(design, size)) == []
+
+
 def test_a_mirror_as_deep_as_a_cabinet_is_one():
     for design in ("mirror", "mirror-round"):
         assert not CATALOGUE.joints(piece(design))
