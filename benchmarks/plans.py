@@ -148,7 +148,12 @@ def files(
                 if designer:
                     home = Home({name or "room": scene for name, scene in scenes.items()})
                     design = designer.design_home(HomeRequest(home, seed))
-                    tally.update(furnished=len(design.designs), failed=len(design.problems))
+                    moved = sum(
+                        not any("locked where" in n for n in d.notes) for d in design.designs.values()
+                    )
+                    tally.update(
+                        anew=moved, as_they_stood=len(design.designs) - moved, failed=len(design.problems)
+                    )
                     for name, problem in design.problems.items():
                         print(f"  {name}: {problem}")
     if designer:

@@ -12,6 +12,7 @@ from engine.plans.names import unique
 from engine.room import TOUCH, Room, Wall
 from engine.scene import Piece
 from engine.scene_file.records import MAX_OBJECTS
+from engine.tables.room_types import room_types
 
 MAX_PIECES = 5000  # on one level
 NUDGE = 0.2  # the most that a piece is moved to bring it out of a wall
@@ -97,8 +98,9 @@ def _in_its_room(room: Room, piece: Piece, others: Sequence[Piece]) -> Piece:
             return replace(fixed, kind="kitchen_tall" if piece.top > 1.4 else "kitchen_base")
     elif not piece.on_floor and piece.label in ("cabinet", "shelves", "mirror"):
         return fixed  # it is screwed to the wall
-    elif piece.kind == "kitchen_wall":
-        return fixed
+    known = room_types().get(room.type)
+    if piece.owned and known and (piece.label not in known.classes or piece.kind in known.placement.without):
+        return replace(piece, locked=True)  # the room's model would not know where to put it
     return piece
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import compress, product
 
+import numpy as np
 import shapely
 from shapely import Geometry, LineString, Point, Polygon
 from shapely.affinity import scale
@@ -16,6 +17,7 @@ from engine.room import Room
 from engine.scene import Piece
 
 ROUNDING = 0.004
+MOST_TEXTS = 100  # that are read in one room
 MOST_LABELS = 8  # that an open plan is cut by
 LEAST_PART = 2.5  # square metres
 LEAST_PART_WIDTH = 1.0
@@ -51,11 +53,24 @@ def walled_share(area: Geometry, solid: Geometry) -> float:
     )
 
 
+def around_islands(floor: Floor, floors: Sequence[Floor]) -> list[Floor]:
+    """An outline has no holes, so a floor that runs all round another is cut in two."""
+    area = floor.outline
+    for hole in map(Polygon, area.interiors):
+        if any(hole.contains(other.outline.point_on_surface()) for other in floors):
+            (_, bottom, _, top), x = area.bounds, hole.point_on_surface().x
+            parts = split(area, LineString([(x, bottom - 1), (x, top + 1)])).geoms
+            halves = [replace(floor, outline=each) for part in parts for each in room_outlines(part)]
+            return [each for half in halves for each in around_islands(half, floors)]
+    return [floor]
+
+
 def by_labels(floor: Floor, labels: Sequence[Label], pieces: Sequence[Piece]) -> list[Floor]:
     """Named for the label in it. An open plan with labels of several types is cut between them."""
     if floor.name or floor.type:
         return [floor]
-    inside = [label for label in labels if shapely.contains_xy(floor.outline, *label.at)]
+    places = np.reshape([label.at for label in labels], (-1, 2))
+    inside = list(compress(labels, shapely.contains_xy(floor.outline, places)))[:MOST_TEXTS]
     uses = {kind: label for label in inside[::-1] if (kind := type_named(label.text))}
     if "living_room" in uses:  # its model lays out a dining corner too
         uses.pop("dining_room", None)

@@ -37,7 +37,7 @@ def meanings(text: str, table: str) -> tuple[str, ...]:
         if match := re.search(rf" {phrase}(e?s)? ", words):
             found[match.start()] = phrases[phrase]
             words = words[: match.start() + 1] + "-" * (len(match[0]) - 2) + words[match.end() - 1 :]
-    for at, word in enumerate([] if found else words.split()):
+    for at, word in enumerate([] if found else words.split()[:4]):
         ends = sorted((each for each in phrases if len(each) > 4 and word.endswith(each)), key=len)
         if like := ends[-1:] or (get_close_matches(word, phrases, 1, 0.92) if len(word) > 5 else []):
             found[at] = phrases[like[0]]

@@ -19,13 +19,12 @@ from engine.plans.names import plain_words
 from engine.plans.plan import Plan, chosen_level
 from engine.plans.rooms import check_room_count, plan_of
 from engine.plans.survey import Floor, Label, LooseOpening, Survey, WallLine
-from engine.plans.tracing import bridges, traced_floors
+from engine.plans.tracing import bridges, check_outlines, traced_floors
 from engine.room import OpeningKind, Point2, Wall
 from engine.scene import Piece
 
-MAX_ELEMENTS = 2000  # in each list
+MAX_ELEMENTS = 1000  # in each list
 MAX_STORIES = 20
-MAX_POLYGON = 500
 PARTITION = 0.1  # the thickness given to a wall between two rooms, which is scanned as one surface
 SHORT_OF = 0.3  # a wall that stops no farther short of the next was scanned badly
 BESIDE = 0.15  # an edge of the floor that is no farther from a wall is that wall
@@ -41,7 +40,7 @@ class _Element(Record):
     attributes: Any = None
     identifier: str = ""
     parentidentifier: str | None = None
-    polygoncorners: Annotated[tuple[Triple, ...], Field(max_length=MAX_POLYGON)] | None = None
+    polygoncorners: tuple[Triple, ...] | None = None
     curve: Any = None
     story: int = 0
 
@@ -161,7 +160,8 @@ def _survey(scan: _Scan) -> Survey:
 
 def _outline(scan: _Scan) -> shapely.Geometry:
     """Of the floor. Scans from iOS 16 have none, so there it is what the walls span."""
-    drawn = [[e.at(*corner) for corner in e.polygoncorners or ()] for e in scan.floors[:MAX_STORIES]]
+    drawn = [[e.at(*corner) for corner in e.polygoncorners or ()] for e in scan.floors]
+    check_outlines(drawn)
     floors = [shapely.make_valid(Polygon(each), method="structure") for each in drawn if len(each) > 2]
     spanned = shapely.multipoints([end for wall in scan.walls for end in wall.ends]).convex_hull
     return shapely.union_all(floors) if floors else spanned

@@ -15,7 +15,7 @@ from engine.home import MAX_ROOMS, Home
 from engine.io.json_input import naming
 from engine.joining import joined
 from engine.plans.contents import seated, shared_out
-from engine.plans.floors import by_labels
+from engine.plans.floors import around_islands, by_labels
 from engine.plans.guessing import OUTDOORS, guessed_types, type_named
 from engine.plans.names import tidy, unique
 from engine.plans.openings import fitted_openings, open_edges
@@ -37,6 +37,8 @@ def plan_of(survey: Survey, levels: Sequence[str] = (), level: str | None = None
     """A scene if the survey has one room, else a home. Raises InputError if it has none."""
     check_room_count(len(survey.floors))
     floors = [part for floor in survey.floors for part in by_labels(floor, survey.labels, survey.pieces)]
+    floors = [part for floor in floors for part in around_islands(floor, floors)]
+    check_room_count(len(floors))
     outside = [floor for floor in floors if (floor.type or type_named(floor.name)) == OUTDOORS]
     by_key = {str(n): floor for n, floor in enumerate(floors) if floor not in outside}
     if not by_key:

@@ -27,15 +27,15 @@ from engine.plans.rooms import check_room_count, plan_of
 from engine.plans.serialised_home import MAX_STREAM_BYTES, home_element
 from engine.plans.survey import Floor, Label, Survey, WallLine
 from engine.plans.sweet_home_items import furniture, is_opening, metres, number, opening, point
-from engine.plans.tracing import MAX_WALLS, masonry, room_outlines, traced_floors
+from engine.plans.tracing import MAX_WALLS, check_outlines, masonry, room_outlines, traced_floors
 from engine.room import Room, Wall
 from engine.rules.room_check import check_room
 from engine.scene_file import scene_from_dict
 
 MAX_XML_BYTES = 20_000_000
 MAX_ELEMENTS = 200_000
-MAX_LEVELS = 50
-MAX_POINTS = 1000  # of a room
+MAX_LEVELS = 30
+MAX_OPENINGS = 2000
 FACET = radians(7.5)  # of a round wall
 KERB = 0.4  # a wall that rises no higher above a floor is none
 SAME_LEVEL = 0.3
@@ -51,6 +51,9 @@ def read(path: Path, level: str | None) -> Plan:
     """From `Home.xml`; in a file from before release 5.3, from `Home`."""
     root = _home(path)
     levels = _levels(root)
+    check_outlines([list(map(point, room.iterfind("point"))) for room in root.iterfind("room")])
+    if sum(map(is_opening, root.iter())) > MAX_OPENINGS:
+        raise InputError(f"It has more than {MAX_OPENINGS:,} doors and windows.")
     walls = [(e.get("level"), line) for e, line in _walls(root)]
     standing = {name: _standing(walls, own, levels.values()) for name, own in levels.items()}
     is_unedited = "plan" in (noted := notes_of(root)) and noted["plan"] == plan_checksum(root)
@@ -174,8 +177,6 @@ def _floors(root: Element, level: _Level, walls: Sequence[WallLine], is_unedited
             element.get("name", ""),
             notes_of(element),
         )
-        if len(corners) > MAX_POINTS:
-            raise InputError(f"One of its rooms has {len(corners):,} corners; the most is {MAX_POINTS:,}.")
         # One with neither a floor nor a name was drawn for its ceiling.
         if len(corners) > 2 and (name or element.get("floorVisible") != "false"):
             floor, room = Floor(Polygon(corners), name), _noted_room(own.get("room", ""))

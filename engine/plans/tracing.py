@@ -1,6 +1,7 @@
 """Floors from the lines of walls."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from math import dist
 
 import numpy as np
@@ -9,11 +10,12 @@ from shapely import Geometry, Polygon
 
 from engine.errors import InputError
 from engine.plans.survey import WallLine
-from engine.room import Wall
+from engine.room import Point2, Wall
 from engine.rules.room_check import MAX_COORDINATE, MAX_CORNERS
 
 MAX_WALLS = 5000  # straight lengths, on one level
 MAX_CROSSINGS = 50_000  # pairs of them that meet
+MAX_FLOOR_CORNERS = 10_000
 NARROWEST = 0.5  # a space that is nowhere wider is a wall's inside or a duct, and no room
 SLIT = 0.02  # a wall that stops no farther short of another meets it
 STRAIGHT = 0.002  # a corner that strays no more from a line is none
@@ -33,14 +35,27 @@ def bodies(walls: Sequence[WallLine], margin: float = 0.0) -> np.ndarray:
     return shapely.polygons(np.stack([start - across, end - across, end + across, start + across], 1))
 
 
+def check_crossings(shapes: np.ndarray, name: str) -> None:
+    """Raises InputError for a scribble, whose faces would take minutes to work out."""
+    tree, meetings = shapely.STRtree(shapes), 0
+    for first in range(0, len(shapes), 100):
+        meetings += tree.query(shapes[first : first + 100], "intersects").shape[1]
+        if meetings > 2 * MAX_CROSSINGS:
+            raise InputError(f"Its {name} cross each other more than {MAX_CROSSINGS:,} times.")
+
+
+def check_outlines(outlines: Sequence[Sequence[Point2]]) -> None:
+    """Raises InputError for floors that have too many corners, or too tangled edges."""
+    if (count := sum(map(len, outlines))) > MAX_FLOOR_CORNERS:
+        raise InputError(f"Its floors have {count:,} corners; the most is {MAX_FLOOR_CORNERS:,}.")
+    edges = [edge for corners in outlines for edge in pairwise([*corners, *corners[:1]])]
+    check_crossings(shapely.linestrings(np.reshape(edges, (-1, 2, 2))), "floors' edges")
+
+
 def masonry(walls: Sequence[WallLine]) -> Geometry:
     """The walls seen from above, with mitred joints and without slits."""
     grown = bodies(walls, SLIT / 2)
-    tree, meetings = shapely.STRtree(grown), 0
-    for first in range(0, len(grown), 100):  # in steps, to refuse a scribble before it takes minutes
-        meetings += tree.query(grown[first : first + 100], "intersects").shape[1]
-        if meetings > 2 * MAX_CROSSINGS:
-            raise InputError(f"Its walls cross each other more than {MAX_CROSSINGS:,} times.")
+    check_crossings(grown, "walls")
     solid = shapely.union_all([Polygon(), *grown, *_mitres(walls)])
     return solid.buffer(1e-5 - SLIT / 2, join_style="mitre")
 
@@ -98,6 +113,7 @@ def bridges(walls: Sequence[WallLine], longest: float) -> list[WallLine]:
     """
     walls = [wall for wall in walls if dist(wall.start, wall.end) > 1e-4]
     solids = bodies(walls, SLIT / 2)
+    check_crossings(solids, "walls")
     tree, found = shapely.STRtree(solids), list[WallLine]()
     for index, wall in enumerate(walls):
         for far, end in ((wall.start, wall.end), (wall.end, wall.start)):
