@@ -11,23 +11,24 @@ from typing import NamedTuple
 from engine.catalogue.blueprint import Block, divide, fit
 from engine.props.groups import Thing, drawn_group, pick, turned
 from engine.props.packing import Packer, anchored, origins
-from engine.props.recipes import Place, Spot, recipes
+from engine.props.recipes import Arrangement, Spot, recipes
 from engine.props.sorts import SORTS
-from engine.props.surfaces import TALLEST, Surface, blocks_of, drawers_of, shelves_of, tops_of
+from engine.props.surfaces import TALLEST, LevelSurface, blocks_of, drawers_of, shelves_of, tops_of
 from engine.room import Point3
 from engine.scene import Piece
 
 LOWEST = 0.03  # metres above the floor; what stands lower would count as furniture in the way
 FROM_EDGE = 0.03  # of a piece, for a group at one end of its top
+MOST_REMOTE = 0.35  # from its spot to the surface that a group takes
 SLOT_GAP = 0.012
 GOLDEN = 0.618034  # its multiples spread evenly, so neighbouring slots are filled at unlike clutters
 
 
-class Setting(NamedTuple):
+class HostFacts(NamedTuple):
     """All that the things on a piece depend on, besides the clutter."""
 
     shape: Piece  # as `shape_of` gives it
-    names: frozenset[str]  # that places know it by
+    names: frozenset[str]  # that arrangements know it by
     room_type: str
     seed: str
     headroom: float  # from its base to the ceiling, as far as that matters
@@ -50,28 +51,28 @@ Job = Callable[[Random], tuple[list[Thing], str | None]]  # lays one group, and 
 
 
 @cache
-def place_for(use: str, names: frozenset[str], room_type: str) -> Place | None:
+def arrangement_for(use: str, names: frozenset[str], room_type: str) -> Arrangement | None:
     """The first that fits a surface of that use, on a piece of those names."""
     fitting = (
-        place
-        for place in recipes().places
-        if use in place.on
-        and (not place.hosts or names.intersection(place.hosts))
-        and (not place.rooms or room_type in place.rooms)
+        arrangement
+        for arrangement in recipes().arrangements
+        if use in arrangement.on
+        and (not arrangement.hosts or names.intersection(arrangement.hosts))
+        and (not arrangement.rooms or room_type in arrangement.rooms)
     )
     return next(fitting, None)
 
 
 @lru_cache(maxsize=1024)
-def lay(setting: Setting, clutter: float) -> tuple[Laid, ...]:
+def lay(facts: HostFacts, clutter: float) -> tuple[Laid, ...]:
     """Groups are laid in the order in which they appear, each with room to grow: more clutter only adds."""
     laid, counts = [], Counter[str]()
-    for start, key, job in sorted(_Host(setting).jobs(clutter), key=lambda job: job[:2]):
-        if start > clutter or counts.total() >= setting.most:
+    for start, key, job in sorted(_Host(facts).jobs(clutter), key=lambda job: job[:2]):
+        if start > clutter or counts.total() >= facts.most:
             break
-        things, inside = job(Random(f"{setting.seed} {key}"))
+        things, inside = job(Random(f"{facts.seed} {key}"))
         names: list[str] = []
-        for thing in things[: setting.most - counts.total()]:
+        for thing in things[: facts.most - counts.total()]:
             counts[label := SORTS[thing.sort].label or thing.sort] += 1
             names.append(f"{label}_{counts[label]}")
             if thing.late * (1 - start) <= clutter - start:
@@ -82,37 +83,40 @@ def lay(setting: Setting, clutter: float) -> tuple[Laid, ...]:
 class _Host:
     """One piece while it is being laid."""
 
-    def __init__(self, setting: Setting) -> None:
-        self.setting = setting
-        self.packers: dict[Surface, Packer] = {}
+    def __init__(self, facts: HostFacts) -> None:
+        self.facts = facts
+        self.packers: dict[LevelSurface, Packer] = {}
         self.taken: list[Block] = []
-        self.mirror = pick(Random(setting.seed), (-1, 1))
+        self.mirror = pick(Random(facts.seed), (-1, 1))
 
     def jobs(self, clutter: float) -> Iterator[tuple[float, str, Job]]:
         """Each with the clutter that it appears at, and a key for its chances."""
-        setting = self.setting
+        facts = self.facts
+        arranged = partial(arrangement_for, names=facts.names, room_type=facts.room_type)
         for use in ("top", "seat"):
-            if place := place_for(use, setting.names, setting.room_type):
-                own = [(name, across * self.mirror, back, start) for name, across, back, start in place.spots]
-                for index, (name, across, back, start) in enumerate((*own, *setting.spots * (use == "top"))):
-                    yield start, f"{use} {index} {name}", partial(self.at_spot, use, name, across, back)
-                if place.seated and setting.chairs:
-                    yield place.seated_from, "chairs", partial(self.before_chairs, place.seated)
-        surfaces = shelves_of(setting.shape, setting.room_type)
-        drawers = place_for("drawer", setting.names, setting.room_type)
-        if drawers and drawers.clutter[0] <= clutter:
-            surfaces += drawers_of(setting.shape, setting.room_type)
+            if not (own := arranged(use)):
+                continue
+            spots = [(name, across * self.mirror, back, start) for name, across, back, start in own.spots]
+            for index, (name, across, back, start) in enumerate((*spots, *facts.spots * (use == "top"))):
+                yield start, f"{use} {index} {name}", partial(self.at_spot, use, name, across, back)
+            if own.seated and facts.chairs:
+                yield own.seated_from, "chairs", partial(self.before_chairs, own.seated)
+        surfaces = shelves_of(facts.shape, facts.room_type)
+        if (own := arranged("drawer")) and own.clutter[0] <= clutter:
+            surfaces += drawers_of(facts.shape, facts.room_type)
         for use in dict.fromkeys(surface.use for surface in surfaces):
-            if (place := place_for(use, setting.names, setting.room_type)) and place.clutter[0] <= clutter:
-                yield from self.slots(place, use, [surface for surface in surfaces if surface.use == use])
+            if (own := arranged(use)) and own.clutter[0] <= clutter:
+                yield from self.slots(own, use, [surface for surface in surfaces if surface.use == use])
 
-    def slots(self, place: Place, use: str, surfaces: Sequence[Surface]) -> Iterator[tuple[float, str, Job]]:
-        chance, (low, high) = Random(f"{self.setting.seed} {use}"), place.clutter
-        deck, share, index = sorted(place.fill, key=lambda _: chance.random()), chance.random(), 0
+    def slots(
+        self, arrangement: Arrangement, use: str, surfaces: Sequence[LevelSurface]
+    ) -> Iterator[tuple[float, str, Job]]:
+        chance, (low, high) = Random(f"{self.facts.seed} {use}"), arrangement.clutter
+        deck, share, index = sorted(arrangement.fill, key=lambda _: chance.random()), chance.random(), 0
         for surface in surfaces:
             left, front, z, right, back, top = surface.space
-            columns = divide((left, right), fit(right - left, place.slot[0]), SLOT_GAP)
-            ranks = divide((front, back), fit(back - front, place.slot[1]), SLOT_GAP)
+            columns = divide((left, right), fit(right - left, arrangement.slot[0]), SLOT_GAP)
+            ranks = divide((front, back), fit(back - front, arrangement.slot[1]), SLOT_GAP)
             for ys, (column, xs) in product(ranks, enumerate(columns)):
                 index += 1
                 start = low + (high - low) * ((share + index * GOLDEN) % 1)
@@ -123,19 +127,17 @@ class _Host:
                 slot = (xs[0], ys[0], z, xs[1], ys[1], top)
                 yield start, f"{use} {index}", partial(self.in_slot, surface, slot, groups, side)
 
-    def packer(self, surface: Surface) -> Packer:
+    def packer(self, surface: LevelSurface) -> Packer:
         if surface not in self.packers:
-            setting, space = self.setting, surface.space
-            low = setting.shape.bottom + space[2] < LOWEST
-            bounded = surface._replace(
-                space=(*space[:5], space[2] if low else min(space[5], setting.headroom))
-            )
-            blocks = (*blocks_of(setting.shape, setting.room_type), *setting.blocks, *self.taken)
+            facts, space = self.facts, surface.space
+            low = facts.shape.bottom + space[2] < LOWEST
+            bounded = surface._replace(space=(*space[:5], space[2] if low else min(space[5], facts.headroom)))
+            blocks = (*blocks_of(facts.shape, facts.room_type), *facts.blocks, *self.taken)
             self.packers[surface] = Packer(bounded, blocks)
         return self.packers[surface]
 
     def faces(self, use: str) -> list[Packer]:
-        return [self.packer(s) for s in tops_of(self.setting.shape, self.setting.room_type) if s.use == use]
+        return [self.packer(s) for s in tops_of(self.facts.shape, self.facts.room_type) if s.use == use]
 
     def on_face(self, packer: Packer | None, things: list[Thing]) -> tuple[list[Thing], None]:
         """Faces may overlap, so each learns of what is laid on another."""
@@ -148,7 +150,7 @@ class _Host:
     def at_spot(
         self, use: str, name: str, across: float, back: float, chance: Random
     ) -> tuple[list[Thing], None]:
-        width, depth, _ = self.setting.shape.size
+        width, depth, _ = self.facts.shape.size
         if not (things := drawn_group(recipes().groups[name], (width, depth, TALLEST), chance)):
             return [], None
         x, y = width / 2 - FROM_EDGE, depth / 2 - FROM_EDGE
@@ -159,7 +161,9 @@ class _Host:
             return hypot(max(left - x, 0, x - right), max(front - y, 0, y - rear))
 
         for packer in sorted(self.faces(use), key=remoteness):
-            if placed := packer.put(things, packer.around(things, (x, y))):
+            if remoteness(packer) < MOST_REMOTE and (
+                placed := packer.put(things, packer.around(things, (x, y)))
+            ):
                 return self.on_face(packer, placed)
         return [], None
 
@@ -169,9 +173,9 @@ class _Host:
         for name, top in product(names, self.faces("top")):
             things = drawn_group(recipes().groups[name], (1, 1, TALLEST), chance)
             trial = Packer(top.surface, top.blocks)
-            laid = [own for chair in self.setting.chairs if (own := _before(chair, things, trial))]
+            laid = [own for chair in self.facts.chairs if (own := _before(chair, things, trial))]
             best = max(best, laid, key=len)
-            if len(best) == len(self.setting.chairs):
+            if len(best) == len(self.facts.chairs):
                 break
         joined: list[Thing] = []
         for own in best:
@@ -179,7 +183,7 @@ class _Host:
         return self.on_face(None, joined)
 
     def in_slot(
-        self, surface: Surface, slot: Block, groups: Sequence[str], side: int, chance: Random
+        self, surface: LevelSurface, slot: Block, groups: Sequence[str], side: int, chance: Random
     ) -> tuple[list[Thing], str | None]:
         """The first of the groups that fits. Books and files stand against one side."""
         packer = self.packer(surface)

@@ -7,7 +7,7 @@ from math import hypot
 from engine.catalogue.blueprint import Block
 from engine.geometry.spans import clamp
 from engine.props.groups import Thing
-from engine.props.surfaces import LEVEL, Surface, meet
+from engine.props.surfaces import LEVEL, LevelSurface, meet
 from engine.room import Point2
 
 CLEARANCE = 0.004  # from the piece's own parts, from other pieces and from other groups
@@ -18,7 +18,7 @@ STEP = 0.05
 class Packer:
     """A surface, with what is in the way on it."""
 
-    def __init__(self, surface: Surface, blocks: Iterable[Block]) -> None:
+    def __init__(self, surface: LevelSurface, blocks: Iterable[Block]) -> None:
         self.surface = surface
         left, front, z, right, back, top = surface.space
         near = (left - CLEARANCE, front - CLEARANCE, z, right + CLEARANCE, back + CLEARANCE, top + CLEARANCE)

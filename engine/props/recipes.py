@@ -31,8 +31,8 @@ class Group:
 
 
 @dataclass(frozen=True)
-class Place:
-    """What lies on some surfaces. Each surface takes the first place that fits it."""
+class Arrangement:
+    """What lies on some surfaces. Each surface takes the first arrangement that fits it."""
 
     on: tuple[str, ...]  # "top", "seat", "drawer", or what a shelf holds: "books", "shut clothes"
     hosts: tuple[Name, ...] = ()  # any, if none are named
@@ -52,7 +52,7 @@ class Recipes:
     """The keys of the table, but for its `finishes`."""
 
     groups: Mapping[str, Group]
-    places: tuple[Place, ...]
+    arrangements: tuple[Arrangement, ...]
 
 
 @cache
@@ -62,4 +62,4 @@ def recipes() -> Recipes:
     names = {"sort": SORTS, "group or sort": SORTS | table["groups"], "room type": room_types()}
     read = build(Recipes, table, "resources/props.toml:", {**known_names(), **names})
     singles = {name: Group(things=((name, 0, 0, 0),)) for name in SORTS}
-    return Recipes({**singles, **read.groups}, read.places)
+    return Recipes({**singles, **read.groups}, read.arrangements)

@@ -1,4 +1,4 @@
-"""The small things that a room's pieces get: each piece's setting, and its things as props."""
+"""The small things that a room's pieces get, as props in the room's frame."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,8 +7,8 @@ from math import dist
 from typing import NamedTuple
 
 from engine.geometry.footprints import distance_to_box, to_local
-from engine.props.laying import Setting, lay, place_for
-from engine.props.recipes import Place, Spot
+from engine.props.laying import HostFacts, arrangement_for, lay
+from engine.props.recipes import Arrangement, Spot
 from engine.props.sorts import SORTS
 from engine.props.surfaces import TALLEST, blocks_about, shape_of, with_kind
 from engine.room import Point3
@@ -33,12 +33,12 @@ def automatic_things(scene: Scene) -> Iterator[Automatic]:
         return
     room = scene.room
     known = {p: frozenset(typed.names) for p in scene.pieces if (typed := with_kind(p, room.type))}
-    tops = {p: place for p, names in known.items() if (place := place_for("top", names, room.type))}
+    tops = {p: top for p, names in known.items() if (top := arrangement_for("top", names, room.type))}
     dealt, seed = _dealt(tops, scene.pieces), scene.recipe.seed if scene.recipe else None
     twins = Counter[str]()
     for host, names in known.items():
         twins[model := host.model or host.label] += 1
-        setting = Setting(
+        facts = HostFacts(
             shape_of(host),
             names,
             room.type,
@@ -49,14 +49,14 @@ def automatic_things(scene: Scene) -> Iterator[Automatic]:
             tuple(dealt[host]),
             min(MOST_ON_A_PIECE, MOST_IN_A_ROOM // len(known)),
         )
-        yield from _on(host, setting, scene.clutter)
+        yield from _on(host, facts, scene.clutter)
 
 
 @lru_cache(maxsize=1024)
-def _on(host: Piece, setting: Setting, clutter: float) -> tuple[Automatic, ...]:
+def _on(host: Piece, facts: HostFacts, clutter: float) -> tuple[Automatic, ...]:
     props: dict[str | None, Prop] = {}
     found = []
-    for name, thing, under, inside in lay(setting, clutter):
+    for name, thing, under, inside in lay(facts, clutter):
         (x, y), label = host.to_room(*thing.at[:2]), SORTS[thing.sort].label
         props[name] = Prop(
             f"{host.name}_{name}",
@@ -83,14 +83,14 @@ def _chairs(table: Piece, pieces: Sequence[Piece]) -> tuple[Point3, ...]:
     )
 
 
-def _dealt(tops: dict[Piece, Place], pieces: Sequence[Piece]) -> defaultdict[Piece, list[Spot]]:
+def _dealt(tops: dict[Piece, Arrangement], pieces: Sequence[Piece]) -> defaultdict[Piece, list[Spot]]:
     """The spots that are once in a room. Each goes to the host with the most width to spare."""
     dealt: defaultdict[Piece, list[Spot]] = defaultdict(list)
-    for place in {id(place): place for place in tops.values()}.values():
-        hosts = [host for host in tops if tops[host] is place]
-        for spot in place.shared:
+    for arrangement in {id(top): top for top in tops.values()}.values():
+        hosts = [host for host in tops if tops[host] is arrangement]
+        for spot in arrangement.shared:
             dealt[max(hosts, key=lambda host: host.size[0] / (len(dealt[host]) + 1))].append(spot)
-        for name, spots in (place.beside or {}).items():
+        for name, spots in (arrangement.beside or {}).items():
             sides = [(h, side) for p in pieces if name in p.names for h in hosts if (side := _side(h, p))]
             sides.sort(key=lambda pair: -pair[0].size[0])
             for index, (group, across, back, start) in enumerate(spots if sides else ()):

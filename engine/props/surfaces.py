@@ -26,19 +26,19 @@ CUPBOARD = "cupboard"
 built_in = cache(Catalogue)
 
 
-class Surface(NamedTuple):
+class LevelSurface(NamedTuple):
     """Where things may stand."""
 
-    use: str  # as `Place.on`
+    use: str  # as `Arrangement.on`
     space: Block  # its floor is the surface
     sides: tuple[Point3, ...] = ()  # of one that is no rectangle: within it, a x + b y <= c for each
     inside: str | None = None  # as `Prop.inside`
 
 
-def shelves_of(piece: Piece, room_type: str) -> tuple[Surface, ...]:
+def shelves_of(piece: Piece, room_type: str) -> tuple[LevelSurface, ...]:
     """Open, or behind doors. Their use is what their model says that they hold."""
     return tuple(
-        Surface(
+        LevelSurface(
             f"shut {shelf.holds}" if shelf.enclosed else shelf.holds,
             (shelf.xs[0], shelf.ys[0], shelf.z, shelf.xs[1], shelf.ys[1], shelf.z + shelf.headroom),
             inside=CUPBOARD if shelf.enclosed else None,
@@ -48,7 +48,7 @@ def shelves_of(piece: Piece, room_type: str) -> tuple[Surface, ...]:
 
 
 @lru_cache(maxsize=512)
-def tops_of(piece: Piece, room_type: str) -> tuple[Surface, ...]:
+def tops_of(piece: Piece, room_type: str) -> tuple[LevelSurface, ...]:
     """Its highest level faces, unless they are shelves, and those of its seat or mattress."""
     entry = built_in().entry_of(piece, room_type)
     solids = (each for each in _solids(piece, room_type) if not each[0].joint)
@@ -64,13 +64,15 @@ def tops_of(piece: Piece, room_type: str) -> tuple[Surface, ...]:
 
 
 @lru_cache(maxsize=512)
-def drawers_of(piece: Piece, room_type: str) -> tuple[Surface, ...]:
+def drawers_of(piece: Piece, room_type: str) -> tuple[LevelSurface, ...]:
     """Their floors. Nothing stands higher than a drawer's sides, so that it slides out freely."""
     solids, found = _solids(piece, room_type), []
     for solid, block in solids:
         if solid.joint and solid.joint.name.startswith("drawer") and (face := _level_face(solid, block)):
             tops = (b[5] for other, b in solids if other.joint == solid.joint and b[5] > block[5] + LEVEL)
-            found.append(Surface("drawer", (*face.space[:5], min(tops, default=0)), inside=solid.joint.name))
+            found.append(
+                LevelSurface("drawer", (*face.space[:5], min(tops, default=0)), inside=solid.joint.name)
+            )
     return tuple(found)
 
 
@@ -95,14 +97,14 @@ def shape_of(piece: Piece) -> Piece:
     )
 
 
-def _level_face(collider: Collider, block: Block) -> Surface | None:
+def _level_face(collider: Collider, block: Block) -> LevelSurface | None:
     left, front, _, right, back, z = block
     if min(right - left, back - front) < NARROWEST:
         return None
     turn, middle = collider.matrix[:3, :3], collider.matrix[:3, 3]
     space = (left + EDGE, front + EDGE, z, right - EDGE, back - EDGE, z + TALLEST)
     if collider.shape == "box":
-        return Surface("top", space) if np.abs(turn).max(0).min() > 1 - 1e-9 else None
+        return LevelSurface("top", space) if np.abs(turn).max(0).min() > 1 - 1e-9 else None
     if collider.points is not None:
         points = collider.points @ turn.T + middle
         plan = points[points[:, 2] > z - LEVEL, :2]
@@ -118,7 +120,7 @@ def _level_face(collider: Collider, block: Block) -> Surface | None:
     outward = np.diff(ring, axis=0)[:, ::-1] * (-1, 1)
     outward /= np.linalg.norm(outward, axis=1, keepdims=True)
     sides = np.c_[outward, (outward * ring[1:]).sum(1) - EDGE]
-    return Surface("top", space, tuple(map(tuple, sides.tolist())))
+    return LevelSurface("top", space, tuple(map(tuple, sides.tolist())))
 
 
 def blocks_about(host: Piece, pieces: Iterable[Piece], room_type: str) -> Iterator[Block]:

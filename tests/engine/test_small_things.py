@@ -85,13 +85,13 @@ def test_a_sort_fills_its_box_and_stands_on_its_collider(name):
 def test_every_sort_and_group_is_used():
     table = recipes()
     used = set()
-    for place in table.places:
+    for arrangement in table.arrangements:
         spots = (
-            *place.spots,
-            *place.shared,
-            *(spot for own in (place.beside or {}).values() for spot in own),
+            *arrangement.spots,
+            *arrangement.shared,
+            *(spot for own in (arrangement.beside or {}).values() for spot in own),
         )
-        used |= {*place.fill, *place.seated, *(spot[0] for spot in spots)}
+        used |= {*arrangement.fill, *arrangement.seated, *(spot[0] for spot in spots)}
     groups = [table.groups[name] for name in used]
     assert table.groups.keys() - SORTS.keys() <= used
     assert {name for g in groups for name in (*g.row, *g.pile, *(t[0] for t in g.things))} == SORTS.keys()
