@@ -101,7 +101,9 @@ class _Host:
                 yield start, f"{use} {index} {name}", partial(self.at_spot, use, name, across, back)
             if own.seated and facts.chairs:
                 yield own.seated_from, "chairs", partial(self.before_chairs, own.seated)
-        surfaces = shelves_of(facts.shape, facts.room_type)
+        # Finding shelves takes milliseconds, which most pieces can be spared.
+        fills = (own for use in recipes().shelf_uses if (own := arranged(use)) and own.clutter[0] <= clutter)
+        surfaces = shelves_of(facts.shape, facts.room_type) if any(fills) else ()
         if (own := arranged("drawer")) and own.clutter[0] <= clutter:
             surfaces += drawers_of(facts.shape, facts.room_type)
         for use in dict.fromkeys(surface.use for surface in surfaces):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from typing import Annotated
 
 from engine.props.sorts import SORTS
@@ -53,6 +53,11 @@ class Recipes:
 
     groups: Mapping[str, Group]
     arrangements: tuple[Arrangement, ...]
+
+    @cached_property
+    def shelf_uses(self) -> set[str]:
+        """All that a shelf may hold."""
+        return {use for each in self.arrangements for use in each.on} - {"top", "seat", "drawer"}
 
 
 @cache

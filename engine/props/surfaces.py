@@ -20,6 +20,7 @@ LEVEL = 0.0005  # heights that differ by less are one
 NARROWEST = 0.055
 EDGE = 0.012  # things keep this far in from the edge of a top
 NEAR_LEVEL = 0.03  # a piece's tops lie within this of its highest, and its seats of its ledge
+MATTRESS = 0.35  # a face that is as wide both ways may be one
 TALLEST = 0.5  # of any thing
 CUPBOARD = "cupboard"
 
@@ -60,6 +61,12 @@ def tops_of(piece: Piece, room_type: str) -> tuple[LevelSurface, ...]:
     if entry and entry.surface and entry.surface < 1:
         ledge = entry.surface * piece.size[2]
         found += [face._replace(use="seat") for face in faces if abs(face.space[2] - ledge) < NEAR_LEVEL]
+    else:  # a cot or a bunk
+        found += [
+            face._replace(use="seat")
+            for face in faces
+            if min(face.space[3] - face.space[0], face.space[4] - face.space[1]) > MATTRESS
+        ]
     return tuple(found)
 
 

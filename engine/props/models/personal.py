@@ -121,8 +121,8 @@ SORTS = {
     "detergent": Sort(_shampoo, upright(0.1, 0.25), 1.6, ("appliance", "tone_4"), DRUM),
     "towel": Sort(_folded, ((0.26, 0.2, 0.048),), 0.35, ("towel", "linen")),
     "blanket": Sort(_folded, ((0.36, 0.28, 0.065),), 1.1, CLOTHS),
-    "jumper": Sort(_folded, ((0.26, 0.24, 0.042),), 0.4, CLOTHS, label="clothes"),
-    "shirt": Sort(_shirt, ((0.22, 0.26, 0.028),), 0.22, ("tone_1", "tone_4", "tone_2"), label="clothes"),
+    "jumper": Sort(_folded, ((0.25, 0.21, 0.042),), 0.4, CLOTHS, label="clothes"),
+    "shirt": Sort(_shirt, ((0.2, 0.215, 0.028),), 0.22, ("tone_1", "tone_4", "tone_2"), label="clothes"),
     "socks": Sort(_folded, ((0.08, 0.13, 0.04),), 0.06, CLOTHS, label="clothes"),
     "shoe": Sort(
         _shoe,
