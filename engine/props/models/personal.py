@@ -130,7 +130,7 @@ SORTS = {
         0.38,
         ("leather", "dark", "linen", "second", "accent"),
     ),
-    "hat": Sort(_hat, upright(0.19, 0.075), 0.1, ("wicker", "coat"), DRUM),
+    "hat": Sort(_hat, upright(0.17, 0.07), 0.1, ("wicker", "coat"), DRUM),
     "teddy": Sort(_teddy, ((0.16, 0.14, 0.21),), 0.2, ("coat",), label="toy"),
     "toy_block": Sort(_block, ((0.045, 0.045, 0.045),), 0.05, _PAINTS, label="toy"),
     "toy_car": Sort(_car, ((0.13, 0.065, 0.06),), 0.16, _PAINTS, label="toy"),
