@@ -37,7 +37,10 @@ def _root(
 
 @cli.command("open")
 def open_command(
-    scene: Annotated[Path | None, typer.Argument(metavar="SCENE.json", help="A scene or room file.")] = None,
+    scene: Annotated[
+        Path | None,
+        typer.Argument(metavar="FILE", help="A scene, a home, a RoomPlan scan, or a .sh3d or .dxf plan."),
+    ] = None,
 ) -> None:
     """Open the application; the word 'open' may be left out."""
     if scene and not scene.is_file():

@@ -28,6 +28,10 @@ from app.controllers.controller import default_room
 from app.controllers.exporting import Export, export_steps
 from app.controllers.picture_process import PictureProcess
 from app.state.draft import Saved
+from app.state.home_draft import SavedHome
+from engine.editing.built_in_homes import built_in_homes
+from engine.editing.shifting import shifted_room
+from engine.home import Home
 from engine.room import Room
 from engine.scene import Scene
 from engine.tables.room_types import room_types
@@ -150,6 +154,32 @@ def kinds_of_work(user: Driver, folder: Path, room: Room, *, crowd: bool) -> dic
     return {**designs, **(crowding if crowd else {}), **edits}
 
 
+def work_on_home(user: Driver, folder: Path, flats: int) -> dict[str, Callable[[], object]]:
+    """On a row of two-bedroom flats."""
+    controller, files, flat = user.controller, user.window.files, built_in_homes()["Two-bedroom flat"]
+    rooms = {
+        f"{name}_{number}": shifted_room(room, (12.0 * (number % 4), 11.0 * (number // 4)))
+        for number in range(flats)
+        for name, room in flat.plan
+    }
+
+    def point_about() -> None:
+        view = user.viewport if user.viewport.isVisible() else user.window.canvas.home_plan
+        for step in range(1, 10):
+            user.hover(view, QPointF(step / 10 * view.width(), view.height() / 2))
+            pause(30)
+
+    return {
+        "new home and its gallery": partial(files.load, SavedHome(Home.empty(rooms)), None),
+        "point, 9 steps": point_about,
+        "take a room in hand": partial(controller.take, next(iter(rooms))),
+        "generate that room": partial(designing.generate, controller),
+        "back to the whole": partial(controller.take, None),
+        "save": partial(files.save, folder / "home.json"),
+        "open": partial(files.open, folder / "home.json"),
+    }
+
+
 def orbit_rate(user: Driver, frames: int = 20) -> float:
     """Of frames that reach the screen: Qt may merge requests to repaint."""
     viewport, shown, started = user.viewport, QEventLoop(), time.perf_counter()
@@ -161,7 +191,8 @@ def orbit_rate(user: Driver, frames: int = 20) -> float:
     return frames / (time.perf_counter() - started)
 
 
-def main(launches: int = 5, rounds: int = 3) -> None:
+def main(launches: int = 5, rounds: int = 3, flats: int = 1, only: str = "") -> None:
+    """The home has 8 rooms for each of `flats`. With `only`, just the parts whose title has that word."""
     times = np.array([launch_seconds() for _ in range(launches)]).reshape(-1, 2, 2).transpose(1, 2, 0)
     for name, (seconds, busy), target in (
         zip(LAUNCH_TARGETS, times, LAUNCH_TARGETS.values(), strict=True) if launches else ()
@@ -176,11 +207,19 @@ def main(launches: int = 5, rounds: int = 3) -> None:
             ("A bedroom, behind the plan", "plan", small),
             ("A bedroom, with 3D drawing", "orbit", small),
             ("A large living room, with 3D drawing", "orbit", Room.rectangle("living_room", most, most - 1)),
+            ("A home, behind the plan", "plan", None),
+            ("A home, with 3D drawing", "orbit", None),
         ):
+            if only not in title:
+                continue
             user.controller.document.update(viewpoint=viewpoint)
             user.rest()
             print(f"\n{title:38} {'median hold':>11} {'its CPU':>8} {'worst':>6} {'all':>6}  (ms)")
-            work = kinds_of_work(user, folder, room, crowd=room is not small)
+            work = (
+                kinds_of_work(user, folder, room, crowd=room is not small)
+                if room
+                else work_on_home(user, folder, flats)
+            )
             runs = np.array([[measured(user, each) for each in work.values()] for _ in range(rounds)])
             for name, (gaps, busy, spent) in zip(work, runs.transpose(1, 2, 0), strict=True):
                 judged = verdict(max(gaps), LONGEST_HOLD_MS) if viewpoint == "plan" else ""

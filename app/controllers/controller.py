@@ -10,6 +10,7 @@ from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
+from shapely import Point
 
 from app.controllers import preferences
 from app.controllers.glide_clock import GlideClock
@@ -271,11 +272,17 @@ class Controller(QObject):
         elif self.started and self._running is not self._step and (home or draft.tasks or draft.design):
             # Within one drag the running job may finish, or a quick hand would never see a result.
             self._running = self._step
-            job = partial(_compute, self.backend, work, room)
+            job = partial(_compute, self.backend, work, room, self._needs_entering())
             self.engine.submit("design", job, partial(self._on_computed, work), failed=self._on_failed)
         self.document.update(
             draft=draft, home=home, room=room, working=working, selection=selection, **changes
         )
+
+    def _needs_entering(self) -> bool:
+        """Whether a room has been taken in hand, other than by walking into it."""
+        state, room = self.state, self.draft.request.room
+        stands_in_it = state.eye and room.polygon.covers(Point(state.eye.place))
+        return bool(self._room) and not (stands_in_it and (state.drawable or state.viewpoint == "inside"))
 
     def _on_started(self, info: EngineInfo) -> None:
         first, before, self.started = not self.started, self.state.info, True
@@ -368,12 +375,10 @@ def _draft_of(work: Work, room: str | None) -> Draft:
 
 
 def _compute(
-    backend: Backend, work: Work, room: str | None, cancelled: Cancelled
+    backend: Backend, work: Work, room: str | None, entering: bool, cancelled: Cancelled
 ) -> tuple[Work, Drawable | Building | None, float]:
-    started, new = (
-        time.perf_counter(),
-        any(isinstance(o, Sample | Reopen) for o in _draft_of(work, room).tasks),
-    )
+    started = time.perf_counter()
+    new = entering or any(isinstance(task, Sample | Reopen) for task in _draft_of(work, room).tasks)
     work = backend.finish(work, cancelled, room)
     seconds, draft = time.perf_counter() - started, _draft_of(work, room)
     if isinstance(work, HomeDraft) and room is None:

@@ -131,8 +131,10 @@ def set_room_type(controller: Controller, name: str) -> None:
 
 
 def design_with(controller: Controller, room_type: str) -> None:
-    """A design from the model that has just taken over `room_type`."""
+    """A design from the model that has just taken over `room_type`. A home keeps its types."""
     draft = controller.draft
+    if controller.home and room_type != draft.request.room.type:
+        return
     if room_type != draft.request.room.type:
         set_room_type(controller, room_type)
     else:
@@ -145,7 +147,15 @@ def set_wish(controller: Controller, name: str, wish: Wish | None) -> None:
     wishes = [other for other in controller.draft.request.wishes if other.name != name] + (
         [wish] if wish else []
     )
-    controller.commit("Change a wish", sampled(controller.draft, wishes=tuple(wishes), rearrange=False))
+    draft = replace(controller.draft, assigned=tuple(w for w in controller.draft.assigned if w.name != name))
+    controller.commit("Change a wish", sampled(draft, wishes=tuple(wishes), rearrange=False))
+
+
+def drop_assigned(controller: Controller) -> None:
+    """The room in hand is furnished as if it stood alone."""
+    draft = controller.draft
+    own = tuple(wish for wish in draft.request.wishes if wish not in draft.assigned)
+    controller.commit("Drop its part in the home", sampled(replace(draft, assigned=()), wishes=own))
 
 
 def set_style(controller: Controller, style: str | None) -> None:

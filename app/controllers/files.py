@@ -194,6 +194,7 @@ class Files(QObject):
         self._controller.mark_kept()
         controller, work, serial = self._controller, self._controller.work, self._serial
         if not (saved := work.saved):
+            controller.tell(Notice("There is nothing to save yet."))
             return
         imported = self.imported
 

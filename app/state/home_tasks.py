@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass, replace
 
 from app.render.views import best_azimuth
@@ -34,7 +35,9 @@ class _Take:
             return Sample().run(backend, draft, cancelled)
         design = self.made.designs.get(self.name) or Design(scene, None, None, None, ())
         return replace(
-            draft.with_design(design, problem), as_generated=not draft.kept, azimuth=best_azimuth(scene)
+            draft.with_design(design, problem),
+            as_generated=not draft.kept and (self.name in self.made.designs or not scene.pieces),
+            azimuth=best_azimuth(scene),
         )
 
 
@@ -59,6 +62,14 @@ def _turn_of(draft: Draft) -> int | None:
     return next((turn for turn, task in enumerate(draft.tasks) if isinstance(task, WithHome)), None)
 
 
+def _to_furnish(draft: Draft, modelled: Container[str]) -> Scene:
+    """With the pieces that stay. In a room that no model furnishes, all are the user's."""
+    room, scene = draft.request.room, draft.scene
+    if scene and scene.room.type == room.type and room.type not in modelled:
+        return replace(scene, room=room)
+    return Scene(room, draft.kept)
+
+
 def _furnished_together(
     backend: DesignSource, home: HomeDraft, marked: dict[str, Draft], cancelled: Cancelled
 ) -> HomeDraft:
@@ -68,7 +79,7 @@ def _furnished_together(
         name: backend.run_tasks(replace(draft, tasks=draft.tasks[: turns[name]]), cancelled)
         for name, draft in marked.items()
     }
-    kept = {name: Scene(draft.request.room, draft.kept) for name, draft in ready.items()}
+    kept = {name: _to_furnish(draft, backend.designer.room_types) for name, draft in ready.items()}
     request = replace(home_request(home), home=Home({**home.home.rooms, **kept}))
     if len(marked) < len(home.rooms):
         request = replace(request, style=home.shown_style, only=frozenset(marked))

@@ -52,6 +52,8 @@ def title_of(piece: Piece) -> str:
 def room_title(name: str) -> str:
     """ "living_room_1" reads as "Living room 1". What a person typed keeps its capitals."""
     name = name.replace("_", " ")
+    if name.partition(" ")[0] == "wc":
+        return f"WC{name[2:]}"
     return name[:1].upper() + name[1:] if name.islower() else name
 
 

@@ -86,7 +86,8 @@ class DesignPanel(QWidget):
         for part in (*turns, self.add_wish, captions[-1]):  # they are about one room
             watch(lambda state: state.whole, part.setHidden)
         controller.document.follow(
-            lambda state: (state.draft.request.wishes, state.draft.request.rearrange), self._show_wishes
+            lambda state: (state.draft.request.wishes, state.draft.request.rearrange, state.draft.assigned),
+            self._show_wishes,
         )
         watch(lambda state: state.draft.request.collision_weight, self._show_weight)
         watch(_takes_weight, self.weight.setEnabled)
@@ -127,7 +128,12 @@ class DesignPanel(QWidget):
         if request.rearrange:
             end = partial(designing.generate, self._controller)
             self._add_chip("Rearranging", "these pieces only", "Generate whole designs again", end)
-        for wish in () if request.rearrange else request.wishes:
+            return
+        if assigned := [wish for wish in request.wishes if wish in state.draft.assigned]:
+            said = ", ".join(f"{wish.name.replace('_', ' ')} ({_wish_text(wish)})" for wish in assigned)
+            free = partial(designing.drop_assigned, self._controller)
+            self._add_chip("Its part in the home", "", f"Drop what the other rooms ask of it: {said}", free)
+        for wish in (wish for wish in request.wishes if wish not in assigned):
             drop = partial(designing.set_wish, self._controller, wish.name, None)
             name = wish.name.replace("_", " ").capitalize()
             self._add_chip(name, _wish_text(wish), f"Drop the wish: {wish}", drop)
@@ -136,7 +142,7 @@ class DesignPanel(QWidget):
         remove = icon_button("close", tip, drop)
         remove.setIconSize(QSize(13, 13))
         chip = row(label(name, clip=True), label(detail, "muted"), STRETCH, remove, margins=(9, 0, 0, 0))
-        self.wishes.addWidget(frame(chip, "segments"))
+        self.wishes.addWidget(describe(frame(chip, "segments"), name, tip))
 
     def _show_weight(self, weight: float) -> None:
         self._weight_value.setText(f"λ = {weight:g}")

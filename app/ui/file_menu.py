@@ -56,7 +56,7 @@ class FileMenu(QObject):
         for name, open_level in others:
             self.levels.addAction(literal(name), open_level)
         self.levels.menuAction().setVisible(bool(others))
-        if text := " ".join([f"This is the level {plan.level}."] * bool(others) + [*plan.notes]):
+        if text := " ".join(plan.notes):
             choices = [(f"Open {name[:24]}", act) for name, act in others[:LEVELS_OFFERED]]
             self._notes = Notice(text, not plan.imported, tuple(choices), stays=plan.imported)
             self._controller.tell(self._notes)

@@ -30,18 +30,16 @@ class HomePanel(QWidget):
         self._parts = column(row(label("Home", "heading"), STRETCH, self.facts), row(self.add_room, STRETCH))
         self.setLayout(self._parts)
         self.setMaximumHeight(440)
-        controller.document.watch(_facts, self._show)
+        controller.document.follow(lambda state: state.whole and (state.home, state.settings), self._show)
 
-    def _show(self, facts: str) -> None:
-        self.facts.setText(facts)
-        if facts and not self.plan:
+    def _show(self, state: State) -> None:
+        if not (state.home and state.whole):
+            return
+        self.facts.setText(home_facts(state.home.home, state.settings.imperial))
+        if not self.plan:
             from app.ui.plan_home import HomePlan
 
             self.plan = HomePlan(self._controller, large=False)
             self.plan.setMinimumHeight(150)
             self.plan.hinted.connect(self.hinted)
             self._parts.insertWidget(1, self.plan, 1)
-
-
-def _facts(state: State) -> str:
-    return home_facts(state.home.home, state.settings.imperial) if state.home and state.whole else ""

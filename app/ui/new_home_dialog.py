@@ -5,7 +5,7 @@ from functools import partial
 
 import shapely
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QDialog, QLayout, QWidget
 
 from app.controllers.controller import Controller
@@ -18,6 +18,7 @@ from app.ui.tiles import Card, Tiles
 from engine.geometry.gaps import gap_of
 from engine.home import Home
 from engine.room import Point2
+from engine.tables.household import is_outdoors
 
 TILE = QSize(270, 226)
 PREVIEW = QSize(252, 180)
@@ -44,15 +45,15 @@ def _preview(home: Home) -> QPixmap:
 
     with QPainter(pixmap) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        floors = [QPolygonF([at(corner) for corner in room.outline]) for _, room in home.plan]
+        rooms = sorted((room for _, room in home.plan), key=lambda room: not is_outdoors(room.type))
         painter.setBrush(QColor(theme.floor))
-        for pen in (
-            QPen(QColor(theme.wall), 2 * WALL * scale, j=Qt.PenJoinStyle.MiterJoin),
-            Qt.PenStyle.NoPen,
-        ):
-            painter.setPen(pen)
-            for floor in floors:
-                painter.drawPolygon(floor)
+        for room in rooms:
+            width = 3 if is_outdoors(room.type) else 2 * WALL * scale
+            painter.setPen(QPen(QColor(theme.wall), width, j=Qt.PenJoinStyle.MiterJoin))
+            painter.drawPolygon([at(corner) for corner in room.outline])
+        painter.setPen(Qt.PenStyle.NoPen)
+        for room in rooms:
+            painter.drawPolygon([at(corner) for corner in room.outline])
         font = painter.font()
         font.setPixelSize(8 * SHARPNESS)
         painter.setFont(font)
@@ -66,7 +67,8 @@ def _preview(home: Home) -> QPixmap:
                 painter.drawLine(at(sill.point(0, -WALL / 2)), at(sill.point(sill.length, -WALL / 2)))
             circle = shapely.maximum_inscribed_circle(room.polygon, 0.05)
             middle = room.polygon.centroid if len(room.outline) == 4 else shapely.get_point(circle, 0)
-            place = QRectF(0, 0, 2 * circle.length * scale, 2 * circle.length * scale)
+            west, _, east, _ = room.polygon.bounds
+            place = QRectF(0, 0, (east - west) * scale, 2 * circle.length * scale)
             place.moveCenter(at((middle.x, middle.y)))
             if painter.boundingRect(place, CENTRED, room_title(name)).width() <= place.width():
                 painter.setPen(QColor(theme.muted))

@@ -3,7 +3,7 @@
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QSize, Qt
 from PySide6.QtGui import QEnterEvent, QMouseEvent
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
@@ -12,8 +12,9 @@ from app.controllers.controller import Controller
 from app.state.document import State
 from app.state.messages import area_text, counted, fault_text, room_title
 from app.ui.controls import STRETCH, Field, button, column, describe, icon_button, label, literal, row
+from app.ui.theme import set_icon
 
-EMPTY_TYPES = ("balcony", "storage", "other")  # on offer beside those that have a model
+EMPTY_TYPES = ("balcony", "storeroom", "other")  # on offer beside those that have a model
 LONGEST_TROUBLE = 240  # letters
 UNREACHED = "No door or passage leads here from the entrance."
 
@@ -27,9 +28,9 @@ class _Facts(NamedTuple):
     stays_empty: bool
 
 
-def _facts(state: State) -> list[_Facts] | None:
-    if not (state.home and state.whole):
-        return None
+def _facts(state: State) -> list[_Facts]:
+    if not state.home:
+        return []
     rows, building, types = [], state.building, state.info.room_types
     for name, draft in state.home.rooms.items():
         room, faults = draft.request.room, building.faults.get(name, ()) if building else ()
@@ -66,7 +67,10 @@ class RoomRow(QFrame):
         self.guess = button("Guessed", self._confirm, role="guess")
         describe(self.guess, "Guessed type", "The file does not say what this room is. Click if it is right.")
         self._empty = label("stays empty", "small")
-        self.remove = icon_button("delete", "Remove the room", lambda: homes.remove(controller, self.room))
+        self.remove = icon_button("", "Remove the room", lambda: homes.remove(controller, self.room))
+        set_icon(self.remove, "delete", "faint")
+        for small in (self.type, self.remove):
+            small.setIconSize(QSize(13, 13))
         self.trouble.setContentsMargins(7, 0, 4, 4)
         self.setLayout(
             column(
@@ -74,7 +78,7 @@ class RoomRow(QFrame):
                 row(self.type, self.guess, self._empty, STRETCH, self.remove, spacing=4),
                 self.trouble,
                 spacing=0,
-                margins=(2, 3, 3, 3),
+                margins=(2, 2, 3, 2),
             )
         )
         self.show_pointed(False)
@@ -129,17 +133,18 @@ class RoomsPanel(QWidget):
         super().__init__()
         self._controller = controller
         self.rows: list[RoomRow] = []
-        self._list = column(spacing=2)
+        self._list = column(spacing=1)
         self._advice = label(role="small", wrap=True)
         heading = row(label("Rooms", "heading"), margins=(9, 4, 0, 0))
         self.setLayout(column(heading, self._list, row(self._advice, margins=(9, 0, 0, 0)), STRETCH))
-        controller.document.watch(_facts, self._show)
+        controller.document.follow(
+            lambda state: state.whole and (state.home, state.building, state.info, state.settings.imperial),
+            lambda state: self._show(_facts(state)) if state.whole else None,
+        )
         controller.document.watch(lambda state: state.pointed_room, self._show_pointed)
 
-    def _show(self, rooms: list[_Facts] | None) -> None:
+    def _show(self, rooms: list[_Facts]) -> None:
         """Rows are reused, so that the keyboard keeps its place."""
-        if rooms is None:
-            return
         while len(self.rows) > len(rooms):
             self._list.removeWidget(gone := self.rows.pop())
             gone.hide()

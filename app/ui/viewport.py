@@ -33,7 +33,7 @@ MARKS = {
     "changed": ("#4d9bff", 0.5),
     "selected": ("#0fa596", 0.07),
     "hover": ("#d8fff8", 0.2),
-    "room": ("#2fd0bd", 0.3),
+    "room": ("#e4fffa", 0.45),
 }
 SHARPEN_MS = 220  # after the last movement
 

@@ -80,7 +80,7 @@ def edit_list(monkey):
     if chance < 0.6:
         user.type(row.name, random.choice(("Hall", " ", "<b>Zoë & Tom</b>", "a/b", "Den")))
     else:
-        choose_type(user, row, random.choice(("Bedroom", "Bathroom", "Kitchen", "Storage", "Balcony")))
+        choose_type(user, row, random.choice(("Bedroom", "Bathroom", "Kitchen", "Storeroom", "Balcony")))
     user.settle()
     assert {name: monkey.controller.home.rooms[name].scene.pieces for name in others} == others
 

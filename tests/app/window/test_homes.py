@@ -5,9 +5,10 @@ from dataclasses import replace
 import pytest
 from PIL import Image
 from PySide6.QtPrintSupport import QPrintDialog
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication, QMessageBox, QToolButton
+from shapely import Point
 
-from app.controllers import designing, editing, gallery, homes
+from app.controllers import designing, editing, furnishing, gallery, homes
 from app.controllers.files import read_saved
 from app.controllers.picture_process import PictureProcess
 from app.state import favourites, memory
@@ -33,17 +34,23 @@ def furnished():
 
 
 @pytest.fixture
-def few_ideas(monkeypatch):
-    monkeypatch.setattr(gallery, "PAGE", 2)
+def no_ideas(monkeypatch):
+    monkeypatch.setattr(gallery, "PAGE", 0)
 
 
 @pytest.fixture
-def user(user, furnished, few_ideas):
-    """At the small flat, seen whole."""
+def drawn():
+    """Asks for the 3D view, whose frames take most of the time."""
+
+
+@pytest.fixture
+def user(user, furnished, no_ideas, request):
+    """At the small flat, seen whole, on its plan."""
     if furnished:
         user.window.files.begin(furnished[0])
     else:
         user.window.files.load(SavedHome(small_flat()), None)
+    user.controller.document.update(viewpoint="orbit" if "drawn" in request.fixturenames else "plan")
     user.settle()
     furnished.append(user.controller.home)
     user.leave_fields()
@@ -70,12 +77,16 @@ def take(user, name):
     user.leave_fields()
 
 
-def test_a_clicked_room_is_worked_on_while_the_others_stay(user):
+def test_a_clicked_room_is_worked_on_while_the_others_stay(user, drawn):
     first, window = rooms(user), user.window
     assert all(scene.pieces for scene in first.values()) and not window.room_panel.isVisible()
     user.click(user.viewport, user.on_screen((3.2, 4.8, 0)))
     user.settle()
     assert user.state.room == "bedroom" and window.room_panel.isVisible() and user.state.draft.has_volume
+    assert user.scene.room.polygon.contains(Point(user.state.eye.place).buffer(0.1))
+    user.click(window.design_panel.wishes.itemAt(0).widget().findChild(QToolButton))  # its part in the home
+    assert not user.state.draft.request.wishes
+    user.press("Ctrl+Z")
     user.press("G")
     assert changed(user, first) == {"bedroom"}
     user.click(window.canvas.in_hand.back)
@@ -107,19 +118,20 @@ def test_a_shared_door_and_wall_reach_the_neighbour_in_one_step(user):
     assert rooms(user) == first
 
 
-def test_the_whole_is_generated_around_locks_and_wishes_and_has_ideas(user):
+def test_the_whole_is_generated_around_locks_and_wishes_and_has_ideas(user, monkeypatch):
     first, controller = rooms(user), user.controller
     take(user, "office")
-    designing.set_wish(controller, "bookshelf", Wish.forbid("bookshelf"))
+    designing.set_wish(controller, "shelves", Wish.forbid("shelves"))
     user.settle()
     editing.toggle_lock(controller, (desk := user.first("table")).name)
+    monkeypatch.setattr(gallery, "PAGE", 2)
     user.press("H")
     user.rest()
     idea = user.window.gallery.sections["ideas"][1]
     user.click_row(user.window.gallery_strip.tiles, 1)
     assert rooms(user) == idea.scene.rooms and changed(user, first) == set(first)
     assert replace(desk, locked=True) in rooms(user)["office"].pieces
-    assert Wish.forbid("bookshelf") in controller.home.rooms["office"].request.wishes
+    assert Wish.forbid("shelves") in controller.home.rooms["office"].request.wishes
     assert user.window.design_panel.seed.text() == "1"
     user.slide(user.window.design_panel.weight, 1.0)
     assert {scene.recipe.collision_weight for scene in rooms(user).values()} == {20}
@@ -136,10 +148,16 @@ def test_the_list_renames_retypes_and_removes_and_says_what_is_amiss(user, monke
     choose_type(user, row(user, "office"), "Bedroom")
     assert changed(user, first) == {"<b>Zoë's", "bedroom"}
     assert not Wish("double_bed").count(rooms(user)["bedroom"].pieces)  # the main bedroom has that
-    choose_type(user, row(user, "bedroom"), "Storage")
-    assert not rooms(user)["storage"].pieces and not row(user, "storage").trouble.isVisible()
+    choose_type(user, row(user, "bedroom"), "Storeroom")
+    assert not rooms(user)["storeroom"].pieces and not row(user, "storeroom").trouble.isVisible()
+    take(user, "storeroom")
+    furnishing.add(user.controller, next(e for e in user.state.info.entries.values() if e.label == "shelves"))
+    user.press("H")
+    shelves = rooms(user)["storeroom"].pieces
     user.click(row(user, "hall").remove)
-    assert list(rooms(user)) == ["<b>Zoë's", "storage"]
+    designing.generate(user.controller)
+    assert rooms(user)["storeroom"].pieces == shelves != ()
+    assert list(rooms(user)) == ["<b>Zoë's", "storeroom"]
     far = user.controller.home.home.with_scene(
         "cell", replace(first["hall"], room=box("bedroom", 8, 0, 9.3, 1.3), pieces=())
     )
@@ -153,7 +171,7 @@ def test_the_list_renames_retypes_and_removes_and_says_what_is_amiss(user, monke
     assert user.state.draft.has_volume and user.scene == first["office"]
 
 
-def test_a_walk_leads_from_the_entrance_through_a_door(user):
+def test_a_walk_leads_from_the_entrance_through_a_door(user, drawn):
     user.press("7")
     home = user.controller.home.home
     assert user.state.eye.place == pytest.approx((0.8, 0.3))
@@ -231,7 +249,7 @@ def test_another_program_s_plan_shows_its_notes_guesses_and_levels_and_is_never_
 
     monkeypatch.setattr(plans, "open_plan", read)
     user.drop(scan)
-    assert "This is the level Ground. A stair was left out." in user.notices
+    assert "A stair was left out." in user.notices
     assert [each.guess.isVisible() for each in user.window.rooms_panel.rows] == [False, False, True]
     user.click_titled(user.window.canvas.notices, "Open Attic")
     assert list(rooms(user)) == ["hall", "office"]
