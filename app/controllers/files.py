@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,7 +15,6 @@ from app.controllers import designing
 from app.controllers.controller import Controller, default_room
 from app.state.document import Notice
 from app.state.draft import Cancelled, Draft, Saved
-from app.state.favourites import read_data
 from app.state.home_draft import HomeDraft, SavedHome, Work, drafts_of
 from app.state.home_edits import unfurnished
 from app.state.settings import UserSettings
@@ -33,21 +32,17 @@ Stored = Saved | SavedHome
 Stamp = tuple[int, int] | None  # when a file was written and its size; None if there is no such file
 
 
-def _stored_in(plan: Plan, path: Path) -> Stored:
-    """A `Plan` has the pins of a scene, but not those of a home's rooms."""
-    from engine.io.json_input import naming
-    from engine.scene_file.homes import pins_of_home
-
-    if isinstance(plan.subject, Scene):
-        return Saved(plan.subject, plan.pins)
-    with naming(path):
-        return SavedHome(plan.subject, {} if plan.imported else pins_of_home(read_data(path), plan.subject))
+def _stored_in(plan: Plan) -> Stored:
+    pins = plan.pins
+    if isinstance(plan.subject, Home):
+        return SavedHome(plan.subject, pins if isinstance(pins, Mapping) else {})
+    return Saved(plan.subject, () if isinstance(pins, Mapping) else tuple(pins))
 
 
 def read_saved(path: Path) -> Stored:
     from engine.plans import open_plan  # brings in pydantic
 
-    return _stored_in(open_plan(path), path)
+    return _stored_in(open_plan(path))
 
 
 def write_saved(path: Path, saved: Stored) -> None:
@@ -142,10 +137,10 @@ class Files(QObject):
             self._stamps[path] = stamp
             subject, is_own = plan.subject, _is_design(plan.subject) and not plan.imported
             if is_own and isinstance(subject, Scene):  # such a design shows its notes itself
-                work, plan = as_work(_stored_in(plan, path)), replace(plan, notes=())
+                work, plan = as_work(_stored_in(plan)), replace(plan, notes=())
             else:
                 plain = replace(plan, subject=replace(subject, notes=()))
-                work = as_work(_stored_in(plain, path), plan.guessed)
+                work = as_work(_stored_in(plain), plan.guessed)
             if isinstance(work, Draft) and work.scene and plan.imported and not _is_furnished(work.scene):
                 work = sampled(work)
             return plan, work, is_own

@@ -79,10 +79,10 @@ def _stored(scene: Scene | Home) -> Stored:
 
 
 def _belongs(tile: Tile, state: State) -> bool:
-    """In a home, the history is that of the whole or that of the room in hand."""
-    if state.whole or not state.home:
-        return isinstance(tile.scene, Home) or not state.home
-    return isinstance(tile.scene, Scene) and tile.scene.room.outline == state.draft.request.room.outline
+    """The history shows homes beside a whole home, and beside a room in hand only that room's designs."""
+    if not isinstance(tile.scene, Scene):
+        return state.whole
+    return not state.home or (not state.whole and tile.scene.room.outline == state.draft.request.room.outline)
 
 
 class Gallery(QObject):

@@ -28,15 +28,15 @@ def tidy_name(name: object) -> str:
 
 def read_name(path: Path) -> str:
     """Empty if it has none. Raises InputError."""
-    return tidy_name(read_data(path).get("name"))
+    return tidy_name(_read(path).get("name"))
 
 
 def write_name(path: Path, name: str) -> None:
     """All else stays as it is, whichever release wrote it."""
-    write_atomically(path, json.dumps(read_data(path) | {"name": name}).encode())
+    write_atomically(path, json.dumps(_read(path) | {"name": name}).encode())
 
 
-def read_data(path: Path) -> dict[str, Any]:
+def _read(path: Path) -> dict[str, Any]:
     """The JSON of a scene or a home."""
     from engine.io.json_input import naming, parse_json  # brings in pydantic
     from engine.scene_file.homes import MAX_HOME_BYTES

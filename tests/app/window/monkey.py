@@ -134,7 +134,8 @@ class Monkey:
         self.user.press(self.random.choice(("Up", "Down")))
 
     def toggle_auto(self):
-        self.user.click(self.window.room_panel.automatic)
+        if not self.controller.home:
+            self.user.click(self.window.room_panel.automatic)
 
     def rework_room(self):
         """Do some work, then edit the room and λ without waiting. The work survives, and undo is exact."""

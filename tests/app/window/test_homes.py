@@ -123,7 +123,7 @@ def test_the_whole_is_generated_around_locks_and_wishes_and_has_ideas(user, monk
     take(user, "office")
     designing.set_wish(controller, "shelves", Wish.forbid("shelves"))
     user.settle()
-    editing.toggle_lock(controller, (desk := user.first("table")).name)
+    editing.toggle_lock(controller, (desk := user.first("desk")).name)
     monkeypatch.setattr(gallery, "PAGE", 2)
     user.press("H")
     user.rest()

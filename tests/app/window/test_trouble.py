@@ -184,7 +184,8 @@ def test_only_the_work_of_a_dead_copy_is_offered_back_however_damaged_its_lock(u
 @pytest.mark.parametrize(
     ("name", "content", "cause"),
     [
-        ("photo.png", b"\x89PNG\r\n\x1a\n\xff", "is not a file that Roomsmith opens"),
+        ("photo.png", b"\x89PNG\r\n\x1a\n\xff", "is not a readable image"),
+        ("letter.doc", b"\xd0\xcf\x11\xe0", "is not a file that Roomsmith opens"),
         ("cut.json", b'{"room": {', "not valid JSON"),
         ("list.JSON", b'{"type": "bedroom"}', "'outline' is missing"),
         ("gone.json", None, os.strerror(errno.ENOENT)),
