@@ -9,6 +9,7 @@ python3 start.py setup               only the set-up for development
 from __future__ import annotations
 
 import hashlib
+import importlib.util
 import os
 import platform
 import re
@@ -16,6 +17,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -56,12 +58,17 @@ def succeeds(*command: str | Path) -> bool:
     return subprocess.run(command, capture_output=True).returncode == 0
 
 
+def has_venv() -> bool:
+    """Debian's Python comes without it."""
+    return importlib.util.find_spec("ensurepip") is not None
+
+
 def install_system_packages(testing: bool) -> None:
     if not shutil.which("apt-get"):
         return
     wanted = APP_PACKAGES + TEST_PACKAGES * testing
     wanted += ["nodejs", "npm"] * (testing and not shutil.which("npm"))
-    wanted += ["python3-venv"] * (not succeeds(sys.executable, "-c", "import ensurepip"))
+    wanted += ["python3-venv"] * (not has_venv())
     listing = subprocess.check_output(
         ["dpkg-query", "-W", "-f", "${Package} ${db:Status-Status}\n"], text=True
     )
@@ -131,6 +138,7 @@ def install_python_packages(testing: bool) -> None:
     print("Installing Roomsmith and its libraries in", ENVIRONMENT, flush=True)
     run(sys.executable, "-m", "venv", ENVIRONMENT)
     pip: list[str | Path] = [PROGRAMS / "python", "-m", "pip", "install", "--quiet"]
+    pip += ["--no-compile"] * testing  # most modules are never imported, and compiling all takes a minute
     install_torch(pip, torch_build())
     run(*pip, "--editable", ".[dev]" if testing else ".")
     stamps[-1].write_text(wanted)
@@ -148,8 +156,12 @@ def main(arguments: list[str]) -> int:
     if not has_torch_wheels():
         sys.exit(f"Roomsmith needs torch 2.13 or newer, which is built only for {PLATFORMS}.")
     testing = arguments[:1] in (["test"], ["setup"])
-    install_system_packages(testing)
-    install_python_packages(testing)
+    with ThreadPoolExecutor() as beside:
+        system = beside.submit(install_system_packages, testing)
+        if not has_venv():
+            system.result()
+        install_python_packages(testing)
+        system.result()
     if not testing:
         return subprocess.call([PROGRAMS / "roomsmith", *arguments])
     install_gltf_validator()
