@@ -10,6 +10,7 @@ import typer
 from app.commands.export import export_command
 from app.commands.generate import generate_command
 from app.commands.library import library_app
+from app.commands.photograph import photograph_command
 from app.commands.render import render_command
 from engine.errors import InputError
 from engine.io.command_line import new_program, run_program
@@ -53,6 +54,7 @@ def open_command(
 cli.command("generate")(generate_command)
 cli.command("export")(export_command)
 cli.command("render")(render_command)
+cli.command("photograph")(photograph_command)
 cli.add_typer(library_app, name="library")
 
 

@@ -1,0 +1,1 @@
+"""Path-traced, denoised pictures, through Mitsuba in a process of its own."""
