@@ -23,7 +23,7 @@ Plugin = dict[str, Any]
 
 SKY, SUN, LAMP = (0.88, 0.95, 1.0), (1.0, 0.86, 0.66), (1.0, 0.66, 0.36)
 SUN_ELEVATION, SUN_SKEW = 31.0, 30.0  # degrees: over the horizon, and at most from square to its window
-SUN_INDOORS, SUN_OUTDOORS, OPEN_SKY = 24.0, 3.6, 1.6
+SUN_INDOORS, SUN_OUTDOORS, OPEN_SKY = 17.0, 3.6, 1.6
 ABSORBED = 0.42  # the share of light that a room's surfaces take at each bounce
 BRIGHTEST_WINDOW = 45.0
 SHADE_GLOW, BULB_GLOW = 2.6, 34.0  # radiance by day

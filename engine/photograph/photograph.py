@@ -20,7 +20,7 @@ from engine.geometry.mesh import Node
 from engine.home import Home
 from engine.io.extras import needing
 from engine.photograph.description import describe, to_json
-from engine.photograph.lights import has_outlook
+from engine.photograph.lights import has_outlook, room_around
 from engine.photograph.tone_mapping import develop, garden
 from engine.photograph.viewpoint import best_camera, main_room
 from engine.rendering.frames import Renderer, check_image_size, check_room_name
@@ -31,6 +31,7 @@ SIZE = (1280, 800)
 QUALITIES = {"draft": 16, "good": 64, "best": 256}  # samples a pixel
 MOST_SAMPLES = 16384
 MOST_STOPS = 10
+OPEN_AIR_STOPS = 0.9  # or the sunlit ground would set the exposure, and leave the rooms dim
 STEEPEST_UPRIGHT = 30.0  # degrees
 VARIANTS = ("cuda_ad_rgb", "llvm_ad_rgb", "scalar_rgb")  # the quickest first
 TRACER = Path(__file__).with_name("tracer.py")
@@ -82,6 +83,7 @@ def photograph(
         plugins = describe(folder, subject, nodes, camera, size, upright)
         (folder / "job.json").write_text(to_json({"plugins": plugins, "samples": samples}))
         outlook = garden(camera, size) if has_outlook(subject, camera) else None
+        exposure += OPEN_AIR_STOPS * (room_around(subject, camera) is None)
         _trace(folder, progress, cancelled)
         with np.load(folder / "images.npz") as images:
             picture = develop(images["light"], images["albedo"], images["normals"], exposure, outlook)

@@ -50,7 +50,7 @@ def _exposed(light: Floats, albedo: Floats, indoors: Floats) -> Floats:
     if not judged.any():
         return light
     falling = light / albedo.clip(DARKEST) + 1e-6
-    usual = np.median(falling[judged], 0)
+    usual = np.quantile(falling[judged], 0.6, 0)
     level = float(usual @ LUMINANCE)
     stops = np.log2(falling @ LUMINANCE / level).clip(-3, 1.5)
     broad = _blurred(stops * judged, 0.06) / (_blurred(judged, 0.06).clip(0) + 1e-2)
