@@ -99,6 +99,10 @@ def _traced(
     # A space with neither an opening nor a name is a shaft, or a box of the title block.
     ways = shapely.STRtree([across(each) for each in openings])
     named = shapely.MultiPoint([label.at for floor in floors for label in phrases.labels(floor)])
+    if is_unsorted and named.is_empty and (is_single or not any(each.hinge for each in openings)):
+        raise InputError(
+            "It seems to be no floor plan: no layer is named for walls, and no room has a name or a door."
+        )
     rooms = [floor for floor in floors if len(ways.query(floor, "intersects")) or floor.intersects(named)]
     if not (floors := with_niches(rooms, openings, named) if openings else floors):
         raise InputError("Its walls enclose no room. Doors and windows need arcs, or layers named for them.")

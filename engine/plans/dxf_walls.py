@@ -120,9 +120,7 @@ def sealed(solid: Geometry, symbols: Sequence[LooseOpening]) -> tuple[Geometry, 
             openings[index] = replace(symbols[index], start=ends[not is_same_way], end=ends[is_same_way])
     whole = shapely.union_all([solid, *plugs])
     shapely.prepare(whole)
-    return shapely.union_all(
-        [whole, *(_stopgap(each) for each in openings if _is_open(each, whole))]
-    ), openings
+    return whole | masonry([_stopgap(each) for each in openings if _is_open(each, whole)]), openings
 
 
 def _span_in(symbol: LooseOpening, line: Wall, thickness: float) -> Span | None:
@@ -135,11 +133,11 @@ def _is_open(opening: LooseOpening, walls: Geometry) -> bool:
     return not walls.dwithin(LineString([opening.start, opening.end]).centroid, 0.1)
 
 
-def _stopgap(opening: LooseOpening) -> Geometry:
+def _stopgap(opening: LooseOpening) -> WallLine:
     """A thin wall for a symbol that has no jamb to go by, as in a corner window. A door hangs on its face."""
     line = Wall(opening.start, opening.end)
     out = {"left": -0.5, "right": 0.5}.get(opening.swing or "", 0) * SINGLE_LINE
-    return bodies([WallLine(line.point(-_FRAME, out), line.point(line.length + _FRAME, out), SINGLE_LINE)])[0]
+    return WallLine(line.point(-_FRAME, out), line.point(line.length + _FRAME, out), SINGLE_LINE)
 
 
 def enclosed(barriers: Geometry) -> list[Polygon]:

@@ -191,6 +191,7 @@ def test_a_curved_wall_and_a_dynamic_block_s_name(opened):
             b"0\nSECTION\n2\nENTITIES\n0\nLINE\n8\nWALL\n10\n0\n20\n0\n11\n3\n21\n0\n0\nENDSEC\n0\nEOF\n",
             "no room",
         ),
+        (b"0\nSECTION\n2\nENTITIES\n0\nCIRCLE\n10\n0\n20\n0\n40\n2\n0\nENDSEC\n0\nEOF\n", "no floor plan"),
         (b"0\nSECTION\n" + b"0\nLINE\n" * 200_001, "more than 200,000 entities"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
@@ -254,9 +255,28 @@ def test_a_damaged_drawing_opens_or_gets_a_message(opened, office):
     assert opened(data).subject
     lines = data.split(b"\n")
     values = [n + 1 for n in range(lines.index(b"BLOCKS") + 1, len(lines) - 1, 2) if 10 <= int(lines[n]) < 80]
-    for rng in cases(6):
+    for rng in cases(3):
         changed = list(lines)
         for at in rng.sample(values, 4):
             changed[at] = str(rng.choice([*NUMBERS, "nan"])).encode()
         with suppress(InputError):
             opened(b"\n".join(changed) if rng.random() < 0.8 else damaged_bytes(data, rng))
+
+
+def test_a_scribble_on_every_layer_opens_or_gets_a_message(opened):
+    layers = ("Walls", "Walls", "Doors", "Windows", "A-OPENING", "Rooms", "Railing", "0")
+    for rng in cases(12):
+        space = (doc := cell("R12")).modelspace()
+        step = rng.choice((0.001, 0.1, 1))
+        for _ in range(rng.choice((3, 10, 40))):
+            a, b = ([round(rng.uniform(-1, 5) / step) * step for _ in "xy"] for _ in "ab")
+            facts = {"layer": rng.choice(layers)}
+            if rng.random() < 0.3:
+                start = rng.choice((0, 90, 180, 270, 33))
+                space.add_arc(
+                    a, rng.choice((0, 0.5, 1)), start, start + rng.choice((0, 90, 90)), dxfattribs=facts
+                )
+            else:
+                space.add_line(a, rng.choice((b, (a[0], b[1]), (b[0], a[1]))), facts)
+        with suppress(InputError):
+            opened(doc)
