@@ -58,9 +58,8 @@ def main(step: int, conventions: list[str]) -> None:
             counts = {"equal": (int(subject == home), 1)} if convention == OURS else comparison(home, subject)
             for name, count in counts.items():
                 totals[name] += count
-            wrong += [source.split("/")[-1]] * (
-                not counts.get("equal", counts.get("flats: spaces and doors"))[0]
-            )
+            if not counts["equal" if convention == OURS else "flats: spaces and doors"][0]:
+                wrong.append(source.split("/")[-1])
         print(f"{convention}: median {np.median(seconds):.2f} CPU s to read")
         print(", ".join(f"{name} {right}/{every}" for name, (right, every) in totals.items()))
         print("Wrong:", *wrong, end="\n\n")

@@ -13,6 +13,7 @@ import shapely
 from ezdxf.enums import TextEntityAlignment
 from ezdxf.layouts import BaseLayout
 from ezdxf.math import ConstructionArc
+from numpy.typing import ArrayLike
 from shapely import Geometry, Point, Polygon
 
 from engine.building.columns import is_masonry
@@ -123,10 +124,9 @@ class _Draft:
         style |= {"dimlunit": notation, **{key: size * unit for key, size in sizes.items()}}
         drawing.dimstyles.add(_STYLE, dxfattribs=style)
 
-    def units(self, points: object) -> list[list[float]]:
+    def units(self, points: ArrayLike) -> list[tuple[float, ...]]:
         """Points [N, 2], to a tenth of a millimetre or better."""
-        rounded: list[list[float]] = (np.round(np.multiply(points, self.per_metre), 3) + 0.0).tolist()  # type: ignore[call-overload]
-        return rounded
+        return list(map(tuple, (np.round(np.asarray(points) * self.per_metre, 3) + 0.0).tolist()))
 
     def outline(
         self, shape: Geometry, layer: str, into: BaseLayout | None = None, *, dashed: bool = False
@@ -208,7 +208,7 @@ def _block(draft: _Draft, piece: Piece, symbol: Symbol) -> str:
         size = "X".join(f"{side * draft.per_metre:.0f}" for side in piece.size[:2])
         draft.blocks[key] = unused(f"{ascii_word(kind)[:60].upper()}_{size}", draft.block_names)
         block = draft.drawing.blocks.new(draft.blocks[key])
-        block.units = draft.drawing.units
+        block.block_record.dxf.units = draft.drawing.units
         covered = Polygon()
         for ink, shape in () if dashed else reversed(symbol):
             shown = (shape.boundary if shape.area else shape) - covered

@@ -68,6 +68,7 @@ def room_label(scene: Scene, title: str, taken: Sequence[Geometry], pen: float, 
     room, hanging = scene.room, [piece.polygon for piece in scene.pieces if is_overhead(piece)]
     inside = room.polygon.buffer(-0.02)
     free = (free_floor(scene) & inside) - shapely.union_all([Polygon(), *taken, *hanging])
+    free = shapely.MultiPolygon([part for part in shapely.get_parts(free) if part.area])
     texts = [title, format_area(room.polygon.area, imperial), *_sides(room, imperial)]
     forms = [(3, 1.0, 0), (2, 1.0, 0), (2, 0.8, 0), (2, 0.65, 0), (2, 0.8, 90), (2, 0.65, 90)]
     labels = [_label(texts[:count], size * pen, angle) for count, size, angle in forms]

@@ -117,7 +117,9 @@ def load(data: bytes) -> Drawing:
     is_binary = data.startswith(_BINARY)
     if not is_binary and b"SECTION" not in data:
         raise InputError("It is no DXF drawing.")
-    starts = rb"\0\0[A-Z3][A-Z_]{2}" if is_binary else rb"\n *0\r?\n[A-Z3][A-Z_]{2}"
+    if not is_binary:  # ezdxf would take "LINE " for an unknown kind of entity
+        data = re.sub(rb"(?<![ \t])[ \t]++\n", b"\n", data.replace(b"\r\n", b"\n").replace(b"\r", b"\n"))
+    starts = rb"\0\0[A-Z3][A-Z_]{2}" if is_binary else rb"\n *0\n[A-Z3][A-Z_]{2}"
     check_count(sum(1 for _ in re.finditer(starts, data)), MAX_ENTITIES, "entities")
     if b"EOF" not in data[-1000:]:
         raise InputError("It is cut short: a DXF drawing ends with EOF.")

@@ -75,7 +75,7 @@ def hinged_doors(arcs: Array, walls: Geometry, glazing: Geometry, leaves: Array)
         _Arc(hinge, middle, (start, end))
         for hinge, start, middle, end in (map(tuple, a) for a in arcs.tolist())
     ]
-    doors, paired = [], set()
+    doors, paired = [], set[int]()
     hinges = shapely.points(arcs[:, 0])
     for i, j in shapely.STRtree(hinges).query(hinges, "dwithin", 2 * _WIDEST_LEAF).T.tolist():
         one, other = left[i], left[j]

@@ -133,6 +133,13 @@ def test_the_dxf_is_sound_full_size_and_on_layers(catalogue, imperial, code, uni
     assert len(toilet.block()) > 2
 
 
+def test_a_room_is_labelled_where_furniture_only_touches_the_label_s_margin(catalogue):
+    """What is left of the floor then has lines in it, besides areas."""
+    pieces = [Piece(f"box_{x}", "cabinet", "", (x, 1, 0), (0.98, 2, 1)) for x in (0.51, 2.49)]
+    scene = Scene(Room.rectangle("hall", 3, 4), tuple(pieces))
+    assert b">Hall<" in written("svg", Home({"hall": scene}), catalogue)
+
+
 def test_names_stay_text_in_a_dxf(catalogue):
     name = "50%%d ^J \\U+0041 {\\P}\n0\nEOF"
     piece = Piece(name, "<a/b>", "", (2, 2, 0), (1, 1, 1))

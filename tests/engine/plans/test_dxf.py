@@ -146,6 +146,12 @@ def test_a_room_with_its_door_in_a_gap_and_its_window_drawn_over_the_wall(opened
     ]
 
 
+@pytest.mark.parametrize("end", [b"\r\n", b"\r", b"  \n"])
+def test_lines_may_end_in_any_way(opened, end):
+    room = FLAT.rooms["wc"]
+    assert opened(exported(room).replace(b"\n", end)).subject == room
+
+
 def test_a_plan_in_a_map_s_coordinates_is_moved_to_the_origin(opened):
     doc = cell()
     for entity in doc.modelspace():
