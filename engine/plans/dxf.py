@@ -71,6 +71,7 @@ def _in_metres(marks: Marks, stated: int) -> tuple[Marks, list[str]]:
     ), notes
 
 
+@np.errstate(divide="ignore", invalid="ignore")  # GEOS sets these flags for harmless mitres
 def _traced(
     marks: Marks, phrases: Phrases, notes: list[str]
 ) -> tuple[Geometry, list[Polygon], list[LooseOpening]]:

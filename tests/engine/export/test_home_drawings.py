@@ -135,8 +135,8 @@ def test_the_dxf_is_sound_full_size_and_on_layers(catalogue, imperial, code, uni
 
 def test_a_room_is_labelled_where_furniture_only_touches_the_label_s_margin(catalogue):
     """What is left of the floor then has lines in it, besides areas."""
-    pieces = [Piece(f"box_{x}", "cabinet", "", (x, 1, 0), (0.98, 2, 1)) for x in (0.51, 2.49)]
-    scene = Scene(Room.rectangle("hall", 3, 4), tuple(pieces))
+    box = Piece("box", "cabinet", "", (0, 0, 0), (6, 4, 1), footprint=((1, 0.02), (2, 0.02), (2, 1), (1, 1)))
+    scene = Scene(Room.rectangle("hall", 3, 4), (box,))
     assert b">Hall<" in written("svg", Home({"hall": scene}), catalogue)
 
 
