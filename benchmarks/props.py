@@ -96,7 +96,7 @@ def main() -> None:
         print(f"{name:13}", *cells, f"{added:13}", flush=True)
         if options.simulate:
             runs = [simulated(replace(s, clutter=1), designer.catalogue, options.simulate) for s in scenes]
-            moved, deep = ([each for run in runs for each in run[column]] for column in (1, 2))
+            moved, deep = [name for run in runs for name in run[1]], [pair for run in runs for pair in run[2]]
             print(f"    {sum(run[0] for run in runs)} free bodies; moved: {moved}; in penetration: {deep}")
 
 

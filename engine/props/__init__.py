@@ -124,7 +124,7 @@ def _automatic(scene: Scene, own: Sequence[Prop]) -> list[Prop]:
             continue
         if under and not (under.name in shown and stands_on(prop, shown[under.name])):
             continue
-        if prop.host in taken:
+        if prop.host and prop.host in taken:
             a, b, low, c, d, high = block_of(prop, hosts[prop.host])
             if any(meet((a, b, low + 0.001, c, d, high - 0.001), other) for other in taken[prop.host]):
                 continue

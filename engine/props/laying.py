@@ -20,6 +20,7 @@ from engine.scene import Piece
 LOWEST = 0.03  # metres above the floor; what stands lower would count as furniture in the way
 FROM_EDGE = 0.03  # of a piece, for a group at one end of its top
 MOST_REMOTE = 0.35  # from its spot to the surface that a group takes
+MOST_RANKS = 3  # of slots, one behind another
 SLOT_GAP = 0.012
 GOLDEN = 0.618034  # its multiples spread evenly, so neighbouring slots are filled at unlike clutters
 
@@ -118,7 +119,8 @@ class _Host:
         for surface in surfaces:
             left, front, z, right, back, top = surface.space
             columns = divide((left, right), fit(right - left, arrangement.slot[0]), SLOT_GAP)
-            ranks = divide((front, back), fit(back - front, arrangement.slot[1]), SLOT_GAP)
+            deep = min(MOST_RANKS, fit(back - front, arrangement.slot[1]))
+            ranks = divide((front, back), deep, SLOT_GAP * (deep > 1))
             for ys, (column, xs) in product(ranks, enumerate(columns)):
                 index += 1
                 start = low + (high - low) * ((share + index * GOLDEN) % 1)

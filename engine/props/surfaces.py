@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from math import cos, radians, sin, tau
+from math import cos, dist, hypot, radians, sin, tau
 from typing import NamedTuple
 
 import numpy as np
@@ -22,6 +22,7 @@ EDGE = 0.012  # things keep this far in from the edge of a top
 NEAR_LEVEL = 0.03  # a piece's tops lie within this of its highest, and its seats of its ledge
 MATTRESS = 0.35  # a face that is as wide both ways may be one
 TALLEST = 0.5  # of any thing
+LARGEST = 12.0  # side of a piece that gets any
 CUPBOARD = "cupboard"
 
 built_in = cache(Catalogue)
@@ -145,6 +146,8 @@ def blocks_about(host: Piece, pieces: Iterable[Piece], room_type: str) -> Iterat
         if piece is host or piece.rule.sits_at or not host.bottom < piece.top:
             continue
         x, y, z = piece.size
+        if 2 * dist(piece.position[:2], host.position[:2]) > hypot(x, y) + hypot(width, depth):
+            continue
         (whole,) = moved_blocks([(-x / 2, -y / 2, 0, x / 2, y / 2, z)], piece, host)
         if not meet(whole, reach):
             continue
@@ -181,6 +184,8 @@ def meet(a: Block, b: Block) -> bool:
 
 
 def with_kind(piece: Piece, room_type: str) -> Piece | None:
-    """With the kind of its built-in model, which files need not state. None if it has no such model."""
+    """With the kind of its built-in model, which files need not state. None if it can hold nothing."""
     entry = built_in().entry_of(piece, room_type)
-    return entry and (piece if piece.kind == entry.kind else replace(piece, kind=entry.kind))
+    if not entry or max(piece.size) > LARGEST:
+        return None
+    return piece if piece.kind == entry.kind else replace(piece, kind=entry.kind)
