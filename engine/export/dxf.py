@@ -188,9 +188,10 @@ def _draw_building(draft: _Draft, subject: Scene | Home) -> list[Geometry]:
 
 
 def _draw_furniture(draft: _Draft, scene: Scene, catalogue: Catalogue, room: int) -> None:
+    standing = shapely.union_all([Polygon(), *(piece.polygon for piece in scene.pieces if piece.on_floor)])
     for piece in stacked(scene):
         if isinstance(piece, Prop):
-            draft.outline(prop_outline(piece), "I-FURN-ACCS")
+            draft.outline(shapely.line_merge(prop_outline(piece).boundary - standing), "I-FURN-ACCS")
             continue
         layer = "A-COLS" if is_masonry(piece) else "A-FLOR-FIXT" if piece.fixed else "I-FURN"
         facts = {"layer": layer, "rotation": piece.yaw}
@@ -239,6 +240,8 @@ def _draw_dimensions(draft: _Draft, subject: Scene | Home) -> Geometry:
                 dimension.set_text(format_length(end - start, imperial=True))
             dimension.render()
             dimension.dimension.dxf.text = text
+            if text == _BLANK:  # ezdxf leaves out the text's place, without which viewers fail
+                dimension.dimension.dxf.text_midpoint = base
     return shapely.GeometryCollection(drawn)
 
 

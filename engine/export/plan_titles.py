@@ -44,6 +44,7 @@ def room_titles(subject: Scene | Home) -> dict[str, str]:
     stems = {name: re.sub(r"_\d+$", "", name) for name in subject.rooms} if isinstance(subject, Home) else {}
     counts = Counter(stems.values())
     words = {name: one_line((name if counts[s] > 1 else s).replace("_", " ")) for name, s in stems.items()}
+    words = {name: re.sub(r"\bwc\b", "WC", text) for name, text in words.items()}
     return {name: shortened(text[:1].upper() + text[1:] or "Room") for name, text in words.items()}
 
 

@@ -8,6 +8,7 @@ from functools import lru_cache
 from statistics import median
 from typing import NamedTuple
 
+import numpy as np
 import shapely
 from shapely import Geometry, LineString, Point, Polygon
 
@@ -59,6 +60,7 @@ def hole_of(room: Room, opening: Opening, thickness: float) -> Polygon:
 
 
 @lru_cache(maxsize=8)
+@np.errstate(divide="ignore", invalid="ignore")  # GEOS sets these flags for harmless mitres
 def _home_walls(plan: Plan, outer: float) -> HomeWalls:
     rooms = dict(plan)
     floors = _union(room.polygon for room in rooms.values())

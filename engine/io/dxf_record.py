@@ -56,5 +56,7 @@ def _checksum(drawing: Drawing) -> str:
         facts, is_polyline = entity.dxf.all_existing_dxf_attribs(), entity.dxftype() == "LWPOLYLINE"
         places = [facts[key] for key in ("start", "end", "center", "insert") if key in facts]
         places += entity.get_points("xy") if is_polyline else []  # type: ignore[attr-defined]
-        rows.append(repr((facts.get("text", "").strip(), [round(p[i], 2) + 0.0 for p in places for i in (0, 1)])))
+        rows.append(
+            repr((facts.get("text", "").strip(), [round(p[i], 2) + 0.0 for p in places for i in (0, 1)]))
+        )
     return f"{zlib.crc32(ascii(sorted(rows)).encode()):08x}"

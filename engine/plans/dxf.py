@@ -28,6 +28,7 @@ _FAR = 1000.0  # metres from the origin; a plan in a map's coordinates is moved 
 _SMALLEST_PLAN = 4.5  # a smaller block is a thing, whose lines are no walls
 
 
+@np.errstate(divide="ignore", invalid="ignore")  # GEOS sets these flags for harmless mitres
 def read(path: Path, level: str | None) -> Plan:
     """Plans that lie side by side are its levels. Raises InputError."""
     drawing = load(read_at_most(path, MAX_BYTES))
@@ -71,7 +72,6 @@ def _in_metres(marks: Marks, stated: int) -> tuple[Marks, list[str]]:
     ), notes
 
 
-@np.errstate(divide="ignore", invalid="ignore")  # GEOS sets these flags for harmless mitres
 def _traced(
     marks: Marks, phrases: Phrases, notes: list[str]
 ) -> tuple[Geometry, list[Polygon], list[LooseOpening]]:

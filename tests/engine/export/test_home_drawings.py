@@ -63,7 +63,7 @@ def test_no_wall_stands_in_an_open_passage():
 def test_the_plan_names_and_measures_the_rooms_and_draws_each_door_once(catalogue):
     root = ElementTree.fromstring(written("svg", FLAT, catalogue))
     texts = {group.get("id"): [t.text for t in group.findall(".//{*}text")] for group in root.findall("{*}g")}
-    assert {"Living room", "23.9 m²", "4.6 × 5.2 m", "Bedroom 2", "Balcony"} <= {*texts["labels"]}
+    assert {"Living room", "23.9 m²", "4.6 × 5.2 m", "Bedroom 2", "Balcony", "WC"} <= {*texts["labels"]}
     assert {"11.10 m", "7.60 m", "3.50", "2.80", "4.60"} <= {*texts["dimensions"]}
     assert {"Bathroom", "Bedroom 1", "Bathtub (fixed)"} <= {*texts["key"]}
     assert [title.text for title in root.findall("{*}g[@id='openings']//{*}title")].count("door") == 8
@@ -123,6 +123,7 @@ def test_the_dxf_is_sound_full_size_and_on_layers(catalogue, imperial, code, uni
     assert max(each.get_measurement() for each in space.query("DIMENSION")) * unit == pytest.approx(
         11.1, 1e-4
     )
+    assert all(list(each.virtual_entities()) for each in space.query("DIMENSION"))
     arcs = space.query("ARC[layer=='A-DOOR']")
     assert [round((arc.dxf.end_angle - arc.dxf.start_angle) % 360) for arc in arcs] == [90] * 9
     faces = [shapely.LinearRing(line.get_points("xy")) for line in space.query("LWPOLYLINE[layer=='A-WALL']")]
