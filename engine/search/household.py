@@ -1,5 +1,6 @@
 """A home furnished as a whole: what each room is asked for, given what the others have."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
@@ -16,7 +17,7 @@ from engine.search.candidates import style_of_seed
 from engine.search.loop import IN_A_HOME, ON_TRIAL, REARRANGING, Patience
 from engine.tables.classes import label_and_kind
 from engine.tables.household import OneOf, Role, household
-from engine.tables.room_types import name_meant
+from engine.tables.room_types import name_meant, room_type_for
 from engine.wishes import Wish
 
 SEEDS_APART = 1009  # so that rooms of one shape differ, and each still gets consecutive seeds
@@ -89,6 +90,12 @@ def _roles(home: Home, rooms: Mapping[str, Request], seed: int) -> Iterator[tupl
     spare = len(bedrooms) - 1
     has_guests = np.random.default_rng([seed, 3]).random() < GUEST_ROOM_ODDS * spare
     yield from zip(bedrooms, ["main", *["child"] * (spare - has_guests), "guest"], strict=False)
+    bathrooms, words = (
+        [n for n, each in rooms.items() if each.room.type == "bathroom"],
+        room_type_for("bathroom").words,
+    )
+    wcs = [name for name in bathrooms if {*re.findall("[a-z]+", name.lower())} & {*words}]
+    yield from ((name, "wc") for name in wcs if wcs != bathrooms)
     if (entrance := entrance_of(home)) and home.rooms[entrance[0]].room.type == "hall":
         yield from (
             (n, "inner_hall") for n, each in rooms.items() if each.room.type == "hall" and n != entrance[0]

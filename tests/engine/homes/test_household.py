@@ -42,6 +42,12 @@ def test_one_room_is_furnished_anew_and_the_others_count(designer, flat):
     assert having(after, "toilet") == ["Spare", "Bath"] and having(after, "washing_machine") == ["Bath"]
 
 
+def test_a_room_that_is_called_a_wc_gets_no_bath(designer):
+    home = Home.empty({"Guest WC": box("bathroom", 0, 0, 2, 2.2), "Bath": box("bathroom", 2.1, 0, 4.2, 2.2)})
+    after = designer.design_home(HomeRequest(home)).home
+    assert {*having(after, "bathtub"), *having(after, "shower")} == {"Bath"}
+
+
 def test_the_owner_s_double_bed_makes_the_smaller_room_the_main_bedroom(designer):
     home = Home.empty({name: room for name, room in bare_flat().plan if room.type == "bedroom"})
     bed = Piece("ours", "bed", "", (5, 2, 0), (1.6, 2.0, 0.9), owned=True)
