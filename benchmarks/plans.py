@@ -8,7 +8,7 @@ import tempfile
 import time
 import zipfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -168,6 +168,7 @@ def guesses() -> None:
     for line in _lines("furnished_rooms.jsonl"):
         homes.setdefault(line["source"].rpartition("/")[0], {})[line["source"]] = scene_from_dict(line)
     bare = [{name: replace(scene, pieces=()) for name, scene in flat.items()} for flat in flats]
+    sets: dict[str, Sequence[Mapping[str, Scene]]]
     sets = {"flats, with fixtures": flats, "flats, empty": bare, "furnished rooms": list(homes.values())}
     for title, group in sets.items():
         pairs = Counter[tuple[str, ...]]()

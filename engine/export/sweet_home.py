@@ -196,7 +196,9 @@ class _Home:
             model=piece.model,
             flags=" ".join(flag for flag in ("locked", "fixed", "owned") if getattr(piece, flag)),
             box=[*(-np.array(base) / sides), *(piece.size / sides)],
-            footprint=piece.footprint and np.divide(piece.footprint, piece.size[:2]).ravel().tolist(),
+            footprint=np.divide(piece.footprint, piece.size[:2]).ravel().tolist()
+            if piece.footprint
+            else None,
         )
 
     def add_opening(self, node: Node, room: Room, opening: Opening, thickness: float) -> None:
@@ -222,7 +224,8 @@ class _Home:
         )
         leaves = leaves_of(room, opening)
         hinge = "both" if len(leaves) > 1 else "end" if leaves and leaves[0].hinge else "start"
-        add_notes(element, kind=opening.kind, slides=hinge if opening.swing == "slide" else None)
+        if opening.kind != "passage":  # whose name, "doorway", says what it is
+            add_notes(element, kind=opening.kind, slides=hinge if opening.swing == "slide" else None)
         for leaf in leaves:
             if leaf.side:
                 shut, face = 0 if leaf.latch > leaf.hinge else pi, high[1] + thickness * (leaf.side < 0)

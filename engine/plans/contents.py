@@ -29,7 +29,7 @@ def shared_out(
         raise InputError(
             f"It has {len(pieces):,} pieces of furniture on a level; the most is {MAX_PIECES:,}."
         )
-    names, outside = list(rooms), []
+    names, outside = list(rooms), list[Piece]()
     tree, held = shapely.STRtree([room.polygon for room in rooms.values()]), {n: list[Piece]() for n in names}
     for piece in pieces:
         near = tree.query(piece.polygon, "dwithin", 0.06)

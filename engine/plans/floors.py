@@ -74,14 +74,13 @@ def by_labels(floor: Floor, labels: Sequence[Label], pieces: Sequence[Piece]) ->
     uses = {kind: label for label in inside[::-1] if (kind := type_named(label.text))}
     if "living_room" in uses:  # its model lays out a dining corner too
         uses.pop("dining_room", None)
-    first, *others = [uses[kind] for kind in sorted(uses, key=lambda kind: (kind != "kitchen", kind))] or [
-        None
-    ]
-    if first and 0 < len(others) < MOST_LABELS and (parts := _cut(floor.outline, first, others, pieces)):
+    if not uses:
+        return [floor]
+    first, *others = (uses[kind] for kind in sorted(uses, key=lambda kind: (kind != "kitchen", kind)))
+    if 0 < len(others) < MOST_LABELS and (parts := _cut(floor.outline, first, others, pieces)):
         own, rest = (replace(floor, outline=part) for part in parts)
         return [replace(own, name=first.text), *by_labels(rest, others, pieces)]
-    main = uses.get("living_room", first)
-    return [replace(floor, name=main.text) if main else floor]
+    return [replace(floor, name=uses.get("living_room", first).text)]
 
 
 def _cut(area: Polygon, label: Label, others: Sequence[Label], pieces: Sequence[Piece]) -> list[Polygon]:

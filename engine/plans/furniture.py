@@ -42,9 +42,9 @@ def _called(thing: Piece, name: str) -> Piece | None:
         size = width, depth, height or 1.3 * least[2]
         if any(side < at_least for side, at_least in zip(size, least, strict=True)):
             return None
-        label, kind = ("cabinet", "closet") if words[0] == "closet" else (words[0], None)
+        label, finer = ("cabinet", "closet") if words[0] == "closet" else (words[0], None)
         return (
-            replace(thing, label=label, kind=kind, size=size)
+            replace(thing, label=label, kind=finer, size=size)
             if thing.on_floor or label == "radiator"
             else None
         )

@@ -98,8 +98,8 @@ def plan_of_scan(data: dict[str, Any], level: str | None) -> Plan:
     if len(numbers) > MAX_STORIES:
         raise InputError(f"It has {len(numbers)} stories; the most is {MAX_STORIES}.")
     stories = {
-        f"Story {n}": _Scan.model_construct(
-            **{key: tuple(e for e in row if e.story == n) for key, row in scan}
+        f"Story {n}": scan.model_copy(
+            update={key: tuple(e for e in row if e.story == n) for key, row in scan}
         )
         for n in numbers
     }
@@ -123,7 +123,7 @@ def _survey(scan: _Scan) -> Survey:
     walls = [WallLine(*each.ends, 0.0, each.top - ground) for each in scan.walls]
     walls += bridges(walls, SHORT_OF)
     marks = [label.at for label in labels] + [each.at() for each in scan.objects]
-    floors, closing = _floors(walls, _outline(scan), marks)
+    floors, walls, closing = _floors(walls, _outline(scan), marks)
     notes = []
     if missing := sum(Wall(wall.start, wall.end).length for wall in closing):
         notes.append(f"The scan is partial: {missing:.1f} m of wall are taken from the edge of its floor.")
@@ -149,7 +149,7 @@ def _survey(scan: _Scan) -> Survey:
     ]
     return Survey(
         tuple(map(Floor, floors)),
-        (*_with_partitions(walls, floors), *closing) if floors else (),
+        (*walls, *closing),
         openings,
         tuple(piece for _, piece in things if piece),
         tuple(label for label in labels if type_named(label.text)),
@@ -169,8 +169,8 @@ def _outline(scan: _Scan) -> shapely.Geometry:
 
 def _floors(
     walls: Sequence[WallLine], outline: shapely.Geometry, marks: Sequence[Point2]
-) -> tuple[list[Polygon], list[WallLine]]:
-    """The rooms, and the lines that close them where no wall was scanned.
+) -> tuple[list[Polygon], list[WallLine], list[WallLine]]:
+    """The rooms, the walls with their thicknesses, and the lines that close them where no wall was scanned.
 
     The floor may reach beyond the rooms, so an unclosed part of it counts only if something was seen there.
     """
@@ -199,13 +199,12 @@ def _floors(
     closing = [
         w for w in closing if (line := shapely.LineString(w[:2])).intersection(rim).length > line.length / 3
     ]
-    if not (floors := [*closed, *partial]):
-        return [], []
-    return traced_floors([*_with_partitions(walls, floors), *closing]), closing
+    thick = _with_partitions(walls, [*closed, *partial])
+    return traced_floors([*thick, *closing]) if closed or partial else [], thick, closing
 
 
 def _with_partitions(walls: Sequence[WallLine], floors: Sequence[Polygon]) -> list[WallLine]:
-    inside = shapely.union_all([floor.buffer(0.01) for floor in floors]).buffer(-PARTITION)
+    inside = shapely.union_all([Polygon(), *(floor.buffer(0.01) for floor in floors)]).buffer(-PARTITION)
     return [
         wall._replace(thickness=PARTITION)
         if (line := shapely.LineString(wall[:2])).intersection(inside).length > min(line.length / 4, 0.3)

@@ -90,6 +90,7 @@ def test_real_scans(shared, name, doors):
         s.room for s in scenes_of(open_plan(shared / f"samples/plans/roomplan/{name}.json").subject).values()
     ]
     assert {r.type: sorted(len(each.doors) for each in rooms if each.type == r.type) for r in rooms} == doors
+    assert sum(len(room.passages) for room in rooms) == 2 * (name == "heyday-Room")
 
 
 def test_damage_gives_a_plan_or_a_message(tmp_path):
