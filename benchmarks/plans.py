@@ -194,7 +194,7 @@ def round_trip(
             export(path := Path(folder) / "flat.sh3d", flat, Catalogue())
             if edited:
                 with zipfile.ZipFile(path) as archive:
-                    text = archive.read("Home.xml").replace(b"roomsmith.plan", b"edited")
+                    text = archive.read("Home.xml").replace(b'.plan" value="', b'.plan" value="0')
                 with zipfile.ZipFile(path, "w") as archive:
                     archive.writestr("Home.xml", text)
             found = differences(flat, open_plan(path).subject)
