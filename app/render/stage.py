@@ -43,6 +43,7 @@ if TYPE_CHECKING:
     from pyvista import BasePlotter
 
 BACKGROUND = ((0.9, 0.905, 0.915), (0.975, 0.975, 0.98))
+SKY = ((0.97, 0.98, 0.97), (0.72, 0.85, 0.97))
 SAMPLES = 4
 TINT = 0.28
 FADED = 0.22  # the opacity of a piece that would hide the room
@@ -226,6 +227,11 @@ class Stage:
         self._voxels.SetVisibility(len(corners) > 0)
 
     def set_background(self, bottom: Colour, top: Colour | None = None) -> None:
+        """From within a home, which may look out over a balcony, there is sky in its place."""
+        self._background = bottom, top
+        self._paint_background(bottom, top)
+
+    def _paint_background(self, bottom: Colour, top: Colour | None) -> None:
         self.renderer.SetBackground(*bottom)
         self.renderer.SetBackground2(*(top or bottom))
         self.renderer.SetGradientBackground(top is not None)
@@ -357,6 +363,8 @@ class Stage:
             self.set_shade(work())
         cut, tints = self.cut(), self._tints()
         self._arrange(cut, tints)
+        is_within = isinstance(self._place, Home) and self._nodes and not any(cut)
+        self._paint_background(*(SKY if is_within else self._background))
         view = np.reshape(self.renderer.GetActiveCamera().GetViewTransformMatrix().GetData(), (4, 4))
         shared = {light: _uniforms(light.shade.grid, view) for light in self._lit.values() if light.shade}
         for name, shown in self._shown.items():

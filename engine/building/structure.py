@@ -15,7 +15,7 @@ from shapely import Geometry, LineString
 
 from engine.building.cells import Cells
 from engine.building.leaves import Fitting
-from engine.building.site import Hole, BuildingSite, WallKey, site_of_home, site_of_room
+from engine.building.site import BuildingSite, Hole, WallKey, site_of_home, site_of_room
 from engine.geometry.footprints import distance_to_wall
 from engine.geometry.neighbours import Plan, shared_openings
 from engine.geometry.spans import Span, free_spans
@@ -37,7 +37,7 @@ class WallFace(NamedTuple):
     top: float
 
 
-class Block(NamedTuple):
+class WallBlock(NamedTuple):
     """A wall's plan where it is solid between the same heights. `bearing` leaves out doors' pockets."""
 
     plan: Geometry
@@ -52,7 +52,7 @@ class Structure:
     room: Room
     alone: bool  # in no home; its walls may be taken away singly, so each is closed all round
     sides: tuple[tuple[WallFace, ...], ...]  # for each of `Room.walls`
-    blocks: tuple[tuple[Block, ...], ...]  # likewise
+    blocks: tuple[tuple[WallBlock, ...], ...]  # likewise
     floor: Geometry  # the outline, and what runs on from it where there is no wall
     ceiling: Geometry
     slab: Geometry  # under its floor and its walls
@@ -229,7 +229,7 @@ def _share_out(site: BuildingSite, boards: Mapping[str, Wall], *, alone: bool) -
             alone,
             tuple(tuple(sorted(sides[name, i])) for i in range(len(room.walls))),
             tuple(
-                tuple(Block(cells.joined(group), *key) for key, group in sorted(blocks[name, i].items()))
+                tuple(WallBlock(cells.joined(group), *key) for key, group in sorted(blocks[name, i].items()))
                 for i in range(len(room.walls))
             ),
             room.polygon if alone else area(name, "floor"),

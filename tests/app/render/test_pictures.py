@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 from dataclasses import replace
+from functools import partial
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -22,6 +24,7 @@ def draw_all(path):
     from app.render.views import orbit_view
     from engine.building.assembly import assemble
     from engine.catalogue.catalogue import Catalogue
+    from engine.home import Home
     from engine.projection import Camera, view_volume
     from engine.room import Room
     from engine.scene import Piece, Scene
@@ -86,6 +89,24 @@ def draw_all(path):
         shoot("bedroom_again", scene)
     shots["actors_again"] = len(actors())
     shots["sheet"] = np.asarray(picture.contact_sheet([("é", Image.new("RGB", (90, 60), "red"))] * 3, 2))
+
+    other = Room("hall", ((4.1, 0), (6, 0), (6, 4), (4.1, 4)))
+    home = Home({"a": scene, "b": Scene(other, ())})
+    shoot("home", home, over := ((3, 1.9, 16), (3, 2, 0), 26))
+    shoot("room_between", scene)
+    stage.show(
+        assemble(
+            home.with_scene("b", Scene(other, (replace(block, position=(5, 2, 0)),))),
+            catalogue,
+            ceiling=True,
+            open_doors=True,
+        ),
+        home,
+    )
+    stage.look(orbit_view(home, 4 / 3, elevation=89))
+    shots["baked"] = [light.room.type for light, _, _ in stage.shade_job()().shades]
+    with patch.object(stage, "show", partial(stage.show, focus="a")):
+        shoot("home_in_focus", home, over)
     np.savez(path, **shots)
 
 
@@ -181,6 +202,15 @@ def test_a_contact_sheet_is_filled_in_rows(shots):
 def test_a_volumes_curtain_goes_with_its_wall(shots):
     assert np.array_equal(shots["near_curtain"], shots["no_curtain"])
     assert not np.array_equal(shots["far_curtain"], shots["no_curtain"])
+
+
+def test_only_the_room_of_a_home_that_changed_is_baked_again(shots):
+    assert shots["baked"].tolist() == ["hall"]
+
+
+def test_the_rooms_beside_the_one_in_focus_are_paler(shots):
+    change = (shots["home_in_focus"] - shots["home"])[120, :, 2]
+    assert change[120] == 0 and change[250] > 10
 
 
 if __name__ == "__main__":
