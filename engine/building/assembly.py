@@ -60,7 +60,7 @@ def assemble(
     rooms, recent = {}, tuple(_RECENT)
     for name, share in structures_of(subject).items():
         key: Hashable = (name, scene := subject.rooms[name], share, catalogue, options)
-        rooms[key] = next(filter(None, (each.get(key) for each in recent)), None) or tuple(
+        rooms[key] = next(filter(None, (each.get(key) for each in recent)), ()) or tuple(
             replace(node, name=f"{name}_{node.name}", room=name)
             for node in _room_nodes(scene, share, catalogue, options)
         )

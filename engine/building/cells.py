@@ -19,6 +19,10 @@ class Cells:
         lines = shapely.union_all(shapely.boundary([*chain(*groups)]), grid_size=GRID)
         self.plans = shapely.orient_polygons(shapely.get_parts(shapely.polygonize([lines])))
         self.points = shapely.point_on_surface(self.plans)
+        # A point in a cell's hairline tail would seem to be in the shape beside that.
+        for index in np.flatnonzero(shapely.dwithin(self.points, shapely.boundary(self.plans), 5 * GRID)):
+            if core := self.plans[index].buffer(-5 * GRID):
+                self.points[index] = core.point_on_surface()
         self._tree = shapely.STRtree(self.points)
 
     def within(self, shapes: Sequence[Geometry]) -> list[list[int]]:

@@ -55,10 +55,10 @@ def prisms(area: Geometry, heights: Span) -> Iterator[Collider]:
         corners = shapely.get_coordinates(plan)[:-1]
         steps = np.roll(corners, -1, 0) - corners
         dx, dy = max(steps.tolist(), key=lambda step: np.hypot(*step))
-        turn = placement((*corners[0], z), degrees(atan2(dy, dx)))
+        turn = placement((corners[0, 0], corners[0, 1], z), degrees(atan2(dy, dx)))
         own = (corners - corners[0]) @ turn[:2, :2]
         middle, (x, y) = (own.min(0) + own.max(0)) / 2, (np.ptp(own, axis=0) / 2).tolist()
-        matrix = turn @ placement((*middle, 0), 0)
+        matrix = turn @ placement((middle[0], middle[1], 0), 0)
         if plan.area > 4 * x * y - FINEST * min(x + y, 1) / 2:
             yield Collider("box", matrix, (x, y, rise))
         else:

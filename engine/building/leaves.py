@@ -72,7 +72,8 @@ def _slide(room: Room, opening: Opening, leaf: Leaf) -> float:
     back = max((b - a for a, b in free if b == low), default=0.0)
     on = max((b - a for a, b in free if a == high), default=0.0)
     travels = [sign * max(0.0, min(wall - PIN, leaf.width - GRIP)) for sign, wall in ((-1, back), (1, on))]
-    return round(max(travels[:: 1 if leaf.hinge < leaf.latch else -1], key=abs), 4)
+    longer: float = max(travels[:: 1 if leaf.hinge < leaf.latch else -1], key=abs)
+    return round(longer, 4)
 
 
 def pocket_of(room: Room, fitting: Fitting) -> Polygon | None:

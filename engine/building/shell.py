@@ -165,9 +165,9 @@ def _wall(share: Structure, index: int, inside: str) -> Faces:
             yield "trim" if alone and facing == "outside" else finishes[facing], side_face(a, b, bottom, top)
     for (name, y, looks), boxes in broad.items():
         yield name, upright_face(shapely.union_all(shapely.box(*np.transpose(boxes))).simplify(0), y, looks)
+    frame = wall_frame(wall)
     for block in share.blocks[index]:
-        up = level_face(block.plan.simplify(2 * GRID), 0, 1)
-        up[..., 0], up[..., 1] = wall.locate((up[..., 0], up[..., 1]))
+        up = (level_face(block.plan.simplify(2 * GRID), 0, 1) - frame[:3, 3]) @ frame[:3, :3]
         for bottom, top in block.heights:
             yield "section" if top == share.room.height else "trim", up + np.array((0, 0, top))
             if bottom or alone:

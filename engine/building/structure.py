@@ -169,7 +169,8 @@ def _sides(
 ) -> Iterator[tuple[WallKey, WallFace]]:
     """The faces that a solid cell turns to its neighbour, each with the wall that it is part of."""
     assert here.wall
-    wall, facing = here.wall, "outside"
+    wall = here.wall
+    facing: Facing = "outside"
     is_open = any(hole.kind == "open" for hole in there.holes)
     if (name := there.ground if is_open else there.room) is not None and (is_open or not there.wall):
         room = site.rooms[name]
@@ -217,8 +218,8 @@ def _share_out(site: BuildingSite, boards: Mapping[str, Wall], *, alone: bool) -
         if cell.ground is not None:
             top = _top_of_slab(cell, site.rooms[cell.ground], alone)
             is_ceiled = top == "floor" and not cell.heights and (cell.room is not None or cell.wall)
-            for area in ("slab", top, "ceiling" if is_ceiled else None):
-                areas[cell.ground, area].append(index)
+            for field in ("slab", top, "ceiling" if is_ceiled else None):
+                areas[cell.ground, field].append(index)
 
     def area(name: str, field: str) -> Geometry:
         return cells.joined(areas[name, field]).simplify(3e-6)

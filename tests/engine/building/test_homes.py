@@ -262,7 +262,8 @@ def test_convex_parts_tile_an_area_with_a_hole(radii):
     assert shapely.union_all(parts).symmetric_difference(whole).area < 0.02
 
 
-@pytest.mark.parametrize("index", [4, 16])
-def test_real_flats_are_one_building(shared, index):
-    line = (shared / "homes" / "flats.jsonl").read_text().splitlines()[index]
-    assert_is_one_building(Home.empty(dict(home_from_dict(json.loads(line)).plan)))
+@pytest.mark.parametrize("source", ["archilyse/plan247-2", "archilyse/plan12288-21"])
+def test_real_flats_have_no_cracks_or_fins(shared, source):
+    rows = map(json.loads, (shared / "homes" / "flats.jsonl").read_text().splitlines())
+    home = home_from_dict(next(row for row in rows if row["source"] == source))
+    assert doubled_area(masonry_of(assert_is_one_building(Home.empty(dict(home.plan))))) < 0.02
