@@ -54,10 +54,15 @@ def check_outlines(outlines: Sequence[Sequence[Point2]]) -> None:
 
 def masonry(walls: Sequence[WallLine]) -> Geometry:
     """The walls seen from above, with mitred joints and without slits."""
+    shrunk = _grown(walls).buffer(1e-5 - SLIT / 2, join_style="mitre")
+    return shapely.union_all([shrunk, *bodies(walls, 1e-5)])  # shrinking may lose a wall with no thickness
+
+
+def _grown(walls: Sequence[WallLine]) -> Geometry:
+    """The walls as one shape, thicker by a slit."""
     grown = bodies(walls, SLIT / 2)
     check_crossings(grown, "walls")
-    solid = shapely.union_all([Polygon(), *grown, *_mitres(walls)])
-    return solid.buffer(1e-5 - SLIT / 2, join_style="mitre")
+    return shapely.union_all([Polygon(), *grown, *_mitres(walls)])
 
 
 def _mitres(walls: Sequence[WallLine]) -> list[Geometry]:
@@ -81,13 +86,13 @@ def _mitres(walls: Sequence[WallLine]) -> list[Geometry]:
 
 
 def traced_floors(walls: Sequence[WallLine]) -> list[Polygon]:
-    """The spaces that the walls enclose, the largest first. What stands free in one is a hole in it.
-
-    A wall with no thickness that ends in mid-room leaves a hairline slit, which `room_outlines` closes.
-    """
-    solid = masonry(walls)
+    """The spaces that the walls enclose, the largest first. What stands free in one is a hole in it."""
+    solid = _grown(walls)
     filled = shapely.union_all([Polygon(part.exterior) for part in shapely.get_parts(solid)])
-    return room_outlines(filled - solid)
+    spaces = shapely.buffer(shapely.get_parts(filled - solid), SLIT / 2, join_style="mitre")
+    return sorted(
+        (floor for space in spaces for floor in room_outlines(space)), key=lambda floor: -floor.area
+    )
 
 
 def room_outlines(area: Geometry) -> list[Polygon]:

@@ -1,7 +1,7 @@
 from contextlib import suppress
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from shapely import Polygon, affinity
 
@@ -40,6 +40,8 @@ def test_an_open_plan_is_cut_between_its_sections(tmp_path):
 
 
 @settings(max_examples=15, deadline=None, derandomize=True)
+@example(turn=0.25, missing=0, has_floor=False)
+@example(turn=78.7611734415679, missing=1, has_floor=True)
 @given(turn=st.floats(0, 360), missing=st.integers(0, 2), has_floor=st.booleans())
 def test_a_room_at_any_angle_is_closed_by_its_floor(turn, missing, has_floor):
     outline = affinity.rotate(Polygon([(0, 0), (5, 0), (5, 3), (4, 4), (0, 4)]), turn)
