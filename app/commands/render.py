@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 PIXELS_A_PROCESS = 30 * 320 * 240  # fewer do not repay its start
 MESHING = 2 * 320 * 240  # a scene takes as long as so many pixels
 MOST_DEFAULT_PROCESSES = 16
+PIXELS_AT_ONCE = 2**24  # in all processes; each takes about 200 bytes
 
 Libraries = Annotated[
     list[Path] | None, typer.Option(metavar="PATH", help="Furniture, besides the added libraries.")
@@ -68,8 +69,9 @@ def render_command(
             except RoomsmithError as error:
                 codes.append(report(error))
 
-    work = len(paths) * (MESHING + cameras * settings.size[0] * settings.size[1])
-    processes = jobs or min(usable_cores(), MOST_DEFAULT_PROCESSES, work // PIXELS_A_PROCESS)
+    pixels = settings.size[0] * settings.size[1]
+    worthwhile = len(paths) * (MESHING + cameras * pixels) // PIXELS_A_PROCESS
+    processes = jobs or min(usable_cores(), MOST_DEFAULT_PROCESSES, worthwhile, PIXELS_AT_ONCE // pixels)
     with progress_bar() as bar:
         task = bar.add_task("Rendering", total=len(paths))
         count = write_frames(
@@ -99,8 +101,10 @@ def read_subject(path: Path, catalogue: Catalogue) -> Scene | Home:
     """With its notes printed."""
     from engine.home import scenes_of
     from engine.plans import open_plan
+    from engine.scene_file.listed_props import just_as_listed
 
-    plan = open_plan(path)
+    with just_as_listed():
+        plan = open_plan(path)
     if not scenes_of(plan.subject):
         raise InputError(f"{path}: It has no rooms.")
     models = {piece.model for scene in scenes_of(plan.subject).values() for piece in scene.pieces}

@@ -121,7 +121,11 @@ class _Folder:
             self.classes = classes
             table = camera_table(settings.size, settings.fov, classes)
             write_atomically(self.path / CAMERA_FILE, json_bytes(table))
-        models = [self.catalogue.entry(piece.model) for scene in scenes.values() for piece in scene.pieces]
+        models = [
+            self.catalogue.entry(piece.model)
+            for scene in scenes.values()
+            for piece in (*scene.pieces, *scene.props)
+        ]
         record = {"scene": hashlib.sha256(ascii((subject, models)).encode()).hexdigest()}
         if (found := _record_in(folder)) != record:
             if found.keys() != record.keys() and any(folder.glob("[!.]*")):

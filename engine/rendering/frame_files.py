@@ -44,7 +44,7 @@ def frame_files(folder: Path, number: int, frame: RenderedFrame) -> dict[Path, b
 
 
 def _png(pixels: NDArray[Any]) -> bytes:
-    Image.fromarray(pixels).save(file := io.BytesIO(), "PNG", compress_type=zlib.Z_RLE)  # the quickest
+    Image.fromarray(pixels).save(file := io.BytesIO(), "PNG", compress_type=zlib.Z_RLE)  # quick, and small
     return file.getvalue()
 
 

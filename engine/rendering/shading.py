@@ -113,7 +113,7 @@ def _see_through(
 
 def _light(triangles: Triangles, lights: Floats, seen: _Surfaces, depth: Floats, size: Size) -> Floats:
     """[N]: what multiplies an sRGB albedo."""
-    step = max(2, round((max(size) / 36) ** 0.5))  # 3 for 320 pixels
+    step = max(2, round((max(size) / 22) ** 0.5))  # 4 for 320 pixels
     grid = np.arange(size[0] * size[1]).reshape(size[::-1])
     chosen = grid[np.ix_(*(((np.arange(n // step) + 0.5) * n / (n // step)).astype(int) for n in grid.shape))]
     rows, columns = np.indices(chosen.shape) % TILE

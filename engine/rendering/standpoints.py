@@ -33,7 +33,7 @@ def free_floor(scene: Scene, height: float) -> Polygon:
 
     It is within the room if any of it is: a kitchen niche has only the floor before it.
     """
-    things = [*scene.pieces, *floor_props(scene), *scene.props]
+    things = [*scene.pieces, *floor_props(scene), *(prop for prop in scene.props if prop.on_floor)]
     taken = [thing.polygon for thing in things if thing.top > STEPS_OVER and thing.bottom < height + HEADROOM]
     inside, taken = scene.room.polygon, shapely.union_all(taken)
     walked = walkable_floor(scene.room, scene.pieces) - taken.buffer(BODY_RADIUS, quad_segs=2)

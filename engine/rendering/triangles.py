@@ -84,7 +84,7 @@ class Triangles:
         return hits
 
     def _first(self, origins: Floats, directions: Floats) -> Hits:
-        found = self._scene.run(np.ascontiguousarray(origins), np.ascontiguousarray(directions), output=1)
+        found = self._scene.run(origins, directions, output=1)
         hits = Hits(found["primID"].astype(np.intp), found["tfar"], found["u"], found["v"])
         missed = np.flatnonzero(found["geomID"] < 0)
         for column, value in zip(hits, (-1, FAR, 0, 0), strict=True):

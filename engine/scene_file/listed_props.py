@@ -1,12 +1,29 @@
 """A file lists every prop. Checksums tell which were automatic, and whether the file was edited since."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import asdict, replace
 from typing import Any
 
 from engine.props import floor_props, in_order, is_small, props_of
 from engine.scene import Piece, Prop, Scene
+
+_JUST_AS_LISTED = ContextVar("just_as_listed", default=False)
+
+
+@contextmanager
+def just_as_listed() -> Iterator[None]:
+    """Unedited files that are read within it give the same props, but as the user's own, and no clutter.
+
+    It is for scenes that are only drawn. Laying their props again takes most of the time of reading them.
+    """
+    token = _JUST_AS_LISTED.set(True)
+    try:
+        yield
+    finally:
+        _JUST_AS_LISTED.reset(token)
 
 
 def listed_props(scene: Scene) -> tuple[dict[str, Any], ...]:
@@ -40,6 +57,8 @@ def with_listed_props(
     automatic props count as removed. If not, its untouched props are laid again for the edited room.
     """
     as_written = checksum == laid_for(scene)
+    if as_written and _JUST_AS_LISTED.get():
+        return replace(scene, props=in_order(listed), automatic_props=(), clutter=0.0)
     laid = floor_props(scene) if automatic else ()
 
     def is_untouched(label: str) -> bool:

@@ -1,6 +1,7 @@
 """`roomsmith render`: its files, going on after a break, and refusals."""
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,10 @@ import pytest
 from PIL import Image
 
 from app.cli import main
+from engine.catalogue.catalogue import Catalogue
 from engine.rendering.frame_files import folder_names
+from engine.scene import Piece, Scene
+from engine.scene_file import read_scene, write_scene
 from trainer.cli import main as trainer
 
 BED = {"name": "bed_1", "label": "bed", "position": [2, 2.5, 0], "size": [1.6, 2, 0.9]}
@@ -113,6 +117,19 @@ def test_a_home_has_a_folder_for_each_room_and_one_table(run):
         assert left < np.loadtxt(f"frames/home/{room}/poses/0001.txt")[0, 3] < left + 4
         shown = [table[str(n)] for n in np.unique(Image.open(f"frames/home/{room}/instances/0001.png"))]
         assert [each["room"] for each in shown if each["name"] == "bed_1"] == [room]
+
+
+def test_a_file_is_drawn_with_just_the_props_that_it_lists(run):
+    bare = read_scene("a.json")
+    desk = Piece("desk_1", "desk", "", (2, 3.1, 0), (1.4, 0.7, 0.75))
+    desk = replace(desk, model=Catalogue().entry_of(desk).id)
+    write_scene("a.json", cluttered := Scene(bare.room, (desk,), clutter=1))
+    run(f"{RENDER} a.json")
+    drawn = {
+        (r["name"], r.get("host")) for r in load("frames/a/instances.json").values() if r["role"] == "prop"
+    }
+    assert len(drawn) > 3 and drawn == {(p["name"], p.get("host")) for p in load("a.json")["props"]}
+    assert read_scene("a.json") == cluttered
 
 
 def test_names_become_folders_of_their_own_inside_the_output():
