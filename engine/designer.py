@@ -31,6 +31,7 @@ from engine.search.brief import brief_for, suitability
 from engine.search.choosing import Chooser
 from engine.search.furnishing import Furnisher, with_the_homeless
 from engine.search.household import furnish_home
+from engine.search.lived_in import choose_or_leave_in_place
 from engine.search.loop import FOR_A_VIEW, FOR_ONE, NEAREST, REARRANGING, USUAL, Cancelled, Patience
 from engine.search.mixing import leanings, recipe_between, shares_of
 from engine.search.request_check import check_home_request, check_request, check_retrieval
@@ -165,7 +166,7 @@ class Designer:
                 series = candidates.fresh(
                     seed, model, request.orientation, room.openings, has_locks=has_locks
                 )
-            return Chooser(request, model, self.catalogue).choose(series, patience, cancelled)
+            return choose_or_leave_in_place(request, model, series, patience, self.catalogue, cancelled)
 
         design = self._models.run(work)
         return replace(design, notes=(*design.notes, *_odd_notes(design.scene)))

@@ -14,7 +14,7 @@ from engine.home import MAX_ROOMS, Home, Underlay
 from engine.io.files import read_at_most, write_atomically
 from engine.io.json_input import Number, Record, naming, parse_json, validate
 from engine.joining import joined
-from engine.joining.twins import Stated
+from engine.joining.swings import Stated
 from engine.rules.home_check import check_home
 from engine.scene import Scene, free_name
 from engine.scene_file import json_layout, pins_from_dict, scene_from_dict, scene_to_dict

@@ -122,6 +122,18 @@ def test_the_piece_that_cannot_fit_is_named_and_none_is_lost(designer):
     ]
 
 
+def test_a_room_that_its_owner_has_filled_keeps_its_layout_if_no_other_is_found(designer):
+    room = Room("bedroom", ((0, 0), (3, 0), (3, 3), (0, 3)), 2.5, moving_house().room.openings[:1])
+    row = [
+        Piece(f"box_{n}", "cabinet", "", (2.7, 0.3 + 0.6 * n, 0), (0.6, 0.6, 2), 270, owned=True)
+        for n in range(5)
+    ]
+    bed = Piece("bed", "bed", "", (0.85, 2.0, 0), (1.7, 2.0, 0.9), owned=True)
+    design = designer.design(Request(room, keep=(bed, *row)))
+    assert design.scene.pieces[:6] == (bed, *row) and not design.faults
+    assert design.notes == ("No new layout holds all of your furniture, so it is where it stood.",)
+
+
 def test_colours_survive_a_new_lambda_and_a_rearrangement(designer):
     design, look = designer.design(Request(Room.rectangle("bedroom", 4.4, 3.8), 1)), Look("#336699")
     bed, *rest = design.scene.pieces

@@ -1,3 +1,4 @@
+import json
 from itertools import accumulate, pairwise, product
 from math import cos, dist, radians, sin
 
@@ -12,6 +13,7 @@ from engine.home import Home
 from engine.joining import joined
 from engine.room import Opening, Room
 from engine.rules.home_check import check_home, entrance_of, unreached
+from engine.scene_file.homes import home_from_dict
 from tests.made_up_homes import bare_flat, box
 
 TYPES = ["bedroom", "hall", "bathroom", "living_room", "kitchen", "storeroom"]
@@ -63,6 +65,25 @@ def test_rooms_open_from_the_hall_and_a_small_bathroom_s_door_opens_out():
         "out",
         "out",
     ]
+
+
+def test_a_door_that_would_bar_the_corridor_is_hung_at_its_other_jamb_unless_the_file_says_where():
+    def bathroom_door(**stated):
+        def door(x0, x1, y, **more):
+            return {"kind": "door", "start": [x0, y], "end": [x1, y], **more}
+
+        front = {"kind": "door", "start": [0, 0.1], "end": [0, 0.95], "swing": "out"}
+        hall = {
+            "type": "hall",
+            "outline": box("", 0, 0, 5, 1.05).outline,
+            "openings": [front, door(1.2, 2, 1.05)],
+        }
+        wc = {"type": "bathroom", "outline": box("", 1.1, 1.15, 2.7, 3).outline}
+        wc["openings"] = [door(1.2, 2, 1.15, **stated)]
+        return home_from_dict(json.loads(json.dumps({"rooms": [hall, wc]}))).rooms["bathroom_1"].room.doors[0]
+
+    assert (bathroom_door().swing, bathroom_door().hinge) == ("out", "end")
+    assert bathroom_door(hinge="start").hinge == "start"
 
 
 def test_an_opening_that_one_side_gives_appears_on_the_other_and_given_ones_stay():
