@@ -37,6 +37,7 @@ from engine.tables.room_types import room_type_for
 SOLID = Qt.PenStyle.SolidLine
 EYE_REACH = 34  # pixels from the camera to the handle that aims it
 OVERHEAD = 1.25  # a piece that starts above this is drawn as an outline
+NEIGHBOURS = 26  # pixels more round a room of a home
 DETAILED = 38  # pixels a metre, below which a symbol's lines would run together
 
 
@@ -56,10 +57,10 @@ class Paper:
     walls: tuple[Wall, ...]
 
     @classmethod
-    def fitting(cls, room: Room, size: QSizeF, large: bool) -> "Paper":
+    def fitting(cls, room: Room, size: QSizeF, large: bool, *, in_home: bool = False) -> "Paper":
         swings = [leaf.sweep for door in room.doors for leaf in leaves_of(room, door) if leaf.side < 0]
         left, bottom, right, top = shapely.total_bounds([room.polygon, *swings]).tolist()
-        margin = 74 if large else 27
+        margin = 74 + NEIGHBOURS * in_home if large else 27
         across, down = max(size.width() - 2 * margin, 20), max(size.height() - 2 * margin, 20)
         scale = min(across / (right - left), down / (top - bottom))
         if room.openings is None and room.polygon.area < room_type_for(room.type).doors_open_out_under:

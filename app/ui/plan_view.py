@@ -87,7 +87,8 @@ class PlanView(QWidget):
     @property
     def paper(self) -> paint.Paper:
         size = QSizeF(self.width(), self.height() - self._covered)
-        return self._held or paint.Paper.fitting(self._controller.draft.request.room, size, self._large)
+        room, in_home = self._controller.draft.request.room, self._controller.home is not None
+        return self._held or paint.Paper.fitting(room, size, self._large, in_home=in_home)
 
     @cached_property
     def _neighbours(self) -> "HomeLayer":
