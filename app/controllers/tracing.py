@@ -6,7 +6,7 @@ from pathlib import Path
 
 import shapely
 
-from app.controllers.controller import Controller
+from app.controllers.controller import Controller, default_room
 from app.state.draft import Draft
 from app.state.home_draft import HomeDraft
 from app.state.home_edits import as_home
@@ -30,7 +30,8 @@ def lay(controller: Controller, picture: PlanPicture) -> None:
     """Under the rooms that there are. A single room that holds no work of the user's makes way for it."""
     work = controller.work
     is_unused = isinstance(work, Draft) and may_be_redrawn(work) and not (any(work.pins) or work.kept)
-    home = HomeDraft({}) if is_unused and controller.history.count() == 0 else as_home(work)
+    is_usual = controller.draft.request.room in map(default_room, controller.state.info.room_types.values())
+    home = HomeDraft({}) if is_unused and is_usual else as_home(work)
     floors = shapely.GeometryCollection([room.polygon for _, room in home.home.plan])
     centre = floors.envelope.centroid.coords[0] if home.rooms else (0.0, 0.0)
     controller.commit("Add a picture", replace(home, underlay=laid(picture, centre)))

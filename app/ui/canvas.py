@@ -80,7 +80,7 @@ class Canvas(QFrame):
         self.notices.changed.connect(self._place_notices)
         actions["reset_view"].triggered.connect(self._reset_view)
         controller.document.watch(
-            plan_tools.is_out_of_place, lambda odd: odd and controller.document.update(tool=None)
+            plan_tools.is_out_of_place, lambda odd: controller.document.update(tool=None) if odd else None
         )
         controller.document.watch(_waiting_text, self._waiting.setText)
         controller.document.follow(
@@ -142,12 +142,12 @@ class Canvas(QFrame):
 
     def take_keyboard(self) -> None:
         page = self._pages.currentWidget()
-        (self if page is self._waiting else page).setFocus()
+        (self if page is self._waiting else page or self).setFocus()
 
     def show_hint(self, text: str) -> None:
         state = self._controller.state
         text = text or (tool_hint(state.tool) if state.tool else "")
-        self.hint.setVisible(bool(state.shown) and not (state.viewpoint == "plan" and self.notices.texts))
+        self.hint.setVisible(not self.notices.texts if state.viewpoint == "plan" else bool(state.shown))
         self.hint.setText(text or (HOME_HINTS if state.whole else HINTS)[state.viewpoint])
         self.hint.adjustSize()
         self.hint.move((self.width() - self.hint.width()) // 2, self.height() - self.hint.height() - 8)

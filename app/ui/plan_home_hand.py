@@ -28,6 +28,7 @@ from engine.geometry.footprints import distance_to_wall
 from engine.geometry.gaps import gap_of
 from engine.geometry.home_walls import home_walls
 from engine.geometry.neighbours import THICKEST_WALL
+from engine.geometry.walls import is_wall_less
 from engine.home import Home
 from engine.room import Point2, Wall
 
@@ -35,7 +36,7 @@ Cursor = Qt.CursorShape
 HOME_HINTS = HINTS | {
     "room": "Click to work on this room, or drag to move it.",
     "wall": "Drag the wall.  Right-click to add a door or a window, or to open it.",
-    "opening": "Drag it along the walls.  Right-click to change or delete it.",
+    "opening": "Drag it.  Right-click to change or delete it.",
 }
 
 
@@ -114,7 +115,8 @@ class Hand(Tool):
             self._move, self._refused = home_snapping.snapped_move(others, room, shift, *pointer[2:]), True
             room_moved(home, name, self._move.points[0])
             self._refused = False
-        elif target.kind == "wall":
+        elif target.kind == "wall" or is_wall_less(room, part):  # the line between two open rooms moves too
+            part = part if target.kind == "wall" else gap_of(room, part).main_wall
             wall = room.walls[part]
             along, inward = wall.nearest(pointer.at), wall.locate(pointer.at)[1] - wall.locate(start.at)[1]
             inward = home_snapping.snapped_wall(home, name, part, inward, *pointer[2:])

@@ -15,6 +15,7 @@ from app.state.home_edits import as_home
 from app.state.messages import room_title
 from app.ui import plan_painting as paint
 from app.ui.plan_painting import Paper
+from app.ui.plan_tools import HOME_TOOLS
 from app.ui.theme import current, tint
 from engine.building.shell import WALL_THICKNESS
 from engine.editing.home_openings import twins_of
@@ -24,8 +25,8 @@ from engine.geometry.gaps import leaves_of
 from engine.geometry.home_walls import home_walls
 from engine.geometry.spans import clamp
 from engine.home import Home, Underlay
-from engine.room import Opening, Point2
-from engine.scene import Scene
+from engine.room import Opening, Point2, Room
+from engine.scene import Piece, Scene
 
 VEIL = 0.68  # over the neighbours of the room in hand
 OVER_PICTURE = 0.55  # the opacity of floors, so that what is traced shows through
@@ -96,8 +97,10 @@ class HomeLayer:
         home = home_of(state)
         if in_hand:
             home = home.with_scene(in_hand, Scene(home.rooms[in_hand].room, ()))
-        building = None if in_hand else state.building
-        bounds, marks = self.picture_bounds(home.underlay), building and (building.faults, building.unreached)
+        bounds, building = self.picture_bounds(home.underlay), None if in_hand else state.building
+        if not self._large or (bounds and state.tool in HOME_TOOLS):  # furniture would hide the picture
+            home = replace(Home.empty(dict(home.plan)), underlay=home.underlay)
+        marks = building and (building.faults, building.unreached)
         key = home, in_hand, paper, size, ratio, bounds, marks, state.theme_serial, state.settings.imperial
         if key != self._key:
             self._key, self._pixmap = key, QPixmap(size * ratio)
@@ -110,16 +113,13 @@ class HomeLayer:
         painter.drawPixmap(0, 0, self._pixmap)
 
     def _draw(self, painter: QPainter, paper: Paper, home: Home, in_hand: str | None, state: State) -> None:
-        theme, walls, building = (
-            current(),
-            home_walls(home, WALL_THICKNESS),
-            None if in_hand else state.building,
-        )
+        theme, walls = current(), home_walls(home, WALL_THICKNESS)
+        building = None if in_hand else state.building
         traced = self._paint_picture(painter, paper, home.underlay)
         painter.fillPath(paper.path(walls.footprint), tint(theme.floor, OVER_PICTURE if traced else 1))
         painter.fillPath(paper.path(walls.solid), tint(theme.accent, 0.8) if traced else QColor(theme.wall))
         painter.fillPath(paper.path(walls.parapets), QColor(theme.faint))
-        for name, scene in home.rooms.items() if self._large else ():
+        for name, scene in home.rooms.items():
             faults = building.faults.get(name, ()) if building else ()
             faulty = {piece for fault in faults for piece in fault.pieces}
             paint.paint_pieces(painter, paper, scene, state.info.entries, faulty)
@@ -151,11 +151,10 @@ class HomeLayer:
 
 
 @lru_cache(maxsize=256)
-def _open_floor(scene: Scene, furnished: bool) -> Point2:
+def _open_floor(room: Room, pieces: tuple[Piece, ...]) -> Point2:
     """The middle of the widest floor that is free of furniture and doors."""
-    room = scene.room
-    taken = [piece.polygon for piece in scene.pieces if piece.bottom < paint.OVERHEAD and furnished]
-    taken += [leaf.sweep for door in room.doors for leaf in leaves_of(room, door) if furnished]
+    taken = [piece.polygon for piece in pieces if piece.bottom < paint.OVERHEAD]
+    taken += [leaf.sweep for door in room.doors for leaf in leaves_of(room, door)]
     free = room.polygon - shapely.union_all([shapely.Polygon(), *taken]) or room.polygon
     widest = shapely.maximum_inscribed_circle(free, 0.02)
     middle = room.polygon.centroid
@@ -187,7 +186,7 @@ def _paint_label(painter: QPainter, paper: Paper, scene: Scene, lines: list[str]
             break
     else:
         return
-    centre = paper.at(_open_floor(replace(scene, recipe=None), paper.large))
+    centre = paper.at(_open_floor(scene.room, scene.pieces))
     painter.save()
     painter.translate(
         clamp(centre.x(), room.left() + half.width(), room.right() - half.width()),

@@ -172,12 +172,12 @@ class RoomPen(Tool):
         theme, imperial = current(), self.controller.state.settings.imperial
         paint_guides(painter, paper, self._next.guides)
         path = [*self.corners, *self._next.points]
-        walls, outside = [wall for wall in map(Wall, path, path[1:]) if wall.length], 14
+        walls = [wall for wall in map(Wall, path, path[1:]) if wall.length]
         if self.outline:
             room = Room("", self.outline)
             paint_ghost(painter, paper, self.outline, refused=self._refused)
             centre = paper.at(room.polygon.point_on_surface().coords[0])
-            walls, outside = list(room.walls[2:] if len(room.walls) == 4 else room.walls), -14
+            walls = list(room.walls[2:] if len(room.walls) == 4 else room.walls)
             area = format_area(room.polygon.area, imperial)
             paint.paint_text(painter, Wall((0, 0), (1, 0)), centre, area, theme.accent, theme.accent_soft)
         else:
@@ -186,7 +186,7 @@ class RoomPen(Tool):
             for corner in path:
                 paint.paint_handle(painter, paper.at(corner), 4, path.count(corner) > 1)
         for wall in (each for each in walls if each.length * paper.scale > 24):
-            centre, text = paper.beside(wall, wall.length / 2, outside), format_length(wall.length, imperial)
+            centre, text = paper.beside(wall, wall.length / 2, 14), format_length(wall.length, imperial)
             paint.paint_text(painter, wall, centre, text, theme.on_accent, theme.accent)
 
 

@@ -62,6 +62,7 @@ class PageDialog(QDialog):
         self.finished.connect(lambda: controller.disk.cancel("read", "picture"))
         self.accepted.connect(lambda: _lay(controller, self._picture))
         self._show(first)
+        self.page.setFocus()
 
     def _turn(self, number: int) -> None:
         self.trace.setEnabled(False)
@@ -93,7 +94,7 @@ def fill_picture_menu(menu: QMenu, controller: Controller, window: QWidget) -> N
             controller, "Fade the picture", replace(picture, opacity=value / 100), "fade"
         )
     )
-    holder.setDefaultWidget(frame(row(label("Fade"), strength, spacing=10, margins=(10, 4))))
+    holder.setDefaultWidget(frame(row(label("Strength"), strength, spacing=10, margins=(10, 4))))
     menu.addAction(holder)
     menu.addSeparator()
     menu.addAction("Remove it", partial(tracing.set_picture, controller, "Remove the picture", None))

@@ -86,8 +86,8 @@ def target_at(position: QPointF, paper: Paper, room: Room, state: State) -> Targ
     )
     if door := next(swept, None):
         return Target("swing", door)
-    other = state.home and room_at(state.home.home, point)
-    return Target("neighbour", other) if other and other != state.room else None
+    name = room_at(state.home.home, point) if state.home else None
+    return Target("neighbour", name) if name and name != state.room else None
 
 
 def banded(band: QRectF, paper: Paper, state: State) -> list[str]:

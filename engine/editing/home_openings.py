@@ -108,8 +108,8 @@ def put_between(home: Home, name: str, other: str | None, opening: Opening, *, w
             start = clamp(start, low + jamb, high - width - jamb)
         start = clamp(start, low, high - width)
         if width >= least - ON_WALL:
-            ends = sorted(map(wall.point, (start, start + width)), key=opening.sill.locate)
-            places.append((dist(wall.point(start + width / 2), middle(opening)), *map(tidy, ends)))
+            first, last = sorted(map(wall.point, (start, start + width)), key=opening.sill.locate)
+            places.append((dist(wall.point(start + width / 2), middle(opening)), tidy(first), tidy(last)))
     for _, first, last in sorted(places):
         with suppress(InputError):
             return _in_both(home, name, other, replace(opening, start=first, end=last))
@@ -222,7 +222,8 @@ def wall_closed(home: Home, name: str, passage: Opening) -> Home:
     """The wall is put back, with a door if a room would otherwise have no way in."""
     twins = twins_of(home).get((name, passage), [])
     closed = without(home, [(name, passage), *twins])
-    for other in [other for other, _ in twins] or [None]:
+    beyond: list[str | None] = [other for other, _ in twins]
+    for other in beyond or [None]:
         if set(cut_off(closed)) - set(cut_off(home)):
             closed = door_added(closed, name, other)
     return closed

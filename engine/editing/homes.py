@@ -23,6 +23,7 @@ from engine.errors import InputError
 from engine.geometry.neighbours import party_walls
 from engine.home import MAX_ROOMS, Home
 from engine.joining import joined
+from engine.joining.new_openings import with_windows
 from engine.room import TOUCH, Point2, Room
 from engine.rules.home_check import entrance_of, is_way, passing_rank, reached_from, unreached
 from engine.rules.room_check import check_room
@@ -148,7 +149,8 @@ def free_outline(home: Home, corners: Iterable[Point2]) -> tuple[Point2, ...]:
 def room_added(home: Home, room_type: str, corners: Iterable[Point2]) -> Home:
     """It comes last, named for its type, with a way in and with a window in an outer wall.
 
-    A hall gets a door to each neighbour that has none to a hall. A front door moves out of a bedroom.
+    A hall gets a door to each neighbour that has none to a hall. The front door moves to the first hall, and
+    out of a bedroom or the like. A room whose last window is covered gets one in another wall.
     """
     if len(home.rooms) >= MAX_ROOMS:
         raise InputError(f"A home can have at most {MAX_ROOMS} rooms.")
@@ -157,16 +159,21 @@ def room_added(home: Home, room_type: str, corners: Iterable[Point2]) -> Home:
     firsts = {room_type, f"{room_type}_1"}
     name = free_name(room_type, {*home.rooms, *firsts}) if firsts & home.rooms.keys() else room_type
     added = doors.uncovered(home.with_scene(name, Scene(replace(room, openings=()), ())), home)
+    dark = [each for each, old in home.plan if old.windows and not added.rooms[each].room.windows]
+    added = with_windows(added, dark)
     if room_type == "hall":
         added = _with_doors_to_hall(added, name)
     front = entrance_of(added)
-    if front and passing_rank(room_type) < passing_rank(PRIVATE) <= passing_rank(
-        home.rooms[front[0]].room.type
-    ):
+    if front and _takes_front_door(room_type, added.rooms[front[0]].room.type):
         moved = _with_openings_planned(doors.without(added, [front]), name)
         if not set(cut_off(moved)) - set(cut_off(home)):
             return moved
     return doors.check_ways_in(home, _with_a_way_in(_with_openings_planned(added, name), name))
+
+
+def _takes_front_door(room_type: str, holder: str) -> bool:
+    least = 1 if room_type == "hall" else passing_rank(PRIVATE)
+    return passing_rank(room_type) < least <= passing_rank(holder)
 
 
 def _with_openings_planned(home: Home, name: str) -> Home:
@@ -187,14 +194,23 @@ def _with_doors_to_hall(home: Home, hall: str) -> Home:
 
 
 def _with_a_way_in(home: Home, name: str) -> Home:
-    """From the likeliest neighbour that can be reached, or else from outside."""
+    """From the likeliest neighbour that can be reached, or else by a front door in the likeliest room."""
+
+    def rank(each: str) -> tuple[int, str]:
+        return passing_rank(home.rooms[each].room.type), each
+
     if name in unreached(home):
         neighbours = {party.other for party in party_walls(home)[name]} - set(reached_from(home, name))
-        for other in sorted(neighbours, key=lambda each: (passing_rank(home.rooms[each].room.type), each)):
+        for other in sorted(neighbours, key=rank):
             with suppress(InputError):
                 if name not in cut_off(connected := doors.door_added(home, name, other)):
                     return connected
-    return doors.door_added(home, name, None) if name in cut_off(home) else home
+    if name not in cut_off(home):
+        return home
+    for each in sorted(reached_from(home, name), key=rank):
+        with suppress(InputError):
+            return doors.door_added(home, each, None)
+    raise InputError(f"No wall would have room for a door that leads to {spoken(name)}.")
 
 
 def without_room(home: Home, name: str) -> Home:

@@ -14,7 +14,7 @@ from app.ui.pieces_panel import listed
 from engine.editing import openings
 from engine.geometry.mesh import placement
 from engine.wishes import Wish
-from tests.app.window import monkey_furniture, monkey_homes, monkey_on_plan, monkey_sharing
+from tests.app.window import monkey_furniture, monkey_home_plan, monkey_homes, monkey_on_plan, monkey_sharing
 from tests.app.window.driver import LEFT, RIGHT, pause, wait_until
 from tests.app.window.monkey_looks import choose_look
 
@@ -50,9 +50,11 @@ class Monkey:
             partial(monkey_on_plan.work_on_plan, self): 10,
             **monkey_sharing.actions(self),
             **monkey_homes.actions(self),
+            **monkey_home_plan.actions(self),
         }
         self._whole_weights = {  # while a home is seen whole
             **monkey_homes.whole_actions(self),
+            **monkey_home_plan.whole_actions(self),
             partial(monkey_sharing.compare, self): 1,
             partial(monkey_sharing.export_list, self): 1,
         }

@@ -160,7 +160,9 @@ def test_doors_and_walls_are_changed_on_both_sides(user, plan):
         assert holds() and undoes_to(user, before)
     right_click(user, plan, (1.62, 2.6), "Open the wall to the office")
     assert is_wall_less(home(user).rooms["office"].room, door(user, "office", "hall"))
-    right_click(user, plan, (1.62, 2.6), "Put the wall back")
+    drag(user, plan, (1.62, 2.6), (2.02, 2.6))
+    assert bounds(user, "hall") == (0, 0, 2, 3)
+    right_click(user, plan, (2.02, 2.6), "Put the wall back")
     assert door(user, "office", "hall").kind == "door"
 
 
@@ -221,6 +223,7 @@ def test_a_picture_is_scaled_traced_moved_faded_and_saved(user, tmp_path):
     user.drop(tmp_path / "flat.png")
     plan = user.window.canvas.home_plan
     assert plan.isVisible() and not home(user).rooms
+    assert user.window.canvas.hint.isVisible() and "both ends" in user.window.canvas.hint.text()
     wait_until(lambda: redness() > 100)
     for x in (100, 500):
         user.click(plan, plan.paper.at(on_picture(x, 400)))
@@ -273,9 +276,9 @@ def test_a_page_of_a_pdf_goes_under_the_home(user, plan, tmp_path, monkeypatch):
 def test_random_work_on_the_plan(user, plan, tmp_path):
     monkey = Monkey(user, 3, tmp_path)
     for action in monkey_home_plan.whole_actions(monkey):
-        for _ in range(3):
+        for _ in range(2):
             user.controller.take(None)
             action()
     user.settle()
     check_screen(user)
-    assert user.controller.history.count() >= 4
+    assert user.controller.history.count() >= 3

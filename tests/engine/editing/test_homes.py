@@ -194,14 +194,14 @@ def test_a_wall_is_opened_and_put_back():
     check_agrees(closed)
 
 
-def test_a_new_room_takes_a_window_away_and_gets_a_door_and_a_window():
+def test_a_new_room_displaces_a_window_and_gets_a_door_and_a_window():
     drawn = home_snapping.snapped_rectangle(
         [own for _, own in FLAT.plan], (0.06, 7.08), (3.33, 9.93), 0.05, 0.1
     )
     assert drawn.points == box(0, 7.2, 3.4, 9.95)
     home = homes.room_added(FLAT, "bedroom", drawn.points)
     assert list(home.rooms)[-1] == "bedroom_2"
-    assert not room(home, "bedroom").windows
+    assert [window.start[0] for window in room(home, "bedroom").windows] == [0]
     assert len(room(home, "bedroom_2").windows) == 1
     assert ("bedroom_2", "bedroom") in links(home)
     assert room(home, "bedroom_2").height == 2.6
@@ -306,3 +306,14 @@ def test_any_edits_leave_a_home_that_agrees_and_can_be_saved(home, data):
 def test_a_room_may_not_block_the_front_door():
     with pytest.raises(InputError, match="no way in"):
         homes.room_added(FLAT, "office", box(3.1, -2, 3.7, -0.1))
+
+
+def test_the_front_door_is_never_the_balconys_and_moves_to_the_first_hall():
+    home = homes.room_added(Home({}), "living_room", box(0, 0, 4, 5))
+    beyond = room(home, "living_room").doors[0].sill.start[1] > 1
+    home = homes.room_added(home, "balcony", box(0, 5.1, 4, 6.5) if beyond else box(0, -1.5, 4, -0.1))
+    assert entrance_of(home)[0] == "living_room"
+    assert len(room(home, "balcony").doors) == 1
+    home = homes.room_added(home, "hall", box(4.1, 0, 5.5, 3))
+    assert entrance_of(home)[0] == "hall"
+    assert all(("living_room", door) in twins_of(home) for door in room(home, "living_room").doors)
