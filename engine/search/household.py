@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.design import MAX_SEED, Design, HomeDesign, HomeRequest, Request
+from engine.design import MAX_SEED, Design, HomeDesign, HomeRequest, NoDesignError, Request
 from engine.errors import CannotFurnishError, InputError
 from engine.home import Home
+from engine.rules.faults import missing_labels
 from engine.rules.home_check import entrance_of, unreached
 from engine.rules.supports import locked_pieces
 from engine.scene import Piece
@@ -153,7 +154,7 @@ class _Rooms:
         for name in able:
             self._hopes[name] = [hope for hope in self._hopes[name] if hope.name != wish.name]
             if name == able[0] or wish.most is not None:
-                self._ask(name, wish if name == able[0] else Wish.forbid(wish.name))
+                self._ask(name, wish if name == able[0] else replace(wish, least=0))
 
     def have_one(self, single: OneOf) -> None:
         """It is hoped for in one room, and forbidden in the others; `finish` passes it on if that fails."""
@@ -192,11 +193,23 @@ class _Rooms:
                         request, REARRANGING if request.rearrange else IN_A_HOME
                     )
             except (CannotFurnishError, InputError) as error:
-                self.problems[name] = str(error)
+                if closest := self._good_enough(error):
+                    self.designs[name] = closest
+                else:
+                    self.problems[name] = str(error)
         for single in self._singles:
             for name in self._hosts(single)[1:]:
                 if name in self.designs and not self._has(single.name):
                     self._try(name, [Wish(single.name, 1, 1)])
+
+    def _good_enough(self, error: Exception) -> Design | None:
+        """The closest design, if all that it lacks is in another room, as a toilet is in the WC."""
+        if not (isinstance(error, NoDesignError) and (closest := error.closest)):
+            return None
+        lacking = missing_labels(closest.scene.room.type, closest.scene.pieces)
+        if lacking and len(closest.faults) == len(lacking) and all(map(self._has, lacking)):
+            return replace(closest, notes=(f"It has no space for a {lacking[0]}; another room has one.",))
+        return None
 
     def _try(self, name: str, hopes: Collection[Wish]) -> bool:
         old = self.requests[name]

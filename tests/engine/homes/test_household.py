@@ -5,6 +5,7 @@ import pytest
 from app.cli import main
 from engine.designer import Designer, HomeRequest, Request
 from engine.home import Home
+from engine.joining import joined
 from engine.rules.faults import find_faults
 from engine.scene import Piece
 from engine.scene_file.homes import read_home, write_home
@@ -46,6 +47,22 @@ def test_a_room_that_is_called_a_wc_gets_no_bath(designer):
     home = Home.empty({"Guest WC": box("bathroom", 0, 0, 2, 2.2), "Bath": box("bathroom", 2.1, 0, 4.2, 2.2)})
     after = designer.design_home(HomeRequest(home)).home
     assert {*having(after, "bathtub"), *having(after, "shower")} == {"Bath"}
+
+
+def test_a_full_bathroom_does_without_the_toilet_that_the_wc_has(designer):
+    home = joined(
+        Home.empty({"Bath": box("bathroom", 0, 0, 1.7, 1.3), "WC": box("bathroom", 1.8, 0, 3, 1.5)})
+    )
+    bath = Piece("bath", "bathtub", "", (0.85, 0.9, 0), (1.7, 0.8, 0.6), fixed=True)
+    basin = Piece("basin", "sink", "", (0.2, 0.25, 0), (0.5, 0.4, 0.85), 90, fixed=True)
+    toilet = Piece("toilet", "toilet", "", (2.4, 1.2, 0), (0.4, 0.6, 0.8), fixed=True)
+    home = home.with_scene("Bath", replace(home.rooms["Bath"], pieces=(bath, basin)))
+    design = designer.design_home(
+        HomeRequest(home.with_scene("WC", replace(home.rooms["WC"], pieces=(toilet,))))
+    )
+    assert (
+        not design.problems and design.notes[0] == "Bath: It has no space for a toilet; another room has one."
+    )
 
 
 def test_the_owner_s_double_bed_makes_the_smaller_room_the_main_bedroom(designer):
