@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtOpenGLWidgets import QOpenGLWidget
-from PySide6.QtWidgets import QFrame, QStackedLayout
+from PySide6.QtWidgets import QFrame, QMenu, QStackedLayout
 
 from app.controllers.controller import Controller
 from app.state.document import State
@@ -68,10 +68,9 @@ class Canvas(QFrame):
         )
         self.ruler.setCheckable(True)
         self.fixtures = fixture_button(controller)
-        self.add_room, self.picture = (
-            action_button(actions["add_room"]),
-            plan_tools.picture_button(controller),
-        )
+        self.add_room = action_button(actions["add_room"])
+        self.picture = icon_button("picture", "Picture", tip="Trace a picture or a PDF of a plan")
+        plan_tools.with_menu(self.picture, self._fill_picture_menu)
         self._plan_tools = self.ruler, self.fixtures, self.add_room, self.picture
         self._tools = frame(column(*tools, *self._plan_tools, spacing=1, margins=(2,)), "card")
         self._tools.setParent(self)
@@ -97,6 +96,11 @@ class Canvas(QFrame):
         plan.hinted.connect(self.show_hint)
         self._pages.addWidget(plan)
         return plan
+
+    def _fill_picture_menu(self, menu: QMenu) -> None:
+        from app.ui.plan_picture import fill_picture_menu
+
+        fill_picture_menu(menu, self._controller, self.window())
 
     def _reset_view(self) -> None:
         if self._controller.state.viewpoint == "plan" and plan_tools.shows_home_plan(self._controller.state):

@@ -58,19 +58,8 @@ def pick_up_for_home(controller: Controller, tool: str) -> None:
     controller.document.update(viewpoint="plan", tool=tool, selection=None)
 
 
-def picture_button(controller: Controller) -> QToolButton:
-    """Its menu looks after the picture that is traced."""
-
-    def fill(menu: QMenu) -> None:
-        from app.ui.plan_picture import fill_picture_menu  # brings in Pillow
-
-        fill_picture_menu(menu, controller, made.window())
-
-    made = _with_menu(icon_button("picture", "Picture", tip="Trace a picture or a PDF of a plan"), fill)
-    return made
-
-
-def _with_menu(made: QToolButton, fill: Callable[[QMenu], object]) -> QToolButton:
+def with_menu(made: QToolButton, fill: Callable[[QMenu], object]) -> QToolButton:
+    """The menu is filled afresh each time that it opens."""
     menu = QMenu(made)
     menu.aboutToShow.connect(menu.clear)
     menu.aboutToShow.connect(partial(fill, menu))
@@ -100,7 +89,7 @@ def fixture_button(controller: Controller) -> QToolButton:
             menu.addAction(title, partial(pick_up, controller, name))
 
     made = icon_button("fixed", "Fixed things", tip="Draw a radiator, a column or another fixed thing")
-    return _with_menu(made, fill)
+    return with_menu(made, fill)
 
 
 def set_opening(controller: Controller, room: Room, verb: str, gesture: str | None = None) -> None:

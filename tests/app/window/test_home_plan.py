@@ -1,5 +1,7 @@
 """A home's plan in the real window: drawing rooms, dragging them and their walls, and tracing a picture."""
 
+from dataclasses import replace
+
 import pytest
 from PIL import Image, ImageDraw
 from PySide6.QtCore import QPoint, QPointF, Qt
@@ -12,6 +14,7 @@ from app.ui.plan_picture import PageDialog
 from engine.editing import underlay
 from engine.editing.home_openings import twins_of
 from engine.geometry.walls import is_wall_less
+from engine.home import Underlay
 from tests.app.window import monkey_home_plan
 from tests.app.window.driver import NO_KEY, wait_until
 from tests.app.window.monkey import Monkey, check_screen
@@ -271,6 +274,13 @@ def test_a_page_of_a_pdf_goes_under_the_home(user, plan, tmp_path, monkeypatch):
     assert underlay.decoded(home(user).underlay.image).size == (300, 250)
     assert home(user).rooms == before.rooms and user.state.tool == "scale"
     assert undoes_to(user, before) and not user.state.tool
+
+
+def test_a_damaged_picture_in_a_file_is_reported_and_kept(user, plan):
+    picture = Underlay(b"no picture", (0, 0), 5)
+    user.controller.commit("Spoil", replace(user.controller.home, underlay=picture))
+    wait_until(lambda: "picture cannot be shown" in user.notices)
+    assert user.controller.home.saved.home.underlay == picture
 
 
 def test_random_work_on_the_plan(user, plan, tmp_path):
