@@ -2,11 +2,11 @@
 
 from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import ceil, dist, hypot, inf, radians, tan
 
 import numpy as np
-from shapely import Point, shortest_line
+from shapely import LineString, Point, shortest_line
 
 from app.render.boxes import box_of
 from app.render.views import (
@@ -20,6 +20,7 @@ from app.render.views import (
 )
 from app.state.walking import FROM_WALL, room_at, walkable
 from engine.geometry.mesh import Node
+from engine.geometry.neighbours import Plan
 from engine.home import Home
 from engine.room import Point2, Point3, Room, Wall
 from engine.scene import Scene
@@ -96,14 +97,19 @@ class Orbit:
 
     def lens(self, place: Room | Home, aspect: float, azimuth: float) -> Lens:
         """Fitted from `azimuth` alone, so that the size does not pump as the camera turns from there."""
-        empty = Home.empty(dict(place.plan)) if isinstance(place, Home) else Scene(place, ())
-        view = orbit_view(empty, aspect, azimuth=azimuth)
+        view = _fitted(place.plan if isinstance(place, Home) else place, aspect, azimuth)
         distance, away = (
             MARGIN * dist(view.position, view.focus),
             heading(azimuth + self.turn, self.elevation),
         )
         centre = view.focus + self.shift @ axes(-away)[:2] * 2 * tan(radians(view.fov) / 2) * distance
         return Lens(centre + away * distance / self.zoom, centre, view.fov, aspect)
+
+
+@lru_cache(maxsize=4)  # every move of the pointer asks
+def _fitted(place: Room | Plan, aspect: float, azimuth: float) -> RenderCamera:
+    empty = Scene(place, ()) if isinstance(place, Room) else Home.empty(dict(place))
+    return orbit_view(empty, aspect, azimuth=azimuth)
 
 
 @dataclass(frozen=True)
@@ -142,11 +148,14 @@ class Eye:
 
 def room_on(home: Home, nodes: Iterable[Node], ray: Ray) -> str | None:
     """The room whose furniture or floor the ray meets."""
-    pieces = {node.name: node for node in nodes if node.role == "piece"}
-    if hit := pick(pieces.values(), ray):
-        return pieces[hit[0]].room
-    point = ray.at_height(0.0)
-    return room_at(home, point) if point else None
+    if not (foot := ray.at_height(0.0)):
+        return None
+    top = ray.at_height(max(room.height for _, room in home.plan)) or ray.origin[:2]
+    track = LineString([top, foot])
+    crossed = {name for name, room in home.plan if room.polygon.intersects(track)}
+    pieces = {node.name: node for node in nodes if node.role == "piece" and node.room in crossed}
+    hit = pick(pieces.values(), ray)
+    return pieces[hit[0]].room if hit else room_at(home, foot)
 
 
 def pick(nodes: Iterable[Node], ray: Ray, apart: Container[str] = ()) -> tuple[str, Vector] | None:
