@@ -19,7 +19,7 @@ from tests.app.window.driver import TICK, private_window
 OWN = {"Double bed": ("Our bed", "160", "200", "95"), "Wardrobe": ("Wardrobe", "150", "60", "236")}
 
 
-def main(seed: int = 49, home_seed: int = 0, out: Path = Path("docs/images")) -> None:
+def main(seed: int = 49, home_seed: int = 2, out: Path = Path("docs/images")) -> None:
     out.mkdir(parents=True, exist_ok=True)
     with private_window((1360, 820)) as (user, _):
         window = user.window

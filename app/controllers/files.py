@@ -121,8 +121,10 @@ class Files(QObject):
         controller.document.watch(lambda state: state.working, lambda _: self._run_saves())
 
     def new(self) -> None:
-        types = self._controller.state.info.room_types
-        room_type = types.get(self._controller.draft.request.room.type) or next(iter(types.values()))
+        state, types = self._controller.state, self._controller.state.info.room_types
+        room_type = types.get(
+            state.settings.room_type if state.whole else state.draft.request.room.type
+        ) or next(iter(types.values()))
         self.begin(designing.fresh(default_room(room_type)))
 
     def check(self, path: Path, then: Then, level: str | None = None) -> None:

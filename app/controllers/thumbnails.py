@@ -12,6 +12,7 @@ from PySide6.QtGui import QImage, QPixmap
 from app.controllers.controller import Controller
 from app.render.software_render import model_thumbnail, room_thumbnail
 from app.render.views import best_azimuth
+from app.state.camera import azimuth_of
 from engine.catalogue.entry import Entry
 from engine.home import Home
 from engine.scene import Piece, Scene
@@ -49,8 +50,11 @@ class Thumbnails(QObject):
             from engine.building.assembly import assemble
 
             nodes = assemble(scene, backend.designer.catalogue, decor=is_large_enough)
-            place = scene if isinstance(scene, Home) else scene.room
-            return room_thumbnail(nodes, place, best_azimuth(scene) if azimuth is None else azimuth, size)
+            if isinstance(scene, Home):
+                return room_thumbnail(nodes, scene, azimuth_of(scene) if azimuth is None else azimuth, size)
+            return room_thumbnail(
+                nodes, scene.room, best_azimuth(scene) if azimuth is None else azimuth, size
+            )
 
         is_large_enough = isinstance(scene, Scene) or size != ROOM_SIZE  # for props to be seen
         drawn = replace(scene, recipe=None) if isinstance(scene, Scene) else scene

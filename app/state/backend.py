@@ -10,8 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from app.render.views import best_azimuth
-from app.state.camera import Eye
+from app.state.camera import Eye, azimuth_of
 from app.state.draft import Cancelled, Draft
 from app.state.entrance import eye_at_entrance, first_eye
 from app.state.home_draft import HomeDraft, Work
@@ -201,7 +200,7 @@ class Backend:
         nodes = assemble(home, self.designer.catalogue, ceiling=True, open_doors=True)
         faults = {name: faults_of(scene) for name, scene in home.rooms.items()}
         cut_off, entrance = frozenset(unreached(home)), eye_at_entrance(home)
-        return Building(home, best_azimuth(home), nodes, faults, cut_off, *device, entrance)
+        return Building(home, azimuth_of(home), nodes, faults, cut_off, *device, entrance)
 
     def view(self, design: Design, eye: Eye) -> View:
         """What the discriminator would see from there."""

@@ -14,6 +14,7 @@ from app.render.views import (
     RenderCamera,
     Vector,
     axes,
+    best_azimuth,
     heading,
     orbit_view,
     vertical_fov,
@@ -104,6 +105,11 @@ class Orbit:
         )
         centre = view.focus + self.shift @ axes(-away)[:2] * 2 * tan(radians(view.fov) / 2) * distance
         return Lens(centre + away * distance / self.zoom, centre, view.fov, aspect)
+
+
+def azimuth_of(home: Home) -> float:
+    """By its walls alone, so that all designs of a home are seen from one side."""
+    return best_azimuth(Home.empty(dict(home.plan)))
 
 
 @lru_cache(maxsize=4)  # every move of the pointer asks

@@ -59,14 +59,14 @@ def _show(parent: QWidget, title: str, body: QLayout) -> None:
 
 
 def show_keys(parent: QWidget) -> None:
-    form = QFormLayout(horizontalSpacing=22, verticalSpacing=4)
+    forms = [QFormLayout(horizontalSpacing=22, verticalSpacing=4) for _ in range(2)]
     for number, (heading, gestures) in enumerate(GESTURES.items()):
-        title = label(heading, "heading")
-        title.setContentsMargins(0, 10 if number else 0, 0, 0)
+        form, title = forms[2 * number // len(GESTURES)], label(heading, "heading")
+        title.setContentsMargins(0, 10 if form.rowCount() else 0, 0, 0)
         form.addRow(title)
         for gesture, effect in gestures.items():
             form.addRow(label(gesture), label(effect, "muted"))
-    _show(parent, "Mouse and keys", form)
+    _show(parent, "Mouse and keys", row(*forms, spacing=36))
 
 
 def show_about(parent: QWidget) -> None:
