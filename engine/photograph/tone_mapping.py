@@ -37,7 +37,8 @@ def develop(
     )
     picture = _shoulder(light + GLARE / 2 * glare)
     if outlook is not None:
-        outdoors = (1 - indoors) * (minimum_filter(indoors, 3) < 0.05)
+        # Normals also cancel out in a crease, but that has an albedo.
+        outdoors = (1 - indoors) * (minimum_filter(indoors + albedo.max(-1), 3) == 0)
         picture += (outlook - picture) * (0.85 * outdoors)[..., None]
     dither = np.random.default_rng(0).random(picture.shape, np.float32)  # or smooth walls would show bands
     encoded = np.where(picture <= 0.0031308, 12.92 * picture, 1.055 * picture ** (1 / 2.4) - 0.055)
@@ -72,7 +73,8 @@ def garden(camera: Camera, size: Size) -> Floats:
         0.74 + 0.13 * leaves.clip(-2, 2)
     )
     planes = (sky + (TREES - sky) * cover[..., None]).astype(np.float32).transpose(2, 0, 1)
-    return np.dstack([Image.fromarray(plane).resize(size, Image.Resampling.BICUBIC) for plane in planes])
+    large = (Image.fromarray(plane).resize(size, Image.Resampling.BICUBIC) for plane in planes)
+    return np.dstack([np.asarray(plane) for plane in large])
 
 
 def _shoulder(light: Floats) -> Floats:

@@ -29,6 +29,9 @@ _Z, _TURN = 1 - (2 * _RAYS + 1) / len(_RAYS), _RAYS * np.pi * (3 - 5**0.5)
 _SPHERE = np.array([(1 - _Z**2) ** 0.5 * np.cos(_TURN), (1 - _Z**2) ** 0.5 * np.sin(_TURN), _Z], np.float32)
 
 
+_Layer = tuple[NDArray[np.intp], Floats, Floats]  # of glass or mirror: its pixels, tint and opacity
+
+
 class _Surfaces(NamedTuple):
     points: Floats
     normals: Floats  # towards the rays
@@ -72,7 +75,7 @@ def colour_of_rays(
     return np.stack(list(planes), -1).reshape(size[1], size[0], 3)
 
 
-def _dot(a: Floats, b: Floats) -> Floats:
+def _dot(a: Floats | list[Floats], b: Floats) -> Floats:
     return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 
 
@@ -80,7 +83,8 @@ def _surfaces(triangles: Triangles, origins: Floats, rays: Floats, hits: Hits, p
     """`pixel` is how many metres wide each ray has become."""
     surface, rows = triangles.surface(hits), triangles.part.take(hits.triangle)
     facing = _dot(surface[:3], rays)
-    albedo = triangles.materials.albedo(rows, surface[3:], pixel / np.sqrt(np.abs(facing) + 1e-3))
+    footprint = np.divide(pixel, np.sqrt(np.abs(facing) + 1e-3), dtype=np.float32)
+    albedo = triangles.materials.albedo(rows, surface[3:], footprint)
     missed = np.flatnonzero(hits.triangle < 0)
     albedo[:, missed] = GROUND + (SKY - GROUND) * (rays[2, missed] * 6 + 0.6).clip(0, 1)
     return _Surfaces(origins + rays * hits.distance, surface[:3] * np.copysign(1, -facing), albedo, rows)
@@ -88,9 +92,9 @@ def _surfaces(triangles: Triangles, origins: Floats, rays: Floats, hits: Hits, p
 
 def _see_through(
     triangles: Triangles, seen: _Surfaces, rays: Floats, distance: Floats, focal: float
-) -> list[tuple[NDArray[np.intp], Floats, Floats]]:
-    """Put what shows in glass and mirrors in their place. Returns each layer's pixels, tint and opacity."""
-    materials, layers = triangles.materials, []
+) -> list[_Layer]:
+    """Put what shows in glass and mirrors in their place. Returns the layers, the nearest first."""
+    materials, layers = triangles.materials, list[_Layer]()
     goes_on = materials.mirror | (materials.opacity < 1)
     pixels = np.flatnonzero(goes_on.take(seen.rows))
     rays, distance = rays[:, pixels], distance[pixels]
@@ -104,8 +108,7 @@ def _see_through(
         hits = triangles.cast(origins.T, rays.T)
         distance = distance + hits.distance
         behind = _surfaces(triangles, origins, rays, hits, distance / focal)
-        for whole, values in zip(seen, behind, strict=True):
-            whole[..., pixels] = values
+        seen.points[:, pixels], seen.normals[:, pixels], seen.albedo[:, pixels], seen.rows[pixels] = behind
         again = goes_on[behind.rows]
         pixels, rays, distance = pixels[again], rays[:, again], distance[again]
     return layers

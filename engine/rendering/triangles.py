@@ -63,7 +63,7 @@ class Triangles:
 
     def local(self, points: ArrayLike) -> Floats:
         """[..., 3] from the scene's coordinates."""
-        return (points - self.origin).astype(np.float32)
+        return np.subtract(points, self.origin).astype(np.float32)
 
     def cast(self, origins: Floats, directions: Floats) -> Hits:
         """The first surface of each ray [N, 3], from either side. Glass counts; a texture's holes do not."""
@@ -75,20 +75,19 @@ class Triangles:
         for _ in range(MOST_HOLES):
             if not len(rays):
                 break
-            some = Hits(*(column[rays] for column in hits))
+            some = Hits(hits.triangle[rays], hits.distance[rays], hits.u[rays], hits.v[rays])
             rays = rays[self.materials.is_hole(self.part[some.triangle], self.surface(some)[3:])]
             gone = hits.distance[rays] + np.float32(PAST)
             further = self._first(origins[rays] + gone[:, None] * directions[rays], directions[rays])
-            for column, values in zip(hits, further._replace(distance=gone + further.distance), strict=True):
-                column[rays] = values
+            hits.triangle[rays], hits.distance[rays], hits.u[rays], hits.v[rays] = further
+            hits.distance[rays] += gone
         return hits
 
     def _first(self, origins: Floats, directions: Floats) -> Hits:
         found = self._scene.run(origins, directions, output=1)
         hits = Hits(found["primID"].astype(np.intp), found["tfar"], found["u"], found["v"])
         missed = np.flatnonzero(found["geomID"] < 0)
-        for column, value in zip(hits, (-1, FAR, 0, 0), strict=True):
-            column[missed] = value
+        hits.triangle[missed], hits.distance[missed], hits.u[missed], hits.v[missed] = -1, FAR, 0, 0
         return hits
 
     def surface(self, hits: Hits) -> Floats:

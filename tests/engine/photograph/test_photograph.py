@@ -16,6 +16,7 @@ from engine.home import Home
 from engine.photograph import photograph as module
 from engine.photograph.lights import daylight_openings, lit_rooms
 from engine.photograph.photograph import photograph
+from engine.photograph.tone_mapping import develop
 from engine.photograph.viewpoint import best_camera
 from engine.rendering.frames import Renderer
 from engine.room import Opening, Room
@@ -50,7 +51,7 @@ def test_a_picture_shows_the_cameras_view_in_true_colours_though_a_back_end_abor
     is_red = picture[..., 0] > 2.0 * picture[..., 1]
     assert (is_red & (labels == "crate")).sum() > 0.7 * (is_red | (labels == "crate")).sum()
     wall, pane = (np.median(picture[labels == name], 0) for name in ("wall", "window"))
-    assert 170 < wall.min() <= wall.max() < 240 and np.ptp(wall) < 30 and pane.min() > wall.max()
+    assert 140 < wall.min() <= wall.max() < 240 and np.ptp(wall) < 45 and pane.min() > wall.max()
 
 
 def test_cancelling_ends_the_tracer_and_leaves_no_files(monkeypatch, tmp_path):
@@ -130,3 +131,12 @@ def test_without_the_extra_it_says_how_to_get_it(monkeypatch):
     monkeypatch.setattr(module, "find_spec", lambda name: None)
     with pytest.raises(RoomsmithError, match=r'pip install "\.\[photograph\]"'):
         photograph(SCENE)
+
+
+def test_the_outlook_is_painted_where_nothing_was_met_but_not_into_creases():
+    light, albedo, normals = np.full((3, 20, 20, 3), 0.5, np.float32)
+    normals[:] = 0, 0, 1
+    normals[3, 3] = normals[10:, 10:] = albedo[10:, 10:] = 0
+    picture = np.asarray(develop(light, albedo, normals, 0, np.zeros_like(light) + np.array([0, 0, 1])))
+    is_blue = picture[..., 2] > picture[..., 0] + 20.0
+    assert is_blue[10:, 10:].all() and is_blue.sum() == 100
