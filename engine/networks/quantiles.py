@@ -37,7 +37,7 @@ def quantiles_for(numbers: NDArray[np.float64], turn: int) -> tuple[float, float
 def sharpened(odds: NDArray, power: float, rare: float) -> NDArray[np.float64]:
     """Shares in proportion to a power of the odds, without those under `rare` times the best."""
     relative = odds.astype(float) / odds.max()
-    kept = np.where(relative >= rare, relative**power, 0)
+    kept = np.power(relative, power, out=np.zeros_like(relative), where=relative >= rare)
     return kept / kept.sum()
 
 

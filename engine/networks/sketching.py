@@ -168,22 +168,25 @@ class Sketcher:
             x0, y0 = (max(round(plan[axis] + plan[2 + axis]) // 2 - 1, 0) for axis in (0, 1))
             chosen[x0 : x0 + 3, y0 : y0 + 3] = True
         x, y = chosen.nonzero()
-        at = self._tensors(x, y)
-        features, walls = room.reading()[0][at], self.start.walls[0][at]
-        logits, hidden = self.planner.size_logits(features, walls, torch.full_like(at[0], kind))
+        whole, allowed = max(float(odds[x, y].sum()), 1e-300), self._allowed(kind, need, room, x, y)
+        x, y, allowed = (each[allowed.any(1)] for each in (x, y, allowed))  # the others need no sizes
+        *at, kinds = self._tensors(x, y, [kind])
+        logits, hidden = self.planner.size_logits(room.reading()[0][*at], self.start.walls[0][*at], kinds)
         chances = logits.cpu().double().exp().numpy()
-        if need and need.bounds is not None:
-            along_x, along_y = self._spans(need.bounds)
-            allowed = along_x[x, :, None] & along_y[y, None]
-        elif need and need.sizes is not None:
-            allowed = _fitting(room.blocked[kind], x, y) & need.sizes
-        else:
-            allowed = _fitting(room.blocked[kind], x, y)
+        if not need or (need.bounds is None and need.sizes is None):
             chances *= np.ravel(self.brief.sizes.get(kind, True))
             chances *= chances > RARE_SIZE * (not leanings) * chances.max(1, keepdims=True)
-        left = odds[x, y, None] * chances * allowed.reshape(len(x), -1)
-        fitting = left.sum() / max(float(odds[x, y].sum()), 1e-300)
+        left = odds[x, y, None] * chances * allowed
+        fitting = left.sum() / whole
         return _Options(left**0.5 * _pull(x, y, leanings) if leanings else left, x, y, hidden, fitting)
+
+    def _allowed(self, kind: int, need: Need | None, room: "_Progress", x: NDArray, y: NDArray) -> NDArray:
+        """[N, 256]: the sizes that a box may have at each of those centres."""
+        if need and need.bounds is not None:
+            along_x, along_y = self._spans(need.bounds)
+            return (along_x[x, :, None] & along_y[y, None]).reshape(len(x), -1)
+        sizes = True if not need or need.sizes is None else need.sizes
+        return (_fitting(room.blocked[kind], x, y) & sizes).reshape(len(x), -1)
 
     def _chosen(
         self, kind: int, need: Need | None, options: "_Options", bearings: NDArray, place: float, size: float
@@ -267,7 +270,7 @@ def _pull(x: NDArray[np.intp], y: NDArray[np.intp], leanings: Sequence[tuple[Pla
     for axis, centres in enumerate((x, y)):
         low, (to_low, to_high) = centres[:, None, None] - SIDES[:, None] // 2, plans.T[axis::2]
         near.append(np.exp(-np.hypot(low - to_low, low + SIDES[:, None] - to_high) / PULL_REACH))
-    return (near[0] * weights @ near[1].transpose(0, 2, 1)).reshape(len(x), -1) + UNPULLED
+    return (near[0] * weights @ near[1].transpose(0, 2, 1)).reshape(len(x), LONGEST**2) + UNPULLED
 
 
 def _fitting(blocked: NDArray[np.bool_], x: NDArray[np.intp], y: NDArray[np.intp]) -> NDArray[np.bool_]:

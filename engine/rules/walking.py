@@ -8,7 +8,7 @@ import shapely
 from shapely import Polygon
 
 from engine.geometry.footprints import zone_of
-from engine.room import DOOR_CLEARANCE, TOUCH, Opening, Room
+from engine.room import DOOR_CLEARANCE, TOUCH, Opening, Point2, Room
 from engine.scene import Piece
 
 BODY_RADIUS = 0.256  # half a metre across, and a little for the polygons that stand in for arcs
@@ -43,7 +43,12 @@ def standing_floor(room: Room) -> Polygon:
 
 def walkable_floor(room: Room, pieces: Sequence[Piece]) -> Polygon:
     """Where a body's centre can go from the first way in; with none, the largest such area."""
-    taken = shapely.union_all([piece.polygon for piece in pieces if is_obstacle(piece)])
+    return _walkable(room, tuple(piece.corners for piece in pieces if is_obstacle(piece)))
+
+
+@lru_cache(maxsize=8)  # placement, the faults and the props each ask for it
+def _walkable(room: Room, obstacles: tuple[tuple[Point2, ...], ...]) -> Polygon:
+    taken = shapely.union_all([shapely.polygons(corners) for corners in obstacles])
     areas = shapely.get_parts((standing_floor(room) - taken).buffer(-BODY_RADIUS, quad_segs=4))
     if ways := room.entrances:
         first = room.passages if ways[0].kind == "passage" else ways[:1]

@@ -15,7 +15,7 @@ from engine.rules.home_check import entrance_of, unreached
 from engine.rules.supports import locked_pieces
 from engine.scene import Piece
 from engine.search.candidates import style_of_seed
-from engine.search.loop import IN_A_HOME, ON_TRIAL, REARRANGING, Patience
+from engine.search.loop import IN_A_CORRIDOR, IN_A_HOME, ON_TRIAL, REARRANGING, Patience
 from engine.tables.classes import label_and_kind
 from engine.tables.household import OneOf, Role, household
 from engine.tables.room_types import name_meant, room_type_for
@@ -189,9 +189,8 @@ class _Rooms:
                 continue
             try:
                 if not (self._hopes[name] and self._try(name, self._hopes[name])):
-                    self.designs[name] = self._design(
-                        request, REARRANGING if request.rearrange else IN_A_HOME
-                    )
+                    usual = IN_A_CORRIDOR if room_type_for(request.room.type).aims.is_corridor else IN_A_HOME
+                    self.designs[name] = self._design(request, REARRANGING if request.rearrange else usual)
             except (CannotFurnishError, InputError) as error:
                 if closest := self._good_enough(error):
                     self.designs[name] = closest

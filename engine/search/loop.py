@@ -18,6 +18,7 @@ REARRANGING: Patience = (
     (1.3,) * 2 + (2.5,) * 2 + (5.0,) * 3 + (inf,) * 33
 )  # people's own pieces are seldom flawless
 IN_A_HOME: Patience = (0.95,) * 2 + (1.5,) * 2 + (3.0,) * 4 + USUAL[24:]  # one waits for all of its rooms
+IN_A_CORRIDOR: Patience = (1.9,) * 2 + IN_A_HOME[4:]  # its doors leave it bare and lopsided
 ON_TRIAL: Patience = IN_A_HOME[:FEWEST]  # for a wish that a room of a home may do without
 FOR_ONE: Patience = (0.3,) * 2 + (inf,) * 6  # a piece that is added should appear at once
 NEAREST: Patience = (5.0,) * 6 + USUAL[24:]  # whoever turns a design wants that design, flaws and all
