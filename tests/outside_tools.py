@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 from pathlib import Path
+from xml.etree import ElementTree
 
 import numpy as np
 
@@ -26,19 +27,27 @@ def khronos_findings(*paths):
 
 
 def read_with_assimp(path):
-    """Each named node as a list of (points [N, 3] in the file's axes, material properties)."""
-    dump = path.with_name(f"{path.name}.assimp")
-    run("assimp", "export", path, dump, "-fassjson")
-    scene, found = json.loads(dump.read_bytes()), {}
-    materials = [{row["key"]: row["value"] for row in each["properties"]} for each in scene["materials"]]
+    """Each named node, with its doors, as a list of (points [N, 3] in the file's axes, material)."""
+    dump = path.with_name(f"{path.name}.assxml")
+    run("assimp", "dump", path, dump)  # its `export` aborts at any node that has a light
+    scene, found = ElementTree.fromstring(dump.read_text("utf-8", "replace")).find("Scene"), {}
+    meshes = scene.findall("MeshList/Mesh")
+    materials = [
+        {row.get("key"): row.text.strip().strip('"') for row in each.iter("MatProperty")}
+        for each in scene.iter("Material")
+    ]
 
-    def visit(node, matrix):
-        matrix = matrix @ np.reshape(node["transformation"], (4, 4))
-        for mesh in (scene["meshes"][index] for index in node.get("meshes", ())):
-            points = np.reshape(mesh["vertices"], (-1, 3)) @ matrix[:3, :3].T + matrix[:3, 3]
-            found.setdefault(node["name"], []).append((points, materials[mesh["materialindex"]]))
-        for child in node.get("children", ()):
-            visit(child, matrix)
+    def numbers(element, tag, columns):
+        return np.array(element.findtext(tag).split(), float).reshape(-1, columns)
 
-    visit(scene["rootnode"], np.eye(4))
+    def visit(node, matrix, name):
+        matrix = matrix @ numbers(node, "Matrix4", 4)
+        for mesh in (meshes[int(index)] for index in node.findtext("MeshRefs", "").split()):
+            points = numbers(mesh, "Positions", 3) @ matrix[:3, :3].T + matrix[:3, 3]
+            found.setdefault(name, []).append((points, materials[int(mesh.get("material_index"))]))
+        for child in node.findall("NodeList/Node"):
+            is_link = name and child.get("name").startswith(f"{name}_")
+            visit(child, matrix, name if is_link else child.get("name"))
+
+    visit(scene.find("Node"), np.eye(4), None)
     return found

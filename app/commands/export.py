@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from engine.scene import Scene
     from engine.voxels.volume import Volume
 
-FORMAT_NAMES = tuple(suffix[1:] for suffix in FORMATS)
+FORMAT_NAMES = {kind.name or suffix[1:]: suffix for suffix, kind in FORMATS.items()}
 _NAMED = ", ".join(FORMATS)
 _MANY = "For many scenes, use: export SCENE.json ... --format glb --out DIR"
 
@@ -135,7 +135,8 @@ def _many(sources: list[Path], formats: list[str], out: Path | None) -> dict[Pat
 
 
 def suffixes(formats: Iterable[str]) -> tuple[str, ...]:
-    asked = tuple(dict.fromkeys("." + name.lower().lstrip(".") for name in formats))
+    names = (name.lower().lstrip(".") for name in formats)
+    asked = tuple(dict.fromkeys(FORMAT_NAMES.get(name, f".{name}") for name in names))
     for suffix in asked:
         if suffix not in FORMATS:
             raise InputError(f"There is no format '{suffix[1:]}': choose from {', '.join(FORMAT_NAMES)}.")

@@ -81,15 +81,22 @@ def _bleached(texture: Image.Image) -> Image.Image:
 
 
 def _covered(part: Part, finish: Finish) -> Part:
-    """Each face takes the pattern from the side that it faces most, with the grain along its longer way."""
     if finish.material.texture is None:
         return replace(part, material=finish.material, uv=None)
+    return replace(box_mapped(part, finish.repeat), material=finish.material)
+
+
+def box_mapped(part: Part, repeat: float = 1.0) -> Part:
+    """With `uv` in units of `repeat` metres: each face as seen from the side that it faces most.
+
+    U runs the longer way, as grain does.
+    """
     a, b, c = part.vertices[part.faces.T]
     sides = np.abs(np.cross(b - a, c - a)).argmax(1)
     # A vertex is split only between faces of different sides.
     keys, faces = np.unique(part.faces.astype(np.int64) * 3 + sides[:, None], return_inverse=True)
     vertices, longest_first = part.vertices[keys // 3], np.argsort(-np.ptp(part.vertices, axis=0))
     axes = np.array([[axis for axis in longest_first if axis != side] for side in range(3)])
-    uv = np.take_along_axis(vertices, axes[keys % 3], 1) / np.float32(finish.repeat)
+    uv = np.take_along_axis(vertices, axes[keys % 3], 1) / np.float32(repeat)
     triangles = faces.reshape(-1, 3).astype(np.int32)
-    return Part(vertices, triangles, part.normals[keys // 3], finish.material, uv, part.joint)
+    return Part(vertices, triangles, part.normals[keys // 3], part.material, uv, part.joint)

@@ -3,12 +3,14 @@
 import io
 import re
 import unicodedata
+import zlib
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL.Image import Image
 
+from engine.geometry.mesh import Colour
 from engine.io.images import encode_png
 
 # (x, y, z) becomes (x, z, -y).
@@ -23,6 +25,12 @@ def moved(points: NDArray[np.floating], matrix: NDArray[np.float64]) -> NDArray[
 def turned(directions: NDArray[np.floating], matrix: NDArray[np.float64]) -> NDArray[np.float64]:
     """Directions [N, 3] through the rotation of a [4, 4] transform."""
     return directions @ matrix[:3, :3].T
+
+
+def linear(colour: Colour) -> list[float]:
+    """From sRGB."""
+    srgb = np.clip(colour, 0, 1)
+    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4).round(5).tolist()
 
 
 class EncodedImage(NamedTuple):
@@ -55,6 +63,13 @@ def ascii_word(text: str) -> str:
     """`text` as a word that every OBJ reader and file system takes."""
     plain = unicodedata.normalize("NFKD", text).encode("ascii", "ignore").decode()
     return re.sub(r"[^A-Za-z0-9_.-]+", "_", plain).strip("_.-") or "unnamed"
+
+
+def companion_stem(file_name: str, suffix: str) -> str:
+    """For the files that it refers to. A name that is no `ascii_word` gets a checksum, to stay its own."""
+    stem = file_name.removesuffix(suffix)
+    word = ascii_word(stem)
+    return word if word == stem else f"{word}-{zlib.crc32(file_name.encode(errors='replace')):08x}"
 
 
 def unused(name: str, taken: set[str]) -> str:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -27,12 +28,32 @@ class Format(NamedTuple):
         [Exported], bytes | dict[str, bytes]
     ]  # one file, or several by relative path, itself last
     use: str
+    name: str = ""  # for --format, where that is not its suffix
 
 
 def _glb(source: Exported) -> bytes:
     from engine.export.glb import encode_glb
 
-    return encode_glb(source.nodes(), credits=source.credits())
+    world = source.world()
+    return encode_glb([body.node for body in world.bodies], credits=source.credits(), world=world)
+
+
+def _mjcf(source: Exported) -> dict[str, bytes]:
+    from engine.export.simulation.mjcf import encode_mjcf
+
+    return encode_mjcf(source.name, source.world(), credits=source.credits())
+
+
+def _usd(source: Exported) -> dict[str, bytes]:
+    from engine.export.simulation.usd import encode_usd
+
+    return encode_usd(source.name, source.world(), credits=source.credits())
+
+
+def _map(source: Exported) -> dict[str, bytes]:
+    from engine.export.simulation.ros_map import encode_ros_map
+
+    return encode_ros_map(source.name, replace(source, walls=True).world().navigation)
 
 
 def _obj(source: Exported) -> dict[str, bytes]:
@@ -119,6 +140,11 @@ FORMATS = {
         "For almost any 3D tool. Materials and textures are written beside it.",
     ),
     ".sh3d": Format("Sweet Home 3D", "model", _sh3d, "Go on with the design in Sweet Home 3D."),
+    ".xml": Format("MuJoCo MJCF", "model", _mjcf, "With physics. Textures are written beside it.", "mjcf"),
+    ".usdz": Format("OpenUSD package", "model", _usd, "One file with physics, for Isaac Sim and the like."),
+    ".usdc": Format("OpenUSD, binary", "model", _usd, "With physics. Textures are written beside it."),
+    ".usda": Format("OpenUSD, text", "model", _usd, "With physics. Textures are written beside it."),
+    ".yaml": Format("Navigation map", "plan", _map, "An occupancy grid for ROS, with a spawn point.", "map"),
     ".svg": Format("Dimensioned plan", "plan", _svg, "A drawing to print or edit."),
     ".dxf": Format("CAD drawing", "plan", _dxf, "The plan on layers, for AutoCAD, LibreCAD and the like."),
     ".pdf": Format(

@@ -8,35 +8,53 @@ import json
 import struct
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
+from math import pi
 from typing import Any
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 from PIL.Image import Image
 
-from engine.export.common import Y_UP, encode_image, has_holes, turned
-from engine.geometry.mesh import GLASS_CLARITY, Colour, Material, Node, Part
+from engine.catalogue.main_surface import box_mapped
+from engine.export.common import Y_UP, encode_image, has_holes, linear, turned
+from engine.export.simulation.lights import WARM, PointLight
+from engine.export.simulation.links import link_vertices, links_of
+from engine.export.simulation.navigation import RADIUS, Navigation
+from engine.export.simulation.world import World, numbered
+from engine.geometry.mesh import GLASS_CLARITY, Material, Node, Part, placement
 
 Json = dict[str, Any]
 
 _COMPONENT_TYPES = {"uint16": 5123, "uint32": 5125, "float32": 5126}
 _VERTEX_BUFFER, _INDEX_BUFFER = 34962, 34963
 _LINEAR, _TRILINEAR = 9729, 9987
-_TRANSMISSION = "KHR_materials_transmission"
+_TRANSMISSION, _LIGHTS = "KHR_materials_transmission", "KHR_lights_punctual"
+GLASSY = 0.2  # the greatest roughness at which something see-through is glass
 
 
-def encode_glb(nodes: Sequence[Node], *, credits: Sequence[str] = ()) -> bytes:
-    """One named root node for each of `nodes`, Y up. Nodes that share their parts share one mesh."""
-    document = _Document()
-    for node in nodes:
-        document.add_node(node)
+def encode_glb(nodes: Sequence[Node], *, credits: Sequence[str] = (), world: World | None = None) -> bytes:
+    """One named node for each of `nodes`, Y up, with a child for each joint. Twins share their meshes.
+
+    The `world` of those nodes adds labels, lights and navigation, and puts props into their drawers.
+    """
+    document = _Document(nodes)
     asset = {"version": "2.0", "generator": "Roomsmith"}
     if credits:
         asset["copyright"] = "\n".join(credits)
-    roots = {"nodes": list(range(len(nodes)))} if nodes else {}
-    content = {"asset": asset, "scene": 0, "scenes": [roots], **document.tables}
-    if any("extensions" in material for material in document.tables.get("materials", ())):
-        content["extensionsUsed"] = [_TRANSMISSION]
+    scene: Json = {}
+    content: Json = {"asset": asset, "scene": 0, "scenes": [scene]}
+    used = [_TRANSMISSION] * any("extensions" in each for each in document.tables.get("materials", ()))
+    if world:
+        document.add_facts(world)
+        scene["extras"] = document.add_navigation(world.navigation)
+    if world and world.lights:
+        used.append(_LIGHTS)
+        lights = [document.add_light(light, index) for index, light in enumerate(world.lights)]
+        content["extensions"] = {_LIGHTS: {"lights": lights}}
+    if roots := document.roots():
+        scene["nodes"] = roots
+    content |= document.tables | ({"extensionsUsed": used} if used else {})
     if document.binary:
         content["buffers"] = [{"byteLength": len(document.binary)}]
     text = json.dumps(content, separators=(",", ":"), allow_nan=False).encode()
@@ -48,30 +66,90 @@ def _chunk(kind: bytes, data: bytes | bytearray) -> bytes:
     return struct.pack("<I4s", len(data), kind) + data if data else b""
 
 
-def _linear(colour: Colour) -> list[float]:
-    srgb = np.clip(colour, 0, 1)
-    return np.where(srgb <= 0.04045, srgb / 12.92, ((srgb + 0.055) / 1.055) ** 2.4).round(5).tolist()
+def _y_up(points: Any) -> list[Any]:
+    return (turned(np.asarray(points, float), Y_UP).round(6) + 0.0).tolist()
 
 
 class _Document:
     """glTF's arrays and its one buffer. Whatever is shared is stored once."""
 
-    def __init__(self) -> None:
+    def __init__(self, nodes: Sequence[Node]) -> None:
         self.tables: defaultdict[str, list[Json]] = defaultdict(list)
         self.binary = bytearray()
         self._stored: dict[tuple[str, Hashable], int] = {}
         self._primitives: dict[Part, Json] = {}
+        self._names = {node.name for node in nodes}
+        self._poses: list[NDArray[np.float64]] = []  # of each of glTF's nodes, in the scene's coordinates
+        self._indices = {node: self._node({"name": node.name}, node.matrix) for node in nodes}
+        self._moving: dict[tuple[Node, str], int] = {}  # by the joint's name
+        for node in nodes:
+            self._fill(node)
 
-    def add_node(self, node: Node) -> None:
-        row: Json = {"name": node.name} | ({"extras": node.extras} if node.extras else {})
-        if parts := tuple(part for part in node.parts if len(part.faces)):
-            row["mesh"] = self._once(
-                "meshes", parts, lambda: {"name": node.name, "primitives": list(map(self._primitive, parts))}
-            )
-        matrix = Y_UP @ node.matrix @ Y_UP.T
-        if not np.allclose(matrix, np.eye(4), atol=1e-7):
-            row["matrix"] = matrix.T.round(9).ravel().tolist()  # column by column
-        self._add("nodes", row)
+    def roots(self) -> list[int]:
+        rows = self.tables.get("nodes", [])
+        return sorted(set(range(len(rows))).difference(*(row.get("children", ()) for row in rows)))
+
+    def add_facts(self, world: World) -> None:
+        for body in world.bodies:
+            row = self.tables["nodes"][index := self._indices[body.node]]
+            mass = {"mass": round(body.node.mass, 4)} if body.node.mass else {}
+            row["extras"] = row.get("extras", {}) | body.facts | mass
+            if body.host and (drawer := self._moving.get((body.host, body.facts.get("inside", "")))):
+                self._hang(index, drawer)
+
+    def add_light(self, light: PointLight, index: int) -> Json:
+        """Adds its node, and returns the light itself."""
+        owner = light.lamp.name if light.lamp else f"{light.room}_ceiling" if light.room else "ceiling"
+        name = numbered(f"{owner}_light", self._names)
+        row = {"name": name, "extensions": {_LIGHTS: {"light": index}}}
+        self._node(row, placement(light.position, 0), self._indices[light.lamp] if light.lamp else None)
+        return {"name": name, "type": "point", "color": WARM, "intensity": round(light.lumens / 4 / pi, 2)}
+
+    def add_navigation(self, navigation: Navigation) -> Json:
+        """Adds the spawn point's node, whose -Z faces into the room, and returns the scene's `extras`."""
+        pose = placement((*navigation.spawn, 0), navigation.yaw - 90)
+        self._node({"name": numbered("floor_spawn", self._names)}, pose)
+        rings = shapely.get_rings(navigation.walkable.simplify(0.002))
+        return {
+            "spawn": {"position": _y_up(pose[:3, 3]), "forward": _y_up(pose[:3, 1])},
+            "walkable": {
+                "radius": RADIUS,
+                "rings": [(shapely.get_coordinates(each)[:-1] * (1, -1)).round(3).tolist() for each in rings],
+            },
+        }
+
+    def _fill(self, node: Node) -> None:
+        for link in links_of(node):
+            row = self.tables["nodes"][self._indices[node]]
+            if joint := link.joint:
+                motion = {"joint": joint.kind, "axis": _y_up(joint.axis), "limit": round(joint.limit, 6)}
+                row = {"name": numbered(f"{node.name}_{joint.name}", self._names), "extras": motion}
+                pose = node.matrix @ placement(joint.origin, 0)
+                self._moving[node, joint.name] = self._node(row, pose, self._indices[node])
+            elif node.extras:
+                row["extras"] = node.extras
+            if link.parts:
+                row["mesh"] = self._mesh(row["name"], link.parts)
+
+    def _mesh(self, name: str, parts: tuple[Part, ...]) -> int:
+        return self._once(
+            "meshes", parts, lambda: {"name": name, "primitives": [*map(self._primitive, parts)]}
+        )
+
+    def _node(self, row: Json, pose: NDArray[np.float64], parent: int | None = None) -> int:
+        self._poses.append(pose)
+        self._hang(index := self._add("nodes", row), parent)
+        return index
+
+    def _hang(self, index: int, parent: int | None) -> None:
+        """Under `parent`, or at the root, where it is in the scene."""
+        rows, pose = self.tables["nodes"], self._poses[index]
+        if parent is not None:
+            rows[parent].setdefault("children", []).append(index)
+            pose = np.linalg.solve(self._poses[parent], pose)
+        rows[index].pop("matrix", None)
+        if not np.allclose(matrix := Y_UP @ pose @ Y_UP.T, np.eye(4), atol=1e-7):
+            rows[index]["matrix"] = (matrix.T.round(9) + 0.0).ravel().tolist()  # column by column
 
     def _add(self, table: str, row: Json) -> int:
         self.tables[table].append(row)
@@ -100,17 +178,18 @@ class _Document:
     def _primitive(self, part: Part) -> Json:
         if part in self._primitives:
             return self._primitives[part]
-        points = turned(part.vertices, Y_UP).astype("<f4")
+        texture = part.material.texture if part.uv is not None else None
+        mapped = part if part.uv is not None else box_mapped(part)
+        assert mapped.uv is not None
+        points = turned(link_vertices(mapped), Y_UP).astype("<f4")
         attributes = {
             "POSITION": self._accessor(points, min=points.min(0).tolist(), max=points.max(0).tolist()),
-            "NORMAL": self._accessor(turned(part.normals, Y_UP).astype("<f4")),
-        }
-        texture = part.material.texture if part.uv is not None else None
-        if part.uv is not None and texture is not None:
+            "NORMAL": self._accessor(turned(mapped.normals, Y_UP).astype("<f4")),
             # glTF counts v from the top of the image.
-            attributes["TEXCOORD_0"] = self._accessor((part.uv * (1, -1) + (0, 1)).astype("<f4"))
+            "TEXCOORD_0": self._accessor((mapped.uv * (1, -1) + (0, 1)).astype("<f4")),
+        }
         # Index 65535 is reserved for restarting a strip.
-        indices = part.faces.ravel().astype("<u2" if len(points) <= 65535 else "<u4")
+        indices = mapped.faces.ravel().astype("<u2" if len(points) <= 65535 else "<u4")
         self._primitives[part] = {
             "attributes": attributes,
             "indices": self._accessor(indices),
@@ -123,7 +202,7 @@ class _Document:
     def _material(self, material: Material, texture: Image | None) -> Json:
         alpha = round(material.opacity / (1 - GLASS_CLARITY * material.transmission), 6)
         surface: Json = {
-            "baseColorFactor": [*_linear(material.colour), float(alpha)],
+            "baseColorFactor": [*linear(material.colour), float(alpha)],
             "metallicFactor": float(material.metallic),
             "roughnessFactor": float(material.roughness),
         }
@@ -132,13 +211,15 @@ class _Document:
             index = self._once("textures", id(texture), lambda: self._texture(texture))
             surface["baseColorTexture"] = {"index": index}
         if any(material.emissive):
-            row["emissiveFactor"] = _linear(material.emissive)
+            row["emissiveFactor"] = linear(material.emissive)
         if alpha < 1 or material.cutoff is None:
             row["alphaMode"] = "BLEND"
         elif texture is not None and has_holes(texture):
             row |= {"alphaMode": "MASK", "alphaCutoff": material.cutoff}
-        if material.transmission:
-            row["extensions"] = {_TRANSMISSION: {"transmissionFactor": material.transmission}}
+        # Glass keeps its alpha too, so that it is not opaque in an engine that lacks the extension.
+        is_glass = material.opacity < 1 and material.roughness <= GLASSY and not material.metallic
+        if transmission := material.transmission or is_glass * min((1 - material.opacity) / GLASS_CLARITY, 1):
+            row["extensions"] = {_TRANSMISSION: {"transmissionFactor": round(transmission, 6)}}
         if material.two_sided:
             row["doubleSided"] = True
         return row

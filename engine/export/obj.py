@@ -9,13 +9,23 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageChops
 
-from engine.export.common import Y_UP, ascii_word, encode_image, has_holes, moved, one_line, turned, unused
+from engine.export.common import (
+    Y_UP,
+    ascii_word,
+    companion_stem,
+    encode_image,
+    has_holes,
+    moved,
+    one_line,
+    turned,
+    unused,
+)
 from engine.geometry.mesh import Colour, Material, Node
 
 
 def encode_obj(file_name: str, nodes: Sequence[Node], *, credits: Sequence[str] = ()) -> dict[str, bytes]:
     """The OBJ and its companions by relative path, the OBJ last. One named object a node, Y up."""
-    stem = _companion_stem(file_name)
+    stem = companion_stem(file_name, ".obj")
     lines = [f"# {_text(line)}\n" for line in ("Roomsmith: metres, Y up", *credits)]
     lines.append(f"mtllib {stem}.mtl\n")
     materials: dict[tuple[Material, bool], str] = {}
@@ -43,13 +53,6 @@ def encode_obj(file_name: str, nodes: Sequence[Node], *, credits: Sequence[str] 
             lines += [f"usemtl {materials[key]}\n", faces]
             first_vertex += len(part.vertices)
     return _material_files(stem, materials) | {file_name: "".join(lines).encode()}
-
-
-def _companion_stem(file_name: str) -> str:
-    """`mtllib` splits at spaces, so a name that has to change gets a checksum that keeps it its own."""
-    stem = file_name.removesuffix(".obj")
-    word = ascii_word(stem)
-    return word if word == stem else f"{word}-{zlib.crc32(file_name.encode(errors='replace')):08x}"
 
 
 def _text(text: str) -> str:

@@ -9,6 +9,7 @@ from engine.building.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
 from engine.errors import InputError
 from engine.export.common import one_line
+from engine.export.simulation.world import World, world_of
 from engine.geometry.mesh import Node
 from engine.home import Home, scenes_of
 from engine.scene import Scene
@@ -39,6 +40,10 @@ class Exported:
     def nodes(self, *, physical: bool = False) -> tuple[Node, ...]:
         """The meshes of the rooms and their furniture: metres, Z up."""
         return assemble(self.scene, self.catalogue, walls=self.walls, ceiling=self.ceiling, physical=physical)
+
+    def world(self) -> World:
+        """The same with joints, colliders, lights and the walkable floor."""
+        return world_of(self.nodes(physical=True), self.scene, self.catalogue)
 
     def credits(self) -> list[str]:
         """One line for each model whose licence asks for one. Built-in furniture needs none."""

@@ -68,7 +68,8 @@ def test_assimp_finds_each_piece_named_coloured_and_in_place(tmp_path, scene, ca
             assert local[local[:, 2] > 0.95 * height, 1].mean() > 0
         for _, material in found[piece.name]:
             assert "$tex.file" in material or "$clr.diffuse" in material
-            assert material["?mat.name"] in {part.material.name for part in catalogue.parts(piece, None)}
+            parts = catalogue.parts(piece, None, opening=suffix == ".glb")
+            assert material["?mat.name"] in {part.material.name for part in parts}
     others = found.keys() - {piece.name for piece in scene.pieces}
     assert {name.partition("_")[0] for name in others} == {"floor", "wall", "door", "window", "decor"}
 
@@ -94,7 +95,7 @@ def test_the_validator_can_fail(tmp_path):
 def test_glb_shares_meshes_and_images_and_is_small(tmp_path, scene, catalogue):
     (path,) = export(tmp_path / "room.glb", scene, catalogue)
     header = header_of(path.read_bytes())
-    mesh_of = {node["name"]: node["mesh"] for node in header["nodes"]}
+    mesh_of = {node["name"]: node.get("mesh") for node in header["nodes"]}
     assert mesh_of["night_stand_1"] == mesh_of["night_stand_2"] != mesh_of["bed_1"]
     images = {
         id(p.material.texture) for n in assemble(scene, catalogue) for p in n.parts if p.material.texture
@@ -132,7 +133,7 @@ def test_walls_and_ceiling_are_optional(tmp_path, scene, catalogue, walls, ceili
     files = encode(tmp_path / "a.obj", scene, catalogue, walls=walls, ceiling=ceiling)
     names = [line[2:] for line in files[tmp_path / "a.obj"].decode().splitlines() if line.startswith("o ")]
     glb = encode(tmp_path / "a.glb", scene, catalogue, walls=walls, ceiling=ceiling)[tmp_path / "a.glb"]
-    assert names == [node["name"] for node in header_of(glb)["nodes"]]
+    assert names == [node["name"] for node in header_of(glb)["nodes"] if "label" in node.get("extras", ())]
     assert [name in names for name in ("floor", "wall_1", "door_1", "ceiling")] == [
         True,
         walls,
@@ -249,7 +250,9 @@ def test_refusals(tmp_path, scene, catalogue, name, message):
 def test_a_glb_says_what_is_fixed_and_how_a_door_swings(scene, catalogue):
     scene = replace(scene, pieces=(replace(scene.pieces[0], fixed=True), *scene.pieces[1:]))
     nodes = header_of(encode_glb(assemble(scene, catalogue)))["nodes"]
-    assert {node["name"]: node["extras"] for node in nodes if "extras" in node} == {
+    assert {
+        node["name"]: node["extras"] for node in nodes if "extras" in node and "leaf" not in node["name"]
+    } == {
         scene.pieces[0].name: {"fixed": True},
         "door_1": {"swing": "in", "hinge": scene.room.doors[0].hinge},
     }

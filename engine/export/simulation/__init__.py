@@ -1,0 +1,1 @@
+"""Rooms and homes for simulators and games."""
