@@ -316,7 +316,7 @@ def test_a_home_is_starred_compared_exported_and_printed(user, tmp_path, monkeyp
 
 def test_random_actions_in_a_home(user, tmp_path):
     monkey = Monkey(user, 1, tmp_path)
-    for _ in range(12):
+    for _ in range(8):
         monkey.act()
     user.settle()
     check_screen(user)

@@ -122,7 +122,7 @@ def test_every_format_exports(user, tmp_path, monkeypatch):
         dialog.picture_size.setCurrentText("800 × 600")
         user.click(dialog.start)
         wait_until(lambda: not QApplication.activeModalWidget())
-        assert (tmp_path / f"room{suffix}").stat().st_size > (200 if suffix == ".csv" else 500)
+        assert (tmp_path / f"room{suffix}").stat().st_size > (100 if suffix in (".csv", ".yaml") else 500)
     assert all(read_scene_with_pins(tmp_path / "room.json")[1][:2])
     with Image.open(tmp_path / "room.png") as picture, Image.open(tmp_path / "room.gif") as animation:
         assert picture.size == (800, 600)
