@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict, dataclass, field
 from functools import lru_cache, partial
 from importlib.metadata import version
@@ -227,16 +228,21 @@ def _render_in_worker(
 def _render(settings: FrameSettings, catalogue: Catalogue, job: _Job) -> tuple[int, float]:
     """Returns the number of frames, and their share of the subject's."""
     renderer, scenes = _renderer(job.subject, catalogue, job.classes), scenes_of(job.subject)
-    if not (job.folder / INSTANCES_FILE).exists():
-        write_atomically(job.folder / INSTANCES_FILE, json_bytes(instance_table(renderer)))
     options = {key: getattr(settings, key) for key in ("seed", "fov", "eye_height", "size")}
-    for (room, folder), frames in groupby(job.frames, lambda frame: frame[:2]):
-        if not (folder / ROOM_FILE).exists():
-            write_atomically(
-                folder / ROOM_FILE, json_bytes(scene_to_dict(Scene(scenes[room].room, ()))["room"])
-            )
-        numbers = [number for _, _, number in frames]
-        for number, camera in zip(numbers, renderer.cameras(numbers, room=room, **options), strict=True):
-            frame = renderer.frame(camera, settings.size, colour=settings.colour)
-            write_together(frame_files(folder, number, frame))
+    with ThreadPoolExecutor(1) as disk:  # in order; the next frame is cast while the disk is waited for
+        writes = [disk.submit(_write_once, job.folder / INSTANCES_FILE, instance_table(renderer))]
+        for (room, folder), frames in groupby(job.frames, lambda frame: frame[:2]):
+            outline = scene_to_dict(Scene(scenes[room].room, ()))["room"]
+            writes.append(disk.submit(_write_once, folder / ROOM_FILE, outline))
+            numbers = [number for _, _, number in frames]
+            for number, camera in zip(numbers, renderer.cameras(numbers, room=room, **options), strict=True):
+                frame = renderer.frame(camera, settings.size, colour=settings.colour)
+                writes.append(disk.submit(write_together, frame_files(folder, number, frame)))
+        for write in writes:
+            write.result()
     return len(job.frames), len(job.frames) / (len(scenes) * settings.cameras)
+
+
+def _write_once(path: Path, table: dict[str, Any]) -> None:
+    if not path.exists():
+        write_atomically(path, json_bytes(table))
