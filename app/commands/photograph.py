@@ -1,6 +1,5 @@
 """`roomsmith photograph`: one path-traced picture."""
 
-import io
 import os
 from pathlib import Path
 from typing import Annotated, Any
@@ -8,12 +7,10 @@ from typing import Annotated, Any
 import typer
 
 from app.commands.render import Libraries, catalogue_with, parse_pixels, read_subject
+from app.photograph_files import check_suffix, write_photograph
 from engine.errors import InputError
 from engine.io.command_line import progress_bar, say
-from engine.io.files import write_atomically
 
-_JPEG = {"format": "JPEG", "quality": 90, "subsampling": 0, "optimize": True}
-FORMATS: dict[str, dict[str, Any]] = {".png": {"format": "PNG"}, ".jpg": _JPEG, ".jpeg": _JPEG}
 FOV = 80.0
 
 
@@ -41,8 +38,7 @@ def photograph_command(
     from engine.photograph.photograph import QUALITIES, check_installed, photograph
     from engine.rendering.frames import check_fov, check_image_size
 
-    if out.suffix.lower() not in FORMATS:
-        raise InputError(f"{out} must end in {', '.join(FORMATS)}.")
+    check_suffix(out)
     if bool(position) != bool(focus):
         raise InputError("--from and --towards go together.")
     if (room is not None) + outside + bool(position) > 1 or (outside and fov is not None):
@@ -71,8 +67,7 @@ def photograph_command(
             picture = photograph_from(subject, catalogue, camera, upright=not outside, **options)
         else:
             picture = photograph(subject, catalogue, room=room, fov=fov, **options)
-    picture.save(file := io.BytesIO(), **FORMATS[out.suffix.lower()])
-    write_atomically(out, file.getvalue())
+    write_photograph(out, picture)
     say(f"Wrote {out}")
 
 

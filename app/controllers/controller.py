@@ -44,7 +44,7 @@ UNDO_STEPS = 100
 NOTICE_MS = 7000
 FLASH_MS = 2200
 BACKGROUND_LANES = ("filmstrip", "similar", "ideas")
-ENGINE_LANES = ("viewport", "start", "design", "probe", "export", "thumbnail", *BACKGROUND_LANES)
+ENGINE_LANES = ("viewport", "start", "design", "insides", "probe", "export", "thumbnail", *BACKGROUND_LANES)
 P = ParamSpec("P")
 
 
@@ -84,7 +84,11 @@ class Controller(QObject):
         self.history = QUndoStack(self, undoLimit=UNDO_STEPS)
         self.backend = Backend()
         self.engine = Worker(
-            "engine", ENGINE_LANES, self.report, urgent=("design", "probe"), preemptible=BACKGROUND_LANES
+            "engine",
+            ENGINE_LANES,
+            self.report,
+            urgent=("design", "insides", "probe"),
+            preemptible=BACKGROUND_LANES,
         )
         self.disk = Worker("disk", ("write", "read"), self.report)
         self.indexer = Worker("indexer", ("library",), self.report)
@@ -406,10 +410,9 @@ def _answered(draft: Draft, asked: Draft, result: Draft) -> Draft:
     remaining = tuple(task for task in draft.tasks if task not in asked.tasks)
     pins = result.pins if draft.pins is asked.pins else draft.pins  # a file may have brought some
     if draft.request.room == asked.request.room and result.assigned != asked.assigned:
-        draft = replace(
-            draft, request=replace(result.request, collision_weight=draft.request.collision_weight)
-        )
-    return replace(draft.showing(result), tasks=remaining, pins=pins)
+        weight, clutter = draft.request.collision_weight, draft.request.clutter
+        draft = replace(draft, request=replace(result.request, collision_weight=weight, clutter=clutter))
+    return replace(draft.showing(result), tasks=remaining, pins=pins).with_clutter(draft.request.clutter)
 
 
 def _changed(before: Work, after: Work, room: str | None) -> frozenset[str]:

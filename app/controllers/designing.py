@@ -7,6 +7,7 @@ from app.controllers import homes
 from app.controllers.controller import Controller, default_room, guarded
 from app.state.document import Notice
 from app.state.draft import PIN_NAMES, Draft, Saved, Task, request_of, same_shape
+from app.state.home_draft import for_each_room
 from app.state.home_edits import all_weighted, furnished_anew
 from app.state.rooms import in_room, resampled
 from app.state.tasks import Blend, Keep, Rearrange, Reopen, Sample, Swap, Turn, sampled, weighted
@@ -176,6 +177,13 @@ def set_collision_weight(controller: Controller, weight: float) -> None:
     )
 
 
+def set_clutter(controller: Controller, clutter: float) -> None:
+    """Of the room on screen, or of every room of a home that is seen whole."""
+    work = controller.state.work
+    if (changed := for_each_room(work, lambda draft: draft.with_clutter(clutter))) is not work:
+        controller.commit("Change the clutter", changed, "clutter")
+
+
 def turn(controller: Controller, *, mirror: bool = False) -> None:
     draft = _with_task(controller.draft, Turn(0 if mirror else 1, mirror))
     controller.commit("Mirror the layout" if mirror else "Turn the layout", draft)
@@ -216,8 +224,9 @@ def browse(controller: Controller, point: Point2) -> None:
     if nearest and not all(same_shape(pin.request.room, nearest.request.room) for pin in pins):
         raise InputError("These pins are designs of different rooms, so there is nothing between them.")
     if nearest and (point != draft.point or not controller.gesture):
+        request = replace(nearest.request, clutter=draft.request.clutter)
         controller.commit(
-            "Blend", replace(draft, request=nearest.request, tasks=(Blend(point),), point=point), "blend"
+            "Blend", replace(draft, request=request, tasks=(Blend(point),), point=point), "blend"
         )
 
 

@@ -12,7 +12,7 @@ from app.state.document import Notice
 from app.state.messages import counted, title_of
 from app.state.tasks import Place, Swap
 from engine.catalogue.entry import Entry
-from engine.editing import pieces
+from engine.editing import pieces, rugs
 from engine.editing.own_furniture import OwnPiece, brought_in
 from engine.geometry.footprints import boxes_meet
 from engine.rules.supports import with_supports
@@ -36,7 +36,11 @@ def _put_in(controller: Controller, text: str, scene: Scene, count: int) -> None
 @guarded
 def add(controller: Controller, entry: Entry) -> None:
     """A radiator, a fireplace or a column is part of the building, and so fixed."""
-    if scene := controller.draft.scene:
+    if (scene := controller.draft.scene) and rugs.is_rug(entry):
+        scene, name = rugs.with_rug(scene, entry.size)
+        editing.commit(controller, "Add a rug", scene)
+        editing.select(controller, name)
+    elif scene:
         *others, piece = pieces.added(scene, entry, controller.state.info.entries).pieces
         scene = replace(scene, pieces=(*others, replace(piece, fixed=piece.rule.building)))
         _put_in(controller, f"Add {title_of(piece).lower()}", scene, 1)

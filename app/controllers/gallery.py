@@ -24,7 +24,7 @@ from app.state.tasks import Blend, Sample
 from engine.design import MAX_SEED, Request
 from engine.editing.looks import with_looks_of
 from engine.errors import InputError
-from engine.home import Home
+from engine.home import Home, changed
 from engine.scene import Scene
 
 PAGE = 8
@@ -130,11 +130,9 @@ class Gallery(QObject):
         if not tile.request:
             return tile.scene
         draft = self._controller.draft
-        if isinstance(home := tile.scene, Home):
-            rooms = {name: replace(s, style=draft.request.style or s.style) for name, s in home.rooms.items()}
-            return replace(home, rooms=rooms)
-        scene = replace(home, style=draft.request.style or home.style)
-        return with_looks_of(scene, draft.scene) if draft.scene else scene
+        style, clutter = draft.request.style, draft.request.clutter
+        made = changed(tile.scene, lambda scene: replace(scene, style=style or scene.style, clutter=clutter))
+        return with_looks_of(made, draft.scene) if draft.scene and isinstance(made, Scene) else made
 
     def picture(self, thumbnails: Thumbnails, tile: Tile) -> QPixmap | None:
         azimuth = tile.draft.azimuth if tile.draft else None

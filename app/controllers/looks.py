@@ -1,10 +1,9 @@
 """Commands that choose the colour or material of the selected pieces, a wall or the floor."""
 
-from dataclasses import replace
 from typing import Literal, NamedTuple
 
 from app.controllers.controller import Controller
-from app.state.camera import Ray, pick
+from app.state.camera import Ray, first_hit
 from app.state.document import State
 from engine.building.room_finishes import run_at, wall_looks
 from engine.editing.looks import with_floor_look, with_piece_look, with_wall_look
@@ -24,15 +23,15 @@ def surface_on(state: State, ray: Ray, hidden: frozenset[str]) -> LookTarget | N
     """The wall or floor that a ray meets first, but for the `hidden` nodes. A window counts as its wall."""
     if not (drawable := state.drawable):
         return None
-    shell = {
-        node.name: replace(node, role="piece")
+    shell = (
+        node
         for node in drawable.nodes
         if node.name not in hidden
         and (node.role == "floor" or (node.role != "piece" and node.wall is not None))
-    }
-    if not (hit := pick(shell.values(), ray)):
+    )
+    if not (hit := first_hit(shell, ray)):
         return None
-    if (index := shell[hit[0]].wall) is None:
+    if (index := hit[0].wall) is None:
         return LookTarget("floor")
     wall = drawable.scene.room.walls[index]
     return LookTarget("wall", tidy(wall.point(wall.length / 2)))

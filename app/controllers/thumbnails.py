@@ -14,8 +14,9 @@ from app.render.software_render import model_thumbnail, room_thumbnail
 from app.render.views import best_azimuth
 from app.state.camera import azimuth_of
 from engine.catalogue.entry import Entry
-from engine.home import Home
-from engine.scene import Piece, Scene
+from engine.editing.rugs import is_rug
+from engine.home import Home, changed
+from engine.scene import DEFAULT_CLUTTER, Piece, Prop, Scene
 
 ROOM_SIZE = (106, 84)
 MODEL_SIZE = (100, 74)
@@ -56,6 +57,8 @@ class Thumbnails(QObject):
                 nodes, scene.room, best_azimuth(scene) if azimuth is None else azimuth, size
             )
 
+        if size == ROOM_SIZE:  # too small to show more, so the slider need not draw them all again
+            scene = changed(scene, lambda each: replace(each, clutter=each.clutter and DEFAULT_CLUTTER))
         is_large_enough = isinstance(scene, Scene) or size != ROOM_SIZE  # for props to be seen
         drawn = replace(scene, recipe=None) if isinstance(scene, Scene) else scene
         return self._get((drawn, azimuth, size), size, draw)
@@ -65,6 +68,11 @@ class Thumbnails(QObject):
         style = scene.style if scene else None
 
         def draw(size: tuple[int, int]) -> Image:
+            from engine.building.prop_meshes import prop_parts
+
+            if is_rug(entry):
+                rug = Prop("rug", "rug", "", (0, 0, 0), entry.size)
+                return model_thumbnail(prop_parts(rug, style, backend.designer.catalogue), size)
             piece = Piece(
                 entry.id, entry.label, entry.id, (0, 0, 0), entry.size, 0, entry.footprint, entry.kind
             )

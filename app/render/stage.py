@@ -100,6 +100,7 @@ class Stage:
         self._lights: dict[str, RoomLight] = {}
         self._mergers = {"room": Merger(), "home": Merger()}
         self._shadowless: Collection[str] = ()
+        self._moving: Mapping[str, str] = {}
         self._voxels = self._voxel_actor()
         self._volume: _Voxels | None = None
         self.sketch = SketchEdges(self.renderer)
@@ -117,14 +118,17 @@ class Stage:
         shadowless: Collection[str] = (),
         *,
         focus: str | None = None,
+        moving: Mapping[str, str] | None = None,
     ) -> None:
         """Replace what is shown. Nodes whose parts are already on stage only move.
 
         The pieces named in `shadowless` throw no shadow, nor do their props. In a home, the rooms are pale
-        beside the one in `focus`.
+        beside the one in `focus`. `moving` names nodes that are never merged, such as open doors, each with
+        the node whose tint it takes.
         """
         self._nodes, self._arranged = {node.name: node for node in nodes}, None
         self._place, self._shadowless, self._focus = place, shadowless, focus
+        self._moving = moving or {}
         by_room = defaultdict(list)
         for node in self._nodes.values():
             by_room[node.room].append(node)
@@ -155,12 +159,13 @@ class Stage:
     def _tints(self) -> dict[str, tuple[float, ...]]:
         """By the names of nodes. A prop's node also answers to the prop's name."""
         tints = {name: tint for names, tint in reversed(self._highlights.values()) for name in names}
+        tints |= {name: tints[body] for name, body in self._moving.items() if body in tints}
         return {f"decor_{name}": tint for name, tint in tints.items()} | tints
 
     def _arrange(self, cut: Cut, tints: Collection[str]) -> None:
         """Merge what lies on each piece, or in a home the like things of each room, but nothing tinted."""
         is_home = isinstance(self._place, Home)
-        cut, apart = cut if is_home else Cut(), self._nodes.keys() & tints
+        cut, apart = cut if is_home else Cut(), self._nodes.keys() & {*tints, *self._moving}
         if self._arranged == (cut, apart):
             return
         self._arranged, groups = (cut, apart), defaultdict[Hashable, list[Member]](list)

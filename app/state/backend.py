@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from app.state.camera import Eye, azimuth_of
+from app.state.doors import opening_nodes
 from app.state.draft import Cancelled, Draft
 from app.state.entrance import eye_at_entrance, first_eye
 from app.state.home_draft import HomeDraft, Work
@@ -25,7 +26,7 @@ from engine.geometry.mesh import Node
 from engine.home import MAX_ROOMS, Home
 from engine.room import Room
 from engine.rules.faults import Fault, find_faults, find_oddities
-from engine.scene import Scene
+from engine.scene import DEFAULT_CLUTTER, Scene
 from engine.tables.room_types import RoomType, room_types
 
 if TYPE_CHECKING:
@@ -61,6 +62,7 @@ class Drawable:
     device: str
     device_note: str | None
     entrance: Eye | None  # the best place to stand, if the layout is new
+    opening: frozenset[str] = frozenset()  # the nodes that have doors or drawers
 
     @property
     def scene(self) -> Scene:
@@ -69,6 +71,10 @@ class Drawable:
     @property
     def place(self) -> Room:
         return self.scene.room
+
+    @property
+    def subject(self) -> Scene:
+        return self.scene
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +89,11 @@ class Building:
     device: str
     device_note: str | None
     entrance: Eye | None  # None if it has no rooms
+    opening: frozenset[str] = frozenset()  # the nodes that have doors or drawers
+
+    @property
+    def subject(self) -> Home:
+        return self.place
 
 
 @lru_cache(maxsize=MAX_ROOMS)  # an edit of a home leaves most of its rooms as they were
@@ -150,6 +161,8 @@ class Backend:
         )
 
     def design(self, request: Request, cancelled: Cancelled) -> Design:
+        """At the default clutter, so that another costs no search: `run_tasks` gives it the draft's."""
+        request = replace(request, clutter=DEFAULT_CLUTTER)
         design = self._designs.pop(request, None) or self.designer.design(request, cancelled=cancelled)
         self._designs[request] = design
         while len(self._designs) > min(REMEMBERED, count_within_budget(reversed(self._designs.values()))):
@@ -170,6 +183,7 @@ class Backend:
                 draft = replace(draft, problem=str(error))
         if draft.scene and draft.request.style not in (None, draft.scene.style):  # chosen while it waited
             draft = draft.with_scene(replace(draft.scene, style=draft.request.style))
+        draft = draft.with_clutter(draft.request.clutter)
         if earlier and (design := draft.design):
             scene = with_looks_of(design.scene, earlier)
             draft = draft if scene == design.scene else replace(draft, design=replace(design, scene=scene))
@@ -187,8 +201,11 @@ class Backend:
         designer, scene = self.designer, design.scene
         nodes = assemble(scene, designer.catalogue, ceiling=True)
         entrance = first_eye(scene, nodes) if new else None
-        faults = faults_of(scene)
-        return Drawable(design, azimuth, nodes, faults, designer.device, designer.device_note, entrance)
+        device, opening = (
+            (designer.device, designer.device_note),
+            opening_nodes(scene, nodes, designer.catalogue),
+        )
+        return Drawable(design, azimuth, nodes, faults_of(scene), *device, entrance, opening)
 
     def building(self, home: Home) -> Building:
         from engine.building.assembly import assemble
@@ -200,7 +217,8 @@ class Backend:
         nodes = assemble(home, self.designer.catalogue, ceiling=True, open_doors=True)
         faults = {name: faults_of(scene) for name, scene in home.rooms.items()}
         cut_off, entrance = frozenset(unreached(home)), eye_at_entrance(home)
-        return Building(home, azimuth_of(home), nodes, faults, cut_off, *device, entrance)
+        opening = opening_nodes(home, nodes, self.designer.catalogue)
+        return Building(home, azimuth_of(home), nodes, faults, cut_off, *device, entrance, opening)
 
     def view(self, design: Design, eye: Eye) -> View:
         """What the discriminator would see from there."""

@@ -41,6 +41,10 @@ class Ray:
         x, y, _ = (self.origin + reach * self.direction).tolist()
         return (x, y) if reach > 0 else None
 
+    def reach(self, point: Vector) -> float:
+        """Metres along it."""
+        return float((point - self.origin) @ self.direction)
+
     def on_walls(self, walls: Iterable[Wall], out: float) -> tuple[Wall, float, float] | None:
         """Of the walls that face it, moved `out` metres in: the one it meets, and how far along and up."""
         hits = []
@@ -159,20 +163,23 @@ def room_on(home: Home, nodes: Iterable[Node], ray: Ray) -> str | None:
     top = ray.at_height(max(room.height for _, room in home.plan)) or ray.origin[:2]
     track = LineString([top, foot])
     crossed = {name for name, room in home.plan if room.polygon.intersects(track)}
-    pieces = {node.name: node for node in nodes if node.role == "piece" and node.room in crossed}
-    hit = pick(pieces.values(), ray)
-    return pieces[hit[0]].room if hit else room_at(home, foot)
+    hit = first_hit((node for node in nodes if node.role == "piece" and node.room in crossed), ray)
+    return hit[0].room if hit else room_at(home, foot)
 
 
 def pick(nodes: Iterable[Node], ray: Ray, apart: Container[str] = ()) -> tuple[str, Vector] | None:
     """The nearest piece that the ray meets, and where. A prop not named in `apart` counts as its host."""
-    nearest, found = inf, None
+    if not (hit := first_hit((n for n in nodes if n.role == "piece" or (n.role == "decor" and n.host)), ray)):
+        return None
+    node, point = hit
+    is_apart = node.role == "decor" and node.name.removeprefix("decor_") in apart
+    return node.name.removeprefix("decor_") if is_apart else node.host or node.name, point
+
+
+def first_hit(nodes: Iterable[Node], ray: Ray, within: float = inf) -> tuple[Node, Vector] | None:
+    """The nearest node that the ray meets `within` so many metres, and where."""
+    nearest, found = within, None
     for node in nodes:
-        name = node.name if node.role == "piece" else node.host
-        if not name:
-            continue
-        if node.role == "decor" and node.name.removeprefix("decor_") in apart:
-            name = node.name.removeprefix("decor_")
         rotation = node.matrix[:3, :3]
         origin, direction = (ray.origin - node.matrix[:3, 3]) @ rotation, ray.direction @ rotation
         near, far = np.sort((box_of(node) - origin) / np.where(direction, direction, 1e-12), 0)
@@ -191,5 +198,5 @@ def pick(nodes: Iterable[Node], ray: Ray, apart: Container[str] = ()) -> tuple[s
             hit = (shares * area[:, None] >= 0).all(1) & (np.abs(area) > 1e-12)
             reaches = (shares[hit] * depth[hit]).sum(1) / area[hit]
             if (reach := reaches[reaches > 0].min(initial=inf)) < nearest:
-                nearest, found = reach, name
+                nearest, found = reach, node
     return (found, ray.origin + nearest * ray.direction) if found else None

@@ -68,7 +68,7 @@ def changed(design: Design, scene: Scene) -> Design:
 
 def request_of(scene: Scene) -> Request:
     """As much of what was asked for as a scene remembers."""
-    request = Request(scene.room, style=scene.style)
+    request = Request(scene.room, style=scene.style, clutter=scene.clutter)
     if not (recipe := scene.recipe):
         return request
     # The search adds "no second bed" beside a kept one. Nobody wished for that.
@@ -178,6 +178,15 @@ class Draft:
             problem=None if self.request.rearrange else self.problem,
             as_generated=self.as_generated and replace(scene, style=before.style) == before,
         )
+
+    def with_clutter(self, clutter: float) -> Draft:
+        """Asked for, and shown at once. It is no edit by hand, and the same object if it changes nothing."""
+        design = self.design
+        if design and design.scene.clutter != clutter:
+            design = replace(design, scene=replace(design.scene, clutter=clutter))
+        if design is self.design and self.request.clutter == clutter:
+            return self
+        return replace(self, request=replace(self.request, clutter=clutter), design=design)
 
     def with_design(self, design: Design, problem: str | None = None) -> Draft:
         """Start afresh from `design`: of earlier edits, only the pieces that it holds are left."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from statistics import mode
 from typing import NamedTuple
 
 from app.state.draft import Draft
@@ -14,7 +15,7 @@ from app.state.tasks import Redraw
 from engine.design import Request
 from engine.home import Home, Underlay
 from engine.room import Room
-from engine.scene import Scene
+from engine.scene import DEFAULT_CLUTTER, Scene
 
 ON_DEMAND = (Redraw(),)  # the tasks of a room whose volume is not drawn again until it is needed
 _NO_ROOM = Room.rectangle("bedroom", 4, 4)
@@ -47,7 +48,13 @@ class HomeDraft:
     def overview(self) -> Draft:
         """Stands for the draft while no room is in hand. It has no design, so no edit applies to it."""
         room = next((draft.request.room for draft in self.rooms.values()), _NO_ROOM)
-        return Draft(Request(room, self.seed or 0, collision_weight=self.collision_weight, style=self.style))
+        request = Request(room, self.seed or 0, collision_weight=self.collision_weight, style=self.style)
+        return Draft(request).with_clutter(self.clutter)
+
+    @property
+    def clutter(self) -> float:
+        """That of most of its rooms."""
+        return mode([draft.request.clutter for draft in self.rooms.values()] or [DEFAULT_CLUTTER])
 
     @property
     def shown_style(self) -> str | None:

@@ -32,7 +32,9 @@ def as_home(work: Work) -> HomeDraft:
 
 def unfurnished(scene: Scene, home: HomeDraft) -> Draft:
     """A room that is yet to be furnished, around what it holds."""
-    request = Request(scene.room, collision_weight=home.collision_weight, style=home.shown_style)
+    request = Request(
+        scene.room, collision_weight=home.collision_weight, style=home.shown_style, clutter=scene.clutter
+    )
     return Draft(request, Design(scene, None, None, None, ()), (WithHome(),), as_generated=not scene.pieces)
 
 
@@ -46,7 +48,9 @@ def changed_to(before: HomeDraft, home: Home, renamed: Mapping[str, str] | None 
     home, renamed = joined(home), renamed or {}
     known = {renamed.get(name, name): draft for name, draft in before.rooms.items()}
     rooms = {
-        name: _in_room(known[name], scene.room) if name in known else unfurnished(scene, before)
+        name: _in_room(known[name], scene.room)
+        if name in known
+        else unfurnished(replace(scene, clutter=before.clutter), before)
         for name, scene in home.rooms.items()
     }
     guessed = (renamed.get(name, name) for name in before.guessed)

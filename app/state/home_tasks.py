@@ -30,6 +30,7 @@ class _Take:
         asked = self.made.requests.get(self.name, draft.request)
         assigned = tuple(wish for wish in asked.wishes if all(wish.name != each.name for each in own))
         request = replace(asked, room=scene.room, keep=(), wishes=(*assigned, *own), style=scene.style)
+        request = replace(request, clutter=draft.request.clutter)
         draft = replace(draft, request=request, assigned=assigned, sampled=None)
         if own and not problem:
             return Sample().run(backend, draft, cancelled)
@@ -43,7 +44,13 @@ class _Take:
 
 def home_request(home: HomeDraft) -> HomeRequest:
     """For all of its rooms anew."""
-    return HomeRequest(home.home, home.seed or 0, collision_weight=home.collision_weight, style=home.style)
+    return HomeRequest(
+        home.home,
+        home.seed or 0,
+        collision_weight=home.collision_weight,
+        style=home.style,
+        clutter=home.clutter,
+    )
 
 
 def run_home(backend: DesignSource, home: HomeDraft, in_hand: str | None, cancelled: Cancelled) -> HomeDraft:

@@ -54,6 +54,11 @@ def _ownable(state: State) -> object:
     return any(not (piece.fixed or isinstance(piece, Prop)) for piece in state.selected_pieces)
 
 
+def _opens(state: State) -> object:
+    is_seen = state.viewpoint != "plan" and state.content != "volume"
+    return is_seen and state.drawable and state.drawable.opening & state.selected_names
+
+
 def _loose(state: State) -> object:
     return state.draft.scene and not all(piece.stays for piece in state.draft.scene.pieces)
 
@@ -79,6 +84,13 @@ SPECS = {
     "export": Spec("&Export…", "Ctrl+E", "export", "3D files, plans, pictures and batches", _subject),
     "export_gif": Spec(
         "Export A to B as a &GIF…", icon="film", needs=lambda state: all(state.draft.pins[:2])
+    ),
+    "photograph": Spec(
+        "Ta&ke a photograph…",
+        "Shift+P",
+        "camera",
+        "A photograph from here, with real light",
+        lambda state: state.shown,
     ),
     "print": Spec(
         "&Print…", Key.Print, tip="The plan to scale, the furniture list and a picture", needs=_subject
@@ -129,6 +141,7 @@ SPECS = {
     **CONTENTS,
     **VIEWPOINTS,
     "whole": Spec("The &whole home", "H", "back", needs=lambda state: state.room),
+    "doors": Spec("&Open or shut its doors and drawers", "D", "door", "Or double-click one", _opens),
     "reset_view": Spec("&Reset the view", "0", "frame"),
     "imperial": Spec("&Feet and inches"),
     "room_panel": Spec("Room and design panel"),
@@ -142,13 +155,13 @@ SPECS = {
 PANELS = ("room_panel", "inspector", "gallery")
 # "-" is a separator.
 MENUS = {
-    "&File": "new new_home open recent levels trace - save save_as - export export_gif - "
+    "&File": "new new_home open recent levels trace - save save_as - export export_gif photograph - "
     "print export_pdf - sources - quit",
     "&Edit": "undo redo - add add_room my_furniture - mine save_mine lock - "
     "rotate rotate_back rotate_little rotate_little_back duplicate delete",
     "&Design": "generate rearrange redo_rest similar - turn mirror - walls floor - pin favourite compare",
     "&View": " ".join(
-        [*CONTENTS, "-", *VIEWPOINTS, "whole", "reset_view", "-", *PANELS, "-", "imperial", *THEMES]
+        [*CONTENTS, "-", *VIEWPOINTS, "whole", "reset_view", "doors", "-", *PANELS, "-", "imperial", *THEMES]
     ),
     "&Help": "help log about",
 }

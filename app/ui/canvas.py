@@ -62,7 +62,7 @@ class Canvas(QFrame):
         self.hint = label(role="hint")
         self.hint.setParent(self)
         self.hint.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        tools = [action_button(actions[name]) for name in ("favourite", "reset_view")]
+        tools = [action_button(actions[name]) for name in ("favourite", "reset_view", "photograph")]
         self.ruler = icon_button(
             "ruler", "Ruler", lambda: pick_up(controller, RULER), tip="Measure on the plan"
         )

@@ -11,6 +11,7 @@ from app.controllers.thumbnails import Thumbnails
 from app.ui.controls import STRETCH, button, column, label, named, row, size_text
 from app.ui.tiles import Card, Tiles
 from engine.catalogue.entry import Entry
+from engine.editing.rugs import rug_entries
 from engine.tables.classes import kind_for
 
 MOST_SHOWN = 500
@@ -24,11 +25,13 @@ class CatalogueDialog(QDialog):
         self._controller, self._thumbnails = controller, thumbnails
         info = controller.state.info
         room_type = info.room_types.get(controller.draft.request.room.type)
-        usual = room_type.classes if room_type else ()
+        usual = (*(room_type.classes if room_type else ()), "rug")
+        scene = controller.draft.scene
+        self._offered = [*info.entries.values(), *(rug_entries(scene) if scene else ())]
         self._unusual = room_type.placement.without if room_type else ()
         # The classes of this kind of room come first.
         self._labels = sorted(
-            {entry.label for entry in info.entries.values()}, key=lambda name: (name not in usual, name)
+            {entry.label for entry in self._offered}, key=lambda name: (name not in usual, name)
         )
         self.entries: list[Entry] = []
         self.search = named(QLineEdit(placeholderText="Search", clearButtonEnabled=True), "Search")
@@ -60,7 +63,7 @@ class CatalogueDialog(QDialog):
             text = text.replace("_", " ").casefold()
             return all(word in text for word in words)
 
-        found = list(filter(matches, state.info.entries.values()))
+        found = list(filter(matches, self._offered))
         present = {piece.kind for piece in state.draft.scene.pieces} if state.draft.scene else set()
         found.sort(key=lambda entry: (entry.kind not in present, entry.kind in self._unusual))
         self.entries = found[:MOST_SHOWN]

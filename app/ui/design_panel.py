@@ -1,9 +1,9 @@
-"""What is asked of the designer: seed, style, wishes and λ."""
+"""What is asked of the designer: seed, style, wishes, λ and clutter."""
 
 from collections.abc import Callable, Mapping
 from functools import partial
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QAction, QGuiApplication
 from PySide6.QtWidgets import QComboBox, QGridLayout, QMenu, QWidget
 
@@ -32,6 +32,8 @@ from engine.wishes import Wish
 LAMBDA_STEPS = 100
 LAMBDA_HALFWAY, LAMBDA_MOST = 1.0, 20.0
 _CURVE = (LAMBDA_MOST / LAMBDA_HALFWAY - 1) ** 2  # an exponential through 0, halfway and most
+CLUTTER_STEPS = 20
+CLUTTER_WORDS = {0.0: "None", 0.2: "Sparse", 0.4: "Tidy", 0.75: "Homely", 1.0: "Lived-in"}  # up to each
 WISH_COUNTS = (2, 3, 4, 6)  # of seats; a room has at most two or three of anything else
 
 
@@ -63,6 +65,15 @@ class DesignPanel(QWidget):
         )
         self.weight.sliderReleased.connect(controller.end_gesture)
         self._weight_value, self._weight_effect = label(role="strong"), label(role="small")
+        effect = "Rugs, plants and small things, from none to lived-in. The furniture stays as it is."
+        self.clutter = slider("Clutter", effect, 0, CLUTTER_STEPS)
+        self.clutter.valueChanged.connect(
+            lambda step: designing.set_clutter(controller, step / CLUTTER_STEPS)
+        )
+        self.clutter.sliderReleased.connect(controller.end_gesture)
+        self._clutter_word = label(role="small")
+        self._clutter_word.setMinimumWidth(48)
+        self._clutter_word.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
 
         form = QGridLayout()
         form.setSpacing(6)
@@ -78,7 +89,8 @@ class DesignPanel(QWidget):
         header = row(label("Design", "heading"), STRETCH, *turns, spacing=1)
         caption = row(label("Avoid collisions", "muted"), STRETCH, self._weight_value)
         weight = column(caption, self.weight, self._weight_effect, spacing=1)
-        self.setLayout(column(header, form, self.wishes, weight, spacing=6))
+        clutter = row(label("Clutter", "muted"), 4, (self.clutter, 1), self._clutter_word)
+        self.setLayout(column(header, form, self.wishes, weight, clutter, spacing=6))
         watch = controller.document.watch
         watch(_seed_of, self._show_seed)
         controller.document.follow(lambda state: (state.info, _style_of(state)), self._show_styles)
@@ -90,6 +102,7 @@ class DesignPanel(QWidget):
             self._show_wishes,
         )
         watch(lambda state: state.draft.request.collision_weight, self._show_weight)
+        watch(lambda state: state.draft.request.clutter, self._show_clutter)
         watch(_takes_weight, self.weight.setEnabled)
         watch(lambda state: state.changed, self._show_effect)
 
@@ -150,6 +163,11 @@ class DesignPanel(QWidget):
             self.weight.blockSignals(True)
             self.weight.setValue(min(range(LAMBDA_STEPS + 1), key=lambda step: abs(weight_at(step) - weight)))
             self.weight.blockSignals(False)
+
+    def _show_clutter(self, clutter: float) -> None:
+        self._clutter_word.setText(next(word for most, word in CLUTTER_WORDS.items() if clutter <= most))
+        with QSignalBlocker(self.clutter):
+            self.clutter.setValue(round(clutter * CLUTTER_STEPS))
 
     def _show_effect(self, changed: frozenset[str] | None) -> None:
         if changed is None:

@@ -28,7 +28,8 @@ GESTURES = {
         "Right-drag or Shift-drag": "Pan",
         "Scroll, + and −": "Zoom; inside, walk",
         "Right-click a wall or the floor": "Choose its colour or material",
-        "0": "Reset the view",
+        "Double-click a door or drawer": "Open or shut it; D for all of the selected piece's",
+        "0, Shift+P": "Reset the view, take a photograph",
     },
     "Pieces": {
         "Drag": "Move; Shift turns snapping off",

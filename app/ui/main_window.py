@@ -41,6 +41,7 @@ from app.ui.home_panel import HomePanel
 from app.ui.look_picker import offer_room_looks
 from app.ui.my_furniture_dialog import MyFurnitureDialog
 from app.ui.new_home_dialog import NewHomeDialog
+from app.ui.photograph_dialog import PhotographDialog
 from app.ui.piece_input import lock_icon
 from app.ui.pieces_panel import PiecesPanel
 from app.ui.plan_tools import PICTURE_SUFFIXES, ROOM, pick_up_for_home
@@ -77,6 +78,7 @@ class MainWindow(QMainWindow):
         submenus = {"recent": self.file_menu.recent, "levels": self.file_menu.levels}
         fill_menus(self.menuBar(), self.commands, submenus)
         self._sources_dialog: SourcesDialog | None = None
+        self.photograph_dialog: PhotographDialog | None = None
         self._build()
         self._bind()
         self._restore_layout()
@@ -138,6 +140,8 @@ class MainWindow(QMainWindow):
             "export_gif": partial(self.export, ANIMATION),
             "export_pdf": partial(self.export, ".pdf"),
             "print": lambda: ask_to_print(controller, self, self._framing()),
+            "photograph": self.show_photograph,
+            "doors": lambda: self.canvas.viewport and self.canvas.viewport.doors.toggle_selected(),
             "compare": self.gallery_strip.compare,
             "sources": self.show_sources,
             "quit": self.close,
@@ -283,6 +287,13 @@ class MainWindow(QMainWindow):
     def _framing(self) -> Callable[[float], Lens] | None:
         return self.canvas.viewport.framing() if self.canvas.viewport else None
 
+    def show_photograph(self) -> None:
+        if viewport := self.canvas.viewport:
+            self.photograph_dialog = self.photograph_dialog or PhotographDialog(
+                self.controller, viewport, self
+            )
+            self.photograph_dialog.offer()
+
     def show_sources(self) -> None:
         self._sources_dialog = self._sources_dialog or SourcesDialog(self.controller, self.sources, self)
         self._sources_dialog.open()
@@ -329,6 +340,8 @@ class MainWindow(QMainWindow):
         )
         self.hide()  # at once, though the engine may take a moment to let go
         self.blend_panel.stop()
+        if self.photograph_dialog:
+            self.photograph_dialog.shut()
         self.gallery.close()
         self.recovery.close()
         self.controller.close()

@@ -13,7 +13,7 @@ from engine.scene import Piece
 Modifier = Qt.KeyboardModifier
 METRIC_STEPS, IMPERIAL_STEPS = (0.01, 0.05, 0.25), (INCH / 2, 2 * INCH, FOOT)
 FIXED_HINT = "It is fixed to the building: move it on the plan.  L frees it, Delete removes it."
-PIECE_ACTIONS = ("mine", "lock", "rotate", "rotate_back", "duplicate", "delete")
+PIECE_ACTIONS = ("doors", "mine", "lock", "rotate", "rotate_back", "duplicate", "delete")
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -64,7 +64,8 @@ def nudge_by_key(
 def piece_menu(parent: QWidget) -> QMenu:
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    menu.addActions(
-        [action for name in PIECE_ACTIONS if (action := parent.window().findChild(QAction, name))]
-    )
+    for name in PIECE_ACTIONS:
+        action = parent.window().findChild(QAction, name)
+        if action and (action.isEnabled() or name != "doors"):  # most pieces have none
+            menu.addAction(action)
     return menu

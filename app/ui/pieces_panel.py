@@ -112,6 +112,7 @@ class PieceList(QListWidget):
         controller.document.follow(
             lambda state: (state.draft.design, state.drawable, state.selected_names), self._show
         )
+        watch(lambda state: state.selection, lambda _: self._scroll_to_selection())
         watch(lambda state: (state.hover, state.changed), lambda _: self.viewport().update())
 
     def _show(self, state: State) -> None:
@@ -161,6 +162,9 @@ class PieceList(QListWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         """The selected piece's details take space from the list."""
         super().resizeEvent(event)
+        self._scroll_to_selection()
+
+    def _scroll_to_selection(self) -> None:
         if self.selectedItems():
             self.scrollTo(self.currentIndex())
 

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from pyvistaqt import QtInteractor
 
 from app.controllers.controller import Controller
+from app.controllers.doors import Doors
 from app.controllers.worker import Worker
 from app.render.brackets import Brackets
 from app.render.stage import Baked, Stage
@@ -108,6 +109,8 @@ class Viewport(QWidget):
         self._awaits_shade = False  # the picture has changed too much for the shadows that it has
         self._next_frame = QTimer(self, singleShot=True, interval=0)  # once every watcher has had its say
         self._next_frame.timeout.connect(self._draw)
+        self.doors = Doors(controller, self)
+        self.doors.moved.connect(self._show_doors)
         watch = controller.document.watch
         watch(lambda state: state.theme_serial, lambda _: self._show_theme())
         watch(self._staged, lambda staged: self._show_nodes() if staged else None)
@@ -134,9 +137,9 @@ class Viewport(QWidget):
 
     @property
     def idle(self) -> bool:
-        """Pieces have arrived, and shadows and anti-aliasing have caught up."""
+        """Pieces and doors have arrived, and shadows and anti-aliasing have caught up."""
         drawing = self._next_frame.isActive() or self._baker.busy() or self._sharpen.isActive()
-        return not (drawing or self._controller.state.glide.starts)
+        return self.doors.idle and not (drawing or self._controller.state.glide.starts)
 
     @property
     def voxels(self) -> np.ndarray | None:
@@ -186,6 +189,7 @@ class Viewport(QWidget):
     def shut(self) -> None:
         self._sharpen.stop()
         self._next_frame.stop()
+        self.doors.stop()
         self._baker.close()
         self.plotter.close()
 
@@ -250,22 +254,27 @@ class Viewport(QWidget):
             if state.glide.starts:
                 self.draw_coarsely()
 
+    def _show_doors(self) -> None:
+        if self._controller.state.viewpoint != "plan":
+            self._place_nodes()
+            self.draw_coarsely()
+
     def _place_nodes(self) -> None:
         state = self._controller.state
         if isinstance(building := state.shown, Building):
-            self.nodes = building.nodes
-            self.stage.show(self.nodes, building.place)
+            self.nodes, moving = self.doors.posed(building.nodes)
+            self.stage.show(self.nodes, building.place, moving=moving)
             self._next_frame.start()
         if not (drawable := state.drawable):
             return
         scene = state.draft.scene if self._controller.gesture == "move" else drawable.scene
-        nodes = tuple(_following(drawable, scene and state.glide.shown(scene)))
+        nodes, moving = self.doors.posed(_following(drawable, scene and state.glide.shown(scene)))
         shell = tuple(node for node in nodes if node.role not in ("piece", "decor"))
         self.nodes = shell if state.content == "volume" else nodes
         # Shadows come a frame late, so a piece that crosses the room would leave its own behind.
-        self.stage.show(self.nodes, drawable.scene.room, shadowless=state.glide.far)
+        self.stage.show(self.nodes, drawable.scene.room, shadowless=state.glide.far, moving=moving)
         self.beside.show(shell if state.content == "split" else (), drawable.scene.room)
-        self._next_frame.start()
+        self._show_brackets(self._bracketed(state))
 
     def _show_voxels(self) -> None:
         state = self._controller.state
@@ -300,5 +309,10 @@ class Viewport(QWidget):
         return state.glide.posed(piece) if piece and state.content != "volume" else None
 
     def _show_brackets(self, piece: Piece | None) -> None:
+        if isinstance(piece, Prop) and piece.inside:  # it may have come out with its drawer
+            places = (
+                node.matrix[:3, 3].tolist() for node in self.nodes if node.name == f"decor_{piece.name}"
+            )
+            piece = replace(piece, position=tuple(next(places, piece.position)))
         self._brackets.surround(piece)
         self._next_frame.start()

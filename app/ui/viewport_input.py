@@ -1,17 +1,21 @@
 """The 3D view: what the mouse and keyboard do in it."""
 
 from collections.abc import Callable, Container, Sequence
+from dataclasses import replace
+from functools import partial
 from math import degrees, radians, tan
 
-from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QApplication, QMenu
 
 from app.controllers import designing, editing
 from app.controllers.controller import Controller
 from app.controllers.dragging import Grab
+from app.render.lowering import shown_parts
 from app.render.views import HOME_ELEVATION, Vector, axes
 from app.state.backend import Building
-from app.state.camera import Orbit, Ray, pick, room_on
+from app.state.camera import Orbit, Ray, first_hit, pick, room_on
 from app.state.entrance import first_eye
 from app.state.messages import kind_of, room_title
 from app.state.volume_display import voxel_on, voxel_text
@@ -22,6 +26,7 @@ from app.ui.viewport import Viewport
 from engine.editing.pieces import find, mount_of
 from engine.errors import InputError
 from engine.geometry.footprints import wall_behind
+from engine.geometry.mesh import Node
 from engine.io.lengths import format_length
 from engine.props import is_small, props_of
 from engine.room import Point2, Wall
@@ -33,6 +38,8 @@ DEGREES_A_PIXEL = 0.35
 KEY_TURN = 8.0
 STRIDE = 0.25
 MOVABLE_HINT = "Drag to move it.  R rotates, L locks, Delete removes."
+OPENING_HINT = "Double-click opens or shuts it."
+HIDDEN_BY = 0.02  # metres of wall before a piece; a picture or a door may lie flush with one
 
 
 class InteractiveViewport(Viewport):
@@ -50,6 +57,10 @@ class InteractiveViewport(Viewport):
         self._grab: Grab | None = None
         self._thing: str | None = None  # that a click would select, as it lies on the selected piece
         self._drag: Callable[[Ray, bool], None] | None = None  # given the pointer, and whether to snap
+        self._waiting_room: str | None = None  # that was clicked, unless the click becomes a double one
+        self._room_pressed: str | None = None  # that was in hand at the last press
+        self._single_click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
+        self._single_click.timeout.connect(lambda: self._building and controller.take(self._waiting_room))
 
     def reset(self) -> None:
         shown = self._controller.state.shown
@@ -69,16 +80,44 @@ class InteractiveViewport(Viewport):
         return self.voxels is not None and (self.panes == 1 or position.x() > self.width() / 2)
 
     def piece_at(self, position: QPointF, apart: Container[str] | None = None) -> tuple[str, Vector] | None:
-        """A piece that is seen through is hit only where nothing solid lies behind it.
+        """None behind a wall. A piece that is seen through is hit only where no solid one lies behind it.
 
         Small things count as their piece, but for those `apart`, or else those that are selected.
         """
         ray, (hidden, faded, *_) = self._ray(position), self.stage.cut()
         if not ray or position.x() > self.width() / self.panes or self._building:
             return None
-        solid = (node for node in self.nodes if node.name not in hidden and node.name not in faded)
+        solid = [node for node in self.nodes if node.name not in hidden and node.name not in faded]
         apart = self._controller.state.selected_names if apart is None else apart
-        return pick(solid, ray, apart) or pick((n for n in self.nodes if n.name in faded), ray, apart)
+        walls = [node for node in solid if node.role == "wall"]
+        hits = (pick(nodes, ray, apart) for nodes in (solid, [n for n in self.nodes if n.name in faded]))
+        return next(
+            (hit for hit in hits if hit and not first_hit(walls, ray, ray.reach(hit[1]) - HIDDEN_BY)), None
+        )
+
+    def door_at(self, position: QPointF) -> Node | None:
+        """The piece or room door there, if it opens. An open door also counts where it would be if shut."""
+        ray, cut, state = self._ray(position), self.stage.cut(), self._controller.state
+        if not ray or not state.shown or position.x() > self.width() / self.panes:
+            return None
+        chosen = {*state.selected_names, state.hover}
+        seen = [
+            node
+            for node in (*self.nodes, *self.doors.shut(self.nodes))
+            if node.role != "decor"
+            and node.name not in cut.hidden
+            and (node.name not in cut.faded or (node.host or node.name) in chosen)
+        ]
+        bodies = {
+            (node.room, node.own_name): node for node in state.shown.nodes if node.name in state.shown.opening
+        }
+        opening, others = list[Node](), list[Node]()
+        for node in seen:
+            drawn = replace(node, parts=shown_parts(node, cut)) if node.name in cut.lowered else node
+            (opening if (node.room, node.own_name) in bodies else others).append(drawn)
+        if not (hit := first_hit(opening, ray)) or first_hit(others, ray, ray.reach(hit[1]) - HIDDEN_BY):
+            return None
+        return bodies[hit[0].room, hit[0].own_name]
 
     def _thing_at(self, position: QPointF) -> str | None:
         """The small thing there, if its piece or another thing on that piece is all that is selected."""
@@ -105,7 +144,20 @@ class InteractiveViewport(Viewport):
         return room_on(building.place, (node for node in self.nodes if node.name not in hidden), ray)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self._controller.state.viewpoint == "inside" and (room := self.room_at(event.position())):
+        """It opens a door. But on a small thing in plain view, the second click selects that thing."""
+        state, position = self._controller.state, event.position()
+        self._single_click.stop()
+        if state.room != self._room_pressed:  # the first click took a room, so the picture is another
+            return
+        thing = find(state.draft.scene, self._thing_at(position))
+        is_plain = event.button() == Button.LeftButton and not is_adding(event)
+        if (
+            is_plain
+            and not (isinstance(thing, Prop) and not thing.inside)
+            and (door := self.door_at(position))
+        ):
+            self.doors.toggle(door, self._ray(position))
+        elif state.viewpoint == "inside" and (room := self.room_at(position)):
             self._controller.take(room)
         else:
             super().mouseDoubleClickEvent(event)
@@ -114,6 +166,8 @@ class InteractiveViewport(Viewport):
         self._pressed = self._last = event.position()
         self._moving, self._grab, self._drag = False, None, None
         state = self._controller.state
+        self._room_pressed = state.room
+        self._single_click.stop()
         hit = self.piece_at(event.position()) if event.button() == Button.LeftButton else None
         self._thing = self._thing_at(event.position()) if hit and not is_adding(event) else None
         if not hit or not (piece := find(state.draft.scene, hit[0])) or piece.fixed:
@@ -188,47 +242,72 @@ class InteractiveViewport(Viewport):
             self.aim(self.orbit.panned(-step.x() / self.height(), step.y() / self.height()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        controller = self._controller
+        controller, position = self._controller, event.position()
+        is_click = self._pressed is not None and not self._moving
         if self._grab:
             self._grab.release()
-        elif self._pressed is not None and not self._moving and self._building:
-            if controller.state.viewpoint == "orbit" and (room := self.room_at(event.position())):
-                controller.take(room)
-        elif self._pressed is not None and not self._moving:
-            hit, is_right = self.piece_at(event.position()), event.button() == Button.RightButton
-            if hit and is_adding(event) and not is_right:
-                editing.toggle_selected(controller, hit[0])
-            elif not (hit and is_right and hit[0] in controller.state.selected_names):
-                editing.select(controller, hit[0] if hit else None)
-            if hit and is_right:
-                piece_menu(self).popup(event.globalPosition().toPoint())
-            elif is_right and (ray := self._ray(event.position())):
-                point = event.globalPosition().toPoint()
-                offer_surface_looks(self, controller, ray, self.stage.cut().hidden, point)
+        elif is_click and event.button() == Button.RightButton:
+            self._show_menu(position, event.globalPosition().toPoint())
+        elif is_click and self._building:
+            self._click_room(position)
+        elif is_click and (hit := self.piece_at(position)) and is_adding(event):
+            editing.toggle_selected(controller, hit[0])
+        elif is_click:
+            editing.select(controller, hit[0] if hit else None)
         if self._thing and not self._moving:
             editing.select(controller, self._thing)
         self._pressed = self._grab = self._drag = self._thing = None
 
+    def _click_room(self, position: QPointF) -> None:
+        """Only a click on something that opens waits to see whether another follows."""
+        if self._controller.state.viewpoint == "orbit" and (room := self.room_at(position)):
+            if self.door_at(position):
+                self._waiting_room = room
+                self._single_click.start()
+            else:
+                self._controller.take(room)
+
+    def _show_menu(self, position: QPointF, point: QPoint) -> None:
+        """A wall or the floor that shows through a piece comes before it, unless that piece is selected."""
+        controller, ray, cut = self._controller, self._ray(position), self.stage.cut()
+        name = (self.piece_at(position) or [""])[0]
+        if name not in controller.state.selected_names:
+            name = "" if name in cut.faded else name
+            editing.select(controller, name or None)
+            controller.document.update(hover=name or None)
+        if name:
+            piece_menu(self).popup(point)
+        elif door := self.door_at(position):
+            menu = QMenu(self)
+            menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+            menu.addAction("Open or shut", partial(self.doors.toggle, door, ray))
+            menu.popup(point)
+        elif ray:
+            offer_surface_looks(self, controller, ray, cut.hidden, point)
+
     def _hover(self, position: QPointF) -> None:
         if self._building:
-            self._point_at_room(self.room_at(position))
+            self._point_at_room(self.room_at(position), opens=bool(self.door_at(position)))
             return
         hit, ray, drawable = self.piece_at(position), self._ray(position), self._controller.state.drawable
         self._controller.document.update(hover=hit[0] if hit else None)
         self.setCursor(Qt.CursorShape.OpenHandCursor if hit else Qt.CursorShape.ArrowCursor)
         piece = find(self._controller.draft.scene, hit[0]) if hit else None
         text = FIXED_HINT if piece and piece.fixed else MOVABLE_HINT if piece else ""
+        if self.door_at(position):
+            text = f"{OPENING_HINT}  {text.partition('  ')[0]}".strip()
         volume = drawable and drawable.design.volume
         if volume and ray and self.voxels is not None and self._over_volume(position):
             cell = voxel_on(volume.frame, self.voxels, ray.origin, ray.direction)
             text = voxel_text(volume, cell) if cell else text
         self.hinted.emit(text)
 
-    def _point_at_room(self, room: str | None) -> None:
+    def _point_at_room(self, room: str | None, *, opens: bool) -> None:
         self._controller.document.update(pointed_room=room)
         is_offered = room is not None and self._controller.state.viewpoint == "orbit"
         self.setCursor(Qt.CursorShape.PointingHandCursor if is_offered else Qt.CursorShape.ArrowCursor)
-        self.hinted.emit(f"{room_title(room or '')[:60]}: click to work on it." * is_offered)
+        offer = f"{room_title(room or '')[:60]}: click to work on it." * is_offered
+        self.hinted.emit(f"{offer}  {'Double-click opens or shuts this.' * opens}".strip())
 
     def leaveEvent(self, _: QEvent) -> None:
         self._controller.document.update(hover=None, pointed_room=None)
