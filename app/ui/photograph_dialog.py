@@ -86,12 +86,17 @@ class PhotographDialog(QDialog):
         self.raise_()
         self.activateWindow()
         if not self.photographer.busy:
-            self.photographer.check(partial(self.take.setEnabled, True), self._do_without)
+            self.photographer.check(self._allow, self._do_without)
 
     def shut(self) -> None:
         """With the window."""
         self.close()
         self.photographer.close()
+
+    def _allow(self) -> None:
+        if not self.take.isEnabled():  # it has been installed since
+            self.take.setEnabled(True)
+            self._show(ADVICE)
 
     def _do_without(self, error: Exception) -> None:
         self._fail("Photographs cannot be taken yet.", error)

@@ -44,6 +44,11 @@ def fill_with_ways(
 
 def fill_for_opening(menu: QMenu, controller: Controller, opening: Opening, plan: QWidget) -> None:
     fill_with_ways(menu, opening, partial(_rehang, controller, opening))
+    if opening.kind == "window" and "radiator" in fixtures.fixtures_for(controller.draft.request.room.type):
+        middle = opening.sill.point(opening.width / 2)
+        menu.addAction(
+            "Add a radiator under it", partial(plan_tools.use, controller, "radiator", middle, middle)
+        )
     menu.addAction("Type its measures…", lambda: OpeningDialog(controller, opening, plan).open())
     menu.addAction("Delete", partial(editing.delete, controller))
 

@@ -340,6 +340,9 @@ class PlanView(QWidget):
             plan_menus.fill_for_place(menu, controller, point, subject)
         elif kind == "floor":
             plan_menus.fill_for_place(menu, controller, point, None)
+        elif kind == "piece":  # a curtain or a bed may lie where a radiator belongs
+            menu.addSeparator()
+            plan_menus.fill_for_place(menu.addMenu("Add here"), controller, point, None)
         elif kind == "corner":
             plan_menus.fill_for_corner(menu, controller, subject)
         elif kind in ("opening", "swing", "end"):

@@ -268,13 +268,10 @@ class InteractiveViewport(Viewport):
                 self._controller.take(room)
 
     def _show_menu(self, position: QPointF, point: QPoint) -> None:
-        """A wall or the floor that shows through a piece comes before it, unless that piece is selected."""
-        controller, ray, cut = self._controller, self._ray(position), self.stage.cut()
+        controller, ray = self._controller, self._ray(position)
         name = (self.piece_at(position) or [""])[0]
         if name not in controller.state.selected_names:
-            name = "" if name in cut.faded else name
             editing.select(controller, name or None)
-            controller.document.update(hover=name or None)
         if name:
             piece_menu(self).popup(point)
         elif door := self.door_at(position):
@@ -283,7 +280,7 @@ class InteractiveViewport(Viewport):
             menu.addAction("Open or shut", partial(self.doors.toggle, door, ray))
             menu.popup(point)
         elif ray:
-            offer_surface_looks(self, controller, ray, cut.hidden, point)
+            offer_surface_looks(self, controller, ray, self.stage.cut().hidden, point)
 
     def _hover(self, position: QPointF) -> None:
         if self._building:

@@ -14,11 +14,18 @@ from app.ui.pieces_panel import listed
 from engine.editing import openings
 from engine.geometry.mesh import placement
 from engine.wishes import Wish
-from tests.app.window import monkey_furniture, monkey_home_plan, monkey_homes, monkey_on_plan, monkey_sharing
+from tests.app.window import (
+    monkey_furniture,
+    monkey_home_plan,
+    monkey_homes,
+    monkey_on_plan,
+    monkey_props,
+    monkey_sharing,
+)
 from tests.app.window.driver import LEFT, RIGHT, pause, wait_until
 from tests.app.window.monkey_looks import choose_look
 
-KEYS = "G G G O M T Shift+T P P F L L R Shift+R [ Ctrl+D Del Left Up 0 1 1 2 3 4 5 5 6 7 Esc".split()  # noqa: SIM905
+KEYS = "G G G O M T Shift+T P P F L L R Shift+R [ Ctrl+D Del Left Up 0 1 1 2 3 4 5 5 6 7 D Esc".split()  # noqa: SIM905
 FIXED_ACTORS = 3  # the voxels, the sketch and the brackets
 
 
@@ -49,12 +56,16 @@ class Monkey:
             partial(choose_look, self): 4,
             partial(monkey_on_plan.work_on_plan, self): 10,
             **monkey_sharing.actions(self),
+            **monkey_props.actions(self),
+            partial(monkey_props.add_rug, self): 1,
             **monkey_homes.actions(self),
             **monkey_home_plan.actions(self),
         }
         self._whole_weights = {  # while a home is seen whole
             **monkey_homes.whole_actions(self),
             **monkey_home_plan.whole_actions(self),
+            **monkey_props.actions(self),
+            partial(monkey_sharing.print_pages, self): 1,
             partial(monkey_sharing.compare, self): 1,
             partial(monkey_sharing.export_list, self): 1,
         }
@@ -256,6 +267,7 @@ def check_screen(user):
     )
     assert set(request.room.openings or ()) <= set(scene.room.openings or ())
     assert request.style in (None, scene.style)
+    assert request.clutter == scene.clutter
     if draft.has_volume and not draft.problem and not draft.design.notes:
         assert scene.recipe.collision_weight == request.collision_weight
         assert scene.recipe.seed in (None, request.seed)
@@ -267,7 +279,7 @@ def check_screen(user):
     if state.viewpoint == "plan":
         return
     wait_until(lambda: not user.state.glide.starts)
-    drawn = {node.name: node for node in viewport.nodes if node.role == "piece"}
+    drawn = {node.name: node for node in viewport.nodes if node.role == "piece" and not node.host}
     assert list(drawn) == ([] if state.content == "volume" else [piece.name for piece in scene.pieces])
     for piece in scene.pieces if drawn else ():
         assert np.allclose(drawn[piece.name].matrix, placement(piece.position, piece.yaw))

@@ -103,6 +103,7 @@ def check_home(user):
     assert not state.home.due(state.room)
     assert joined(home) == home
     assert len({scene.style for scene in home.rooms.values()}) <= 1
+    assert all(draft.scene.clutter == draft.request.clutter for draft in state.home.rooms.values())
     assert all(draft.scene.room == draft.request.room for draft in state.home.rooms.values())
     if not state.whole:
         return

@@ -1,8 +1,9 @@
-"""Random actions that compare designs, name and pin favourites, and export the pages and the list."""
+"""Random actions that compare designs, name and pin favourites, print, and export the pages and the list."""
 
 from functools import partial
 
 from PySide6.QtCore import QPoint
+from PySide6.QtPrintSupport import QPrintDialog
 from PySide6.QtWidgets import QApplication, QInputDialog, QLineEdit
 
 from app.ui.compare_dialog import MOST, CompareDialog
@@ -11,7 +12,8 @@ from tests.app.window.driver import LEFT, wait_until
 
 def actions(monkey):
     """With their weights."""
-    return {partial(compare, monkey): 2, partial(use_favourite, monkey): 2, partial(export_list, monkey): 1}
+    weights = {compare: 2, use_favourite: 2, export_list: 1, print_pages: 1}
+    return {partial(action, monkey): weight for action, weight in weights.items()}
 
 
 def tile_menu(user, number):
@@ -64,6 +66,21 @@ def use_favourite(monkey):
     else:
         choose_from_tile(user, number, f"Pin as {random.choice('AB')}")
         wait_until(lambda: not user.controller.engine.busy("probe"))
+
+
+def print_pages(monkey):
+    """To a file, and only now and then to the end, as its picture takes seconds."""
+    user, path = monkey.user, monkey.file.with_name("printed.pdf")
+    if not user.state.subject:
+        return
+    path.unlink(missing_ok=True)
+    user.leave_fields()
+    user.press("Ctrl+P")
+    dialog, prints = user.dialog(QPrintDialog), monkey.random.random() < 0.3
+    dialog.printer().setOutputFileName(str(path))
+    dialog.done(prints)  # without reading the dialog's own file name back
+    wait_until(lambda: not user.controller.engine.busy("export"))
+    assert path.exists() == prints
 
 
 def export_list(monkey):

@@ -51,12 +51,17 @@ def wait_for_exit(process):
 
 def test_picking_at_twice_the_scale_then_closing_in_mid_job(launch, tmp_path):
     script = """
+from pathlib import Path
 from PySide6.QtWidgets import QMessageBox
 from app.controllers.exporting import Export, export_steps
 from tests.app.window.test_editing import check_picking
 user.settle()
 assert user.pixels().shape[1] == 2 * user.viewport.width()
 check_picking(user)
+user.press("Shift+P")
+window.photograph_dialog.take.click()
+wait_until(lambda: list(Path(os.environ["TMPDIR"]).glob("roomsmith-*/log")))  # the tracer is starting
+user.leave_fields()
 user.press("G")
 controller, batch = user.controller, Export(data_folder("batch") / "room.glb", 5000)
 controller.engine.submit("export", export_steps(batch, controller.draft, controller.backend, None))
@@ -65,7 +70,8 @@ window.close()
 QTimer.singleShot(0, lambda: user.dialog(QMessageBox).button(QMessageBox.StandardButton.Discard).click())
 sys.exit(application.exec())
 """
-    wait_for_exit(launch(script, QT_SCALE_FACTOR="2"))
+    wait_for_exit(launch(script, QT_SCALE_FACTOR="2", TMPDIR=str(tmp_path)))
+    assert not list(tmp_path.glob("roomsmith-*")), "the tracer's folder goes only once its process has ended"
     assert not list((tmp_path / "data" / "roomsmith" / "recovery").glob("*"))
     written = list(tmp_path.rglob("batch/*"))
     assert 0 < len(written) < 5000
