@@ -19,7 +19,7 @@ from engine.rules.home_check import entrance_of, is_way
 from engine.scene import Scene
 
 RADIUS = 0.2  # metres, of the body that `walkable` is for
-HEIGHTS = (0.02, 1.5)  # whatever reaches between them is in the way
+STEPS_OVER, HEADROOM = 0.02, 1.5  # whatever reaches between them is in the way
 STEP_IN = 0.6  # from the entrance to the spawn point
 ELBOW_ROOM = (0.15, 0.05, 0.005)  # beyond `RADIUS` round the spawn point: the most that can be had
 
@@ -36,23 +36,31 @@ class Navigation(NamedTuple):
 
 def navigation_of(nodes: Sequence[Node], subject: Scene | Home) -> Navigation:
     """From nodes that have colliders."""
-    floor = _plan(corners_of(each, node) for node in nodes if node.role == "floor" for each in node.colliders)
-    floor = floor.buffer(0.002, join_style="mitre")  # the slabs of rooms meet only to within rounding
-    solids = (corners_of(each, node, node.role == "door") for node in nodes for each in node.colliders)
-    obstacles = _plan(
-        each for each in solids if each[:, 2].max() > HEIGHTS[0] and each[:, 2].min() < HEIGHTS[1]
-    )
-    room, start, yaw = _way_in(subject)
-    areas = shapely.get_parts((floor - obstacles).buffer(-RADIUS, quad_segs=4))
-    # A pocket behind the open door may be nearer than the floor that leads on.
-    walkable = max(
-        areas, key=lambda area: (area.intersects(room.polygon) * area.area, area.area), default=Polygon()
-    )
+    floor, obstacles, (room, start, yaw) = floor_of(nodes), obstacles_of(nodes), way_in(subject)
+    walkable = main_part((floor - obstacles).buffer(-RADIUS, quad_segs=4), room)
     places = (walkable.buffer(-more) & within for within in (room.polygon, floor) for more in ELBOW_ROOM)
     spawn = nearest_points(
         next((place for place in places if place.area), polylabel(room.polygon, 0.1)), start
     )[0]
     return Navigation(floor, obstacles, walkable, (round(spawn.x, 3), round(spawn.y, 3)), round(yaw, 3))
+
+
+def floor_of(nodes: Sequence[Node]) -> Geometry:
+    """The plan of the floors' colliders, which run on under walls."""
+    slabs = _plan(corners_of(each, node) for node in nodes if node.role == "floor" for each in node.colliders)
+    return slabs.buffer(0.002, join_style="mitre")  # those of rooms meet only to within rounding
+
+
+def obstacles_of(nodes: Sequence[Node], height: float = HEADROOM) -> Geometry:
+    """The plan of the colliders that reach below `height` metres, with the rooms' doors open."""
+    solids = (corners_of(each, node, node.role == "door") for node in nodes for each in node.colliders)
+    return _plan(each for each in solids if each[:, 2].max() > STEPS_OVER and each[:, 2].min() < height)
+
+
+def main_part(area: Geometry, room: Room) -> Polygon:
+    """The part with the most of that room. A pocket behind its open door may be nearer to the way in."""
+    parts = shapely.get_parts(area)
+    return max(parts, key=lambda part: ((part & room.polygon).area, part.area), default=Polygon())
 
 
 def _plan(solids: Iterable[NDArray[np.float64]]) -> Geometry:
@@ -63,7 +71,7 @@ def _plan(solids: Iterable[NDArray[np.float64]]) -> Geometry:
     return shapely.union_all([large, *hulls[~is_large & ~shapely.covers(large, hulls)]])
 
 
-def _way_in(subject: Scene | Home) -> tuple[Room, Point, float]:
+def way_in(subject: Scene | Home) -> tuple[Room, Point, float]:
     """The first room, the place a step inside it, and the way that one faces there."""
     if isinstance(subject, Scene):
         room, way = subject.room, next(filter(is_way, subject.room.entrances), None)

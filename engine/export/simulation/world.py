@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from engine.camera import Camera
 from engine.catalogue.catalogue import Catalogue
 from engine.errors import InputError
+from engine.export.simulation.door_stops import with_door_stops
 from engine.export.simulation.lights import PointLight, lights_of
 from engine.export.simulation.links import Link, links_of
 from engine.export.simulation.navigation import Navigation, navigation_of
@@ -81,7 +82,7 @@ def world_of(nodes: Sequence[Node], subject: Scene | Home, catalogue: Catalogue)
     """`nodes` are those that `assemble` gives with `physical`. Raises InputError for a home with no rooms."""
     if not (scenes := scenes_of(subject)):
         raise InputError("There are no rooms to export.")
-    nodes = squeezed(nodes)
+    nodes = squeezed(with_door_stops(nodes, subject) if isinstance(subject, Home) else nodes)
     inside = {(room, prop.name): prop.inside for room, scene in scenes.items() for prop in props_of(scene)}
     pieces = {(node.room, node.own_name): node for node in nodes if node.role == "piece"}
     bodies = []
