@@ -42,7 +42,7 @@ class Simulation:
         mujoco.mj_step(self.model, self.data, round(seconds / self.model.opt.timestep))
         assert not any(warning.number for warning in self.data.warning), "MuJoCo gave a warning"
 
-    def owner(self, body: int) -> str:
+    def owner(self, body: int | np.integer) -> str:
         """The piece, prop or part of the shell."""
         return self.model.body(self.model.body_rootid[body]).name
 
@@ -93,7 +93,8 @@ class Simulation:
         is_fast = model.body_dofnum[bodies] != 6
         for joint in self.joints():
             own, hit = np.flatnonzero(bodies == model.jnt_bodyid[joint]), set()
-            for value in np.linspace(*model.jnt_range[joint], steps + 1)[::-1]:
+            shut, wide = model.jnt_range[joint]
+            for value in np.linspace(wide, shut, steps + 1):
                 self.data.qpos[model.jnt_qposadr[joint]] = value
                 mujoco.mj_kinematics(model, self.data)
                 hit |= {self.owner(other) for _, other, _ in self._overlaps(own, corners, is_fast)}

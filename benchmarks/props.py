@@ -83,7 +83,8 @@ def main() -> None:
     options = parser.parse_args()
     designer, judge = Designer(), outside_judge()
     print(
-        "least / mean    default props   objects at 1   in plain view   ms at default   ms more at 1   faults added"
+        "least / mean    default props   objects at 1   in plain view   "
+        "ms at default   ms more at 1   faults added"
     )
     for name in options.type or room_types():
         scenes = [designer.design(Request(usual_room(name), seed)).scene for seed in range(options.rooms)]

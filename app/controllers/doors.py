@@ -59,7 +59,8 @@ class Doors(QObject):
 
     def posed(self, nodes: Iterable[Node]) -> tuple[tuple[Node, ...], dict[str, str]]:
         """The nodes on screen with their doors as they stand; and `moving`, for the stage."""
-        nodes, shown, moving = tuple(nodes), self._controller.state.shown, {}
+        nodes, shown = tuple(nodes), self._controller.state.shown
+        moving: dict[str, str] = {}
         changed: dict[str, tuple[Node, ...]] = {}
         for node, ajar in self._among(nodes):
             assert shown

@@ -27,7 +27,7 @@ def as_home(work: Work) -> HomeDraft:
     request, room = work.request, work.shown_room
     draft = replace(work, request=replace(request, room=room))
     home = HomeDraft({room.type: draft}, None, request.style, request.collision_weight)
-    return home.in_style(request.style or (work.scene and work.scene.style))
+    return home.in_style(request.style or (work.scene.style if work.scene else None))
 
 
 def unfurnished(scene: Scene, home: HomeDraft) -> Draft:

@@ -141,7 +141,7 @@ class MainWindow(QMainWindow):
             "export_pdf": partial(self.export, ".pdf"),
             "print": lambda: ask_to_print(controller, self, self._framing()),
             "photograph": self.show_photograph,
-            "doors": lambda: self.canvas.viewport and self.canvas.viewport.doors.toggle_selected(),
+            "doors": self._toggle_doors,
             "compare": self.gallery_strip.compare,
             "sources": self.show_sources,
             "quit": self.close,
@@ -286,6 +286,10 @@ class MainWindow(QMainWindow):
 
     def _framing(self) -> Callable[[float], Lens] | None:
         return self.canvas.viewport.framing() if self.canvas.viewport else None
+
+    def _toggle_doors(self) -> None:
+        if self.canvas.viewport:
+            self.canvas.viewport.doors.toggle_selected()
 
     def show_photograph(self) -> None:
         if viewport := self.canvas.viewport:

@@ -106,10 +106,10 @@ class PhotographDialog(QDialog):
         self.message.setText(text)
         for each in (self.progress, self.cancel):
             each.setVisible(running)
-        for each in (self.picture_size, self.quality):
-            each.setEnabled(not running)
-        for each in (self.preview, self.copy, self.save):
-            each.setVisible(self.picture is not None and not running)
+        for choice in (self.picture_size, self.quality):
+            choice.setEnabled(not running)
+        for result in (self.preview, self.copy, self.save):
+            result.setVisible(self.picture is not None and not running)
         self.take.setHidden(running)
         self._place()
 

@@ -313,6 +313,7 @@ class Viewport(QWidget):
             places = (
                 node.matrix[:3, 3].tolist() for node in self.nodes if node.name == f"decor_{piece.name}"
             )
-            piece = replace(piece, position=tuple(next(places, piece.position)))
+            x, y, z = next(places, piece.position)
+            piece = replace(piece, position=(x, y, z))
         self._brackets.surround(piece)
         self._next_frame.start()

@@ -60,7 +60,11 @@ class InteractiveViewport(Viewport):
         self._waiting_room: str | None = None  # that was clicked, unless the click becomes a double one
         self._room_pressed: str | None = None  # that was in hand at the last press
         self._single_click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
-        self._single_click.timeout.connect(lambda: self._building and controller.take(self._waiting_room))
+        self._single_click.timeout.connect(self._take_waiting_room)
+
+    def _take_waiting_room(self) -> None:
+        if self._building:
+            self._controller.take(self._waiting_room)
 
     def reset(self) -> None:
         shown = self._controller.state.shown

@@ -146,7 +146,7 @@ class _Document:
         rows, pose = self.tables["nodes"], self._poses[index]
         if parent is not None:
             rows[parent].setdefault("children", []).append(index)
-            pose = np.linalg.solve(self._poses[parent], pose)
+            pose = np.linalg.inv(self._poses[parent]) @ pose
         rows[index].pop("matrix", None)
         if not np.allclose(matrix := Y_UP @ pose @ Y_UP.T, np.eye(4), atol=1e-7):
             rows[index]["matrix"] = (matrix.T.round(9) + 0.0).ravel().tolist()  # column by column

@@ -1,7 +1,7 @@
 """A node as rigid links: what stands still, and each door or drawer."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -69,6 +69,7 @@ def links_of(node: Node) -> tuple[Link, ...]:
     for part in node.parts:
         if len(part.faces):
             parts[part.joint].append(part)
+    masses: Mapping[Joint | None, float]
     masses = {None: node.mass} if node.mass else masses_of(node.colliders, node.label)
     return tuple(
         Link(joint, tuple(own), _colliders(node.colliders, joint), masses.get(joint, 0.0))

@@ -91,7 +91,7 @@ def world_of(nodes: Sequence[Node], subject: Scene | Home, catalogue: Catalogue)
         facts = {"label": each.label, "role": each.role, "kind": each.kind, "room": each.room}
         if each.role == "prop":
             name = f"{node.room}_{each.name}" if node.room else each.name
-            facts |= {"host": host and host.name, "inside": inside[node.room, each.name]}
+            facts |= {"host": host.name if host else None, "inside": inside[node.room, each.name]}
         bodies.append(RigidBody(name, node, {key: text for key, text in facts.items() if text}, host))
     navigation = navigation_of(nodes, subject)
     return World(tuple(bodies), tuple(lights_of(nodes, subject)), navigation, _cameras(subject, navigation))
