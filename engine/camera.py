@@ -1,5 +1,7 @@
 """A pinhole camera with no roll, in a scene's coordinates."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from math import atan2, cos, degrees, hypot, isfinite, radians, sin, tan
 from typing import TYPE_CHECKING
@@ -8,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.errors import InputError
-from engine.room import Point3
 
 if TYPE_CHECKING:
     from torch import Tensor
 
+    from engine.room import Point3
     from engine.voxels.volume import Frame
 
 FIELD_OF_VIEW = 110.0
@@ -32,7 +34,7 @@ class Camera:
             raise InputError("A camera needs finite numbers, and a field of view between 0° and 180°.")
 
     @classmethod
-    def looking_at(cls, position: Point3, focus: Point3, fov: float = FIELD_OF_VIEW) -> "Camera":
+    def looking_at(cls, position: Point3, focus: Point3, fov: float = FIELD_OF_VIEW) -> Camera:
         """From two points in the room. Looking straight down or up, it has +X to its right, as a plan has."""
         x, y, z = (end - start for start, end in zip(position, focus, strict=True))
         if not (x or y or z):
@@ -47,7 +49,7 @@ class Camera:
         axes = (s, -c, 0, 0), (c * rise, s * rise, -level, 0), (c * level, s * level, rise, 0)
         return np.array([*axes, (*self.position, 1)], float).T
 
-    def in_grid(self, frame: "Frame") -> "Tensor":
+    def in_grid(self, frame: Frame) -> Tensor:
         """The six numbers that `trace` takes: metres from the grid's corner, yaw, pitch and fov."""
         import torch  # rendering does not wait for it
 

@@ -7,7 +7,8 @@ and gives the odds that the next piece of each kind is centred there, against th
 A box is six numbers: its low corner and, exclusive, its high one. Its centre is the cell (low + high) // 2.
 """
 
-from typing import NamedTuple
+from math import inf
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 import torch
@@ -23,6 +24,7 @@ FAR = 17  # voxels beyond which distances are alike
 NEAR = 7  # the same for a box's gaps to the walls
 MOST_LOGIT = 25.0
 IN_PLAN = np.pad(np.ones((1, 3, 3), bool), ((1, 1), (0, 0), (0, 0)))
+Whole = TypeVar("Whole", int, Tensor)
 
 
 class RoomMap(NamedTuple):
@@ -45,14 +47,15 @@ class Lookups(nn.Module):
 
     def __init__(self, counts: tuple[int, ...], width: int) -> None:
         super().__init__()
+        self.width = width
         self.table = nn.Parameter(torch.empty(sum(counts), width).normal_(std=0.5 * len(counts) ** -0.5))
-        self.register_buffer("lasts", torch.tensor(counts) - 1, persistent=False)
+        self.register_buffer("lasts", torch.tensor(counts).cumsum(0) - 1, persistent=False)
         self.register_buffer("starts", torch.tensor((0, *counts[:-1])).cumsum(0), persistent=False)
 
     def forward(self, numbers: Tensor) -> Tensor:
         """[..., len(counts)], each clamped to its range, to [..., width]."""
-        rows = (numbers.clamp_min(0).minimum(self.lasts) + self.starts).flatten(0, -2)
-        return functional.embedding_bag(rows, self.table, mode="sum").unflatten(0, numbers.shape[:-1])
+        rows = (numbers + self.starts).clamp(self.starts, self.lasts).flatten(0, -2)
+        return functional.embedding_bag(rows, self.table, mode="sum").view(*numbers.shape[:-1], self.width)
 
 
 def wall_distances(inside: Tensor) -> Tensor:
@@ -83,15 +86,19 @@ def heights_between(bounds: Tensor) -> Tensor:
     ).flatten(1)
 
 
-def boxes_of(x: Tensor, y: Tensor, sizes: Tensor, heights: Tensor) -> Tensor:
-    """[N, 6], from centres and from indices into `size_logits` and `height_logits`."""
-    width, depth = sizes // LONGEST + 1, sizes % LONGEST + 1
+def box_faces(
+    x: Whole, y: Whole, size: Whole, heights: Whole
+) -> tuple[Whole, Whole, Whole, Whole, Whole, Whole]:
+    """A box or boxes, from centres and from indices into `size_logits` and `height_logits`."""
+    width, depth = size // LONGEST + 1, size % LONGEST + 1
     x, y = x - width // 2, y - depth // 2
-    return torch.stack([x, y, heights // GRID[2], x + width, y + depth, heights % GRID[2] + 1], 1)
+    return x, y, heights // GRID[2], x + width, y + depth, heights % GRID[2] + 1
 
 
 class Planner(nn.Module):
     """Weights whose names start with `kind` have a row for each kind."""
+
+    tops: Tensor  # [256]: the highest layer of each of `height_logits`
 
     def __init__(self, kind_count: int, width: int) -> None:
         super().__init__()
@@ -120,6 +127,8 @@ class Planner(nn.Module):
             nn.Linear(width, GRID[2] ** 2),
             rows(kind_count, GRID[2] ** 2, 0.0),
         )
+        at = torch.arange(GRID[2])  # a box that would end below its start fits under no ceiling
+        self.register_buffer("tops", torch.where(at[:, None] > at, inf, at).flatten(), persistent=False)
 
     def empty(self, plans: Tensor, layers: Tensor) -> RoomMap:
         """Floor plans [B, X, Y] and ceilings [B], with nothing but their openings."""
@@ -190,6 +199,4 @@ class Planner(nn.Module):
         """Log probabilities [N, 256] of each lowest and highest layer under ceilings [N]."""
         inputs = torch.stack([sizes // LONGEST, sizes % LONGEST, layers], 1)
         logits = self.height_head((hidden + self.height_inputs(inputs)).relu()) + 8 * self.kind_heights[kinds]
-        at = torch.arange(GRID[2], device=kinds.device)
-        impossible = (at[:, None] > at) | (at >= layers.view(-1, 1, 1))
-        return logits.masked_fill(impossible.flatten(1), -1e4).log_softmax(1)
+        return logits.masked_fill(self.tops >= layers[:, None], -1e4).log_softmax(1)

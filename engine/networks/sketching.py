@@ -1,22 +1,22 @@
 """From a latent to a sketch, one box at a time."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cache, cached_property
 from math import pi, tau
 from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from torch import Tensor
 
 from engine.networks.conditions import Box, Brief, Need, Placed, Plan
 from engine.networks.kind_facts import OPENING_BITS
 from engine.networks.lifting import LONGEST, NONE
-from engine.networks.planner import Planner, RoomMap, boxes_of, heights_between, spans_between
+from engine.networks.planner import Planner, RoomMap, box_faces, heights_between, spans_between
 from engine.networks.quantiles import NUMBERS, at_quantile, quantiles_for, sharpened
-from engine.voxels.volume import INSIDE
+from engine.voxels.volume import GRID, INSIDE
 
 MOST_ADDED, MOST_ALIKE = 40, 10  # in a sketch; and of one kind, unless more are asked for
 # Powers that sharpen the planner's odds, and shares of the best odds under which a choice is left out.
@@ -32,9 +32,7 @@ PULL_REACH, UNPULLED = 0.25, 1e-6  # voxels about the faces that a blend leans t
 SURPRISE = 0.003  # of a piece that no pin of a blend has, or of the lack of one that all have
 SIDES = np.arange(1, LONGEST + 1)
 BY_AREA = np.argsort((SIDES[:, None] * SIDES).ravel(), kind="stable")
-# For each size, the cells that it covers of the LONGEST about a centre.
-_FROM_LOW = np.arange(LONGEST) - LONGEST // 2 + SIDES[:, None] // 2
-COVERED = ((_FROM_LOW >= 0) & (SIDES[:, None] > _FROM_LOW)).astype(np.float32)
+BY_HEIGHT = np.arange(GRID[2] ** 2)
 
 
 class Sketcher:
@@ -65,11 +63,11 @@ class Sketcher:
         A need for any of several kinds is left to chance at first. If that fails, the sketch is made again
         with the likeliest of them.
         """
-        table, bearings = numbers.reshape(-1, *NUMBERS), self._bearings(orientation)
+        table, bearings, start = numbers.reshape(-1, *NUMBERS), self._bearings(orientation), self._begun()
         forced = [need for need in self.brief.needs if len(need.kinds) == 1]
         loose = [need for need in self.brief.needs if len(need.kinds) > 1]
         for _ in range(min(len(loose), MOST_RETRIES) + 1):
-            added, odds = self._once(table, bearings, forced)
+            added, odds = self._once(start, table, bearings, forced)
             # One piece may meet different needs, as a closet does those for coats and for shoes.
             left = {need.kinds: [kind for kind, _ in added] for need in loose}
             unmet = [need for need in loose if not _take(left[need.kinds], need.kinds)]
@@ -90,9 +88,11 @@ class Sketcher:
         fitting = _fitting(room.blocked[kind], *np.indices(odds.shape).reshape(2, -1))
         return odds * (fitting & (True if need.sizes is None else need.sizes)).any((1, 2)).reshape(odds.shape)
 
-    def _once(self, table: NDArray, bearings: NDArray, forced: list[Need]) -> tuple[list[Placed], NDArray]:
+    def _once(
+        self, room: "_Progress", table: NDArray, bearings: NDArray, forced: list[Need]
+    ) -> tuple[Sequence[Placed], NDArray]:
         """The new boxes, and the odds that each kind had of one more."""
-        brief, room, left_odds = self.brief, self._begun(), np.zeros(len(table))
+        brief, left_odds = self.brief, np.zeros(len(table))
         there = {*(need.kinds[0] for need in forced), *(kind for kind, _ in brief.given)}
         implied = self.facts["implies"][[need.kinds[0] for need in forced if need.bounds is None]].any(0)
         forced = [*forced, *(Need((kind,)) for kind in np.flatnonzero(implied).tolist() if kind not in there)]
@@ -103,13 +103,15 @@ class Sketcher:
                 if not self._has_space_for(kind, room.added):
                     break
                 presence, place, size = quantiles_for(table[kind], turn)
-                left_odds[kind] = self._places(kind, need, room).sum() * self._lean(kind, turn)
+                places = self._places(kind, need, room)
+                left_odds[kind] = places.sum() * self._lean(kind, turn)
                 if not (need or _is_there(left_odds[kind], presence, turn)):
                     break  # spares the sizes, which can only lower the odds
-                options = self._options(kind, need, room)
+                if not (options := room.options.get((kind, need))):
+                    options = room.options[kind, need] = self._options(kind, need, room, places)
                 left_odds[kind] *= options.fitting
                 if left_odds[kind] and (need or _is_there(left_odds[kind], presence, turn)):
-                    room.add(kind, self._chosen(kind, need, options, bearings, place, size))
+                    room = room.adding(kind, self._chosen(kind, need, options, bearings, place, size))
                 elif not need:
                     break
         return room.added, left_odds
@@ -119,9 +121,9 @@ class Sketcher:
         return [kind for kind in np.argsort(self.facts["rank"]).tolist() if is_added[kind]]
 
     def _begun(self) -> "_Progress":
-        return _Progress(self.planner, self.facts["clashes"], self.start, self.blocked.copy())
+        return _Progress(self.planner, self.facts["clashes"], self.start, self.blocked)
 
-    def _has_space_for(self, kind: int, added: list[Placed]) -> bool:
+    def _has_space_for(self, kind: int, added: Sequence[Placed]) -> bool:
         limits = ((kinds, most) for kinds, most in self.brief.limits if kind in kinds)
         return len(added) < MOST_ADDED and all(
             sum(k in kinds for k, _ in added) < most for kinds, most in limits
@@ -140,7 +142,7 @@ class Sketcher:
 
     def _places(self, kind: int, need: Need | None, room: "_Progress") -> NDArray:
         """[X, Y]: the odds of each centre."""
-        odds = room.reading()[1][..., kind]
+        odds = room.reading[1][..., kind]
         if need and need.bounds is not None:  # it was seen, so it is there whatever else is
             along_x, along_y = self._spans(need.bounds)
             return (odds + 1e-9) * np.outer(along_x.any(1), along_y.any(1))
@@ -155,9 +157,8 @@ class Sketcher:
     def _spans(self, bounds: Tensor) -> list[NDArray[np.bool_]]:
         return [spans_between(bounds[None], *axis)[0].numpy() for axis in enumerate(self.blocked.shape[1:])]
 
-    def _options(self, kind: int, need: Need | None, room: "_Progress") -> "_Options":
-        """The sizes that fit at the likeliest centres. For a need, unlikely ones count too."""
-        odds = self._places(kind, need, room)
+    def _options(self, kind: int, need: Need | None, room: "_Progress", odds: NDArray) -> "_Options":
+        """The sizes that fit at the centres with the best `odds`. For a need, unlikely ones count too."""
         leanings = [row[1:] for row in self.brief.leanings if row[0] == kind]
         most, rare = LAST_RESORT if need else (MOST_PLACES, self._freedom(kind)[1] / 3)
         most //= 8 if leanings else 1
@@ -169,9 +170,11 @@ class Sketcher:
             chosen[x0 : x0 + 3, y0 : y0 + 3] = True
         x, y = chosen.nonzero()
         whole, allowed = max(float(odds[x, y].sum()), 1e-300), self._allowed(kind, need, room, x, y)
-        x, y, allowed = (each[allowed.any(1)] for each in (x, y, allowed))  # the others need no sizes
-        *at, kinds = self._tensors(x, y, [kind])
-        logits, hidden = self.planner.size_logits(room.reading()[0][*at], self.start.walls[0][*at], kinds)
+        rows = np.flatnonzero(allowed.any(1))  # the others need no sizes
+        x, y, allowed = x[rows], y[rows], allowed[rows]
+        at, kinds = self._tensors(x * odds.shape[1] + y, [kind])
+        features, walls = (t.flatten(0, -2).index_select(0, at) for t in (room.reading[0], self.start.walls))
+        logits, hidden = self.planner.size_logits(features, walls, kinds)
         chances = logits.cpu().double().exp().numpy()
         if not need or (need.bounds is None and need.sizes is None):
             chances *= np.ravel(self.brief.sizes.get(kind, True))
@@ -194,16 +197,13 @@ class Sketcher:
         odds, x, y, hidden, _ = options
         places = sharpened(odds.sum(1), *self._freedom(kind))
         row = at_quantile(places, np.argsort(bearings[x, y], kind="stable"), place)
-        kinds, sizes = self._tensors(
-            [kind], [at_quantile(sharpened(odds[row], SIZE_POWER, RARE_SIZE), BY_AREA, size)]
-        )
+        chosen = at_quantile(sharpened(odds[row], SIZE_POWER, RARE_SIZE), BY_AREA, size)
+        kinds, sizes = self._tensors([kind], [chosen])
         logits = self.planner.height_logits(hidden[row : row + 1], kinds, sizes, self.start.layers).cpu()
         if need and need.bounds is not None:
             logits = logits.masked_fill(~heights_between(need.bounds[None]), -1e5)
         heights = sharpened(logits[0].softmax(0).numpy(), HEIGHT_POWER, RARE_SIZE)
-        chosen = [[x[row]], [y[row]], [int(sizes)], [at_quantile(heights, np.arange(len(heights)), size)]]
-        x0, y0, z0, x1, y1, z1 = boxes_of(*torch.tensor(chosen))[0].tolist()
-        return x0, y0, z0, x1, y1, z1
+        return box_faces(int(x[row]), int(y[row]), chosen, at_quantile(heights, BY_HEIGHT, size))
 
     def _bearings(self, orientation: int) -> NDArray[np.float64]:
         """[X, Y]: how far round the room each cell is. An orientation turns and mirrors that order."""
@@ -213,32 +213,34 @@ class Sketcher:
         return ((pi - angles if orientation >= 4 else angles) + 1e-6) % tau
 
     def _tensors(self, *values: object) -> tuple[Tensor, ...]:
-        return tuple(torch.tensor(value, device=self.device) for value in values)
+        return tuple(torch.from_numpy(np.asarray(value)).to(self.device) for value in values)
 
 
 @dataclass
 class _Progress:
-    """A sketch as it grows."""
+    """A sketch so far. It remembers what followed, since another attempt starts the same way."""
 
     planner: Planner
     clashes: NDArray[np.bool_]
     layout: RoomMap
     blocked: NDArray[np.bool_]  # [K, X, Y]
-    added: list[Placed] = field(default_factory=list)
-    _reading: tuple[Tensor, NDArray[np.float32]] | None = None
+    added: tuple[Placed, ...] = ()
+    options: "dict[tuple[int, Need | None], _Options]" = field(default_factory=dict, init=False)
+    _next: "dict[Placed, _Progress]" = field(default_factory=dict, init=False)
 
-    def add(self, kind: int, box: Box) -> None:
-        self.added.append((kind, box))
-        self.blocked[self.clashes[:, kind], box[0] : box[3], box[1] : box[4]] = True
-        kinds, boxes = self.layout.layers.new_tensor([kind]), self.layout.layers.new_tensor([box])
-        self.layout, self._reading = self.planner.with_boxes(self.layout, kinds, boxes), None
+    def adding(self, kind: int, box: Box) -> "_Progress":
+        if (placed := (kind, box)) not in self._next:
+            blocked, row = self.blocked.copy(), self.layout.layers.new_tensor([(kind, *box)])
+            blocked[self.clashes[:, kind], box[0] : box[3], box[1] : box[4]] = True
+            layout = self.planner.with_boxes(self.layout, row[:, 0], row[:, 1:])
+            self._next[placed] = replace(self, layout=layout, blocked=blocked, added=(*self.added, placed))
+        return self._next[placed]
 
+    @cached_property
     def reading(self) -> tuple[Tensor, NDArray[np.float32]]:
         """Features [X, Y, width] and odds [X, Y, K]."""
-        if not self._reading:
-            features, logits = self.planner.read(self.layout.cells[0])
-            self._reading = features, logits.exp().cpu().numpy()
-        return self._reading
+        features, logits = self.planner.read(self.layout.cells[0])
+        return features, logits.exp().cpu().numpy()
 
 
 class _Options(NamedTuple):
@@ -275,8 +277,19 @@ def _pull(x: NDArray[np.intp], y: NDArray[np.intp], leanings: Sequence[tuple[Pla
 
 def _fitting(blocked: NDArray[np.bool_], x: NDArray[np.intp], y: NDArray[np.intp]) -> NDArray[np.bool_]:
     """[N, LONGEST, LONGEST]: whether a box of each size, centred on each of N cells, is on free cells."""
-    margin = LONGEST // 2
-    padded = np.ones(np.add(blocked.shape, 2 * margin), np.float32)
-    padded[margin:-margin, margin:-margin] = blocked
-    around = sliding_window_view(padded, (LONGEST, LONGEST))[x, y]
-    return COVERED @ around @ COVERED.T == 0
+    nx, ny = blocked.shape
+    along_x = _covering(nx) @ blocked.astype(np.float32)
+    return along_x[x] @ _covering(ny)[y].mT + _beyond(nx)[x, :, None] + _beyond(ny)[y, None] == 0
+
+
+@cache
+def _covering(length: int) -> NDArray[np.float32]:
+    """[length, LONGEST, length]: for each centre and size along an axis, the cells that it covers."""
+    from_low = np.arange(length) - np.arange(length)[:, None, None] + SIDES[:, None] // 2
+    return ((from_low >= 0) & (SIDES[:, None] > from_low)).astype(np.float32)
+
+
+@cache
+def _beyond(length: int) -> NDArray[np.float32]:
+    """[length, LONGEST]: how many of those cells lie off the grid."""
+    return SIDES.astype(np.float32) - _covering(length).sum(2)

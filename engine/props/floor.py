@@ -75,8 +75,8 @@ def _rug_plans(host: Piece, rule: Rug) -> list[tuple[float, float, float, float]
 
 
 def _is_clear(at: Point3, radius: float, height: float, pieces: Sequence[Piece]) -> bool:
-    """Whether an upright cylinder meets no piece. What starts lower is underneath it, or tucked in."""
-    level = (piece for piece in pieces if at[2] - 0.02 < piece.bottom < at[2] + height)
+    """Whether an upright cylinder meets no piece."""
+    level = (piece for piece in pieces if at[2] < piece.top and piece.bottom < at[2] + height)
     return all(distance_to_box(piece, at) >= radius for piece in level)
 
 

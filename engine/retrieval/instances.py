@@ -122,9 +122,12 @@ def _boxes_of(volume: Volume, name: str) -> NDArray[np.int32]:
 
 def _regrouped(blobs: NDArray[np.int32], boxes: NDArray[np.int32]) -> NDArray[np.int32]:
     """Numbered so that the blobs in one box are one, and a blob that is in several is shared among them."""
-    met = np.isin(blobs, blobs[boxes > 0]) & (blobs > 0)
-    if not met.any():
+    is_met = np.bincount(blobs[boxes > 0], minlength=blobs.max() + 1) > 0
+    is_met[0] = False
+    if not (met := is_met[blobs]).any():
         return blobs
+    if boxes[met].all():
+        return np.where(met, blobs.max() + boxes, blobs)
     nearest = ndimage.distance_transform_edt(boxes == 0, return_distances=False, return_indices=True)
     return np.where(met, blobs.max() + boxes[tuple(nearest)], blobs)
 

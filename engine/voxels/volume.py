@@ -129,12 +129,13 @@ class PackedVolume:
 
     @classmethod
     def of(cls, volume: Volume) -> "PackedVolume":
-        rest, labels = volume.probabilities.copy(), volume.labels
-        first = np.take_along_axis(rest, labels[..., None], -1)[..., 0]
-        np.put_along_axis(rest, labels[..., None], 0, -1)
-        second = rest.max(-1)
+        rest = volume.probabilities.reshape(-1, len(volume.classes) + 1).copy()
+        rows, labels = np.arange(len(rest)), volume.labels.ravel()
+        first = rest[rows, labels]
+        rest[rows, labels] = 0
+        second = rest[rows, runners_up := rest.argmax(1)]
         share = np.minimum((255 * second / (first + second)).round(), 127)  # under half: labels stay exact
-        layers = np.array([labels, rest.argmax(-1) * (share > 0), share], np.uint8)
+        layers = np.array([labels, runners_up * (share > 0), share], np.uint8)
         frame, voxels = volume.frame, zlib.compress(layers.tobytes())
         kinds = cls.of(replace(volume.by_kind, sketch=())) if volume.by_kind else None
         return cls(volume.classes, frame.stride, frame.shape, voxels, kinds, volume.sketch or None)

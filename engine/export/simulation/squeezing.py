@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache
 from math import inf, prod
 
 import numpy as np
+import shapely
 from numpy.typing import NDArray
 
 from engine.export.simulation.links import corners_of, own_corners
@@ -14,6 +16,7 @@ from engine.tables.classes import rule_for
 
 CONTACT = 0.0005  # metres of overlap that are left alone
 MOST_SQUEEZED = 0.7  # of a collider's thickness
+HEAP = 30  # a collider that meets more is in a heap of pieces, which no squeezing would part
 
 
 def squeezed(nodes: Sequence[Node]) -> list[Node]:
@@ -27,12 +30,16 @@ def squeezed(nodes: Sequence[Node]) -> list[Node]:
     pieces = sorted((node for node in nodes if node.role == "piece"), key=_bulk)
     ranks = {node: rank for rank, node in enumerate(pieces)}
     rank = np.array([ranks.get(node, inf) for node, _ in rows])
+    normals = cache(_normals)
     changed: dict[tuple[Node, Collider], Collider] = {}
+    plans = shapely.STRtree(shapely.box(*low[:, :2].T, *high[:, :2].T))
     for index in np.flatnonzero(rank < inf):
         node, collider = row = rows[index]
-        is_near = ((low[index] + CONTACT < high) & (low + CONTACT < high[index])).all(1)
-        for other in np.flatnonzero(is_near & (rank > rank[index])):
-            ways = np.concatenate([_normals(*rows[other]), -_normals(*row)])
+        near = np.sort(plans.query(plans.geometries[index]))
+        near = near[((low[index] + CONTACT < high[near]) & (low[near] + CONTACT < high[index])).all(1)]
+        near = near[rank[near] > rank[index]]
+        for other in near if len(near) <= HEAP else ():
+            ways = np.concatenate([normals(*rows[other]), -normals(*row)])
             reach = (corners[other] @ ways.T).max(0)
             depths = (reach - corners_of(collider, node) @ ways.T).clip(0)
             best = depths.max(0).argmin()

@@ -9,7 +9,6 @@ from PySide6.QtWidgets import QApplication
 
 from app.controllers import doors as doors_controller
 from app.controllers import gallery
-from app.render.boxes import box_of
 from app.state import doors
 from app.state.camera import Eye
 from app.state.draft import Saved
@@ -91,16 +90,7 @@ def test_in_a_home_a_double_click_opens_and_a_single_one_takes_the_room(user):
     rooms = {name: replace(s, pieces=(piece(user, "chest", 0.8, 1),)) for name, s in flat.rooms.items()}
     rooms["office"] = replace(rooms["office"], pieces=(chest := piece(user, "chest", 3.2, 2),))
     rooms["bedroom"] = replace(rooms["bedroom"], pieces=(piece(user, "chest", 2, 6),))
-    user.window.files.load(
-        SavedHome(
-            replace(
-                flat,
-                rooms=rooms,
-            ),
-            {},
-        ),
-        None,
-    )
+    user.window.files.load(SavedHome(replace(flat, rooms=rooms), {}), None)
     user.settle()
     top = (*chest.to_room(0.3, -0.15), chest.top)
     assert double_click(user, top) > {"office_chest/drawer_1"} and user.state.whole
@@ -112,6 +102,8 @@ def test_in_a_home_a_double_click_opens_and_a_single_one_takes_the_room(user):
     user.settle()
     user.controller.document.update(viewpoint="inside", eye=Eye((0.8, 1.5), 90))
     (door,) = (n for n in user.viewport.nodes if n.role == "door" and n.matrix[1, 3] > 2.9)
-    double_click(user, (door.matrix @ (*box_of(door).mean(0), 1))[:3])
+    points = np.concatenate([part.vertices for part in door.parts])
+    edge = points[points[:, 1] > 0.75].mean(0)  # of the leaf, which stands open
+    double_click(user, (door.matrix @ (edge[0], 0.4, 1.3, 1))[:3])
     leaf = next(node for node in user.viewport.nodes if node.name == f"{door.name}/leaf_1")
     assert np.allclose(leaf.matrix, door.matrix) and user.state.whole

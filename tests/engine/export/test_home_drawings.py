@@ -42,7 +42,7 @@ def test_walls_fill_the_gaps_and_each_opening_is_there_once():
     floors = shapely.union_all([scene.room.polygon for scene in FLAT.rooms.values()])
     assert walls.solid.symmetric_difference(shapely.box(-0.2, -0.2, 11.3, 7.8) - floors).area < 0.5
     assert (walls.solid & floors).area < 1e-6
-    assert walls.parapets.contains(shapely.Point(9, 9.43))
+    assert walls.parapets.contains(shapely.Point(9, 9.25))
     doors = [
         (room, door.swing, round(depth, 2)) for room, door, depth in walls.openings if door.kind == "door"
     ]
@@ -63,7 +63,7 @@ def test_no_wall_stands_in_an_open_passage():
 def test_the_plan_names_and_measures_the_rooms_and_draws_each_door_once(catalogue):
     root = ElementTree.fromstring(written("svg", FLAT, catalogue))
     texts = {group.get("id"): [t.text for t in group.findall(".//{*}text")] for group in root.findall("{*}g")}
-    assert {"Living room", "23.9 m²", "4.6 × 5.2 m", "Bedroom 2", "Balcony", "WC"} <= {*texts["labels"]}
+    assert {"Living room", "23.9 m²", "4.6 × 5.2 m", "Bedroom 2", "Balcony", "Shower room"} <= {*texts["labels"]}
     assert {"11.10 m", "7.60 m", "3.50", "2.80", "4.60"} <= {*texts["dimensions"]}
     assert {"Bathroom", "Bedroom 1", "Bathtub (fixed)"} <= {*texts["key"]}
     assert [title.text for title in root.findall("{*}g[@id='openings']//{*}title")].count("door") == 8

@@ -148,7 +148,7 @@ def test_a_room_with_its_door_in_a_gap_and_its_window_drawn_over_the_wall(opened
 
 @pytest.mark.parametrize("end", [b"\r\n", b"\r", b"  \n"])
 def test_lines_may_end_in_any_way(opened, end):
-    room = FLAT.rooms["wc"]
+    room = FLAT.rooms["shower_room"]
     assert opened(exported(room).replace(b"\n", end)).subject == room
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from app.commands.generate import _kept
+from app.commands.pieces_kept import pieces_kept
 from engine.errors import InputError
 from engine.room import Room
 from engine.scene import Draw, Recipe, Scene
@@ -91,5 +91,5 @@ def test_any_other_does(more):
 
 @pytest.mark.parametrize(("words", "locked"), [([], False), (["none"], False), (["mine"], True)])
 def test_generate_passes_owned_pieces_on(words, locked):
-    (piece,) = _kept(holding(DESK), words)
+    (piece,) = pieces_kept({"": holding(DESK)}, words, False)[""]
     assert piece.owned and piece.locked == locked

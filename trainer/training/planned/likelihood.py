@@ -17,7 +17,7 @@ from torch.nn import functional
 
 from engine.networks.kind_facts import SKETCHED
 from engine.networks.lifting import LONGEST, MOST_SEEN
-from engine.networks.planner import Planner, RoomMap, boxes_of, heights_between, spans_between
+from engine.networks.planner import Planner, RoomMap, box_faces, heights_between, spans_between
 from engine.voxels.volume import GRID
 from trainer.data.batches import LiftedViews
 
@@ -155,7 +155,7 @@ def _posterior(planner: Planner, layout: RoomMap, pieces: Tensor, noise: Tensor)
     size = _drawn(sizes[chosen], noise[:, 1])
     heights = planner.height_logits(hidden[chosen], kinds, size, layout.layers)
     heights = heights.masked_fill(~heights_between(bounds), IMPOSSIBLE)
-    boxes = boxes_of(x[chosen], y[chosen], size, _drawn(heights, noise[:, 2]))
+    boxes = torch.stack(box_faces(x[chosen], y[chosen], size, _drawn(heights, noise[:, 2])), 1)
     return scores.logsumexp(1) + heights.logsumexp(1), boxes
 
 
