@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from contextlib import suppress
+from functools import partial
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from PySide6.QtGui import QIcon, QSurfaceFormat
 from PySide6.QtWidgets import QApplication
 
 from app.controllers.controller import Controller
+from app.controllers.first_room import FirstRoom
 from app.state.memory import return_free_memory
 from app.state.settings import log_path, read_settings
 from app.ui.main_window import MainWindow
@@ -58,9 +60,20 @@ def open_window(scene_path: Path | None = None) -> MainWindow:
         window.files.new()
     window.show()
 
+    def start_engine(is_shown: bool) -> None:
+        """Its imports would take Python's lock from the first frame, so they wait for that."""
+        viewport = window.canvas.viewport
+        if is_shown and viewport and viewport.is_drawing:
+            QTimer.singleShot(10, window, partial(start_engine, True))
+        else:
+            controller.start_engine()
+
     def load() -> None:
         window.canvas.load_viewport()
-        controller.start_engine()
+        if scene_path:
+            controller.start_engine()
+        else:
+            FirstRoom(controller).show(start_engine)
 
     QTimer.singleShot(0, window, load)
     return window

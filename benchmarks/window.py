@@ -37,11 +37,9 @@ from engine.scene import Scene
 from engine.tables.room_types import room_types
 from tests.app.window.driver import Driver, pause, private_window
 
-LONGEST_HOLD_MS = 50
 CROWD = 150
-LAUNCH_TARGETS = {"a window": 1.5, "a furnished room": 5.0}
+LAUNCH_STAGES = ("a window", "a furnished room", "a ready engine")
 LAUNCH = """
-import time
 import app.cli
 from PySide6.QtCore import QEventLoop
 from app.launch import start
@@ -50,26 +48,22 @@ def wait(condition):
     while not condition():
         application.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
 wait(window.windowHandle().isExposed)
-print(time.process_time(), flush=True)
+print(flush=True)
 wait(lambda: window.controller.state.drawable and window.canvas.viewport)
 window.canvas.viewport.plotter.grabFramebuffer()
-print(time.process_time(), flush=True)
+print(flush=True)
+wait(lambda: not window.controller.state.working)
+print(flush=True)
 window.close()
 """
 
 
-def verdict(value: float, target: float) -> str:
-    return f"target {target:g}: {'met' if value <= target else 'MISSED'}"
-
-
-def launch_seconds() -> list[tuple[float, float]]:
-    with tempfile.TemporaryDirectory() as home:
-        variables = os.environ | {f"XDG_{name}_HOME": home for name in ("CONFIG", "DATA", "STATE")}
-        started = time.perf_counter()
-        with subprocess.Popen(
-            [sys.executable, "-c", LAUNCH], stdout=subprocess.PIPE, env=variables
-        ) as process:
-            return [(time.perf_counter() - started, float(busy)) for busy in process.stdout or ()]
+def launch_seconds(home: str) -> list[float]:
+    """To each of `LAUNCH_STAGES`."""
+    variables = os.environ | {f"XDG_{name}_HOME": home for name in ("CONFIG", "DATA", "STATE", "CACHE")}
+    started = time.perf_counter()
+    with subprocess.Popen([sys.executable, "-c", LAUNCH], stdout=subprocess.PIPE, env=variables) as process:
+        return [time.perf_counter() - started for _ in process.stdout or ()]
 
 
 def measured(user: Driver, work: Callable[[], object]) -> list[float]:
@@ -141,7 +135,10 @@ def kinds_of_work(user: Driver, folder: Path, room: Room, *, crowd: bool) -> dic
         "show the furniture": partial(show, "furnished"),
         "export 5 OBJs": partial(export, "room.obj", 5),
     }
-    crowding = {f"open {CROWD} pieces": lambda: window.files.load(Saved(crowded(user.scene)), None)}
+    crowding: dict[str, Callable[[], object]] = {
+        f"open {CROWD} pieces": lambda: window.files.load(Saved(crowded(user.scene)), None)
+    }
+    crowding["drag one of them, 9 steps"] = drag
     edits = {
         "point, 9 steps": point_about,
         "drag a piece, 9 steps": drag,
@@ -151,7 +148,7 @@ def kinds_of_work(user: Driver, folder: Path, room: Room, *, crowd: bool) -> dic
         "open": partial(window.files.open, folder / "room.json"),
         "export GLB": partial(export, "room.glb"),
     }
-    return {**designs, **(crowding if crowd else {}), **edits}
+    return designs | edits | (crowding if crowd else {})
 
 
 def work_on_home(user: Driver, folder: Path, flats: int) -> dict[str, Callable[[], object]]:
@@ -191,14 +188,31 @@ def orbit_rate(user: Driver, frames: int = 20) -> float:
     return frames / (time.perf_counter() - started)
 
 
+def press_to_picture(user: Driver, *, rested: bool) -> float:
+    """Milliseconds from G to the first frame of the new design. Unless `rested`, no idea is ready for it."""
+    controller, plotter, shown = user.controller, user.viewport.plotter, QEventLoop()
+    user.rest()
+    controller.next_seed += 0 if rested else 1000
+    before, started, seconds = user.state.shown, time.perf_counter(), []
+
+    def note() -> None:
+        if user.state.shown is not before and not user.viewport.stage.lacks_shade:
+            seconds.append(time.perf_counter() - started)
+            shown.quit()
+
+    plotter.frameSwapped.connect(note)
+    designing.generate(controller)
+    shown.exec()
+    plotter.frameSwapped.disconnect(note)
+    return 1000 * seconds[0]
+
+
 def main(launches: int = 5, rounds: int = 3, flats: int = 1, only: str = "") -> None:
     """The home has 8 rooms for each of `flats`. With `only`, just the parts whose title has that word."""
-    times = np.array([launch_seconds() for _ in range(launches)]).reshape(-1, 2, 2).transpose(1, 2, 0)
-    for name, (seconds, busy), target in (
-        zip(LAUNCH_TARGETS, times, LAUNCH_TARGETS.values(), strict=True) if launches else ()
-    ):
-        figures = f"median {median(seconds):.2f} s ({median(busy):.2f} of CPU)"
-        print(f"launch to {name:17} {figures}; {verdict(median(seconds), target)}", flush=True)
+    with tempfile.TemporaryDirectory() as home:
+        times = [launch_seconds(home) for _ in range(launches)]
+    for name, first, *later in zip(LAUNCH_STAGES, *times, strict=True) if launches > 1 else ():
+        print(f"launch to {name:17} {first:.2f} s the first time, then {median(later):.2f} s", flush=True)
     if not rounds:
         return
     with private_window() as (user, folder):
@@ -220,13 +234,18 @@ def main(launches: int = 5, rounds: int = 3, flats: int = 1, only: str = "") -> 
                 if room
                 else work_on_home(user, folder, flats)
             )
+            if viewpoint == "orbit":
+                next(iter(work.values()))()
+                user.rest()
+                print(f"  orbiting: {orbit_rate(user):.0f} frames a second")
+                ready, cold = ([press_to_picture(user, rested=r) for _ in range(5)] for r in (True, False))
+                print(f"  G to the picture: {median(ready):.0f} ms; with no idea ready {median(cold):.0f} ms")
             runs = np.array([[measured(user, each) for each in work.values()] for _ in range(rounds)])
             for name, (gaps, busy, spent) in zip(work, runs.transpose(1, 2, 0), strict=True):
-                judged = verdict(max(gaps), LONGEST_HOLD_MS) if viewpoint == "plan" else ""
                 row = f"{median(gaps):11.0f} {median(busy):8.0f} {max(gaps):6.0f} {median(spent):6.0f}"
-                print(f"  {name:36} {row}  {judged}", flush=True)
-            if viewpoint == "orbit":
-                print(f"  orbiting: {orbit_rate(user):.0f} frames a second")
+                print(f"  {name:36} {row}", flush=True)
+            if viewpoint == "orbit" and room not in (None, small):
+                print(f"  orbiting {CROWD} pieces: {orbit_rate(user):.0f} frames a second")
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Draws rooms, homes and volumes on a plotter, on screen or off. It never renders or handles input itself."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -45,6 +46,7 @@ if TYPE_CHECKING:
 BACKGROUND = ((0.9, 0.905, 0.915), (0.975, 0.975, 0.98))
 SKY = ((0.97, 0.98, 0.97), (0.72, 0.85, 0.97))
 SAMPLES = 4
+SOFTWARE = re.compile(r"renderer string:.*(llvmpipe|softpipe|swiftshader|software|basic render)", re.I)
 TINT = 0.28
 FADED = 0.22  # the opacity of a piece that would hide the room
 PALE = (0.93, 0.93, 0.94, 0.6)  # the tint of the rooms that are not in focus
@@ -91,6 +93,7 @@ class Stage:
         self.renderer, self._bakes, self._fades = plotter.renderer, bakes, fades
         self._place: Room | Home | None = None
         self._focus: str | None = None
+        self.has_graphics_card: bool | None = None  # the first frame tells
         self._nodes: dict[str, Node] = {}
         self._shown: dict[str, _Shown] = {}
         self._arranged: object = None  # what `_shown` was last made from
@@ -360,6 +363,8 @@ class Stage:
 
     def _prepare(self) -> None:
         """Runs before each frame."""
+        if self.has_graphics_card is None:
+            self.has_graphics_card = not SOFTWARE.search(self.renderer.GetRenderWindow().ReportCapabilities())
         self._cut_voxels()
         for light in self._lit.values():
             if light.lacks_shade:

@@ -23,6 +23,10 @@ def data_folder(name: str) -> Path:
     return Path(appdirs.user_data_dir(APP_NAME, False)) / name
 
 
+def cache_folder() -> Path:
+    return Path(appdirs.user_cache_dir(APP_NAME, False))
+
+
 def log_path() -> Path:
     return Path(appdirs.user_log_dir(APP_NAME, False)) / "roomsmith.log"
 

@@ -116,7 +116,8 @@ class StatusBar(QStatusBar):
         sound = "Nothing overlaps, doors open, and every piece can be reached."
         self.faults.setToolTip(tooltip("\n".join(texts[:MOST_FAULTS]) or sound))
         self.summary.setText(texts[0] if texts else counted(pieces, "piece"))
-        self.device.setText(f"{shown.device_note or shown.device.upper()}  ·  {state.milliseconds:.0f} ms")
+        device = shown.device_note or shown.device.upper()
+        self.device.setText(f"{device}  ·  {state.milliseconds:.0f} ms" if device else "")
 
     def _list_faults(self) -> None:
         if not (shown := self._controller.state.shown) or not (faults := _faults(shown)):

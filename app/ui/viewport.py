@@ -122,6 +122,7 @@ class Viewport(QWidget):
         watch(self._bracketed, self._show_brackets)
         watch(self._marks, self._show_marks)
         watch(self._camera_inputs, lambda _: self.aim())
+        watch(self._staged, lambda _: self._bake())  # once it is aimed, and before the panels are painted
 
     def _staged(self, state: State) -> object:
         """None behind the plan, where building actors would be work for nothing."""
@@ -138,8 +139,13 @@ class Viewport(QWidget):
     @property
     def idle(self) -> bool:
         """Pieces and doors have arrived, and shadows and anti-aliasing have caught up."""
-        drawing = self._next_frame.isActive() or self._baker.busy() or self._sharpen.isActive()
-        return self.doors.idle and not (drawing or self._controller.state.glide.starts)
+        moving = self._sharpen.isActive() or self._controller.state.glide.starts
+        return self.doors.idle and not (self.is_drawing or moving)
+
+    @property
+    def is_drawing(self) -> bool:
+        """A frame waits for its turn, or for its shadows."""
+        return self._next_frame.isActive() or self._baker.busy()
 
     @property
     def voxels(self) -> np.ndarray | None:
@@ -173,18 +179,20 @@ class Viewport(QWidget):
         self.orbit = orbit or self.orbit
         if shown and not self.orbit.turn and not self._controller.gesture:
             self.azimuth = shown.azimuth
-        self._controller.document.update(bearing=shown and self.azimuth + self.orbit.turn)
         self.stage.renderer.SetViewport(0, 0, 1 / self.panes, 1)
         self.beside.renderer.SetDraw(self.panes == 2)
         if lens := self.lens:
             for stage in (self.stage, self.beside):
                 stage.look(lens.view)
+        turn = round(self.orbit.turn, -1)  # the small plan is painted again at each step
+        self._controller.document.update(bearing=shown and self.azimuth + turn)
         self._next_frame.start()
 
     def draw_coarsely(self) -> None:
-        """Draw without anti-aliasing until things stop moving."""
-        self.stage.set_quality(fine=False)
-        self._sharpen.start()
+        """Draw without anti-aliasing until things stop moving, unless a graphics card does it for free."""
+        if not self.stage.has_graphics_card:
+            self.stage.set_quality(fine=False)
+            self._sharpen.start()
 
     def shut(self) -> None:
         self._sharpen.stop()
@@ -239,8 +247,7 @@ class Viewport(QWidget):
     def _show_nodes(self) -> None:
         self._place_nodes()
         self._awaits_shade = self._controller.gesture != "move"
-        if self._controller.gesture:
-            self.draw_coarsely()
+        self.draw_coarsely()
         self._expire_shade()
 
     def _expire_shade(self) -> None:

@@ -6,7 +6,6 @@ import numpy as np
 import torch
 from numpy.typing import NDArray
 from scipy.sparse import coo_matrix
-from scipy.sparse.csgraph import connected_components
 from torch import Tensor
 
 from engine.projection import Rays
@@ -32,6 +31,8 @@ class Fragments:
 
     def joined(self, firsts: Integers, seconds: Integers) -> "Fragments":
         """With each of these pairs of rows in one box."""
+        from scipy.sparse.csgraph import connected_components  # slow to import
+
         size = len(self.views)
         links = coo_matrix((np.ones(len(firsts), bool), (firsts, seconds)), (size, size))
         count, groups = connected_components(links, directed=False)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from math import dist, inf, log
 
 import numpy as np
-from scipy.optimize import linear_sum_assignment
 
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
@@ -34,6 +33,8 @@ def instances_for(
     found: dict[int, list[Piece | None]] = {}
     misfits = np.array([[_misfit(piece, instances[index]) for index in free] for piece in others])
     if misfits.size:
+        from scipy.optimize import linear_sum_assignment  # slow to import
+
         pairs = zip(*linear_sum_assignment(np.minimum(misfits, 1e6)), strict=True)
         found = {free[column]: [others[row]] for row, column in pairs if misfits[row, column] < inf}
     left = {index: instances[index].length for index in free if index not in found}

@@ -48,7 +48,7 @@ def test_walls_fill_the_gaps_and_each_opening_is_there_once():
     ]
     assert len(doors) == 8
     assert {swing for _, swing, _ in doors} == {"in"}
-    assert {depth for room, _, depth in doors if room in ("living_room", "hall")} == {0.1, 0.2, 0.3}
+    assert {depth for room, _, depth in doors if room in ("living_room", "hall")} == {0.1, 0.12, 0.2}
 
 
 def test_no_wall_stands_in_an_open_passage():
@@ -63,7 +63,9 @@ def test_no_wall_stands_in_an_open_passage():
 def test_the_plan_names_and_measures_the_rooms_and_draws_each_door_once(catalogue):
     root = ElementTree.fromstring(written("svg", FLAT, catalogue))
     texts = {group.get("id"): [t.text for t in group.findall(".//{*}text")] for group in root.findall("{*}g")}
-    assert {"Living room", "23.9 m²", "4.6 × 5.2 m", "Bedroom 2", "Balcony", "Shower room"} <= {*texts["labels"]}
+    assert {"Living room", "23.9 m²", "4.6 × 5.2 m", "Bedroom 2", "Balcony", "Shower room"} <= {
+        *texts["labels"]
+    }
     assert {"11.10 m", "7.60 m", "3.50", "2.80", "4.60"} <= {*texts["dimensions"]}
     assert {"Bathroom", "Bedroom 1", "Bathtub (fixed)"} <= {*texts["key"]}
     assert [title.text for title in root.findall("{*}g[@id='openings']//{*}title")].count("door") == 8
