@@ -19,7 +19,7 @@ from app.state.home_tasks import run_home
 from app.state.memory import count_within_budget
 from app.state.messages import error_text, record, short_name
 from engine.catalogue.entry import Entry
-from engine.design import Design, Request
+from engine.design import Design, HomeDesign, HomeRequest, Request
 from engine.editing.looks import with_looks_of
 from engine.errors import CancelledError, RoomsmithError
 from engine.geometry.mesh import Node
@@ -34,6 +34,7 @@ if TYPE_CHECKING:
     from engine.view import View
 
 REMEMBERED = 24  # designs, so that choosing one from the gallery costs nothing
+REMEMBERED_ROOMS = 80  # of whole homes: a page of ideas for a flat
 MISFITS = ("outside", "blocks a door", "hides a window", "collision")  # red even if locked or fixed
 
 
@@ -106,6 +107,7 @@ class Backend:
     def __init__(self) -> None:
         self._designer: Designer | None = None
         self._designs: OrderedDict[Request, Design] = OrderedDict()
+        self._homes: OrderedDict[HomeRequest, HomeDesign] = OrderedDict()
 
     @property
     def designer(self) -> Designer:
@@ -148,6 +150,7 @@ class Backend:
                 libraries.append(path)
         self._designer = designer
         self._designs.clear()
+        self._homes.clear()
         types, offered = dict(designer.room_types), (*designer.libraries, builtin_library())
         return EngineInfo(
             types,
@@ -168,6 +171,13 @@ class Backend:
         while len(self._designs) > min(REMEMBERED, count_within_budget(reversed(self._designs.values()))):
             self._designs.popitem(last=False)
         return design
+
+    def design_home(self, request: HomeRequest, cancelled: Cancelled) -> HomeDesign:
+        made = self._homes.pop(request, None) or self.designer.design_home(request, cancelled=cancelled)
+        self._homes[request] = made
+        while sum(len(each.home.rooms) for each in self._homes.values()) > REMEMBERED_ROOMS:
+            self._homes.popitem(last=False)
+        return made
 
     def run_tasks(self, draft: Draft, cancelled: Cancelled) -> Draft:
         """Carry out a draft's tasks. One that cannot be met leaves its reason, and the design as it was."""

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 
-from engine.design import Design, Request
+from engine.design import Design, HomeDesign, HomeRequest, Request
 from engine.editing.pieces import changed_pieces, marked
 from engine.room import Point2, Room
 from engine.rules.faults import find_oddities
@@ -41,6 +41,8 @@ class DesignSource(Protocol):
     def designer(self) -> Designer: ...
 
     def design(self, request: Request, cancelled: Cancelled) -> Design: ...
+
+    def design_home(self, request: HomeRequest, cancelled: Cancelled) -> HomeDesign: ...
 
     def run_tasks(self, draft: Draft, cancelled: Cancelled) -> Draft: ...
 

@@ -73,7 +73,7 @@ def _to_furnish(draft: Draft, modelled: Container[str]) -> Scene:
     """With the pieces that stay. In a room that no model furnishes, all are the user's."""
     room, scene = draft.request.room, draft.scene
     if scene and scene.room.type == room.type and room.type not in modelled:
-        return replace(scene, room=room)
+        return replace(scene, room=room, style=None)
     return Scene(room, draft.kept)
 
 
@@ -90,7 +90,7 @@ def _furnished_together(
     request = replace(home_request(home), home=Home({**home.home.rooms, **kept}))
     if len(marked) < len(home.rooms):
         request = replace(request, style=home.shown_style, only=frozenset(marked))
-    made = backend.designer.design_home(request, cancelled=cancelled)
+    made = backend.design_home(request, cancelled)
     rooms = {
         name: replace(draft, tasks=(_Take(made, name), *marked[name].tasks[turns[name] + 1 :]))
         for name, draft in ready.items()
