@@ -41,6 +41,38 @@ def room(corners: int, objects: int = 0, side: float = 0.6) -> Files:
     }
 
 
+def home(rooms: int) -> Files:
+    corners = [(3.1 * (n % 20), 3.1 * (n // 20)) for n in range(rooms)]
+    outlines = [[(x, y), (x + 3, y), (x + 3, y + 3), (x, y + 3)] for x, y in corners]
+    rows = [{"room": {"type": "office", "outline": outline}} for outline in outlines]
+    return {"a.json": json.dumps({"format": "roomsmith-home", "version": 1, "rooms": rows}).encode()}
+
+
+def crossing_walls(count: int) -> Files:
+    """A Sweet Home 3D file whose walls all cross."""
+    ends = [(0, 30 * n, 30 * count, 30 * n) for n in range(count)] + [
+        (30 * n, 0, 30 * n, 30 * count) for n in range(count)
+    ]
+    wall = "<wall xStart='{}' yStart='{}' xEnd='{}' yEnd='{}' thickness='8' height='250'/>"
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w") as archive:
+        archive.writestr("Home.xml", f"<home>{''.join(wall.format(*each) for each in ends)}</home>")
+    return {"a.sh3d": buffer.getvalue()}
+
+
+def nested_blocks(depth: int) -> Files:
+    """A drawing in which each block holds the last one ten times."""
+    import ezdxf.filemanagement
+
+    drawing = ezdxf.filemanagement.new()
+    drawing.blocks.new("0").add_line((0, 0), (1, 1), {"layer": "A-WALL"})
+    for level in range(1, depth + 1):
+        holder = drawing.blocks.new(str(level)) if level < depth else drawing.modelspace()
+        for n in range(10):
+            holder.add_blockref(str(level - 1), (n, level))
+    drawing.write(text := io.StringIO())
+    return {"a.dxf": text.getvalue().encode()}
+
+
 def obj(data: bytes) -> Files:
     return {"chair/a.obj": data}
 
@@ -106,11 +138,11 @@ def model(channels: int) -> Files:
 def export_scene(folder: Path) -> str:
     from engine.catalogue.catalogue import Catalogue
     from engine.export.formats import encode
-    from engine.scene_file import read_scene
+    from engine.plans import open_plan
 
-    scene = read_scene(folder / "a.json")
-    sizes = (sum(map(len, encode(Path(name), scene, Catalogue()).values())) for name in ("a.glb", "a.svg"))
-    return f"exported as {sum(sizes) / 1e6:.0f} MB of GLB and SVG"
+    subject, names = open_plan(next(folder.glob("a.*"))).subject, ("a.glb", "a.xml", "a.svg")
+    sizes = (sum(map(len, encode(Path(name), subject, Catalogue()).values())) for name in names)
+    return f"exported as {sum(sizes) / 1e6:.0f} MB of GLB, MJCF and SVG"
 
 
 def show_library(folder: Path) -> str:
@@ -147,6 +179,11 @@ CASES: dict[str, tuple[Callable[[Path], str], Callable[[], Files]]] = {
     "20,000 objects": (export_scene, lambda: room(4, 20_000)),
     "200 corners, 500 objects": (export_scene, lambda: room(200, 500)),
     "500 objects of 50 m": (export_scene, lambda: room(4, 500, 50)),
+    "plan: a home of 200 rooms": (export_scene, lambda: home(200)),
+    "plan: a home of 20,000 rooms": (export_scene, lambda: home(20_000)),
+    "plan: 4,000 walls that all cross": (export_scene, lambda: crossing_walls(2000)),
+    "plan: a .sh3d that unpacks to 3 GB": (export_scene, lambda: {"a.sh3d": bomb("Home.xml")}),
+    "plan: a DXF of a trillion lines": (export_scene, lambda: nested_blocks(12)),
     "a scene of 200 MB": (export_scene, lambda: {"a.json": bytes(200_000_000)}),
     "JSON nested a million deep": (export_scene, lambda: {"a.json": b"[" * 10**6}),
     "TOML nested a million deep": (read_classes, lambda: {"a": b"a = " + b"[" * 10**6}),

@@ -13,8 +13,10 @@ import torch
 from engine.designer import Designer, Request
 from engine.libraries.registry import open_library, registrations
 from engine.networks.model_file import load_model, read_card
+from engine.plans import open_plan
 from engine.room import Room
 from engine.scene_file import read_scene, read_scene_with_pins, scene_to_dict, scene_to_text
+from engine.scene_file.homes import home_to_text
 from engine.view import read_view
 from tests.made_up_models import assert_is_the_chair
 from trainer.cli import main as trainer
@@ -65,6 +67,16 @@ def test_a_blend_reopens_with_its_pins_locks_and_wishes():
     assert holds(json.loads(scene_to_text(design.scene, pins)), json.loads(path.read_text()))
     assert (design.volume.labels == np.load(path.with_name("volumes.npz"))["blend"]).all()
     assert designer.blend(pinned, (0.5, 0.5)).scene.pieces
+
+
+def test_a_home_reopens_with_its_props_pins_and_picture():
+    path = STORED.with_name("0.3.0") / "home.json"
+    plan, designer = open_plan(path), Designer(device="cpu")
+    assert holds(json.loads(home_to_text(plan.subject, plan.pins)), json.loads(path.read_text()))
+    assert plan.subject.underlay and plan.pins["Bed room"][0].pieces
+    for scene in plan.subject.rooms.values():
+        design = designer.reopen(scene)
+        assert design.volume and design.scene == scene
 
 
 def test_a_trained_model_draws_the_volume_that_it_drew():

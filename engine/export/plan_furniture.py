@@ -23,6 +23,7 @@ from engine.scene import Piece, Prop, Scene
 from engine.tables.classes import label_colour
 
 _BADGE, _NAME = 0.075, 0.1  # radius; letter size
+_CROWDED = 250  # labels and leaders about a piece, among which no place is worth seeking
 _NAMED = 0.3  # on a narrower piece a name would cover the symbol
 _RUG, _PLANT = "#f1ece2", "#dfecd9"
 _ROW = 0.24
@@ -135,11 +136,14 @@ def draw_labels(
     badge = _BADGE * sheet.pen
     for piece in sorted((*standing, *hanging), key=lambda piece: piece.polygon.area):
         item, centre = item_of[piece.name], piece.polygon.centroid
-        above = [] if is_overhead(piece) else standing[standing.index(piece) + 1 :]
-        visible = piece.polygon - shapely.union_all([Polygon(), *(other.polygon for other in above)])
-        busy = shapely.union_all([Polygon(), *(shape for shape in used if shape.dwithin(centre, 2.5))])
-        clear = visible - lines
         sheet.group(piece.name)
+        if len(near := [shape for shape in used if shape.dwithin(centre, 2.5)]) > _CROWDED:
+            draw_badge(sheet, item, centre.coords[0])
+            continue
+        above = [] if is_overhead(piece) else standing[standing.index(piece) + 1 :]
+        covers = (other.polygon for other in above if other.polygon.intersects(piece.polygon))
+        visible = piece.polygon - shapely.union_all([Polygon(), *covers])
+        busy, clear = shapely.union_all([Polygon(), *near]), visible - lines
         has_space = not is_overhead(piece) and min(piece.size[:2]) >= _NAMED and not is_masonry(piece)
         if has_space and (named := _named_place(sheet, piece, item.title, clear.buffer(-0.015) - busy)):
             spot, middle, angle = named

@@ -85,7 +85,7 @@ class RoomSampler:
             self._plans[openings] = floor_plan(replace(self.room, openings=openings), self.frame)
         return self._plans[openings]
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def sketched(
         self, draw: Draw, leanings: Sequence[Leaning] = (), *, partly: bool = False, spread: bool = True
     ) -> Draw:
@@ -108,7 +108,7 @@ class RoomSampler:
             boxes = sketcher.sketch(np.array(draw.latent[own:]), draw.orientation)
         return replace(draw, sketch=tuple(SketchBox(names[kind], box[:3], box[3:]) for kind, box in boxes))
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def volume(self, draw: Draw) -> Volume:
         draw, plan = self.sketched(draw), torch.from_numpy(self.plan(draw.openings))
         boxes = self._placed(draw.sketch) if self.model.generator.planner else None
@@ -128,7 +128,7 @@ class RoomSampler:
             else volume
         )
 
-    @torch.inference_mode()
+    @torch.no_grad()
     def odds_of(self, need: Need) -> NDArray[np.float64]:
         """[X, Y]: the odds of each centre for it, as shares of the best."""
         odds = self._sketcher(self.room.openings).odds_of(need)

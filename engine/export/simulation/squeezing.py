@@ -38,7 +38,8 @@ def squeezed(nodes: Sequence[Node]) -> list[Node]:
         near = np.sort(plans.query(plans.geometries[index]))
         near = near[((low[index] + CONTACT < high[near]) & (low[near] + CONTACT < high[index])).all(1)]
         near = near[rank[near] > rank[index]]
-        for other in near if len(near) <= HEAP else ():
+        # Twice, as a hull that is pressed from one side may bulge into what it had cleared on another.
+        for other in (*near, *near) if len(near) <= HEAP else ():
             ways = np.concatenate([normals(*rows[other]), -normals(*row)])
             reach = (corners[other] @ ways.T).max(0)
             depths = (reach - corners_of(collider, node) @ ways.T).clip(0)
