@@ -69,7 +69,7 @@ def main(
                 ).scene
                 held = {(piece.name, piece.label, piece.size) for piece in result.pieces}
                 faults = judge(result) + [("pieces", "differ")] * (
-                    held != sizes if rearrange else held < sizes
+                    held != sizes if rearrange else not held >= sizes
                 )
                 trouble = str(faults) if faults else trouble
                 made.append(None if faults else result)

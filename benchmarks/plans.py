@@ -32,6 +32,7 @@ from engine.room import Opening, Room
 from engine.scene import Scene
 from engine.scene_file import scene_from_dict
 from engine.scene_file.homes import home_from_dict
+from engine.search.lived_in import LEFT
 from engine.tables.room_types import room_types
 
 JAR = Path("/usr/share/sweethome3d/sweethome3d.jar")  # of Debian's sweethome3d
@@ -148,9 +149,7 @@ def files(
                 if designer:
                     home = Home({name or "room": scene for name, scene in scenes.items()})
                     design = designer.design_home(HomeRequest(home, seed))
-                    moved = sum(
-                        not any("locked where" in n for n in d.notes) for d in design.designs.values()
-                    )
+                    moved = sum(not any(LEFT in n for n in d.notes) for d in design.designs.values())
                     tally.update(
                         anew=moved, as_they_stood=len(design.designs) - moved, failed=len(design.problems)
                     )

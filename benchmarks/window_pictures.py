@@ -6,17 +6,52 @@ xvfb-run -a -s "-screen 0 1920x1200x24" python -m benchmarks.window_pictures [--
 from pathlib import Path
 
 import typer
-from PIL import Image, ImageQt
+from matplotlib.font_manager import findfont
+from PIL import Image, ImageDraw, ImageFont, ImageQt
 from PySide6.QtWidgets import QWidget
 
+from app.controllers import designing
 from app.state.home_draft import SavedHome
 from app.ui import plan_tools
 from app.ui.export_dialog import ExportDialog
 from app.ui.my_furniture_dialog import MyFurnitureDialog
 from engine.editing.built_in_homes import built_in_homes
-from tests.app.window.driver import TICK, private_window
+from tests.app.window.driver import TICK, Driver, private_window
 
 OWN = {"Double bed": ("Our bed", "160", "200", "95"), "Wardrobe": ("Wardrobe", "150", "60", "236")}
+BLEND_STEPS = 12
+
+
+def animate(user: Driver, path: Path) -> None:
+    """Sampling, λ and a blend, side by side with the volume. Frames last as long as a reader needs."""
+    frames, milliseconds = [], []
+
+    def shoot(caption: str, duration: int) -> None:
+        user.rest()
+        frame = ImageQt.fromqimage(user.viewport.plotter.grabFramebuffer()).convert("RGB")
+        frame = frame.crop((0, frame.height // 9, frame.width, frame.height - 40))
+        font = ImageFont.truetype(findfont("DejaVu Sans"), 18)
+        ImageDraw.Draw(frame).text((frame.width / 2, frame.height - 20), caption, "#33383f", font, "mm")
+        frames.append(frame)
+        milliseconds.append(duration)
+
+    user.press("4")
+    for _ in range(4):
+        user.press("G")
+        shoot("Sample: each seed draws a volume, and the volume is furnished", 1100)
+    for weight, aim in ((0.0, "match its shapes best"), (10.0, "collide least")):
+        designing.set_collision_weight(user.controller, weight)
+        shoot(f"λ = {weight:g}: the same volume, with the models that {aim}", 1300)
+    designing.set_collision_weight(user.controller, 1.0)
+    user.controller.end_gesture()
+    user.settle()
+    user.pin_two()
+    for step in range(BLEND_STEPS + 1):
+        designing.browse(user.controller, (step / BLEND_STEPS, 0.0))
+        shoot("Blend from one design to another", 900 if step in (0, BLEND_STEPS) else 260)
+    user.controller.end_gesture()
+    user.press("1")
+    frames[0].save(path, save_all=True, append_images=frames[1:], duration=milliseconds, loop=0, quality=80)
 
 
 def main(seed: int = 49, home_seed: int = 2, out: Path = Path("docs/images")) -> None:
@@ -44,7 +79,11 @@ def main(seed: int = 49, home_seed: int = 2, out: Path = Path("docs/images")) ->
         user.select(user.first("bed").name)
         user.hover(window.status)
         shoot("window.png")
+        user.press("Esc")
+        animate(user, out / "controls.webp")
 
+        window.files.new()
+        start_from(seed)
         window.resize(1280, 720)
         for keys in ("Esc", "P", "G", "P"):
             user.press(keys)
