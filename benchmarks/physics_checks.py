@@ -122,7 +122,7 @@ class Simulation:
         return {name: bool(np.linalg.norm(rests[name] - places[name]) > STILL) for name in names}
 
     def _clear_place(self, name: str) -> Floats:
-        """Seen from just above it: of the height that most of it has, the point farthest from any other."""
+        """Seen from just above it: the point farthest from any other height, and from what lies there."""
         body, groups = self.model.body(name).id, np.eye(6, dtype=np.uint8)[COLLIDING]
         corners = self._corners()[self.model.geom_bodyid == body].reshape(-1, 3)
         low, high = corners.min(0), corners.max(0)
@@ -133,15 +133,19 @@ class Simulation:
             fall = mujoco.mj_ray(self.model, self.data, start, (0, 0, -1), groups, True, -1, geom)
             if geom[0] >= 0 and self.model.geom_bodyid[geom[0]] == body:
                 heights[i, j] = round(start[2] - fall, 3)
-        levels, counts = np.unique(heights[heights > 0], return_counts=True)
-        is_clear = heights == (level := levels[counts.argmax()])
-        for box in self._corners(self.model.body_dofnum[self.model.geom_bodyid] == 6):  # rays miss a candle
-            (left, front, bottom), (right, back, top) = box.min(0) - BALL, box.max(0) + BALL
-            if bottom < level + BALL < top:
-                is_clear &= ~np.outer((left < xs) & (xs < right), (front < ys) & (ys < back))
-        clear = ndimage.distance_transform_edt(np.pad(is_clear, 1))[1:-1, 1:-1]
-        i, j = np.unravel_index(clear.argmax(), clear.shape)
-        return np.array([xs[i], ys[j], heights[i, j]])
+        free = self._corners(self.model.body_dofnum[self.model.geom_bodyid] == 6)  # rays miss a candle
+        places = []
+        for level in np.unique(heights[heights > 0]):
+            is_clear = heights == level
+            for (left, front, bottom), (right, back, top) in zip(
+                free.min(1) - BALL, free.max(1) + BALL, strict=True
+            ):
+                if bottom < level + BALL < top:
+                    is_clear &= ~np.outer((left < xs) & (xs < right), (front < ys) & (ys < back))
+            clear = ndimage.distance_transform_edt(np.pad(is_clear, 1))[1:-1, 1:-1]
+            i, j = np.unravel_index(clear.argmax(), clear.shape)
+            places.append((clear[i, j], xs[i], ys[j], level))
+        return np.array(max(places)[1:])
 
     def drive(self, routes: Mapping[str, Floats]) -> dict[str, Floats]:
         """Where a cylinder, 0.4 m across and 1.2 m high, gets when pushed along each from the spawn."""

@@ -45,16 +45,16 @@ def milliseconds(calls: Iterable[Callable[[], Any]]) -> list[float]:
 def show(work: str, times: list[float], target: float) -> None:
     verdict = "met" if median(times) <= target else "MISSED"
     print(
-        f"{work:40} median {median(times):6.1f} ms, slowest {max(times):6.0f}; target {target:.0f}: {verdict}"
+        f"{work:42} median {median(times):6.1f} ms, slowest {max(times):6.0f}; target {target:.0f}: {verdict}"
     )
 
 
 def time_designs(designer: Designer, count: int) -> None:
-    targets = dict.fromkeys(room_types(), 160.0) | {"bedroom": 80.0}
+    targets = dict.fromkeys(room_types(), 50.0) | {"bedroom": 28.0}
     if SHARED.is_dir():
         yardstick = median(milliseconds([shared_script("plain_retrieval").seconds] * 3))
-        targets["bedroom"] = yardstick / 6
-        print(f"plain_retrieval.py takes {yardstick:.0f} ms; a bedroom may take a sixth of that")
+        targets["bedroom"] = yardstick / 10
+        print(f"plain_retrieval.py takes {yardstick:.0f} ms; a bedroom may take a tenth of that")
     for room_type, target in targets.items():
         room = usual_room(room_type)
         designer.design(Request(room, count))  # loads the model and the catalogue's shapes
@@ -73,9 +73,9 @@ def time_odd_requests(designer: Designer, room_type: str, count: int) -> None:
         sides = rng.uniform(low, high, (count, 2)).round(2).tolist()
         return [Request(Room.rectangle(room_type, *size), seed) for seed, size in enumerate(sides)]
 
-    def around_a_lock(room: Room) -> Request:
+    def around(room: Room, **marks: Any) -> Request:
         main = designer.design(Request(room, 1000)).scene.pieces[0]
-        return Request(room, keep=(replace(main, locked=True),))
+        return Request(room, keep=(replace(main, **marks),))
 
     def attempt(request: Request) -> None:
         with suppress(CannotFurnishError):  # a refusal takes the longest, so it counts too
@@ -86,10 +86,12 @@ def time_odd_requests(designer: Designer, room_type: str, count: int) -> None:
         "large": rectangles(0.8 * most, most),
         "homes": [Request(room) for room in homes],
         "homes, wishes": [Request(room, wishes=(Wish("cabinet"), Wish.forbid("picture"))) for room in homes],
-        "homes, a lock": list(map(around_a_lock, homes)),
+        "homes, a lock": [around(room, locked=True) for room in homes],
+        "homes, a piece of one's own": [around(room, owned=True) for room in homes],
     }
     for title, some in ((title, some) for title, some in requests.items() if some):
-        show(f"{room_type}: {title}", milliseconds(partial(attempt, request) for request in some), 500)
+        times = milliseconds(partial(attempt, request) for request in some)
+        show(f"{room_type}: {title}", times, 60 if some[0].wishes or some[0].keep else 50)
 
 
 def time_browsing(designer: Designer, room_type: str, count: int) -> None:
@@ -129,11 +131,11 @@ def time_batch(count: int) -> None:
         seconds = time.perf_counter() - start
         written = len(list(Path(folder).glob("*.json")))
     cores, half_way = sum(busy.values()) / seconds, max(memory[: len(memory) // 2 + 1])
-    met = written == count and cores > 1.5 and max(memory) < min(1.1 * half_way, 1500)
+    met = written == count and seconds <= 0.015 * count and max(memory) < min(1.1 * half_way, 1500)
     print(
         f"generate --count {count}: {written} scenes in {seconds:.1f} s on {cores:.2f} cores; "
         f"{half_way:.0f} MB by half way, {max(memory):.0f} MB at most; "
-        f"target over 1.5 cores, within 10% of half way and under 1500 MB: {'met' if met else 'MISSED'}"
+        f"target 15 ms a scene, within 10% of half way and under 1500 MB: {'met' if met else 'MISSED'}"
     )
 
 

@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from benchmarks.props import simulated
+from benchmarks.physics_checks import STILL, Simulation
 from engine.building.prop_meshes import prop_parts
 from engine.catalogue.builtin import builtin_library
 from engine.catalogue.catalogue import Catalogue
@@ -18,6 +18,7 @@ from engine.editing.groups import moved_by
 from engine.editing.measures import resized
 from engine.editing.pieces import deleted, find, posed, renamed
 from engine.errors import InputError
+from engine.export.formats import export
 from engine.geometry.footprints import to_local
 from engine.props import is_small, prop_colliders, prop_mass, props_of, with_prop, without_prop
 from engine.props.moving import stands_on
@@ -133,12 +134,13 @@ def test_the_board_is_by_the_hob_and_nothing_is_on_it_or_in_the_sink():
     st.tuples(*[st.floats(0.85, 1.15)] * 3),
     st.integers(0, 359),
 )
-def test_things_start_clear_of_everything_and_do_not_fall(entry, stretch, yaw):
-    pytest.importorskip("mujoco")
+def test_things_start_clear_of_everything_and_do_not_fall(tmp_path_factory, entry, stretch, yaw):
     size = tuple(float(side) for side in np.multiply(entry.size, stretch).round(3))
     host = Piece("host", entry.label, entry.id, (3, 3, 0), size, yaw, kind=entry.kind)
     scene = Scene(replace(Room.rectangle("bedroom", 6, 6), height=3), (host,), clutter=1, automatic_props=())
-    assert simulated(scene, CATALOGUE, 0.06)[1:] == ([], [])  # a fall of 0.06 s is 18 mm
+    simulation = Simulation(export(tmp_path_factory.mktemp("mjcf") / "a.xml", scene, CATALOGUE)[0])
+    assert simulation.penetrations() == {}
+    assert max(simulation.shifts(0.06, sleep=False).values(), default=0) < STILL  # a fall would be 18 mm
 
 
 @pytest.mark.parametrize("name", ["bedroom", "kitchen", "living_room"])

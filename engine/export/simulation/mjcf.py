@@ -32,6 +32,7 @@ CONTACT = {"solref": "0.008 1", "solimp": "0.98 0.999 0.001"}
 JOINT = {"solimpfriction": "0.9999 0.9999 0.001", "solreflimit": "0.008 1"}
 SKY = {"type": "skybox", "builtin": "gradient", "rgb1": "0.8 0.88 0.97", "rgb2": "0.92 0.92 0.9", "width": 64}
 MEMORY_FOR_A_BODY = 40  # kilobytes for the contacts of a free one, besides 32 MB
+DIGITS = 5  # decimals of a vertex, in metres
 _UPPER = ([0, 1, 2, 0, 0, 1], [0, 1, 2, 1, 2, 2])
 
 
@@ -67,6 +68,12 @@ def _numbers(values: Any, digits: int = 6) -> str:
 def _pose(matrix: NDArray[np.float64]) -> dict[str, Any]:
     is_turned = matrix[0, 0] + matrix[1, 1] < 2 - 1e-12
     return {"pos": matrix[:3, 3]} | ({"xyaxes": matrix[:3, :2].T} if is_turned else {})
+
+
+def _has_area(part: Part) -> bool:
+    """MuJoCo refuses a mesh with none, such as a sliver between two rooms' corners once it is rounded."""
+    a, b, c = link_vertices(part)[part.faces.T].astype(float).round(DIGITS)
+    return bool(np.abs(np.cross(b - a, c - a)).sum() > 1e-9)
 
 
 def _settings(root: Element, world: World) -> None:
@@ -148,7 +155,7 @@ class _Model:
             _add(
                 element, "inertial", pos=centre, mass=f"{mass:.6g}", fullinertia=_numbers(tensor[_UPPER], 13)
             )
-        for part in link.parts:
+        for part in (each for each in link.parts if each in self._stored or _has_area(each)):
             looks = {"mesh": self._mesh(part), "material": self._material(part)}
             _add(element, "geom", {"class": f"{OURS}_visual"} | looks)
         grip = {} if body.friction == FRICTION else {"friction": body.friction}
@@ -176,7 +183,7 @@ class _Model:
                 rows, normals = np.tile(rows, 2), np.concatenate([normals, -normals])
             fields = {
                 "class": OURS,
-                "vertex": _numbers(link_vertices(part)[rows], 5),
+                "vertex": _numbers(link_vertices(part)[rows], DIGITS),
                 "normal": _numbers(normals, 2),
                 "face": ("%d " * faces.size % tuple(faces.ravel().tolist()))[:-1],
             }

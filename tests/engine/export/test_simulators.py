@@ -23,8 +23,10 @@ from engine.editing.built_in_homes import built_in_homes
 from engine.errors import InputError
 from engine.export.formats import encode, export
 from engine.export.simulation.links import Link
+from engine.export.simulation.mjcf import encode_mjcf
 from engine.export.simulation.navigation import navigation_of
 from engine.export.simulation.ros_map import FREE, OCCUPIED, UNKNOWN
+from engine.export.simulation.world import world_of
 from engine.geometry.mesh import Collider, placement
 from engine.home import Home
 from engine.props import props_of
@@ -93,6 +95,17 @@ def test_props_lie_still_even_awake_and_nothing_overlaps(mjcf):
     assert not any(piece in hit for (piece, _), hit in simulation.hits(4).items())
     shifts = simulation.shifts(0.2, sleep=False)
     assert len(shifts) > 60 and max(shifts.values()) < 0.001
+
+
+def test_mujoco_loads_a_body_with_a_sliver_thinner_than_the_file_s_decimals(tmp_path, scene, catalogue):
+    nodes = list(assemble(scene, catalogue, physical=True))
+    part = nodes[0].parts[0]
+    sliver = replace(part, vertices=part.vertices * np.float32((1e-6, 0, 1)))
+    nodes[0] = replace(nodes[0], parts=(*nodes[0].parts, sliver))
+    for name, data in encode_mjcf("a.xml", world_of(nodes, scene, catalogue)).items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_bytes(data)
+    assert mujoco.MjModel.from_xml_path(str(tmp_path / "a.xml")).body(nodes[0].name).geomnum > 1
 
 
 def test_the_checks_can_fail(tmp_path, scene, catalogue):
