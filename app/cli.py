@@ -1,5 +1,6 @@
 """The `roomsmith` command. Commands import the engine when they run, so that --help is quick."""
 
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -60,6 +61,8 @@ cli.add_typer(library_app, name="library")
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command and return its exit code. Expected failures are one line on standard error."""
+    # On our small matrices, numpy's threads only spin on cores that a batch or the window needs.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     words = list(sys.argv[1:] if arguments is None else arguments)
     commands = {command.name for command in cli.registered_commands} | {g.name for g in cli.registered_groups}
     if not words or not (words[0] in commands or words[0].startswith("-")):

@@ -1,5 +1,6 @@
 """Launch time, and how long the GUI thread is held. Run it on an idle machine, with a display.
 
+export OPENBLAS_NUM_THREADS=1    # as `roomsmith` does
 xvfb-run -a -s "-screen 0 1920x1200x24" python -m benchmarks.window [--launches 5] [--rounds 3]
 
 A timer ticks every millisecond on the GUI thread; a hold is the gap between two ticks. The work is done

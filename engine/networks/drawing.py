@@ -85,7 +85,6 @@ class RoomSampler:
             self._plans[openings] = floor_plan(replace(self.room, openings=openings), self.frame)
         return self._plans[openings]
 
-    @torch.no_grad()
     def sketched(
         self, draw: Draw, leanings: Sequence[Leaning] = (), *, partly: bool = False, spread: bool = True
     ) -> Draw:
@@ -104,16 +103,15 @@ class RoomSampler:
                 (kind, (0.0,) * 4, 0.0) for kind in range(len(names)) if all(k != kind for k, *_ in known)
             ]
         sketcher.brief = replace(self.brief, leanings=known, main=self.brief.main * spread)
-        with self._threads():
+        with self._running():
             boxes = sketcher.sketch(np.array(draw.latent[own:]), draw.orientation)
         return replace(draw, sketch=tuple(SketchBox(names[kind], box[:3], box[3:]) for kind, box in boxes))
 
-    @torch.no_grad()
     def volume(self, draw: Draw) -> Volume:
         draw, plan = self.sketched(draw), torch.from_numpy(self.plan(draw.openings))
         boxes = self._placed(draw.sketch) if self.model.generator.planner else None
         orientation = draw.orientation if boxes is None else 0  # a sketch is in the room's own
-        with self._threads():
+        with self._running():
             drawn = self.model.probabilities(
                 torch.tensor([draw.latent]),
                 to_model(plan, orientation)[None],
@@ -128,19 +126,20 @@ class RoomSampler:
             else volume
         )
 
-    @torch.no_grad()
     def odds_of(self, need: Need) -> NDArray[np.float64]:
         """[X, Y]: the odds of each centre for it, as shares of the best."""
-        odds = self._sketcher(self.room.openings).odds_of(need)
+        with self._running():
+            odds = self._sketcher(self.room.openings).odds_of(need)
         return odds / max(odds.max(), 1e-300)
 
     @contextmanager
-    def _threads(self) -> Iterator[None]:
-        """One for a planned model: its steps are so small that more would only spin against numpy's."""
+    def _running(self) -> Iterator[None]:
+        """A planned model's steps are so small that more threads only spin, and bookkeeping counts."""
         before = torch.get_num_threads()
         torch.set_num_threads(1 if self.model.generator.planner else before)
         try:
-            yield
+            with torch.inference_mode(self.model.device.type == "cpu"), torch.no_grad():
+                yield
         finally:
             torch.set_num_threads(before)
 
@@ -148,7 +147,7 @@ class RoomSampler:
         planner = self.model.generator.planner
         assert planner
         if (key := (openings, self.brief)) not in self._sketchers:
-            with self._threads():
+            with self._running():
                 self._sketchers[key] = Sketcher(planner, self.plan(openings), self.frame.shape[2], self.brief)
         return self._sketchers[key]
 
