@@ -1,4 +1,4 @@
-"""Home files: a list of scenes with names. docs/homes.md describes the fields."""
+"""Home files: a list of scenes with names. docs/scene-files.md describes the fields."""
 
 import base64
 import warnings

@@ -231,10 +231,10 @@ def test_a_full_disk_leaves_the_earlier_obj_and_its_materials(tmp_path, scene, c
 
 
 def test_the_example_in_the_manual(tmp_path, scene, monkeypatch):
-    page = (Path(__file__).parents[3] / "docs/export.md").read_text(encoding="utf-8")
+    page = (Path(__file__).parents[3] / "docs/formats.md").read_text(encoding="utf-8")
     monkeypatch.chdir(tmp_path)
     write_scene("room.json", scene)
-    exec("\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL)), names := {})
+    exec(re.findall(r"```python\n(.*?)```", page, re.DOTALL)[0], names := {})
     assert names["written"] == [Path("room.glb")]
     assert {"bed_1", "floor"} <= set(nodes := read_with_assimp(tmp_path / "room.glb"))
     assert not any(name.startswith("wall") for name in nodes)

@@ -1,4 +1,4 @@
-"""A user's own depth and label images. docs/importing.md describes the layout."""
+"""A user's own depth and label images. docs/training.md describes the layout."""
 
 import re
 from collections import defaultdict
