@@ -4,7 +4,6 @@ Every STEP-th flat is drawn in each convention of `tests/made_up_drawings.py`, a
 """
 
 import io
-import json
 import sys
 import tempfile
 import time
@@ -14,7 +13,7 @@ from pathlib import Path
 import ezdxf
 import numpy as np
 
-from benchmarks.room_sets import SHARED
+from benchmarks.room_sets import home_records
 from engine.catalogue.catalogue import Catalogue
 from engine.errors import InputError
 from engine.export.formats import encode
@@ -40,7 +39,7 @@ def drawn(home: Home, convention: str, catalogue: Catalogue) -> bytes:
 
 
 def main(step: int, conventions: list[str]) -> None:
-    flats = [json.loads(line) for line in (SHARED / "homes/flats.jsonl").read_text().splitlines()[::step]]
+    flats = home_records("flats")[::step]
     homes, catalogue = {flat["source"]: home_from_dict(flat) for flat in flats}, Catalogue()
     for convention in conventions:
         totals: defaultdict[str, np.ndarray] = defaultdict(lambda: np.zeros(2, int))

@@ -5,7 +5,6 @@ python -m benchmarks.home_meshes growth
 python -m benchmarks.home_meshes frames
 """
 
-import json
 import tempfile
 import time
 import tracemalloc
@@ -22,7 +21,7 @@ import typer
 
 from app.render.picture import contact_sheet, offscreen_stage, render_scene
 from app.render.views import orbit_view
-from benchmarks.room_sets import SHARED
+from benchmarks.room_sets import real_flats
 from engine.building.assembly import assemble
 from engine.catalogue.catalogue import Catalogue
 from engine.design import HomeRequest
@@ -30,7 +29,7 @@ from engine.designer import Designer
 from engine.export.formats import export
 from engine.home import Home
 from engine.room import Room
-from engine.scene_file.homes import home_from_dict, read_home
+from engine.scene_file.homes import read_home
 from tests.outside_tools import khronos_findings
 from tests.shell_checks import doors_in_doorways, doubled_area, masonry_of, open_area
 
@@ -41,16 +40,11 @@ Folder = Annotated[Path | None, typer.Option(help="Take furnished homes from her
 app = typer.Typer(add_completion=False)
 
 
-def bare_flats() -> Iterator[tuple[str, Home]]:
-    for row in map(json.loads, (SHARED / "homes" / "flats.jsonl").read_text().splitlines()):
-        yield row["source"].split("/")[-1], Home.empty(dict(home_from_dict(row).plan))
-
-
 def furnished_flats(folder: Path | None) -> Iterator[tuple[str, Home]]:
     if folder:
         return ((path.stem, read_home(path)) for path in sorted(folder.glob("*.json")))
     designer = Designer(device="cpu")
-    return ((name, designer.design_home(HomeRequest(home, 0)).home) for name, home in bare_flats())
+    return ((name, designer.design_home(HomeRequest(home, 0)).home) for name, home in real_flats().items())
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -97,7 +91,7 @@ def moved(room: Room, x: float) -> Room:
 @app.command()
 def growth() -> None:
     """The shell of one flat, and of ten of it in a terrace."""
-    catalogue, (_, other), (_, flat) = Catalogue(), *islice(bare_flats(), 19, 21)
+    catalogue, (_, other), (_, flat) = Catalogue(), *islice(real_flats().items(), 19, 21)
     assemble(other, catalogue)  # textures are made once
     left, _, right, _ = shapely.total_bounds([room.polygon for _, room in flat.plan])
 

@@ -3,7 +3,6 @@
 Also the guess of a room's type, and the way of 52 real flats through a .sh3d and back.
 """
 
-import json
 import tempfile
 import time
 import zipfile
@@ -11,14 +10,14 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import numpy as np
 import typer
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from benchmarks.room_sets import SHARED
+from benchmarks.room_sets import SHARED, home_records
 from engine.catalogue.catalogue import Catalogue
 from engine.design import HomeRequest
 from engine.designer import Designer
@@ -117,10 +116,6 @@ def _is_same_opening(room: Room, opening: Opening, other_room: Room, other: Open
     )
 
 
-def _lines(name: str) -> list[dict[str, Any]]:
-    return list(map(json.loads, (SHARED / "homes" / name).read_text(encoding="utf-8").splitlines()))
-
-
 @app.command()
 def files(
     sheets: Annotated[Path | None, typer.Option(help="A folder for a picture of each level.")] = None,
@@ -162,9 +157,9 @@ def files(
 @app.command()
 def guesses() -> None:
     """Hide the names and types of real rooms. The types that have no model count as one."""
-    flats = [home_from_dict(line).rooms for line in _lines("flats.jsonl")]
+    flats = [home_from_dict(line).rooms for line in home_records("flats")]
     homes: dict[str, dict[str, Scene]] = {}
-    for line in _lines("furnished_rooms.jsonl"):
+    for line in home_records("furnished_rooms"):
         homes.setdefault(line["source"].rpartition("/")[0], {})[line["source"]] = scene_from_dict(line)
     bare = [{name: replace(scene, pieces=()) for name, scene in flat.items()} for flat in flats]
     sets: dict[str, Sequence[Mapping[str, Scene]]]
@@ -187,7 +182,7 @@ def round_trip(
     edited: Annotated[bool, typer.Option(help="Read walls and doors, as after an edit of the plan.")] = False,
 ) -> None:
     """Export each flat as .sh3d, and open it again."""
-    flats, same = list(map(home_from_dict, _lines("flats.jsonl"))), 0
+    flats, same = list(map(home_from_dict, home_records("flats"))), 0
     with tempfile.TemporaryDirectory() as folder:
         for number, flat in enumerate(flats, 1):
             export(path := Path(folder) / "flat.sh3d", flat, Catalogue())

@@ -97,34 +97,35 @@ def human_made_scenes(room_type: str) -> Iterator[Scene]:
 
 def furnished_by_people() -> dict[str, Scene]:
     """Sweet Home 3D's example rooms, by their lines in the file, each with a way in."""
-    lines = (SHARED / "homes/furnished_rooms.jsonl").read_text(encoding="utf-8").splitlines()
     return {
         str(number): scene if scene.room.entrances else replace(scene, room=with_door(scene.room))
-        for number, scene in enumerate(map(scene_from_text, lines), 1)
+        for number, scene in enumerate(map(scene_from_dict, home_records("furnished_rooms")), 1)
     }
+
+
+def home_records(name: str) -> list[dict[str, Any]]:
+    return list(map(json.loads, (SHARED / f"homes/{name}.jsonl").read_text(encoding="utf-8").splitlines()))
 
 
 def flat_scenes(room_type: str) -> dict[str, Scene]:
     """The rooms of a type in real flats, with their openings, and the fixtures that their plans show."""
-    lines = (SHARED / "homes/flats.jsonl").read_text(encoding="utf-8").splitlines()
     return {
         f"{number} {each['name']}": scene_from_dict(
             {"room": each["room"] | {"type": room_type}, "objects": each.get("objects", [])}
         )
-        for number, line in enumerate(lines, 1)
-        for each in json.loads(line)["rooms"]
+        for number, flat in enumerate(home_records("flats"), 1)
+        for each in flat["rooms"]
         if each["room"]["type"] == TAKEN_FROM.get(room_type, room_type)
     }
 
 
 def real_flats() -> dict[str, Home]:
     """The 52 flats, with their given objects left out."""
-    records = map(json.loads, (SHARED / "homes/flats.jsonl").read_text(encoding="utf-8").splitlines())
     return {
         each["source"].partition("/")[2]: home_from_dict(
             {"rooms": [room | {"objects": []} for room in each["rooms"]]}
         )
-        for each in records
+        for each in home_records("flats")
     }
 
 

@@ -13,7 +13,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 from shapely import Point
 
 from app.controllers import preferences
-from app.controllers.glide_clock import GlideClock
+from app.controllers.frame_clock import FrameClock
 from app.controllers.worker import Worker
 from app.state.backend import Backend, Building, Drawable, EngineInfo
 from app.state.camera import Eye
@@ -101,7 +101,12 @@ class Controller(QObject):
         self._warned: set[str] = set()
         self._flash = QTimer(self, singleShot=True, interval=FLASH_MS)
         self._flash.timeout.connect(lambda: self.document.update(changed=None))
-        self._glide_clock = GlideClock(self.document, self)
+        self._glide_clock = clock = FrameClock(
+            lambda seconds: self.document.update(glide=self.state.glide.advanced(seconds)), self
+        )
+        self.document.watch(
+            lambda state: state.glide, lambda glide: clock.ask() if glide.starts else clock.stop()
+        )
 
     @property
     def state(self) -> State:

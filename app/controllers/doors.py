@@ -4,10 +4,10 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QElapsedTimer, QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Signal
 
 from app.controllers.controller import Controller
-from app.controllers.glide_clock import FRAME_MS, LONGEST_FRAME_MS
+from app.controllers.frame_clock import FrameClock
 from app.state.backend import Building, Drawable
 from app.state.camera import Ray
 from app.state.doors import Ajar, identity_of, jointed_parts
@@ -24,18 +24,16 @@ class Doors(QObject):
         super().__init__(parent)
         self._controller = controller
         self._open: list[Ajar] = []  # also in a home's rooms that are not on screen
-        self._since = QElapsedTimer()
-        self._next = QTimer(self, singleShot=True, interval=FRAME_MS)
-        self._next.timeout.connect(self._advance)
+        self._clock = FrameClock(self._advance, self)
         controller.begun.connect(self._forget)
         controller.document.watch(lambda state: state.shown, self._mesh_again)
 
     @property
     def idle(self) -> bool:
-        return not (self._next.isActive() or self._controller.engine.busy("insides"))
+        return not (self._clock.isActive() or self._controller.engine.busy("insides"))
 
     def stop(self) -> None:
-        self._next.stop()
+        self._clock.stop()
 
     def toggle(self, node: Node, ray: Ray | None = None) -> None:
         """Of a node on screen: the door or drawer that the ray meets, or else all that it has."""
@@ -47,7 +45,7 @@ class Doors(QObject):
             ajar = self._find(identity) or Ajar.untouched(identity, node, parts)
             others = [other for other in self._open if other is not ajar]
             self._open = [*others, ajar.toggled(node, ray)][-MOST_OPEN:]
-            self._wait()
+            self._clock.ask()
 
         self._mesh(shown, node, move, key=object())
 
@@ -108,14 +106,8 @@ class Doors(QObject):
             self._open = []
             self.moved.emit()
 
-    def _wait(self) -> None:
-        if not self._next.isActive():
-            self._since.start()
-            self._next.start()
-
-    def _advance(self) -> None:
-        seconds = min(self._since.elapsed(), LONGEST_FRAME_MS) / 1000
+    def _advance(self, seconds: float) -> None:
         self._open = [ajar for each in self._open if not (ajar := each.advanced(seconds)).is_usual]
         if any(ajar.progress < 1 for ajar in self._open):
-            self._wait()
+            self._clock.ask()
         self.moved.emit()

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from app.render.backdrop import backdrop
-from engine.building.shell import SLAB, WALL_THICKNESS
+from engine.building.shell import SLAB
+from engine.building.site import WALL_THICKNESS
 from engine.geometry.mesh import CUT_HEIGHT, placement
 from engine.home import Home
 from engine.room import Point3

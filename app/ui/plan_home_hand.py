@@ -18,7 +18,7 @@ from app.ui.plan_measures import paint_ruler
 from app.ui.plan_painting import Paper
 from app.ui.plan_targets import HINTS, REACH, Target
 from app.ui.theme import current, tint
-from engine.building.shell import WALL_THICKNESS
+from engine.building.site import WALL_THICKNESS
 from engine.editing import home_snapping, openings, outline
 from engine.editing.home_openings import twins_of
 from engine.editing.home_snapping import Snapped

@@ -17,7 +17,7 @@ from app.ui import plan_painting as paint
 from app.ui.plan_painting import Paper
 from app.ui.plan_tools import HOME_TOOLS
 from app.ui.theme import current, tint
-from engine.building.shell import WALL_THICKNESS
+from engine.building.site import WALL_THICKNESS
 from engine.editing.home_openings import twins_of
 from engine.editing.underlay import decoded
 from engine.export.plan_titles import format_area

@@ -6,7 +6,8 @@ from math import inf
 
 import shapely
 
-from engine.building.shell import is_tiled, wall_frame, wall_lining
+from engine.building.faces import wall_frame
+from engine.building.shell import is_tiled, wall_lining
 from engine.geometry.footprints import distance_to_wall, dot, runs_along
 from engine.geometry.gaps import gap_of
 from engine.geometry.mesh import Node, Part

@@ -13,7 +13,7 @@ from engine.building.cells import GRID
 from engine.building.faces import Triangles, flat_surfaces, level_face, side_face, upright_face, wall_frame
 from engine.building.fittings import ARCHITRAVE, PROUD, RAILING, railing
 from engine.building.joinery import fitting_node
-from engine.building.site import WALL_THICKNESS, walls_beside
+from engine.building.site import walls_beside
 from engine.building.structure import Structure, structure_of
 from engine.catalogue.blueprint import Sketch, Span
 from engine.catalogue.meshing import dress, mesh_sketch
@@ -35,8 +35,6 @@ from engine.geometry.walls import (
 from engine.room import Opening, Point2, Room, Wall
 from engine.tables.household import is_outdoors
 from engine.tables.room_types import room_type_for
-
-__all__ = ["WALL_THICKNESS", "fittings", "wall_frame"]  # for those who know the shell as a whole
 
 SLAB = 0.12
 SKIRTING = 0.09

@@ -8,7 +8,7 @@ import numpy as np
 import shapely
 from shapely import Geometry, LineString, Point
 
-from engine.building.shell import WALL_THICKNESS
+from engine.building.site import WALL_THICKNESS
 from engine.export.plan_chains import Row, chains_of
 from engine.export.plan_openings import strip, walls_of
 from engine.export.sheet import FAINT, INK, PAPER, Sheet, upright

@@ -9,7 +9,7 @@ from shapely import Geometry, LineString, MultiLineString, Polygon
 
 from engine.building.fittings import LEAF, leaf_places
 from engine.building.glazing import glazed_doors
-from engine.building.shell import WALL_THICKNESS
+from engine.building.site import WALL_THICKNESS
 from engine.geometry.gaps import gap_of, leaves_of
 from engine.geometry.home_walls import HomeWalls, WallOpening, home_walls
 from engine.geometry.walls import band, face_of, is_wall_less, wall_plan

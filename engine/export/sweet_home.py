@@ -17,7 +17,8 @@ from PIL import Image, ImageDraw, ImageOps
 
 from engine.building.decor import feature_walls
 from engine.building.room_finishes import floor_finish, wall_finishes
-from engine.building.shell import SKIRTING, WALL_THICKNESS, fittings, is_tiled
+from engine.building.shell import SKIRTING, is_tiled
+from engine.building.site import WALL_THICKNESS
 from engine.building.structure import structure_of, structures_of
 from engine.catalogue.catalogue import Catalogue
 from engine.catalogue.entry import Entry
@@ -30,7 +31,7 @@ from engine.export.sweet_home_walls import THINNEST, centre_lines
 from engine.export.top_view import top_view
 from engine.geometry.gaps import gap_of, leaves_of
 from engine.geometry.mesh import Colour, Node, Part, placement
-from engine.geometry.walls import uncurved
+from engine.geometry.walls import fittings, uncurved
 from engine.home import Home, scenes_of
 from engine.io.images import encode_png
 from engine.room import Opening, Point2, Room

@@ -8,8 +8,10 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 
-from engine.building.shell import WALL_THICKNESS, ceiling_node, fittings, floor_node, wall_nodes
+from engine.building.shell import ceiling_node, floor_node, wall_nodes
+from engine.building.site import WALL_THICKNESS
 from engine.geometry.gaps import gap_of
+from engine.geometry.walls import fittings
 from engine.room import Opening, Room
 from engine.scene_file import read_room
 from tests.uneven_rooms import uneven_rooms
