@@ -125,7 +125,7 @@ def kinds_of_work(user: Driver, folder: Path, room: Room, *, crowd: bool) -> dic
     def show(content: str) -> None:
         controller.document.update(content=content)
 
-    designs = {
+    designs: dict[str, Callable[[], object]] = {
         "new room and its gallery": partial(window.files.load, Saved(Scene(room, ())), None),
         "generate": partial(designing.generate, controller),
         "drag λ, 9 steps": partial(
@@ -140,7 +140,7 @@ def kinds_of_work(user: Driver, folder: Path, room: Room, *, crowd: bool) -> dic
         f"open {CROWD} pieces": lambda: window.files.load(Saved(crowded(user.scene)), None)
     }
     crowding["drag one of them, 9 steps"] = drag
-    edits = {
+    edits: dict[str, Callable[[], object]] = {
         "point, 9 steps": point_about,
         "drag a piece, 9 steps": drag,
         "duplicate": partial(editing.duplicate, controller),
