@@ -8,23 +8,24 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from app.render.backdrop import backdrop
+from app.render.cutaway import cut_away
 from app.render.dolls_house import cut_down
 from app.render.lowering import shown_parts
 from app.render.views import HOME_ELEVATION, axes, heading
 from engine.geometry.mesh import Material, Node, Part
-from engine.geometry.walls import with_whole_openings
 from engine.home import Home
 from engine.room import Room
 
 Placed = tuple[Part, NDArray[np.float64], float]  # with its matrix and its opacity
 
 OVERSAMPLING = 2
+FAR = 1000.0  # metres to a camera whose rays are as good as parallel
 TEXELS = 64  # along each side of a texture that is shown
 _TEXELS: WeakKeyDictionary[Material, NDArray[np.float64]] = WeakKeyDictionary()
 
 
 def room_thumbnail(
-    nodes: Iterable[Node], room: Room | Home, azimuth: float, size: tuple[int, int]
+    nodes: Sequence[Node], room: Room | Home, azimuth: float, size: tuple[int, int]
 ) -> Image.Image:
     """From above a corner, without the near walls; more steeply where walls would fill the picture.
 
@@ -35,16 +36,18 @@ def room_thumbnail(
         low = cut_down(nodes, backdrop(room, azimuth))
         parts = [(part, n.matrix, part.material.opacity) for n in nodes for part in shown_parts(n, low)]
         return _draw(parts, azimuth, HOME_ELEVATION, size)
-    towards = heading(azimuth, 0)[:2]
-    cut = with_whole_openings(room, {i for i, wall in enumerate(room.walls) if wall.inward @ towards <= 0})
+    breadth = 4 * room.polygon.area / room.polygon.length  # the side of a square room
+    elevation = float(np.interp(breadth, (1.2, 2.8), (56.0, 38.0)))
+    towards = heading(azimuth, elevation)
+    camera = (*room.outline[0], 0) + FAR * towards
+    hidden = cut_away(nodes, room, tuple(camera.tolist()), tuple((-towards).tolist())).hidden
     shown = [
         (part, node.matrix, part.material.opacity if node.role == "piece" else 1.0)  # windows look out on sky
         for node in nodes
-        if not node.overhead and node.wall not in cut
+        if not node.overhead and node.name not in hidden
         for part in node.parts
     ]
-    breadth = 4 * room.polygon.area / room.polygon.length  # the side of a square room
-    return _draw(shown, azimuth, float(np.interp(breadth, (1.2, 2.8), (56.0, 38.0))), size)
+    return _draw(shown, azimuth, elevation, size)
 
 
 def model_thumbnail(parts: Iterable[Part], size: tuple[int, int]) -> Image.Image:

@@ -96,7 +96,7 @@ class GalleryStrip(QWidget):
         self.tiles.show_cards(cards)
         self.more.setVisible(self.section in ("ideas", "similar"))
         draft = self._controller.draft
-        borrowed = draft.sample_request().room != draft.request.room
+        borrowed = not draft.request.rearrange and draft.sample_request().room != draft.request.room
         bound = "Around the locks" if draft.locks else "With A's openings" if borrowed else ""
         self._bound.setText(bound if self.section == "ideas" else "")
         self.strength.setVisible(self.section == "similar")

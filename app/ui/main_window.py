@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QByteArray, QMimeData, Qt, QUrl
+from PySide6.QtCore import QByteArray, QMimeData, QSize, Qt, QUrl
 from PySide6.QtGui import (
     QCloseEvent,
     QDesktopServices,
@@ -55,6 +55,7 @@ from app.ui.toolbar import Toolbar
 from app.ui.volume_panel import VolumePanel
 
 FIRST_SIZE = (1440, 900)
+FRAME = QSize(8, 40)  # its border and title bar, which are not known until it is shown
 ROTATIONS = {"rotate": 90, "rotate_back": -90, "rotate_little": 15, "rotate_little_back": -15}
 INSPECTORS = {
     "pieces": ("Pieces", "The furniture in this design"),
@@ -276,7 +277,7 @@ class MainWindow(QMainWindow):
     def _restore_layout(self) -> None:
         settings = self.controller.state.settings
         if not self.restoreGeometry(QByteArray.fromBase64(settings.geometry.encode(errors="replace"))):
-            space = QGuiApplication.primaryScreen().availableSize()
+            space = QGuiApplication.primaryScreen().availableSize() - FRAME
             self.resize(min(FIRST_SIZE[0], space.width()), min(FIRST_SIZE[1], space.height()))
         for splitter, saved in zip(self._splitters, settings.splitters, strict=False):
             splitter.restoreState(QByteArray.fromBase64(saved.encode(errors="replace")))
