@@ -23,7 +23,7 @@ import psutil
 import typer
 
 from benchmarks.furnishing import scaling
-from benchmarks.room_sets import SHARED, flat_scenes, shared_script, spread, usual_room
+from benchmarks.room_sets import SHARED, flat_scenes, spread, usual_room
 from engine.designer import Design, Designer, Request
 from engine.errors import CannotFurnishError
 from engine.room import Room
@@ -52,7 +52,8 @@ def show(work: str, times: list[float], target: float) -> None:
 def time_designs(designer: Designer, count: int) -> None:
     targets = dict.fromkeys(room_types(), 50.0) | {"bedroom": 28.0}
     if SHARED.is_dir():
-        yardstick = median(milliseconds([shared_script("plain_retrieval").seconds] * 3))
+        plain = [sys.executable, SHARED / "plain_retrieval.py"]  # in this process it can be 4 times slower
+        yardstick = 1000 * median(float(subprocess.check_output(plain).split()[0]) for _ in range(3))
         targets["bedroom"] = yardstick / 10
         print(f"plain_retrieval.py takes {yardstick:.0f} ms; a bedroom may take a tenth of that")
     for room_type, target in targets.items():

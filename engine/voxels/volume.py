@@ -101,7 +101,7 @@ class Volume:
         labels = [label_and_kind(name)[0] for name in self.classes]
         channels = [EMPTY, *(classes.index(label) + 1 if label in classes else EMPTY for label in labels)]
         merge = np.eye(len(classes) + 1, dtype=np.float32)[channels]
-        summed = (self.probabilities.reshape(-1, len(merge)) @ merge).reshape(*self.frame.shape, -1)
+        summed = self.probabilities @ merge  # by columns: one large product sets numpy's threads spinning
         return Volume(summed, classes, self.frame, self.plan, self, self.sketch)
 
     @classmethod
