@@ -74,7 +74,7 @@ def furnish_volume(
             break
         left_out |= needless
     scene = replace(start, room=furnishing.room, pieces=furnishing.pieces)
-    if not raw and (spare := _most_harmful(scene, furnishing, recipe.wishes, kept)):
+    if not (raw or recipe.rearranged) and (spare := _most_harmful(scene, furnishing, recipe.wishes, kept)):
         furnishing = furnishing.without(spare)
         scene = replace(scene, pieces=furnishing.pieces)
     return Design(scene, volume, retrieval, furnishing, find_faults(scene), catalogue=catalogue, raw=raw)

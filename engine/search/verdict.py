@@ -191,7 +191,7 @@ def lopsidedness(scene: Scene) -> float:
 def explain_failure(verdicts: Sequence[Verdict], kept: bool) -> str:
     """One sentence on the part of a request that no candidate met. `verdicts` are best first."""
     tried = f"none of the {len(verdicts)} best layouts"
-    around = " around the locked pieces" if kept else ""
+    around = " around the pieces that stay" if kept else ""
     if verdicts[0].homeless:
         often = Counter(piece for verdict in verdicts for piece in verdict.homeless)
         piece = max(verdicts[0].homeless, key=lambda piece: (piece.on_floor, often[piece]))
