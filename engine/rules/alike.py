@@ -22,7 +22,12 @@ def main_pieces(scene: Scene) -> list[tuple[str, Piece]]:
 
 def are_alike(a: Scene, b: Scene) -> bool:
     """Whether every main piece of either has a like piece in the other, within 0.7 m and 45°."""
-    return _is_matched(a, b) or _is_matched(b, a)
+    return _is_matched(main_pieces(a), b) or _is_matched(main_pieces(b), a)
+
+
+def are_twins(a: Scene, b: Scene) -> bool:
+    """For two arrangements of the same pieces: whether that holds for all that stands on the floor."""
+    return _is_matched([(piece.label, piece) for piece in a.pieces if piece.on_floor], b)
 
 
 def count_different(scenes: Iterable[Scene]) -> int:
@@ -34,10 +39,10 @@ def count_different(scenes: Iterable[Scene]) -> int:
     return len(kept)
 
 
-def _is_matched(scene: Scene, other: Scene) -> bool:
+def _is_matched(pieces: Iterable[tuple[str, Piece]], other: Scene) -> bool:
     return all(
         any(name in {like.label, *like.names} and _stand_alike(piece, like) for like in other.pieces)
-        for name, piece in main_pieces(scene)
+        for name, piece in pieces
     )
 
 

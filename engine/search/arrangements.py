@@ -1,6 +1,6 @@
 """Ten consecutive seeds of a rearrangement share one search, so that each gets another idea."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain, count, islice
@@ -9,7 +9,8 @@ from engine.catalogue.catalogue import Catalogue
 from engine.design import Design, NoDesignError, Request
 from engine.errors import CancelledError
 from engine.networks.model_file import LayoutModel
-from engine.rules.alike import are_alike
+from engine.rules.alike import are_alike, are_twins
+from engine.scene import Scene
 from engine.search.candidates import fresh, style_of_seed
 from engine.search.choosing import Chooser
 from engine.search.loop import FEWEST, REARRANGING, Cancelled
@@ -25,27 +26,35 @@ def arrangement(
 ) -> Design:
     """A sound one that is unlike those of the nine other seeds, as long as the shared search finds such.
 
-    After that the seed has a search of its own. Raises NoDesignError if neither finds any.
+    After that the seed has a search of its own; if that repeats an idea, it gets one in which at least a
+    lesser piece stands elsewhere. Raises NoDesignError if no search finds any.
     """
     slot, style = request.seed % SEEDS, request.style or style_of_seed(request.seed)
     shared = replace(
         request, seed=request.seed - slot, collision_weight=1.0, method="shape", style=None, clutter=0.0
     )
-    ideas, steps = _search(shared, model, catalogue)
+    ideas, variants, steps = _search(shared, model, catalogue)
     chooser = Chooser(request, model, catalogue)
     while len(ideas) <= slot and (found := _advance(steps, cancelled)) is not None:
         ideas += found
     if len(ideas) <= slot:
         series = fresh(request.seed, model, request.orientation, request.room.openings, has_locks=True)
         try:
-            return chooser.choose(series, REARRANGING[: FEWEST if ideas else None], cancelled)
+            alone = chooser.choose(series, REARRANGING[: FEWEST if ideas else None], cancelled)
+            if slot >= len(ideas) + len(variants) or not _repeats(alone, ideas, are_alike):
+                return alone
         except NoDesignError:
             if not ideas:
                 raise
-            slot %= len(ideas)
+        ideas = ideas + variants
+        slot %= len(ideas)
     scene, (recipe, _) = ideas[slot].scene, ideas[slot].drawn()
     own = replace(scene, style=style, clutter=request.clutter, recipe=replace(recipe, seed=request.seed))
     return chooser.as_asked(replace(ideas[slot], scene=own))
+
+
+def _repeats(design: Design, others: Iterable[Design], same: Callable[[Scene, Scene], bool]) -> bool:
+    return any(same(design.scene, other.scene) for other in others)
 
 
 def _advance(steps: Iterator[list[Design]], cancelled: Cancelled | None) -> list[Design] | None:
@@ -61,13 +70,14 @@ def _advance(steps: Iterator[list[Design]], cancelled: Cancelled | None) -> list
 @lru_cache(maxsize=2)
 def _search(
     request: Request, model: LayoutModel, catalogue: Catalogue
-) -> tuple[list[Design], Iterator[list[Design]]]:
-    """The ideas so far, and the search that goes on to find more."""
-    return [], _steps(Chooser(request, model, catalogue), model)
+) -> tuple[list[Design], list[Design], Iterator[list[Design]]]:
+    """The ideas so far, their variants, and the search that goes on to find more."""
+    variants: list[Design] = []
+    return [], variants, _steps(Chooser(request, model, catalogue), model, variants)
 
 
-def _steps(chooser: Chooser, model: LayoutModel) -> Iterator[list[Design]]:
-    """After each candidate, those that have now become ideas."""
+def _steps(chooser: Chooser, model: LayoutModel, variants: list[Design]) -> Iterator[list[Design]]:
+    """After each candidate, those that have now become ideas. It adds to `variants` as it goes."""
     request, budget = chooser.request, min(WORK // max(len(chooser.moving), 1), MOST_CANDIDATES)
     seeds = count(request.seed * MOST_CANDIDATES)
     series = (next(fresh(seed, model, request.orientation, request.room.openings)) for seed in seeds)
@@ -85,8 +95,11 @@ def _steps(chooser: Chooser, model: LayoutModel) -> Iterator[list[Design]]:
         if step == budget and passing:
             limit = max(limit, AT_WORST + min(each.blemish for each in passing))
         for each in sorted(waiting, key=lambda each: each.blemish):
-            if any(are_alike(each.design.scene, idea.scene) for idea in taken):
-                waiting.remove(each)
-            elif each.blemish <= limit:
+            if each.blemish > limit:
+                continue
+            waiting.remove(each)
+            if not _repeats(each.design, taken, are_alike):
                 taken.append(each.design)
+            elif len(variants) < SEEDS and not _repeats(each.design, taken + variants, are_twins):
+                variants.append(each.design)
         yield taken[known:]

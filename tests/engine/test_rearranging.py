@@ -1,6 +1,7 @@
 """Exactly the user's pieces, in new places."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -9,8 +10,8 @@ from app.cli import main
 from benchmarks.own_furniture import moving_house
 from engine.designer import Designer, NoDesignError, Request
 from engine.errors import InputError
-from engine.room import Room
-from engine.rules.alike import count_different
+from engine.room import Opening, Room
+from engine.rules.alike import are_twins, count_different
 from engine.rules.faults import find_faults
 from engine.rules.supports import support_of
 from engine.scene import Look, Piece, Scene
@@ -48,6 +49,16 @@ def test_a_bed_and_a_wardrobe_find_five_ways_round_a_chimney_breast_and_a_radiat
     assert any(
         scene.pieces[1].position[1] == pytest.approx(2.8, abs=0.01) for scene in scenes
     )  # the radiator
+
+
+def test_where_the_bed_has_few_places_the_next_seeds_move_something_else(designer):
+    door = Opening("door", (0.1, 0), (0.9, 0), 0, 2.05)
+    bed = Piece("bed", "bed", "", (1, 3, 0), (1.6, 2.0, 0.9), owned=True)
+    chest = Piece("chest", "cabinet", "", (1, 1, 0), (0.8, 0.45, 0.9), kind="chest", owned=True)
+    scene = Scene(replace(Room.rectangle("bedroom", 2.3, 4.4), openings=(door,)), (bed, chest))
+    scenes = [designer.rearrange(scene, seed).scene for seed in range(5)]
+    assert count_different(scenes) < 5 and not any(map(find_faults, scenes))
+    assert not any(are_twins(a, b) for a, b in combinations(scenes, 2))
 
 
 def test_an_arrangement_does_not_depend_on_the_seeds_that_were_asked_for_before(designer):
