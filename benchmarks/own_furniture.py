@@ -77,9 +77,10 @@ def main(
                 trouble = str(error)
                 made.append(None)
             seconds.append(time.process_time() - start)
-        sound = list(filter(None, made))
+        sound, given = list(filter(None, made)), ", ".join(sorted({kind for kind, _ in judge(scene)}))
         print(
-            f"{name}, {len(sizes)} pieces: {len(sound)} sound, {count_different(sound)} different. {trouble}"
+            f"{name}, {len(sizes)} pieces (as given: {given or 'sound'}): "
+            f"{len(sound)} sound, {count_different(sound)} different. {trouble}"
         )
         rows[name] = scene.room, [scene, *made]
     print(f"median {median(seconds):.2f} s, slowest {max(seconds):.1f} s")
