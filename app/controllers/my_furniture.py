@@ -47,6 +47,10 @@ def _write(piece: OwnPiece, path: Path | None, update: bool) -> None:
     write_own_piece(path or namesake or new, piece)
 
 
+def _add(piece: OwnPiece) -> None:
+    _write(piece.numbered(other.name for other in _read()[0].values()), None, False)
+
+
 class MyFurniture(QObject):
     changed = Signal()
 
@@ -59,15 +63,15 @@ class MyFurniture(QObject):
     def load(self) -> None:
         self._controller.disk.submit("read", lambda _: _read(), self._arrive, key="furniture")
 
-    def put(
-        self,
-        piece: OwnPiece,
-        path: Path | None,
-        done: Callable[[], object] | None,
-        failed: Callable[[Exception], object],
+    def put(self, piece: OwnPiece, path: Path, failed: Callable[[Exception], object]) -> None:
+        """In place of the piece of that file. A name that is taken fails."""
+        self._change(partial(_write, piece, path, False), None, failed)
+
+    def add(
+        self, piece: OwnPiece, done: Callable[[], object] | None, failed: Callable[[Exception], object]
     ) -> None:
-        """A new piece, or with `path` a change of one. A name that is taken fails."""
-        self._change(partial(_write, piece, path, False), done, failed)
+        """A new piece, with a number if its name is taken."""
+        self._change(partial(_add, piece), done, failed)
 
     def remove(self, path: Path, failed: Callable[[Exception], object]) -> None:
         self._change(partial(path.unlink, missing_ok=True), None, failed)

@@ -8,7 +8,7 @@ from engine.errors import RoomsmithError
 from engine.home import Home
 from engine.rules.faults import Fault
 from engine.scene import Piece
-from engine.tables.classes import kind_name
+from engine.tables.classes import kind_for, kind_name
 
 RUN_MODEL = "model.safetensors"  # what the trainer calls every one
 log = logging.getLogger(__name__)
@@ -68,9 +68,19 @@ def home_facts(home: Home, imperial: bool) -> str:
     return f"{counted(len(home.rooms), 'room')}  ·  {area_text(area, imperial)}"
 
 
+def kind_title(label: str, kind: str | None) -> str:
+    """Such as "Wardrobe" or "TV stand". No two kinds share one, as they may on a plan."""
+    title = kind_for(label, kind).title
+    return title if title != kind_for(label).title else kind_name(label, kind).replace("_", " ").capitalize()
+
+
+def in_a_sentence(title: str) -> str:
+    return title if title[:2].isupper() else title.lower()
+
+
 def kind_of(piece: Piece) -> str:
     """Such as "wardrobe" or "floor lamp"."""
-    return kind_name(piece.label, piece.kind).replace("_", " ")
+    return in_a_sentence(kind_title(piece.label, piece.kind))
 
 
 def fault_text(fault: Fault) -> str:

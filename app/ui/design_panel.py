@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QMenu, QWidget
 from app.controllers import designing
 from app.controllers.controller import Controller
 from app.state.document import Notice, State
-from app.state.messages import counted
+from app.state.messages import counted, kind_title
 from app.ui.controls import (
     STRETCH,
     Field,
@@ -127,8 +127,8 @@ class DesignPanel(QWidget):
             submenu.deleteLater()
         self.wish_menu.clear()
         self.add_wish.setEnabled(bool(names))
-        for name in sorted(names):
-            submenu = self.wish_menu.addMenu(literal(name.replace("_", " ").capitalize()))
+        for name in sorted(names, key=lambda name: _title(name).lower()):
+            submenu = self.wish_menu.addMenu(literal(_title(name)))
             for wish in _wishes_for(name):
                 submenu.addAction(
                     _wish_text(wish).capitalize(), partial(designing.set_wish, self._controller, name, wish)
@@ -148,8 +148,7 @@ class DesignPanel(QWidget):
             self._add_chip("Its part in the home", "", f"Drop what the other rooms ask of it: {said}", free)
         for wish in (wish for wish in request.wishes if wish not in assigned):
             drop = partial(designing.set_wish, self._controller, wish.name, None)
-            name = wish.name.replace("_", " ").capitalize()
-            self._add_chip(name, _wish_text(wish), f"Drop the wish: {wish}", drop)
+            self._add_chip(_title(wish.name), _wish_text(wish), f"Drop the wish: {wish}", drop)
 
     def _add_chip(self, name: str, detail: str, tip: str, drop: Callable[[], object]) -> None:
         remove = icon_button("close", tip, drop)
@@ -179,6 +178,10 @@ class DesignPanel(QWidget):
         else:
             text = "The same models still fit best"
         self._weight_effect.setText(text)
+
+
+def _title(name: str) -> str:
+    return kind_title(*label_and_kind(name))
 
 
 def _wishes_for(name: str) -> list[Wish]:

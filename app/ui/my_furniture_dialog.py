@@ -11,14 +11,13 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QGridLayout, QLineEdit, QWidge
 from app.controllers import furnishing
 from app.controllers.controller import Controller
 from app.controllers.my_furniture import MyFurniture
-from app.state.messages import error_text, record
+from app.state.messages import error_text, in_a_sentence, kind_title, record
 from app.ui.controls import (
     STRETCH,
     Field,
     button,
     clear,
     column,
-    combo_box,
     frame,
     icon_button,
     label,
@@ -29,18 +28,13 @@ from app.ui.controls import (
     scrolling,
     size_text,
 )
-from engine.catalogue.entry import Entry
+from app.ui.kind_picker import KindPicker
 from engine.editing.own_furniture import OwnPiece
 from engine.editing.pieces import LONGEST_NAME
 from engine.errors import InputError
 from engine.io.lengths import format_length
-from engine.tables.classes import kind_name, rule_for
 
 SIDES = ("Width", "Depth", "Height")
-
-
-def _kind_title(label: str, kind: str | None) -> str:
-    return kind_name(label, kind).replace("_", " ").capitalize()
 
 
 class MyFurnitureDialog(QDialog):
@@ -81,31 +75,14 @@ class MyFurnitureDialog(QDialog):
         self._show()
 
     def _form(self) -> QGridLayout:
-        self.kind = named(combo_box(), "Kind")
+        info = self._controller.state.info
+        room_type = info.room_types.get(self._controller.draft.request.room.type)
+        self.kind = named(KindPicker(info.entries.values(), room_type), "Kind")
         self.name = named(QLineEdit(maxLength=LONGEST_NAME), "Name")
         self.sides = [named(QLineEdit(), side) for side in SIDES]
         self.add = button("Add", self._add, icon="add", tip="Add it to the list")
         for field in (self.name, *self.sides):
             field.returnPressed.connect(self._add)
-        state = self._controller.state
-        room_type = state.info.room_types.get(self._controller.draft.request.room.type)
-        usual, main = (room_type.classes, room_type.main) if room_type else ((), ())
-        kinds: dict[str, list[Entry]] = {}
-        for entry in state.info.entries.values():
-            if not rule_for(entry.label, entry.kind).building:
-                kinds.setdefault(_kind_title(entry.label, entry.kind), []).append(entry)
-        # A model of middling size for each kind; this room's own kinds come first.
-        self._usual = {
-            title: sorted(some, key=lambda e: e.size)[len(some) // 2] for title, some in kinds.items()
-        }
-        self.kind.addItems(
-            sorted(self._usual, key=lambda title: (self._usual[title].label not in usual, title))
-        )
-        self.kind.setMinimumContentsLength(14)
-        self.kind.setMaxVisibleItems(20)
-        self.kind.setCurrentText(
-            max((t for t in kinds if kinds[t][0].label in main[:1]), key=lambda t: len(kinds[t]), default="")
-        )
         self.kind.currentTextChanged.connect(self._suggest)
         self._suggest()
         form = QGridLayout()
@@ -121,9 +98,10 @@ class MyFurnitureDialog(QDialog):
 
     def _suggest(self) -> None:
         """What stands in for a field that is left empty."""
-        self.name.setPlaceholderText(f"My {self.kind.currentText().lower()}")
-        for field, side in zip(self.sides, self._usual[self.kind.currentText()].size, strict=True):
-            field.setPlaceholderText(format_length(side, self._imperial))
+        self.name.setPlaceholderText(f"My {in_a_sentence(self.kind.currentText())}")
+        model = self.kind.usual_model()
+        for axis, field in enumerate(self.sides):
+            field.setPlaceholderText(format_length(model.size[axis], self._imperial) if model else "")
 
     def _show(self) -> None:
         clear(self._rows)
@@ -143,14 +121,17 @@ class MyFurnitureDialog(QDialog):
         name = Field("Name", "Type another name")
         name.show_text(piece.name)
         name.entered.connect(partial(self._rename, path, piece))
-        kind = label(_kind_title(piece.label, piece.kind), "muted", clip=True)
+        kind = label(kind_title(piece.label, piece.kind), "muted", clip=True)
         size = label(size_text(piece.size, self._imperial))
         kind.setFixedWidth(120)
         size.setFixedWidth(160)
         remove = icon_button(
             "delete", f"Remove {piece.name} from the list", partial(self._remove, path, piece)
         )
-        return frame(row(tick, (name, 1), 4, kind, size, remove))
+        another = icon_button(
+            "copy", f"Add another like {piece.name}", partial(self._furniture.add, piece, None, self._fail)
+        )
+        return frame(row(tick, (name, 1), 4, kind, size, another, remove))
 
     def _tick(self, path: Path, on: bool) -> None:
         (self._unticked.discard if on else self._unticked.add)(path)
@@ -178,25 +159,27 @@ class MyFurnitureDialog(QDialog):
             self._say(error_text(error))
 
     def _add(self) -> None:
-        entry = self._usual[self.kind.currentText()]
         name, *sides = (field.text().strip() or field.placeholderText() for field in (self.name, *self.sides))
         try:
+            label_and_kind = self.kind.label_and_kind()
+            if not all(sides):
+                raise InputError("There is no model of that kind, so type all three sides of its box.")
             width, depth, height = (read_side(side, self._imperial) for side in sides)
-            piece = OwnPiece(name, entry.label, entry.kind, (width, depth, height))
+            piece = OwnPiece(name, *label_and_kind, (width, depth, height))
         except InputError as error:
             self._fail(error)
         else:
-            self._furniture.put(piece, None, self._start_another, self._fail)
+            self._furniture.add(piece, self._start_another, self._fail)
 
     def _start_another(self) -> None:
         if not self._closed:
             for field in (self.name, *self.sides):
                 field.clear()
-            self.kind.setFocus()
+            self.kind.setFocus(Qt.FocusReason.TabFocusReason)  # which selects its text
 
     def _rename(self, path: Path, piece: OwnPiece, name: str) -> None:
         try:
-            self._furniture.put(replace(piece, name=name), path, None, self._fail)
+            self._furniture.put(replace(piece, name=name), path, self._fail)
         except InputError as error:
             self._fail(error)
 
@@ -206,7 +189,7 @@ class MyFurnitureDialog(QDialog):
 
     def _put_back(self) -> None:
         path, piece = self._removed.pop()
-        self._furniture.put(piece, path, None, self._fail)
+        self._furniture.put(piece, path, self._fail)
         self._enable()
 
     def _use(self, command: Callable[[Controller, Sequence[OwnPiece]], None]) -> None:

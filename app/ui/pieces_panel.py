@@ -76,7 +76,7 @@ class _Row(QStyledItemDelegate):
         place = box.adjusted(26, 0, -MARK_WIDTH * (2 + faulty), 0)
         title = option.fontMetrics.elidedText(index.data(), Qt.TextElideMode.ElideRight, place.width())
         painter.drawText(place, Qt.AlignmentFlag.AlignVCenter, title)
-        if (kind := kind_of(piece)) not in index.data().lower():
+        if (kind := kind_of(piece)).lower() not in index.data().lower():
             place.setLeft(place.left() + option.fontMetrics.horizontalAdvance(title) + 8)
             painter.setPen(QColor(theme.muted))
             kind = option.fontMetrics.elidedText(kind, Qt.TextElideMode.ElideRight, place.width())

@@ -1,8 +1,10 @@
 """Furniture that the user owns, apart from any room: its file, and bringing it into one."""
 
 import json
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
+from itertools import chain, count
 from math import log
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,7 +12,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from engine.catalogue.entry import Entry
-from engine.editing.pieces import Entries, added, as_read, checked_name
+from engine.editing.pieces import LONGEST_NAME, Entries, added, as_read, checked_name
 from engine.errors import InputError
 from engine.io.files import write_atomically
 from engine.io.json_input import Number, Record, naming, read_json, validate
@@ -40,6 +42,12 @@ class OwnPiece:
     @classmethod
     def of(cls, piece: Piece) -> "OwnPiece":
         return cls(piece.name, piece.label, piece.kind, piece.size, piece.model)
+
+    def numbered(self, taken: Iterable[str]) -> "OwnPiece":
+        """With its own name if that is free, else as the next of "Chair 2", "Chair 3" and so on."""
+        used, stem = set(map(as_read, taken)), re.sub(r"[ _]\d{1,2}$", "", self.name)[: LONGEST_NAME - 4]
+        names = chain([self.name], (f"{stem.rstrip()} {number}" for number in count(2)))
+        return replace(self, name=next(name for name in names if as_read(name) not in used))
 
     def is_in(self, scene: Scene) -> bool:
         return any(p.owned and as_read(p.name) == as_read(self.name) for p in scene.pieces)

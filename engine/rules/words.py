@@ -1,6 +1,7 @@
 """The everyday words for furniture, such as "couch" or "double bed"."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 
@@ -13,19 +14,28 @@ def _letters(word: str) -> str:
     return plain_name(word).replace("_", "")
 
 
-@cache
-def _meanings() -> dict[str, tuple[str, str | None]]:
-    """A word's label, and its kind if it names just one. A word that names several labels is left out."""
-    named: defaultdict[str, set[tuple[str, str | None]]] = defaultdict(set)
+def _listed() -> Iterator[tuple[str, str, str | None]]:
+    """Each word of the tables, with its label and kind."""
     for label, known in furniture_classes().items():
         sources = [
             (None, known.words),
             *((kind, (own.name, *own.words)) for kind, own in known.kinds.items()),
         ]
         sources += [(None if own.kind == label else own.kind, own.words) for own in known.library.values()]
-        for kind, words in sources:
-            for word in words:
-                named[_letters(word)].add((label, kind))
+        yield from ((word, label, kind) for kind, words in sources for word in words)
+
+
+def everyday_words() -> set[str]:
+    """Those that `meaning_of` knows."""
+    return {word.replace("_", " ") for word, _, _ in _listed() if _letters(word) in _meanings()}
+
+
+@cache
+def _meanings() -> dict[str, tuple[str, str | None]]:
+    """A word's label, and its kind if it names just one. A word that names several labels is left out."""
+    named: defaultdict[str, set[tuple[str, str | None]]] = defaultdict(set)
+    for word, label, kind in _listed():
+        named[_letters(word)].add((label, kind))
     meanings: dict[str, tuple[str, str | None]] = {}
     for word, found in named.items():
         (label, kind), *others = found

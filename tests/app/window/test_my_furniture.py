@@ -119,13 +119,13 @@ def test_the_list_is_typed_in_renamed_and_arranged(user, folder):
             user.type(field, text, enter=False)
         user.press("Return")
         user.settle()
-    user.type(dialog.name, "pax")
-    user.settle()
-    assert "already" in dialog.message.text()
 
     def last(kind):
-        return list(dialog.ticks.values())[-1].parent().findChild(kind)
+        return list(dialog.ticks.values())[-1].parent().findChildren(kind)[-1]
 
+    user.type(last(Field), "bed_1")
+    user.settle()
+    assert "already" in dialog.message.text()
     user.type(last(Field), "Old PAX")
     user.settle()
     user.click(last(QToolButton))
@@ -141,6 +141,38 @@ def test_the_list_is_typed_in_renamed_and_arranged(user, folder):
     assert (user.state.drawable.faults, user.notices) == ((), "")
     press(user, "Ctrl+Z")
     assert user.scene == start
+
+
+def test_kinds_are_typed_in_everyday_words_and_a_second_of_one_gets_a_number(user, folder):
+    user.press("Shift+A")
+    dialog = user.dialog(MyFurnitureDialog)
+
+    def typed(kind, *texts):
+        dialog.kind.setCurrentText(kind)
+        for field, text in zip((dialog.name, *dialog.sides), texts, strict=False):
+            user.type(field, text, enter=False)
+        user.click(dialog.add)
+        user.settle()
+        return dialog.message.text()
+
+    assert "building" in typed("Radiator") and "kind" in typed(" ") and "three sides" in typed("Piano")
+    assert typed("Piano", "Yamaha", "150", "60", "120") == typed("bookcase", "Billy") == ""
+    assert typed("BOOKCASE", "billy") == typed("chest of drawers") == typed("tv stand") == ""
+    user.click(list(dialog.ticks.values())[2].parent().findChild(QToolButton))
+    user.settle()
+    assert [(p.name, p.label) for p in map(read_own_piece, sorted(folder.iterdir()))] == [
+        ("Yamaha", "piano"),
+        ("Billy", "shelves"),
+        ("billy 2", "shelves"),
+        ("My chest of drawers", "cabinet"),
+        ("My tv stand", "cabinet"),
+        ("billy 3", "shelves"),
+    ]
+    dialog.kind.completer().setCompletionPrefix("ouc")
+    assert dialog.kind.completer().currentCompletion() == "Corner couch"
+    user.click(dialog.bring)
+    user.settle()
+    assert inventory(user.scene)["Yamaha"] == (1.5, 0.6, 1.2)
 
 
 def test_saving_keeps_what_another_window_stored_and_a_damaged_file(user, folder):
