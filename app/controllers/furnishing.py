@@ -13,7 +13,7 @@ from app.state.messages import counted, title_of
 from app.state.tasks import Place, Swap
 from engine.catalogue.entry import Entry
 from engine.editing import pieces, rugs
-from engine.editing.own_furniture import OwnPiece, brought_in
+from engine.editing.own_furniture import OwnPiece, all_brought_in
 from engine.geometry.footprints import boxes_meet
 from engine.rules.supports import with_supports
 from engine.scene import Scene
@@ -47,11 +47,7 @@ def add(controller: Controller, entry: Entry) -> None:
 
 
 def _with_own(controller: Controller, scene: Scene, chosen: Sequence[OwnPiece]) -> Scene:
-    """Largest first, as those have the fewest places."""
-    for own in sorted(chosen, key=lambda own: -own.size[0] * own.size[1]):
-        if not own.is_in(scene):
-            scene = brought_in(scene, own, controller.state.info.entries)
-    return scene
+    return all_brought_in(scene, chosen, controller.state.info.entries)
 
 
 @guarded

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QComboBox, QCompleter
 
 from app.state.messages import kind_title
@@ -30,10 +31,20 @@ class KindPicker(QComboBox):
         main = room_type and room_type.main and self._commonest(room_type.main[0], None)
         self.setCurrentIndex(self.findText(main or titles[0]))
         words = {word.lower(): word.capitalize() for word in everyday_words() if self._title_for(word)}
-        offered = sorted((words | {title.lower(): title for title in titles}).values(), key=str.lower)
-        self.setCompleter(QCompleter(offered, self, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive))
-        if completer := self.completer():
-            completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        self._offered = sorted((words | {title.lower(): title for title in titles}).values(), key=str.lower)
+        completer = QCompleter(self._offered, self, caseSensitivity=Qt.CaseSensitivity.CaseInsensitive)
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        self.setCompleter(completer)
+        self.setMinimumContentsLength(16)
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        """The start of a word is enough."""
+        typed = self.currentText().strip().lower()
+        if typed and event.reason() != Qt.FocusReason.PopupFocusReason and not self.usual_model():
+            self.setCurrentText(
+                next((w for w in self._offered if w.lower().startswith(typed)), self.currentText())
+            )
+        super().focusOutEvent(event)
 
     def usual_model(self) -> Entry | None:
         """One of middling size, if the text names a kind that has models."""
@@ -47,6 +58,8 @@ class KindPicker(QComboBox):
         label, kind = meaning_of(plain_name(self.currentText()))
         if not label:
             raise InputError("Choose or type the kind of piece.")
+        if label.removesuffix("s") in ("rug", "carpet"):
+            raise InputError("A rug is not arranged. Put one in the room with Add, and type its size there.")
         if rule_for(label, kind).building:
             raise InputError("That is part of the building: draw it on the plan.")
         return label, kind

@@ -47,6 +47,7 @@ class MyFurnitureDialog(QDialog):
         self._unticked: set[Path] = set()
         self._removed: list[tuple[Path, OwnPiece]] = []
         self.ticks: dict[Path, QCheckBox] = {}
+        self._has_grown = False  # the new piece is then kept in view
         self._rows = column(spacing=3)
         self.message = label(role="fault", wrap=True)
         self.put_back = button("Put back", self._put_back, icon="undo", tip="The piece that was removed last")
@@ -68,6 +69,8 @@ class MyFurnitureDialog(QDialog):
             button("Close", self.reject), self.put_back, STRETCH, self.bring, self.around, self.arrange
         )
         listing = scrolling(frame(column(self._rows, STRETCH), "panel"))
+        bar = listing.verticalScrollBar()
+        bar.rangeChanged.connect(lambda _, end: bar.setValue(end) if self._has_grown else None)
         self.setLayout(column(form, self.message, rule(), (listing, 1), footer, spacing=10, margins=(16,)))
         self.resize(720, 380)
         furniture.changed.connect(self._show)
@@ -104,6 +107,7 @@ class MyFurnitureDialog(QDialog):
             field.setPlaceholderText(format_length(model.size[axis], self._imperial) if model else "")
 
     def _show(self) -> None:
+        self._has_grown = len(self._furniture.pieces) > len(self.ticks) > 0
         clear(self._rows)
         self.ticks = {}
         for path, piece in self._furniture.pieces.items():

@@ -101,6 +101,18 @@ def brought_in(scene: Scene, own: OwnPiece, entries: Entries) -> Scene:
     return replace(scene, pieces=(*others, replace(piece, name=own.name, owned=True, fixed=False)))
 
 
+def all_brought_in(scene: Scene, chosen: Iterable[OwnPiece], entries: Entries) -> Scene:
+    """Those that it lacks. The largest have the fewest places, and a lamp needs its table first."""
+
+    def turn(own: OwnPiece) -> tuple[bool, float]:
+        return bool(rule_for(own.label, own.kind).best_on), -own.size[0] * own.size[1]
+
+    for own in sorted(chosen, key=turn):
+        if not own.is_in(scene):
+            scene = brought_in(scene, own, entries)
+    return scene
+
+
 def _nearest(own: OwnPiece, entries: Iterable[Entry]) -> Entry:
     """A plain box if no library has its class."""
     box = Entry("", own.label, own.label, "", own.name, own.size, rule_for(own.label, own.kind).mounts[0])

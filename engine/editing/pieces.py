@@ -4,7 +4,7 @@ import unicodedata
 import zlib
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import dist
 
 import numpy as np
@@ -28,6 +28,7 @@ from engine.room import TOUCH, Point2, Room, Wall
 from engine.rules.faults import own_faults
 from engine.rules.supports import hangs_on_wall, riders, support_of, with_supports
 from engine.scene import Piece, Prop, Scene, free_name
+from engine.tables.classes import kind_name
 from engine.tables.rule import Mount
 
 Entries = Mapping[str, Entry]
@@ -245,9 +246,9 @@ def _places(scene: Scene, piece: Piece, entries: Entries) -> Iterator[Piece]:
     """Places worth trying, likeliest first."""
     room, mount, here = scene.room, mount_of(scene, piece, entries), piece.position[:2]
     if mount == "surface":
-        for host in scene.pieces:
+        for host in sorted(scene.pieces, key=partial(_rank_as_host, piece, entries)):
             on_top = replace(piece, position=(*host.position[:2], 0.0), yaw=host.yaw)
-            if (landed := _landed(scene, on_top, entries)).bottom > 0:
+            if (landed := _landed(scene, off_walls(room, on_top, 0.0), entries)).bottom > 0:
                 yield landed
         piece = replace(piece, position=(*here, 0.0))
     by_walls = [
@@ -266,6 +267,13 @@ def _places(scene: Scene, piece: Piece, entries: Entries) -> Iterator[Piece]:
     groups = [by_walls] if mount == "wall" else [in_the_open] if free_standing else [by_walls, in_the_open]
     for places in groups:
         yield from sorted(places, key=lambda place: dist(place.position[:2], here))
+
+
+def _rank_as_host(piece: Piece, entries: Entries, host: Piece) -> tuple[bool, int]:
+    model = entries.get(host.model)
+    names = host.names | {kind_name(host.label, host.kind or (model and model.kind))}
+    ranks = (rank for rank, name in enumerate(piece.rule.best_on) if name in names)
+    return piece.size[0] > max(host.size[:2]), next(ranks, len(piece.rule.best_on))
 
 
 def mount_of(scene: Scene, piece: Piece, entries: Entries) -> Mount:

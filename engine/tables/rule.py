@@ -57,6 +57,7 @@ class Rule:
     centres_on: Labels = ()  # it lines up with one of these if it nearly does
     looks_at: Labels = ()  # where its shape leaves the facing open, it turns to one of these
     stands_on: Labels = ("table", "desk", "cabinet", "night_stand", "shelves")
+    best_on: tuple[Name, ...] = ()  # where one that a person adds is put, best first
     snap: float = 0.15  # a smaller gap to a neighbour or corner is closed
     gap: float = 0.02  # what is left of it
     corner: float = 0.0  # a smaller gap to the end of its wall is closed too

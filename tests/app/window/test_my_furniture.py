@@ -148,7 +148,9 @@ def test_kinds_are_typed_in_everyday_words_and_a_second_of_one_gets_a_number(use
     dialog = user.dialog(MyFurnitureDialog)
 
     def typed(kind, *texts):
+        dialog.kind.setFocus()
         dialog.kind.setCurrentText(kind)
+        dialog.name.setFocus()
         for field, text in zip((dialog.name, *dialog.sides), texts, strict=False):
             user.type(field, text, enter=False)
         user.click(dialog.add)
@@ -156,8 +158,9 @@ def test_kinds_are_typed_in_everyday_words_and_a_second_of_one_gets_a_number(use
         return dialog.message.text()
 
     assert "building" in typed("Radiator") and "kind" in typed(" ") and "three sides" in typed("Piano")
+    assert "with Add" in typed("Rugs")
     assert typed("Piano", "Yamaha", "150", "60", "120") == typed("bookcase", "Billy") == ""
-    assert typed("BOOKCASE", "billy") == typed("chest of drawers") == typed("tv stand") == ""
+    assert typed("BOOK", "billy") == typed("chest of drawers") == typed("tv stand") == ""
     user.click(list(dialog.ticks.values())[2].parent().findChild(QToolButton))
     user.settle()
     assert [(p.name, p.label) for p in map(read_own_piece, sorted(folder.iterdir()))] == [
@@ -165,7 +168,7 @@ def test_kinds_are_typed_in_everyday_words_and_a_second_of_one_gets_a_number(use
         ("Billy", "shelves"),
         ("billy 2", "shelves"),
         ("My chest of drawers", "cabinet"),
-        ("My tv stand", "cabinet"),
+        ("My TV stand", "cabinet"),
         ("billy 3", "shelves"),
     ]
     dialog.kind.completer().setCompletionPrefix("ouc")
