@@ -34,7 +34,7 @@ class Sample:
         if self.around_edits and (old := draft.scene) and not request.rearrange:
             placed = with_supports([p for p in old.pieces if p.stays or p.name in draft.edited], old)
             keep = tuple(piece for piece in old.pieces if piece in placed or piece.owned)
-            request = replace(request, keep=keep, style=request.style or old.style)
+            request = replace(request, keep=keep, style=draft.request.style or old.style)
         try:
             design = backend.design(request, cancelled)
         except (InputError, CannotFurnishError) as error:

@@ -244,7 +244,7 @@ def check_work(before, after, mine, *, whole):
         }
 
     assert models(after, mine) == models(before, mine)
-    assert after.scene.style == before.scene.style
+    assert before.scene.style in (None, after.scene.style)  # a room that could not be furnished has none
     assert [pin and models(pin) for pin in after.pins] == [pin and models(pin) for pin in before.pins]
     assert not whole or models(after).keys() == models(before).keys()
 

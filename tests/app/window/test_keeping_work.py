@@ -116,6 +116,18 @@ def test_another_type_or_model_keeps_locks_edits_and_pins(user):
     check_screen(user)
 
 
+def test_another_type_and_back_keeps_the_style_on_screen_and_not_the_pins(user):
+    user.press("P")
+    other = next(style for style in user.state.info.styles if style != user.scene.style)
+    add_armchair(user)
+    for style in (other, None):
+        designing.set_style(user.controller, style)
+    for room_type in ("office", "bedroom"):
+        designing.set_room_type(user.controller, room_type)
+        user.settle()
+        assert user.scene.style == other
+
+
 def test_lambda_works_after_an_edit_a_new_size_and_reopening(user, tmp_path):
     chair = add_armchair(user)
     set_side(user, 0, "4.6")
