@@ -5,7 +5,7 @@ from dataclasses import replace
 from engine.editing.pieces import WALL_SNAP, Entries, appended, backed, settled
 from engine.editing.wall_matching import nearest_wall, on_grid
 from engine.errors import InputError
-from engine.geometry.footprints import within_walls, yaw_facing
+from engine.geometry.footprints import boxes_meet, within_walls, yaw_facing
 from engine.geometry.spans import clamp
 from engine.room import Point2
 from engine.scene import Piece, Scene, free_name
@@ -48,7 +48,18 @@ def fixture_added(
         piece = settled(scene, piece, wall.point(middle, (out_a + out_b) / 2), entries, WALL_SNAP)
     if not within_walls(room, piece) or piece.size[0] < LEAST_DRAWN - 1e-6:
         raise InputError(f"There is no room for a {name} there.")
-    return appended(scene, piece)
+    return appended(replace(scene, pieces=tuple(_clear_of(piece, other) for other in scene.pieces)), piece)
+
+
+def _clear_of(fixture: Piece, piece: Piece) -> Piece:
+    """A curtain ends above a new radiator, unless it is the user's own or locked."""
+    from engine.placement.tuning import HEM
+
+    bottom = fixture.top + HEM
+    may_change = piece.rule.at_window and not (piece.owned or piece.stays)
+    if not (may_change and boxes_meet(fixture, piece) and piece.top - bottom >= piece.rule.height[0]):
+        return piece
+    return replace(piece, position=(*piece.position[:2], bottom), size=(*piece.size[:2], piece.top - bottom))
 
 
 def _usual(scene: Scene, name: str, entries: Entries) -> Piece:

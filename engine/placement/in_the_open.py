@@ -25,8 +25,17 @@ def turn_costs(site: Site, job: Job) -> list[float]:
             hemmed = instance.hemmed[quarter:] + instance.hemmed[:quarter]  # from this turn's front
             cost += tuning.HEMMED_IN * max(hemmed[0], hemmed[bool(askew)])
             cost += tuning.HEMMED_IN / 3 * (max(hemmed) - hemmed[2])
-        costs[turn] += cost
+        costs[turn] += cost + _crosswise(site, job, turn)
     return costs
+
+
+def _crosswise(site: Site, job: Job, turn: int) -> float:
+    """What it costs for the user's coffee table to end at its sofa: a deep one's blob is often square."""
+    for other in site.labelled(job.rule.centres_on) if job.owned and not job.rule.has_front else ():
+        if other.rule.has_front and -2 < to_local(other.piece, job.instance.centre)[1] < 0:
+            along = job.yaw_of(turn) + 90 * (job.owned.size[1] > job.owned.size[0])
+            return tuning.CROSSWISE * abs(sin(radians(along - other.piece.yaw)))
+    return 0.0
 
 
 def looking_away(site: Site, job: Job) -> list[float]:

@@ -75,6 +75,7 @@ ABOVE = 0.14  # m between a hung piece and what stands below it
 CUT_BEFORE_MOVING = 0.3  # m that a made-to-measure piece slides before it gives up width instead
 
 # in_the_open
+CROSSWISE = 1.0  # vx for a coffee table whose short side is to its sofa
 CENTRES_BEFORE = 0.35  # m that a coffee table slides to line up with its sofa
 TO_A_TABLE, TO_THE_MIDDLE = 1.0, 0.55  # m that a lamp moves to hang over a dining table, or other middle
 ASIDE = (0.0, 0.15, -0.15, 0.35, -0.35, 0.6, -0.6, 0.9, -0.9)  # m across the line that a piece slides on

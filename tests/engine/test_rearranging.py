@@ -179,3 +179,13 @@ def test_the_command_line_rearranges_a_file(tmp_path, bedroom):
     written = read_scene(tmp_path / "out/mine-0.json")
     assert inventory(written) == inventory(bedroom) and written.pieces != bedroom.pieces
     assert main(["generate", "--rearrange", "--out", str(tmp_path)]) == 2
+
+
+def test_a_deep_coffee_table_turns_its_long_side_to_the_sofa(designer):
+    sofa = Piece("sofa", "sofa", "", (1.5, 3, 0), (1.98, 0.99, 0.83), kind="straight", owned=True)
+    for size in ((1.18, 0.78, 0.45), (0.78, 1.18, 0.45)):
+        table = Piece("table", "table", "", (1.5, 1.5, 0), size, kind="coffee", owned=True)
+        for seed in range(5):
+            scene = Scene(Room.rectangle("living_room", 5.1, 3.8), (sofa, table))
+            a, b = designer.rearrange(scene, seed).scene.pieces
+            assert round(a.yaw - b.yaw) % 180 == (0 if size[0] > size[1] else 90)

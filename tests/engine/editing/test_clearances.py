@@ -69,3 +69,12 @@ def test_a_fixed_thing_is_drawn_and_stretched_within_the_room(name, start, end, 
         assert is_inside(ROOM, piece)
         still = measures.middle_of(scene.pieces[0], measures.RIGHT)
         assert measures.middle_of(piece, measures.RIGHT) == pytest.approx(still, abs=1e-5)
+
+
+@pytest.mark.parametrize("locked", [False, True])
+def test_a_curtain_ends_above_a_new_radiator_unless_it_is_locked(locked):
+    curtain = Piece("curtain_1", "curtain", "", (2, 0.09, 0.02), (2, 0.12, 2.3), 180, locked=locked)
+    scene = fixtures.fixture_added(Scene(ROOM, (curtain,)), "radiator", (2, 0.1), (2, 0.1), 0.05, ENTRIES)
+    hung, radiator = scene.pieces
+    assert hung.top == pytest.approx(curtain.top)
+    assert hung.bottom == pytest.approx(0.02 if locked else radiator.top + 0.02)
