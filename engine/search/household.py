@@ -97,6 +97,7 @@ def _roles(home: Home, rooms: Mapping[str, Request], seed: int) -> Iterator[tupl
     )
     wcs = [name for name in bathrooms if {*re.findall("[a-z]+", name.lower())} & {*words}]
     yield from ((name, "wc") for name in wcs if wcs != bathrooms)
+    yield from ((n, "shower_room") for n in bathrooms if "shower" in n.lower() and "bath" not in n.lower())
     if (entrance := entrance_of(home)) and home.rooms[entrance[0]].room.type == "hall":
         yield from (
             (n, "inner_hall") for n, each in rooms.items() if each.room.type == "hall" and n != entrance[0]

@@ -49,6 +49,13 @@ def test_a_room_that_is_called_a_wc_gets_no_bath(designer):
     assert {*having(after, "bathtub"), *having(after, "shower")} == {"Bath"}
 
 
+def test_a_shower_room_gets_a_shower_and_no_bath(designer):
+    home = Home.empty({"Shower room": box("bathroom", 0, 0, 2.6, 2.2)})
+    for seed in range(4):
+        after = designer.design_home(HomeRequest(home, seed)).home
+        assert having(after, "shower") and not having(after, "bathtub")
+
+
 def test_a_full_bathroom_does_without_the_toilet_that_the_wc_has(designer):
     home = joined(
         Home.empty({"Bath": box("bathroom", 0, 0, 1.7, 1.3), "WC": box("bathroom", 1.8, 0, 3, 1.5)})
