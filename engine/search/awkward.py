@@ -43,10 +43,9 @@ def awkward_pieces(scene: Scene) -> Iterator[Piece]:
         elif piece.label == "sofa":
             ahead = piece.to_room(0, -piece.size[1] / 2 - OUTLOOK * (piece.footprint is None))
             outlook = aisle_of(piece, OUTLOOK / 2 if piece.footprint else OUTLOOK)
-            if not shapely.contains_xy(scene.room.polygon, *ahead) or any(
-                "dining_table" in other.names and plans_overlap(outlook, other) for other in standing
-            ):
-                yield piece
+            tables = [p for p in standing if "dining_table" in p.names and plans_overlap(outlook, p)]
+            if tables or not shapely.contains_xy(scene.room.polygon, *ahead):
+                yield from (piece, *tables)
         elif "dining_table" in piece.names and _is_unevenly_laid(piece, standing):
             yield piece
 
