@@ -1,6 +1,7 @@
 """The façade that the window, the command line and Python users call. docs/python.md has examples."""
 
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -26,7 +27,7 @@ from engine.rules.supports import locked_pieces, riders
 from engine.rules.words import understood
 from engine.scene import Draw, Piece, Recipe, RetrievalMethod, Scene
 from engine.search import candidates
-from engine.search.arrangements import arrangement
+from engine.search.arrangements import arrangement, turns_on_own_pieces
 from engine.search.brief import brief_for, suitability
 from engine.search.choosing import Chooser
 from engine.search.furnishing import Furnisher, with_the_homeless
@@ -157,8 +158,11 @@ class Designer:
             elif in_a_home:
                 series = candidates.likely(seed, model, room.openings)
             elif request.rearrange:
-                return arrangement(request, model, self.catalogue, cancelled)
+                return arrangement(request, model, patience, self.catalogue, cancelled)
             else:
+                if turns_on_own_pieces(request):
+                    with suppress(NoDesignError):
+                        return arrangement(request, model, patience, self.catalogue, cancelled)
                 main = {*room_type.main}
                 has_locks = any(
                     piece.locked or (piece.fixed and piece.names & main) for piece in request.keep

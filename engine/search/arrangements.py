@@ -1,4 +1,4 @@
-"""Ten consecutive seeds of a rearrangement share one search, so that each gets another idea."""
+"""Ten consecutive seeds that arrange the user's pieces share one search, so that each gets another idea."""
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
@@ -9,11 +9,12 @@ from engine.catalogue.catalogue import Catalogue
 from engine.design import Design, NoDesignError, Request
 from engine.errors import CancelledError
 from engine.networks.model_file import LayoutModel
-from engine.rules.alike import are_alike, are_twins
+from engine.rules.alike import are_alike, are_twins, main_pieces
 from engine.scene import Scene
 from engine.search.candidates import fresh, style_of_seed
 from engine.search.choosing import Chooser
-from engine.search.loop import FEWEST, REARRANGING, Cancelled
+from engine.search.lived_in import FILLED
+from engine.search.loop import FEWEST, Cancelled, Patience
 from engine.search.verdict import Verdict, unavoidable
 
 SEEDS = 10
@@ -21,13 +22,23 @@ WORK, MOST_CANDIDATES = 240, 80  # the search ends after so many pieces have bee
 GOOD_ENOUGH, AT_WORST = 0.6, 2.5  # the avoidable blemish of an idea: at first, and as the work runs out
 
 
+def turns_on_own_pieces(request: Request) -> bool:
+    """Whether two or three owned pieces make its idea. Alone, most seeds find the same places for them."""
+    owned = tuple(piece for piece in request.keep if piece.seeks_place)
+    return not request.view and 2 <= len(main_pieces(Scene(request.room, owned))) <= len(owned) < FILLED
+
+
 def arrangement(
-    request: Request, model: LayoutModel, catalogue: Catalogue, cancelled: Cancelled | None
+    request: Request,
+    model: LayoutModel,
+    patience: Patience,
+    catalogue: Catalogue,
+    cancelled: Cancelled | None,
 ) -> Design:
     """A sound one that is unlike those of the nine other seeds, as long as the shared search finds such.
 
-    After that the seed has a search of its own; if that repeats an idea, it gets one in which at least a
-    lesser piece stands elsewhere. Raises NoDesignError if no search finds any.
+    After that the seed has a search of its own; if a rearrangement then repeats an idea, it gets one in
+    which at least a lesser piece stands elsewhere. Raises NoDesignError if no search finds any.
     """
     slot, style = request.seed % SEEDS, request.style or style_of_seed(request.seed)
     shared = replace(
@@ -40,8 +51,9 @@ def arrangement(
     if len(ideas) <= slot:
         series = fresh(request.seed, model, request.orientation, request.room.openings, has_locks=True)
         try:
-            alone = chooser.choose(series, REARRANGING[: FEWEST if ideas else None], cancelled)
-            if slot >= len(ideas) + len(variants) or not _repeats(alone, ideas, are_alike):
+            alone = chooser.choose(series, patience[: FEWEST if ideas else None], cancelled)
+            has_variant = request.rearrange and slot < len(ideas) + len(variants)
+            if not (has_variant and _repeats(alone, ideas, are_alike)):
                 return alone
         except NoDesignError:
             if not ideas:

@@ -181,6 +181,15 @@ def test_the_command_line_rearranges_a_file(tmp_path, bedroom):
     assert main(["generate", "--rearrange", "--out", str(tmp_path)]) == 2
 
 
+def test_rooms_furnished_around_a_bed_and_a_wardrobe_have_five_ways_too(designer):
+    given = moving_house()
+    scenes = [designer.design(Request(given.room, seed, keep=given.pieces)).scene for seed in range(10)]
+    assert count_different(scenes) >= 5 and not any(map(find_faults, scenes))
+    assert all(len(scene.pieces) > len(given.pieces) for scene in scenes)
+    assert [scene.recipe.seed for scene in scenes] == list(range(10))
+    assert Designer(device="cpu").design(Request(given.room, 3, keep=given.pieces)).scene == scenes[3]
+
+
 def test_a_deep_coffee_table_turns_its_long_side_to_the_sofa(designer):
     sofa = Piece("sofa", "sofa", "", (1.5, 3, 0), (1.98, 0.99, 0.83), kind="straight", owned=True)
     for size in ((1.18, 0.78, 0.45), (0.78, 1.18, 0.45)):
