@@ -25,7 +25,7 @@ GOOD_ENOUGH, AT_WORST = 0.6, 2.5  # the avoidable blemish of an idea: at first, 
 def turns_on_own_pieces(request: Request) -> bool:
     """Whether two or three owned pieces make its idea. Alone, most seeds find the same places for them."""
     owned = tuple(piece for piece in request.keep if piece.seeks_place)
-    return not request.view and 2 <= len(main_pieces(Scene(request.room, owned))) <= len(owned) < FILLED
+    return not request.view and len(owned) < FILLED and len(main_pieces(Scene(request.room, owned))) > 1
 
 
 def arrangement(
