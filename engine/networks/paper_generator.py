@@ -56,6 +56,14 @@ class AdaIN(nn.Module):
         return functional.batch_norm(channels, None, None, 1 + scale, shift, training=True).view(cells.shape)
 
 
+def resampled(strided: nn.Module, cells: Tensor) -> Tensor:
+    """Low volumes stay in float32: AMX gets bfloat16 wrong at one voxel high (pytorch issue 169688)."""
+    if cells.shape[-1] > 2:
+        return strided(cells)
+    with torch.autocast(cells.device.type, enabled=False):
+        return strided(cells.float())
+
+
 class RoomEncoder(nn.Module):
     """Reads a room's shape, for the generator to multiply into its latent and its volumes."""
 
@@ -72,7 +80,7 @@ class RoomEncoder(nn.Module):
         """Masks [B, X, Y, Z] to the code z_r, and a feature volume at each resolution, coarsest first."""
         volumes = [rooms[:, None].float()]
         for block in self.blocks:
-            volumes.append(functional.leaky_relu(block(volumes[-1]), SLOPE))
+            volumes.append(functional.leaky_relu(resampled(block, volumes[-1]), SLOPE))
         return self.code(volumes[-1].flatten(1)), volumes[:0:-1]
 
 
@@ -108,7 +116,7 @@ class PaperGenerator(Network):
             cells = functional.leaky_relu(style(cells, latents), SLOPE)
             # The room scales the first quarter of the channels.
             factors = functional.pad(room, (0, 0, 0, 0, 0, 0, 0, cells.shape[1] - room.shape[1]), value=1)
-            cells = doubling(cells * factors)
+            cells = resampled(doubling, cells * factors)
         cells = functional.leaky_relu(self.styles[-1](cells, latents), SLOPE)
         return self.head(cells)
 
