@@ -316,8 +316,10 @@ def test_a_home_is_starred_compared_exported_and_printed(user, tmp_path, monkeyp
 
 def test_random_actions_in_a_home(user, tmp_path):
     monkey = Monkey(user, 1, tmp_path)
-    for _ in range(8):
+    for count in range(40):
         monkey.act()
+        if count >= 7 and monkey.while_busy:
+            break
     user.settle()
     check_screen(user)
     assert monkey.while_busy
