@@ -120,7 +120,8 @@ def test_an_owned_piece_of_any_class_is_in_the_design_and_stays_through_lambda(d
     assert again[0] == piano and len(again) <= len(design.scene.pieces)
 
 
-def test_the_piece_that_cannot_fit_is_named_and_none_is_lost(designer):
+def test_the_piece_that_cannot_fit_is_named_and_none_is_lost(designer, monkeypatch):
+    monkeypatch.setattr("engine.search.arrangements.MOST_CANDIDATES", 8)  # all fail alike
     scene = moving_house()
     huge = Piece("armoire", "cabinet", "", (0, 0, 0), (4.2, 0.7, 2.2), kind="wardrobe", owned=True)
     with pytest.raises(NoDesignError, match=r"a place for armoire \(4.20 x 0.70 x 2.20 m\)") as refusal:

@@ -33,6 +33,12 @@ def view_set(view_set):
     return ViewSet(replace(view_set.subject, classes=new), *splits)
 
 
+@pytest.fixture
+def brief_classifier(monkeypatch):
+    """For tests that do not read its accuracy."""
+    monkeypatch.setattr("trainer.evaluation.classifier.EPOCHS", 1)
+
+
 def test_co_occurrence():
     holds = np.array([[1, 1], [1, 0], [1, 0], [0, 0]], bool)
     assert co_occurrence_map(holds) == pytest.approx(np.array([[1, 1 / 3], [1, 1]]))
@@ -71,6 +77,7 @@ def test_the_classifier_is_at_chance_between_real_views_and_catches_wrong_ones()
     assert classifier_accuracy(real, replace(other, labels=other.labels.flip(1)), count) > 0.8
 
 
+@pytest.mark.usefixtures("brief_classifier")
 def test_evaluate_writes_the_report_and_plots(view_set, tmp_path, monkeypatch):
     raw, kept = Designer.raw, []
     monkeypatch.setattr(Designer, "raw", lambda *given, keep: kept.extend(keep) or raw(*given, keep))
@@ -87,6 +94,7 @@ def test_evaluate_writes_the_report_and_plots(view_set, tmp_path, monkeypatch):
     assert {path.name for path in tmp_path.glob("*.png")} == {"co-occurrence.png", "classes.png"}
 
 
+@pytest.mark.usefixtures("brief_classifier")
 def test_captured_views_are_evaluated_without_rooms(view_set, tmp_path):
     save_view_set(tmp_path, replace(view_set, subject=replace(view_set.subject, source="my phone")))
     report = evaluate(shipped_model_path("bedroom"), tmp_path, tmp_path, rooms=4)
@@ -94,6 +102,7 @@ def test_captured_views_are_evaluated_without_rooms(view_set, tmp_path):
     assert report["designed"]["sound"] > 0
 
 
+@pytest.mark.usefixtures("brief_classifier")
 def test_a_planner_s_likelihood_is_reported_and_its_damaged_copy_is_less_likely(tmp_path):
     model, views = load_model(PLANNED / "model.safetensors"), load_view_set(PLANNED / "views")
     save_view_set(tmp_path, replace(views, subject=replace(views.subject, source="my phone")))
