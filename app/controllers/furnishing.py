@@ -57,6 +57,8 @@ def bring(controller: Controller, chosen: Sequence[OwnPiece]) -> None:
         scene = _with_own(controller, before, chosen)
         if count := len(scene.pieces) - len(before.pieces):
             _put_in(controller, f"Add {counted(count, 'piece')} of mine", scene, count)
+        elif scene != before:
+            controller.commit("Resize my furniture", controller.draft.with_scene(scene))
 
 
 @guarded

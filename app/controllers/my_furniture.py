@@ -6,6 +6,7 @@ Each piece is a file of its own, so two windows never overwrite each other's, an
 import time
 import uuid
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -19,6 +20,7 @@ from app.state.settings import data_folder
 from engine.editing.own_furniture import OwnPiece, read_own_piece, write_own_piece
 from engine.editing.pieces import MAX_PIECES, as_read
 from engine.errors import InputError, RoomsmithError
+from engine.room import Point3
 
 Listing = tuple[dict[Path, OwnPiece], list[str]]
 
@@ -66,6 +68,11 @@ class MyFurniture(QObject):
     def put(self, piece: OwnPiece, path: Path, failed: Callable[[Exception], object]) -> None:
         """In place of the piece of that file. A name that is taken fails."""
         self._change(partial(_write, piece, path, False), None, failed)
+
+    def resize(self, path: Path, size: Point3, failed: Callable[[Exception], object]) -> None:
+        """It holds at once, as the click that ends the typing may use it before the disk answers."""
+        self.pieces[path] = replace(self.pieces[path], size=size)
+        self.put(self.pieces[path], path, failed)
 
     def add(
         self, piece: OwnPiece, done: Callable[[], object] | None, failed: Callable[[Exception], object]

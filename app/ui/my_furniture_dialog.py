@@ -26,7 +26,6 @@ from app.ui.controls import (
     row,
     rule,
     scrolling,
-    size_text,
 )
 from app.ui.kind_picker import KindPicker
 from engine.editing.own_furniture import OwnPiece
@@ -35,6 +34,7 @@ from engine.errors import InputError
 from engine.io.lengths import format_length
 
 SIDES = ("Width", "Depth", "Height")
+SIDE_WIDTH = 72
 
 
 class MyFurnitureDialog(QDialog):
@@ -47,6 +47,8 @@ class MyFurnitureDialog(QDialog):
         self._unticked: set[Path] = set()
         self._removed: list[tuple[Path, OwnPiece]] = []
         self.ticks: dict[Path, QCheckBox] = {}
+        self._listed: list[tuple[Path, str, str | None]] = []
+        self._fields: dict[Path, list[Field]] = {}  # of each row: its name and sides
         self._has_grown = False  # the new piece is then kept in view
         self._rows = column(spacing=3)
         self.message = label(role="fault", wrap=True)
@@ -90,13 +92,14 @@ class MyFurnitureDialog(QDialog):
         self._suggest()
         form = QGridLayout()
         form.setVerticalSpacing(2)
+        form.setHorizontalSpacing(6)  # as in the rows, whose sides stand below these
         for number, part in enumerate((self.kind, self.name, *self.sides)):
             form.addWidget(label(part.accessibleName(), "small"), 0, number)
             form.addWidget(part, 1, number)
         form.addWidget(self.add, 1, 5)
         form.setColumnStretch(1, 1)
         for side in self.sides:
-            side.setFixedWidth(72)
+            side.setFixedWidth(SIDE_WIDTH)
         return form
 
     def _suggest(self) -> None:
@@ -107,35 +110,44 @@ class MyFurnitureDialog(QDialog):
             field.setPlaceholderText(format_length(model.size[axis], self._imperial) if model else "")
 
     def _show(self) -> None:
+        pieces = self._furniture.pieces
+        listed = [(path, piece.name, piece.kind) for path, piece in pieces.items()]
+        if listed != self._listed or not listed:  # otherwise the rows stay, and so does the focus
+            self._listed = listed
+            self._make_rows()
+        for path, piece in pieces.items():
+            sides = (format_length(side, self._imperial) for side in piece.size)
+            for field, text in zip(self._fields[path], (piece.name, *sides), strict=True):
+                field.show_text(text)
+        self._say(" ".join(self._furniture.problems[:2]))
+        self._enable()
+
+    def _make_rows(self) -> None:
         self._has_grown = len(self._furniture.pieces) > len(self.ticks) > 0
         clear(self._rows)
-        self.ticks = {}
+        self.ticks, self._fields = {}, {}
         for path, piece in self._furniture.pieces.items():
             self._rows.addWidget(self._row(path, piece))
         if not self.ticks:
             hint = "Type in the furniture that you own. The list is kept for all your rooms."
             self._rows.addWidget(label(hint, "muted", wrap=True))
-        self._say(" ".join(self._furniture.problems[:2]))
-        self._enable()
 
     def _row(self, path: Path, piece: OwnPiece) -> QWidget:
         tick = self.ticks[path] = named(QCheckBox(), f"Use {piece.name}")
         tick.setChecked(path not in self._unticked)
         tick.toggled.connect(lambda on: self._tick(path, on))
         name = Field("Name", "Type another name")
-        name.show_text(piece.name)
-        name.entered.connect(partial(self._rename, path, piece))
+        name.entered.connect(partial(self._rename, path))
+        sides = [Field(f"{side} of {piece.name}") for side in SIDES]
+        for axis, side in enumerate(sides):
+            side.setFixedWidth(SIDE_WIDTH)
+            side.entered.connect(partial(self._resize, path, axis))
+        self._fields[path] = [name, *sides]
         kind = label(kind_title(piece.label, piece.kind), "muted", clip=True)
-        size = label(size_text(piece.size, self._imperial))
         kind.setFixedWidth(120)
-        size.setFixedWidth(160)
-        remove = icon_button(
-            "delete", f"Remove {piece.name} from the list", partial(self._remove, path, piece)
-        )
-        another = icon_button(
-            "copy", f"Add another like {piece.name}", partial(self._furniture.add, piece, None, self._fail)
-        )
-        return frame(row(tick, (name, 1), 4, kind, size, another, remove))
+        remove = icon_button("delete", f"Remove {piece.name} from the list", partial(self._remove, path))
+        another = icon_button("copy", f"Add another like {piece.name}", partial(self._copy, path))
+        return frame(row(tick, (name, 1), 4, kind, *sides, 6, another, remove))
 
     def _tick(self, path: Path, on: bool) -> None:
         (self._unticked.discard if on else self._unticked.add)(path)
@@ -181,14 +193,27 @@ class MyFurnitureDialog(QDialog):
                 field.clear()
             self.kind.setFocus(Qt.FocusReason.TabFocusReason)  # which selects its text
 
-    def _rename(self, path: Path, piece: OwnPiece, name: str) -> None:
+    def _rename(self, path: Path, name: str) -> None:
         try:
-            self._furniture.put(replace(piece, name=name), path, self._fail)
+            self._furniture.put(replace(self._furniture.pieces[path], name=name), path, self._fail)
         except InputError as error:
             self._fail(error)
 
-    def _remove(self, path: Path, piece: OwnPiece) -> None:
-        self._removed.append((path, piece))
+    def _resize(self, path: Path, axis: int, text: str) -> None:
+        size = list(self._furniture.pieces[path].size)
+        try:
+            size[axis] = read_side(text, self._imperial)
+            self._furniture.resize(path, (size[0], size[1], size[2]), self._fail)
+        except InputError as error:
+            self._fail(error)
+        else:
+            self._show()
+
+    def _copy(self, path: Path) -> None:
+        self._furniture.add(self._furniture.pieces[path], None, self._fail)
+
+    def _remove(self, path: Path) -> None:
+        self._removed.append((path, self._furniture.pieces[path]))
         self._furniture.remove(path, self._fail)
 
     def _put_back(self) -> None:
@@ -197,6 +222,7 @@ class MyFurnitureDialog(QDialog):
         self._enable()
 
     def _use(self, command: Callable[[Controller, Sequence[OwnPiece]], None]) -> None:
+        self.setFocus()  # which enters a side that is still being typed
         command(self._controller, self._chosen())
         self.accept()
 

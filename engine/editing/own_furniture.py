@@ -5,13 +5,14 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import chain, count
-from math import log
+from math import dist, log
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from engine.catalogue.entry import Entry
+from engine.editing.measures import resized
 from engine.editing.pieces import LONGEST_NAME, Entries, added, as_read, checked_name
 from engine.errors import InputError
 from engine.io.files import write_atomically
@@ -49,8 +50,13 @@ class OwnPiece:
         names = chain([self.name], (f"{stem.rstrip()} {number}" for number in count(2)))
         return replace(self, name=next(name for name in names if as_read(name) not in used))
 
+    def namesake(self, scene: Scene) -> Piece | None:
+        return next((p for p in scene.pieces if p.owned and as_read(p.name) == as_read(self.name)), None)
+
     def is_in(self, scene: Scene) -> bool:
-        return any(p.owned and as_read(p.name) == as_read(self.name) for p in scene.pieces)
+        """At this size."""
+        piece = self.namesake(scene)
+        return piece is not None and dist(piece.size, self.size) < SIDES[0]
 
 
 class _Header(Record):
@@ -102,14 +108,17 @@ def brought_in(scene: Scene, own: OwnPiece, entries: Entries) -> Scene:
 
 
 def all_brought_in(scene: Scene, chosen: Iterable[OwnPiece], entries: Entries) -> Scene:
-    """Those that it lacks. The largest have the fewest places, and a lamp needs its table first."""
+    """Those that it lacks are added, and those that it has take these sizes."""
 
     def turn(own: OwnPiece) -> tuple[bool, float]:
+        """The largest have the fewest places, and a lamp needs its table first."""
         return bool(rule_for(own.label, own.kind).best_on), -own.size[0] * own.size[1]
 
     for own in sorted(chosen, key=turn):
-        if not own.is_in(scene):
+        if (piece := own.namesake(scene)) is None:
             scene = brought_in(scene, own, entries)
+        elif not own.is_in(scene):
+            scene = resized(scene, piece, own.size, entries)
     return scene
 
 

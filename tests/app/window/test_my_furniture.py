@@ -10,7 +10,7 @@ from app.controllers import designing, editing, furnishing
 from app.state.settings import data_folder
 from app.ui.controls import Field, size_text
 from app.ui.my_furniture_dialog import MyFurnitureDialog
-from engine.editing.own_furniture import read_own_piece, write_own_piece
+from engine.editing.own_furniture import OwnPiece, read_own_piece, write_own_piece
 from engine.rules.alike import count_different
 from engine.wishes import Wish
 from tests.app.window.driver import wait_until
@@ -120,15 +120,15 @@ def test_the_list_is_typed_in_renamed_and_arranged(user, folder):
         user.press("Return")
         user.settle()
 
-    def last(kind):
-        return list(dialog.ticks.values())[-1].parent().findChildren(kind)[-1]
+    def last(kind, index=0):
+        return list(dialog.ticks.values())[-1].parent().findChildren(kind)[index]
 
     user.type(last(Field), "bed_1")
     user.settle()
     assert "already" in dialog.message.text()
     user.type(last(Field), "Old PAX")
     user.settle()
-    user.click(last(QToolButton))
+    user.click(last(QToolButton, -1))
     user.settle()
     assert len(list(folder.iterdir())) == 1
     user.click(dialog.put_back)
@@ -141,6 +141,34 @@ def test_the_list_is_typed_in_renamed_and_arranged(user, folder):
     assert (user.state.drawable.faults, user.notices) == ((), "")
     press(user, "Ctrl+Z")
     assert user.scene == start
+
+
+def test_a_side_that_is_corrected_in_the_list_is_corrected_in_the_room(user, folder):
+    write_own_piece(folder / "pax.json", OwnPiece("PAX", "cabinet", "wardrobe", (1.505, 0.6, 2.36)))
+
+    def opened():
+        user.press("Shift+A")
+        dialog = user.dialog(MyFurnitureDialog)
+        user.settle()
+        return dialog, dialog.ticks[folder / "pax.json"].parent().findChildren(Field)[1:]
+
+    user.click(opened()[0].arrange)
+    user.settle()
+    dialog, (_, depth, height) = opened()
+    assert not dialog.bring.isEnabled()
+    user.type(depth, "deep")
+    assert "deep" in dialog.message.text()
+    user.type(depth, "35")
+    user.settle()
+    user.type(height, "201", enter=False)
+    user.click(dialog.bring)
+    user.settle()
+    assert read_own_piece(folder / "pax.json").size == inventory(user.scene)["PAX"] == (1.505, 0.35, 2.01)
+    press(user, "Ctrl+Z")
+    assert inventory(user.scene)["PAX"] == (1.505, 0.6, 2.36)
+    user.click(opened()[0].arrange)
+    user.settle()
+    assert inventory(user.scene)["PAX"] == (1.505, 0.35, 2.01)
 
 
 def test_kinds_are_typed_in_everyday_words_and_a_second_of_one_gets_a_number(user, folder):
