@@ -52,7 +52,7 @@ def show(work: str, times: list[float], target: float) -> None:
 def time_designs(designer: Designer, count: int) -> None:
     targets = dict.fromkeys(room_types(), 50.0) | {"bedroom": 28.0}
     if SHARED.is_dir():
-        plain = [sys.executable, SHARED / "plain_retrieval.py"]  # in this process it can be 4 times slower
+        plain = [sys.executable, str(SHARED / "plain_retrieval.py")]  # in this process, up to 4 times slower
         yardstick = 1000 * median(float(subprocess.check_output(plain).split()[0]) for _ in range(3))
         targets["bedroom"] = yardstick / 10
         print(f"plain_retrieval.py takes {yardstick:.0f} ms; a bedroom may take a tenth of that")

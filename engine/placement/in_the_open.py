@@ -31,7 +31,9 @@ def turn_costs(site: Site, job: Job) -> list[float]:
 
 def _crosswise(site: Site, job: Job, turn: int) -> float:
     """What it costs for the user's coffee table to end at its sofa: a deep one's blob is often square."""
-    for other in site.labelled(job.rule.centres_on) if job.owned and not job.rule.has_front else ():
+    if not job.owned or job.rule.has_front:
+        return 0.0
+    for other in site.labelled(job.rule.centres_on):
         if other.rule.has_front and -2 < to_local(other.piece, job.instance.centre)[1] < 0:
             along = job.yaw_of(turn) + 90 * (job.owned.size[1] > job.owned.size[0])
             return tuning.CROSSWISE * abs(sin(radians(along - other.piece.yaw)))
