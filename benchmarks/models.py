@@ -13,7 +13,7 @@ import typer
 
 from benchmarks.room_sets import outside_judge, shared_script
 from engine.designer import Design, Designer, Request
-from engine.errors import CannotFurnishError
+from engine.errors import CannotFurnishError, InputError
 from engine.flaws import is_clean
 from engine.room import Room
 from engine.rules.relations import check_relations
@@ -68,7 +68,7 @@ def raw_samples(designer: Designer, row: RoomType, count: int) -> None:
     rng, designs = np.random.default_rng(ROOM_SEED), list[Design]()
     while len(designs) < count:
         scene = sample_room(row.name, rng)
-        with suppress(CannotFurnishError):  # a room that is refused as too small
+        with suppress(CannotFurnishError, InputError):  # too small, or outside the range of the model
             designs.append(designer.raw(scene.room, len(designs), [p for p in scene.pieces if p.fixed]))
     clean, acceptable = (sum(map(test, designs)) / count for test in (is_clean, is_acceptable))
     print(f"  raw samples: {clean:.1%} clean, {acceptable:.1%} acceptable, of {count}")
